@@ -1,0 +1,55 @@
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.core.management.commands import migrate
+from django.db import connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+
+class Command(migrate.Command):
+    def handle(self, *args: Any, **options: Any) -> None:
+        connection = connections[options["database"]]
+        with one_at_a_time(connection):
+            if connection.vendor == "mysql":
+                require_all_of_unicode(connection)
+            super().handle(*args, **options)
+
+
+@contextmanager
+def one_at_a_time(connection: BaseDatabaseWrapper) -> Iterator[None]:
+    """Services tend to start at the same moment. Either lock ends with the process that holds it."""
+    if connection.vendor != "mysql":
+        with (settings.DATA_DIR / "migrate.lock").open("wb") as turn:
+            fcntl.flock(turn, fcntl.LOCK_EX)
+            yield
+        return
+    lock = "CONCAT('migrate ', LEFT(DATABASE(), 56))"
+    with connection.cursor() as cursor:
+        cursor.execute(f"DO GET_LOCK({lock}, -1)")
+        try:
+            yield
+        finally:
+            cursor.execute(f"DO RELEASE_LOCK({lock})")
+
+
+def require_all_of_unicode(connection: BaseDatabaseWrapper) -> None:
+    """Tables take the database's character set, and MySQL's `utf8` cannot hold 𠮷 or an emoji."""
+    with connection.cursor() as cursor:
+        # Not @@character_set_database: that is as it was when we connected, before we waited our turn.
+        cursor.execute(
+            "SELECT default_character_set_name FROM information_schema.schemata "
+            "WHERE schema_name = DATABASE()"
+        )
+        [(character_set,)] = cursor.fetchall()
+        if character_set == "utf8mb4":
+            return
+        if connection.introspection.table_names(cursor):
+            raise CommandError(
+                f"The database's character set is {character_set}, which cannot hold every name. "
+                "Convert it and its tables to utf8mb4, or start with an empty database."
+            )
+        cursor.execute("ALTER DATABASE CHARACTER SET utf8mb4")

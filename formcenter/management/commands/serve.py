@@ -1,0 +1,90 @@
+import os
+import socket
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandError, CommandParser
+from django.db import OperationalError
+
+from formcenter.commands import Command as BaseCommand
+from formcenter.operating.logs import log_what_python_would_print
+from formcenter.serving import startup
+from formcenter.serving.supervisor import Job, supervise
+from formcenter.serving.web import WebServer, listen, url_of
+from formcenter.serving.worker import work
+
+WORKER_PATIENCE = 10
+"""Nobody waits for a sweep, and its queries are longer than a request's."""
+
+
+def between(least: int, most: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise ArgumentTypeError(f"must be from {least} to {most}")
+        return int(text)
+
+    return number
+
+
+class Command(BaseCommand):
+    help = "Migrate the database, then serve the web and do background work until stopped."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        count = between(1, 256)
+        parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+        parser.add_argument("--port", type=between(0, 65535), default=8000, help="default: %(default)s")
+        parser.add_argument("--only", choices=["web", "worker"], help="run just this half")
+        parser.add_argument("--no-migrate", action="store_true", help="leave the tables as they are")
+        parser.add_argument(
+            "--processes",
+            type=count,
+            default=min(os.cpu_count() or 1, 4),
+            help="web processes; default: one per core, up to 4",
+        )
+        parser.add_argument("--threads", type=count, default=16, help="per web process; default: %(default)s")
+        parser.add_argument(
+            "--worker-threads", type=count, default=16, help="for background work; default: %(default)s"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        jobs: dict[str, Job] = {}
+        # The port comes first: a second start by mistake must not migrate under the running service.
+        listener = None if options["only"] == "worker" else self.listen(options["host"], options["port"])
+        if not options["no_migrate"]:
+            self.migrate()
+
+        def run_worker() -> None:
+            if listener:
+                listener.close()
+            startup.limit_database_waits(settings.DATABASE_TIMEOUT * WORKER_PATIENCE)
+            work(options["worker_threads"])
+
+        if listener:
+            jobs["web"] = WebServer(listener, options["processes"], options["threads"]).run
+            self.announce(url_of(listener))
+        if options["only"] != "web":
+            jobs["worker"] = run_worker
+        self.stdout.flush()
+        log_what_python_would_print()
+        startup.close_connections()
+        startup.limit_database_waits(settings.DATABASE_TIMEOUT)
+        supervise(jobs)
+
+    def announce(self, url: str) -> None:
+        self.stdout.write(f"Form Center is serving on {url}")
+
+    def listen(self, host: str, port: int) -> socket.socket:
+        try:
+            return listen(host, port)
+        except OSError as error:
+            advice = "Stop what is using it, or choose another with --host and --port."
+            raise CommandError(f"Cannot listen on {host}:{port}: {error.strerror}. {advice}") from None
+
+    def migrate(self) -> None:
+        try:
+            call_command("migrate", interactive=False, verbosity=0)
+        except OperationalError as error:
+            raise CommandError(f"Cannot prepare the database: {error}") from None

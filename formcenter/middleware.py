@@ -1,0 +1,41 @@
+import errno
+import logging
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
+
+from formcenter.errors import Refusal
+from formcenter.outages import Outage
+from formcenter.views import refuse
+
+logger = logging.getLogger(__name__)
+
+STRICT_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; "
+    "object-src 'none'; base-uri 'none'; frame-ancestors 'self'"
+)
+# The console's templates hold inline styles.
+CONSOLE_POLICY = f"{STRICT_POLICY}; style-src 'self' 'unsafe-inline'"
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.error("The database does not answer", exc_info=error)
+            error = Outage("database_down")
+        elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            logger.error("The disk is full", exc_info=error)
+            error = Outage("storage_down")
+        return refuse(request, error) if isinstance(error, Refusal) else None
+
+
+class ResponsePolicyMiddleware(MiddlewareMixin):
+    """Unless a view says otherwise, nothing is cached and a page loads only from this host."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        policy = CONSOLE_POLICY if request.path.startswith("/admin/") else STRICT_POLICY
+        response.setdefault("Content-Security-Policy", policy)
+        response.setdefault("Cache-Control", "no-store")
+        return response

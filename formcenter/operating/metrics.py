@@ -1,0 +1,63 @@
+"""Prometheus metrics. Every label takes its values from the code, never from a request."""
+
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, values
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+logger = logging.getLogger(__name__)
+
+FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+SHARED_MEMORY = Path("/dev/shm")
+
+_this_process = CollectorRegistry()
+durations = Histogram(
+    "formcenter_request_duration_seconds",
+    "Time until a reply begins.",
+    ["route", "method"],
+    buckets=[0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10],
+    registry=_this_process,
+)
+replies = Counter(
+    "formcenter_replies", "Replies by HTTP status.", ["route", "status"], registry=_this_process
+)
+refusals = Counter("formcenter_refusals", "Refusals by reason.", ["reason"], registry=_this_process)
+
+read_from_database: list[Callable[[], Iterable[Metric]]] = []
+"""Apps add to it. What they read at each scrape holds for all machines, and with every worker down."""
+
+
+class Everything(Collector):
+    def collect(self) -> Iterator[Metric]:
+        shared = FOLDER_VARIABLE in os.environ
+        yield from (MultiProcessCollector(None) if shared else _this_process).collect()
+        try:
+            yield from [metric for read in read_from_database for metric in read()]
+            is_up = True
+        except DatabaseError:
+            logger.exception("Could not read metrics from the database")
+            is_up = False
+        yield GaugeMetricFamily("formcenter_database_up", "Whether the database answers.", is_up)
+
+
+def share_between_processes() -> None:
+    """Before the fork: each process then counts in a mapped file, and a scrape adds them up."""
+    if settings.METRICS_TOKEN:
+        # In memory where there is such a place: on a full disk, writing to a mapped file kills the process.
+        parent = SHARED_MEMORY if os.access(SHARED_MEMORY, os.W_OK) else None
+        os.environ[FOLDER_VARIABLE] = tempfile.mkdtemp(prefix="formcenter-metrics-", dir=parent)
+        values.ValueClass = values.get_value_class()
+
+
+def stop_sharing() -> None:
+    if settings.METRICS_TOKEN:
+        shutil.rmtree(os.environ[FOLDER_VARIABLE], ignore_errors=True)

@@ -1,0 +1,285 @@
+"""Settings come from the environment; docs/configuration.md lists them."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.utils.translation import gettext_lazy
+
+from formcenter.secret_key import kept_secret_key
+
+env = environ.Env()
+MB = 1024 * 1024
+
+# Where it runs
+
+DATA_DIR = Path(env.str("FORMCENTER_DATA_DIR", "~/.formcenter")).expanduser().resolve()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+SECRET_KEY = env.str("FORMCENTER_SECRET_KEY", "") or kept_secret_key(DATA_DIR / "secret-key")
+DEBUG = False
+
+BASE_URL = env.str("FORMCENTER_BASE_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("FORMCENTER_ALLOWED_HOSTS", default=[])]
+if BASE_URL:
+    ALLOWED_HOSTS.append(urlsplit(BASE_URL).hostname)
+    CSRF_TRUSTED_ORIGINS = [BASE_URL]
+if BASE_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+SILENCED_SYSTEM_CHECKS = [
+    "security.W005",  # HSTS for subdomains, and
+    "security.W021",  # its preloading, bind other sites: that is for the domain's owner to decide.
+    "security.W008",  # The proxy redirects to HTTPS. Probes and apps behind it call in plain HTTP.
+    "security.W019",  # The results pages download through a frame of their own origin.
+]
+
+# Django
+
+INSTALLED_APPS = [
+    "web",
+    "oapi",
+    "keeping",
+    "imports",
+    "events",
+    "answers",
+    "access",
+    "forms_app",
+    "identity",
+    "formcenter",
+    "unfold.apps.BasicAppConfig",
+    "formcenter.console.ConsoleConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_cas_ng",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "huey.contrib.djhuey",
+    "rest_framework",
+]
+MIDDLEWARE = [
+    "formcenter.operating.middleware.RequestRecordMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+    "web.compression.StaticGZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "formcenter.middleware.ResponsePolicyMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "formcenter.middleware.RefusalMiddleware",
+    "identity.middleware.IdentityMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+ROOT_URLCONF = "formcenter.urls"
+WSGI_APPLICATION = "formcenter.wsgi.application"
+CSRF_FAILURE_VIEW = "formcenter.views.csrf_failure"
+X_FRAME_OPTIONS = "SAMEORIGIN"
+
+LANGUAGE_CODE = "zh-hans"
+LANGUAGES = [("zh-hans", "简体中文"), ("en", "English")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LOCALE_PATHS = [Path(__file__).parent / "locale"]
+TIME_ZONE = env.str("TIME_ZONE", "Asia/Shanghai")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"json": {"()": "formcenter.operating.logs.JsonFormatter"}},
+    "filters": {"worth": {"()": "formcenter.operating.logs.WorthALine"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["worth"]}},
+    "root": {"handlers": ["stderr"], "level": env.str("FORMCENTER_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+}
+METRICS_TOKEN = env.str("FORMCENTER_METRICS_TOKEN", "")
+
+# Storage
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "formcenter.sqlite3"}
+}
+ENGINE_OPTIONS: dict[str, dict[str, object]] = {
+    "django.db.backends.sqlite3": {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    },
+    "django.db.backends.mysql": {
+        "charset": "utf8mb4",
+        "isolation_level": "read committed",
+        # From 8.2, that buffer keeps the INTERSECT of two common filters off the disk.
+        "init_command": "SET sql_mode='STRICT_ALL_TABLES,NO_ZERO_DATE,NO_ENGINE_SUBSTITUTION'"
+        f" /*!80200 , set_operations_buffer_size={32 * MB} */",
+        "connect_timeout": 3,
+    },
+}
+DATABASES["default"] |= {
+    "CONN_MAX_AGE": 600,
+    "CONN_HEALTH_CHECKS": True,
+    "OPTIONS": ENGINE_OPTIONS[DATABASES["default"]["ENGINE"]] | DATABASES["default"].get("OPTIONS", {}),
+}
+if DATABASES["default"]["ENGINE"] == "django.db.backends.mysql":
+    DATABASES["default"]["ENGINE"] = "formcenter.mysql"
+DATABASE_TIMEOUT = env.int("FORMCENTER_DATABASE_TIMEOUT", 15)
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+HUEY = {"name": "formcenter", "results": False, "immediate": False}
+CACHES: dict[str, dict[str, object]]
+if REDIS_URL := env.str("REDIS_URL", ""):
+    # Longer than the second for which a worker waits on an empty queue.
+    REDIS_URL += ("&" if "?" in REDIS_URL else "?") + "socket_timeout=2&socket_connect_timeout=1"
+    CACHES = {"default": {"BACKEND": "formcenter.caches.InRedis", "LOCATION": REDIS_URL}}
+    HUEY |= {"huey_class": "formcenter.queues.InRedis", "url": REDIS_URL}
+else:
+    CACHES = {
+        "default": {
+            "BACKEND": "formcenter.caches.InFiles",
+            "LOCATION": str(DATA_DIR / "cache"),
+            "OPTIONS": {"MAX_ENTRIES": 1000},
+        }
+    }
+    HUEY |= {"huey_class": "formcenter.queues.InFile", "filename": str(DATA_DIR / "queue.sqlite3")}
+
+MEDIA_ROOT = DATA_DIR / "uploads"
+STORAGES: dict[str, dict[str, object]] = {
+    "default": {"BACKEND": "formcenter.storage.folder.Folder"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if S3_BUCKET := env.str("FORMCENTER_S3_BUCKET", ""):
+    # Without its keys boto3 would look for others, and machines that each made a secret key would disagree.
+    for needed in ("FORMCENTER_S3_ACCESS_KEY", "FORMCENTER_S3_SECRET_KEY", "FORMCENTER_SECRET_KEY"):
+        if not env.str(needed, ""):
+            raise SystemExit(f"FORMCENTER_S3_BUCKET needs {needed} too.")
+    STORAGES["default"] = {
+        "BACKEND": "formcenter.storage.bucket.Bucket",
+        "OPTIONS": {
+            "bucket_name": S3_BUCKET,
+            "endpoint_url": env.str("FORMCENTER_S3_ENDPOINT", "") or None,
+            "region_name": env.str("FORMCENTER_S3_REGION", "") or "us-east-1",
+            "access_key": env.str("FORMCENTER_S3_ACCESS_KEY"),
+            "secret_key": env.str("FORMCENTER_S3_SECRET_KEY"),
+            "addressing_style": env.str("FORMCENTER_S3_ADDRESSING", "") or "path",
+        },
+    }
+STATIC_URL = "/static/"
+# Served from the packages, so that there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+
+# Limits
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_JSON_SIZE = env.int("FORMCENTER_MAX_JSON_MB", 2) * MB
+MAX_JSON_DEPTH = 32
+MAX_UPLOAD_SIZE = env.int("FORMCENTER_MAX_UPLOAD_MB", 50) * MB
+PERSON_RATE = env.int("FORMCENTER_PERSON_RATE", 6000)
+APP_RATE = env.int("FORMCENTER_APP_RATE", 12000)
+FILE_UPLOAD_HANDLERS = [
+    "formcenter.parsers.UploadLimit",
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "django.core.files.uploadhandler.TemporaryFileUploadHandler",
+]
+
+# People and apps
+
+AUTH_USER_MODEL = "identity.Person"
+AUTHENTICATION_BACKENDS = ["identity.backends.PersonBackend"]
+SESSION_ENGINE = "identity.session_store"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "/login"
+LOGIN_REDIRECT_URL = "/"
+
+CAS_SERVER_URL = env.str("CAS_SERVER_URL", "")
+CAS_VERSION = env.str("CAS_VERSION", "3")
+CAS_ADMIN_REDIRECT = False
+CAS_ROOT_PROXIED_AS = BASE_URL
+
+USERBASE_URL = env.str("USERBASE_URL", "").rstrip("/")
+USERBASE_APP_KEY = env.str("USERBASE_APP_KEY", "")
+USERBASE_APP_SECRET = env.str("USERBASE_APP_SECRET", "")
+DIRECTORY_CLASS = env.str("FORMCENTER_DIRECTORY_CLASS", "") or (
+    "identity.directory.userbase.UserBase" if USERBASE_URL else "identity.directory.builtin.BuiltIn"
+)
+DIRECTORY_TTL = env.int("FORMCENTER_DIRECTORY_TTL", 10)
+
+SIGNER_CLASS = env.str("FORMCENTER_SIGNER_CLASS", "identity.signing.HmacSigner")
+TRUSTED_APPS = env.list("FORMCENTER_TRUSTED_APPS", default=[])
+
+# Telling others
+
+WEBHOOK_HOSTS = env.list("FORMCENTER_WEBHOOK_HOSTS", default=[])
+DELIVERY_TIMEOUT = env.float("FORMCENTER_DELIVERY_TIMEOUT", 10)
+EMAIL_URL = env.str("EMAIL_URL", "")
+if EMAIL_URL:
+    vars().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("FORMCENTER_FROM_EMAIL", "form-center@localhost")
+
+# The API and the console
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": ["formcenter.api.DenyAll"],
+    "DEFAULT_PARSER_CLASSES": ["formcenter.parsers.StrictJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["formcenter.envelope.EnvelopeRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "formcenter.api.OneFormat",
+    "DEFAULT_SCHEMA_CLASS": "oapi.openapi.operations.OperationSchema",
+    "DEFAULT_METADATA_CLASS": None,
+    "URL_FORMAT_OVERRIDE": None,
+    "EXCEPTION_HANDLER": "formcenter.envelope.handle_exception",
+}
+SPECTACULAR_SETTINGS = {
+    "DEFAULT_GENERATOR_CLASS": "oapi.openapi.generator.Generator",
+    "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "COMPONENT_SPLIT_PATCH": False,
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+}
+UNFOLD = {
+    "SITE_TITLE": gettext_lazy("Form Center"),
+    "THEME": "light",
+    "BORDER_RADIUS": "8px",
+    "SHOW_HISTORY": False,
+    "SHOW_VIEW_ON_SITE": False,
+    "GLOBAL_CALLBACK": "web.console.frame.frame_context",
+    "COLORS": {
+        "primary": {
+            "50": "#eef3ff",
+            "100": "#dfe8fe",
+            "200": "#c2d3fc",
+            "300": "#98b4f8",
+            "400": "#668df1",
+            "500": "#3f6de6",
+            "600": "#2456d6",
+            "700": "#1c45b0",
+            "800": "#1b3b8d",
+            "900": "#1b346f",
+            "950": "#142246",
+        }
+    },
+}

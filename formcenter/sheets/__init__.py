@@ -1,0 +1,1 @@
+"""Spreadsheets in and out. Nothing here knows about forms."""

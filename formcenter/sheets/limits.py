@@ -1,0 +1,11 @@
+"""How large a sheet that comes in may be."""
+
+MB = 1024 * 1024
+
+MAX_FILE_SIZE = 50 * MB
+MAX_UNPACKED_SIZE = 500 * MB
+MAX_ROWS = 200_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 5_000_000
+HEADER_WITHIN = 20
+"""The header is looked for among this many filled rows, which do not count towards `MAX_ROWS`."""

@@ -1,0 +1,59 @@
+"""A zip file that is sent as it is written."""
+
+from collections.abc import Iterable, Iterator
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from django.utils import timezone
+
+CHUNK_SIZE = 256 * 1024
+
+
+def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(CHUNK_SIZE), b"")
+
+
+class _Outbox:
+    """A file that cannot seek, so that `zipfile` never goes back to what has been sent."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def write(self, piece: bytes) -> int:
+        self._pieces.append(piece)
+        return len(piece)
+
+    def flush(self) -> None: ...
+
+    def close(self) -> None: ...
+
+    def take(self) -> bytes:
+        pieces, self._pieces = self._pieces, []
+        return b"".join(pieces)
+
+
+class ZipStream:
+    """Only `end` gives out the zip's directory, so a stream that broke off opens in no program."""
+
+    def __init__(self, level: int) -> None:
+        self._level = level
+        self._outbox = _Outbox()
+        self._zip = ZipFile(self._outbox, "w")
+        self._began = timezone.localtime().timetuple()[:6]
+
+    def add(self, path: str, chunks: Iterable[bytes], size: int = 0) -> Iterator[bytes]:
+        """One piece, maybe empty, for each chunk. `size` must be given if it could reach 2 GiB."""
+        entry = ZipInfo(path, self._began)
+        entry.file_size = size
+        entry.external_attr = 0o644 << 16
+        # Deflated even at level 0: some programs cannot read a stored entry whose size comes after it.
+        entry.compress_type = ZIP_DEFLATED
+        entry._compresslevel = self._level  # type: ignore[attr-defined]  # public from Python 3.13
+        with self._zip.open(entry, "w") as file:
+            for chunk in chunks:
+                file.write(chunk)
+                yield self._outbox.take()
+
+    def end(self) -> bytes:
+        self._zip.close()
+        return self._outbox.take()

@@ -1,0 +1,21 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from formcenter import views
+from formcenter.operating.views import metrics
+
+urlpatterns = [
+    path("health", views.HealthView.as_view()),
+    path("metrics", metrics),
+    *(
+        path("", include(f"{app}.urls"))
+        for app in ("answers", "forms_app", "identity", "access", "events", "imports", "oapi", "web")
+    ),
+    path("", include("oapi.openapi.urls")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found
+handler500 = views.server_error

@@ -1,0 +1,60 @@
+"""The health check, and refusals as the envelope or as a page."""
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from formcenter.envelope import RefusalResponse, failure
+from formcenter.errors import BadRequest, Crashed, Forbidden, NotFound, Refusal
+
+JSON_PATHS = ("/api/", "/oapi/", "/health")
+
+
+class HealthView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=None)
+    def get(self, request: Request) -> Response:
+        """Whether the database answers."""
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+        return Response()
+
+
+def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if request.path.startswith(JSON_PATHS):
+        return failure(refusal)
+    # Rendered without the request: this page must work when the session or the database does not.
+    return RefusalResponse(refusal, render_to_string("refusal.html", {"refusal": refusal}))
+
+
+def csrf_refusal() -> Forbidden:
+    return Forbidden("csrf_failed", _("The page has expired. Reload it and try again."))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refuse(request, csrf_refusal())
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(
+        request, BadRequest("bad_request", _("The request is malformed, or names an unknown host."))
+    )
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, Forbidden("forbidden", _("You may not do this.")))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, NotFound("not_found", _("There is nothing at this address.")))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return refuse(request, Crashed("system_error", _("Something went wrong on our side. Try again shortly.")))
