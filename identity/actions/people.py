@@ -1,0 +1,124 @@
+"""Keeping a school's people. The console saves one record, an import thousands, by the same rules."""
+
+from collections.abc import Collection, Sequence
+
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Conflict, Forbidden, NotFound
+from formcenter.serializers import MAX_ID
+from formcenter.transactions import retried_on_deadlock, writing
+from identity import audit
+from identity.actions.plan import ATTRIBUTES, Plan, kept_by_super_admin, named_in, own_access
+from identity.actions.records import InvalidRecords, PersonRecord, RecordProblem, SavedPerson, tidied
+from identity.actions.register import Entry, kept_school, read_register
+from identity.actions.store import LoginNames, Store
+from identity.batching import BATCH, batches, delete_in
+from identity.directory import is_built_in, mirror
+from identity.login import throttle
+from identity.login.modes import uses_passwords
+from identity.login.passwords import give_first_password
+from identity.models import ClassMember, Guardianship, Membership, PasswordTries, Person
+from identity.rosters import members
+from identity.viewer import Viewer
+
+
+def check_people(viewer: Viewer, records: Sequence[PersonRecord]) -> list[RecordProblem]:
+    """Every problem that `save_people` would refuse the list for."""
+    return Plan(viewer, _prepared(viewer, records)).problems
+
+
+@retried_on_deadlock
+def save_people(viewer: Viewer, records: Sequence[PersonRecord]) -> list[SavedPerson]:
+    """Adds or updates them all, with one result for each; or raises InvalidRecords and writes nothing."""
+    prepared = _prepared(viewer, records)
+    with writing():
+        kept_school(viewer, lock=True)
+        plan = Plan(viewer, prepared)
+        if plan.problems:
+            raise InvalidRecords(plan.problems)
+        saved = Store(viewer, plan.changes).write()
+        added = [person.user_id for person in saved if person.created]
+        changed = {
+            str(person.user_id): list(filter(change.alters, ATTRIBUTES))
+            for person, change in zip(saved, plan.changes, strict=True)
+            if person.changed and not person.created
+        }
+        if added or changed:
+            audit.record(viewer, "people.saved", _target(saved), added=added, changed=changed)
+    return saved
+
+
+@retried_on_deadlock
+@writing()
+def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPerson]:
+    """Gives each a first password again, and so ends their logins."""
+    entries = _members(viewer, user_ids)
+    if not uses_passwords():
+        raise Conflict("no_password", _("Passwords are kept by the platform."))
+    names, people, saved = LoginNames(viewer.school_id), [], []
+    for user_id, entry in entries.items():
+        if user_id == viewer.user_id:
+            raise Conflict("own_password", _("Leave yourself out: change your own password."))
+        if not entry.is_kept_by(viewer):
+            raise Forbidden("super_admin_only", f"{entry.standing.name}: {kept_by_super_admin()}")
+        number, name = entry.standing.number, entry.standing.name
+        person = Person(id=user_id, username=entry.login_name or names.free(number or user_id))
+        saved.append(SavedPerson(user_id, number, name, person.username, give_first_password(person)))
+        people.append(person)
+    Person.objects.bulk_update(people, ["username", "password", "must_change_password"], BATCH)
+    counters = [counter for person in people for counter in throttle.counters_of(person.get_username())]
+    delete_in(PasswordTries.objects.all(), "key", counters)
+    audit.record(viewer, "people.passwords_reset", _target(saved), people=list(entries))
+    return saved
+
+
+@retried_on_deadlock
+@writing()
+def remove_people(viewer: Viewer, user_ids: Collection[int]) -> None:
+    """They leave the school, its classes and its families. Their answers stay, under their name."""
+    leavers = list(_members(viewer, user_ids))
+    require_built_in()
+    if viewer.user_id in leavers and not viewer.super_admin:
+        raise Conflict("own_access", own_access())
+    dismiss(viewer.school_id, leavers)
+    audit.record(viewer, "people.removed", str(leavers[0]) if len(leavers) == 1 else "", people=leavers)
+
+
+def dismiss(school_id: int, leavers: Sequence[int]) -> None:
+    """For a caller that has checked its right, inside its transaction."""
+    delete_in(ClassMember.objects.filter(school_class__school=school_id), "person", leavers)
+    for end in ("guardian", "pupil"):
+        delete_in(Guardianship.objects.filter(school=school_id), end, leavers)
+    delete_in(Membership.objects.filter(school=school_id), "person", leavers)
+    for batch in batches(leavers):
+        # Whoever gets their number next gets the login name too, but never the account.
+        homeless = Person.objects.filter(id__in=batch, super_admin=False, memberships=None)
+        homeless.update(username=None, password="")
+
+
+def require_built_in() -> None:
+    if not is_built_in():
+        raise Conflict("kept_by_platform", _("This is kept by the platform's directory. Change it there."))
+
+
+def _prepared(viewer: Viewer, records: Sequence[PersonRecord]) -> list[PersonRecord]:
+    viewer.require_admin()
+    prepared = list(map(tidied, records))
+    if not is_built_in():
+        # Asking brings those who have never been here into the mirror.
+        mirrored = set(members(viewer.school_id).values_list("person", flat=True))
+        named = {key for key in named_in(prepared) if isinstance(key, int) and 0 < key <= MAX_ID}
+        mirror().refresh(named - mirrored)
+    kept_school(viewer)
+    return prepared
+
+
+def _members(viewer: Viewer, user_ids: Collection[int]) -> dict[int, Entry]:
+    register = read_register(kept_school(viewer, lock=True).id, user_ids)
+    if not register.keys() >= set(user_ids):
+        raise NotFound("person_not_found", _("Nobody in this school has this user id."))
+    return {user_id: register[user_id] for user_id in user_ids}
+
+
+def _target(saved: Sequence[SavedPerson]) -> str:
+    return str(saved[0].user_id) if len(saved) == 1 else ""

@@ -1,0 +1,120 @@
+"""What only the super admin keeps: schools, registered apps and super admins."""
+
+import re
+from collections.abc import Collection
+from uuid import UUID
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Conflict, InvalidInput, NotFound, Problem, refuse_any
+from formcenter.transactions import retried_on_deadlock, writing
+from formcenter.upserts import upsert
+from identity import audit
+from identity.actions.people import require_built_in
+from identity.actions.plan import own_access
+from identity.actions.records import SavedPerson, plain_name, text_faults
+from identity.login.modes import uses_cas
+from identity.login.passwords import give_first_password, plain_login_name
+from identity.models import Person, RegisteredApp, School
+from identity.models.people import LOGIN_NAME_LENGTH, NAME_LENGTH
+from identity.roles import PLATFORM
+from identity.viewer import Viewer
+
+APP_KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+
+
+@retried_on_deadlock
+@writing()
+def add_school(viewer: Viewer, name: str, school_id: int | None = None) -> School:
+    platform = _platform_of(viewer)
+    try:
+        school = School.objects.create(id=school_id or None, name=_checked_name(name))
+    except IntegrityError:
+        raise InvalidInput(Problem("school_id", _("Another school has this id."))) from None
+    audit.record(platform, "school.added", str(school.id), name=school.name)
+    return school
+
+
+@retried_on_deadlock
+@writing()
+def rename_school(viewer: Viewer, school_id: int, name: str) -> None:
+    platform, name = _platform_of(viewer), _checked_name(name)
+    if not School.objects.filter(id=school_id).update(name=name):
+        raise NotFound("school_not_found", _("There is no such school."))
+    audit.record(platform, "school.renamed", str(school_id), name=name)
+
+
+@retried_on_deadlock
+@writing()
+def register_app(viewer: Viewer, key: str, name: str) -> None:
+    """Or renames the app that has the key."""
+    platform = _platform_of(viewer)
+    if not APP_KEY.fullmatch(key):
+        raise InvalidInput(Problem("key", _("An app key has up to 64 letters, digits, dots, - and _.")))
+    upsert(RegisteredApp, [RegisteredApp(key=key, name=_checked_name(name))], "name", key=["key"])
+    audit.record(platform, "app.registered", key)
+
+
+@retried_on_deadlock
+@writing()
+def unregister_apps(viewer: Viewer, app_ids: Collection[UUID]) -> None:
+    """Their signatures are refused from the next request. Their grants stay on record."""
+    platform = _platform_of(viewer)
+    for app in RegisteredApp.objects.filter(id__in=app_ids):
+        app.delete()
+        audit.record(platform, "app.unregistered", app.key)
+
+
+@retried_on_deadlock
+@writing()
+def dismiss_super_admins(viewer: Viewer, user_ids: Collection[int]) -> None:
+    platform = _platform_of(viewer)
+    # Locked and read again, so that two who dismiss each other at once cannot leave none.
+    serving = set(Person.objects.select_for_update().filter(super_admin=True).values_list("id", flat=True))
+    if viewer.user_id not in serving - set(user_ids):
+        raise Conflict("own_access", own_access())
+    for user_id in serving & set(user_ids):
+        Person.objects.filter(id=user_id).update(super_admin=False)
+        audit.record(platform, "super_admin.dismissed", str(user_id))
+
+
+@retried_on_deadlock
+@writing()
+def create_super_admin(login_name: str, name: str, user_id: int | None, password: str | None) -> SavedPerson:
+    """For the operator's command, so there is no viewer. With no password, a first one is handed out."""
+    require_built_in()
+    login_name = plain_login_name(login_name)
+    person = Person(id=user_id, username=login_name, name=_checked_name(name), super_admin=True)
+    refuse_any(Problem("login", fault) for fault in text_faults(login_name, LOGIN_NAME_LENGTH))
+    if uses_cas() and (not user_id or password is not None):
+        raise InvalidInput(Problem("", _("With CAS, give the person's user id and no password.")))
+    first_password = None
+    if password is not None:
+        try:
+            validate_password(password, person)
+        except ValidationError as error:
+            raise InvalidInput(*(Problem("password", message) for message in error.messages)) from None
+        person.set_password(password)
+    elif not uses_cas():
+        first_password = give_first_password(person)
+    try:
+        person.save(force_insert=True)
+    except IntegrityError:
+        raise Conflict("person_exists", _("Someone already has this login name or user id.")) from None
+    return SavedPerson(person.id, None, person.name, login_name, first_password, created=True)
+
+
+def _platform_of(viewer: Viewer) -> Viewer:
+    """So that the act is logged where no school admin reads it."""
+    viewer.require_super_admin()
+    require_built_in()
+    return viewer.acting_in(PLATFORM)
+
+
+def _checked_name(typed: str) -> str:
+    name = plain_name(typed)
+    refuse_any(Problem("name", fault) for fault in text_faults(name, NAME_LENGTH))
+    return name

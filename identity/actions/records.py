@@ -1,0 +1,130 @@
+"""What `identity.actions.people` takes and gives back."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.utils.translation import gettext as _
+
+from formcenter.errors import InvalidInput, Problem
+from formcenter.serializers import MAX_ID
+from identity.models.classes import CLASS_NAME_LENGTH
+from identity.models.people import NAME_LENGTH, NUMBER_LENGTH
+from identity.roles import Module, Role
+
+PersonKey = str | int
+"""A number in the school, or a user id."""
+
+EMAIL_LENGTH = 254
+CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+
+
+@dataclass(frozen=True)
+class PersonRecord:
+    """Matched by `user_id` if it has one, else by `number`. What is None stays as it is."""
+
+    number: str | None = None
+    user_id: int | None = None
+    name: str | None = None
+    email: str | None = None
+    roles: frozenset[Role] | None = None
+    kept_roles: frozenset[Role] = frozenset()
+    """Roles that stay if they are held, though `roles` omits them."""
+    classes: tuple[str, ...] | None = None
+    """By name: the one a pupil sits in, or those a teacher teaches. New names become classes."""
+    guardians: tuple[PersonKey, ...] | None = None
+    """People of the school, or of the same list."""
+    modules: frozenset[Module] | None = None
+    sees_all: bool | None = None
+    enabled: bool | None = None
+    super_admin: bool | None = None
+    only_new: bool = False
+    """Whether matching someone of the school is a problem. Beside UserBase a user id always matches."""
+
+
+@dataclass(frozen=True)
+class RecordProblem:
+    position: int
+    """The record's index in the list."""
+    attribute: str
+    message: str
+
+
+class InvalidRecords(InvalidInput):
+    def __init__(self, faults: Sequence[RecordProblem]) -> None:
+        super().__init__(
+            *(Problem(f"[{fault.position}].{fault.attribute}", fault.message) for fault in faults)
+        )
+        self.faults = faults
+
+
+@dataclass(frozen=True)
+class SavedPerson:
+    user_id: int
+    number: str | None
+    name: str
+    login_name: str | None
+    first_password: str | None = None
+    """Known only now: it is stored as a hash."""
+    created: bool = False
+    changed: bool = False
+
+
+def plain_name(typed: str) -> str:
+    return " ".join(INVISIBLE.sub("", typed).split())
+
+
+def plain_label(typed: str) -> str:
+    """`高一（１）班` is `高一(1)班`. Not for people's names, whose rare characters it would replace."""
+    return plain_name(unicodedata.normalize("NFKC", typed))
+
+
+def tidied(record: PersonRecord) -> PersonRecord:
+    classes, guardians = record.classes, record.guardians
+    return replace(
+        record,
+        number=record.number and plain_label(record.number),
+        name=record.name and plain_name(record.name),
+        email=record.email and plain_label(record.email),
+        classes=classes and tuple(map(plain_label, classes)),
+        guardians=guardians and tuple(plain_label(key) if isinstance(key, str) else key for key in guardians),
+    )
+
+
+def text_faults(text: str, limit: int) -> Iterator[str]:
+    if not text:
+        yield _("This cannot be empty.")
+    elif len(text) > limit:
+        yield _("This may have at most %(limit)d characters.") % {"limit": limit}
+    elif CONTROL_CHARACTER.search(text):
+        yield _("This holds a control character.")
+
+
+def malformed(record: PersonRecord) -> Iterator[tuple[str, str]]:
+    """The attributes that are wrong whoever the record is about, each with its message."""
+    if not record.number and record.user_id is None:
+        yield "number", _("A person needs a number or a user id.")
+    if record.user_id is not None and not 0 < record.user_id <= MAX_ID:
+        yield "user_id", _("A user id is a whole number above 0.")
+    if record.number:
+        yield from (("number", fault) for fault in text_faults(record.number, NUMBER_LENGTH))
+        if re.search("^#|[ ,;、]", record.number):
+            yield "number", _("A number cannot hold a space, a comma or a semicolon, or start with #.")
+    if record.name is not None:
+        yield from (("name", fault) for fault in text_faults(record.name, NAME_LENGTH))
+    if record.email and not _is_address(record.email):
+        yield "email", _("This is not an e-mail address.")
+    for name in record.classes or ():
+        yield from (("classes", fault) for fault in text_faults(name, CLASS_NAME_LENGTH))
+
+
+def _is_address(email: str) -> bool:
+    try:
+        validate_email(email)
+    except ValidationError:
+        return False
+    return len(email) <= EMAIL_LENGTH and not CONTROL_CHARACTER.search(email)

@@ -1,0 +1,39 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from unfold.sites import UnfoldAdminSite
+
+from formcenter.errors import Forbidden
+from identity.console.base import ConsoleAdmin
+from identity.session import viewer_of
+
+
+class ConsoleSite(UnfoldAdminSite):
+    """The Django admin on the API's rights: `is_staff` and model permissions decide nothing."""
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return viewer_of(request).may_open_console
+
+    def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
+        """Leaves out the lists that Django's own apps bring, such as groups: they know nothing of schools."""
+        if admin_class and issubclass(admin_class, ConsoleAdmin):
+            super().register(model_or_iterable, admin_class, **options)
+
+    def get_urls(self) -> list[Any]:
+        """Without Django's `r/<type>/<id>/`, which fetches any row of any table and asks no list's leave."""
+        return [url for url in super().get_urls() if getattr(url, "name", None) != "view_on_site"]
+
+    def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
+        """Refuses where Django would send someone back to the login, which would only send them here."""
+        protected = super().admin_view(view, cacheable)
+
+        @wraps(protected)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            if not self.has_permission(request):
+                raise Forbidden("console_forbidden", _("You have no right to any part of the console."))
+            return protected(request, *args, **kwargs)
+
+        return guarded

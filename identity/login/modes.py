@@ -1,0 +1,14 @@
+"""Which way in the settings open."""
+
+from django.conf import settings
+
+from identity.directory import is_built_in
+
+
+def uses_cas() -> bool:
+    return bool(settings.CAS_SERVER_URL)
+
+
+def uses_passwords() -> bool:
+    """Never beside an outside directory, where a local account's id may be someone else's."""
+    return is_built_in() and not uses_cas()

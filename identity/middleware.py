@@ -1,0 +1,21 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+
+from formcenter.envelope import failure
+from identity.directory.memory import one_request
+from identity.session import LoginRequired, from_script
+
+
+class IdentityMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        with one_request():
+            return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, LoginRequired):
+            return None
+        return failure(error) if from_script(request) else HttpResponseRedirect(error.login_url)

@@ -1,0 +1,17 @@
+from identity.models.audit import AuditEntry
+from identity.models.classes import ClassMember, Guardianship, SchoolClass
+from identity.models.logins import PasswordTries
+from identity.models.people import Membership, MembershipRole, Person, RegisteredApp, School
+
+__all__ = [
+    "AuditEntry",
+    "ClassMember",
+    "Guardianship",
+    "Membership",
+    "MembershipRole",
+    "PasswordTries",
+    "Person",
+    "RegisteredApp",
+    "School",
+    "SchoolClass",
+]

@@ -1,0 +1,99 @@
+"""The built-in directory's tables. With UserBase, schools, people and memberships are only its mirror."""
+
+from uuid import uuid4
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from formcenter.columns import DocumentField, ExactCharField
+from identity.roles import Role
+
+NAME_LENGTH = 200
+NUMBER_LENGTH = 64
+LOGIN_NAME_LENGTH = 150
+
+
+class School(models.Model):
+    """Its id is the platform's school id."""
+
+    name = models.CharField(_("School name"), max_length=NAME_LENGTH)
+
+    class Meta:
+        verbose_name = _("school")
+        verbose_name_plural = _("schools")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Person(AbstractBaseUser):
+    """Its id is the platform's user id."""
+
+    username = ExactCharField(max_length=LOGIN_NAME_LENGTH, unique=True, null=True, blank=True)
+    name = models.CharField(max_length=NAME_LENGTH)
+    email = models.EmailField(blank=True)
+    super_admin = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+    must_change_password = models.BooleanField(default=False)
+    last_login = None
+    """Not kept: the order in which a class logged in is the order of its anonymous answers."""
+
+    objects = BaseUserManager["Person"]()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        # As the console lists them: everyone else is listed by their membership.
+        verbose_name = _("super admin")
+        verbose_name_plural = _("super admins")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Membership(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    school = models.ForeignKey(School, models.PROTECT, related_name="memberships")
+    person = models.ForeignKey(Person, models.PROTECT, related_name="memberships")
+    number = ExactCharField(
+        pgettext_lazy("of a person", "Number"), max_length=NUMBER_LENGTH, null=True, blank=True
+    )
+    modules = DocumentField(default=list, blank=True)
+    sees_all = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name = _("person")
+        verbose_name_plural = _("people")
+        constraints = [
+            models.UniqueConstraint(fields=["school", "person"], name="one_membership_per_school"),
+            models.UniqueConstraint(fields=["school", "number"], name="one_person_per_number"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.person)
+
+
+class MembershipRole(models.Model):
+    membership = models.ForeignKey(Membership, models.CASCADE, related_name="roles")
+    role = models.PositiveSmallIntegerField(choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["membership", "role"], name="each_role_once")]
+
+    def __str__(self) -> str:
+        return self.get_role_display()
+
+
+class RegisteredApp(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    key = ExactCharField(_("App key"), max_length=64, unique=True)
+    name = models.CharField(_("App name"), max_length=NAME_LENGTH)
+
+    class Meta:
+        verbose_name = _("registered app")
+        verbose_name_plural = _("registered apps")
+
+    def __str__(self) -> str:
+        return self.key

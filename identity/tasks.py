@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.contrib.sessions.models import Session
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django_cas_ng.models import SessionTicket
+from huey import crontab
+from huey.contrib.djhuey import db_periodic_task
+
+from formcenter.transactions import writing
+from identity.batching import batches
+from identity.directory import is_built_in, mirror
+from identity.login.throttle import WINDOW
+from identity.models import PasswordTries, Person
+
+
+@db_periodic_task(crontab(minute="17"))
+def sweep_logins() -> None:
+    now = timezone.now()
+    stale: list[QuerySet[Any]] = [
+        Session.objects.filter(expire_date__lt=now),
+        SessionTicket.objects.filter(~Q(session_key__in=Session.objects.values("session_key"))),
+        PasswordTries.objects.filter(since__lt=now - WINDOW),
+    ]
+    for rows in stale:
+        for batch in batches(list(rows.values_list("pk", flat=True))):
+            with writing():
+                rows.filter(pk__in=batch).delete()
+
+
+@db_periodic_task(crontab(hour="19", minute="30"))  # in UTC: the small hours in China
+def refresh_mirror() -> None:
+    """Someone who has left never logs in again, so only asking takes them off classes and rosters."""
+    if not is_built_in():
+        mirror().refresh(Person.objects.exclude(memberships=None).values_list("id", flat=True))
