@@ -1,0 +1,84 @@
+"""Keeping dictionaries. No change here reaches a form until it is published again."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Conflict, StaleRevision, refuse_any
+from formcenter.serializers import Serializer, parse
+from formcenter.transactions import retried_on_deadlock, writing
+from forms_app.actions.drafting import refusing_a_taken_code
+from forms_app.authoring import require_may_change
+from forms_app.fields.base import Spec
+from forms_app.fields.options import OptionList, repeated_values
+from forms_app.keywords import search_text
+from forms_app.models import Dictionary
+from forms_app.usage import DictionaryNotFound, forms_using, visible_dictionary
+from identity.roles import Module
+from identity.viewer import Viewer
+
+
+class ItemsSpec(Serializer):
+    items = OptionList()
+
+
+@retried_on_deadlock
+def create_dictionary(viewer: Viewer, code: str, name: str, items: Sequence[Spec]) -> Dictionary:
+    """In a school it may have the code of one of the platform's, which it then shadows."""
+    viewer.require(Module.DICTS)
+    require_may_change(viewer, viewer.school_id)
+    checked = checked_items(items)
+    with refusing_a_taken_code(code), writing():
+        return Dictionary.objects.create(
+            school_id=viewer.school_id,
+            code=code,
+            name=name,
+            items=checked,
+            search_text=search_text(name, code),
+        )
+
+
+@retried_on_deadlock
+def change_dictionary(
+    viewer: Viewer, code: str, items: Sequence[Spec], name: str | None = None, revision: int | None = None
+) -> Dictionary:
+    dictionary = _own_dictionary(viewer, code)
+    checked = checked_items(items)
+    with writing():
+        dictionary = _locked(dictionary)
+        if revision not in (None, dictionary.revision):
+            raise StaleRevision
+        dictionary.name, dictionary.items = name or dictionary.name, checked
+        dictionary.search_text = search_text(dictionary.name, code)
+        dictionary.revision += 1
+        dictionary.save()
+    return dictionary
+
+
+@retried_on_deadlock
+def delete_dictionary(viewer: Viewer, code: str) -> None:
+    dictionary = _own_dictionary(viewer, code)
+    with writing():
+        if count := forms_using(_locked(dictionary)).count():
+            message = _("The dictionary cannot be deleted while forms use it (%(count)d now).")
+            raise Conflict("dictionary_in_use", message % {"count": count})
+        dictionary.delete()
+
+
+def checked_items(items: object) -> list[Spec]:
+    checked: list[Spec] = parse(ItemsSpec, {"items": items})["items"]
+    refuse_any(repeated_values(checked, "items"))
+    return checked
+
+
+def _own_dictionary(viewer: Viewer, code: str) -> Dictionary:
+    dictionary = visible_dictionary(viewer, code)
+    require_may_change(viewer, dictionary.school_id)
+    return dictionary
+
+
+def _locked(dictionary: Dictionary) -> Dictionary:
+    held = Dictionary.objects.select_for_update().filter(pk=dictionary.pk).first()
+    if held is None:
+        raise DictionaryNotFound(dictionary.code)
+    return held

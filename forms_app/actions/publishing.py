@@ -1,0 +1,93 @@
+"""A form's life after drafting: publishing, disabling and the bin."""
+
+from uuid import UUID
+
+from django.db import transaction
+
+from formcenter.errors import StaleRevision, refuse_any
+from formcenter.transactions import retried_on_deadlock, writing
+from forms_app.actions.drafting import refusing_a_taken_code
+from forms_app.authoring import binned_form, locked, own_form
+from forms_app.lookup import require_ever_published
+from forms_app.models import Form, FormStatus, FormVersion
+from forms_app.schema import Schema
+from forms_app.signals import form_published
+from forms_app.versions import draft_schema, is_current_version, publishing_problems
+from identity import audit
+from identity.viewer import Viewer
+
+
+@retried_on_deadlock
+def publish_form(viewer: Viewer, uuid: UUID, revision: int | None = None) -> Form:
+    """Freezes the draft, unless the current version already holds it, and opens the form."""
+    form = own_form(viewer, uuid)
+    with writing():
+        form = locked(form)
+        if revision not in (None, form.revision):
+            raise StaleRevision
+        draft = draft_schema(form)
+        if is_current_version(form, draft.specs):
+            _set_status(viewer, form, FormStatus.PUBLISHED, "form.enabled")
+        else:
+            refuse_any(publishing_problems(form, draft))
+            _freeze(viewer, form, draft)
+    return form
+
+
+@retried_on_deadlock
+def disable_form(viewer: Viewer, uuid: UUID) -> Form:
+    form = own_form(viewer, uuid)
+    with writing():
+        return _set_status(viewer, locked(form), FormStatus.DISABLED, "form.disabled")
+
+
+@retried_on_deadlock
+def enable_form(viewer: Viewer, uuid: UUID) -> Form:
+    form = own_form(viewer, uuid)
+    with writing():
+        return _set_status(viewer, locked(form), FormStatus.PUBLISHED, "form.enabled")
+
+
+@retried_on_deadlock
+def delete_form(viewer: Viewer, uuid: UUID) -> None:
+    """Its versions and answers are kept, and its code is free again."""
+    form = own_form(viewer, uuid)
+    with writing():
+        _update(viewer, locked(form), "form.deleted", live=None)
+
+
+@retried_on_deadlock
+def restore_form(viewer: Viewer, uuid: UUID) -> Form:
+    form = binned_form(viewer, uuid)
+    with refusing_a_taken_code(form.code), writing():
+        return _update(viewer, locked(form), "form.restored", live=True)
+
+
+def _freeze(viewer: Viewer, form: Form, draft: Schema) -> None:
+    version = FormVersion.objects.create(
+        form=form,
+        number=form.version + 1,
+        name=form.name,
+        description=form.description,
+        audience=form.audience,
+        groups=draft.specs,
+        search_text=form.search_text,
+        published_by_id=viewer.user_id,
+    )
+    _update(viewer, form, "form.published", version=version.number, status=FormStatus.PUBLISHED)
+    transaction.on_commit(lambda: form_published.send(Form, form=form))
+
+
+def _set_status(viewer: Viewer, form: Form, status: FormStatus, action: str) -> Form:
+    require_ever_published(form)
+    return form if form.status == status else _update(viewer, form, action, status=status)
+
+
+def _update(viewer: Viewer, form: Form, action: str, **columns: object) -> Form:
+    for name, value in columns.items():
+        setattr(form, name, value)
+    form.save(update_fields=[*columns, "updated_at"])
+    audit.record(
+        viewer.acting_in(form.school_id), action, form.uuid.hex, code=form.code, version=form.version
+    )
+    return form

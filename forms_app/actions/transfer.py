@@ -1,0 +1,95 @@
+"""A form's definition out and in, with its dictionaries, to move it between schools and servers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from uuid import UUID
+
+from formcenter.errors import InvalidInput, Problem, refuse_any
+from formcenter.transactions import retried_on_deadlock, writing
+from forms_app.actions.dictionaries import create_dictionary
+from forms_app.actions.drafting import Definition, create_form, portable_definition
+from forms_app.authoring import visible_form
+from forms_app.dictionaries import codes_used, dictionaries_of, dictionaries_used, with_items
+from forms_app.drafts import checked_groups
+from forms_app.fields.base import Spec, repeats
+from forms_app.fields.options import repeated_values
+from forms_app.models import Form
+from identity.roles import Module
+from identity.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class PackedDictionary:
+    code: str
+    name: str
+    items: Sequence[Spec]
+
+
+@dataclass(frozen=True)
+class Package:
+    form: Definition
+    dicts: Sequence[PackedDictionary]
+
+
+class Arrival(StrEnum):
+    """What became of a dictionary. The form gets the options that it came with in each case."""
+
+    REUSED = "reused"
+    CREATED = "created"
+    INLINED = "inlined"
+    """Written into the fields: the code means other items here, or the person may not keep dictionaries."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    form: Form
+    dicts: Mapping[str, Arrival]
+
+
+def export_form(viewer: Viewer, uuid: UUID) -> Package:
+    form = visible_form(viewer, uuid)
+    return Package(
+        portable_definition(form, form.code, form.name),
+        [
+            PackedDictionary(each.code, each.name, each.items)
+            for each in dictionaries_used(form.school_id, form.groups)
+        ],
+    )
+
+
+def import_form(viewer: Viewer, package: Package) -> Imported:
+    """Makes a draft and the dictionaries that it needs, or nothing. It never changes an existing one."""
+    viewer.require(Module.FORMS)
+    refuse_any(_dictionary_problems(package.dicts))
+    try:
+        return _import(viewer, package.form.without_roster(), {each.code: each for each in package.dicts})
+    except InvalidInput as refusal:
+        raise InvalidInput(*(problem.under("form") for problem in refusal.problems)) from None
+
+
+def _dictionary_problems(dicts: Sequence[PackedDictionary]) -> Iterator[Problem]:
+    yield from repeats([each.code for each in dicts], "dicts[{}].code")
+    for index, each in enumerate(dicts):
+        yield from repeated_values(each.items, f"dicts[{index}].items")
+
+
+@retried_on_deadlock
+def _import(viewer: Viewer, definition: Definition, packed: Mapping[str, PackedDictionary]) -> Imported:
+    items = {code: each.items for code, each in packed.items()}
+    checked_groups(viewer.school_id, definition.groups, dictionaries=items)
+    codes = sorted(codes_used(definition.groups) & packed.keys())
+    with writing():
+        arrivals = {code: _receive(viewer, packed[code]) for code in codes}
+        inline = {code: items[code] for code in codes if arrivals[code] is Arrival.INLINED}
+        form = create_form(viewer, replace(definition, groups=with_items(definition.groups, inline)))
+    return Imported(form, arrivals)
+
+
+def _receive(viewer: Viewer, packed: PackedDictionary) -> Arrival:
+    if here := dictionaries_of(viewer.school_id).filter(code=packed.code).first():
+        return Arrival.REUSED if here.items == packed.items else Arrival.INLINED
+    if not viewer.may_open(Module.DICTS):
+        return Arrival.INLINED
+    create_dictionary(viewer, packed.code, packed.name, packed.items)
+    return Arrival.CREATED

@@ -1,0 +1,56 @@
+"""What an author picks from."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from formcenter.serializers import Integer, Serializer, Text
+from forms_app.api.forms import AuthorView
+from forms_app.api.serializers import DefinitionSerializer
+from forms_app.dictionaries import dictionaries_of
+from forms_app.models import Dictionary
+from forms_app.quick_apps import quick_apps_of
+from forms_app.ready import ready_templates
+
+
+class DictionaryChoiceSerializer(Serializer):
+    code = Text()
+    name = Text()
+    sch_id = Integer(source="school_id")
+    item_count = serializers.SerializerMethodField("count_items")
+
+    def count_items(self, dictionary: Dictionary) -> int:
+        return len(dictionary.items)
+
+
+class QuickAppChoiceSerializer(Serializer):
+    app_code = Text()
+    name = Text()
+
+
+class AuthorChoicesSerializer(Serializer):
+    dicts = DictionaryChoiceSerializer(many=True)
+    apps = QuickAppChoiceSerializer(many=True)
+
+
+class TemplateListSerializer(Serializer):
+    items = DefinitionSerializer(many=True)
+
+
+class ChoicesView(AuthorView):
+    @extend_schema(responses=AuthorChoicesSerializer)
+    def get(self, request: Request) -> Response:
+        """Name the dictionaries and quick apps that a form can use."""
+        choices = {
+            "dicts": dictionaries_of(self.viewer.school_id).order_by("code"),
+            "apps": quick_apps_of(self.viewer.school_id).filter(enabled=True),
+        }
+        return Response(AuthorChoicesSerializer(choices).data)
+
+
+class TemplatesView(AuthorView):
+    @extend_schema(responses=TemplateListSerializer)
+    def get(self, request: Request) -> Response:
+        """List the ready templates in the request's language. Each is a body for making a form."""
+        return Response(TemplateListSerializer({"items": ready_templates()}).data)

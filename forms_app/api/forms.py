@@ -1,0 +1,115 @@
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from formcenter.paging import numbered_page
+from formcenter.serializers import NoBodySerializer, parse
+from forms_app.actions.drafting import Definition, change_form, copy_form, create_form
+from forms_app.actions.publishing import delete_form, disable_form, enable_form, publish_form, restore_form
+from forms_app.api.filters import FormFilter
+from forms_app.api.serializers import (
+    DefinitionSerializer,
+    DraftSerializer,
+    FormChangeSerializer,
+    FormCopySerializer,
+    FormListSerializer,
+    FormQuerySerializer,
+    FormSerializer,
+    PublishSerializer,
+    ServedSchemaSerializer,
+)
+from forms_app.authoring import listed_forms, visible_form
+from forms_app.drafts import checked_groups
+from forms_app.models import DEFAULT_APP_CODE, Form
+from forms_app.schema import Schema, ServedSchema
+from identity.roles import Module
+from identity.views import AdminView
+
+
+class AuthorView(AdminView):
+    modules = (Module.FORMS,)
+
+    def reply(self, form: Form) -> Response:
+        return Response(FormSerializer(form, context={"viewer": self.viewer}).data)
+
+
+class FormsView(AuthorView):
+    @extend_schema(operation_id="list_forms", parameters=[FormQuerySerializer], responses=FormListSerializer)
+    def get(self, request: Request) -> Response:
+        """List the school's forms and the platform's, or the bin."""
+        query = parse(FormQuerySerializer, request.query_params)
+        forms = FormFilter(query, listed_forms(self.viewer, deleted=query["deleted"])).qs  # type: ignore[no-untyped-call]
+        page = numbered_page(forms, query["page"], query["page_size"])
+        return Response(FormListSerializer(page, context={"viewer": self.viewer}).data)
+
+    @extend_schema(request=DefinitionSerializer, responses=FormSerializer)
+    def post(self, request: Request) -> Response:
+        """Make a form, as a draft."""
+        return self.reply(create_form(self.viewer, Definition(**parse(DefinitionSerializer, request.data))))
+
+
+class FormView(AuthorView):
+    @extend_schema(responses=FormSerializer)
+    def get(self, request: Request, uuid: UUID) -> Response:
+        """Read a form with its draft."""
+        return self.reply(visible_form(self.viewer, uuid))
+
+    @extend_schema(request=FormChangeSerializer, responses=FormSerializer)
+    def patch(self, request: Request, uuid: UUID) -> Response:
+        """Replace parts of the draft, or the settings."""
+        return self.reply(change_form(self.viewer, uuid, **parse(FormChangeSerializer, request.data)))
+
+    @extend_schema(responses={200: None})
+    def delete(self, request: Request, uuid: UUID) -> Response:
+        """Move a form to the bin. Its answers are kept."""
+        delete_form(self.viewer, uuid)
+        return Response(None)
+
+
+class PublishView(AuthorView):
+    @extend_schema(request=PublishSerializer, responses=FormSerializer)
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Freeze the draft as the next version, if it has changed, and open the form."""
+        return self.reply(publish_form(self.viewer, uuid, **parse(PublishSerializer, request.data)))
+
+
+class DisableView(AuthorView):
+    @extend_schema(request=None, responses=FormSerializer)
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Stop taking answers. Those given stay readable."""
+        parse(NoBodySerializer, request.data)
+        return self.reply(disable_form(self.viewer, uuid))
+
+
+class EnableView(AuthorView):
+    @extend_schema(request=None, responses=FormSerializer)
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Take answers again, on the current version."""
+        parse(NoBodySerializer, request.data)
+        return self.reply(enable_form(self.viewer, uuid))
+
+
+class RestoreView(AuthorView):
+    @extend_schema(request=None, responses=FormSerializer)
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Take a form out of the bin."""
+        parse(NoBodySerializer, request.data)
+        return self.reply(restore_form(self.viewer, uuid))
+
+
+class CopyView(AuthorView):
+    @extend_schema(request=FormCopySerializer, responses=FormSerializer)
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Make a new draft from this form's draft."""
+        return self.reply(copy_form(self.viewer, uuid, **parse(FormCopySerializer, request.data)))
+
+
+class ValidateView(AuthorView):
+    @extend_schema(request=DraftSerializer, responses=ServedSchemaSerializer)
+    def post(self, request: Request) -> Response:
+        """Check groups without saving them, and show how they would be served."""
+        groups = checked_groups(self.viewer.school_id, parse(DraftSerializer, request.data)["groups"])
+        served = ServedSchema.of(Schema.build(0, "", "", (), groups), None, DEFAULT_APP_CODE, "")
+        return Response(ServedSchemaSerializer(served).data)

@@ -1,0 +1,38 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from formcenter.serializers import Boolean, Integer, Serializer, parse
+from forms_app.inputs import Code, Name, Prose
+from forms_app.quick_apps import quick_apps_of, save_quick_app
+from identity.views import AdminView, IsSchoolAdmin
+
+
+class QuickAppChangeSerializer(Serializer):
+    app_code = Code()
+    name = Name()
+    description = Prose(max_length=1_000)
+    enabled = Boolean(required=False, help_text="Whether the designer offers it. Its forms work either way.")
+
+
+class QuickAppSerializer(QuickAppChangeSerializer):
+    sch_id = Integer(source="school_id")
+
+
+class QuickAppListSerializer(Serializer):
+    items = QuickAppSerializer(many=True)
+
+
+class QuickAppsView(AdminView):
+    permission_classes = [IsSchoolAdmin]
+
+    @extend_schema(responses=QuickAppListSerializer)
+    def get(self, request: Request) -> Response:
+        """List the school's quick apps, and those of the platform that it does not shadow."""
+        return Response(QuickAppListSerializer({"items": quick_apps_of(self.viewer.school_id)}).data)
+
+    @extend_schema(request=QuickAppChangeSerializer, responses=QuickAppSerializer)
+    def post(self, request: Request) -> Response:
+        """Add a quick app, or change the one with this code."""
+        app = save_quick_app(self.viewer, **parse(QuickAppChangeSerializer, request.data))
+        return Response(QuickAppSerializer(app).data)

@@ -1,0 +1,91 @@
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from formcenter.serializers import Integer, Serializer, Text, parse
+from forms_app.actions.drafting import Definition
+from forms_app.actions.transfer import Arrival, Package, PackedDictionary, export_form, import_form
+from forms_app.api.forms import AuthorView
+from forms_app.api.serializers import DefinitionSerializer, FormSerializer
+from forms_app.fields.options import OptionList
+from forms_app.inputs import Code, Items, Name
+from forms_app.limits import MAX_FIELDS
+
+FORMAT = "form-center/form"
+FORMAT_VERSION = 1
+
+
+class PackedDictionarySerializer(Serializer):
+    code = Code()
+    name = Name()
+    items = OptionList()
+
+
+class FormPackageSerializer(Serializer):
+    format = serializers.ChoiceField([FORMAT])
+    format_version = Integer(min_value=1)
+    form = DefinitionSerializer()
+    dicts = Items(child=PackedDictionarySerializer(), max_length=MAX_FIELDS, default=list)
+
+    def to_internal_value(self, data: Any) -> Any:
+        """Names the one cause first: another kind of file would fail on every key."""
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise serializers.ValidationError({"format": _("This is not a form exported from Form Center.")})
+        if isinstance(version := data.get("formatVersion"), int) and version > FORMAT_VERSION:
+            message = _("This file comes from a newer Form Center. Upgrade this one first.")
+            raise serializers.ValidationError({"formatVersion": message})
+        return super().to_internal_value(data)
+
+
+class FormImportQuerySerializer(Serializer):
+    code = Code(max_length=49, required=False, help_text="Instead of the file's.")
+    name = Name(required=False, help_text="Instead of the file's.")
+
+
+class ArrivalSerializer(Serializer):
+    code = Text()
+    outcome = serializers.ChoiceField([each.value for each in Arrival])
+
+
+class ImportedFormSerializer(Serializer):
+    form = FormSerializer()
+    dicts = ArrivalSerializer(many=True)
+
+
+def written_package(package: Package) -> Any:
+    return FormPackageSerializer({"format": FORMAT, "format_version": FORMAT_VERSION} | vars(package)).data
+
+
+def read_package(document: Any, replaced: dict[str, Any]) -> Package:
+    """`replaced` has parts of the definition to use instead of the file's."""
+    file = parse(FormPackageSerializer, document)
+    return Package(
+        Definition(**file["form"] | replaced), [PackedDictionary(**each) for each in file["dicts"]]
+    )
+
+
+class ExportFormView(AuthorView):
+    @extend_schema(responses=FormPackageSerializer)
+    def get(self, request: Request, uuid: UUID) -> Response:
+        """Give a form's draft and settings, with its dictionaries, for importing elsewhere."""
+        return Response(written_package(export_form(self.viewer, uuid)))
+
+
+class ImportFormView(AuthorView):
+    @extend_schema(
+        parameters=[FormImportQuerySerializer],
+        request=FormPackageSerializer,
+        responses=ImportedFormSerializer,
+    )
+    def post(self, request: Request) -> Response:
+        """Make a draft from an exported definition."""
+        renaming = parse(FormImportQuerySerializer, request.query_params)
+        imported = import_form(self.viewer, read_package(request.data, renaming))
+        outcomes = [{"code": code, "outcome": outcome} for code, outcome in imported.dicts.items()]
+        reply = {"form": imported.form, "dicts": outcomes}
+        return Response(ImportedFormSerializer(reply, context={"viewer": self.viewer}).data)

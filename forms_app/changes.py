@@ -1,0 +1,154 @@
+"""What differs between two schemas."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from enum import StrEnum
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from forms_app.change_words import setting_effect, setting_name
+from forms_app.fields.base import Field, Spec, is_empty
+from forms_app.schema import Schema
+
+NAMES_IN_SUMMARY = 5
+NOT_PLAIN_SETTINGS = frozenset({"key", "fields", "columns", "options", "rows"})
+
+
+class Part(StrEnum):
+    FORM = "form"
+    GROUP = "group"
+    FIELD = "field"
+    OPTION = "option"
+
+
+class Verb(StrEnum):
+    ADDED = "added"
+    REMOVED = "removed"
+    CHANGED = "changed"
+    MOVED = "moved"
+
+
+@dataclass(frozen=True)
+class Change:
+    part: Part
+    verb: Verb
+    key: str
+    label: str
+    summary: str
+    effect: str = ""
+    setting: str = ""
+    before: Any = None
+    after: Any = None
+
+
+def changes_between(old: Schema, new: Schema) -> Iterator[Change]:
+    yield from _setting_changes(Part.FORM, "", new.name, _heading(old), _heading(new))
+    yield from _group_changes(*({group["key"]: group for group in each.specs} for each in (old, new)))
+    homes = [
+        {field.key: section.spec["key"] for section in schema.sections for field in section.fields}
+        for schema in (old, new)
+    ]
+    rehoused = {key for key, group in homes[1].items() if homes[0].get(key, group) != group}
+    yield from _field_changes(_members(old), _members(new), rehoused)
+
+
+def _heading(schema: Schema) -> Spec:
+    return {"name": schema.name, "description": schema.description, "audience": list(schema.audiences)}
+
+
+def _members(schema: Schema) -> dict[str, Field]:
+    return {field.key: field for section in schema.sections for field in section.fields}
+
+
+def _moved(old: Iterable[Any], new: Iterable[Any]) -> set[Any]:
+    """The keys whose moving explains the new order; those that only made way are not among them."""
+    shared = set(old) & set(new)
+    before, after = ([key for key in keys if key in shared] for keys in (old, new))
+    runs = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
+    return shared - {key for run in runs for key in before[run.a : run.a + run.size]}
+
+
+def _group_changes(old: Mapping[str, Spec], new: Mapping[str, Spec]) -> Iterator[Change]:
+    moved = _moved(old, new)
+    for key, group in {**old, **new}.items():
+        label = group.get("title") or key
+        words = {"label": label}
+        if key not in old:
+            yield Change(Part.GROUP, Verb.ADDED, key, label, _("New group “%(label)s”") % words)
+        elif key not in new:
+            yield Change(Part.GROUP, Verb.REMOVED, key, label, _("Group “%(label)s” removed") % words)
+        else:
+            yield from _setting_changes(Part.GROUP, key, label, old[key], group)
+        if key in moved:
+            yield Change(Part.GROUP, Verb.MOVED, key, label, _("“%(label)s” moved") % words)
+
+
+def _field_changes(
+    old: Mapping[str, Field], new: Mapping[str, Field], rehoused: set[str], prefix: str = ""
+) -> Iterator[Change]:
+    moved = _moved(old, new) | rehoused
+    for own_key, field in {**new, **{key: old[key] for key in old if key not in new}}.items():
+        key, label, words = prefix + own_key, field.label, {"label": field.label}
+        if own_key not in old:
+            effect = _("Old answers do not have it; their cells are blank.") if field.takes_value else ""
+            yield Change(Part.FIELD, Verb.ADDED, key, label, _("New field “%(label)s”") % words, effect)
+        elif own_key not in new:
+            effect = (
+                _("Old answers keep their values, which are still exported.") if field.takes_value else ""
+            )
+            yield Change(Part.FIELD, Verb.REMOVED, key, label, _("Field “%(label)s” removed") % words, effect)
+        else:
+            before = old[own_key]
+            yield from _setting_changes(Part.FIELD, key, label, _settings(before), _settings(field))
+            if "options" in before.spec and "options" in field.spec:
+                yield from _option_changes(key, before, field)
+            yield from _field_changes(before.columns, field.columns, set(), f"{key}.")
+        if own_key in moved:
+            yield Change(Part.FIELD, Verb.MOVED, key, label, _("“%(label)s” moved") % words)
+
+
+def _settings(field: Field) -> Spec:
+    return {**field.spec, "quota": dict(field.quotas()) or None}
+
+
+def _setting_changes(part: Part, key: str, label: str, old: Spec, new: Spec) -> Iterator[Change]:
+    for setting in {**new, **old}:
+        before, after = old.get(setting), new.get(setting)
+        if setting not in NOT_PLAIN_SETTINGS and before != after:
+            summary = _("“%(label)s”: %(setting)s changed") % {
+                "label": label,
+                "setting": setting_name(setting),
+            }
+            # Spelling out a default, as in `"required": false`, means nothing for any answer.
+            effect = setting_effect(setting, after) if _is_set(before) or _is_set(after) else ""
+            yield Change(part, Verb.CHANGED, key, label, summary, effect, setting, before, after)
+
+
+def _is_set(value: object) -> bool:
+    return value is not False and not is_empty(value)
+
+
+def _option_changes(key: str, old: Field, new: Field) -> Iterator[Change]:
+    before, after = ({each.value: each.label for each in field.filter_options()} for field in (old, new))
+
+    def change(verb: Verb, values: Sequence[str], summary: str, effect: str = "") -> Change:
+        names = [after.get(value) or before[value] for value in values[:NAMES_IN_SUMMARY]]
+        listed = ", ".join(names + ["…"] * (len(values) > NAMES_IN_SUMMARY))
+        sides = (
+            {value: side[value] for value in values if value in side} or None for side in (before, after)
+        )
+        words = {"label": new.label, "options": listed}
+        return Change(Part.OPTION, verb, key, new.label, summary % words, effect, "options", *sides)
+
+    if added := [value for value in after if value not in before]:
+        yield change(Verb.ADDED, added, _("“%(label)s”: options added: %(options)s"))
+    if removed := [value for value in before if value not in after]:
+        effect = _("Old answers keep these options, and statistics still count them.")
+        yield change(Verb.REMOVED, removed, _("“%(label)s”: options removed: %(options)s"), effect)
+    if renamed := [value for value, label in after.items() if before.get(value, label) != label]:
+        effect = _("Old answers show the label they were given; statistics count both under the new one.")
+        yield change(Verb.CHANGED, renamed, _("“%(label)s”: options renamed: %(options)s"), effect)
+    if [value for value in before if value in after] != [value for value in after if value in before]:
+        yield change(Verb.MOVED, [], _("“%(label)s”: options reordered"))

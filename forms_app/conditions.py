@@ -1,0 +1,71 @@
+"""`showIf`: whether a field or group is shown, by the values of earlier fields."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Problem
+from forms_app.fields.base import Field, is_empty
+from forms_app.fields.spec import Comparison
+from forms_app.limits import MAX_OPTIONS
+
+ShowIf = Mapping[str, list[Mapping[str, Any]]]
+
+
+def is_shown(show_if: ShowIf | None, fields: Mapping[str, Field], values: Mapping[str, Any]) -> bool:
+    """`values` holds only valid values of shown fields, so a hidden field counts as empty."""
+    if show_if is None:
+        return True
+    [(mode, conditions)] = show_if.items()
+    held = (_holds(each, fields[each["field"]], values.get(each["field"])) for each in conditions)
+    return all(held) if mode == "all" else any(held)
+
+
+def _holds(condition: Mapping[str, Any], field: Field, value: Any) -> bool:
+    comparison = Comparison(condition["op"])
+    operand: Any = condition.get("value")
+    if comparison is Comparison.FILLED:
+        return is_empty(value) == (operand is False)
+    answered = [] if is_empty(value) else [field.comparable(part) for part in field.parts(value)]
+    wanted = [field.comparable(each) for each in (operand if comparison is Comparison.IN else [operand])]
+    match comparison:
+        case Comparison.GT:
+            return any(each > wanted[0] for each in answered)
+        case Comparison.LT:
+            return any(each < wanted[0] for each in answered)
+        case Comparison.NE:
+            return set(answered).isdisjoint(wanted)
+        case _:
+            return not set(answered).isdisjoint(wanted)
+
+
+def show_if_problems(show_if: ShowIf | None, earlier: Mapping[str, Field | None]) -> Iterator[Problem]:
+    """`earlier` has None for a field with faults of its own, which are not repeated here."""
+    for mode, conditions in (show_if or {}).items():
+        for index, condition in enumerate(conditions):
+            for problem in _condition_problems(condition, earlier):
+                yield problem.under(f"showIf.{mode}[{index}]")
+
+
+def _condition_problems(
+    condition: Mapping[str, Any], earlier: Mapping[str, Field | None]
+) -> Iterator[Problem]:
+    key, comparison, operand = condition["field"], Comparison(condition["op"]), condition.get("value")
+    if key not in earlier:
+        yield Problem("field", _("No field “%(key)s” comes before this one.") % {"key": key})
+    elif (field := earlier[key]) is None:
+        return
+    elif comparison not in field.comparisons:
+        message = _("The field “%(label)s” cannot be tested with “%(op)s”.")
+        yield Problem("op", message % {"label": field.label, "op": comparison})
+    elif comparison is Comparison.FILLED:
+        if not isinstance(operand, bool | None):
+            yield Problem("value", _("Must be true or false."))
+    elif comparison is not Comparison.IN:
+        yield from (problem.under("value") for problem in field.operand_problems(operand))
+    elif not isinstance(operand, list) or not 0 < len(operand) <= MAX_OPTIONS:
+        yield Problem("value", _("Must be a list of 1 to %(limit)d values.") % {"limit": MAX_OPTIONS})
+    else:
+        for index, each in enumerate(operand):
+            yield from (problem.under(f"value[{index}]") for problem in field.operand_problems(each))

@@ -1,0 +1,169 @@
+"""Checking a draft's groups, and copying its dictionaries in."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from formcenter.errors import InvalidInput, Problem, refuse_any
+from formcenter.serializers import Serializer, parse
+from forms_app.conditions import show_if_problems
+from forms_app.dictionaries import dictionaries_of, dictionary_code
+from forms_app.fields.base import Field, FieldType, Spec, is_empty
+from forms_app.fields.registry import FIELD_TYPES
+from forms_app.fields.spec import ShowIfSpec
+from forms_app.inputs import Json, Key, Prose
+from forms_app.limits import MAX_FIELDS, MAX_GROUPS, MAX_OPTIONS_IN_FORM
+
+Groups = list[dict[str, Any]]
+
+
+class GroupSpec(Serializer):
+    key = Key()
+    title = Prose(max_length=200)
+    description = Prose(max_length=5_000)
+    show_if = ShowIfSpec(required=False)
+    fields = Json()  # type: ignore[assignment]
+
+
+def checked_groups(
+    school_id: int, groups: Any, *, anonymous: bool = False, dictionaries: Mapping[str, Any] | None = None
+) -> Groups:
+    """The groups as a version would hold them; or a refusal that lists every problem by its path.
+
+    `dictionaries` has items by code, and goes before the school's own.
+    """
+    reader = _DraftReader(school_id, anonymous, dictionaries or {})
+    inlined = reader.read(groups)
+    refuse_any(reader.problems)
+    return inlined
+
+
+def refuse_oversized(field_count: int, option_count: int) -> None:
+    if field_count > MAX_FIELDS:
+        message = _("A form may have at most %(limit)d fields.") % {"limit": MAX_FIELDS}
+        raise InvalidInput(Problem("groups", message))
+    if option_count > MAX_OPTIONS_IN_FORM:
+        message = _("A form may have at most %(limit)d options in all.") % {"limit": MAX_OPTIONS_IN_FORM}
+        raise InvalidInput(Problem("groups", message))
+
+
+def missing_dictionary(path: str, code: str) -> Problem:
+    return Problem(path, _("There is no dictionary “%(code)s”.") % {"code": code})
+
+
+class _DraftReader:
+    """One walk over a draft, which goes on past a fault so that the author hears of them all."""
+
+    def __init__(self, school_id: int, anonymous: bool, dictionaries: Mapping[str, Any]) -> None:
+        self.school_id, self.anonymous = school_id, anonymous
+        self.problems: list[Problem] = []
+        self.earlier: dict[str, Field | None] = {}
+        self.items_by_code = dict(dictionaries)
+        self.group_keys: set[str] = set()
+        self.field_keys: set[str] = set()
+        self.field_count = self.option_count = 0
+
+    def read(self, groups: Any) -> Groups:
+        if not isinstance(groups, list) or len(groups) > MAX_GROUPS:
+            message = _("Must be a list of at most %(limit)d groups.") % {"limit": MAX_GROUPS}
+            raise InvalidInput(Problem("groups", message))
+        return [self._group(group, f"groups[{index}]") for index, group in enumerate(groups)]
+
+    def _group(self, group: Any, path: str) -> dict[str, Any]:
+        if self._fits(GroupSpec, group, path):
+            self._claim_key(group, path, self.group_keys)
+            self._note(path, show_if_problems(group.get("showIf"), self.earlier))
+        if not isinstance(group, dict) or group.get("fields") is None:
+            return {}
+        if not isinstance(group["fields"], list):
+            self._note(path, [Problem("fields", _("Must be a list."))])
+            return {}
+        return group | {
+            "fields": [
+                self._member(spec, f"{path}.fields[{index}]") for index, spec in enumerate(group["fields"])
+            ]
+        }
+
+    def _member(self, spec: Any, path: str) -> Spec | None:
+        field = self._field(spec, path, FIELD_TYPES, self.field_keys)
+        if isinstance(spec, dict) and isinstance(spec.get("key"), str):
+            self.earlier[spec["key"]] = field
+        return field.spec if field else None
+
+    def _field(self, spec: Any, path: str, types: Mapping[str, FieldType], keys: set[str]) -> Field | None:
+        self._count(fields=1)
+        self._claim_key(spec, path, keys)
+        field_type = self._type_of(spec, path, types)
+        if field_type is None or not self._fits(field_type.spec_serializer, spec, path):
+            return None
+        self._note(path, show_if_problems(spec.get("showIf"), self.earlier))
+        if (inlined := self._inlined(spec, path, field_type)) is None:
+            return None
+        field = field_type(inlined)
+        if self._note(path, field.spec_problems()):
+            return None
+        self._count(options=field.option_count())
+        self._note(f"{path}.default", _default_problems(field))
+        if self.anonymous and field.identifies:
+            self._note(path, [Problem("type", _("An anonymous form cannot ask for files or people."))])
+        return field
+
+    def _type_of(self, spec: Any, path: str, types: Mapping[str, FieldType]) -> FieldType | None:
+        if not isinstance(spec, dict):
+            self._note(path, [Problem("", _("Must be an object."))])
+        elif isinstance(name := spec.get("type"), str) and name in types:
+            return types[name]
+        else:
+            self._note(path, [Problem("type", _("Must be one of: %(types)s") % {"types": ", ".join(types)})])
+        return None
+
+    def _inlined(self, spec: dict[str, Any], path: str, field_type: FieldType) -> Spec | None:
+        if code := dictionary_code(spec):
+            if code not in self.items_by_code:
+                found = dictionaries_of(self.school_id).filter(code=code)
+                self.items_by_code[code] = found.values_list("items", flat=True).first()
+            if self.items_by_code[code] is None:
+                self._note(path, [missing_dictionary("options", code)])
+                return None
+            return spec | {"options": self.items_by_code[code]}
+        if field_type.column_types:
+            keys: set[str] = set()
+            columns = [
+                self._field(column, f"{path}.columns[{index}]", field_type.column_types, keys)
+                for index, column in enumerate(spec["columns"])
+            ]
+            return spec | {"columns": [each.spec for each in columns if each]} if all(columns) else None
+        return spec
+
+    def _fits(self, serializer: type[Serializer], spec: Any, path: str) -> bool:
+        try:
+            parse(serializer, spec)
+        except InvalidInput as refusal:
+            return not self._note(path, refusal.problems)
+        return True
+
+    def _claim_key(self, spec: Any, path: str, taken: set[str]) -> None:
+        if isinstance(spec, dict) and isinstance(key := spec.get("key"), str):
+            if key.lower() in taken:
+                message = _("The key “%(key)s” is already in use; case does not count.")
+                self._note(path, [Problem("key", message % {"key": key[:64]})])
+            taken.add(key.lower())
+
+    def _count(self, fields: int = 0, options: int = 0) -> None:
+        self.field_count += fields
+        self.option_count += options
+        refuse_oversized(self.field_count, self.option_count)
+
+    def _note(self, path: str, problems: Iterable[Problem]) -> bool:
+        found = [problem.under(path) for problem in problems]
+        self.problems += found
+        return bool(found)
+
+
+def _default_problems(field: Field) -> Iterable[Problem]:
+    if is_empty(default := field.spec.get("default")):
+        return ()
+    if field.identifies:
+        return [Problem("", _("This type of field cannot have a default."))]
+    return field.problems(default)

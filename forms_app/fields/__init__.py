@@ -1,0 +1,1 @@
+"""Field types: one class each, listed in `registry`."""

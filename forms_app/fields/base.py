@@ -1,0 +1,264 @@
+"""What every field type must know about itself."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from enum import StrEnum
+from typing import Any, ClassVar, Self
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Problem, refuse_any
+from formcenter.sheets.cells import BadCell, is_blank
+from forms_app.fields.spec import BlockSpec, Comparison, FieldSpec
+from forms_app.fields.terms import AnyOf, Bucket, Filter, Match, Operator, Term
+
+Cell = str | int | float | date | datetime | time | None
+Spec = Mapping[str, Any]
+FieldType = type["Field"]
+SpecType = type[BlockSpec]
+
+MASK = "****"
+
+
+class Chart(StrEnum):
+    """How a report shows a field's buckets."""
+
+    BARS = "bars"
+    HISTOGRAM = "histogram"
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class Option:
+    value: Any
+    label: str
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A value's claim about an upload."""
+
+    id: UUID
+    key: str
+    file_name: str
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    """What is known of an upload."""
+
+    file_name: str
+    size: int
+    image_type: str
+    """Its media type if it really is an image, else empty."""
+
+
+def is_empty(value: object) -> bool:
+    return value is None or value == "" or value == []
+
+
+class Field(ABC):
+    """A field of one version, made from a checked spec whose options are inline.
+
+    Methods that take a value are never given an empty one and, but for `problems`, only a valid one.
+    """
+
+    type: ClassVar[str]
+    kind: ClassVar[str]
+    """Types of one kind store the same values and terms, so a key may move between them."""
+    spec_serializer: ClassVar[SpecType] = FieldSpec
+    operators: ClassVar[tuple[Operator, ...]] = ()
+    comparisons: ClassVar[tuple[Comparison, ...]] = (Comparison.FILLED,)
+    chart: ClassVar[Chart] = Chart.NONE
+    numeric: ClassVar[bool] = False
+    """Its buckets' values are numbers, so they have a mean."""
+    takes_value: ClassVar[bool] = True
+    fits_cell: ClassVar[bool] = True
+    """One cell holds the whole value, so `parse` can read it back."""
+    holds_files: ClassVar[bool] = False
+    identifies: ClassVar[bool] = False
+    """Its values point at people or their uploads: no default, and no place on an anonymous form."""
+    column_types: ClassVar[Mapping[str, FieldType]] = {}
+
+    def __init__(self, spec: Spec, group_title: str = "") -> None:
+        self.spec = spec
+        self.group_title = group_title
+        self.key: str = spec["key"]
+        self.label: str = spec["label"]
+        self.required: bool = spec.get("required", False)
+        self.searchable: bool = spec.get("searchable", False) and bool(self.operators)
+        self.sensitive: bool = spec.get("sensitive", False)
+        self.columns: Mapping[str, Field] = {}
+        """The fields of each of `rows`, which an export gives a sheet of their own."""
+
+    # The definition
+
+    def spec_problems(self) -> Iterator[Problem]:
+        """Faults that no single setting shows, such as a minimum above the maximum."""
+        yield from ()
+
+    def option_count(self) -> int:
+        return 0
+
+    def served(self) -> dict[str, Any]:
+        return {**self.spec, "valueSchema": self.stored_schema()}
+
+    def stored_schema(self) -> dict[str, Any]:
+        """JSON Schema for all that may be stored, and an optional field's empty value is stored as sent."""
+        schema = self.value_schema()
+        return schema if self.required else {"anyOf": [schema, {"enum": [None, "", []]}]}
+
+    def with_history(self, earlier: Sequence["Field"]) -> Self:
+        """This field, knowing what its earlier versions (newest first) offered: removed options, say."""
+        return self
+
+    # Values
+
+    @abstractmethod
+    def problems(self, value: Any) -> Iterator[Problem]:
+        """What is wrong with a value, by paths relative to the field."""
+
+    @abstractmethod
+    def value_schema(self) -> dict[str, Any]: ...
+
+    def answer_problems(self, value: Any) -> list[Problem]:
+        """As `problems`, for a value that may be empty."""
+        if is_empty(value):
+            return [Problem("", _("This must be answered."))] if self.required else []
+        return list(self.problems(value))
+
+    def masked(self, value: Any) -> str:
+        """What stands for a sensitive value, in a list and in a cell alike."""
+        return MASK
+
+    def attachments(self, value: Any) -> list[Attachment]:
+        return []
+
+    def file_problems(self, file: StoredFile) -> Iterator[Problem]:
+        """Why this field does not take an upload."""
+        yield from ()
+
+    def people(self, value: Any) -> list[int]:
+        """The user ids that a value names."""
+        return []
+
+    def quotas(self) -> Mapping[str, int]:
+        """Seats by option value, for the options that have a quota."""
+        return {}
+
+    def seats(self, value: Any) -> list[str]:
+        """The options that a value takes a seat of, quota or not: a later version may set one."""
+        return []
+
+    # Conditions
+
+    def parts(self, value: Any) -> list[Any]:
+        """What a condition looks at, one by one."""
+        return [value]
+
+    def comparable(self, part: Any) -> Any:
+        """A part or an operand, spelt so that == and < compare what it means."""
+        return part
+
+    def operand_problems(self, operand: Any) -> Iterator[Problem]:
+        """Why a condition cannot compare the field with this."""
+        raise NotImplementedError
+
+    # Sheets
+
+    @abstractmethod
+    def cell(self, value: Any) -> Cell: ...
+
+    def cell_with_names(self, value: Any, names: Mapping[Any, str]) -> Cell:
+        """As `cell`, given the names of the value's `people`."""
+        return self.cell(value)
+
+    def rows(self, value: Any) -> list[Mapping[str, Any]]:
+        return []
+
+    def parse(self, cell: object) -> Any:
+        """The value that a cell means, None for a blank one; or BadCell. It has yet to pass `problems`."""
+        return None if is_blank(cell) else self._read(cell)
+
+    def _read(self, cell: object) -> Any:
+        raise BadCell(_("“%(label)s” cannot be filled in from a cell.") % {"label": self.label})
+
+    # Search
+
+    def terms(self, value: Any) -> list[Term]:
+        """The value's distinct index terms."""
+        return []
+
+    def filter_options(self) -> list[Option]:
+        """The values that `eq` and `in` can ask for, where they can be listed."""
+        return []
+
+    def match(self, wanted: Filter) -> Match:
+        """The terms that pass a filter with one of `operators`. Raises InvalidInput for a malformed value."""
+        asked = {"value": wanted.value}
+        if wanted.op is Operator.IN:
+            asked = {f"values[{index}]": value for index, value in enumerate(wanted.values)}
+        self._refuse_malformed(asked)
+        return AnyOf(tuple(dict.fromkeys(map(self._term, asked.values()))))
+
+    def buckets(self, counts: Mapping[str, int]) -> list[Bucket]:
+        """Statistics in their natural order, from counts by verbatim value, else by term."""
+        raise NotImplementedError
+
+    def _term(self, value: Any) -> str:
+        """The term of one value that a filter asks for."""
+        return str(value)
+
+    def _filter_problems(self, value: Any) -> Iterator[Problem]:
+        return self.operand_problems(value)
+
+    def _refuse_malformed(self, asked: Mapping[str, Any]) -> None:
+        refuse_any(
+            problem.under(path) for path, value in asked.items() for problem in self._filter_problems(value)
+        )
+
+
+def with_histories(versions: Iterable[Mapping[str, Field]]) -> dict[str, Field]:
+    """Every key of the versions (newest first) with its last definition, the newest version's keys first."""
+    histories: dict[str, list[Field]] = defaultdict(list)
+    for fields in versions:
+        for key, field in fields.items():
+            histories[key].append(field)
+    return {key: last.with_history(earlier) for key, (last, *earlier) in histories.items()}
+
+
+def text_problems(value: Any) -> Iterator[Problem]:
+    if not isinstance(value, str):
+        yield Problem("", _("Must be text."))
+
+
+def list_problems(value: Any, fewest: int, most: int) -> list[Problem]:
+    if not isinstance(value, list):
+        return [Problem("", _("Must be a list."))]
+    if len(value) < fewest:
+        return [Problem("", _("At least %(limit)d must be given.") % {"limit": fewest})]
+    if len(value) > most:
+        return [Problem("", _("At most %(limit)d may be given.") % {"limit": most})]
+    return []
+
+
+def distinct_item_problems(items: list[Any], check: Callable[[Any], Iterator[Problem]]) -> list[Problem]:
+    faults = [problem.under(f"[{index}]") for index, item in enumerate(items) for problem in check(item)]
+    return faults or list(repeats(items))
+
+
+def repeats(values: Sequence[Any], path: str = "[{}]") -> Iterator[Problem]:
+    seen = set()
+    for index, value in enumerate(values):
+        if value in seen:
+            yield Problem(path.format(index), _("“%(value)s” is there twice.") % {"value": value})
+        seen.add(value)
+
+
+def crossed_limits(setting: str, low: Any, high: Any) -> Iterator[Problem]:
+    if low is not None and high is not None and low > high:
+        yield Problem(setting, _("The lower limit is above the upper one, %(limit)s.") % {"limit": high})

@@ -1,0 +1,29 @@
+"""Several names in one cell. A name that holds the separator is quoted, as in CSV."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from formcenter.sheets.cells import BadCell, shown
+
+SEPARATOR = "、"
+
+
+def join_names(names: Iterable[str]) -> str:
+    return SEPARATOR.join(
+        '"{}"'.format(name.replace('"', '""')) if _needs_quotes(name) else name for name in names
+    )
+
+
+def _needs_quotes(name: str) -> bool:
+    return SEPARATOR in name or name.startswith('"') or "\n" in name or "\r" in name
+
+
+def split_names(text: str) -> list[str]:
+    try:
+        lines = csv.reader(io.StringIO(text, newline=""), delimiter=SEPARATOR)
+        return [name for line in lines for name in line if name.strip()]
+    except csv.Error:
+        raise BadCell(_("“%(cell)s” cannot be read as a list.") % shown(text)) from None

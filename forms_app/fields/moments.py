@@ -1,0 +1,88 @@
+"""Dates and times, all wall-clock: an answer means what its writer's calendar said."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime, time
+from typing import Any, ClassVar
+
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Problem
+from formcenter.sheets.cells import as_date, as_datetime, as_time
+from forms_app.fields.ordered import OrderedField
+from forms_app.fields.terms import Bucket
+
+DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+CLOCK = "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?"
+
+
+def _spelt(clock: datetime | time) -> str:
+    return clock.isoformat(timespec="seconds" if clock.second else "minutes")
+
+
+class MomentField(OrderedField):
+    pattern: ClassVar[str]
+    example: ClassVar[str]
+
+    def cell(self, value: str) -> date | time:
+        raise NotImplementedError
+
+    def operand_problems(self, operand: Any) -> Iterator[Problem]:
+        if not isinstance(operand, str) or not re.fullmatch(self.pattern, operand):
+            yield Problem("", _("Write it like %(example)s.") % {"example": self.example})
+            return
+        try:
+            self.cell(operand)
+        except ValueError:
+            yield Problem("", _("There is no such day."))
+
+    def _too_low(self) -> str:
+        return _("Must not be before %(limit)s.")
+
+    def _too_high(self) -> str:
+        return _("Must not be after %(limit)s.")
+
+    def value_schema(self) -> dict[str, Any]:
+        return {"type": "string", "pattern": f"^{self.pattern}$"}
+
+    def comparable(self, part: str) -> str:
+        return self.cell(part).isoformat()
+
+    def _term(self, value: str) -> str:
+        return self.comparable(value)
+
+    def buckets(self, counts: Mapping[str, int]) -> list[Bucket]:
+        return [Bucket(term, term.replace("T", " "), counts[term]) for term in sorted(counts)]
+
+
+class DateField(MomentField):
+    type = kind = "date"
+    pattern, example = DAY, "2026-09-01"
+
+    def cell(self, value: str) -> date:
+        return date.fromisoformat(value)
+
+    def _read(self, cell: object) -> str:
+        return as_date(cell).isoformat()
+
+
+class DatetimeField(MomentField):
+    type = kind = "datetime"
+    pattern, example = f"{DAY}T{CLOCK}", "2026-09-01T09:30"
+
+    def cell(self, value: str) -> datetime:
+        return datetime.fromisoformat(value)
+
+    def _read(self, cell: object) -> str:
+        return _spelt(as_datetime(cell))
+
+
+class TimeField(MomentField):
+    type = kind = "time"
+    pattern, example = CLOCK, "09:30"
+
+    def cell(self, value: str) -> time:
+        return time.fromisoformat(value)
+
+    def _read(self, cell: object) -> str:
+        return _spelt(as_time(cell))

@@ -1,0 +1,172 @@
+"""Options: how they are defined, named in a cell and found again."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Problem
+from formcenter.serializers import Serializer, Text
+from formcenter.sheets.cells import BadCell, as_text, folded, shown
+from forms_app.fields.base import Chart, Field, Option, Spec, repeats, text_problems
+from forms_app.fields.joined import SEPARATOR, split_names
+from forms_app.fields.terms import TERM_LENGTH, Bucket, Operator, Term
+from forms_app.inputs import CODE, Items, Name
+from forms_app.limits import MAX_OPTIONS
+
+DICTIONARY_PREFIX = "dict:"
+PIECE = re.compile(f"[^{SEPARATOR},，;；|┋→\t\r\n]+")
+"""What stands between the separators that people and other form products use."""
+
+
+class OptionSpec(Serializer):
+    value = Text(max_length=TERM_LENGTH)
+    label = Name(max_length=500)  # type: ignore[assignment]
+
+
+class OptionList(Items):
+    def __init__(self, *, max_length: int = MAX_OPTIONS, **options: Any) -> None:
+        options = {"child": OptionSpec(), "allow_empty": False, **options}
+        super().__init__(max_length=max_length, **options)
+
+
+class OptionsOrDictionary(OptionList):
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, str) and re.fullmatch(DICTIONARY_PREFIX + CODE, data):
+            return data
+        return super().to_internal_value(data)
+
+
+def repeated_values(options: Sequence[Spec], path: str) -> Iterator[Problem]:
+    return repeats([option["value"] for option in options], path + "[{}].value")
+
+
+class Catalogue:
+    """Options in their order, each under a name that no other has."""
+
+    def __init__(self, labels: Mapping[str, str]) -> None:
+        self.labels = labels
+        uses = Counter(labels.values())
+        self.names = {
+            value: label if uses[label] == 1 else f"{label} ({value})" for value, label in labels.items()
+        }
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {value: place for place, value in enumerate(self.labels)}
+
+    def in_order(self, values: Iterable[str]) -> list[str]:
+        return sorted(values, key=self._places.__getitem__)
+
+    @cached_property
+    def _spellings(self) -> tuple[dict[str, set[str]], ...]:
+        """From the surest to the loosest: name, value, then either of them or the label, folded."""
+        names, values, loose = (defaultdict[str, set[str]](set) for _each in range(3))
+        for value, name in self.names.items():
+            names[name].add(value)
+            values[value].add(value)
+            for spelling in (name, value, self.labels[value]):
+                loose[folded(spelling)].add(value)
+        return names, values, loose
+
+    def _candidates(self, text: str) -> set[str]:
+        names, values, loose = self._spellings
+        trimmed = text.strip()
+        return (
+            names.get(text)
+            or values.get(text)
+            or names.get(trimmed)
+            or values.get(trimmed)
+            or loose.get(folded(text), set())
+        )
+
+    def find(self, cell: object) -> str:
+        text = cell if isinstance(cell, str) else as_text(cell)
+        match list(self._candidates(text)):
+            case [value]:
+                return value
+            case []:
+                raise BadCell(_("“%(cell)s” is not one of the options.") % shown(text))
+            case _:
+                raise BadCell(_("“%(cell)s” fits more than one option.") % shown(text))
+
+    def find_all(self, cell: object) -> list[str]:
+        """Reads a cell as we join it, as one name, or as people separate names, in that order."""
+        text = cell if isinstance(cell, str) else as_text(cell)
+        names = split_names(text)
+        if not names or not all(map(self._candidates, names)):
+            names = [text] if self._candidates(text) else list(self._loose_names(text)) or [text]
+        return [self.find(name) for name in names]
+
+    def _loose_names(self, text: str) -> Iterator[str]:
+        """A name may hold separators itself, so each is the longest run of pieces that names an option."""
+        pieces, start = [piece for piece in PIECE.finditer(text) if piece[0].strip()], 0
+        while start < len(pieces):
+            ends = pieces[start : start + self._most_pieces]
+            runs = [text[pieces[start].start() : end.end()] for end in ends]
+            taken = max((count for count, run in enumerate(runs, 1) if self._candidates(run)), default=1)
+            yield runs[taken - 1]
+            start += taken
+
+    @cached_property
+    def _most_pieces(self) -> int:
+        return max([1, *(len(PIECE.findall(name)) for name in self.names.values())])
+
+
+class OptionField(Field):
+    """A field that is searched and counted by a fixed list of terms."""
+
+    operators = (Operator.EQ, Operator.IN)
+    chart: ClassVar[Chart] = Chart.BARS
+
+    def __init__(self, spec: Spec, group_title: str = "") -> None:
+        super().__init__(spec, group_title)
+        self._removed: Mapping[str, str] = {}
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(dict(self._labels()))
+
+    def _labels(self) -> Iterator[tuple[str, str]]:
+        return ((option["value"], option["label"]) for option in self.spec["options"])
+
+    def option_count(self) -> int:
+        return len(self.catalogue.labels)
+
+    def spec_problems(self) -> Iterator[Problem]:
+        return repeated_values(self.spec["options"], "options")
+
+    def with_history(self, earlier: Sequence[Field]) -> Self:
+        removed: dict[str, str] = {}
+        for field in earlier:
+            for option in field.filter_options():
+                if option.value not in self.catalogue.labels:
+                    removed.setdefault(option.value, option.label)
+        known = copy(self)
+        known._removed = removed
+        return known
+
+    def _option_problems(self, value: Any) -> Iterator[Problem]:
+        if not isinstance(value, str) or value not in self.catalogue.labels:
+            yield Problem("", _("This is not one of the options."))
+
+    def operand_problems(self, operand: Any) -> Iterator[Problem]:
+        return self._option_problems(operand)
+
+    def _filter_problems(self, value: Any) -> Iterator[Problem]:
+        return text_problems(value)
+
+    def terms(self, value: Any) -> list[Term]:
+        return [Term(part) for part in self.parts(value)]
+
+    def filter_options(self) -> list[Option]:
+        return [Option(*pair) for pair in {**self.catalogue.labels, **self._removed}.items()]
+
+    def buckets(self, counts: Mapping[str, int]) -> list[Bucket]:
+        labels = {option.value: option.label for option in self.filter_options()}
+        labels |= {value: value for value in sorted(counts.keys() - labels.keys())}
+        return [Bucket(value, label, counts.get(value, 0)) for value, label in labels.items()]

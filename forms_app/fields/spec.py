@@ -1,0 +1,57 @@
+"""The settings that every field has. A type adds its own in a subclass."""
+
+from enum import StrEnum
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from formcenter.serializers import Boolean, Serializer, Text
+from forms_app.inputs import Items, Json, Key, Name, Prose
+from forms_app.limits import MAX_CONDITIONS
+
+
+class Comparison(StrEnum):
+    EQ = "eq"
+    NE = "ne"
+    IN = "in"
+    GT = "gt"
+    LT = "lt"
+    FILLED = "filled"
+
+
+BY_EQUALITY = (Comparison.EQ, Comparison.NE, Comparison.IN, Comparison.FILLED)
+
+
+class ConditionSpec(Serializer):
+    field = Key()
+    op = serializers.ChoiceField([comparison.value for comparison in Comparison])
+    value = Json(required=False)
+
+
+class ShowIfSpec(Serializer):
+    all = Items(child=ConditionSpec(), allow_empty=False, max_length=MAX_CONDITIONS, required=False)
+    any = Items(child=ConditionSpec(), allow_empty=False, max_length=MAX_CONDITIONS, required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if len(attrs) != 1:
+            raise serializers.ValidationError(_("Give either “all” or “any”."))
+        return attrs
+
+
+class BlockSpec(Serializer):
+    """Anything that stands in a group, whether or not it takes a value."""
+
+    key = Key()
+    type = Text()
+    label = Name(max_length=500)  # type: ignore[assignment]
+    help = Prose(max_length=5_000)
+    show_if = ShowIfSpec(required=False)
+
+
+class FieldSpec(BlockSpec):
+    required = Boolean(required=False)  # type: ignore[assignment]
+    searchable = Boolean(required=False)
+    sensitive = Boolean(required=False)
+    placeholder = Prose(max_length=200)
+    default = Json(required=False, allow_null=True)

@@ -1,0 +1,104 @@
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from typing import Any, Self
+
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Problem
+from forms_app.fields.base import Field, Spec, crossed_limits, is_empty, list_problems, with_histories
+from forms_app.fields.choices import MultiselectField, RadioField, SelectField
+from forms_app.fields.contacts import EmailField, IdcardField, PhoneField
+from forms_app.fields.moments import DateField, DatetimeField, TimeField
+from forms_app.fields.numbers import NumberField, RatingField
+from forms_app.fields.paths import CascadeField
+from forms_app.fields.spec import FieldSpec
+from forms_app.fields.switch import SwitchField
+from forms_app.fields.text import TextareaField, TextField
+from forms_app.inputs import Count, Items, Json
+
+MAX_COLUMNS = 20
+MAX_ROWS = 500
+DEFAULT_MAX_ROWS = 100
+
+
+class TableSpec(FieldSpec):
+    columns = Items(child=Json(), allow_empty=False, max_length=MAX_COLUMNS)
+    min_items = Count(max_value=MAX_ROWS)
+    max_items = Count(min_value=1, max_value=MAX_ROWS)
+
+
+class TableField(Field):
+    """Repeating rows, each an object of values by column key."""
+
+    type = kind = "table"
+    spec_serializer = TableSpec
+    fits_cell = False
+    column_types = {
+        field_type.type: field_type
+        for field_type in (
+            *(TextField, TextareaField, PhoneField, EmailField, IdcardField),
+            *(NumberField, RatingField, DateField, DatetimeField, TimeField),
+            *(SelectField, RadioField, MultiselectField, CascadeField, SwitchField),
+        )
+    }
+
+    def __init__(self, spec: Spec, group_title: str = "") -> None:
+        super().__init__(spec, group_title)
+        self.columns = {
+            column["key"]: self.column_types[column["type"]](column, self.label) for column in spec["columns"]
+        }
+
+    def _lengths(self) -> tuple[int, int]:
+        return self.spec.get("minItems", 0), self.spec.get("maxItems", DEFAULT_MAX_ROWS)
+
+    def spec_problems(self) -> Iterator[Problem]:
+        yield from crossed_limits("minItems", *self._lengths())
+        message = _("A table's column cannot have this.")
+        for index, column in enumerate(self.columns.values()):
+            for setting in ("showIf", "searchable", "sensitive"):
+                if column.spec.get(setting):
+                    yield Problem(f"columns[{index}].{setting}", message)
+            if column.quotas():
+                yield Problem(f"columns[{index}].options", _("A table's column cannot have seats."))
+
+    def served(self) -> dict[str, Any]:
+        return super().served() | {"columns": [column.served() for column in self.columns.values()]}
+
+    def with_history(self, earlier: Sequence[Any]) -> Self:
+        known = copy(self)
+        known.columns = with_histories(table.columns for table in (self, *earlier))
+        return known
+
+    def problems(self, value: Any) -> Iterator[Problem]:
+        yield from list_problems(value, *self._lengths()) or (
+            problem.under(f"[{index}]")
+            for index, row in enumerate(value)
+            for problem in self._row_problems(row)
+        )
+
+    def _row_problems(self, row: Any) -> Iterator[Problem]:
+        if not isinstance(row, dict):
+            yield Problem("", _("Must be an object."))
+        elif all(map(is_empty, row.values())):
+            yield Problem("", _("Fill in this row, or remove it."))
+        else:
+            yield from (Problem(key[:100], _("Unknown field")) for key in row if key not in self.columns)
+            for key, column in self.columns.items():
+                yield from (problem.under(key) for problem in column.answer_problems(row.get(key)))
+
+    def value_schema(self) -> dict[str, Any]:
+        fewest, most = self._lengths()
+        row = {
+            "type": "object",
+            "properties": {key: column.stored_schema() for key, column in self.columns.items()},
+            "required": [key for key, column in self.columns.items() if column.required],
+            "additionalProperties": False,
+        }
+        return {"type": "array", "items": row, "minItems": max(fewest, 1), "maxItems": most}
+
+    def cell(self, value: list[Any]) -> int:
+        """How many rows the table's own sheet has for this answer."""
+        return len(value)
+
+    def rows(self, value: list[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+        return value

@@ -1,0 +1,71 @@
+"""A form's settings. They take effect at once, without a new version."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+from forms_app.models import Form
+
+
+class OncePer(StrEnum):
+    SUBJECT = "subject"
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The pupils of `classes`, and `people`."""
+
+    classes: frozenset[UUID]
+    people: frozenset[int]
+
+    def lists(self, user_id: int, class_id: UUID | None) -> bool:
+        return user_id in self.people or class_id in self.classes
+
+
+@dataclass(frozen=True)
+class FormSettings:
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+    max_answers: int | None = None
+    once_per: OncePer | None = None
+    allow_edit: bool = False
+    guardians_fill: bool = False
+    teachers_see_class: bool = False
+    roster: Roster | None = None
+    """None for the whole audience."""
+    anonymous: bool = False
+    remind_before: tuple[int, ...] = ()
+    """Minutes before the deadline, the earliest reminder first."""
+    paged: bool = False
+    retention_days: int | None = None
+    """How long after its day an answer is erased."""
+
+
+def settings_of(form: Form) -> FormSettings:
+    return read_settings(form.settings)
+
+
+def read_settings(stored: Mapping[str, Any]) -> FormSettings:
+    """From settings that were checked when they were saved."""
+    roster = stored.get("roster", {})
+    classes, people = frozenset(map(UUID, roster.get("classes", ()))), frozenset(roster.get("people", ()))
+    return FormSettings(
+        opens_at=datetime.fromisoformat(stored["opensAt"]) if "opensAt" in stored else None,
+        closes_at=datetime.fromisoformat(stored["closesAt"]) if "closesAt" in stored else None,
+        max_answers=stored.get("maxAnswers"),
+        once_per=OncePer(stored["oncePer"]) if "oncePer" in stored else None,
+        allow_edit=stored.get("allowEdit", False),
+        guardians_fill=stored.get("guardiansFill", False),
+        teachers_see_class=stored.get("teachersSeeClass", False),
+        roster=Roster(classes, people) if classes or people else None,
+        anonymous=stored.get("anonymous", False),
+        remind_before=tuple(sorted(set(stored.get("remindBefore", ())), reverse=True)),
+        paged=stored.get("paged", False),
+        retention_days=stored.get("retentionDays"),
+    )

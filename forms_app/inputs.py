@@ -1,0 +1,84 @@
+"""The small parts that definitions are made of, as serializer fields."""
+
+import re
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from formcenter.serializers import Integer, Text
+
+CODE = "[A-Za-z0-9_-]+"
+
+
+class Name(Text):
+    """Text that people tell things apart by, so spaces alone will not do."""
+
+    def __init__(self, *, max_length: int = 200, **options: Any) -> None:
+        super().__init__(max_length=max_length, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        text = super().to_internal_value(data)
+        if text.isspace():
+            self.fail("blank")
+        return text
+
+
+class Prose(Text):
+    def __init__(self, *, max_length: int, **options: Any) -> None:
+        super().__init__(max_length=max_length, **{"allow_blank": True, "required": False} | options)
+
+
+class Spelt(Text):
+    """Text that matches `pattern` in full."""
+
+    pattern: str
+
+    def to_internal_value(self, data: Any) -> str:
+        text = super().to_internal_value(data)
+        if not re.fullmatch(self.pattern, text):
+            self.fail("misspelt")
+        return text
+
+
+class Key(Spelt):
+    pattern = "[A-Za-z][A-Za-z0-9_]{0,63}"
+    default_error_messages = {
+        "misspelt": _("A key is a letter followed by up to 63 letters, digits or underscores.")
+    }
+
+
+class Code(Spelt):
+    pattern = CODE
+    default_error_messages = {"misspelt": _("Use only letters, digits, - and _.")}
+
+    def __init__(self, *, max_length: int = 64, **options: Any) -> None:
+        super().__init__(max_length=max_length, **options)
+
+
+class Count(Integer):
+    """Refuses 5.0 too: a field's settings are kept as they were sent."""
+
+    def __init__(self, *, max_value: int = 1_000_000_000, required: bool = False, **options: Any) -> None:
+        super().__init__(max_value=max_value, required=required, **options)
+
+    def to_internal_value(self, data: Any) -> int:
+        if isinstance(data, float):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Items(serializers.ListField):
+    """Refuses a list that is too long before it looks at the items."""
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        if isinstance(data, list) and self.max_length is not None and len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().to_internal_value(data)
+
+
+class Json(serializers.JSONField):
+    """Any parsed JSON, left for a later check."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data

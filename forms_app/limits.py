@@ -1,0 +1,10 @@
+"""How large a definition may be. docs/forms.md lists these."""
+
+MAX_GROUPS = 100
+MAX_FIELDS = 500
+MAX_OPTIONS = 5_000
+MAX_OPTIONS_IN_FORM = 100_000
+"""A few bytes of `dict:` reference copy a whole dictionary into every version."""
+MAX_CONDITIONS = 20
+MAX_TEXT_LENGTH = 100_000
+MAX_ROSTER = 5_000

@@ -1,0 +1,115 @@
+"""Finding a form from a school, and who may fill it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Conflict, Forbidden, NotFound
+from formcenter.prepared import prepared
+from forms_app.models import DEFAULT_APP_CODE, Audience, Form, FormStatus, FormVersion
+from forms_app.schema import Schema
+from identity.roles import PLATFORM, Role
+from identity.viewer import Viewer
+
+AUDIENCE_ROLES: Mapping[Audience, frozenset[Role]] = {
+    Audience.TEACHER: frozenset({Role.TEACHER, Role.LEADER, Role.SCHOOL_ADMIN}),
+    Audience.STUDENT: frozenset({Role.STUDENT}),
+    Audience.PARENT: frozenset({Role.PARENT}),
+}
+
+
+class FormNotFound(NotFound):
+    def __init__(self, name: UUID | str) -> None:
+        shown = name.hex if isinstance(name, UUID) else name
+        super().__init__("form_not_found", _("No such form: %(name)s") % {"name": shown})
+
+
+@dataclass(frozen=True)
+class FormRef:
+    """A form by its uuid, else by its code."""
+
+    form_uuid: UUID | None = None
+    code: str | None = None
+    app_code: str = DEFAULT_APP_CODE
+
+
+def live_forms(school_id: int) -> QuerySet[Form]:
+    """The school's and the platform's, without their drafts, which can be large."""
+    return Form.objects.filter(school_id__in=[school_id, PLATFORM], live=True).defer("groups")
+
+
+def published_forms(school_id: int) -> QuerySet[Form]:
+    """Nothing is shadowed."""
+    return live_forms(school_id).filter(status=FormStatus.PUBLISHED)
+
+
+def current_versions(forms: QuerySet[Form]) -> QuerySet[FormVersion]:
+    """What those forms are called and whom they ask now; a form's own columns hold its draft."""
+    versions = FormVersion.objects.filter(form__in=forms, number=F("form__version"))
+    return versions.select_related("form").defer("groups", "form__groups")
+
+
+def form_by_uuid(school_id: int, uuid: UUID) -> Form:
+    if forms := _with_uuid(school_id, uuid):
+        return forms[0]
+    raise FormNotFound(uuid)
+
+
+def form_by_code(school_id: int, code: str, app_code: str = DEFAULT_APP_CODE) -> Form:
+    """A school's published form shadows the platform's.
+
+    With neither published it still finds one, so that the caller can say why it cannot be filled.
+    """
+    if forms := _with_code(school_id, code, app_code):
+        return min(forms, key=_precedence)
+    raise FormNotFound(code)
+
+
+@prepared
+def _with_uuid(school_id: int, uuid: UUID) -> QuerySet[Form]:
+    return live_forms(school_id).filter(uuid=uuid)
+
+
+@prepared
+def _with_code(school_id: int, code: str, app_code: str) -> QuerySet[Form]:
+    return live_forms(school_id).filter(code=code, app_code=app_code)
+
+
+def unshadowed(forms: Iterable[Form]) -> list[Form]:
+    """Of a school's and the platform's forms, in their order, those that their code leads to."""
+    listed = list(forms)
+    winners = {(form.app_code, form.code): form for form in sorted(listed, key=_precedence, reverse=True)}
+    return [form for form in listed if winners[form.app_code, form.code] is form]
+
+
+def _precedence(form: Form) -> tuple[bool, bool, bool]:
+    return form.status != FormStatus.PUBLISHED, form.status == FormStatus.DRAFT, form.school_id == PLATFORM
+
+
+def find_form(school_id: int, ref: FormRef) -> Form:
+    if ref.form_uuid is not None:
+        return form_by_uuid(school_id, ref.form_uuid)
+    return form_by_code(school_id, ref.code or "", ref.app_code)
+
+
+def require_ever_published(form: Form) -> None:
+    if form.status == FormStatus.DRAFT:
+        raise Conflict("not_published", _("This form has not been published."))
+
+
+def require_published(form: Form) -> None:
+    require_ever_published(form)
+    if form.status == FormStatus.DISABLED:
+        raise Conflict("disabled", _("This form has been disabled."))
+
+
+def in_audience(roles: Iterable[int], schema: Schema) -> bool:
+    return any(role in AUDIENCE_ROLES[audience] for role in roles for audience in schema.audiences)
+
+
+def require_audience(viewer: Viewer, schema: Schema) -> None:
+    if not in_audience(viewer.roles, schema) and not viewer.can_manage:
+        raise Forbidden("not_in_audience", _("This form is not meant for you."))

@@ -1,0 +1,126 @@
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from formcenter.columns import DocumentField, ExactCharField, ExactTextField
+
+DEFAULT_APP_CODE = "form-center"
+
+
+class Audience(models.TextChoices):
+    TEACHER = "TEACHER", _("Teachers")
+    STUDENT = "STUDENT", _("Students")
+    PARENT = "PARENT", _("Parents")
+
+
+class FormStatus(models.TextChoices):
+    DRAFT = "draft", _("Draft")
+    PUBLISHED = "published", _("Published")
+    DISABLED = "disabled", _("Disabled")
+
+
+class Form(models.Model):
+    """A form's identity, settings and draft. What is being filled is in its versions."""
+
+    uuid = models.UUIDField(unique=True, default=uuid4, editable=False)
+    school_id = models.BigIntegerField()
+    app_code = ExactCharField(max_length=64, default=DEFAULT_APP_CODE)
+    code = ExactCharField(max_length=49)
+    status = models.CharField(max_length=16, choices=FormStatus, default=FormStatus.DRAFT)
+    version = models.PositiveIntegerField(default=0)
+    """The current version; 0 until the first publishing."""
+    revision = models.PositiveIntegerField(default=1)
+    settings = DocumentField(default=dict)
+
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    audience = DocumentField(default=list)
+    groups = DocumentField(default=list)
+    search_text = ExactTextField()
+    """Name and code, case-folded: the databases do not agree on what ignoring case means."""
+
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(auto_now=True)
+    live = models.BooleanField(null=True, default=True)
+    """True, or null once deleted: MySQL has no partial index, but nulls never collide in a unique one."""
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["school_id", "app_code", "code", "live"], name="one_live_form_per_code"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class FormVersion(models.Model):
+    """A published draft, with its dictionaries copied in. It never changes."""
+
+    form = models.ForeignKey(Form, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    audience = DocumentField()
+    groups = DocumentField()
+    search_text = ExactTextField()
+    published_at = models.DateTimeField(default=timezone.now)
+    published_by = models.ForeignKey("identity.Person", models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["form", "number"], name="each_version_once")]
+
+    def __str__(self) -> str:
+        return f"{self.name} v{self.number}"
+
+
+class Dictionary(models.Model):
+    """Options that forms share. Publishing copies them, so a version never depends on this row."""
+
+    school_id = models.BigIntegerField()
+    code = ExactCharField(max_length=64)
+    name = models.CharField(max_length=200)
+    items = DocumentField(default=list)
+    revision = models.PositiveIntegerField(default=1)
+    search_text = ExactTextField()
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["school_id", "code"], name="one_dictionary_per_code")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class DictionaryUse(models.Model):
+    """A draft's `dict:` reference, so that finding a dictionary's forms reads no drafts."""
+
+    form = models.ForeignKey(Form, models.CASCADE, related_name="dictionary_uses")
+    code = ExactCharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["code", "form"], name="each_dictionary_use_once")]
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class QuickApp(models.Model):
+    """A name for an `app_code`. It is only a label, and gives no access."""
+
+    school_id = models.BigIntegerField()
+    app_code = ExactCharField(max_length=64)
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    enabled = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["school_id", "app_code"], name="one_quick_app_per_code")
+        ]
+
+    def __str__(self) -> str:
+        return self.name

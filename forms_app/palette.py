@@ -1,0 +1,20 @@
+"""What the designer needs to know of each field type, so that it restates no rule."""
+
+from typing import Any
+
+from forms_app.fields.registry import FIELD_TYPES
+
+
+def palette() -> dict[str, dict[str, Any]]:
+    return {
+        name: {
+            "kind": field_type.kind,
+            "settings": list(field_type.spec_serializer().fields),
+            "operators": list(field_type.operators),
+            "comparisons": list(field_type.comparisons),
+            "takesValue": field_type.takes_value,
+            "identifies": field_type.identifies,
+            "columnTypes": list(field_type.column_types),
+        }
+        for name, field_type in FIELD_TYPES.items()
+    }

@@ -1,0 +1,25 @@
+"""The catalogue of quick apps: names for the `app_code` of forms."""
+
+from django.db.models import QuerySet
+
+from formcenter.transactions import retried_on_deadlock, writing
+from formcenter.upserts import upsert
+from forms_app.authoring import require_may_change
+from forms_app.models import QuickApp
+from forms_app.shadowing import as_seen_from
+from identity.viewer import Viewer
+
+
+def quick_apps_of(school_id: int) -> QuerySet[QuickApp]:
+    return as_seen_from(school_id, QuickApp.objects.all(), "app_code").order_by("app_code")
+
+
+@retried_on_deadlock
+def save_quick_app(viewer: Viewer, app_code: str, **details: object) -> QuickApp:
+    """Adds the school's entry for the code, or changes the details that are given."""
+    viewer.require_admin()
+    require_may_change(viewer, viewer.school_id)
+    name = {"school_id": viewer.school_id, "app_code": app_code}
+    with writing():
+        upsert(QuickApp, [QuickApp(**name, **details)], *details, key=list(name))
+        return QuickApp.objects.get(**name)

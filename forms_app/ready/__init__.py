@@ -1,0 +1,29 @@
+"""Ready templates for what every school collects. In the files, each text is `{"zh": …, "en": …}`."""
+
+import json
+from importlib.resources import files
+
+from django.utils.translation import get_language
+
+from forms_app.actions.drafting import Definition
+
+CODES = (
+    "leave-request",
+    "club-sign-up",
+    "trip-consent",
+    "health-check",
+    "repair-request",
+    "teaching-feedback",
+    "family-details",
+)
+
+
+def ready_templates() -> list[Definition]:
+    return [ready_template(code) for code in CODES]
+
+
+def ready_template(code: str) -> Definition:
+    """In the active language."""
+    language = "en" if get_language() == "en" else "zh"
+    source = files(__name__).joinpath(f"{code}.json").read_bytes()
+    return Definition(code, **json.loads(source, object_hook=lambda node: node.get(language, node)))

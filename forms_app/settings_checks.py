@@ -1,0 +1,123 @@
+"""What a form's settings must pass to be saved."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from formcenter.errors import PROBLEMS_IN_MESSAGE, InvalidInput, Problem, refuse_any
+from formcenter.serializers import Boolean, HexName, Integer, Serializer, parse
+from forms_app.form_settings import FormSettings, OncePer, Roster, read_settings, settings_of
+from forms_app.inputs import Count, Items
+from forms_app.limits import MAX_ROSTER
+from forms_app.models import Audience, Form
+from identity.directory import directory
+from identity.models import Membership, SchoolClass
+from identity.roles import PLATFORM
+
+MINUTES_IN_30_DAYS = 30 * 24 * 60
+DAYS_IN_100_YEARS = 36_500
+NEEDING_A_NAME = ("allowEdit", "guardiansFill", "teachersSeeClass")
+
+
+class Moment(serializers.DateTimeField):
+    """ISO 8601; without an offset, in `TIME_ZONE`."""
+
+    def to_internal_value(self, value: Any) -> datetime:
+        moment = super().to_internal_value(value)
+        # A day alone would close a form as that day begins. The outer years overflow in arithmetic.
+        if ":" not in value or not 1970 <= moment.year < 9999:
+            raise serializers.ValidationError(
+                _("Write it like %(example)s.") % {"example": "2026-09-01T18:00:00+08:00"}
+            )
+        return moment
+
+
+class RosterSerializer(Serializer):
+    classes = Items(child=HexName(), max_length=MAX_ROSTER, required=False)
+    people = Items(child=Integer(min_value=1), max_length=MAX_ROSTER, required=False)
+
+
+class FormSettingsSerializer(Serializer):
+    opens_at = Moment(required=False, allow_null=True)
+    closes_at = Moment(required=False, allow_null=True)
+    max_answers = Count(min_value=1, allow_null=True)
+    once_per = serializers.ChoiceField([each.value for each in OncePer], required=False, allow_null=True)
+    allow_edit = Boolean(required=False)
+    guardians_fill = Boolean(required=False)
+    teachers_see_class = Boolean(required=False)
+    roster = RosterSerializer(required=False, allow_null=True)
+    anonymous = Boolean(required=False)
+    remind_before = Items(
+        child=Count(min_value=1, max_value=MINUTES_IN_30_DAYS), max_length=5, required=False
+    )
+    paged = Boolean(required=False)
+    retention_days = Count(min_value=1, max_value=DAYS_IN_100_YEARS, allow_null=True)
+
+
+def checked_settings(form: Form, sent: Any) -> dict[str, Any]:
+    """`sent` as it is stored, to replace the form's settings. It may call the directory."""
+    try:
+        spelt = FormSettingsSerializer(parse(FormSettingsSerializer, sent)).data
+        stored = {name: value for name, value in spelt.items() if value is not None}
+        before = settings_of(form)
+        if form.version and before.anonymous:
+            stored.setdefault("anonymous", True)
+        after = read_settings(stored)
+        refuse_any([*_clashes(after, stored), *_roster_problems(form.school_id, before.roster, stored)])
+    except InvalidInput as refusal:
+        raise InvalidInput(*(problem.under("settings") for problem in refusal.problems)) from None
+    return stored
+
+
+def audience_problems(audience: Sequence[str], settings: FormSettings) -> Iterator[Problem]:
+    """A class lists its pupils, and a parent is on a roster only through a child."""
+    classes = settings.roster and settings.roster.classes
+    if classes and list(audience) == [Audience.PARENT] and not settings.guardians_fill:
+        message = _(
+            "A class lists its pupils, so parents can answer only if they may fill for their children."
+        )
+        yield Problem("settings.roster.classes", message)
+
+
+def _clashes(settings: FormSettings, stored: Mapping[str, Any]) -> Iterator[Problem]:
+    if settings.opens_at and settings.closes_at and settings.closes_at <= settings.opens_at:
+        yield Problem("closesAt", _("The form must close after it opens."))
+    if settings.remind_before and not settings.closes_at and settings.once_per in (None, OncePer.SUBJECT):
+        message = _("Reminders need a deadline: a closing time, or one answer a day, week or month.")
+        yield Problem("remindBefore", message)
+    if settings.anonymous:
+        message = _("An anonymous form cannot have this, as it needs to know whose answer it is.")
+        yield from (Problem(name, message) for name in NEEDING_A_NAME if stored.get(name))
+
+
+def _roster_problems(school_id: int, before: Roster | None, stored: Mapping[str, Any]) -> Iterator[Problem]:
+    """Only newcomers are checked: a pupil who has left must not keep the form from being saved."""
+    if (roster := read_settings(stored).roster) is None:
+        return
+    if school_id == PLATFORM:
+        yield Problem("roster", _("A platform form cannot have a roster."))
+        return
+    before = before or Roster(frozenset(), frozenset())
+    classes = before.classes | set(SchoolClass.objects.filter(school=school_id).values_list("id", flat=True))
+    known = {each.hex for each in classes}
+    for index, name in enumerate(stored["roster"].get("classes", ())):
+        if name not in known:
+            yield Problem(f"roster.classes[{index}]", _("The school has no such class."))
+
+    members = Membership.objects.filter(school=school_id, person__in=roster.people - before.people)
+    people = before.people | set(members.values_list("person", flat=True))
+    strangers = (
+        Problem(f"roster.people[{index}]", _("The school has no such person."))
+        for index, user_id in enumerate(stored["roster"].get("people", ()))
+        if user_id not in people and not _belongs(user_id, school_id)
+    )
+    yield from islice(strangers, PROBLEMS_IN_MESSAGE)  # each one costs a call to the directory
+
+
+def _belongs(user_id: int, school_id: int) -> bool:
+    profile = directory().profile(user_id)
+    return profile is not None and school_id in profile.schools

@@ -1,0 +1,27 @@
+from django.urls import include, path
+
+from forms_app.api import designing, dictionaries, forms, quick_apps, transfer, versions
+
+admin_calls = [
+    path("forms", forms.FormsView.as_view()),
+    path("forms/validate", forms.ValidateView.as_view()),
+    path("forms/choices", designing.ChoicesView.as_view()),
+    path("forms/templates", designing.TemplatesView.as_view()),
+    path("forms/import", transfer.ImportFormView.as_view()),
+    path("forms/<hex:uuid>", forms.FormView.as_view()),
+    path("forms/<hex:uuid>/publish", forms.PublishView.as_view()),
+    path("forms/<hex:uuid>/disable", forms.DisableView.as_view()),
+    path("forms/<hex:uuid>/enable", forms.EnableView.as_view()),
+    path("forms/<hex:uuid>/restore", forms.RestoreView.as_view()),
+    path("forms/<hex:uuid>/copy", forms.CopyView.as_view()),
+    path("forms/<hex:uuid>/definition", transfer.ExportFormView.as_view()),
+    path("forms/<hex:uuid>/versions", versions.VersionsView.as_view()),
+    path("forms/<hex:uuid>/versions/<int:number>", versions.VersionView.as_view()),
+    path("forms/<hex:uuid>/diff", versions.DiffView.as_view()),
+    path("apps", quick_apps.QuickAppsView.as_view()),
+    path("dicts", dictionaries.DictionariesView.as_view()),
+    path("dicts/<slug:code>", dictionaries.DictionaryView.as_view()),
+    path("dicts/<slug:code>/usage", dictionaries.UsageView.as_view()),
+]
+
+urlpatterns = [path("api/form/admin/", include(admin_calls))]

@@ -1,0 +1,37 @@
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Problem
+from forms_app.conditions import is_shown
+from forms_app.schema import Schema
+
+
+@dataclass(frozen=True)
+class CheckedValues:
+    values: dict[str, Any]
+    """The valid values of the shown fields, as they were sent, in the form's order."""
+    problems: tuple[Problem, ...]
+
+
+def unknown_key_problems(schema: Schema, values: Mapping[str, Any]) -> list[Problem]:
+    return [Problem(f"values.{key[:100]}", _("Unknown field")) for key in values if key not in schema.fields]
+
+
+def checked_values(schema: Schema, values: Mapping[str, Any]) -> CheckedValues:
+    fields = schema.fields
+    problems = unknown_key_problems(schema, values)
+    kept: dict[str, Any] = {}
+    for section in schema.sections:
+        if not is_shown(section.spec.get("showIf"), fields, kept):
+            continue
+        for field in section.fields:
+            if not field.takes_value or not is_shown(field.spec.get("showIf"), fields, kept):
+                continue
+            if found := field.answer_problems(values.get(field.key)):
+                problems += (problem.under(f"values.{field.key}") for problem in found)
+            elif field.key in values:
+                kept[field.key] = values[field.key]
+    return CheckedValues(kept, tuple(problems))

@@ -1,0 +1,64 @@
+"""A draft beside its versions: whether it differs, and what it must pass to become the next."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Problem
+from forms_app.dictionaries import dictionaries_used, with_items
+from forms_app.drafts import checked_groups
+from forms_app.fields.base import Field, Spec
+from forms_app.form_settings import settings_of
+from forms_app.models import Form, FormVersion
+from forms_app.schema import Schema, fields_ever, schema_of
+
+
+def draft_schema(form: Form) -> Schema:
+    """With the dictionaries as they are now, which can make a saved draft invalid."""
+    groups = checked_groups(form.school_id, form.groups, anonymous=settings_of(form).anonymous)
+    return Schema.build(0, form.name, form.description, form.audience, groups)
+
+
+def is_current_version(form: Form, groups: Sequence[Spec]) -> bool:
+    """Whether the current version holds the draft, whose groups are given with their options inline."""
+    if not form.version:
+        return False
+    current = schema_of(form)
+    published = current.name, current.description, list(current.audiences), current.specs
+    return published == (form.name, form.description, form.audience, groups)
+
+
+def draft_changed(form: Form) -> bool:
+    """Whether publishing would make a version, for an edit or for a changed dictionary."""
+    used = dictionaries_used(form.school_id, form.groups)
+    return not is_current_version(form, with_items(form.groups, dict(used.values_list("code", "items"))))
+
+
+def version_history(form: Form) -> QuerySet[FormVersion]:
+    return form.versions.select_related("published_by").defer("groups").order_by("-number")
+
+
+def publishing_problems(form: Form, draft: Schema) -> Iterator[Problem]:
+    if not any(section.fields for section in draft.sections):
+        yield Problem("groups", _("Add at least one field before publishing."))
+    earlier = fields_ever(form)
+    for group_index, section in enumerate(draft.sections):
+        for index, field in enumerate(section.fields):
+            for problem in _changed_kinds(field, earlier):
+                yield problem.under(f"groups[{group_index}].fields[{index}]")
+
+
+def _changed_kinds(field: Field, earlier: Mapping[str, Field]) -> Iterator[Problem]:
+    """One key is one export column and one index, so its values stay of one kind."""
+    if (before := earlier.get(field.key)) is None or not field.takes_value:
+        return
+    if before.kind != field.kind:
+        message = _(
+            "The key “%(key)s” was published as %(before)s and cannot become %(after)s. "
+            "Give the field a new key."
+        )
+        yield Problem("type", message % {"key": field.key, "before": before.type, "after": field.type})
+        return
+    for index, column in enumerate(field.columns.values()):
+        yield from (problem.under(f"columns[{index}]") for problem in _changed_kinds(column, before.columns))
