@@ -1,0 +1,115 @@
+"""Half-filled forms, kept so that their author can go on from another device."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from answers.mentions import may_name_people, without_people
+from answers.models import Draft, Upload
+from answers.subjects import Filler
+from answers.uploads import KEPT_UNATTACHED, give_up
+from formcenter.errors import Conflict, refuse_any
+from formcenter.names import HEX_NAME
+from formcenter.prepared import prepared
+from formcenter.transactions import retried_on_deadlock, writing
+from formcenter.upserts import upsert
+from forms_app.lookup import require_published
+from forms_app.models import Form
+from forms_app.schema import schema_of
+from forms_app.values import unknown_key_problems
+from identity.viewer import Viewer
+
+
+def draft_of(viewer: Viewer, form: Form, subject_id: int | None = None) -> QuerySet[Draft]:
+    return Draft.objects.filter(**_name(viewer, form, subject_id))
+
+
+def has_draft(viewer: Viewer, form: Form, subject_id: int) -> bool:
+    return bool(_draft_ids(form.id, viewer.school_id, viewer.user_id, subject_id))
+
+
+@prepared
+def _draft_ids(form_id: int, school_id: int, author_id: int, subject_id: int) -> QuerySet[Draft, Any]:
+    named = Draft.objects.filter(form=form_id, school_id=school_id, author=author_id, subject_id=subject_id)
+    return named.values_list("id")
+
+
+@retried_on_deadlock
+def save_draft(
+    viewer: Viewer,
+    form: Form,
+    values: Mapping[str, Any],
+    version: int | None = None,
+    subject_id: int | None = None,
+) -> Draft:
+    """The values are unfinished, so only their keys are checked."""
+    require_published(form)
+    filler, name = Filler(viewer, form), _name(viewer, form, subject_id)
+    filler.require_subject(name["subject_id"])
+    if filler.settings.anonymous:
+        raise Conflict("anonymous", _("An anonymous form keeps no draft on the server."))
+    schema = schema_of(form, version)
+    refuse_any(unknown_key_problems(schema, values))
+    draft = Draft(**name, version=schema.version, values=values)
+    with writing():
+        upsert(Draft, [draft], "version", "values", "saved_at", key=list(name))
+    return draft
+
+
+@retried_on_deadlock
+@writing()
+def discard_draft(viewer: Viewer, form: Form, subject_id: int | None = None) -> None:
+    draft_of(viewer, form, subject_id).delete()
+
+
+@retried_on_deadlock
+@writing()
+def sweep_drafts() -> None:
+    """A draft lasts as long as the uploads in it."""
+    Draft.objects.filter(saved_at__lt=timezone.now() - KEPT_UNATTACHED).delete()
+
+
+def erase_drafts(drafts: QuerySet[Draft]) -> int:
+    """With their files, unless an answer holds them. Gives the number of drafts."""
+    return sum(_erase(drafts, draft_id) for draft_id in list(drafts.values_list("id", flat=True)))
+
+
+@retried_on_deadlock
+@writing()
+def _erase(drafts: QuerySet[Draft], draft_id: int) -> bool:
+    # Looked for again: it may have been saved anew, and be expired no longer.
+    if draft := drafts.filter(id=draft_id).select_for_update().first():
+        give_up(Upload.objects.filter(uploader=draft.author_id, uuid__in=_files_in(draft)))
+        draft.delete()
+    return draft is not None
+
+
+def forget_in_drafts(people: frozenset[int], school_id: int | None) -> None:
+    """Those by them or about them go, and the others stop naming them."""
+    drafts = Draft.objects.filter(Q() if school_id is None else Q(school_id=school_id))
+    erase_drafts(drafts.filter(Q(author__in=people) | Q(subject_id__in=people)))
+    for form in filter(may_name_people, Form.objects.filter(id__in=drafts.values("form")).defer("groups")):
+        for draft in drafts.filter(form=form):
+            values = without_people(schema_of(form, draft.version), draft.values, people)
+            if values != draft.values:
+                with writing():
+                    drafts.filter(id=draft.id, saved_at=draft.saved_at).update(values=values)
+
+
+def _files_in(draft: Draft) -> list[str]:
+    """Its values are unchecked, so whatever looks like a file's id is taken for one."""
+    return re.findall(HEX_NAME, str(draft.values))
+
+
+def _name(viewer: Viewer, form: Form, subject_id: int | None) -> dict[str, Any]:
+    subject_id = subject_id or viewer.user_id
+    return {
+        "form": form,
+        "school_id": viewer.school_id,
+        "author_id": viewer.user_id,
+        "subject_id": subject_id,
+    }

@@ -1,0 +1,71 @@
+"""What a submitter does to their own answer, where the form allows it."""
+
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from answers.actions.manage import checked_edit, require_revision
+from answers.admission import require_open
+from answers.items import Item
+from answers.ledger import locked_answer
+from answers.models import Answer, Status
+from answers.scoped import own_answer
+from answers.subjects import Filler
+from formcenter.errors import Conflict, Forbidden, Refusal
+from formcenter.transactions import retried_on_deadlock
+from forms_app.form_settings import settings_of
+from forms_app.models import Form
+from identity.viewer import Viewer
+
+
+@retried_on_deadlock
+def correct_answer(
+    viewer: Viewer, answer_id: UUID, values: Mapping[str, Any], revision: int | None = None
+) -> Answer:
+    seen = _changeable_answer(viewer, answer_id)
+    content = checked_edit(viewer, seen, values)
+    with locked_answer(seen) as (ledger, answer):
+        _require_changeable(viewer, ledger.form, answer)
+        require_revision(answer, revision)
+        ledger.edit(answer, content.values, content.uploads, by=viewer.user_id)
+    return answer
+
+
+@retried_on_deadlock
+def withdraw_answer(viewer: Viewer, answer_id: UUID) -> Answer:
+    with locked_answer(_changeable_answer(viewer, answer_id)) as (ledger, answer):
+        _require_changeable(viewer, ledger.form, answer)
+        ledger.set_deleted(answer, True, by=viewer.user_id)
+    return answer
+
+
+def is_changeable(viewer: Viewer, item: Item) -> bool:
+    try:
+        _require_changeable(viewer, item.form, item)
+    except Refusal:
+        return False
+    return True
+
+
+def _changeable_answer(viewer: Viewer, answer_id: UUID) -> Answer:
+    answer = own_answer(viewer, answer_id)
+    _require_changeable(viewer, answer.ledger.form, answer)
+    # One who is no longer the subject's guardian no longer speaks for them.
+    Filler(viewer, answer.ledger.form).require_subject(answer.subject_id or viewer.user_id)
+    return answer
+
+
+def _require_changeable(viewer: Viewer, form: Form, answer: Answer | Item) -> None:
+    if answer.submitter_id != viewer.user_id:
+        raise Forbidden("not_the_submitter", _("Only the person who sent an answer may change it."))
+    if not settings_of(form).allow_edit:
+        raise Conflict(
+            "edit_not_allowed", _("This form does not allow an answer to be changed once it is sent.")
+        )
+    if answer.status != Status.PENDING:
+        raise Conflict(
+            "not_pending", _("Staff have already taken up this answer, so it can no longer be changed.")
+        )
+    require_open(form)

@@ -1,0 +1,97 @@
+"""Calls that count answers and show none."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from answers.api.serializers import QuerySerializer, ScopesField, answers_asked
+from answers.report import report
+from answers.statistics import statistics
+from formcenter.serializers import Boolean, Integer, Serializer, Text, parse
+from forms_app.fields.base import Chart
+from identity.roles import Module
+from identity.views import AdminView
+
+
+class StatisticsQuerySerializer(QuerySerializer):
+    field = Text(required=False, allow_null=True, max_length=100)
+    fresh = Boolean(default=False, help_text="Count again, rather than use the last minute's result.")
+
+
+class BucketSerializer(Serializer):
+    value = serializers.JSONField()
+    label = Text()  # type: ignore[assignment]
+    count = Integer()
+
+
+class StatisticsSerializer(Serializer):
+    total = Integer()
+    by_status = BucketSerializer(many=True)
+    by_field = BucketSerializer(many=True)
+    truncated = serializers.BooleanField(help_text="Whether byField holds only the commonest values.")
+    cached = serializers.BooleanField()
+    computed_at = serializers.DateTimeField()
+
+
+class StatisticsView(AdminView):
+    modules = (Module.STATS, Module.DATA)
+
+    @extend_schema(request=StatisticsQuerySerializer, responses=StatisticsSerializer)
+    def post(self, request: Request) -> Response:
+        """Counts of the answers in my scope, by status and by one field."""
+        query = parse(StatisticsQuerySerializer, request.data)
+        counted = statistics(
+            self.viewer, answers_asked(self.viewer, query), query.get("field"), query["fresh"]
+        )
+        return Response(StatisticsSerializer(counted).data)
+
+
+class DaySerializer(Serializer):
+    day = serializers.DateField()
+    count = Integer()
+
+
+class SummarySerializer(Serializer):
+    count = Integer()
+    min = serializers.FloatField()
+    mean = serializers.FloatField()
+    max = serializers.FloatField()
+
+
+class BinSerializer(Serializer):
+    from_ = serializers.FloatField()
+    to = serializers.FloatField()
+    count = Integer()
+
+
+class FieldReportSerializer(Serializer):
+    key = Text(source="field.key")
+    label = Text(source="field.label")  # type: ignore[assignment]
+    type = Text(source="field.type")
+    chart = serializers.ChoiceField([Chart.BARS.value, Chart.HISTOGRAM.value], source="field.chart")
+    ready = serializers.BooleanField()
+    buckets = BucketSerializer(many=True)
+    summary = SummarySerializer(allow_null=True)
+    bins = BinSerializer(many=True)
+
+
+class ReportSerializer(Serializer):
+    wire_names = {"field_reports": "fields"}
+
+    total = Integer()
+    scopes = ScopesField()
+    by_status = BucketSerializer(many=True)
+    by_day = DaySerializer(many=True)
+    field_reports = FieldReportSerializer(many=True)
+
+
+class ReportView(AdminView):
+    modules = (Module.STATS, Module.DATA)
+
+    @extend_schema(request=QuerySerializer, responses=ReportSerializer)
+    def post(self, request: Request) -> Response:
+        """The answers in my scope by day, by status, and by each charted field that is not sensitive."""
+        return Response(
+            ReportSerializer(report(answers_asked(self.viewer, parse(QuerySerializer, request.data)))).data
+        )

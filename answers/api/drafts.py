@@ -1,0 +1,47 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from answers.actions.drafts import discard_draft, draft_of, save_draft
+from answers.api.serializers import FormRefSerializer
+from formcenter.serializers import Integer, Serializer, parse
+from forms_app.lookup import find_form
+from identity.views import PersonView
+
+
+class AnswerDraftQuerySerializer(FormRefSerializer):
+    subject_id = Integer(required=False)
+
+
+class AnswerDraftSerializer(Serializer):
+    values = serializers.DictField()
+    version = Integer(required=False, min_value=1, max_value=2**31 - 1)
+    saved_at = serializers.DateTimeField(read_only=True)
+
+
+@extend_schema(parameters=[AnswerDraftQuerySerializer])
+class DraftView(PersonView):
+    def named(self) -> dict[str, Any]:
+        query: dict[str, Any] = parse(AnswerDraftQuerySerializer, self.request.query_params)
+        return query | {"form": find_form(self.viewer.school_id, query["form"])}
+
+    @extend_schema(responses=AnswerDraftSerializer(allow_null=True))
+    def get(self, request: Request) -> Response:
+        """My half-filled answer, or null."""
+        draft = draft_of(self.viewer, **self.named()).first()
+        return Response(draft and AnswerDraftSerializer(draft).data)
+
+    @extend_schema(request=AnswerDraftSerializer, responses=AnswerDraftSerializer)
+    def put(self, request: Request) -> Response:
+        """Keep my half-filled answer. Submitting it removes the draft."""
+        draft = save_draft(self.viewer, **self.named(), **parse(AnswerDraftSerializer, request.data))
+        return Response(AnswerDraftSerializer(draft).data)
+
+    @extend_schema(responses={200: None})
+    def delete(self, request: Request) -> Response:
+        """Throw my half-filled answer away."""
+        discard_draft(self.viewer, **self.named())
+        return Response()

@@ -1,0 +1,42 @@
+from uuid import UUID
+
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from answers.files import file_response, visible_upload
+from answers.uploads import store_upload
+from formcenter.serializers import HexName, Integer, Serializer, Text, parse
+from identity.views import PersonView
+
+
+class NewUploadSerializer(Serializer):
+    file = serializers.FileField(allow_empty_file=True)
+
+
+class UploadSerializer(Serializer):
+    id = HexName(source="uuid")
+    key = Text()
+    file_name = Text()
+    size = Integer()
+
+
+class UploadView(PersonView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=NewUploadSerializer, responses=UploadSerializer)
+    def post(self, request: Request) -> Response:
+        """Upload a file, to name in an answer."""
+        upload = store_upload(self.viewer, **parse(NewUploadSerializer, request.data))
+        return Response(UploadSerializer(upload).data)
+
+
+class FileView(PersonView):
+    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+    def get(self, request: Request, uuid: UUID) -> FileResponse:
+        """A file's bytes, for its uploader or one who may see its answer."""
+        return file_response(visible_upload(self.viewer, uuid))

@@ -1,0 +1,97 @@
+"""Calls for anyone who fills forms."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from answers.actions.submit import Submission, submit
+from answers.api.serializers import FormRefSerializer, NamedSerializer, SettingsSerializer
+from answers.filling import filling_of, todo
+from formcenter.serializers import HexName, Integer, Serializer, Text, parse
+from forms_app.api.serializers import ServedSchemaSerializer
+from forms_app.lookup import find_form
+from forms_app.schema import served_schema
+from identity.views import PersonView
+
+
+class SubjectSerializer(NamedSerializer):
+    answered = serializers.BooleanField()
+
+
+class ObstacleSerializer(Serializer):
+    reason = Text()
+    msg = Text(source="message")
+
+
+class FillingSerializer(Serializer):
+    settings = SettingsSerializer()
+    refusal = ObstacleSerializer(allow_null=True, help_text="What a submit of mine would meet now.")
+    subjects = SubjectSerializer(many=True, help_text="Whom the form asks me about: myself, my children.")
+    can_fill_for_others = serializers.BooleanField()
+    seats_left = serializers.DictField(child=serializers.DictField(child=Integer()))
+    answers_left = Integer(allow_null=True)
+
+
+class ResolvedSerializer(ServedSchemaSerializer):
+    filling = FillingSerializer()
+
+
+class ResolveView(PersonView):
+    @extend_schema(parameters=[FormRefSerializer], responses=ResolvedSerializer)
+    def get(self, request: Request) -> Response:
+        """The current version of a form that is meant for me, and whether I can fill it now."""
+        form = find_form(self.viewer.school_id, parse(FormRefSerializer, request.query_params)["form"])
+        filling = filling_of(self.viewer, form)
+        return Response(ResolvedSerializer(vars(served_schema(form)) | {"filling": filling}).data)
+
+
+class TaskSerializer(Serializer):
+    form_uuid = HexName(source="form.uuid")
+    app_code = Text(source="form.app_code")
+    code = Text(source="form.code")
+    name = Text(source="schema.name")
+    description = Text(source="schema.description", allow_blank=True)
+    version = Integer(source="form.version")
+    answered = serializers.BooleanField()
+    state = serializers.ChoiceField(["open", "not_open", "closed", "full"])
+    subjects = SubjectSerializer(many=True)
+    opens_at = serializers.DateTimeField(source="settings.opens_at", allow_null=True)
+    closes_at = serializers.DateTimeField(source="settings.closes_at", allow_null=True)
+    once_per = Text(source="settings.once_per", allow_null=True)
+    anonymous = serializers.BooleanField(source="settings.anonymous")
+
+
+class TodoSerializer(Serializer):
+    items = TaskSerializer(many=True)
+
+
+class TodoView(PersonView):
+    @extend_schema(responses=TodoSerializer)
+    def get(self, request: Request) -> Response:
+        """The forms that I can fill, and whether I have."""
+        return Response(TodoSerializer({"items": todo(self.viewer)}).data)
+
+
+class SubmissionSerializer(FormRefSerializer):
+    version = Integer(required=False, allow_null=True)
+    values = serializers.DictField()
+    subject_id = Integer(required=False, allow_null=True)
+    request_id = Text(required=False, allow_null=True, max_length=200)
+
+
+class ReceiptSerializer(Serializer):
+    answer_id = HexName(source="uuid")
+    answer_no = Text(source="number")
+    version = Integer()
+
+
+RECEIPT = ReceiptSerializer()
+
+
+class SubmitView(PersonView):
+    @extend_schema(request=SubmissionSerializer, responses=ReceiptSerializer)
+    def post(self, request: Request) -> Response:
+        """Send an answer. A repeat with the same requestId gets the first one's receipt."""
+        answer = submit(self.viewer, Submission(**parse(SubmissionSerializer, request.data)))
+        return Response(RECEIPT.to_representation(answer))

@@ -1,0 +1,106 @@
+"""Calls on who has answered."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from answers.api.filling import ObstacleSerializer
+from answers.api.serializers import FormRefSerializer, ScopesField
+from answers.filling import why_shut
+from answers.periods import neighbours
+from answers.progress import Collection, by_school, missing_people
+from formcenter.paging import PageQuerySerializer
+from formcenter.serializers import HexName, Integer, Serializer, Text, parse
+from forms_app.form_settings import settings_of
+from forms_app.lookup import find_form
+from identity.roles import PLATFORM, Module
+from identity.rosters import listed
+from identity.views import AdminView
+
+
+class PeriodQuerySerializer(FormRefSerializer):
+    period = Text(
+        required=False, allow_null=True, max_length=20, help_text="Like 2027-03-01, 2027-W09 or 2027-03."
+    )
+
+
+class TurnoutSerializer(Serializer):
+    expected = Integer()
+    answered = Integer()
+
+
+class ClassTurnoutSerializer(TurnoutSerializer):
+    class_id = HexName(source="id", allow_null=True)
+    name = Text(allow_null=True, help_text="Null for the people who are in no class.")
+
+
+class SchoolTurnoutSerializer(TurnoutSerializer):
+    sch_id = Integer(source="id")
+    name = Text(allow_blank=True)
+
+
+class ProgressSerializer(TurnoutSerializer):
+    classes = ClassTurnoutSerializer(many=True)
+    schools = SchoolTurnoutSerializer(many=True, allow_null=True)
+    period = Text(allow_null=True)
+    previous_period = Text(allow_null=True)
+    next_period = Text(allow_null=True)
+    scopes = ScopesField()
+    refusal = ObstacleSerializer(allow_null=True, help_text="Why the form takes no answers now.")
+
+
+class ProgressView(AdminView):
+    modules = (Module.DATA, Module.STATS)
+
+    @extend_schema(parameters=[PeriodQuerySerializer], responses=ProgressSerializer)
+    def get(self, request: Request) -> Response:
+        """How many have answered, by class; in school 0, by school."""
+        query = parse(PeriodQuerySerializer, request.query_params)
+        form, period = find_form(self.viewer.school_id, query["form"]), query.get("period")
+        collection = Collection.for_viewer(self.viewer, form, period)
+        classes = collection.by_class()
+        schools = by_school(self.viewer, form, period) if self.viewer.school_id == PLATFORM else None
+        previous, following = neighbours(settings_of(form), collection.period)
+        progress = {
+            "expected": sum(each.expected for each in schools or classes),
+            "answered": sum(each.answered for each in schools or classes),
+            "classes": classes,
+            "schools": schools,
+            "period": collection.period.key or None,
+            "previous_period": previous and previous.key,
+            "next_period": following and following.key,
+            "scopes": collection.reach.scopes,
+            "refusal": why_shut(collection.ledger),
+        }
+        return Response(ProgressSerializer(progress).data)
+
+
+class MissingQuerySerializer(PeriodQuerySerializer, PageQuerySerializer):
+    class_id = HexName(required=False)
+    page_size = Integer(min_value=1, max_value=1000, default=20)
+
+
+class MissingPersonSerializer(Serializer):
+    user_id = Integer()
+    name = Text(allow_blank=True)
+    number = Text(allow_null=True)
+    class_name = Text(allow_null=True)
+
+
+class MissingSerializer(Serializer):
+    items = MissingPersonSerializer(many=True)
+    total = Integer()
+
+
+class MissingView(AdminView):
+    modules = (Module.DATA,)
+
+    @extend_schema(parameters=[MissingQuerySerializer], responses=MissingSerializer)
+    def get(self, request: Request) -> Response:
+        """Who has not answered, by class and number."""
+        query = parse(MissingQuerySerializer, request.query_params)
+        form = find_form(self.viewer.school_id, query["form"])
+        people = missing_people(self.viewer, form, query.get("period"), query.get("class_id"))
+        stop = query["page"] * query["page_size"]
+        page = {"items": listed(people, stop - query["page_size"], stop), "total": people.count()}
+        return Response(MissingSerializer(page).data)

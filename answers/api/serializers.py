@@ -1,0 +1,179 @@
+"""Shapes that several calls share, the signed API's among them."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from answers.criteria import MAX_FILTERS, Criteria
+from answers.models import EventType, Status
+from answers.scope import Scope
+from answers.scoped import MAX_PAGE_SIZE, PAGE_SIZE, ScopedAnswers
+from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text
+from forms_app.fields.terms import Filter, Operator
+from forms_app.form_settings import OncePer
+from forms_app.lookup import FormRef, find_form
+from forms_app.models import DEFAULT_APP_CODE
+from identity.viewer import Viewer
+
+MAX_FILTER_VALUES = 5000
+FILTER_ARGUMENTS = {
+    Operator.EQ: {"value"},
+    Operator.PREFIX: {"value"},
+    Operator.IN: {"values"},
+    Operator.RANGE: {"from_", "to"},
+}
+
+
+class FormRefSerializer(Serializer):
+    """A form, by its uuid or by its code. Validated data has it as `form`."""
+
+    form_uuid = HexName(required=False)
+    code = Text(required=False, max_length=200)
+    app_code = Text(required=False, max_length=200)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("form_uuid" in attrs) == ("code" in attrs):
+            raise serializers.ValidationError({"formUuid": [_("Give either formUuid or code.")]})
+        names = attrs.pop("form_uuid", None), attrs.pop("code", None), attrs.pop("app_code", DEFAULT_APP_CODE)
+        return attrs | {"form": FormRef(*names)}
+
+
+class FilterSerializer(Serializer):
+    field = Text(max_length=100)
+    op = serializers.ChoiceField([operator.value for operator in Operator])
+    value = serializers.JSONField(required=False)
+    values = serializers.ListField(required=False, allow_empty=False, max_length=MAX_FILTER_VALUES)
+    from_ = serializers.JSONField(required=False, allow_null=True)
+    to = serializers.JSONField(required=False, allow_null=True)
+
+    def validate(self, attrs: dict[str, Any]) -> Filter:
+        operator = Operator(attrs["op"])
+        given = {name for name, value in attrs.items() if value is not None} - {"field", "op"}
+        if not given or not given <= FILTER_ARGUMENTS[operator]:
+            names = ", ".join(sorted(name.rstrip("_") for name in FILTER_ARGUMENTS[operator]))
+            raise serializers.ValidationError(
+                _("“%(op)s” takes: %(names)s.") % {"op": operator, "names": names}
+            )
+        attrs |= {"op": operator, "values": tuple(attrs.get("values", ()))}
+        return Filter(**attrs)
+
+
+class QuerySerializer(FormRefSerializer):
+    """Which answers. Validated data has `form` and `criteria`."""
+
+    filters = FilterSerializer(many=True, required=False, max_length=MAX_FILTERS)  # type: ignore[call-arg]
+    status = serializers.ChoiceField(Status.choices, required=False, allow_null=True)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        criteria = Criteria(attrs.pop("filters", ()), attrs.pop("status", None), attrs.pop("deleted", False))
+        return super().validate(attrs) | {"criteria": criteria}
+
+
+def answers_asked(viewer: Viewer, query: dict[str, Any]) -> ScopedAnswers:
+    """The answers that a parsed QuerySerializer names."""
+    form = find_form(viewer.school_id, query["form"])
+    return ScopedAnswers.for_viewer(viewer, form, query.get("reveal", False)).where(query["criteria"])
+
+
+class CursorSerializer(Serializer):
+    cursor = Text(required=False, allow_null=True, allow_blank=True, help_text="The last page's nextCursor.")
+    size = Integer(min_value=1, default=PAGE_SIZE, help_text=f"Cut to {MAX_PAGE_SIZE}.")
+
+
+class AnswerRefSerializer(Serializer):
+    answer_id = HexName()
+
+
+class EditSerializer(AnswerRefSerializer):
+    values = serializers.DictField()
+    revision = Integer(required=False, allow_null=True)
+
+
+class RevealSerializer(Serializer):
+    reveal = Boolean(default=False, help_text="Show sensitive values. This is logged.")
+
+
+class ScopesField(serializers.ListField):
+    child = serializers.ChoiceField([scope.value for scope in Scope])
+
+
+class SettingsSerializer(Serializer):
+    """A form's settings, but for its roster."""
+
+    opens_at = serializers.DateTimeField(allow_null=True)
+    closes_at = serializers.DateTimeField(allow_null=True)
+    max_answers = Integer(allow_null=True)
+    once_per = serializers.ChoiceField([each.value for each in OncePer], allow_null=True)
+    allow_edit = serializers.BooleanField()
+    guardians_fill = serializers.BooleanField()
+    teachers_see_class = serializers.BooleanField()
+    anonymous = serializers.BooleanField()
+    paged = serializers.BooleanField()
+
+
+class NamedSerializer(Serializer):
+    user_id = Integer()
+    name = Text(allow_blank=True)
+
+
+class ItemSerializer(Serializer):
+    answer_id = HexName()
+    answer_no = Text()
+    version = Integer()
+    revision = Integer()
+    status = serializers.ChoiceField(Status.choices)
+    status_label = Text()
+    submitter_id = Integer(allow_null=True)
+    submitter_name = Text(allow_null=True, allow_blank=True)
+    subject_id = Integer(allow_null=True)
+    subject_name = Text(allow_null=True, allow_blank=True)
+    submit_time = serializers.DateTimeField()
+    remark = Text(allow_blank=True)
+    values = serializers.DictField()
+
+
+class ShownItemSerializer(ItemSerializer):
+    masked = serializers.ListField(child=Text(), help_text="The keys whose values are only a mask.")
+    people = NamedSerializer(many=True, help_text="Those whom `person` fields name.")
+
+
+class SchemaRefSerializer(Serializer):
+    form_uuid = HexName(source="form.uuid")
+    app_code = Text(source="form.app_code")
+    code = Text(source="form.code")
+    version = Integer()
+
+
+class DetailSerializer(ShownItemSerializer):
+    schema_ref = SchemaRefSerializer(source="*")
+    form_name = Text(source="schema.name")
+    groups = serializers.ListField(source="schema.groups", child=serializers.DictField())
+
+
+class PageSerializer(Serializer):
+    items = ShownItemSerializer(many=True)
+    next_cursor = HexName(allow_null=True)
+
+
+class ScopedPageSerializer(PageSerializer):
+    scopes = ScopesField()
+
+
+class EventSerializer(Serializer):
+    event_id = HexName()
+    seq = Integer()
+    type = serializers.ChoiceField(EventType.choices)
+    time = serializers.DateTimeField()
+    sch_id = Integer(source="school_id")
+    form_uuid = HexName()
+    version = Integer()
+    answer_id = HexName()
+    answer = ItemSerializer(allow_null=True)
+    erased = serializers.BooleanField()
+
+
+class FeedSerializer(Serializer):
+    items = EventSerializer(many=True)
+    next = Integer()
+    more = serializers.BooleanField()

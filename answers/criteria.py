@@ -1,0 +1,133 @@
+"""A caller's filters, checked and turned into conditions on columns and on the index."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from answers.models import Ledger
+from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
+from formcenter.serializers import MAX_ID
+from forms_app.fields.base import Field
+from forms_app.fields.terms import Filter, Match, Operator
+from forms_app.schema import fields_ever, schema_of
+from identity.roles import Module
+from identity.viewer import Viewer
+
+MAX_FILTERS = 20
+SINGLING_OUT = ("$submitterId", "$subjectId", "$answerNo")
+
+
+@dataclass(frozen=True)
+class Criteria:
+    filters: Sequence[Filter] = ()
+    status: str | None = None
+    deleted: bool = False
+
+
+@dataclass(frozen=True)
+class Condition:
+    key: str
+    match: Match
+
+
+@dataclass(frozen=True)
+class Selection:
+    columns: Q = field(default_factory=Q)
+    conditions: Sequence[Condition] = ()
+    deleted: bool = False
+    is_dated: bool = False
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.columns or self.conditions or self.deleted)
+
+
+def require_may_ask(viewer: Viewer, criteria: Criteria) -> None:
+    """The statistics of one named person or answer are that answer, so they take the right to answers."""
+    if any(wanted.field in SINGLING_OUT for wanted in criteria.filters):
+        viewer.require(Module.DATA)
+
+
+def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
+    columns, conditions = Q(status=criteria.status) if criteria.status else Q(), []
+    problems: list[Problem] = []
+    for index, wanted in enumerate(criteria.filters):
+        try:
+            if wanted.field in COLUMN_FILTERS:
+                operator, condition_for = COLUMN_FILTERS[wanted.field]
+                _require_operator(wanted, [operator])
+                columns &= condition_for(wanted)
+            else:
+                searched = searchable_field(ledger, wanted.field)
+                _require_operator(wanted, searched.operators)
+                conditions.append(Condition(searched.key, searched.match(wanted)))
+        except InvalidInput as invalid:
+            problems += (problem.under(f"filters[{index}]") for problem in invalid.problems)
+    refuse_any(problems)
+    is_dated = any(wanted.field == "$submitTime" for wanted in criteria.filters)
+    return Selection(columns, conditions, criteria.deleted, is_dated)
+
+
+def searchable_fields(ledger: Ledger) -> list[Field]:
+    """Those of the current version, each knowing its removed options too."""
+    ever = fields_ever(ledger.form)
+    return [ever[key] for key, current in schema_of(ledger.form).fields.items() if current.searchable]
+
+
+def searchable_field(ledger: Ledger, key: str) -> Field:
+    found = next((each for each in searchable_fields(ledger) if each.key == key), None)
+    if found is None:
+        raise InvalidInput(Problem("field", _("“%(key)s” is not a searchable field.") % {"key": key}))
+    if not ledger.can_search(key):
+        message = _("The index of “%(label)s” is still being built. Try again shortly.")
+        raise Conflict("index_not_ready", message % {"label": found.label})
+    return found
+
+
+def _require_operator(wanted: Filter, operators: Sequence[Operator]) -> None:
+    if wanted.op not in operators:
+        message = _("“%(key)s” can be filtered only with: %(operators)s.")
+        raise InvalidInput(Problem("op", message % {"key": wanted.field, "operators": ", ".join(operators)}))
+
+
+def strict_day(path: str, text: object) -> date:
+    try:
+        if isinstance(text, str) and (day := date.fromisoformat(text)).isoformat() == text:
+            return day
+    except ValueError:
+        pass
+    raise InvalidInput(Problem(path, _("Write the day as yyyy-MM-dd.")))
+
+
+def _submitted_between(wanted: Filter) -> Q:
+    first = date.min if wanted.from_ is None else strict_day("from", wanted.from_)
+    last = date.max if wanted.to is None else strict_day("to", wanted.to)
+    return Q(submitted_on__range=(first, last))
+
+
+def _person_is(column: str) -> Callable[[Filter], Q]:
+    def condition(wanted: Filter) -> Q:
+        if type(wanted.value) is not int or not 0 <= wanted.value <= MAX_ID:
+            raise InvalidInput(Problem("value", _("A user id is a whole number.")))
+        return Q((column, wanted.value))
+
+    return condition
+
+
+def _numbered(wanted: Filter) -> Q:
+    if not isinstance(wanted.value, str):
+        raise InvalidInput(Problem("value", _("An answer number is text.")))
+    # The number ends in the answer's position, which has an index.
+    position = wanted.value.rpartition("-")[2][:18]
+    return Q(number=wanted.value, position=int(position) if position.isdecimal() else 0)
+
+
+COLUMN_FILTERS: dict[str, tuple[Operator, Callable[[Filter], Q]]] = {
+    "$submitTime": (Operator.RANGE, _submitted_between),
+    "$submitterId": (Operator.EQ, _person_is("submitter")),
+    "$subjectId": (Operator.EQ, _person_is("subject")),
+    "$answerNo": (Operator.EQ, _numbered),
+}

@@ -1,0 +1,1 @@
+"""Answers, their files and their counts, as sheets and zips."""

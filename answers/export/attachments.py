@@ -1,0 +1,101 @@
+"""A zip of the answers' files, and of a workbook whose cells link to them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from tempfile import TemporaryFile
+
+from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
+
+from answers.export.cells import Items, cells_of, values_of
+from answers.export.columns import Column
+from answers.export.rows import answer_book
+from answers.items import Item
+from formcenter.sheets.book import Link, Row
+from formcenter.sheets.file_names import Paths, safe_name, split_extension
+from formcenter.sheets.xlsx import xlsx_chunks
+from formcenter.sheets.zip_stream import ZipStream, chunks_of
+from forms_app.fields.base import Attachment, Cell, is_empty
+
+PART_BYTES = 66
+"""For each part of a name, so that a long one cannot push the others out."""
+
+
+@dataclass(frozen=True)
+class Naming:
+    """The columns whose cells name the folders, one inside the other, and the files."""
+
+    folders: Sequence[Column]
+    names: Sequence[Column]
+
+
+def zip_chunks(
+    title: str, columns: Sequence[Column], batches: Iterable[Sequence[Item]], naming: Naming
+) -> Iterator[bytes]:
+    # Photos and documents are compressed already.
+    archive, paths, lost = ZipStream(level=0), Paths(), list[str]()
+    book_path, lost_path = paths.new("", title, ".xlsx"), paths.new("", _("MISSING FILES"), ".txt")
+    shelf = _Shelf(naming, paths)
+    with TemporaryFile() as workbook:
+        # The workbook waits on disk while each batch's files go out, so the answers are read only once.
+        for chunk in xlsx_chunks(answer_book(title, columns, batches, shelf.cells)):
+            workbook.write(chunk)
+            for path, attachment in shelf.take():
+                try:
+                    file = default_storage.open(attachment.key)
+                except FileNotFoundError:
+                    lost.append(path)
+                    continue
+                with file:
+                    yield from archive.add(path, chunks_of(file), file.size)
+        size = workbook.tell()
+        workbook.seek(0)
+        yield from archive.add(book_path, chunks_of(workbook), size)
+    if lost:
+        yield from archive.add(lost_path, ["\r\n".join(lost).encode("utf-8-sig")])
+    yield archive.end()
+
+
+class _Shelf:
+    """Gives each file its path as its cell is made, and holds it until it is sent."""
+
+    def __init__(self, naming: Naming, paths: Paths) -> None:
+        self._naming, self._paths = naming, paths
+        self._unsent: list[tuple[str, Attachment]] = []
+
+    def take(self) -> list[tuple[str, Attachment]]:
+        files, self._unsent = self._unsent, []
+        return files
+
+    def cells(self, column: Column, items: Items) -> Row:
+        cells = cells_of(column, items)
+        if not column.files:
+            return cells
+        naming = [cells_of(each, items) for each in (*self._naming.folders, *self._naming.names)]
+        return [
+            Link(str(cell), self._place(column, files, parts)) if files else cell
+            for cell, files, *parts in zip(cells, _attachments(column.key, items), *naming, strict=True)
+        ]
+
+    def _place(self, column: Column, files: Sequence[Attachment], parts: Sequence[Cell]) -> str:
+        """What the cell links to. It can hold one link, so several files get a folder."""
+        depth, folder = len(self._naming.folders), ""
+        for part in parts[:depth]:
+            folder = self._paths.folder(folder, _spelt(part) or _("(blank)"))
+        name = "-".join(filter(None, map(_spelt, [*parts[depth:], column.name])))
+        if len(files) == 1:
+            path = self._paths.new(folder, name, split_extension(files[0].file_name)[1])
+            self._unsent.append((path, files[0]))
+            return path
+        folder = self._paths.new(folder, name)
+        self._unsent += ((self._paths.new(folder, *split_extension(each.file_name)), each) for each in files)
+        return folder
+
+
+def _spelt(cell: Cell) -> str:
+    return "" if cell is None or cell == "" else safe_name(str(cell), PART_BYTES)
+
+
+def _attachments(key: str, items: Items) -> list[list[Attachment]]:
+    field, values = values_of(key, items)
+    return [[] if field is None or is_empty(value) else field.attachments(value) for value in values]

@@ -1,0 +1,93 @@
+"""A batch's cells, a column at a time, so that whatever must be looked up is looked up once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+from django.utils import timezone
+
+from answers.export.columns import Column
+from answers.export.headings import Fact
+from answers.items import Item
+from answers.models import Status
+from forms_app.fields.base import Cell, Field, is_empty
+from forms_app.form_settings import settings_of
+from identity.models import School
+from identity.names import names_of
+from identity.rosters import listed, members
+
+Items = Sequence[Item]
+"""Some answers of one form, school and version; never none."""
+
+
+def cells_of(column: Column, items: Items) -> Sequence[Cell]:
+    if column.field is None:
+        return _FACTS[Fact(column.key)](items)
+    if column.masked:
+        return [item.values[column.key] if column.key in item.masked else None for item in items]
+    return value_cells(*values_of(column.key, items))
+
+
+def values_of(key: str, items: Items) -> tuple[Field | None, list[Any]]:
+    """The field as the answers' own version has it, if it does, and each one's value."""
+    return items[0].schema.fields.get(key), [item.values.get(key) for item in items]
+
+
+def value_cells(field: Field | None, values: Sequence[Any]) -> list[Cell]:
+    if field is None:
+        return [None] * len(values)
+    cell: Callable[[Any], Cell] = field.cell
+    if field.identifies:
+        people = (person for value in values if not is_empty(value) for person in field.people(value))
+        cell = partial(field.cell_with_names, names=names_of(people))
+    if {list, dict}.isdisjoint(map(type, values)):  # options and switches repeat, so spell each once
+        spelt = {value: cell(value) for value in set(values) - {None, ""}}
+        return list(map(spelt.get, values))
+    return [None if is_empty(value) else cell(value) for value in values]
+
+
+def _each(attribute: str) -> Callable[[Items], list[Cell]]:
+    return lambda items: list(map(attrgetter(attribute), items))
+
+
+def _statuses(items: Items) -> list[str]:
+    labels = {status.value: str(status.label) for status in Status}
+    return [labels[item.status] for item in items]
+
+
+def _times(items: Items) -> Sequence[date]:
+    zone = timezone.get_current_timezone()
+    times = (item.submit_time.astimezone(zone) for item in items)
+    if settings_of(items[0].form).anonymous:
+        return [at.date() for at in times]
+    return [datetime(at.year, at.month, at.day, at.hour, at.minute, at.second) for at in times]  # noqa: DTZ001
+
+
+def _of_subjects(attribute: str, items: Items) -> list[Cell]:
+    subjects = members(items[0].school_id).filter(person__in={item.subject_id for item in items})
+    known: dict[int | None, Cell] = {each.user_id: getattr(each, attribute) for each in listed(subjects)}
+    return [known.get(item.subject_id) for item in items]
+
+
+def _schools(items: Items) -> list[str | None]:
+    return [School.objects.filter(id=items[0].school_id).values_list("name", flat=True).first()] * len(items)
+
+
+_FACTS: Mapping[Fact, Callable[[Items], Sequence[Cell]]] = {
+    Fact.ANSWER_ID: _each("answer_id.hex"),
+    Fact.ANSWER_NO: _each("answer_no"),
+    Fact.SUBMITTER: _each("submitter_name"),
+    Fact.SUBJECT: _each("subject_name"),
+    Fact.STATUS: _statuses,
+    Fact.SUBMIT_TIME: _times,
+    Fact.SUBMITTER_ID: _each("submitter_id"),
+    Fact.SUBJECT_ID: _each("subject_id"),
+    Fact.VERSION: _each("version"),
+    Fact.SUBJECT_CLASS: partial(_of_subjects, "class_name"),
+    Fact.SUBJECT_NUMBER: partial(_of_subjects, "number"),
+    Fact.REMARK: _each("remark"),
+    Fact.SCHOOL: _schools,
+    Fact.SCHOOL_ID: _each("school_id"),
+}

@@ -1,0 +1,62 @@
+"""Which columns a form's export has, and which of them the caller chose."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from answers.export.headings import Fact, field_headings
+from formcenter.errors import Problem
+from forms_app.fields.base import Field, repeats
+from forms_app.models import Form
+from forms_app.schema import fields_ever, schema_of
+
+LEADING = (Fact.ANSWER_ID, Fact.ANSWER_NO, Fact.SUBMITTER, Fact.SUBJECT, Fact.STATUS, Fact.SUBMIT_TIME)
+TRAILING = (Fact.SUBMITTER_ID, Fact.SUBJECT_ID, Fact.VERSION)
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    name: str
+    standard: bool = True
+    """It is there when no columns are chosen."""
+    field: Field | None = None
+    removed: bool = False
+    """Only older versions have its field."""
+    masked: bool = False
+    """The scoped query gives masks for its values."""
+
+    @property
+    def sensitive(self) -> bool:
+        return self.field is not None and self.field.sensitive
+
+    @property
+    def files(self) -> bool:
+        return self.field is not None and self.field.holds_files and not self.masked
+
+    @property
+    def table(self) -> Mapping[str, Field]:
+        """The fields of its repeating rows, if it has any."""
+        return {} if self.field is None or self.masked else self.field.columns
+
+
+def columns_of(form: Form, masked: Container[str] = ()) -> dict[str, Column]:
+    fields, current = fields_ever(form), schema_of(form).fields
+    columns = [
+        *(Column(fact, fact.heading) for fact in LEADING),
+        *(
+            Column(key, heading, field=fields[key], removed=key not in current, masked=key in masked)
+            for key, heading in field_headings(fields.values()).items()
+        ),
+        *(Column(fact, fact.heading) for fact in TRAILING),
+        *(Column(fact, fact.heading, standard=False) for fact in Fact if fact not in LEADING + TRAILING),
+    ]
+    return {column.key: column for column in columns}
+
+
+def key_problems(columns: Mapping[str, Column], path: str, keys: Sequence[str]) -> Iterator[Problem]:
+    for index, key in enumerate(keys):
+        if key not in columns:
+            yield Problem(f"{path}[{index}]", _("The form has no column “%(key)s”.") % {"key": key})
+    yield from repeats(keys, path + "[{}]")

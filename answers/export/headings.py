@@ -1,0 +1,85 @@
+"""What columns are called. An import finds them again by the same names."""
+
+from collections import Counter
+from collections.abc import Iterable
+from enum import StrEnum
+
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import pgettext_lazy
+
+from formcenter.sheets.cells import folded
+from forms_app.fields.base import Field
+
+
+class Fact(StrEnum):
+    """The keys of columns that are not fields. No field's key starts with `$`."""
+
+    ANSWER_ID = "$answerId"
+    ANSWER_NO = "$answerNo"
+    SUBMITTER = "$submitter"
+    SUBJECT = "$subject"
+    STATUS = "$status"
+    SUBMIT_TIME = "$submitTime"
+    SUBMITTER_ID = "$submitterId"
+    SUBJECT_ID = "$subjectId"
+    VERSION = "$version"
+    SUBJECT_CLASS = "$subjectClass"
+    SUBJECT_NUMBER = "$subjectNumber"
+    REMARK = "$remark"
+    SCHOOL = "$school"
+    SCHOOL_ID = "$schoolId"
+
+    @property
+    def heading(self) -> str:
+        return str(_HEADINGS[self])
+
+
+_HEADINGS = {
+    Fact.ANSWER_ID: pgettext_lazy("column", "Answer ID"),
+    Fact.ANSWER_NO: pgettext_lazy("column", "Answer no."),
+    Fact.SUBMITTER: pgettext_lazy("column", "Submitter"),
+    Fact.SUBJECT: pgettext_lazy("column", "Filled in for"),
+    Fact.STATUS: pgettext_lazy("column", "Status"),
+    Fact.SUBMIT_TIME: pgettext_lazy("column", "Submitted at"),
+    Fact.SUBMITTER_ID: pgettext_lazy("column", "Submitter ID"),
+    Fact.SUBJECT_ID: pgettext_lazy("column", "Filled in for: ID"),
+    Fact.VERSION: pgettext_lazy("column", "Version"),
+    Fact.SUBJECT_CLASS: pgettext_lazy("column", "Filled in for: class"),
+    Fact.SUBJECT_NUMBER: pgettext_lazy("column", "Filled in for: number"),
+    Fact.REMARK: pgettext_lazy("column", "Staff remark"),
+    Fact.SCHOOL: pgettext_lazy("column", "Answering school"),
+    Fact.SCHOOL_ID: pgettext_lazy("column", "Answering school ID"),
+}
+
+
+def fact_headings() -> dict[str, Fact]:
+    """In every language, by their `folded` spelling."""
+    found: dict[str, Fact] = {}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            found |= {folded(fact.heading): fact for fact in Fact}
+    return found
+
+
+def field_headings(fields: Iterable[Field]) -> dict[str, str]:
+    """By key: the label; where that is not enough, with the group's title; else with the key.
+
+    They differ from each other and from the facts' even when `folded`, and are the same in every language.
+    """
+    unnamed, taken = list(fields), set(fact_headings())
+    headings = {field.key: field.label for field in unnamed}
+    for with_title in (False, True):
+        if with_title:
+            headings |= {each.key: f"{each.label} ({each.group_title or each.key})" for each in unnamed}
+        spelt = {field.key: folded(headings[field.key]) for field in unnamed}
+        uses = Counter([*taken, *spelt.values()])
+        taken |= {spelling for spelling in spelt.values() if uses[spelling] == 1}
+        unnamed = [field for field in unnamed if uses[spelt[field.key]] > 1]
+    for field in unnamed:
+        heading = f"{field.label} ({field.key})"
+        while folded(heading) in taken:
+            heading += f" ({field.key})"
+        taken.add(folded(heading))
+        headings[field.key] = heading
+    return headings

@@ -1,0 +1,50 @@
+"""The list of who has not answered."""
+
+from itertools import chain
+from uuid import UUID
+
+from django.utils.translation import pgettext
+
+from answers.export.actions import dated_name, exportable_form, in_schools, log_export
+from answers.export.headings import Fact
+from answers.periods import period_named
+from answers.progress import missing_people
+from formcenter.sheets.book import Batch, Book, Sheet
+from formcenter.sheets.downloads import Download, SheetFormat, sheet_download
+from forms_app.form_settings import settings_of
+from forms_app.lookup import FormRef
+from identity.models import School
+from identity.rosters import listed
+from identity.viewer import Viewer
+
+
+def export_missing(
+    viewer: Viewer,
+    form: FormRef,
+    sheet_format: SheetFormat,
+    period: str | None = None,
+    class_id: UUID | None = None,
+    all_schools: bool = False,
+) -> Download:
+    found = exportable_form(viewer, form)
+    period = period_named(settings_of(found), period).key
+    schools = dict(School.objects.order_by("id").values_list("id", "name")) if all_schools else {}
+    viewers = in_schools(viewer, found, schools) if all_schools else [viewer]
+
+    def of_school(viewer: Viewer) -> Batch:
+        people = missing_people(viewer, found, period, class_id)
+        school = (schools.get(viewer.school_id), viewer.school_id) if all_schools else ()
+        return [[(each.class_name, each.number, each.name, each.user_id, *school) for each in listed(people)]]
+
+    header = [
+        pgettext("column", "Class"),
+        pgettext("column", "Student or staff no."),
+        pgettext("column", "Name"),
+        pgettext("column", "User ID"),
+        *([Fact.SCHOOL.heading, Fact.SCHOOL_ID.heading] if all_schools else []),
+    ]
+    # The first school is read at once, so that any refusal comes before the first byte.
+    batches = chain([of_school(viewers[0])], map(of_school, viewers[1:]))
+    log_export(viewers, "missing.exported", found, format=sheet_format, period=period)
+    title = " ".join(filter(None, [pgettext("export", "Not answered"), period]))
+    return sheet_download(dated_name(found, title), Book([Sheet(title, header)], batches), sheet_format)

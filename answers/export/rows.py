@@ -1,0 +1,67 @@
+"""The one row generator: answers as the sheets that every writer takes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+
+from django.utils.translation import pgettext
+
+from answers.export.cells import Items, cells_of, value_cells, values_of
+from answers.export.columns import Column
+from answers.export.headings import Fact, field_headings
+from answers.items import Item
+from formcenter.sheets.book import Batch, Book, Row, Sheet
+from forms_app.fields.base import is_empty
+
+CellSource = Callable[[Column, Items], Row]
+"""Gives a column's cells."""
+
+REPEATED_IN_TABLES = (Fact.ANSWER_ID, Fact.ANSWER_NO, Fact.SUBJECT)
+
+
+def answer_book(
+    title: str, columns: Sequence[Column], batches: Iterable[Sequence[Item]], cells: CellSource = cells_of
+) -> Book:
+    # A table's rows say whose they are, but no more of that than the caller chose to export.
+    owner = [column for column in columns if column.key in REPEATED_IN_TABLES]
+    owner = owner or [Column(Fact.ANSWER_NO, Fact.ANSWER_NO.heading)]
+    tables = [_Table(column, owner) for column in columns if column.table]
+
+    def rows(items: Items) -> Batch:
+        answers = list(zip(*(cells(column, items) for column in columns), strict=True))
+        return [answers, *(table.rows(items) for table in tables)]
+
+    sheets = [Sheet(title, [column.name for column in columns]), *(table.sheet() for table in tables)]
+    runs = (list(run) for batch in batches for _version, run in groupby(batch, attrgetter("version")))
+    return Book(sheets, map(rows, runs))
+
+
+@dataclass(frozen=True)
+class _Table:
+    """A field of repeating rows, on a sheet of its own."""
+
+    column: Column
+    owner: Sequence[Column]
+
+    def sheet(self) -> Sheet:
+        names = [column.name for column in self.owner]
+        headings = field_headings(self.column.table.values()).values()
+        return Sheet(self.column.name, [*names, pgettext("column", "Row no."), *headings])
+
+    def rows(self, items: Items) -> list[Row]:
+        table, values = values_of(self.column.key, items)
+        if table is None:
+            return []
+        owners = zip(*(cells_of(column, items) for column in self.owner), strict=True)
+        owned = [
+            ((*owner, number), row)
+            for owner, value in zip(owners, values, strict=True)
+            if not is_empty(value)
+            for number, row in enumerate(table.rows(value), 1)
+        ]
+        columns = (
+            value_cells(table.columns.get(key), [row.get(key) for _start, row in owned])
+            for key in self.column.table
+        )
+        return [(*start, *cells) for (start, _row), *cells in zip(owned, *columns, strict=True)]

@@ -1,0 +1,35 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from answers.criteria import searchable_fields
+from answers.scoped import ledger_of
+from forms_app.fields.base import Option
+from forms_app.fields.terms import Operator
+from forms_app.lookup import require_ever_published
+from forms_app.models import Form
+
+
+@dataclass(frozen=True)
+class FilterField:
+    key: str
+    label: str
+    type: str
+    ops: Sequence[Operator]
+    options: Sequence[Option] | None
+    ready: bool
+
+
+def filter_fields(form: Form, school_id: int) -> list[FilterField]:
+    require_ever_published(form)
+    ledger = ledger_of(form, school_id)
+    return [
+        FilterField(
+            key=field.key,
+            label=field.label,
+            type=field.type,
+            ops=field.operators,
+            options=field.filter_options() or None,
+            ready=ledger.can_search(field.key),
+        )
+        for field in searchable_fields(ledger)
+    ]

@@ -1,0 +1,58 @@
+"""The search index's entries for an answer."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from answers.models import IndexEntry, Ledger
+from formcenter.rows import insert_values
+from forms_app.fields.base import is_empty
+from forms_app.schema import schema_of
+
+
+class Indexable(Protocol):
+    """An answer, or just these of its columns."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def version(self) -> int: ...
+    @property
+    def deleted(self) -> bool | None: ...
+    @property
+    def values(self) -> Mapping[str, Any]: ...
+
+
+class Entry(NamedTuple):
+    """An `IndexEntry`, at a fraction of a model's cost."""
+
+    ledger: int
+    deleted: bool
+    field: str
+    answer: int
+    term: str
+    tail: str
+    verbatim: str
+
+
+def take_on_new_fields(ledger: Ledger) -> None:
+    """From here on every write indexes the current version's fields; older answers wait for the backfill."""
+    if ledger.indexed_version == ledger.form.version:
+        return
+    for key, field in schema_of(ledger.form).fields.items():
+        if field.searchable:
+            ledger.unindexed.setdefault(key, ledger.last_position)
+    if not any(ledger.unindexed.values()):
+        ledger.indexed_version = ledger.form.version
+
+
+def entries_for(ledger: Ledger, answers: Iterable[Indexable], keys: Collection[str]) -> Iterator[Entry]:
+    for answer in answers:
+        fields = schema_of(ledger.form, answer.version).fields
+        for key in keys:
+            if not is_empty(value := answer.values.get(key)):
+                for term in fields[key].terms(value):
+                    yield Entry(ledger.id, bool(answer.deleted), key, answer.id, *term)
+
+
+def add_entries(entries: Iterable[Entry], skip_known: bool = False) -> None:
+    insert_values(IndexEntry, Entry._fields, list(entries), skip_known)

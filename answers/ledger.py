@@ -1,0 +1,239 @@
+"""The only writer of answers.
+
+One lock for each form and school gives gap-free numbers, ids in commit order and an index that is safe to
+backfill beside edits. Check input and ask the directory before taking it.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from answers.admission import Admission
+from answers.index import add_entries, entries_for, take_on_new_fields
+from answers.items import Changes
+from answers.models import (
+    Answer,
+    AnswerEvent,
+    AnswerFile,
+    EventType,
+    IndexEntry,
+    Ledger,
+    Participation,
+    Status,
+    Upload,
+)
+from answers.periods import period_of, start_of
+from answers.refusals import AnswerNotFound
+from answers.seats import change_seats, free_seats, start_new_tallies
+from answers.signals import answers_changed
+from answers.standing import stands
+from answers.tallies import Recount, amend, marks_of
+from formcenter.prepared import prepared
+from formcenter.rows import insert, update
+from formcenter.transactions import retried_on_deadlock, writing
+from forms_app.form_settings import FormSettings, settings_of
+from forms_app.models import Form
+
+
+@dataclass(frozen=True)
+class NewAnswer:
+    """A checked answer that has no number yet."""
+
+    version: int
+    submitter_id: int
+    subject_id: int
+    values: dict[str, Any]
+    uploads: Sequence[Upload] = ()
+    request_key: str | None = None
+    request_digest: str = ""
+    time: datetime | None = None
+    """When it counts as submitted, if not now."""
+
+
+@dataclass
+class OpenLedger:
+    row: Ledger
+    events: list[AnswerEvent] = field(default_factory=list)
+    recounts: list[Recount] = field(default_factory=list)
+
+    @property
+    def form(self) -> Form:
+        """As it is now: a publishing may have come between the checks and the lock."""
+        return self.row.form
+
+    @cached_property
+    def settings(self) -> FormSettings:
+        return settings_of(self.form)
+
+    def add(self, new_answers: Sequence[NewAnswer]) -> list[Answer]:
+        admission, answers = Admission(self.row, {new.subject_id for new in new_answers}), []
+        now = timezone.localtime()
+        for new in new_answers:
+            answers.append(answer := self._numbered(new, timezone.localtime(new.time) if new.time else now))
+            admission.admit(new.subject_id, answer.submitted_on, new.version, new.values)
+        if self.settings.anonymous:
+            self._part_from_their_people(answers)
+        self._insert(answers)
+        add_entries(entries_for(self.row, answers, self.row.unindexed))
+        held = zip(answers, new_answers, strict=True)
+        insert([AnswerFile(answer=answer, upload=upload) for answer, new in held for upload in new.uploads])
+        for answer in answers:
+            self._record(EventType.SUBMITTED, answer, answer.submitter_id)
+        return answers
+
+    def edit(self, answer: Answer, values: dict[str, Any], uploads: Sequence[Upload], by: int | None) -> None:
+        before = answer.values
+        if stands(answer):
+            change_seats(self.row, answer.version, before, values)
+        self._update(answer, values=values)
+        IndexEntry.objects.filter(answer=answer).delete()
+        add_entries(entries_for(self.row, [answer], self.row.unindexed))
+        files = [AnswerFile(answer=answer, upload=upload) for upload in uploads]
+        AnswerFile.objects.bulk_create(files, ignore_conflicts=True)
+        self._record(EventType.EDITED, answer, by, before=before, after=values)
+
+    def set_status(self, answer: Answer, status: Status, remark: str, by: int) -> None:
+        before = answer.status
+        self._update(answer, status=status, remark=remark)
+        self._record(EventType.STATUS_CHANGED, answer, by, before=before, after=status, remark=remark)
+
+    def set_deleted(self, answer: Answer, deleted: bool, by: int | None) -> None:
+        self._update(answer, deleted=deleted)
+        IndexEntry.objects.filter(answer=answer).update(deleted=deleted)
+        self._record(EventType.DELETED if deleted else EventType.RESTORED, answer, by)
+
+    def _numbered(self, new: NewAnswer, now: datetime) -> Answer:
+        self.row.last_position += 1
+        return Answer(
+            ledger=self.row,
+            position=self.row.last_position,
+            number=f"{self.form.code}-{now:%Y%m%d}-{self.row.last_position:05d}",
+            version=new.version,
+            submitter_id=new.submitter_id,
+            subject_id=new.subject_id,
+            submitted_at=now,
+            submitted_on=now.date(),
+            request_key=new.request_key,
+            request_digest=new.request_digest,
+            values=new.values,
+        )
+
+    def _part_from_their_people(self, answers: Sequence[Answer]) -> None:
+        took_part = [
+            Participation(
+                ledger=self.row,
+                person_id=answer.subject_id,
+                period=period_of(self.settings, answer.submitted_on).key,
+            )
+            for answer in answers
+        ]
+        Participation.objects.bulk_create(took_part, ignore_conflicts=True)
+        for answer in answers:
+            answer.submitter = answer.subject = None
+            answer.submitted_at = start_of(answer.submitted_on)
+
+    def _insert(self, answers: Sequence[Answer]) -> None:
+        insert(answers)
+        if len(answers) > 1:
+            added = _ids_from(self.row.id, answers[0].position)
+            for answer, (answer_id,) in zip(answers, added, strict=True):
+                answer.id = answer_id
+
+    def _update(self, answer: Answer, **changes: object) -> None:
+        changes["revision"] = answer.revision + 1
+        stood, marks = stands(answer), marks_of(self.row, answer)
+        for name, value in changes.items():
+            setattr(answer, name, value)
+        if stood and not stands(answer):
+            free_seats(self.row, answer.version, answer.values)
+        elif stands(answer) and not stood:
+            admission = Admission(self.row, [answer.subject_id])
+            admission.admit(answer.subject_id, answer.submitted_on, answer.version, answer.values)
+        answer.save(update_fields=list(changes))
+        self.recounts.append(Recount(answer.position, marks, marks_of(self.row, answer)))
+
+    def _record(self, kind: EventType, answer: Answer, by: int | None, **details: object) -> None:
+        self.row.last_seq += 1
+        time = answer.submitted_at if kind == EventType.SUBMITTED else timezone.now()
+        if self.settings.anonymous:
+            by, time = None, start_of(timezone.localdate(time))
+        self.events.append(
+            AnswerEvent(
+                ledger=self.row,
+                seq=self.row.last_seq,
+                type=kind,
+                time=time,
+                answer=answer,
+                operator_id=by,
+                **details,
+            )
+        )
+
+
+@contextmanager
+def locked_ledger(form: Form, school_id: int) -> Iterator[OpenLedger]:
+    while True:
+        with writing():
+            for row in _locked_row(form.id, school_id):
+                row.form = _form_now(form.id)[0]
+                take_on_new_fields(row)
+                start_new_tallies(row)
+                yield (ledger := OpenLedger(row))
+                update(row)
+                if ledger.recounts:
+                    amend(row, ledger.recounts)
+                if ledger.events:
+                    insert(ledger.events)
+                    answers_changed.send(Ledger, changes=Changes(row, ledger.events))
+                return
+            # Committed before it is locked: on MySQL, first writers that did both at once would deadlock.
+            Ledger.objects.get_or_create(form=form, school_id=school_id)
+
+
+@writing()
+def wait_for_writer(form: Form, school_id: int) -> None:
+    """Returns once whoever holds the ledger's lock has committed or given up."""
+    _locked_row(form.id, school_id)
+
+
+@prepared
+def _locked_row(form_id: int, school_id: int) -> QuerySet[Ledger]:
+    return Ledger.objects.select_for_update().filter(form=form_id, school_id=school_id)
+
+
+@prepared
+def _form_now(form_id: int) -> QuerySet[Form]:
+    return Form.objects.defer("groups").filter(id=form_id)
+
+
+@prepared
+def _ids_from(ledger_id: int, position: int) -> QuerySet[Answer, tuple[int]]:
+    return (
+        Answer.objects.filter(ledger=ledger_id, position__gte=position).order_by("position").values_list("id")
+    )
+
+
+@contextmanager
+def locked_answer(seen: Answer) -> Iterator[tuple[OpenLedger, Answer]]:
+    """An answer that came from the scoped query, read again under its ledger's lock."""
+    with locked_ledger(seen.ledger.form, seen.ledger.school_id) as ledger:
+        answer = Answer.objects.get(id=seen.id)
+        if answer.deleted != seen.deleted or not ledger.form.live:
+            raise AnswerNotFound
+        answer.ledger = ledger.row
+        yield ledger, answer
+
+
+@retried_on_deadlock
+@writing()
+def forget_anonymous_requests() -> None:
+    """With the secret key, a guessed requestId could be tested against an answer. Retries get a day."""
+    yesterday = timezone.localdate() - timedelta(1)
+    old = Answer.objects.filter(submitter=None, submitted_on__lt=yesterday, request_key__isnull=False)
+    old.update(request_key=None, request_digest="")

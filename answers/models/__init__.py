@@ -1,0 +1,17 @@
+from answers.models.answers import Answer, AnswerEvent, EventType, IndexEntry, Ledger, Status, Tally
+from answers.models.filling import Draft, Participation
+from answers.models.uploads import AnswerFile, Upload
+
+__all__ = [
+    "Answer",
+    "AnswerEvent",
+    "AnswerFile",
+    "Draft",
+    "EventType",
+    "IndexEntry",
+    "Ledger",
+    "Participation",
+    "Status",
+    "Tally",
+    "Upload",
+]

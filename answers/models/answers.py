@@ -1,0 +1,152 @@
+from uuid import uuid4
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from formcenter.columns import DocumentField, ExactCharField, ExactTextField
+from forms_app.fields.terms import TERM_LENGTH
+from forms_app.models import Form
+from identity.models import Person
+
+
+class Status(models.TextChoices):
+    PENDING = "pending", pgettext_lazy("answer status", "Pending")
+    PROCESSING = "processing", pgettext_lazy("answer status", "Processing")
+    DONE = "done", pgettext_lazy("answer status", "Done")
+    REJECTED = "rejected", pgettext_lazy("answer status", "Rejected")
+
+
+class EventType(models.TextChoices):
+    SUBMITTED = "answer.submitted", _("Answer submitted")
+    EDITED = "answer.edited", _("Answer edited")
+    STATUS_CHANGED = "answer.status_changed", _("Status changed")
+    DELETED = "answer.deleted", _("Answer deleted")
+    RESTORED = "answer.restored", _("Answer restored")
+
+
+class Ledger(models.Model):
+    """One school's answers to one form. Every write to them locks this row first."""
+
+    form = models.ForeignKey(Form, models.PROTECT, related_name="+", db_index=False)
+    school_id = models.BigIntegerField()
+    last_position = models.PositiveBigIntegerField(default=0)
+    last_seq = models.PositiveBigIntegerField(default=0)
+    standing = models.PositiveBigIntegerField(default=0)
+    """How many answers are neither deleted nor rejected."""
+    seats_taken = DocumentField(default=dict)
+    """By field and option, for every field that has ever had a quota."""
+    unindexed = DocumentField(default=dict)
+    """For each field in the index, how many of the oldest answers still lack their entries."""
+    indexed_version = models.PositiveIntegerField(default=0)
+    """The last version whose searchable fields are all complete."""
+    erasures = models.PositiveIntegerField(default=0)
+    """Rises whenever something is erased, which outdates all that was cached."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["form", "school_id"], name="one_ledger_per_school")]
+
+    def __str__(self) -> str:
+        return f"{self.form} in school {self.school_id}"
+
+    def can_search(self, key: str) -> bool:
+        return not self.unindexed.get(key, self.last_position)
+
+
+class Answer(models.Model):
+    """Within a ledger, ids rise in commit order, so a keyset cursor never skips a late commit."""
+
+    uuid = models.UUIDField(unique=True, default=uuid4, editable=False)
+    ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
+    position = models.PositiveBigIntegerField()
+    number = ExactCharField(max_length=80)
+    version = models.PositiveIntegerField()
+    revision = models.PositiveIntegerField(default=1)
+    status = models.CharField(max_length=16, choices=Status, default=Status.PENDING)
+    deleted = models.BooleanField(null=True, default=False)
+    """Null once erased: no query for live answers or for the bin finds it, and none pays for that."""
+    submitter = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
+    subject = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
+    submitted_at = models.DateTimeField()
+    submitted_on = models.DateField()
+    """The local day, so that no query needs MySQL's time zone tables."""
+    request_key = ExactCharField(max_length=64, null=True, unique=True)
+    request_digest = models.CharField(max_length=64, blank=True)
+    remark = models.TextField(blank=True)
+    values = DocumentField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ledger", "position"], name="each_position_once")]
+        # Both databases end every index with the id, so each of these yields submission order.
+        indexes = [
+            models.Index(fields=["ledger", "deleted"], name="answer_by_ledger"),
+            models.Index(fields=["ledger", "deleted", "status"], name="answer_by_status"),
+            models.Index(fields=["ledger", "deleted", "submitted_on"], name="answer_by_day"),
+            models.Index(fields=["submitter", "ledger", "deleted"], name="answer_by_submitter"),
+            models.Index(fields=["subject", "ledger", "deleted"], name="answer_by_subject"),
+        ]
+
+    def __str__(self) -> str:
+        return self.number
+
+    @property
+    def erased(self) -> bool:
+        return self.deleted is None
+
+
+class AnswerEvent(models.Model):
+    """One change of an answer: a line of its history, and of its ledger's feed."""
+
+    uuid = models.UUIDField(default=uuid4, editable=False)
+    ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
+    seq = models.PositiveBigIntegerField()
+    type = models.CharField(max_length=32, choices=EventType)
+    time = models.DateTimeField()
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="+")
+    operator = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
+    before = DocumentField(null=True)
+    after = DocumentField(null=True)
+    remark = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ledger", "seq"], name="each_seq_once")]
+
+    def __str__(self) -> str:
+        return f"{self.seq} {self.type}"
+
+
+class IndexEntry(models.Model):
+    """One value of one searchable field of one answer; see `forms_app.fields.terms.Term`."""
+
+    pk = models.CompositePrimaryKey("ledger", "deleted", "field", "term", "answer")
+    ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
+    deleted = models.BooleanField()
+    field = ExactCharField(max_length=64)
+    term = ExactCharField(max_length=TERM_LENGTH)
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="+", db_index=False)
+    tail = ExactTextField(blank=True)
+    verbatim = ExactTextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["answer", "field", "term"], name="entry_by_answer")]
+
+    def __str__(self) -> str:
+        return self.field
+
+
+class Tally(models.Model):
+    """How many of a ledger's older live answers have each value of one field; see `answers.tallies`."""
+
+    ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
+    key = ExactCharField(max_length=64)
+    """A field's key, `$status` or `$day`."""
+    through = models.PositiveBigIntegerField(default=0)
+    """The last position that is counted."""
+    counts = DocumentField(null=True, default=dict)
+    """By index term. Null once there are too many terms to keep."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ledger", "key"], name="one_tally_per_key")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,49 @@
+import secrets
+
+from django.db import models
+
+from answers.models.answers import Ledger
+from formcenter.columns import DocumentField
+from forms_app.models import Form
+from identity.models import Person
+
+
+def random_id() -> int:
+    return secrets.randbelow(2**62) + 1
+
+
+class Participation(models.Model):
+    """That someone answered an anonymous form. With a random id and no time, it points at no answer."""
+
+    id = models.BigAutoField(primary_key=True, default=random_id)
+    ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
+    period = models.CharField(max_length=10, blank=True)
+    person = models.ForeignKey(Person, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ledger", "period", "person"], name="takes_part_once")]
+
+    def __str__(self) -> str:
+        return f"{self.person_id} {self.period}"
+
+
+class Draft(models.Model):
+    """A half-filled form, seen by nobody but its author."""
+
+    form = models.ForeignKey(Form, models.PROTECT, related_name="+", db_index=False)
+    school_id = models.BigIntegerField()
+    author = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    subject_id = models.BigIntegerField()
+    version = models.PositiveIntegerField()
+    values = DocumentField()
+    saved_at = models.DateTimeField(auto_now=True, db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["form", "school_id", "author", "subject_id"], name="one_draft_each"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.form} by {self.author_id}"

@@ -1,0 +1,37 @@
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+
+from answers.models.answers import Answer
+from formcenter.columns import ExactCharField
+from identity.models import Person
+
+
+class Upload(models.Model):
+    uuid = models.UUIDField(unique=True, default=uuid4, editable=False)
+    school_id = models.BigIntegerField()
+    uploader = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
+    """Null once they are erased, for a file in an answer about someone else."""
+    key = ExactCharField(max_length=100)
+    """Its name in the file storage; no part of it comes from the user."""
+    file_name = ExactCharField(max_length=255)
+    size = models.PositiveBigIntegerField()
+    image_type = models.CharField(max_length=32, blank=True)
+    uploaded_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class AnswerFile(models.Model):
+    """An upload that is in an answer, or in its history."""
+
+    answer = models.ForeignKey(Answer, models.PROTECT, related_name="files", db_index=False)
+    upload = models.ForeignKey(Upload, models.PROTECT, related_name="uses")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["answer", "upload"], name="each_file_once")]
+
+    def __str__(self) -> str:
+        return str(self.upload)

@@ -1,0 +1,196 @@
+"""How to find the answers that match, without reading the ones that do not.
+
+`id IN (subquery)` makes both databases build each filter's whole result. So one filter drives, the rarest
+by a capped count, and the others are probed row by row until the page is full or the walk gives up.
+"""
+
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, assert_never
+
+from django.db.models import F, Model, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Left
+from django.db.models.lookups import Exact, IsNull
+
+from answers.criteria import Condition, Selection
+from answers.models import Answer, IndexEntry
+from answers.scope import Reach
+from forms_app.fields.terms import AnyOf, Between, StartsWith
+
+RARE = 1000
+"""Fewer matches than this are cheap to fetch and sort."""
+WALK_FACTOR = 250
+"""A walk gives up after this many rows for each one wanted."""
+
+Row = TypeVar("Row", bound=Model)
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of submission order: ids strictly between the bounds."""
+
+    descending: bool
+    above: int | None = None
+    below: int | None = None
+
+    def past(self, answer_id: int) -> "Span":
+        return Span(True, self.above, answer_id) if self.descending else Span(False, answer_id, self.below)
+
+    def split_before(self, answer_id: int) -> tuple["Span", "Span"]:
+        if self.descending:
+            return Span(True, answer_id, self.below), Span(True, self.above, answer_id + 1)
+        return Span(False, self.above, answer_id), Span(False, answer_id - 1, self.below)
+
+    def ids(self, rows: QuerySet[Any], column: str = "id") -> QuerySet[Any, int]:
+        bounds = {f"{column}__gt": self.above, f"{column}__lt": self.below}
+        rows = rows.filter(**{lookup: bound for lookup, bound in bounds.items() if bound is not None})
+        return rows.order_by(f"-{column}" if self.descending else column).values_list(column, flat=True)
+
+
+def first_ids(answers: QuerySet[Answer], reach: Reach, span: Span, limit: int) -> list[int]:
+    """One index range for each scope, merged here: an OR of them would scan the whole ledger."""
+    found = {each for branch in reach.branches.values() for each in span.ids(answers.filter(branch))[:limit]}
+    return sorted(found, reverse=span.descending)[:limit]
+
+
+@dataclass(frozen=True)
+class Plan:
+    answers: QuerySet[Answer]
+    entries: QuerySet[IndexEntry]
+    reach: Reach
+    selection: Selection
+
+    def ids(self, span: Span, limit: int) -> list[int]:
+        """The first matching ids. No query here touches the values."""
+        driver, is_rare = self._driver or (None, False)
+        if driver is None and not self._spans_many_days:
+            return first_ids(self._probed(self._candidates), self.reach, span, limit)
+        if driver and is_rare:
+            return list(_sorted_ids(self._driven_by(driver), span).distinct()[:limit])
+        found, rest = self._walk(driver, span, limit)
+        if rest and len(found) < limit:
+            found += self._intersection(rest)[: limit - len(found)]
+        return found
+
+    def matches(self) -> QuerySet[Answer]:
+        """All matching answers, to count."""
+        if self._driver is None:
+            return self._probed(self._candidates.filter(self.reach.condition))
+        driver, _ = self._driver
+        driven = self._candidates.filter(id__in=self.entries.filter(_matching(driver)).values("answer"))
+        return self._probed(driven, but=driver)
+
+    def entries_of(self, key: str) -> QuerySet[IndexEntry]:
+        entries = self.entries.filter(field=key)
+        if self.reach.is_whole and not self.selection.is_filtered:
+            return entries
+        return entries.filter(answer__in=self.matches().values("id"))
+
+    @property
+    def _candidates(self) -> QuerySet[Answer]:
+        return self.answers.filter(self.selection.columns)
+
+    @cached_property
+    def _driver(self) -> tuple[Condition, bool] | None:
+        """The filter to start from and whether it is rare; None to start from the answers."""
+        conditions: Sequence[Condition] = self.selection.conditions
+        if not conditions or not self.reach.is_whole:
+            return None
+        if self.selection.columns and _capped_count(self._candidates) < RARE:
+            return None
+        counted = [(_capped_count(self.entries.filter(_matching(each))), each) for each in conditions]
+        count, driver = min(counted, key=lambda pair: (pair[0], not _is_one_term(pair[1])))
+        return driver, count < RARE
+
+    @cached_property
+    def _spans_many_days(self) -> bool:
+        """The index of days is not in id order, so a wide range of them is walked like a common filter."""
+        return self.selection.is_dated and self.reach.is_whole and _capped_count(self._candidates) >= RARE
+
+    def _driven_by(self, driver: Condition) -> QuerySet[IndexEntry]:
+        entries = self._with_columns(self.entries.filter(_matching(driver)), "answer")
+        return self._probed(entries, "answer", but=driver)
+
+    def _with_columns(self, rows: QuerySet[Row], column: str) -> QuerySet[Row]:
+        if not self.selection.columns:
+            return rows
+        return rows.filter(_has_row(self._candidates.filter(id=OuterRef(column))))
+
+    def _walk(self, driver: Condition | None, span: Span, limit: int) -> tuple[list[int], Span | None]:
+        """The matches among the nearest rows, and the span that is left. Only one term is in id order."""
+        walked: QuerySet[Any] = self.answers
+        matching, column = self._probed(self._with_columns(walked, "id")), "id"
+        if driver and _is_one_term(driver):
+            walked = self.entries.filter(_matching(driver))
+            matching, column = self._driven_by(driver), "answer_id"
+        edge = span.ids(walked, column)[limit * WALK_FACTOR :].first()
+        near, rest = (span, None) if edge is None else span.split_before(edge)
+        return list(near.ids(matching, column)[:limit]), rest
+
+    def _intersection(self, span: Span) -> QuerySet[Any, int]:
+        """Where matches are scarce, reading each filter's ids once is quicker than probing."""
+        sets = [_sorted_ids(self.entries.filter(_matching(each)), span) for each in self.selection.conditions]
+        if self.selection.columns:
+            sets.append(_sorted_ids(self._candidates, span, "id"))
+        first, *others = sets
+        if not others:
+            return first.distinct()
+        both = first.order_by().intersection(*(each.order_by() for each in others))
+        return both.order_by("-found" if span.descending else "found")
+
+    def _probed(self, rows: QuerySet[Row], column: str = "id", but: Condition | None = None) -> QuerySet[Row]:
+        for condition in self.selection.conditions:
+            if condition is not but:
+                # Without the ledger only `entry_by_answer` fits, so a range is never scanned for each row.
+                entries = self.entries if _is_one_term(condition) else IndexEntry.objects.all()
+                rows = rows.filter(_has_row(entries.filter(_matching(condition), answer=OuterRef(column))))
+        return rows
+
+
+def _sorted_ids(rows: QuerySet[Any], span: Span, column: str = "answer_id") -> QuerySet[Any, int]:
+    # Sorting by an expression keeps MySQL from scanning another index for the sake of its order.
+    return span.ids(rows.annotate(found=F(column) + 0), "found")
+
+
+def _has_row(rows: QuerySet[Any]) -> IsNull:
+    # Not EXISTS, which MySQL rewrites as a semijoin and then materializes.
+    return IsNull(Subquery(rows.values_list(Value(1))[:1]), False)
+
+
+def _capped_count(rows: QuerySet[Any]) -> int:
+    return rows.values("ledger")[:RARE].count()
+
+
+def _is_one_term(condition: Condition) -> bool:
+    return isinstance(condition.match, AnyOf) and len(condition.match.terms) == 1
+
+
+def _matching(condition: Condition) -> Q:
+    match condition.match:
+        case AnyOf(terms):
+            wanted = Q(term__in=terms)
+        case Between(low, high):
+            wanted = _bounded([("gte", low), ("lte", high)])
+        case StartsWith(prefix) if prefix.tail:
+            wanted = Q(Exact(Left("tail", len(prefix.tail)), prefix.tail), term=prefix.term)
+        case StartsWith(prefix):
+            # A range rather than LIKE: it uses the index everywhere, and has no wildcards to escape.
+            wanted = _bounded([("gte", prefix.term), ("lt", _successor(prefix.term))])
+        case _:
+            assert_never(condition.match)
+    return Q(field=condition.key) & wanted
+
+
+def _bounded(ends: Iterable[tuple[str, str | None]]) -> Q:
+    return Q(*((f"term__{lookup}", end) for lookup, end in ends if end is not None))
+
+
+def _successor(prefix: str) -> str | None:
+    """The first text that sorts after all that start with `prefix`."""
+    stem = prefix.rstrip(chr(sys.maxunicode))
+    if not stem:
+        return None
+    following = ord(stem[-1]) + 1
+    return stem[:-1] + chr(0xE000 if following == 0xD800 else following)

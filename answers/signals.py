@@ -1,0 +1,8 @@
+from django.dispatch import Signal
+
+answers_changed = Signal()
+"""Sent with `changes`, an `answers.items.Changes`, inside the transaction and under the ledger's lock."""
+
+answers_redacted = Signal()
+"""Sent in the same way when what earlier events said must go, with the `ledger` row and `erased`: for each
+such event's `seq`, whether its whole answer is erased or only a person in it."""

@@ -1,0 +1,44 @@
+from collections import deque
+from typing import Any
+
+from huey import crontab
+from huey.contrib.djhuey import db_periodic_task, db_task
+
+from answers import backfill, uploads
+from answers.actions.drafts import sweep_drafts
+from answers.ledger import forget_anonymous_requests
+from answers.models import Ledger
+from forms_app.models import Form
+
+BACKFILL_AT_ONCE = 5000
+
+
+def index_new_version(form: Form, **signal: Any) -> None:
+    behind = list(backfill.ledgers_behind().filter(form=form))
+    if sum(map(backfill.answers_waiting, behind)) <= BACKFILL_AT_ONCE:
+        _catch_up(behind)
+    else:
+        backfill_form(form.id)
+
+
+def _catch_up(ledgers: list[Ledger]) -> None:
+    for ledger in ledgers:
+        deque(backfill.backfill(ledger), maxlen=0)
+
+
+@db_task()
+def backfill_form(form_id: int) -> None:
+    _catch_up(list(backfill.ledgers_behind().filter(form=form_id)))
+
+
+@db_periodic_task(crontab())
+def backfill_what_was_missed() -> None:
+    _catch_up(list(backfill.ledgers_behind()))
+    backfill.tally_what_is_new()
+
+
+@db_periodic_task(crontab(minute="17", hour="19"))
+def sweep() -> None:
+    uploads.sweep_unattached()
+    sweep_drafts()
+    forget_anonymous_requests()
