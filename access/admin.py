@@ -1,0 +1,1 @@
+from access.console import grants, owners, readers  # noqa: F401

@@ -1,0 +1,80 @@
+"""Every decision on what an app may read or be told of. Nothing here is cached."""
+
+import logging
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from access.models import Grant
+from access.reasons import why_not
+from formcenter.prepared import prepared
+from forms_app.lookup import FormNotFound, live_forms
+from forms_app.models import Form
+from forms_app.permits import Permit
+from identity.callers import SignedCaller, confirmed_caller
+from identity.roles import PLATFORM
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Subscription:
+    app_key: str
+    grant_version: int
+    may_read: bool
+
+
+def resolve_signed_caller(app_key: str) -> SignedCaller:
+    """The app behind a key. Unauthorized unless the directory confirms it."""
+    return confirmed_caller(app_key)
+
+
+def readable_forms(caller: SignedCaller, school_id: int) -> QuerySet[Form]:
+    """The rule for reading: a live form of that school or the platform, owned by the app or granted to it."""
+    granted = Grant.objects.reading().filter(form=OuterRef("pk"), school_id=school_id, app_key=caller.app_key)
+    return live_forms(school_id).filter(Q(ownership__app_key=caller.app_key) | Exists(granted))
+
+
+def require_read(caller: SignedCaller, school_id: int, form_uuid: UUID) -> Permit:
+    try:
+        return Permit(readable_forms(caller, school_id).get(uuid=form_uuid), school_id)
+    except Form.DoesNotExist:
+        raise _refusal("read", caller, school_id, form_uuid) from None
+
+
+def require_subscribe(caller: SignedCaller, school_id: int, form_uuid: UUID) -> Subscription:
+    for subscription in list_enabled_subscriptions(form_uuid, school_id):
+        if subscription.app_key == caller.app_key:
+            return subscription
+    raise _refusal("subscribe to", caller, school_id, form_uuid)
+
+
+def list_enabled_subscriptions(form_uuid: UUID, answer_school_id: int) -> list[Subscription]:
+    """By app key, in one query: every change of an answer pays for it."""
+    return [
+        Subscription(app_key, version, may_read=read_allowed or app_key == owner)
+        for app_key, version, read_allowed, owner in sorted(_subscribing(form_uuid, answer_school_id))
+    ]
+
+
+@prepared
+def _subscribing(form_uuid: UUID, answer_school_id: int) -> QuerySet[Grant, Any]:
+    return Grant.objects.filter(
+        form__uuid=form_uuid,
+        form__live=True,
+        form__school_id__in=[answer_school_id, PLATFORM],
+        school_id=answer_school_id,
+        enabled=True,
+        subscribe_allowed=True,
+    ).values_list("app_key", "version", "read_allowed", "form__ownership__app_key")
+
+
+def _refusal(verb: str, caller: SignedCaller, school_id: int, form_uuid: UUID) -> FormNotFound:
+    """The one refusal. Only the log tells a missing form from one that is not the caller's."""
+    reason = why_not(caller.app_key, school_id, form_uuid)
+    logger.warning(
+        "App %s may not %s form %s in school %d: %s", caller.app_key, verb, form_uuid.hex, school_id, reason
+    )
+    return FormNotFound(form_uuid)

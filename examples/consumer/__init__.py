@@ -1,0 +1,1 @@
+"""A small service hall that builds on Form Center. README.md says how to run it."""
