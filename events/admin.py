@@ -1,0 +1,1 @@
+from events.console import deliveries, receivers  # noqa: F401

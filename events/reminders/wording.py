@@ -1,0 +1,48 @@
+"""What a reminder says. It is in the site's language: that of its readers is not known."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from answers.periods import deadline
+from forms_app.form_settings import settings_of
+from forms_app.models import Form
+from forms_app.schema import schema_of
+from identity.rosters import Member
+
+
+def mail_text(form: Form, names: Iterable[str]) -> tuple[str, str]:
+    """The subject line and the body."""
+    with translation.override(settings.LANGUAGE_CODE):
+        words = {"form": _name_of(form), "names": "、".join(names)}
+        lines = [_("“%(form)s” has not been answered yet for: %(names)s") % words, *_when_and_where(form)]
+        return _("Reminder: %(form)s") % words, "\n\n".join(lines)
+
+
+def robot_text(form: Form, reminded: Sequence[Member]) -> str:
+    """Counts only, since anyone may be in the group. The classes come last, where a long text is cut."""
+    with translation.override(settings.LANGUAGE_CODE):
+        words = {"form": _name_of(form), "count": len(reminded)}
+        by_class = Counter(member.class_name for member in reminded if member.class_name)
+        return "\n".join(
+            [
+                _("[Form Center] Reminded to answer “%(form)s”: %(count)d") % words,
+                *_when_and_where(form),
+                *(f"{name}: {count}" for name, count in by_class.items()),
+            ]
+        )
+
+
+def _name_of(form: Form) -> str:
+    return " ".join(schema_of(form).name.split())  # on one line, as a mail header must be
+
+
+def _when_and_where(form: Form) -> Iterator[str]:
+    if end := deadline(settings_of(form)):
+        yield _("Deadline: %(time)s") % {"time": f"{timezone.localtime(end):%Y-%m-%d %H:%M}"}
+    if settings.BASE_URL:
+        yield settings.BASE_URL + reverse("fill-by-uuid", args=[form.uuid])
