@@ -1,0 +1,1 @@
+"""Sheets coming in."""

@@ -1,0 +1,107 @@
+from uuid import UUID
+
+from django.http import FileResponse, StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import MultiPartParser
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from answers.export.views import A_SHEET
+from formcenter.serializers import NoBodySerializer, parse
+from formcenter.sheets import xlsx
+from identity.views import AdminView
+from imports.api.serializers import (
+    ImportMatchSerializer,
+    ImportSerializer,
+    ImportStartSerializer,
+    ImportTemplateSerializer,
+    ListedImportSerializer,
+    NewImportSerializer,
+)
+from imports.jobs import actions, results
+from imports.jobs.access import own_import, own_imports
+from imports.models import Import
+
+A_WORKBOOK = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY}
+LISTED = 50
+
+
+class ImportingView(AdminView):
+    permission_classes = [IsAuthenticated]  # each kind of import asks for its own right
+
+    def shown(self, job: Import) -> Response:
+        return Response(ImportSerializer(job, context={"viewer": self.viewer}).data)
+
+
+class TemplateView(ImportingView):
+    @extend_schema(parameters=[ImportTemplateSerializer], responses=A_SHEET)
+    def get(self, request: Request) -> StreamingHttpResponse:
+        """An empty sheet with the right headings."""
+        return results.template(
+            self.viewer, **parse(ImportTemplateSerializer, request.query_params)
+        ).response()
+
+
+class ImportsView(ImportingView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses=ListedImportSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """My latest imports in this school."""
+        return Response(ListedImportSerializer(own_imports(self.viewer)[:LISTED], many=True).data)
+
+    @extend_schema(request=NewImportSerializer, responses=ImportSerializer)
+    def post(self, request: Request) -> Response:
+        """Upload a sheet, and see how its columns are matched. Nothing is imported yet."""
+        return self.shown(actions.upload(self.viewer, **parse(NewImportSerializer, request.data)))
+
+
+class ImportView(ImportingView):
+    @extend_schema(responses=ImportSerializer)
+    def get(self, request: Request, uuid: UUID) -> Response:
+        """An import's progress, problems and outcome."""
+        return self.shown(own_import(self.viewer, uuid))
+
+    @extend_schema(responses=None)
+    def delete(self, request: Request, uuid: UUID) -> Response:
+        """Stop an import and delete its files. What it has written stays."""
+        actions.discard(self.viewer, uuid)
+        return Response(None)
+
+
+class MatchView(ImportingView):
+    @extend_schema(request=ImportMatchSerializer, responses=ImportSerializer)
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Choose another sheet or header row, or say what each column means."""
+        return self.shown(actions.match(self.viewer, uuid, **parse(ImportMatchSerializer, request.data)))
+
+
+class CheckView(ImportingView):
+    @extend_schema(request=None, responses=ImportSerializer)
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Check every row in the background, and write nothing."""
+        parse(NoBodySerializer, request.data)
+        return self.shown(actions.start(self.viewer, uuid, dry_run=True))
+
+
+class StartView(ImportingView):
+    @extend_schema(request=ImportStartSerializer, responses=ImportSerializer)
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Check every row in the background, then write them if all are good or bad ones may be skipped."""
+        return self.shown(actions.start(self.viewer, uuid, **parse(ImportStartSerializer, request.data)))
+
+
+class MarkedView(ImportingView):
+    @extend_schema(responses=A_WORKBOOK)
+    def get(self, request: Request, uuid: UUID) -> FileResponse:
+        """The sheet, with its bad cells marked and their causes beside them."""
+        return results.marked_sheet(self.viewer, uuid)
+
+
+class PasswordsView(ImportingView):
+    @extend_schema(request=None, responses=A_WORKBOOK)
+    def post(self, request: Request, uuid: UUID) -> StreamingHttpResponse:
+        """Login names and first passwords of the people whom it added. It works once."""
+        return results.first_passwords(self.viewer, uuid).response()

@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from identity import arguments
+from imports.kinds.dictionary import DictionaryItems
+from imports.management.base import ImportCommand
+
+
+class Command(ImportCommand):
+    help = "Add items to a dictionary or relabel them, with one person's rights."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--code", required=True, help="a code that no dictionary has yet makes one")
+        add("--as", dest="user_id", type=arguments.user_id, required=True)
+        add("--school", type=arguments.school_id_or_0, metavar="ID", help="0 for the platform")
+        super().add_arguments(parser)
+
+    def kind(self, **options: Any) -> DictionaryItems:
+        return DictionaryItems(arguments.named_viewer(options["user_id"], options["school"]), options["code"])

@@ -1,0 +1,44 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.utils.translation import gettext as _
+
+from formcenter.sheets.csv_text import csv_chunks
+from identity import arguments
+from identity.actions.records import SavedPerson
+from identity.models import Person
+from imports.books import password_book
+from imports.kinds.people import People
+from imports.management.base import ImportCommand, private_file
+
+
+class Command(ImportCommand):
+    help = "Add and update a school's people, with their roles, classes and guardians."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--school", type=arguments.school_id, required=True, metavar="ID")
+        add("--as", dest="user_id", type=arguments.user_id, help="by default the first super admin")
+        add("--passwords", type=Path, metavar="FILE.csv", help="a new file for first passwords; else printed")
+        super().add_arguments(parser)
+
+    def kind(self, **options: Any) -> People:
+        super_admins = Person.objects.filter(super_admin=True, is_active=True).order_by("id")
+        user_id = options["user_id"] or super_admins.values_list("id", flat=True).first()
+        if user_id is None:
+            raise CommandError(_("There is no super admin yet. Run create_super_admin, or give --as."))
+        return People(arguments.named_viewer(user_id, options["school"]), "")
+
+    def hand_out(self, pieces: Iterator[Sequence[SavedPerson]], **options: Any) -> None:
+        if options["passwords"] is None:
+            for people in pieces:
+                for person in people:
+                    self.stdout.write(f"{person.name}\t{person.login_name}\t{person.first_password}")
+            return
+        with private_file(options["passwords"], "xb") as file:  # an earlier one may hold the only copy
+            for chunk in csv_chunks(password_book(pieces)):
+                file.write(chunk)
+                file.flush()
