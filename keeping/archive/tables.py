@@ -1,0 +1,112 @@
+"""Rows out of a table and into one, spelt so that both databases take them. No model is built."""
+
+import gzip
+from base64 import b64decode, b64encode
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import orjson
+from django.db import connection
+from django.db.models import BinaryField, Field, FileField, Model
+
+AS_A_LINE = orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_APPEND_NEWLINE
+PIECE_BYTES = 1024 * 1024
+ROWS_AT_ONCE = 100
+FILE_KEYS = {("answers.Upload", "key")}
+
+BEGIN_READING = {
+    # Django's own transactions would take SQLite's write lock, and on MySQL see each later commit.
+    "sqlite": ["BEGIN DEFERRED"],
+    "mysql": [
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+        "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY",
+    ],
+}
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every query inside sees the same moment, and no writer waits."""
+    with connection.cursor() as cursor:
+        for statement in BEGIN_READING[connection.vendor]:
+            cursor.execute(statement)
+    try:
+        yield
+    finally:
+        connection.close()
+
+
+@dataclass(frozen=True)
+class Table:
+    model: type[Model]
+
+    @property
+    def name(self) -> str:
+        return self.model._meta.db_table
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        """By column."""
+        fields = self.model._meta.local_concrete_fields
+        return {str(field.column): field for field in fields if not field.generated}
+
+    def pieces(self) -> Iterator[tuple[int, bytes]]:
+        """Some rows at a time, gzipped, with their count. In the key's order: that of arrival is not kept."""
+        # Copied into one buffer: each result of orjson holds on to kilobytes, however short it is.
+        lines = bytearray()
+        for row in self._rows(list(self.fields)):
+            lines += orjson.dumps(row, _spelt, AS_A_LINE)
+            if len(lines) >= PIECE_BYTES:
+                yield _packed(lines)
+                lines.clear()
+        if lines:
+            yield _packed(lines)
+
+    def file_keys(self) -> Iterator[str]:
+        for column, field in self.fields.items():
+            if isinstance(field, FileField) or (self.model._meta.label, field.name) in FILE_KEYS:
+                yield from (key for (key,) in self._rows([column]) if key)
+
+    def load(self, columns: Sequence[str], piece: bytes) -> int:
+        rows = [orjson.loads(line) for line in gzip.decompress(piece).splitlines()]
+        for place, column in enumerate(columns):
+            if isinstance(self.fields[column], BinaryField):
+                for row in rows:
+                    row[place] = None if row[place] is None else b64decode(row[place])
+        marks = ", ".join(["%s"] * len(columns))
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                f"INSERT INTO {_listed([self.name])} ({_listed(columns)}) VALUES ({marks})", rows
+            )
+        return len(rows)
+
+    def _rows(self, columns: Sequence[str]) -> Iterator[Sequence[Any]]:
+        key = _listed([str(field.column) for field in self.model._meta.pk_fields])
+        with closing(_streaming_cursor()) as cursor, connection.wrap_database_errors:
+            cursor.execute(f"SELECT {_listed(columns)} FROM {_listed([self.name])} ORDER BY {key}")
+            while rows := cursor.fetchmany(ROWS_AT_ONCE):
+                yield from rows
+
+
+def _streaming_cursor() -> Any:
+    if connection.vendor != "mysql":
+        return connection.connection.cursor()
+    from MySQLdb.cursors import SSCursor  # the driver's usual one fetches the whole table first
+
+    return connection.connection.cursor(SSCursor)
+
+
+def _spelt(value: object) -> str:
+    """A date or a time as Django writes it to SQLite, where text is compared."""
+    return b64encode(value).decode() if isinstance(value, bytes) else str(value)
+
+
+def _packed(lines: bytearray) -> tuple[int, bytes]:
+    return lines.count(b"\n"), gzip.compress(lines, compresslevel=1)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(map(connection.ops.quote_name, names))

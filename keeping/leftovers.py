@@ -1,0 +1,64 @@
+"""The copies that outlive a deleted row: its files, cached counts, and SQLite's own files."""
+
+import logging
+import time
+from contextlib import closing
+from pathlib import Path
+
+from django.conf import settings
+from django.core.cache import caches
+from django.core.cache.backends.filebased import FileBasedCache
+from django.db import connection
+
+from answers.uploads import sweep_unattached
+from formcenter.transactions import writers_turn
+
+logger = logging.getLogger(__name__)
+
+TRIES, WAIT_MS = 10, 100
+LARGEST_UNASKED = 1024 * settings.MB
+
+
+def remove_leftovers() -> None:
+    """After something was erased."""
+    if connection.vendor == "sqlite":
+        _note_to_compact().touch()  # first: the storage may be down
+    sweep_unattached()
+    # Redis drops an entry when it expires, within a minute. A cache file stays until it is read again.
+    if isinstance(cache := caches["default"], FileBasedCache):
+        cache.clear()
+    if connection.vendor == "sqlite":
+        _empty_the_log()
+
+
+def compact(whatever_its_size: bool = False) -> None:
+    """Rewrites SQLite's file, while writers wait.
+
+    `secure_delete` zeroes a deleted row, but not the odd copy that an earlier move between pages left behind.
+    """
+    if connection.vendor != "sqlite" or not (whatever_its_size or _note_to_compact().exists()):
+        return
+    if not whatever_its_size and Path(connection.settings_dict["NAME"]).stat().st_size > LARGEST_UNASKED:
+        logger.warning("The database is too large to compact unasked. Run `erase_expired --compact`.")
+        return
+    with writers_turn(), connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        if _empty_the_log():
+            _note_to_compact().unlink(missing_ok=True)
+
+
+def _note_to_compact() -> Path:
+    return Path(settings.DATA_DIR, "compact-tonight")
+
+
+def _empty_the_log() -> bool:
+    """Writers wait while this waits for readers, so each try is short."""
+    with closing(connection.copy()) as own, own.cursor() as cursor:
+        cursor.execute(f"PRAGMA busy_timeout={WAIT_MS}")
+        for _ in range(TRIES):
+            busy, *_pages = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not busy:
+                return True
+            time.sleep(WAIT_MS / 1000)
+    logger.warning("A long read keeps erased data in SQLite's log. The nightly job will try again.")
+    return False
