@@ -1,0 +1,82 @@
+"""The pages for forms, dictionaries and quick apps. Their scripts do the work through the API."""
+
+from io import BytesIO
+from uuid import UUID
+
+import segno
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from formcenter.addresses import public_url
+from forms_app.authoring import visible_form
+from forms_app.models import DEFAULT_APP_CODE
+from forms_app.palette import palette
+from identity.roles import Module
+from identity.session import viewer_of
+from web.console.base import ConsolePage
+
+
+class FormsPage(ConsolePage):
+    modules = (Module.FORMS,)
+    title = Module.FORMS.label
+    script = "web/designer/list.js"
+    stylesheets = ("web/designer/list.css",)
+
+
+class DesignerPage(ConsolePage):
+    modules = (Module.FORMS,)
+    title = Module.FORMS.label
+    template_name = "console/designer.html"
+    script = "web/designer/main.js"
+    stylesheets = ("web/form/form.css", "web/designer/designer.css", "web/designer/options.css")
+
+    def authorize(self) -> None:
+        self.form = visible_form(self.viewer, self.kwargs["uuid"])
+
+    def page_data(self) -> dict[str, object]:
+        return super().page_data() | {
+            "formUuid": self.form.uuid.hex,
+            "link": _fill_link(self.request, self.form.uuid),
+            "defaultAppCode": DEFAULT_APP_CODE,
+            "timeZone": settings.TIME_ZONE,
+            "types": palette(),
+        }
+
+
+class PreviewPage(ConsolePage):
+    """What the designer's phone shows: the fill page's styles and renderer, and no data of its own."""
+
+    modules = (Module.FORMS,)
+    title = _("Preview")
+    template_name = "console/preview.html"
+
+
+class DictionariesPage(ConsolePage):
+    modules = (Module.DICTS,)
+    title = Module.DICTS.label
+    script = "web/dicts/main.js"
+    stylesheets = ("web/designer/options.css", "web/dicts/dicts.css")
+
+
+class QuickAppsPage(ConsolePage):
+    title = _("Quick apps")
+    script = "web/console/quick_apps.js"
+
+    def authorize(self) -> None:
+        self.viewer.require_admin()
+
+
+@require_safe
+def qr_code(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    form = visible_form(viewer_of(request), uuid)
+    picture = BytesIO()
+    segno.make_qr(_fill_link(request, form.uuid), error="m").save(picture, kind="png", scale=16)
+    return HttpResponse(picture.getvalue(), content_type="image/png")
+
+
+def _fill_link(request: HttpRequest, uuid: UUID) -> str:
+    """By uuid: a code may come to mean another form, and a printed link cannot be taken back."""
+    return public_url(request, reverse("fill-by-uuid", args=[uuid]))

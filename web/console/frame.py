@@ -1,0 +1,94 @@
+"""The sidebar: it offers only what the person may open."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import cast
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
+
+from identity.console.base import ConsoleAdmin
+from identity.login.modes import uses_passwords
+from identity.models import School
+from identity.roles import PLATFORM, Module
+from identity.session import viewer_of
+from identity.viewer import Viewer
+from web.importing.kinds import kinds_open_to
+
+PLATFORM_NAME = gettext_lazy("The platform (all schools)")
+
+
+@dataclass(frozen=True)
+class Link:
+    path: str
+    label: str
+    icon: str
+    """The name of a Material Symbol."""
+    purpose: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    links: list[Link]
+
+
+def frame_context(request: HttpRequest) -> dict[str, object]:
+    """Unfold adds this to the context of every console page, the Django admin's included."""
+    viewer = viewer_of(request)
+    sections = [Section(_("Collect"), list(_pages(viewer))), *_admin_lists(request)]
+    links = [link for section in sections for link in section.links]
+    return {
+        "viewer": viewer,
+        "school_name": _school_name(viewer),
+        "may_switch_school": viewer.super_admin or len(viewer.profile.schools) > 1,
+        "has_password": uses_passwords(),
+        "sections": [section for section in sections if section.links],
+        "current_link": next((link for link in links if request.path.startswith(link.path)), None),
+    }
+
+
+def _pages(viewer: Viewer) -> Iterator[Link]:
+    if viewer.may_open(Module.FORMS):
+        yield _module(Module.FORMS, "edit_document", _("Design a form, publish it and share its link."))
+    if viewer.may_open(Module.DATA):
+        yield _module(Module.DATA, "table", _("Read, filter, handle and export what was sent."))
+    if viewer.may_open(Module.STATS, Module.DATA):
+        yield _module(Module.STATS, "bar_chart", _("See the results of a form at a glance."))
+    if viewer.may_open(Module.DICTS):
+        yield _module(Module.DICTS, "menu_book", _("Keep lists of options that many forms share."))
+    if kinds_open_to(viewer):
+        purpose = _("Bring in people, answers, options or a form from a sheet.")
+        yield Link("/admin/import", pgettext("page", "Import"), "upload", purpose)
+    if viewer.is_admin:
+        yield Link("/admin/apps", _("Quick apps"), "apps", _("Sort forms under the names of your services."))
+
+
+def _module(module: Module, icon: str, purpose: str) -> Link:
+    return Link(module.value, str(module.label), icon, purpose)
+
+
+def _admin_lists(request: HttpRequest) -> Iterator[Section]:
+    lists = [
+        (cast(ConsoleAdmin, admin.site.get_model_admin(entry["model"])), app["name"], entry)
+        for app in admin.site.get_app_list(request)
+        for entry in app["models"]
+        if entry["admin_url"]
+    ]
+    sections: dict[str, Section] = {}
+    for page, title, entry in sorted(lists, key=lambda listed: listed[0].rank):
+        link = Link(entry["admin_url"], entry["name"], page.icon, str(page.purpose))
+        sections.setdefault(title, Section(title, [])).links.append(link)
+    yield from sections.values()
+
+
+def _school_name(viewer: Viewer) -> str:
+    if viewer.school_id == PLATFORM:
+        return str(PLATFORM_NAME)
+    return (
+        viewer.profile.schools.get(viewer.school_id)
+        or School.objects.filter(pk=viewer.school_id).values_list("name", flat=True).first()
+        or _("School %(id)s") % {"id": viewer.school_id}
+    )

@@ -1,0 +1,28 @@
+from django.utils.translation import gettext_lazy as _
+
+from identity.directory import is_built_in
+from identity.models import School
+from identity.roles import PLATFORM
+from web.console.base import ConsolePage
+from web.console.frame import PLATFORM_NAME
+
+
+class SchoolsPage(ConsolePage):
+    """Offers the schools that the person may switch to."""
+
+    title = _("Switch school")
+    script = "web/console/schools.js"
+
+    def authorize(self) -> None:
+        """Anyone may see their own schools."""
+
+    def page_data(self) -> dict[str, object]:
+        schools = dict(self.viewer.profile.schools)
+        if self.viewer.super_admin:
+            known = dict(School.objects.order_by("id").values_list("id", "name"))
+            schools = {PLATFORM: str(PLATFORM_NAME)} | known | schools
+        return super().page_data() | {
+            "schools": [{"id": school_id, "name": name} for school_id, name in schools.items()],
+            # An outside directory has schools that nobody has come here from yet.
+            "takesAnyId": self.viewer.super_admin and not is_built_in(),
+        }

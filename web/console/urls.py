@@ -1,0 +1,17 @@
+from django.urls import include, path
+
+from web.console import designing
+from web.console.schools import SchoolsPage
+from web.importing.views import ImportPage
+
+urlpatterns = [
+    path("admin/school", SchoolsPage.as_view()),
+    path("admin/forms", designing.FormsPage.as_view()),
+    path("admin/forms/preview", designing.PreviewPage.as_view()),
+    path("admin/forms/<hex:uuid>", designing.DesignerPage.as_view()),
+    path("admin/forms/<hex:uuid>/qr.png", designing.qr_code),
+    path("admin/dicts", designing.DictionariesPage.as_view()),
+    path("admin/import", ImportPage.as_view()),
+    path("admin/apps", designing.QuickAppsPage.as_view()),
+    path("", include("web.results.urls")),
+]

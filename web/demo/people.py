@@ -1,0 +1,83 @@
+"""The demo school's people. Nobody is called this: the pupils are fruit and the staff are trees."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import cycle
+
+from identity.actions.records import PersonRecord
+from identity.roles import Module, Role
+
+SCHOOL = "示例实验中学"
+CLASSES = ("初一(1)班", "初一(2)班")
+SURNAMES = "赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦尤许何吕施"
+FRUIT = "苹果 香蕉 橘子 葡萄 西瓜 草莓 芒果 荔枝 樱桃 柠檬 菠萝 石榴 枇杷 杨梅 山楂 柚子 椰子 蓝莓 柿子"
+PUPILS_PER_CLASS = 24
+
+ROOT, ADMIN, STUDENT, SIBLING, PARENT = "root", "admin", "student", "student2", "parent"
+CLASS_TEACHERS = ("teacher", "teacher2")
+
+
+@dataclass(frozen=True)
+class Login:
+    """Someone whose login is printed."""
+
+    about: str
+    record: PersonRecord
+
+
+@dataclass(frozen=True)
+class Family:
+    pupil: PersonRecord
+    parent: PersonRecord
+    phone: str
+
+
+def _person(
+    number: str, name: str, role: Role, *modules: Module, classes: tuple[str, ...] = ()
+) -> PersonRecord:
+    return PersonRecord(
+        number, name=name, roles=frozenset({role}), modules=frozenset(modules), classes=classes
+    )
+
+
+def _pupil(number: str, name: str, school_class: str, parent: str) -> PersonRecord:
+    roles = frozenset({Role.STUDENT})
+    return PersonRecord(number, name=name, roles=roles, classes=(school_class,), guardians=(parent,))
+
+
+LOGINS = (
+    Login("school admin, with every module", _person(ADMIN, "青松管理员", Role.SCHOOL_ADMIN, *Module)),
+    Login("school leader: all answers", _person("leader", "银杏校长", Role.LEADER, Module.DATA)),
+    Login(
+        f"class teacher of {CLASSES[0]}",
+        _person(CLASS_TEACHERS[0], "白杨老师", Role.TEACHER, Module.DATA, Module.FORMS, classes=CLASSES[:1]),
+    ),
+    Login(
+        f"class teacher of {CLASSES[1]}",
+        _person(CLASS_TEACHERS[1], "垂柳老师", Role.TEACHER, Module.DATA, classes=CLASSES[1:]),
+    ),
+    Login(f"pupil of {CLASSES[0]}", _pupil(STUDENT, "林桃子", CLASSES[0], PARENT)),
+    Login(f"pupil of {CLASSES[1]}", _pupil(SIBLING, "林李子", CLASSES[1], PARENT)),
+    Login("parent of those two", _person(PARENT, "林果树", Role.PARENT)),
+    Login(
+        "bureau leader: statistics alone",
+        PersonRecord(
+            "bureau",
+            name="梧桐科长",
+            roles=frozenset({Role.BUREAU}),
+            modules=frozenset({Module.STATS}),
+            sees_all=True,
+        ),
+    ),
+    Login("work account, with no rights", _person("office", "示例总务处", Role.WORK_ACCOUNT)),
+)
+
+
+def families() -> Iterator[Family]:
+    """Those who have already answered. The printed logins have not, so that there is something to try."""
+    names = zip(cycle(SURNAMES), cycle(FRUIT.split()))
+    for room, school_class in enumerate(CLASSES, 1):
+        for seat in range(1, PUPILS_PER_CLASS):
+            number, name = f"2026{room:02d}{seat:02d}", "".join(next(names))
+            parent = _person(f"p{number}", f"{name}家长", Role.PARENT)
+            yield Family(_pupil(number, name, school_class, f"p{number}"), parent, f"1380000{number[4:]}")

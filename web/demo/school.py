@@ -1,0 +1,144 @@
+"""Builds the demo school through the same actions as the pages and the API."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
+from functools import partial
+from random import Random
+from uuid import UUID
+
+from django.contrib.auth.hashers import make_password
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone, translation
+
+from access.grants import grant_access
+from answers.actions.manage import set_status
+from answers.actions.submit import checked_answer, store_answers
+from answers.models import Status
+from answers.uploads import store_upload
+from formcenter.transactions import writing
+from forms_app.actions.dictionaries import create_dictionary
+from forms_app.actions.drafting import Definition, create_form
+from forms_app.actions.publishing import publish_form
+from forms_app.models import Form
+from forms_app.ready import ready_template
+from identity.actions.people import save_people
+from identity.actions.platform import add_school, create_super_admin, register_app
+from identity.classes import classes_in
+from identity.models import AuditEntry, Person
+from identity.viewer import Viewer, viewer_for
+from web.demo import people, values
+from web.demo.people import Family
+from web.demo.values import Sitting, Values
+
+APP_KEY = "demo-hall"
+GRANTED_FORM = "repair-request"
+DAYS = 7
+
+
+@dataclass(frozen=True)
+class Round:
+    """A share of the families answer a form, each on one of `days_ago`."""
+
+    answer: Callable[[Sitting], Values]
+    share: float
+    days_ago: Sequence[int] = range(1, DAYS + 1)
+    by_parent: bool = False
+
+
+ROUNDS = {
+    "teaching-feedback": [Round(values.teaching_feedback, 0.7)],
+    "repair-request": [Round(values.repair_request, 0.25)],
+    "leave-request": [Round(values.leave_request, 0.35, by_parent=True)],
+    "health-check": [
+        Round(values.health_check, share, [DAYS - day], by_parent=True)
+        for day, share in enumerate((0.7, 0.82, 0.95, 0.88, 1, 0.92, 0.96, 0.8))
+    ],
+    "club-sign-up": [Round(values.club_sign_up, 0.8)],
+    "trip-consent": [Round(values.trip_consent, 0.7, range(1, 5), by_parent=True)],
+}
+DECISIONS = {
+    "leave-request": [(Status.DONE, "同意，注意休息。")] * 4 + [(Status.REJECTED, "请先与班主任电话沟通。")],
+    "repair-request": [(Status.DONE, "已修好。")] * 2 + [(Status.PROCESSING, "配件已下单。")],
+}
+
+
+def is_built() -> bool:
+    """By the log, which those who try the demo cannot change."""
+    return AuditEntry.objects.filter(action="app.registered", target=APP_KEY).exists()
+
+
+@writing()
+def build_demo_school(password: str) -> None:
+    """All of it or nothing, so that a start which is cut short can simply be repeated."""
+    with translation.override("zh-hans"):
+        root = _viewer(create_super_admin(people.ROOT, "示例平台管理员", None, None).user_id)
+        register_app(root, APP_KEY, "示例办事大厅")
+        school = DemoSchool(root.acting_in(add_school(root, people.SCHOOL).id))
+        Person.objects.update(password=make_password(password), must_change_password=False)
+        for code, rounds in ROUNDS.items():
+            school.collect(code, rounds)
+        create_form(school.admin, ready_template("family-details"))
+
+
+class DemoSchool:
+    def __init__(self, root: Viewer) -> None:
+        self.random = Random(2026)
+        self.families = list(people.families())
+        records = [login.record for login in people.LOGINS]
+        records += [record for family in self.families for record in (family.pupil, family.parent)]
+        self.viewers = {saved.number: _viewer(saved.user_id) for saved in save_people(root, records)}
+        self.admin = self.viewers[people.ADMIN]
+
+    def collect(self, code: str, rounds: Sequence[Round]) -> None:
+        form = publish_form(self.admin, create_form(self.admin, self._definition(code)).uuid)
+        if code == GRANTED_FORM:
+            grant_access(self.admin, form.uuid, self.admin.school_id, APP_KEY, read_allowed=True)
+        answers = [answer for each in rounds for answer in self._answer(form, each)]
+        if code in DECISIONS:
+            for answer in answers[: len(answers) * 2 // 3]:
+                set_status(self.admin, answer, *self.random.choice(DECISIONS[code]))
+
+    def _definition(self, code: str) -> Definition:
+        template = ready_template(code)
+        if code == "trip-consent":
+            classes = [row.pk.hex for row in classes_in(self.admin.school_id)]
+            more = {"roster": {"classes": classes}, "closesAt": _day(-14, hour=18).isoformat()}
+            return replace(template, settings=template.settings | more)
+        if code == "teaching-feedback":
+            subject = template.groups[0]["fields"][0]
+            create_dictionary(self.admin, "school-subjects", "学科", subject["options"])
+            subject["options"] = "dict:school-subjects"
+        return template
+
+    def _answer(self, form: Form, this: Round) -> list[UUID]:
+        families = self.random.sample(self.families, round(len(self.families) * this.share))
+        times = sorted(self._morning(self.random.choice(this.days_ago)) for _ in families)
+        return [self._submit(form, this, family, when) for family, when in zip(families, times, strict=True)]
+
+    def _submit(self, form: Form, this: Round, family: Family, when: datetime) -> UUID:
+        pupil = self.viewers[family.pupil.number]
+        sender = self.viewers[family.parent.number] if this.by_parent else pupil
+        answered = this.answer(Sitting(family, when, self.random, partial(_upload, sender)))
+        new = replace(checked_answer(sender, form, answered, pupil.user_id), time=when)
+        return store_answers(sender, form, [new])[0].uuid
+
+    def _morning(self, days_ago: int) -> datetime:
+        return min(
+            _day(days_ago, hour=6) + timedelta(seconds=self.random.randrange(7200)), timezone.localtime()
+        )
+
+
+def _day(days_ago: int, hour: int) -> datetime:
+    return timezone.make_aware(datetime.combine(timezone.localdate() - timedelta(days_ago), time(hour)))
+
+
+def _viewer(user_id: int) -> Viewer:
+    viewer = viewer_for(user_id)
+    assert viewer, "just made"
+    return viewer
+
+
+def _upload(viewer: Viewer, name: str, content: bytes) -> Values:
+    upload = store_upload(viewer, SimpleUploadedFile(name, content))
+    return {"id": upload.uuid.hex, "key": upload.key, "fileName": upload.file_name}

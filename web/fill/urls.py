@@ -1,0 +1,10 @@
+from django.urls import path
+
+from web.fill import views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("f/<str:code>", views.fill_by_code, name="fill-by-code"),
+    path("f/u/<hex:uuid>", views.fill_by_uuid, name="fill-by-uuid"),
+    path("a/<hex:uuid>", views.sent_answer, name="sent-answer"),
+]

@@ -1,0 +1,33 @@
+// Who is looking at this page, and the admin API in their school.
+
+import { apiUrl, pinLogin, request } from "../lib/api.js";
+import { pageData } from "../lib/dom.js";
+
+/** What the page's view gave as `page_data`. */
+export const context = pageData("page-data");
+export const app = document.getElementById("app");
+export const pageActions = document.getElementById("page-actions");
+
+pinLogin();
+
+export const mayOpen = (...anyOf) => anyOf.some((module) => context.modules.includes(module));
+
+// The school is always named: after a switch in another tab, this page must not write to the wrong one.
+const inSchool = (query) => ({ ...query, schId: context.schId });
+const send = (method, path, body, query) => request(method, `admin/${path}`, { body, query: inSchool(query) });
+
+/** As `api`, with paths relative to /api/form/admin/. */
+export const admin = {
+  get: (path, query) => send("GET", path, undefined, query),
+  post: (path, body, query) => send("POST", path, body, query),
+  put: (path, body, query) => send("PUT", path, body, query),
+  patch: (path, body, query) => send("PATCH", path, body, query),
+  delete: (path, query) => send("DELETE", path, undefined, query),
+  url: (path, query) => apiUrl(`admin/${path}`, inSchool(query)),
+};
+
+export function setTitle(title) {
+  const heading = document.getElementById("page-title");
+  document.title = title + document.title.slice(document.title.lastIndexOf(" | "));
+  heading.textContent = title;
+}

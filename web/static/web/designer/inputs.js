@@ -1,0 +1,50 @@
+// Controls that are bound to one setting of a part of the draft.
+
+import { checkbox, control, select } from "../console/parts.js";
+import { isEmpty } from "../form/values.js";
+import { el } from "../lib/dom.js";
+import { edited } from "./draft.js";
+import { numberFrom } from "./option_text.js";
+
+/** Marks a `.control` as the place for the server's problems at `path`. */
+export function at(path, box) {
+  box.dataset.path = path;
+  return box;
+}
+
+/** A titled place for several inputs. */
+export const panel = (path, title, ...content) => at(path, el("fieldset.control.whole", {}, el("legend", {}, title), content, el("p.problem")));
+
+/** Builders for the settings of `target`, whose problems' paths begin with `prefix`. */
+export function inputsFor(target, prefix = "") {
+  /** An empty setting is left out, unless the server must be told that it is empty. */
+  function write(name, value, input, keep = false) {
+    if (isEmpty(value) && !keep) delete target[name];
+    else target[name] = value;
+    edited(input);
+  }
+
+  /** `read` turns the text into the setting, and `show` the setting into text. With `whenDone`, it is taken only on leaving the box. */
+  function text(name, label, { hint, keep, whenDone, rows, read = String, show = String, ...attributes } = {}) {
+    const value = isEmpty(target[name]) ? "" : show(target[name]);
+    const input = el(rows ? "textarea.input" : "input.input", { rows, ...attributes, value });
+    input.addEventListener(whenDone ? "change" : "input", () => write(name, read(input.value), input, keep));
+    const box = at(prefix + name, control(label, input, hint));
+    box.classList.toggle("whole", Boolean(rows));
+    return box;
+  }
+
+  const number = (name, label, more) => text(name, label, { inputmode: "decimal", read: numberFrom, ...more });
+
+  function flag(name, label, { hint, disabled = false } = {}) {
+    const box = checkbox(label, { checked: Boolean(target[name]), disabled, onchange: () => write(name, box.control.checked || undefined) });
+    return at(prefix + name, el(".control", {}, box, hint && el("p.hint.under-check", {}, hint), el("p.problem")));
+  }
+
+  function choice(name, label, choices, { hint, ...attributes } = {}) {
+    const input = select(choices, target[name] ?? "", { ...attributes, onchange: () => write(name, input.value) });
+    return at(prefix + name, control(label, input, hint));
+  }
+
+  return { write, text, number, flag, choice };
+}

@@ -1,0 +1,56 @@
+// Three-way merging of drafts, so that two people who change different things both keep their work.
+
+const isObject = (value) => typeof value === "object" && value !== null;
+const idOf = (item) => item?.key ?? item?.value;
+const namesIn = (...objects) => [...new Set(objects.flatMap(Object.keys))];
+
+export function same(one, other) {
+  if (!isObject(one) || !isObject(other)) return one === other;
+  return Array.isArray(one) === Array.isArray(other) && namesIn(one, other).every((name) => same(one[name], other[name]));
+}
+
+/** Groups, fields and options: lists whose items have an identity. */
+const isKeyed = (list) => Array.isArray(list) && list.every((item) => idOf(item) && !item.op) && new Set(list.map(idOf)).size === list.length;
+
+/**
+ * Gives { merged, clashes }. Where both changed one thing, `winner` ("mine" or "theirs") has its way, and the
+ * clash is listed by the label of what it is in.
+ */
+export function merge(base, mine, theirs, winner) {
+  const clashes = new Set();
+
+  function value(old, my, their, within) {
+    if (same(my, old)) return their;
+    if (same(their, old) || same(my, their)) return my;
+    const all = [old, my, their];
+    const label = old?.label ?? old?.title ?? within;
+    if (all.every(isKeyed)) return list(old, my, their, label);
+    if (all.every((each) => isObject(each) && !Array.isArray(each))) {
+      const entries = namesIn(my, their).map((name) => [name, value(old[name], my[name], their[name], label)]);
+      return Object.fromEntries(entries.filter(([, kept]) => kept !== undefined));
+    }
+    clashes.add(label);
+    return winner === "mine" ? my : their;
+  }
+
+  function list(old, my, their, within) {
+    const items = [old, my, their].map((each) => new Map(each.map((item) => [idOf(item), item])));
+    const [oldIds, myIds, theirIds] = items.map((byId) => [...byId.keys()]);
+    const iReordered = !same(myIds.filter((id) => items[0].has(id)), oldIds.filter((id) => items[1].has(id)));
+    const order = iReordered ? woven(myIds, theirIds) : woven(theirIds, myIds);
+    return order.map((id) => value(...items.map((byId) => byId.get(id)), within)).filter(Boolean);
+  }
+
+  return { merged: value(base, mine, theirs, ""), clashes: [...clashes] };
+}
+
+/** `leading` in its order, with what only `other` has put after the neighbour that it has there. */
+function woven(leading, other) {
+  const followers = new Map([undefined, ...leading].map((id) => [id, []]));
+  let anchor;
+  for (const id of other) {
+    if (followers.has(id)) anchor = id;
+    else followers.get(anchor).push(id);
+  }
+  return [...followers].flatMap(([id, after]) => (id === undefined ? after : [id, ...after]));
+}

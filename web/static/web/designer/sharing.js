@@ -1,0 +1,73 @@
+// The link and QR code of a published form.
+
+import { context, mayOpen } from "../console/context.js";
+import { button, control, emptyState, linkButton } from "../console/parts.js";
+import { el } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { toast } from "../lib/toast.js";
+import { draft, emit } from "./draft.js";
+import { disableForm, enableForm } from "./lifecycle.js";
+
+function copyable(label, link, hint) {
+  const input = el("input.input", { readonly: true, value: link, onfocus: () => input.select() });
+  function copy() {
+    input.select();
+    // Not navigator.clipboard, which a school's plain-HTTP intranet does not have.
+    toast(document.execCommand("copy") ? gettext("The link is copied.") : gettext("Press Ctrl+C to copy the link."));
+  }
+  const box = control(label, input, hint);
+  const line = el(".copyable");
+  input.replaceWith(line);
+  line.append(input, button(gettext("Copy the link"), copy, { symbol: "content_copy" }));
+  return box;
+}
+
+function linkByCode({ code, appCode }) {
+  const link = new URL(`/f/${code}`, context.link);
+  if (appCode !== context.defaultAppCode) link.searchParams.set("appCode", appCode);
+  return link.href;
+}
+
+/** `redraw` is called when the form's status has changed. */
+export function sharingView(publishButton, redraw) {
+  const { form } = draft;
+  if (!form.version) return emptyState("qr_code_2", gettext("Not published yet"), gettext("Publish the form, and its link and QR code appear here."), form.editable && publishButton);
+  const switching = (act) => async () => {
+    draft.form = (await act(form)) || form;
+    emit("status");
+    redraw();
+  };
+  const code = `/admin/forms/${form.formUuid}/qr.png`;
+  const state =
+    form.status === "published"
+      ? el(".notice.good", {}, el("p", {}, gettext("Published. It is also on the to-do page of those who are to fill it.")), form.editable && button(gettext("Stop collecting"), switching(disableForm), { look: "small" }))
+      : el(".notice.warn", {}, el("p", {}, gettext("Disabled. Nobody can fill it now.")), form.editable && button(gettext("Resume collecting"), switching(enableForm), { look: "small" }));
+  return el(
+    ".stack",
+    {},
+    state,
+    el(
+      "section.card.share",
+      {},
+      el(
+        ".stack.tight",
+        {},
+        el("img", { src: code, alt: gettext("QR code of the link"), width: 180, height: 180 }),
+        linkButton(gettext("Download the QR code"), code, { symbol: "download", download: `${form.code}.png` }),
+      ),
+      el(
+        ".stack",
+        {},
+        copyable(gettext("Link"), context.link, gettext("Post it in a class chat. It stays the same through new versions, and asks people to log in.")),
+        copyable(gettext("Link by code"), linkByCode(form), gettext("For a portal's menu. It opens whichever form has this code in the reader's school.")),
+        el(
+          ".row",
+          {},
+          linkButton(gettext("Open the form"), context.link, { symbol: "open_in_new", target: "_blank" }),
+          mayOpen("/admin/data") && linkButton(gettext("Answers"), `/admin/data?form=${form.formUuid}`, { symbol: "table" }),
+          mayOpen("/admin/data", "/admin/stats") && linkButton(gettext("Statistics"), `/admin/stats?form=${form.formUuid}`, { symbol: "bar_chart" }),
+        ),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,30 @@
+import { el } from "../lib/dom.js";
+import { formatTime } from "../lib/format.js";
+import { gettext, ngettext } from "../lib/i18n.js";
+
+export const deadline = (closesAt) => closesAt && gettext("Closes %(time)s", { time: formatTime(closesAt) });
+
+export function frequency(oncePer) {
+  const words = {
+    subject: gettext("Once per person"),
+    day: gettext("Once a day"),
+    week: gettext("Once a week"),
+    month: gettext("Once a month"),
+  };
+  return words[oncePer];
+}
+
+/** A form's name and description, and the terms on which it is filled. */
+export function formHeading({ name, description, filling: { settings, answersLeft } }) {
+  const left = answersLeft > 0 && ngettext("%(count)s seat left", "%(count)s seats left", answersLeft);
+  const terms = [deadline(settings.closesAt), frequency(settings.oncePer), left].filter(Boolean);
+  return el(
+    "header.card.form-heading",
+    {},
+    el("h1", {}, name),
+    description && el("p.description", {}, description),
+    terms.length > 0 && el("p.badges", {}, terms.map((term) => el("span.badge", {}, term))),
+    settings.anonymous &&
+      el(".notice", {}, gettext("This form is anonymous. The school can see that you took part, but nobody can tell which answer is yours.")),
+  );
+}

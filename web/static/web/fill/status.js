@@ -1,0 +1,5 @@
+import { badge } from "./frame.js";
+
+const KINDS = { processing: ".accent", done: ".good", rejected: ".bad" };
+
+export const statusBadge = ({ status, statusLabel }) => badge(statusLabel, KINDS[status]);

@@ -1,0 +1,34 @@
+import { el } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+
+const show = (field, value) => value.replace("T", " ");
+
+function hint(field) {
+  const [min, max] = [field.min, field.max].map((limit) => limit && show(field, limit));
+  if (min && max) return gettext("From %(min)s to %(max)s.", { min, max });
+  if (min) return gettext("%(min)s or later.", { min });
+  return max ? gettext("%(max)s or earlier.", { max }) : "";
+}
+
+/** `last` keeps a browser from taking years of six digits. */
+function moment(type, last) {
+  return {
+    show,
+    hint,
+    comparable: (value) => (/(^|T)\d\d:\d\d$/.test(value) ? `${value}:00` : value),
+    control({ field, value = "", change, attributes }) {
+      const input = el("input.fc-input", { ...attributes, type, min: field.min, max: field.max || last, value });
+      // Some phones' pickers send only one of the two.
+      for (const name of ["input", "change"]) input.addEventListener(name, () => change(input.value));
+      function problem() {
+        if (input.validity.badInput) return gettext("Fill in every part, or clear them all.");
+        return input.validity.rangeUnderflow || input.validity.rangeOverflow ? hint(field) : "";
+      }
+      return { element: input, problem };
+    },
+  };
+}
+
+export const date = moment("date", "9999-12-31");
+export const datetime = moment("datetime-local", "9999-12-31T23:59");
+export const time = moment("time");

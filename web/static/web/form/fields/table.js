@@ -1,0 +1,83 @@
+import { el, put, set } from "../../lib/dom.js";
+import { gettext, ngettext } from "../../lib/i18n.js";
+import { defaultsOf, isEmpty, own, valuesOf } from "../values.js";
+
+const rowTitle = (index) => gettext("Row %(number)s", { number: index + 1 });
+const hint = ({ minItems }) => (minItems ? ngettext("At least %(count)s row.", "At least %(count)s rows.", minItems) : "");
+
+/** Each row is a card of fields, since columns do not fit a phone. */
+export const table = {
+  grouped: true,
+  hint,
+  show(field, value, context) {
+    const line = (row, column) =>
+      el("li", {}, el("span", {}, column.label), el("span", {}, context.show(column, own(row, column.key), context)));
+    return el("div", {}, value.map((row) => el("ul.fc-pairs.fc-row", {}, field.columns.map((column) => line(row, column)))));
+  },
+  fit(field, value) {
+    const keys = field.columns.map((column) => column.key);
+    const kept = (row) => Object.assign({}, ...Object.keys(row).filter((key) => keys.includes(key)).map((key) => ({ [key]: row[key] })));
+    return value.map(kept).filter((row) => !isEmpty(row));
+  },
+  control({ field, value, change, attributes, context, nest }) {
+    const list = el("div");
+    const add = el("button.fc-button.fc-add", { type: "button" }, gettext("Add a row"));
+    let rows = [];
+
+    // A row that is left blank is no part of the value, and needs none of its required cells.
+    const filledRows = () => rows.filter((row) => !isEmpty(valuesOf(row.boxes)));
+    const changed = () => change(filledRows().map((row) => valuesOf(row.boxes)));
+
+    function append(cells) {
+      const boxes = field.columns.map((column) => nest(column, own(cells, column.key), { ...context, seatsLeft: {}, changed }));
+      const title = el("span.fc-muted");
+      const remove = el("button.fc-button.fc-plain.fc-remove", { type: "button", onclick: () => drop(row) }, "×");
+      const element = el(".fc-row", { role: "group" }, el(".fc-row-head", {}, title, remove), boxes.map((box) => box.element));
+      const row = { boxes, title, remove, element };
+      rows.push(row);
+      list.append(element);
+      return row;
+    }
+
+    function drop(row) {
+      rows = rows.filter((other) => other !== row);
+      row.element.remove();
+      renumber();
+      add.focus();
+      changed();
+    }
+
+    function renumber() {
+      rows.forEach(({ title, remove, element }, index) => {
+        put(title, rowTitle(index));
+        set(element, "aria-label", rowTitle(index));
+        set(remove, "aria-label", gettext("Remove %(name)s", { name: rowTitle(index) }));
+      });
+      add.hidden = rows.length >= (field.maxItems || 100);
+    }
+
+    function problem() {
+      const filled = filledRows();
+      const faulty = filled.filter((row) => row.boxes.filter((box) => !box.check()).length);
+      if (faulty.length) return gettext("Please check the rows above.");
+      return filled.length && filled.length < field.minItems ? hint(field) : "";
+    }
+
+    function showError(message, path) {
+      const [, index, key] = path.match(/^\[(\d+)\]\.(\w+)/) || [];
+      const row = filledRows()[index];
+      const box = row && row.boxes.find((cell) => cell.field.key === key);
+      if (box) box.showError(message);
+      return Boolean(box);
+    }
+
+    add.addEventListener("click", () => {
+      append(defaultsOf([{ fields: field.columns }])).boxes[0].focus();
+      renumber();
+      changed();
+    });
+    (value || [{}]).forEach(append);
+    renumber();
+    return { element: el("div", { ...attributes, role: "group" }, list, add), problem, showError };
+  },
+};

@@ -1,0 +1,29 @@
+import { api, request } from "../lib/api.js";
+import { gettext } from "../lib/i18n.js";
+import { pick } from "./picker.js";
+
+const TYPING_PAUSE_MS = 250;
+
+const picked = [];
+
+/** A promise of { userId, name, label } for a person of the school, or of undefined. */
+export async function pickPerson(title, { preview, query } = {}) {
+  async function find(keyword) {
+    if (preview) throw new Error(gettext("Nobody is searched for in a preview."));
+    const { items } = await api.get("people", { keyword, ...query });
+    // Class and number tell namesakes apart.
+    const noteOf = ({ className, number }) => [className, number].filter(Boolean).join(" · ");
+    return items.map((person) => ({ ...person, label: person.name, note: noteOf(person) }));
+  }
+  const person = await pick({ title, find, placeholder: gettext("Search by name"), delay: TYPING_PAUSE_MS });
+  if (person) picked.push(person);
+  return person;
+}
+
+/** A promise of a name. The server tells it only to those who may look that person up. */
+export async function nameOf(userId, { people = [], query }) {
+  const known = [...people, ...picked].find((person) => person.userId === userId);
+  const asked = () => request("GET", "people", { query: { userIds: userId, ...query }, quietly: true });
+  const [person] = known ? [known] : (await asked().catch(() => ({ items: [] }))).items;
+  return person ? person.name : gettext("User %(id)s", { id: userId });
+}

@@ -1,0 +1,27 @@
+/** `0` and `false` are answers. */
+export function isEmpty(value) {
+  if (value === undefined || value === null || value === "") return true;
+  return typeof value === "object" && Object.keys(value).length === 0;
+}
+
+/** Keys are the author's, so "constructor" must not find what every object inherits. */
+export function own(object, key) {
+  return object && Object.prototype.hasOwnProperty.call(object, key) ? object[key] : undefined;
+}
+
+export function fieldsOf(groups) {
+  return [].concat(...groups.map((group) => group.fields));
+}
+
+export function defaultsOf(groups) {
+  const values = {};
+  for (const field of fieldsOf(groups)) if (!isEmpty(field.default)) values[field.key] = field.default;
+  return values;
+}
+
+/** What some fields' boxes hold, by key. */
+export function valuesOf(boxes) {
+  const values = {};
+  for (const box of boxes) if (box.value() !== undefined) values[box.field.key] = box.value();
+  return values;
+}

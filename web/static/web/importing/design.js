@@ -1,0 +1,114 @@
+// A draft form from a table or an XLSForm. The server keeps nothing, so each correction sends the file again.
+
+import { admin, mayOpen } from "../console/context.js";
+import { button, checkbox, control, linkButton, select, showProblem } from "../console/parts.js";
+import { AUDIENCES } from "../designer/words.js";
+import { ApiError } from "../lib/api.js";
+import { confirm } from "../lib/dialog.js";
+import { el, put } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { toast } from "../lib/toast.js";
+import { causeOf, fileChooser, downloadButton, upload } from "./files.js";
+import { KINDS, addressOf } from "./kinds.js";
+import { layoutControls } from "./layout.js";
+import { columnTable, fieldTable, remarkList } from "./proposal.js";
+import { notice, redraw, stepHeading, steps } from "./steps.js";
+
+const PATH = "forms/from-sheet";
+const box = el(".stack");
+const draw = (step, view) => put(box, steps(step, ["file", "fields", "result"]), view);
+const show = (step, view) => redraw(box, () => draw(step, view));
+
+export const designFromFile = () => draw("file", chooser());
+
+function chooser() {
+  const templates = [
+    downloadButton(gettext("Download a sample table"), `${PATH}/template`, { kind: "table" }),
+    downloadButton(gettext("Download a sample XLSForm"), `${PATH}/template`, { kind: "xlsform" }),
+  ];
+  return fileChooser(KINDS.form.advice, templates, async (file, onProgress) => review(file, await upload(`${PATH}/preview`, { file }, onProgress)));
+}
+
+function review(file, proposal) {
+  const name = el("input.input", { value: proposal.name, maxlength: 200, "data-name": "name" });
+  const code = el("input.input", { value: proposal.code, maxlength: 49, "data-name": "code" });
+  const audience = el("fieldset.control", {}, el("legend", {}, gettext("Who may fill it")), el(".row.spaced", {}, Object.entries(AUDIENCES).map(([value, label]) => checkbox(label, { value, checked: true }))), el("p.problem"));
+  const controls = { name: control(gettext("Form name"), name), code: control(gettext("Its code"), code), audience };
+  let [accepted, choices] = [{}, {}];
+
+  const sent = ({ types = {}, ...others }) => ({ file, ...others, types: Object.entries(types).map((pair) => pair.join("=")).join(",") });
+
+  async function choose(wanted) {
+    choices = wanted;
+    try {
+      const proposed = await upload(`${PATH}/preview`, sent(wanted));
+      if (choices !== wanted) return;
+      [accepted, proposal] = [wanted, proposed];
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      toast(causeOf(error), "error");
+      choices = accepted;
+    }
+    present();
+  }
+
+  async function make() {
+    const roles = Array.from(audience.querySelectorAll(":checked"), ({ value }) => value);
+    for (const each of Object.values(controls)) showProblem(each, "");
+    if (!roles.length) return showProblem(audience, gettext("Choose at least one."));
+    try {
+      const { form } = await upload(PATH, { ...sent(choices), name: name.value.trim(), code: code.value.trim(), audience: roles });
+      show("result", made(form, file, proposal));
+    } catch (error) {
+      const at = controls[error.reason === "code_taken" ? "code" : error.errors?.[0]?.field];
+      if (!at) throw error;
+      showProblem(at, causeOf(error));
+      at.querySelector("input").focus();
+    }
+  }
+
+  function present() {
+    const { headerRow, languages, language, groups, remarks } = proposal;
+    const onLanguage = ({ target }) => choose({ language: target.value });
+    const languageControl = languages.length > 1 && control(gettext("Language"), select(languages.map((each) => [each, each]), language, { "data-name": "language", onchange: onLanguage }));
+    redraw(box, () =>
+      draw(
+        "fields",
+        el(
+          ".card.stack",
+          {},
+          el(".row", {}, stepHeading(file.name), el(".push", {}, headerRow ? layoutControls(proposal, choose) : languageControl)),
+          headerRow ? columnTable(proposal, (letter, type) => choose({ ...choices, types: { ...choices.types, [letter]: type } })) : fieldTable(proposal),
+          remarkList(remarks),
+          el(".row.naming", {}, Object.values(controls)),
+          el(".row", {}, button(gettext("Choose another file"), () => show("file", chooser())), button(gettext("Make the draft"), make, { look: "primary push", disabled: !groups.length })),
+        ),
+      ),
+    );
+  }
+  present();
+}
+
+function made({ formUuid, name }, file, { sheet, headerRow, remarks }) {
+  async function importRows() {
+    const question = { title: gettext("Publish the form?"), message: gettext("Answers go only into a published form. Its audience can then fill it in too."), action: gettext("Publish") };
+    if (!(await confirm(question))) return;
+    await admin.post(`forms/${formUuid}/publish`, {});
+    const { id } = await upload("imports", { file, kind: "answers", target: formUuid });
+    await admin.post(`imports/${id}/match`, { sheet, headerRow });
+    location.assign(addressOf({ id }));
+  }
+  return el(
+    ".card.stack",
+    {},
+    stepHeading(name),
+    notice("good", gettext("The draft is made. Nobody can fill it in until it is published.")),
+    remarkList(remarks),
+    el(
+      ".row",
+      {},
+      headerRow && mayOpen("/admin/data") && button(gettext("Publish it and import the rows as answers"), importRows),
+      linkButton(gettext("Open it in the designer"), `/admin/forms/${formUuid}`, { look: "primary push" }),
+    ),
+  );
+}

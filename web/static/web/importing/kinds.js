@@ -1,0 +1,46 @@
+// What can be imported, and where each kind leads.
+
+import { gettext, pgettext } from "../lib/i18n.js";
+
+export const HOME = "/admin/import";
+
+export const addressOf = (query) => `${HOME}?${new URLSearchParams(query)}`;
+
+/**
+ * parameter   names its target in this page's address
+ * outcome     the label and address of the page that shows what came in
+ */
+export const KINDS = {
+  people: {
+    label: pgettext("import", "People"),
+    symbol: "group",
+    purpose: gettext("Pupils, teachers and parents, with their classes."),
+    advice: gettext("People are found by their number, so importing again updates them and adds nobody twice."),
+    outcome: () => [gettext("See the people"), "/admin/identity/membership/"],
+  },
+  answers: {
+    label: pgettext("import", "Answers"),
+    symbol: "table",
+    purpose: gettext("Rows of a sheet, as answers to a published form."),
+    advice: gettext("You are the submitter. A column may say whom each answer is about. The same file twice adds nothing."),
+    parameter: "form",
+    outcome: (form) => [gettext("See the answers"), `/admin/data?${new URLSearchParams({ form })}`],
+  },
+  dictionary: {
+    label: pgettext("import", "Dictionary items"),
+    symbol: "menu_book",
+    purpose: gettext("A list of options, for a new dictionary or one that you have."),
+    advice: gettext("New values are added and known ones get the sheet's label. None is removed."),
+    parameter: "dict",
+    outcome: (code) => [gettext("See the dictionary"), `/admin/dicts?${new URLSearchParams({ code })}`],
+  },
+  form: {
+    label: pgettext("import", "A form"),
+    symbol: "edit_document",
+    purpose: gettext("A draft from a table that you keep, or from an XLSForm."),
+    advice: gettext("Each column of a table becomes a field. An XLSForm from ODK or KoboToolbox keeps its questions, groups and conditions."),
+  },
+};
+
+/** Where to choose another file for the same thing. */
+export const startOf = ({ kind, target }) => addressOf({ kind, ...(target && { [KINDS[kind].parameter]: target }) });

@@ -1,0 +1,65 @@
+// The address says what to show, so a reload comes back to the same step.
+
+import { admin, app, context, setTitle } from "../console/context.js";
+import { emptyState, linkButton, loadInto } from "../console/parts.js";
+import { el } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { chooseForm } from "../results/chooser.js";
+import { designFromFile } from "./design.js";
+import { chooseDictionary } from "./dictionary.js";
+import { home } from "./home.js";
+import { followJob } from "./job.js";
+import { HOME, KINDS, addressOf } from "./kinds.js";
+import { steps } from "./steps.js";
+import { fileChooser, downloadButton, upload } from "./files.js";
+
+const asked = new URLSearchParams(location.search);
+
+function entitle(kind, name) {
+  const heading = document.getElementById("page-title");
+  if (!document.querySelector(".crumb")) heading.before(el("a.crumb", { href: HOME }, heading.textContent));
+  setTitle([KINDS[kind].label, name].filter(Boolean).join(" · "));
+}
+
+/** A stale link gets its cause and a way on. */
+function showUnlessGone(load) {
+  loadInto(app, async () => {
+    try {
+      return await load();
+    } catch (error) {
+      if (![400, 403, 404, 409].includes(error.status)) throw error;
+      return emptyState("search_off", gettext("This cannot be shown"), error.message, linkButton(gettext("Start again"), HOME, { look: "primary" }));
+    }
+  });
+}
+
+async function firstStep(kind, target) {
+  if (kind === "answers") entitle(kind, (await admin.get("data/schema", { formUuid: target })).name);
+  if (kind === "dictionary") entitle(kind, target);
+  async function send(file, onProgress) {
+    const { id } = await upload("imports", { file, kind, target }, onProgress);
+    location.assign(addressOf({ id }));
+  }
+  return [steps("file"), fileChooser(KINDS[kind].advice, [downloadButton(gettext("Download the template"), "imports/template", { kind, target })], send)];
+}
+
+async function resume(id) {
+  const job = await admin.get(`imports/${encodeURIComponent(id)}`);
+  entitle(job.kind, job.targetName);
+  return followJob(job);
+}
+
+function begin(kind) {
+  const { parameter } = KINDS[kind];
+  const target = parameter && asked.get(parameter);
+  entitle(kind);
+  if (kind === "form") loadInto(app, designFromFile);
+  else if (target || !parameter) showUnlessGone(() => firstStep(kind, target));
+  else if (kind === "answers") chooseForm();
+  else loadInto(app, chooseDictionary);
+}
+
+const kind = asked.has("form") ? "answers" : asked.get("kind");
+if (asked.has("id")) showUnlessGone(() => resume(asked.get("id")));
+else if (context.kinds.includes(kind)) begin(kind);
+else loadInto(app, home);

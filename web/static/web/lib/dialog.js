@@ -1,0 +1,77 @@
+// A modal dialog. Not <dialog>, which the web views of chat apps may lack.
+
+import { el, uniqueId } from "./dom.js";
+import { gettext } from "./i18n.js";
+
+const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
+
+/**
+ * Gives { element, close(result), closed }, where `closed` is a promise of the result: undefined when
+ * dismissed. An action is { label, result, kind: "primary" | "danger" }; one with `run` stays open
+ * until that has given something other than false, which becomes the result.
+ */
+export function openDialog({ title, body, actions = [], wide = false }) {
+  const opener = document.activeElement;
+  const titleId = uniqueId();
+  let settle;
+  const closed = new Promise((resolve) => (settle = resolve));
+
+  const element = el(
+    wide ? ".fc-dialog.fc-wide" : ".fc-dialog",
+    { role: "dialog", "aria-modal": true, "aria-labelledby": titleId, tabindex: -1, onkeydown },
+    el("h2.fc-dialog-title", { id: titleId }, title),
+    el(".fc-dialog-body", {}, body),
+    actions.length > 0 && el(".fc-dialog-actions", {}, actions.map(actionButton)),
+    el("button.fc-dialog-close", { type: "button", "aria-label": gettext("Close"), onclick: () => close() }, "×"),
+  );
+  const backdrop = el(".fc-backdrop", {}, element);
+  backdrop.addEventListener("mousedown", (event) => event.target === backdrop && close());
+
+  function actionButton({ label, result, kind, run }) {
+    let running = false;
+    async function onclick() {
+      if (running) return;
+      running = true;
+      try {
+        const outcome = run ? await run() : result;
+        if (!run || outcome !== false) close(outcome);
+      } finally {
+        running = false;
+      }
+    }
+    return el(kind ? `button.fc-button.fc-${kind}` : "button.fc-button", { type: "button", onclick }, label);
+  }
+
+  function stops() {
+    const all = Array.from(element.querySelectorAll(FOCUSABLE));
+    return all.filter((stop) => stop.tabIndex >= 0 && !stop.disabled && stop.offsetParent);
+  }
+
+  function onkeydown(event) {
+    if (event.key === "Escape" && !event.isComposing) close();
+    if (event.key !== "Tab") return;
+    const ring = event.shiftKey ? stops().reverse() : stops();
+    if (event.target === ring[ring.length - 1] || event.target === element) {
+      event.preventDefault();
+      ring[0].focus();
+    }
+  }
+
+  function close(result) {
+    backdrop.remove();
+    document.body.classList.toggle("fc-has-dialog", Boolean(document.querySelector(".fc-backdrop")));
+    if (opener) opener.focus();
+    settle(result);
+  }
+
+  document.body.append(backdrop);
+  document.body.classList.add("fc-has-dialog");
+  (element.querySelector("[autofocus]") || stops()[0]).focus();
+  return { element, close, closed };
+}
+
+/** A promise of whether the person agreed. */
+export async function confirm({ title, message, action, danger = false }) {
+  const actions = [{ label: gettext("Cancel") }, { label: action, result: true, kind: danger ? "danger" : "primary" }];
+  return Boolean(await openDialog({ title, body: el("p", {}, message), actions }).closed);
+}

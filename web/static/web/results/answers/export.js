@@ -1,0 +1,68 @@
+// The export dialog: what is filtered, as a sheet or as a zip with the attachments.
+
+import { ask } from "../../console/ask.js";
+import { admin, context } from "../../console/context.js";
+import { checkbox, control, select, tabs } from "../../console/parts.js";
+import { ApiError } from "../../lib/api.js";
+import { el, put } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { download } from "../download.js";
+import { criteria, isFiltered } from "../place.js";
+import { checklist } from "./checklist.js";
+
+const ticked = (box) => Boolean(box) && box.querySelector("input").checked;
+
+/** Which columns name the folders and the files of the zip. */
+function naming(columns) {
+  const choices = columns.filter((column) => !column.files).map(({ key, name }) => [key, name]);
+  const has = (key) => (choices.some(([one]) => one === key) ? key : "");
+  const choice = (value) => select([["", "—"], ...choices], value, { onchange: showExample });
+  const [folders, names] = [[choice(""), choice("")], [choice(has("$subject") || "$answerNo"), choice("")]];
+  const picked = (selects) => selects.filter((one) => one.value);
+  const keys = (selects) => [...new Set(picked(selects).map((one) => one.value))];
+  const example = el("p.hint");
+
+  function showExample() {
+    const labels = (selects) => picked(selects).map((one) => one.selectedOptions[0].text);
+    const file = [...(picked(names).length ? labels(names) : [gettext("Answer number")]), columns.find((column) => column.files).name].join("-");
+    put(example, gettext("For example: %(path)s", { path: `${[...labels(folders), file].join("/")}.jpg` }));
+  }
+
+  showExample();
+  const controls = [control(gettext("Folder"), folders[0]), control(gettext("Subfolder"), folders[1]), control(gettext("File name"), names[0]), control(gettext("Followed by"), names[1])];
+  return {
+    element: el(".stack.tight", { hidden: true }, el(".pair", {}, controls), example),
+    chosen: () => ({ folderBy: keys(folders), nameBy: keys(names).length ? keys(names) : undefined }),
+  };
+}
+
+export async function exportAnswers(form, tableKeys) {
+  const columns = await admin.get("data/export/columns", { formUuid: form.formUuid });
+  const standard = columns.filter((column) => column.standard).map(({ key }) => key);
+  const entries = columns.map(({ key, name, removed }) => ({ key, label: name, note: removed && gettext("No longer asked") }));
+  const list = checklist(entries, standard, [[gettext("Standard"), standard], [gettext("As in the table"), ["$answerNo", ...tableKeys]]]);
+  const zip = columns.some((column) => column.files) && naming(columns);
+  const reveal = columns.some((column) => column.sensitive) && checkbox(gettext("Include sensitive values in full (this is logged)"));
+  const allSchools = context.superAdmin && form.schId === 0 && checkbox(gettext("All schools in one file"), { checked: context.schId === 0 });
+  const formats = [["xlsx", "Excel"], ["csv", "CSV"], zip && ["zip", gettext("Excel and attachments (zip)")]].filter(Boolean);
+  let format = "xlsx";
+
+  function chooseFormat(chosen) {
+    format = chosen;
+    if (zip) zip.element.hidden = format !== "zip";
+  }
+
+  function submit() {
+    const chosen = list.chosen();
+    if (!chosen.length) throw new ApiError({ msg: gettext("Choose at least one column.") });
+    const school = ticked(allSchools) && !chosen.includes("$school") ? ["$school"] : [];
+    const body = { ...criteria(), columns: [...chosen, ...school], reveal: ticked(reveal), allSchools: ticked(allSchools) };
+    if (format !== "zip") return download(admin.url("data/export"), { ...body, format });
+    if (!columns.some(({ key, files }) => files && chosen.includes(key))) throw new ApiError({ msg: gettext("Choose at least one column that holds files.") });
+    return download(admin.url("data/export/attachments"), { ...body, ...zip.chosen() });
+  }
+
+  const what = isFiltered() ? gettext("Exports every answer that matches the filters, on all pages.") : gettext("Exports every answer that you may see.");
+  const intro = [el("p.hint", {}, what), el(".row", {}, tabs(gettext("File format"), formats, format, chooseFormat)), zip?.element, list.element, reveal, allSchools];
+  return ask({ title: gettext("Export answers"), intro, action: gettext("Download"), submit, wide: true });
+}

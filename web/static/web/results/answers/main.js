@@ -1,0 +1,101 @@
+// /admin/data: a form's answers as a table.
+
+import { admin, pageActions } from "../../console/context.js";
+import { button, emptyState, linkButton, loadInto } from "../../console/parts.js";
+import { confirm } from "../../lib/dialog.js";
+import { el, put, set } from "../../lib/dom.js";
+import { gettext, pgettext } from "../../lib/i18n.js";
+import { noAnswers } from "../empty.js";
+import { filterBar, unlessRefused } from "../filters/bar.js";
+import { filterFields } from "../filters/fields.js";
+import { showResults } from "../frame.js";
+import { pager } from "../pager.js";
+import { parameter } from "../parameter.js";
+import { criteria, follow, go, isFiltered, place } from "../place.js";
+import { columnsOf } from "./columns.js";
+import { followDetail } from "./detail.js";
+import { exportAnswers } from "./export.js";
+import { answerTable, focusAnswer } from "./table.js";
+import { selectionBar, statusTabs } from "./toolbar.js";
+import { withGroups } from "./versions.js";
+
+/** The cursors that led to this page. They are kept with the history, so that Back and reloading work. */
+const trail = () => history.state?.trail ?? [];
+const turn = (cursors, replace) => go({}, { state: { trail: cursors }, replace });
+
+function listQuery() {
+  const { order, size, bin } = place();
+  return { ...criteria(), order, size: Number(size) || undefined, deleted: Boolean(bin), cursor: trail().at(-1) };
+}
+
+function emptyPage(form) {
+  if (!place().bin || isFiltered()) return noAnswers(form);
+  return emptyState("delete", gettext("The bin is empty"), gettext("Answers that are deleted wait here, and can be restored."));
+}
+
+showResults(async (form) => {
+  const fields = await filterFields(form);
+  const [columns, statuses, pages] = [columnsOf(form), statusTabs(), pager()];
+  const rows = el("div", { tabindex: -1 });
+  const selection = selectionBar(form, () => reload().then(() => rows.focus({ preventScroll: true })));
+  const revealButton = button(gettext("Show sensitive values"), toggleReveal, { symbol: "visibility", hidden: true, "aria-pressed": false });
+  // Not in the address: a link must not reveal anything by being opened.
+  let revealed = false;
+  let items = [];
+  let latest;
+
+  async function page() {
+    const turnOf = (latest = {});
+    const found = await admin.post("data/list", { ...listQuery(), reveal: revealed || undefined });
+    const labelled = await withGroups(form, found.items);
+    if (turnOf !== latest) return null;
+    items = labelled;
+    // The last rows of the last page have gone, or no longer match.
+    if (!items.length && trail().length) return turn(trail().slice(0, -1), true);
+    const back = trail().length && (() => turn(trail().slice(0, -1)));
+    pages.show(trail().length + 1, { back, on: found.nextCursor && (() => turn([...trail(), found.nextCursor])) });
+    revealButton.hidden = !revealed && !items.some((item) => item.masked.length);
+    showNeighbours();
+    return items.length ? answerTable(items, columns.shown(), { inBin: Boolean(place().bin), onSelect: selection.show }) : emptyPage(form);
+  }
+
+  async function load() {
+    const scrolled = rows.firstElementChild?.scrollLeft;
+    selection.show([]);
+    set(rows, "aria-busy", true);
+    // Read as the reply arrives: a panel that closed meanwhile has put the focus on a row that is about to go.
+    let focused;
+    await loadInto(rows, unlessRefused(() => page().finally(() => (focused = document.activeElement.dataset.answer))));
+    if (focused) focusAnswer(focused);
+    set(rows, "aria-busy", null);
+    rows.firstElementChild?.scrollTo({ left: scrolled });
+  }
+
+  const reload = () => Promise.all([load(), statuses.recount()]);
+
+  async function toggleReveal() {
+    const question = { title: gettext("Show sensitive values?"), message: gettext("The log will record that you looked at them."), action: gettext("Show") };
+    revealed = !revealed && (await confirm(question));
+    set(revealButton, "aria-pressed", revealed);
+    await load();
+  }
+
+  const showNeighbours = followDetail(form, { ids: () => items.map((item) => item.answerId), reload, isRevealed: () => revealed });
+  const exportButton = button(gettext("Export"), () => exportAnswers(form, columns.shown().map(({ key }) => key)), { look: "primary", symbol: "download" });
+  const takesRows = form.status === "published" && !form.anonymous;
+  const importLink = takesRows && linkButton(pgettext("page", "Import"), `/admin/import?form=${form.formUuid}`, { symbol: "upload" });
+  put(pageActions, button(gettext("Refresh"), reload, { symbol: "refresh" }), importLink, exportButton);
+  follow(() => place().bin, () => (exportButton.disabled = Boolean(place().bin)));
+  follow(listQuery, load);
+
+  const order = parameter("order", gettext("Order"), [["", gettext("Newest first")], ["asc", gettext("Oldest first")]]);
+  const sizes = [["", 20], ["50", 50], ["100", 100]].map(([value, count]) => [value, gettext("%(count)s a page", { count })]);
+  const chooseColumns = button(gettext("Columns"), async () => (await columns.choose()) && load(), { symbol: "view_column" });
+  return [
+    statuses.element,
+    el(".row.table-tools", {}, filterBar(fields), el(".row.push.no-print", {}, order, chooseColumns, revealButton)),
+    rows,
+    selection.element,
+    el(".row.no-print", {}, parameter("size", gettext("Rows per page"), sizes), el(".push", {}, pages.element)),
+  ];
+});

@@ -1,0 +1,24 @@
+// An answer is labelled by the version that it was given in.
+
+import { admin, context } from "../../console/context.js";
+
+const loaded = new Map();
+
+/** A promise of the items, each with the `groups` of its own version. */
+export async function withGroups(form, items) {
+  loaded.set(form.version, form.groups);
+  const lacking = new Set(items.map((item) => item.version).filter((version) => !loaded.has(version)));
+  const load = async (version) => loaded.set(version, (await admin.get("data/schema", { formUuid: form.formUuid, version })).groups);
+  await Promise.all([...lacking].map(load));
+  return items.map((item) => ({ ...item, groups: readable(loaded.get(item.version), item.masked) }));
+}
+
+/** A mask is text, whatever the type of its field. */
+export function readable(groups, masked = []) {
+  if (!masked.length) return groups;
+  const asRead = (field) => (masked.includes(field.key) ? { ...field, type: "text" } : field);
+  return groups.map((group) => ({ ...group, fields: group.fields.map(asRead) }));
+}
+
+/** What the renderer needs to name an answer's people and to reach its files. */
+export const rendering = ({ people }) => ({ people, query: { schId: context.schId } });

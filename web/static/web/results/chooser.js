@@ -1,0 +1,44 @@
+// What a results page shows until a form is chosen.
+
+import { admin, app, mayOpen } from "../console/context.js";
+import { badge, debounced, emptyState, icon, linkButton, loadInto } from "../console/parts.js";
+import { el, put } from "../lib/dom.js";
+import { gettext, pgettext } from "../lib/i18n.js";
+import { pager } from "./pager.js";
+import { address } from "./place.js";
+
+const PAGE_SIZE = 48;
+const TYPING_PAUSE_MS = 250;
+
+function tile({ formUuid, name, code, status, schId }) {
+  const marks = [status === "disabled" && badge(pgettext("form", "Disabled"), "warn"), schId === 0 && badge(gettext("All schools"), "info")];
+  return el(
+    "a.tile",
+    { href: address(location.pathname, { form: formUuid }) },
+    icon("description"),
+    el("span", {}, el("strong", {}, name), el("span.row.hint", {}, code, marks)),
+  );
+}
+
+function nothing(keyword) {
+  if (keyword) return emptyState("search", gettext("No form matches"), gettext("Try fewer characters, or the form's code."));
+  const design = mayOpen("/admin/forms") && linkButton(gettext("Design a form"), "/admin/forms", { look: "primary" });
+  return emptyState("description", gettext("No form has been published yet"), gettext("A form appears here as soon as it is published."), design);
+}
+
+export function chooseForm() {
+  const label = gettext("Search by name or code");
+  const search = el("input.input", { type: "search", placeholder: label, "aria-label": label, oninput: debounced(() => show(1), TYPING_PAUSE_MS) });
+  const [list, pages] = [el("div"), pager()];
+
+  const show = (page) =>
+    loadInto(list, async () => {
+      const keyword = search.value.trim();
+      const { items, total } = await admin.get("data/forms", { keyword, page, pageSize: PAGE_SIZE });
+      pages.show(page, { back: page > 1 && (() => show(page - 1)), on: page * PAGE_SIZE < total && (() => show(page + 1)) });
+      return items.length ? el(".tiles", {}, items.map(tile)) : nothing(keyword);
+    });
+
+  put(app, el(".row.choosing", {}, el("p.heading", {}, gettext("Choose a form")), el(".push", {}, search)), list, pages.element);
+  show(1);
+}

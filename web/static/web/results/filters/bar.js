@@ -1,0 +1,73 @@
+// The filters in force as chips, and the way to add one.
+
+import { button, emptyState, icon, iconButton } from "../../console/parts.js";
+import { matching, pick } from "../../form/picker.js";
+import { el, put } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { filtersInForce, follow, go, isFiltered, place } from "../place.js";
+
+export function filterBar(fields) {
+  const chips = el(".chips");
+  const add = button(gettext("Filter"), addFilter, { symbol: "filter_list", look: "no-print" });
+
+  function change(changes) {
+    go(changes);
+    add.focus();
+  }
+
+  async function addFilter() {
+    const choices = fields.map((field) => ({ ...field, disabled: !field.ready, note: !field.ready && gettext("Still being indexed") }));
+    const field = await pick({ title: gettext("Filter by"), find: (keyword) => matching(choices, keyword) });
+    if (field) await edit(field, filtersInForce().length);
+  }
+
+  async function edit(field, index) {
+    const filters = filtersInForce();
+    const edited = await field.kind.edit(field, filters[index] ?? {});
+    if (!edited) return;
+    filters[index] = { field: field.key, ...edited };
+    change({ filters });
+  }
+
+  function chip(label, words, onEdit, without) {
+    const value = el("strong.truncated");
+    Promise.resolve(words).then((text) => put(value, text));
+    return el(
+      "span.chip",
+      {},
+      el(onEdit ? "button" : "span", onEdit && { type: "button", onclick: onEdit }, el("span.truncated", {}, label), value),
+      iconButton("close", gettext("Remove the filter on %(label)s", { label }), () => change(without), { look: "quiet small no-print" }),
+    );
+  }
+
+  function filterChip(filter, index, filters) {
+    const field = fields.find(({ key }) => key === filter.field);
+    const without = { filters: filters.filter((other) => other !== filter) };
+    if (!field) return chip(filter.field, icon("error"), null, without);
+    return chip(field.label, field.kind.describe(field, filter), () => edit(field, index), without);
+  }
+
+  function draw() {
+    const all = filtersInForce().map(filterChip);
+    put(chips, all, all.length > 1 && button(gettext("Clear the filters"), () => change({ filters: null }), { look: "quiet small no-print" }));
+  }
+
+  follow(() => place().filters, draw);
+  return [add, chips];
+}
+
+const clearButton = () => button(gettext("Clear the filters"), () => go({ filters: null, status: null }), { look: "primary" });
+
+export const nothingMatches = () => emptyState("filter_list_off", gettext("No answer matches"), gettext("Remove a filter, or widen it."), clearButton());
+
+/** Trying a refused filter again would not help, so this offers to clear it. */
+export function unlessRefused(load) {
+  return async () => {
+    try {
+      return await load();
+    } catch (error) {
+      if (error.status !== 400 || !isFiltered()) throw error;
+      return emptyState("filter_list_off", gettext("These filters cannot be used"), error.errors[0]?.msg ?? error.message, clearButton());
+    }
+  };
+}

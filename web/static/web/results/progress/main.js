@@ -1,0 +1,94 @@
+// /admin/data/progress: how many of those who should answer have, class by class.
+
+import { admin, context, pageActions } from "../../console/context.js";
+import { button, emptyState, icon, loadInto } from "../../console/parts.js";
+import { deadline } from "../../fill/heading.js";
+import { api } from "../../lib/api.js";
+import { el, put } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { bar, card, figure, plain } from "../bars.js";
+import { download } from "../download.js";
+import { showResults } from "../frame.js";
+import { formatNumber, formatShare } from "../numbers.js";
+import { follow, go, linkTo, place } from "../place.js";
+import { missingCard } from "./missing.js";
+import { periodPicker } from "./periods.js";
+import { remind } from "./remind.js";
+
+/** From the platform, the super admin looks into one school without switching to it. */
+const asked = () => ({ formUuid: place().form, period: place().period, schId: (context.schId === 0 && place().school) || context.schId });
+
+/** How long answers are still taken, or why they are not. */
+function standing({ settings: { closesAt } }, { refusal }) {
+  if (refusal) return el(".notice.warn", {}, icon("lock_clock"), el("p", {}, refusal.msg));
+  return closesAt && el("p.row.hint", {}, icon("schedule"), deadline(closesAt));
+}
+
+function figures({ expected, answered }) {
+  return el(
+    ".figures",
+    {},
+    figure({ label: gettext("Complete"), value: formatShare(answered, expected), tone: "main" }),
+    figure({ label: gettext("Expected"), value: formatNumber(expected) }),
+    figure({ label: gettext("Answered"), value: formatNumber(answered), tone: "good" }),
+    figure({ label: gettext("Still missing"), value: formatNumber(expected - answered), tone: "warn" }),
+  );
+}
+
+/** `changes` are those of the address that a click on the bar makes, if any. */
+function groupBar({ name, expected, answered }, changes) {
+  const wrap = changes ? (attributes, ...children) => linkTo(changes, attributes, children) : plain;
+  const numbers = { part: answered, whole: expected, figure: `${formatNumber(answered)} / ${formatNumber(expected)}`, share: formatShare(answered, expected) };
+  return bar({ label: name || gettext("In no class"), ...numbers, tone: answered === expected && "good" }, wrap);
+}
+
+function schoolsCard(form, schools) {
+  const everything = () => download(admin.url("data/export"), { formUuid: form.formUuid, allSchools: true });
+  const save = button(gettext("Export all schools' answers"), everything, { look: "small", symbol: "download" });
+  return card(gettext("By school"), save, el("ul.bars", {}, schools.map((school) => groupBar(school, { school: school.schId }))));
+}
+
+function classCards(form, { classes, period }) {
+  const chosen = classes.find(({ classId }) => classId && classId === place().class);
+  const filter = chosen && el(".row", {}, el("strong", {}, chosen.name), linkTo({ class: null }, { class: "link no-print" }, gettext("Show every class")));
+  const rows = classes.map((one) => groupBar(one, one.classId && { class: one.classId }));
+  const missing = missingCard(form, { ...asked(), period: period ?? undefined, classId: chosen?.classId }, filter);
+  return el(".charts.uneven", {}, card(gettext("By class"), null, el("ul.bars", {}, rows)), missing);
+}
+
+function nobodyExpected({ scopes }) {
+  const advice = scopes.includes("ALL")
+    ? gettext("Nobody in this school is in the form's audience or on its roster. Add people, or change the roster.")
+    : gettext("Class teachers see their classes here once the form's settings let them. Ask the form's author.");
+  return emptyState("group_off", gettext("There is nobody to follow"), advice);
+}
+
+showResults((form) => {
+  const [view, periods] = [el(".stack", { tabindex: -1 }), periodPicker(form.settings)];
+  const remindButton = button(gettext("Remind those missing"), () => remind(asked(), missing), { look: "primary", symbol: "notifications", hidden: true });
+  const toSchools = button(gettext("All schools"), () => go({ school: null, class: null }), { symbol: "arrow_back", hidden: true });
+  let missing, latest;
+
+  async function cards() {
+    const turn = (latest = {});
+    const progress = await api.get("admin/data/progress", asked());
+    if (turn !== latest) return null;
+    missing = progress.expected - progress.answered;
+    periods.show(progress);
+    // A reminder is about the period that is running.
+    remindButton.hidden = !missing || Boolean(progress.schools || progress.refusal) || Boolean(place().period && progress.nextPeriod);
+    if (!progress.expected) return nobodyExpected(progress);
+    return [standing(form, progress), figures(progress), progress.schools ? schoolsCard(form, progress.schools) : classCards(form, progress)];
+  }
+
+  async function load() {
+    const hadFocus = view.contains(document.activeElement);
+    toSchools.hidden = asked().schId === context.schId;
+    await loadInto(view, cards);
+    if (hadFocus) view.focus({ preventScroll: true });
+  }
+
+  put(pageActions, toSchools, button(gettext("Refresh"), load, { symbol: "refresh" }), remindButton);
+  follow(() => [asked(), place().class], load);
+  return [periods.element, view];
+});

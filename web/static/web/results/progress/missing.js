@@ -1,0 +1,73 @@
+// Who has not answered: to read, to paste into a class chat and to export.
+
+import { button, emptyState, loadInto } from "../../console/parts.js";
+import { api, apiUrl } from "../../lib/api.js";
+import { el } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { card } from "../bars.js";
+import { copyText } from "../clipboard.js";
+import { download } from "../download.js";
+import { fillLink } from "../empty.js";
+import { pager } from "../pager.js";
+
+const PAGE_SIZE = 300;
+
+const pageOf = (query, page) => api.get("admin/data/missing", { ...query, page, pageSize: PAGE_SIZE });
+
+async function everyone(query) {
+  const people = new Map();
+  for (let page = 1, more = true; more; page++) {
+    const { items, total } = await pageOf(query, page);
+    for (const person of items) people.set(person.userId, person);
+    more = page * PAGE_SIZE < total;
+  }
+  return [...people.values()];
+}
+
+function byClass(people) {
+  const classes = new Map();
+  for (const person of people) {
+    const name = person.className || gettext("In no class");
+    if (!classes.has(name)) classes.set(name, []);
+    classes.get(name).push(person);
+  }
+  return [...classes];
+}
+
+/** Names only: pupils' numbers have no place in a chat. */
+function chatMessage(form, period, people) {
+  const names = new Intl.ListFormat(document.documentElement.lang, { style: "narrow" });
+  const lines = byClass(people).map(([name, members]) => gettext("%(group)s: %(names)s", { group: name, names: names.format(members.map((one) => one.name)) }));
+  const title = period ? `${form.name} ${period}` : form.name;
+  return [gettext("Still to answer “%(form)s” (%(count)s):", { form: title, count: people.length }), ...lines, fillLink(form)].join("\n");
+}
+
+function nameList([name, members]) {
+  const entry = (person) => el("li", {}, person.name, person.number && el("span.hint", {}, person.number));
+  return el(".stack.tight", {}, el("h3.hint", {}, name), el("ul.names", {}, members.map(entry)));
+}
+
+/** `query` is { schId, formUuid, period, classId }. `filter` is shown above the names. */
+export function missingCard(form, query, filter) {
+  const { schId, ...asked } = query;
+  const [list, pages] = [el(".stack"), pager()];
+  const copy = async () => copyText(chatMessage(form, query.period, await everyone(query)));
+  const save = () => download(apiUrl("admin/data/export/missing", { schId }), asked);
+  const tools = el(
+    ".row.no-print",
+    { hidden: true },
+    button(gettext("Copy for a chat"), copy, { look: "small", symbol: "content_copy" }),
+    button(gettext("Export"), save, { look: "small", symbol: "download" }),
+  );
+
+  const show = (page) =>
+    loadInto(list, async () => {
+      const { items, total } = await pageOf(query, page);
+      tools.hidden = !total;
+      pages.show(page, { back: page > 1 && (() => show(page - 1)), on: page * PAGE_SIZE < total && (() => show(page + 1)) });
+      return total ? byClass(items).map(nameList) : emptyState("task_alt", gettext("Everyone has answered"), gettext("There is nobody to remind."));
+    });
+
+  show(1);
+  return card(gettext("Still missing"), tools, filter, list, pages.element);
+}

@@ -1,0 +1,44 @@
+// One card for each field that is counted.
+
+import { el } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { card, percentOf } from "../bars.js";
+import { formatNumber } from "../numbers.js";
+import { bars } from "./bars.js";
+import { cascade, matrix } from "./paths.js";
+import { leadingTo } from "./rows.js";
+
+function histogram({ key, bins }) {
+  const tallest = Math.max(...bins.map(({ count }) => count));
+  function column({ from, to, count }) {
+    // The zero-width space lets a narrow column break the range in two.
+    const range = from === to ? formatNumber(from) : `${formatNumber(from)}\u200b~${formatNumber(to)}`;
+    const wrap = leadingTo({ filter: { field: key, op: "range", from, to } }, count);
+    const filled = el("span.bin-bar", {}, el("span", {}, formatNumber(count)));
+    filled.style.setProperty("--part", percentOf(count, tallest));
+    const caption = el("span.bin-range", { "aria-hidden": true }, range);
+    return el("li", {}, wrap({ class: "bin", title: range }, el("span.fc-unseen", {}, `${range}: `), el("span.bin-stack", {}, filled), caption));
+  }
+  return el("ul.histogram", {}, bins.map(column));
+}
+
+function summary({ count, min, mean, max }, unit) {
+  const measured = (number, decimals) => [formatNumber(number, decimals), unit && el("span.hint", {}, ` ${unit}`)];
+  const meanDecimals = Math.abs(mean) < 1 ? 4 : 2;
+  const entries = [[gettext("Lowest"), measured(min)], [gettext("Mean"), measured(mean, meanDecimals)], [gettext("Highest"), measured(max)], [gettext("Answered"), formatNumber(count)]];
+  return el("dl.summary", {}, entries.map(([term, value]) => el("div", {}, el("dt.hint", {}, term), el("dd", {}, value))));
+}
+
+const ranking = (field, total) => [el("p.hint", {}, gettext("How often each was put first.")), bars(field, total)];
+
+const BY_CHART = { bars, histogram };
+const BY_TYPE = { cascade, matrix, ranking };
+
+/** A field of the API's report, with its `spec` from the form's schema. */
+export function fieldCard(field, total) {
+  const say = (text) => card(field.label, null, el("p.hint", {}, text));
+  if (!field.ready) return say(gettext("Older answers are still being indexed. Refresh in a moment."));
+  if (![...field.buckets, ...field.bins].some(({ count }) => count)) return say(gettext("Nobody has answered this question."));
+  const chart = BY_TYPE[field.spec.type] ?? BY_CHART[field.chart];
+  return card(field.label, null, field.summary && summary(field.summary, field.spec.unit), chart(field, total));
+}

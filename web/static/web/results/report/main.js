@@ -1,0 +1,67 @@
+// /admin/stats: the whole form at a glance. Every number comes counted from the server.
+
+import { admin, context, mayOpen, pageActions } from "../../console/context.js";
+import { button, icon, loadInto } from "../../console/parts.js";
+import { el, put, set } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { figure } from "../bars.js";
+import { download } from "../download.js";
+import { noAnswers } from "../empty.js";
+import { filterBar, unlessRefused } from "../filters/bar.js";
+import { filterFields } from "../filters/fields.js";
+import { showResults } from "../frame.js";
+import { formatNumber, formatShare } from "../numbers.js";
+import { parameter } from "../parameter.js";
+import { criteria, follow, isFiltered } from "../place.js";
+import { STATUSES, statusTone } from "../status.js";
+import { daysCard } from "./days.js";
+import { fieldCard } from "./fields.js";
+import { leadingTo } from "./rows.js";
+
+function figures({ total, byStatus }) {
+  const all = figure({ label: isFiltered() ? gettext("Matching answers") : gettext("Answers in all"), value: formatNumber(total), tone: "main" }, leadingTo({}, total));
+  const ofStatus = ({ value, label, count }) =>
+    figure({ label, value: formatNumber(count), note: formatShare(count, total), tone: statusTone(value) }, leadingTo({ status: value }, count));
+  return el(".figures", {}, all, byStatus.map(ofStatus));
+}
+
+function uncounted(form) {
+  const fields = form.fields.filter((field) => context.chartedTypes.includes(field.type) && !field.searchable && !field.sensitive);
+  if (!fields.length) return null;
+  const labels = new Intl.ListFormat(document.documentElement.lang).format(fields.slice(0, 8).map(({ label }) => label)) + (fields.length > 8 ? "…" : "");
+  const advice = mayOpen("/admin/forms")
+    ? gettext("Make them searchable in the designer and publish again: old answers will be counted too.")
+    : gettext("Ask the form's author to make them searchable.");
+  return el(".notice.no-print", {}, icon("info"), el("p", {}, gettext("These questions have no chart: %(labels)s.", { labels }), " ", advice));
+}
+
+showResults(async (form) => {
+  const fields = await filterFields(form);
+  const specs = new Map(form.fields.map((field) => [field.key, field]));
+  const report = el(".stack");
+
+  async function load() {
+    let days;
+    async function cards() {
+      const counted = await admin.post("data/report", criteria());
+      if (!counted.total) return noAnswers(form);
+      days = daysCard(counted.byDay);
+      const charts = counted.fields.map((field) => fieldCard({ ...field, spec: specs.get(field.key) ?? {} }, counted.total));
+      return [figures(counted), days.element, charts.length > 0 && el(".charts", {}, charts), uncounted(form)];
+    }
+    set(report, "aria-busy", true);
+    await loadInto(report, unlessRefused(cards));
+    set(report, "aria-busy", null);
+    days?.draw();
+  }
+
+  put(
+    pageActions,
+    button(gettext("Refresh"), load, { symbol: "refresh" }),
+    button(gettext("Print"), () => window.print(), { symbol: "print" }),
+    button(gettext("Export the report"), () => download(admin.url("data/export/stats"), criteria()), { look: "primary", symbol: "download" }),
+  );
+  follow(criteria, load);
+  const status = parameter("status", gettext("Status"), [["", gettext("Any status")], ...STATUSES]);
+  return [el(".row", {}, status, filterBar(fields)), report];
+});

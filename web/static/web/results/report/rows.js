@@ -1,0 +1,21 @@
+// From a figure of the report to the answers behind it.
+
+import { mayOpen } from "../../console/context.js";
+import { el } from "../../lib/dom.js";
+import { plain } from "../bars.js";
+import { ANSWERS, address, filtersInForce, place } from "../place.js";
+
+/** Null for someone who may see only the statistics. */
+export function rowsAddress({ filter, status = place().status }) {
+  if (!mayOpen(ANSWERS)) return null;
+  const others = filtersInForce().filter((one) => JSON.stringify(one) !== JSON.stringify(filter));
+  return address(ANSWERS, { form: place().form, status, filters: filter ? [...others, filter] : others });
+}
+
+/** A `wrap` for bars.js: a link, where there are rows and this person may see them. */
+export function leadingTo(narrowing, count) {
+  const href = count > 0 && rowsAddress(narrowing);
+  return href ? (attributes, ...children) => el("a", { ...attributes, href }, children) : plain;
+}
+
+export const leadingToBucket = ({ key }, { value, count }) => leadingTo({ filter: { field: key, op: "eq", value } }, count);

@@ -1,0 +1,11 @@
+import { context } from "../console/context.js";
+import { badge } from "../console/parts.js";
+
+const TONES = { pending: "warn", processing: "info", done: "good", rejected: "bad" };
+
+/** [value, label] pairs, in the order that an answer goes through them. */
+export const STATUSES = context.statuses;
+
+export const statusLabel = (status) => new Map(STATUSES).get(status) ?? status;
+export const statusTone = (status) => TONES[status];
+export const statusBadge = (status) => badge(statusLabel(status), TONES[status]);
