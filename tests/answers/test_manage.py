@@ -1,0 +1,123 @@
+from unittest import mock
+
+import pytest
+
+from answers.models import AnswerEvent
+from answers.signals import answers_changed
+from tests.answers.wire import MISSING, act, detail, eq, stats
+from tests.callers import faults, ids, ok, refusal
+from tests.factories import field
+
+
+def test_an_edit_replaces_the_values_and_their_index(admin, form):
+    answer = admin.answer(form, pick="a", note="x")
+
+    ok(act(admin, "edit", answer, values={"pick": "b"}))
+
+    assert detail(admin, answer)["values"] == {"pick": "b"}
+    assert (admin.rows(form, eq("pick", "a")), ids(admin.rows(form, eq("pick", "b")))) == ([], [answer])
+
+
+def test_an_edit_is_checked_against_the_pinned_version(admin, form):
+    answer = admin.answer(form)
+    admin.republish(form, field("newer", required=True))
+
+    assert faults(act(admin, "edit", answer, values={"newer": "x"})) == {"values.newer": "未知字段"}
+    assert ok(act(admin, "edit", answer, values={"score": 1}))["version"] == 1
+
+
+def test_a_stale_revision_changes_nothing(admin, form):
+    answer = admin.answer(form)
+    assert ok(act(admin, "edit", answer, values={"note": "first"}, revision=1))["revision"] == 2
+
+    assert refusal(act(admin, "edit", answer, values={"note": "second"}, revision=1)) == (
+        409,
+        5,
+        "stale_revision",
+    )
+    assert detail(admin, answer)["values"] == {"note": "first"}
+
+
+def test_the_subject_is_checked_again_on_edit(admin, student, form):
+    answer = ok(admin.submit(form, {}, subjectId=student.id))["answerId"]
+    student.person.memberships.all().delete()
+
+    assert list(faults(act(admin, "edit", answer, values={}))) == ["subjectId"]
+    assert detail(admin, answer)["subjectName"] == "示例学生"
+
+
+def test_a_deleted_answer_is_only_in_the_bin_until_it_is_restored(admin, form):
+    answer, wanted = admin.answer(form, pick="a"), eq("pick", "a")
+
+    ok(act(admin, "delete", answer))
+
+    assert admin.rows(form) == admin.rows(form, wanted) == []
+    assert stats(admin, form, field="pick")["byField"][0]["count"] == 0
+    assert ids(admin.rows(form, deleted=True)) == ids(admin.rows(form, wanted, deleted=True)) == [answer]
+    for action, more in [("delete", {}), ("edit", {"values": {}}), ("status", {"status": "done"})]:
+        assert refusal(act(admin, action, answer, **more)) == (404, 2, "answer_not_found")
+
+    ok(act(admin, "restore", answer))
+
+    assert (ids(admin.rows(form, wanted)), admin.rows(form, deleted=True)) == ([answer], [])
+    assert refusal(act(admin, "restore", answer)) == (409, 5, "not_deleted")
+
+
+def test_the_history_tells_every_change(admin, student, form):
+    answer = student.answer(form, note="x")
+    ok(act(admin, "edit", answer, values={"note": "y"}))
+    ok(act(admin, "status", answer, status="rejected", remark="请补充"))
+    ok(act(admin, "delete", answer))
+    ok(act(admin, "restore", answer))
+
+    lines = ok(admin.get("admin/data/log", answerId=answer))
+
+    assert [(line["action"], line["operatorName"], line["before"], line["after"]) for line in lines] == [
+        ("answer.submitted", "示例学生", None, {"note": "x"}),
+        ("answer.edited", "示例管理员", {"note": "x"}, {"note": "y"}),
+        ("answer.status_changed", "示例管理员", "pending", "rejected"),
+        ("answer.deleted", "示例管理员", None, None),
+        ("answer.restored", "示例管理员", None, None),
+    ]
+    assert lines[2]["remark"] == ok(student.get("answer/detail", answerId=answer))["remark"] == "请补充"
+    assert sorted(AnswerEvent.objects.values_list("seq", flat=True)) == [1, 2, 3, 4, 5]
+
+
+def test_a_change_and_its_event_stand_or_fall_together(admin, form):
+    answer = admin.answer(form, note="x")
+
+    with mock.patch.object(answers_changed, "send", side_effect=RuntimeError), pytest.raises(RuntimeError):
+        act(admin, "edit", answer, values={"note": "y"})
+
+    assert (detail(admin, answer)["values"], AnswerEvent.objects.count()) == ({"note": "x"}, 1)
+
+
+def test_a_batch_judges_and_logs_each_answer(admin, teacher, form):
+    own, foreign = teacher.answer(form), admin.answer(form)
+
+    outcomes = ok(
+        teacher.post("admin/data/batch", answerIds=[foreign, own, MISSING], action="status", status="done")
+    )
+
+    assert [(each["answerId"], each["ok"]) for each in outcomes] == [
+        (foreign, False),
+        (own, True),
+        (MISSING, False),
+    ]
+    assert "不在你的数据范围内" in outcomes[0]["msg"]
+    assert ids(admin.rows(form, status="done")) == [own]
+    assert ok(admin.get("admin/data/log", answerId=own))[-1]["operatorId"] == teacher.id
+
+
+@pytest.mark.parametrize(
+    ("batch", "path"),
+    [
+        ({"action": "status"}, "status"),
+        ({"action": "delete", "status": "done"}, "status"),
+        ({"action": "erase"}, "action"),
+        ({"action": "delete", "answerIds": [MISSING] * 501}, "answerIds"),
+        ({"action": "delete", "answerIds": [1]}, "answerIds[0]"),
+    ],
+)
+def test_a_malformed_batch_is_refused_whole(admin, batch, path):
+    assert list(faults(admin.post("admin/data/batch", **{"answerIds": [MISSING]} | batch))) == [path]

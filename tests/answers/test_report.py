@@ -1,0 +1,61 @@
+from identity.roles import Module, Role
+from tests.answers.wire import at, between, counts, eq
+from tests.callers import ok
+from tests.factories import field, groups
+
+
+def report(caller, form, **query):
+    whole = ok(caller.post("admin/data/report", formUuid=form, **query))
+    return whole | {each["key"]: each for each in whole["fields"]}
+
+
+def test_it_counts_by_day_option_and_number_within_filters_and_scope(admin, teacher, form):
+    for day, who, pick, score in [("02", admin, "a", 1), ("02", admin, "b", 2), ("04", teacher, "b", 4.5)]:
+        with at(f"2020-03-{day}T07:30"):
+            who.answer(form, pick=pick, score=score, note="x")
+
+    whole = report(admin, form)
+
+    assert whole["byDay"] == [{"day": "2020-03-02", "count": 2}, {"day": "2020-03-04", "count": 1}]
+    assert counts(whole["pick"]["buckets"]) == [("a", 1), ("b", 2)]
+    assert whole["score"]["summary"] == {"count": 3, "min": 1, "mean": 2.5, "max": 4.5}
+    assert "note" not in whole
+    assert report(admin, form, filters=[eq("pick", "b")])["score"]["summary"]["mean"] == 3.25
+    assert counts(report(teacher, form)["pick"]["buckets"]) == [("a", 0), ("b", 1)]
+
+
+def test_each_bar_of_a_histogram_leads_to_exactly_its_rows(admin, form):
+    scores = [n / 10 for n in range(-3, 12)] + [3]
+    for score in scores:
+        admin.answer(form, score=score)
+
+    bins = report(admin, form)["score"]["bins"]
+
+    assert [each["count"] for each in bins] == [3, 5, 5, 2, 0, 0, 0, 1]
+    for each in bins:
+        assert len(admin.rows(form, between("score", each["from"], each["to"]))) == each["count"]
+
+
+def test_a_form_without_answers_has_an_empty_report(admin, form):
+    empty = report(admin, form)
+
+    assert (empty["total"], empty["byDay"], empty["score"]["summary"], empty["score"]["bins"]) == (
+        0,
+        [],
+        None,
+        [],
+    )
+
+
+def test_one_who_only_counts_finds_the_published_forms_and_their_fields(admin, other_admin, person):
+    form, counter = admin.publish(field("old"), name="École"), person(Role.LEADER, modules=[Module.STATS])
+    admin.republish(form, field("new"))
+    ok(admin.change(form, name="Secret draft"))
+    ok(admin.post("admin/forms", code="d", name="École", audience=["STUDENT"], groups=groups(field("a"))))
+    other_admin.publish(name="École")
+
+    found = ok(counter.get("admin/data/forms", keyword="éCO"))
+    schema = ok(counter.get("admin/data/schema", formUuid=form))
+
+    assert [(each["formUuid"], each["name"]) for each in found["items"]] == [(form, "École")]
+    assert ([each["key"] for each in schema["retiredFields"]], schema["scopes"]) == (["old"], ["ALL"])

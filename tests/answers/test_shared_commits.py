@@ -1,0 +1,89 @@
+"""Submits that wait behind another share a transaction, and each still gets its own reply."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from threading import Event
+
+import pytest
+from django.db import OperationalError
+
+from answers.actions import submit
+from answers.ledger import OpenLedger
+from answers.models import Draft
+from identity.roles import Role
+from tests.callers import Caller, at_once, ok, refusal
+from tests.factories import field
+from tests.keeping.traces import save_draft
+from tests.servers import eventually
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def behind_one(student, monkeypatch):
+    """Makes the calls while a first submit holds the ledger. Gives their replies, and each try's size."""
+
+    def run(form, *calls, failure=None):
+        holding, sizes, add = Event(), [], OpenLedger.add
+
+        def add_in_turn(ledger, new_answers):
+            sizes.append(len(new_answers))
+            if not holding.is_set():
+                holding.set()
+                eventually(lambda: sum(map(len, submit._SUBMITS._waiting.values())) == len(calls))
+            elif failure:
+                raise failure
+            return add(ledger, new_answers)
+
+        monkeypatch.setattr(OpenLedger, "add", add_in_turn)
+        with ThreadPoolExecutor(1) as pool:
+            first = pool.submit(at_once, partial(student.submit, form, {"note": "first"}))
+            holding.wait(30)
+            replies = at_once(*calls)
+        ok(*first.result())
+        return replies, sizes
+
+    return run
+
+
+def notes(admin, form):
+    return {row["answerId"]: (row["values"]["note"], row["submitterId"]) for row in admin.rows(form)}
+
+
+def test_each_gets_the_receipt_of_their_own_answer(admin, person, form, behind_one):
+    pupils = [person(Role.STUDENT) for _ in range(4)]
+    save_draft(pupils[0], form, {"note": "half"})
+
+    replies, sizes = behind_one(
+        form, *(partial(each.submit, form, {"note": f"{each.id}"}) for each in pupils)
+    )
+
+    assert sizes == [1, 4]
+    stored = notes(admin, form)
+    assert [stored[ok(reply)["answerId"]] for reply in replies] == [
+        (f"{each.id}", each.id) for each in pupils
+    ]
+    assert not Draft.objects.exists()
+
+
+def test_one_who_is_refused_takes_nobody_along(admin, person, student, behind_one):
+    form = admin.publish(field("note"), settings={"oncePer": "subject"})
+    pupils = [Caller(student.person, student.school_id), person(Role.STUDENT), person(Role.STUDENT)]
+
+    (again, *others), sizes = behind_one(
+        form, *(partial(each.submit, form, {"note": "x"}) for each in pupils)
+    )
+
+    assert sizes == [1, 3, 2, 1]
+    assert refusal(again)[2] == "already_answered"
+    assert sorted(ok(reply)["answerNo"][-5:] for reply in others) == ["00002", "00003"]
+
+
+def test_after_an_outage_nobody_is_acknowledged_or_tried_again_unasked(admin, person, form, behind_one):
+    calls = [partial(person(Role.STUDENT).submit, form, {"note": "x"}) for _ in range(3)]
+
+    replies, sizes = behind_one(form, *calls, failure=OperationalError(2013, "Lost connection"))
+
+    assert sizes == [1, 3]
+    assert {refusal(reply) for reply in replies} == {(503, 1, "database_down")}
+    assert len(notes(admin, form)) == 1

@@ -1,0 +1,90 @@
+import pytest
+from django.core.cache import cache
+from django.utils import translation
+from hypothesis import HealthCheck, settings
+
+from identity import rates
+from identity.models import RegisteredApp
+from identity.roles import Module, Role
+from tests.callers import App, Caller
+from tests.factories import MembershipFactory, PersonFactory, SchoolFactory
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _nothing_carries_over():
+    cache.clear()
+    rates.people.clear()
+    rates.apps.clear()
+    translation.deactivate()
+
+
+@pytest.fixture
+def school(db):
+    return SchoolFactory()
+
+
+@pytest.fixture
+def other_school(db):
+    return SchoolFactory()
+
+
+@pytest.fixture
+def person(school):
+    """Makes a logged-in member of a school."""
+
+    def log_in(*roles, school=school, modules=(), sees_all=False, **details):
+        member = MembershipFactory(
+            school=school,
+            person=PersonFactory(**details),
+            roles=roles,
+            modules=list(modules),
+            sees_all=sees_all,
+        )
+        return Caller(member.person, school.id)
+
+    return log_in
+
+
+@pytest.fixture
+def admin(person):
+    return person(Role.SCHOOL_ADMIN, name="示例管理员", modules=Module)
+
+
+@pytest.fixture
+def other_admin(person, other_school):
+    return person(Role.SCHOOL_ADMIN, school=other_school, modules=Module)
+
+
+@pytest.fixture
+def super_admin(person):
+    return person(name="示例超管", super_admin=True)
+
+
+@pytest.fixture
+def teacher(person):
+    return person(Role.TEACHER, name="示例教师", modules=[Module.DATA])
+
+
+@pytest.fixture
+def student(person):
+    return person(Role.STUDENT, name="示例学生")
+
+
+@pytest.fixture
+def app(db):
+    return App(RegisteredApp.objects.create(key="svc-hall", name="办事大厅").key)
+
+
+@pytest.fixture
+def other_app(db):
+    return App(RegisteredApp.objects.create(key="flow-center", name="流程中心").key)

@@ -1,0 +1,64 @@
+"""What a browser does on the login pages and in the console."""
+
+from django.test import Client
+
+from identity.actions.people import save_people
+from identity.actions.records import PersonRecord
+from identity.models import Membership
+from identity.roles import Role
+
+PASSWORD = "correct-horse-7"
+SCRIPT = {"X-Requested-With": "XMLHttpRequest"}
+PEOPLE = "/admin/identity/membership/"
+
+
+def log_in(name, password, url="/login", client=None):
+    client = client or Client()
+    return client.post(url, {"username": name, "password": password})
+
+
+def who(client):
+    """The user id of a client's login, or None."""
+    me = client.get("/api/form/me", headers=SCRIPT).json()["data"]
+    return me and me["userId"]
+
+
+def text(reply):
+    return reply.content.decode()
+
+
+def submit(caller, url, **changes):
+    """Opens a console form, changes some fields and sends it with the rest as they were shown."""
+    form = caller.client.get(url).context["form"]
+    shown = {field.name: field.value() for field in form} | changes
+    return caller.client.post(
+        url, {name: value for name, value in shown.items() if value is not None and value is not False}
+    )
+
+
+def act_on(caller, url, action, keys, **fields):
+    """Ticks rows, chooses an action and confirms it."""
+    ticks = {"action": action, "index": 0, "_selected_action": list(keys)}
+    return caller.client.post(url, ticks | {"in_school": caller.school_id} | fields)
+
+
+def membership_of(user_id, school):
+    return Membership.objects.get(person=user_id, school=school)
+
+
+def pupil(number, *classes, **more):
+    details = {"name": f"示例生{number}", "roles": frozenset({Role.STUDENT}), "classes": classes} | more
+    return PersonRecord(number, **details)
+
+
+def staff(number, *classes, **more):
+    return pupil(number, *classes, **{"name": f"示例师{number}", "roles": frozenset({Role.TEACHER})} | more)
+
+
+def parent(number, **more):
+    return pupil(number, **{"name": f"示例家长{number}", "roles": frozenset({Role.PARENT})} | more)
+
+
+def enrol(admin, *records):
+    """User ids by number."""
+    return {saved.number: saved.user_id for saved in save_people(admin.viewer, records)}

@@ -1,0 +1,27 @@
+import pytest
+
+from identity.checks import settings_of_people
+
+
+def test_sound_settings_pass(userbase):
+    assert settings_of_people() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("CAS_SERVER_URL", "cas.school.example"),
+        ("CAS_SERVER_URL", ""),
+        ("CAS_VERSION", "1"),
+        ("USERBASE_APP_SECRET", ""),
+        ("TRUSTED_APPS", ["a-secret-with-no-key"]),
+        ("SIGNER_CLASS", "identity.signing.Missing"),
+    ],
+)
+def test_a_bad_setting_is_named_at_the_start(userbase, settings, name, value):
+    setattr(settings, name, value)
+
+    [message] = settings_of_people()
+
+    assert name in message.msg
+    assert "a-secret" not in message.msg

@@ -1,0 +1,78 @@
+from contextlib import closing, suppress
+from types import SimpleNamespace
+
+import pytest
+from django.db import OperationalError, connection
+
+from formcenter import outages
+from tests.callers import ok, refusal
+from tests.servers import Server
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_a_fuse_spares_callers_a_service_that_hangs_and_tries_it_now_and_then(monkeypatch):
+    clock, fuse, tried = SimpleNamespace(now=100.0), outages.Fuse(ConnectionError), []
+    monkeypatch.setattr(outages, "time", SimpleNamespace(monotonic=lambda: clock.now))
+
+    def call(name, takes=0, error=None, meanwhile=None):
+        with suppress(OSError), fuse.guard():
+            tried.append(name)
+            clock.now += takes
+            if meanwhile:
+                call(meanwhile)
+            if error:
+                raise error
+
+    call("refused at once", error=ConnectionError)
+    call("slow, but its own fault", 3, FileNotFoundError)
+    call("hangs", 3, ConnectionError)
+    call("spared")
+    clock.now += outages.REST_SECONDS
+    call("tries again", 1, meanwhile="spared meanwhile")
+    call("back")
+
+    assert tried == ["refused at once", "slow, but its own fault", "hangs", "tries again", "back"]
+
+
+@pytest.mark.usefixtures("mysql")
+def test_a_connection_is_usable_until_it_is_cut_or_falls_silent():
+    with closing(connection.copy()) as cut, closing(connection.copy()) as silent:
+        cut.connect()
+        silent.connect()
+        assert (cut.is_usable(), silent.is_usable()) == (True, True)
+
+        connection.cursor().execute("KILL %s", [cut.connection.thread_id()])
+        send = silent.connection.send_query
+        silent.connection.send_query = lambda query: send(b"DO SLEEP(5)")
+
+        assert (cut.is_usable(), silent.is_usable()) == (False, False)
+
+
+@pytest.mark.usefixtures("mysql")
+def test_after_one_wait_for_a_frozen_server_others_do_not_wait(silent):
+    frozen = connection.copy()
+    frozen.fuse = outages.Fuse()
+    frozen.settings_dict |= {"HOST": "127.0.0.1", "PORT": silent.getsockname()[1]}
+
+    with pytest.raises(OperationalError, match="Lost connection"):
+        frozen.ensure_connection()
+    with pytest.raises(OperationalError, match="left alone"):
+        frozen.ensure_connection()
+
+
+@pytest.mark.usefixtures("mysql")
+def test_a_statement_that_never_ends_is_an_outage_and_the_retry_is_stored_once(admin, student):
+    form = admin.publish()
+    with Server("--only", "web", FORMCENTER_DATABASE_TIMEOUT="2") as server:
+
+        def submit():
+            body = {"formUuid": form, "values": {"note": "x"}, "requestId": "the-same"}
+            return server.session(student).post(f"{server.url}/api/form/answer/submit", json=body, timeout=40)
+
+        with closing(connection.copy()) as other:
+            other.cursor().execute("LOCK TABLES answers_answer WRITE")
+            assert refusal(submit()) == (503, 1, "database_down")
+        ok(submit())
+
+    assert len(admin.rows(form)) == 1

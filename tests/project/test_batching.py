@@ -1,0 +1,53 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import pytest
+
+from formcenter.batching import Batcher
+from tests.servers import eventually
+
+
+@pytest.fixture
+def held():
+    """A batcher whose first job, under the key "a", works until it is told how to end."""
+    batcher, started, ended, batches, failures = Batcher(), Event(), Event(), [], []
+
+    def work(jobs):
+        batches.append(sorted(jobs))
+        if jobs == [1]:
+            started.set()
+            ended.wait(30)
+        if failures:
+            raise failures.pop()
+        return [job * 10 for job in jobs]
+
+    def end(*failure):
+        eventually(lambda: len(batcher._waiting.get("a", ())) == 3)
+        failures.extend(failure)
+        ended.set()
+
+    with ThreadPoolExecutor(4) as pool:
+        runs = [pool.submit(batcher.run, "a", 1, work)]
+        started.wait(30)
+        runs += [pool.submit(batcher.run, "a", job, work) for job in (2, 3, 4)]
+        yield lambda key, job: batcher.run(key, job, work), runs, end, batches
+
+
+def test_those_who_wait_share_the_next_turn_and_another_key_waits_for_nobody(held):
+    run, runs, end, batches = held
+
+    assert run("b", 9) == 90
+    end()
+
+    assert [each.result() for each in runs] == [10, 20, 30, 40]
+    assert batches == [[1], [9], [2, 3, 4]]
+
+
+def test_a_failure_ends_the_wait_of_all_and_the_next_starts_afresh(held):
+    run, runs, end, batches = held
+
+    end(failure := TimeoutError())
+
+    assert [each.exception() for each in runs] == [failure] * 4
+    assert run("a", 5) == 50
+    assert batches == [[1], [5]]

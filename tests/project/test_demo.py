@@ -1,0 +1,85 @@
+import io
+import json
+import re
+import subprocess
+
+import pytest
+import requests
+from django.core.management import CommandError, call_command
+
+from benchmarks.process import ServeProcess
+from identity.models import Person
+from identity.roles import Role
+from tests.factories import PersonFactory
+
+
+class Demo(ServeProcess):
+    command = "demo"
+
+    def __init__(self, folder):
+        env = {
+            "DJANGO_SETTINGS_MODULE": "formcenter.settings",
+            "FORMCENTER_DATA_DIR": str(folder),
+            "DATABASE_URL": "",
+        }
+        super().__init__("--processes", "1", env=env, log=folder / "log")
+
+    @property
+    def password(self):
+        return re.findall(r"the password (\w+)", self.log.read_text())[-1]
+
+    def log_in(self, name):
+        session = requests.Session()
+        token = session.get(f"{self.url}/login").cookies["csrftoken"]
+        login = {"username": name, "password": self.password, "csrfmiddlewaretoken": token}
+        session.post(f"{self.url}/login", login, allow_redirects=False)
+        return lambda path, **query: session.get(f"{self.url}/api/form/{path}", params=query).json()["data"]
+
+    def signed_call(self):
+        script = re.findall(r"(?ms)^target=.*?^curl.*?$", self.log.read_text())[-1]
+        return json.loads(subprocess.run(["sh", "-c", script], capture_output=True, check=True).stdout)
+
+
+def test_the_demo_is_as_it_says_and_the_same_next_time(tmp_path):
+    with Demo(tmp_path) as demo:
+        people = {
+            name: demo.log_in(name) for name in re.findall(r"(?m)^  (\w+@1|root) ", demo.log.read_text())
+        }
+        password, read = demo.password, demo.signed_call()
+        trip = people["admin@1"]("resolve", code="trip-consent")["formUuid"]
+
+        assert {role for call in people.values() for role in call("me")["roleIds"]} == set(Role)
+        assert people["root"]("me")["superAdmin"]
+        assert len(people["parent@1"]("me")["children"]) == 2
+        assert len(read["data"]["items"]) == 2
+        everyone, own = (
+            people[name]("admin/data/progress", formUuid=trip) for name in ("admin@1", "teacher@1")
+        )
+        assert (everyone["expected"], own["expected"]) == (48, 24)
+        assert 0 < own["answered"] < everyone["answered"] < 48
+
+        demo.kill()
+        demo.start()
+        assert (demo.password, demo.signed_call()) == (password, read)
+
+        demo.kill()
+        demo.command = "serve"
+        demo.start()
+        assert demo.signed_call()["code"] == 4
+
+
+@pytest.mark.django_db
+def test_the_demo_stays_out_of_a_database_that_is_in_use():
+    PersonFactory()
+
+    with pytest.raises(CommandError, match="already has people"):
+        call_command("demo", "--port=0", "--no-migrate", stdout=io.StringIO())
+
+    assert Person.objects.count() == 1
+
+
+def test_the_demo_stays_out_of_the_default_folder(monkeypatch):
+    monkeypatch.delenv("FORMCENTER_DATA_DIR")
+
+    with pytest.raises(CommandError, match="a folder of its own"):
+        call_command("demo")

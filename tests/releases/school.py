@@ -1,0 +1,137 @@
+"""A small installation with every table in use, and questions that show what is in it."""
+
+import io
+from unittest.mock import patch
+
+from django.test import override_settings
+from PIL import Image
+
+from answers import tallies
+from answers.models import Ledger
+from events.robots import set_robot
+from identity.models import RegisteredApp
+from identity.roles import Module, Role
+from tests.callers import App, Caller, ok
+from tests.events.families import guard, remind, seat
+from tests.events.sending import set_endpoint
+from tests.factories import MembershipFactory, PersonFactory, SchoolFactory, field
+from tests.identity.browsing import log_in
+from tests.keeping.traces import erase, save_draft
+from tests.web.fill.every_type import FIELDS
+
+VALUES = {
+    "text": "𠮷田 🙂 Ünï ",
+    "textarea": '第一行\r\n"第二行"\\ %s\t\u2028',
+    "number": 170.25,
+    "date": "2026-02-28",
+    "datetime": "2026-02-28T08:30",
+    "time": "08:30",
+    "select": "a",
+    "radio": "b",
+    "multiselect": ["c", "a"],
+    "switch": False,
+    "rating": 4,
+    "phone": "13800138000",
+    "email": "someone@example.com",
+    "idcard": "11010519491231002X",
+    "cascade": ["east", "e1"],
+    "matrix": {"r": "a", "s": "c"},
+    "ranking": ["b", "a"],
+    "table": [{"item": "铅笔", "count": 2}],
+}
+SEARCHABLE = ("text", "number", "date", "multiselect")
+REQUIRED = {key: VALUES[key] for key in ("text", "number", "switch", "matrix")}
+
+
+@override_settings(WEBHOOK_HOSTS=["127.0.0.1"], EMAIL_URL="memorymail://")
+def furnish():
+    """Gives the questions, each as (who, method, path, arguments)."""
+    school = SchoolFactory()
+
+    def member(role, modules=(), **details):
+        person = PersonFactory(**details)
+        MembershipFactory(school=school, person=person, roles=[role], modules=list(modules), number=person.id)
+        return Caller(person, school.id)
+
+    root, admin = member(Role.WORK_ACCOUNT, super_admin=True), member(Role.SCHOOL_ADMIN, Module)
+    pupil, absent, leaver = (member(Role.STUDENT) for _ in range(3))
+    mother = member(Role.PARENT, email="mother@example.com")
+    seat("一班", pupil, absent, teacher=admin)
+    guard(mother, pupil, absent)
+    log_in("nobody", "wrong")
+    app = App(RegisteredApp.objects.create(key="svc-hall", name="办事大厅").key)
+
+    form = _form_read_by(app, root, admin)
+    answers, files = _answer(form, admin, pupil, mother)
+    leaver.answer(form, **REQUIRED)
+    erase(leaver)
+    save_draft(absent, form, {"text": "写到一半"})
+    poll = admin.publish(audience=["STUDENT"], settings={"anonymous": True, "oncePer": "subject"})
+    pupil.answer(poll, note="匿名")
+    ok(remind(admin, poll))
+    with patch.object(tallies, "STRETCH", 2):
+        tallies.advance(Ledger.objects.get(form__uuid=form))
+    return _questions(admin, absent, app, form, poll, answers, files)
+
+
+def _form_read_by(app, root, admin):
+    ok(admin.post("admin/dicts", code="lunch", name="午餐", items=[{"value": "rice", "label": "米饭"}]))
+    ok(admin.post("admin/apps", appCode="hall", name="办事大厅"))
+    fields = [each | {"searchable": True} if each["key"] in SEARCHABLE else each for each in FIELDS]
+    form = admin.publish(*fields, code="every-type", audience=["STUDENT"], settings={"guardiansFill": True})
+    ok(admin.call("PUT", f"admin/form-access/owner?formUuid={form}", {"ownerAppKey": app.key}))
+    ok(admin.grant(form, app, subscribe=True))
+    ok(set_endpoint(root, app, "http://127.0.0.1:9/never-called"))
+    set_robot(admin.viewer, "http://127.0.0.1:9/cgi-bin/webhook/send?key=never-called")
+    return form
+
+
+def _answer(form, admin, pupil, mother):
+    Image.new("RGB", (2, 2)).save(picture := io.BytesIO(), "PNG")
+    files = {
+        "upload": [pupil.upload("说明.txt", "示例".encode())],
+        "image": [pupil.upload("照片.png", picture.getvalue())],
+        "signature": [pupil.upload("签名.png", picture.getvalue())],
+    }
+    first = ok(pupil.submit(form, VALUES | files | {"person": [admin.id]}, requestId="first"))["answerId"]
+    fields = ok(admin.get(f"admin/forms/{form}"))["groups"][0]["fields"]
+    admin.republish(form, *fields, field("lunch", "select", options="dict:lunch"))
+    second = ok(mother.submit(form, REQUIRED, subjectId=pupil.id))["answerId"]
+    ok(admin.post("admin/data/edit", answerId=second, values=REQUIRED | {"number": 0, "lunch": "rice"}))
+    ok(admin.post("admin/data/status", answerId=second, status="done", remark="已核对"))
+    ok(admin.post("admin/data/delete", answerId=pupil.answer(form, **REQUIRED)))
+    return [first, second], [file["id"] for [file] in files.values()]
+
+
+def _questions(admin, absent, app, form, poll, answers, files):
+    this, signed = {"formUuid": form}, {"schId": admin.school_id}
+    filters = [
+        {"field": "number", "op": "range", "from": 100},
+        {"field": "text", "op": "prefix", "value": "𠮷"},
+    ]
+    days = [{"field": "$submitTime", "op": "range", "from": "2020-01-01"}]
+    reads = [
+        *((f"admin/{path}", {}) for path in ("forms", "dicts/lunch", "apps", "classes")),
+        *((f"admin/forms/{form}{path}", {}) for path in ("", "/versions", "/versions/1")),
+        *((f"admin/form-access/{path}", this) for path in ("owner", "grants", "deliveries")),
+        *((f"admin/data/{path}", {"answerId": each}) for path in ("detail", "log") for each in answers),
+        *((f"file/{each}", {}) for each in files),
+        ("admin/data/progress", {"formUuid": poll}),
+    ]
+    searches = [
+        *(("list", this | more) for more in ({}, {"deleted": True}, {"filters": filters}, {"filters": days})),
+        ("stats", this | {"field": "multiselect"}),
+        *(
+            ("export", {"formUuid": each, "format": kind})
+            for each in (form, poll)
+            for kind in ("csv", "xlsx")
+        ),
+    ]
+    return [
+        *((admin.id, "get", path, query) for path, query in reads),
+        *((admin.id, "post", f"admin/data/{path}", body) for path, body in searches),
+        (absent.id, "get", "answer/draft", this),
+        (absent.id, "get", "reminders", {}),
+        (app.key, "get", "schema", signed | {"uuid": form}),
+        *((app.key, "get", path, signed | {"form_uuid": form}) for path in ("answers", "changes")),
+    ]

@@ -1,0 +1,87 @@
+from playwright.sync_api import expect
+
+from identity.models import SchoolClass
+from tests.factories import field
+from tests.web.designer.steps import labelled
+from tests.web.fill.steps import press
+from tests.web.results.steps import dialog
+
+
+def test_every_setting_of_a_collection_is_saved_and_shown_again(design, school, student):
+    first = SchoolClass.objects.create(school_id=school.id, name="初一(1)班")
+    form = design(field("a"))
+    page, flags = (
+        form.page,
+        ["允许家长为孩子填写", "每个分组一页", "允许填写人修改或撤回", "教师可查看任教班级的答卷"],
+    )
+    form.tab("设置")
+
+    labelled(page, "开始时间").fill("2099-03-01T08:00")
+    labelled(page, "截止时间").fill("2099-03-08T18:00")
+    labelled(page, "答卷总数上限").fill("40")
+    labelled(page, "每人填写次数").select_option(label="每周一次")
+    for label in ["家长", "1 小时", "1 天", *flags]:
+        labelled(page, label).check()
+    page.get_by_label("初一(1)班").check()
+    press(page, "添加人员")
+    dialog(page).get_by_role("searchbox").fill("示例学生")
+    dialog(page).get_by_role("button", name="示例学生").click()
+
+    saved = form.saved()
+    assert saved["audience"] == ["STUDENT", "PARENT"]
+    assert saved["settings"] == {
+        "opensAt": "2099-03-01T08:00:00+08:00",
+        "closesAt": "2099-03-08T18:00:00+08:00",
+        "maxAnswers": 40,
+        "oncePer": "week",
+        "remindBefore": [60, 1440],
+        "roster": {"classes": [first.id.hex], "people": [student.id]},
+    } | dict.fromkeys(["guardiansFill", "paged", "allowEdit", "teachersSeeClass"], True)
+    page.reload()
+    expect(labelled(page, "截止时间")).to_have_value("2099-03-08T18:00")
+    expect(labelled(page, "移除 示例学生")).to_be_visible()
+    expect(form.phone.get_by_text("2099-03-08 18:00 截止")).to_be_visible()
+
+
+def test_a_limit_that_is_half_typed_does_not_fill_a_live_form(design):
+    form = design(field("a"), published=True)
+    form.tab("设置")
+
+    labelled(form.page, "答卷总数上限").press("1")
+    assert form.saved()["settings"] == {}
+
+    form.page.keyboard.type("00\n")
+    assert form.saved()["settings"] == {"maxAnswers": 100}
+
+
+def test_an_anonymous_form_names_what_clashes_and_stays_anonymous(design, browser_errors):
+    browser_errors.allow("status of 400")
+    form = design(field("a"), settings={"allowEdit": True})
+    form.tab("设置")
+
+    labelled(form.page, "匿名").check()
+    expect(form.page.locator('[data-path="settings.allowEdit"] .problem')).to_contain_text("匿名")
+    labelled(form.page, "允许填写人修改或撤回").uncheck()
+    form.tab("题目")
+    expect(form.page.get_by_role("button", name="签名", exact=True)).to_be_disabled()
+    form.publish()
+
+    form.tab("设置")
+    expect(labelled(form.page, "匿名")).to_be_disabled()
+    assert form.saved()["settings"] == {"anonymous": True}
+
+
+def test_a_retention_period_counts_only_once_it_is_confirmed(design):
+    form = design(field("a"), published=True)
+    form.tab("设置")
+    press(form.page, "修改期限")
+
+    labelled(form.page, "保留天数").fill("3.5")
+    press(dialog(form.page), "保存")
+    expect(dialog(form.page).get_by_text("请填写整数天数。")).to_be_visible()
+    labelled(form.page, "保留天数").fill("３６５")
+    assert form.saved()["settings"] == {}
+
+    press(dialog(form.page), "保存")
+    expect(form.page.get_by_text("提交 365 天后永久清除。")).to_be_visible()
+    assert form.saved()["settings"] == {"retentionDays": 365}

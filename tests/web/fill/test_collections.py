@@ -1,0 +1,164 @@
+from playwright.sync_api import expect
+
+from identity.roles import Role
+from tests.callers import ok
+from tests.events.families import from_now, guard
+from tests.factories import field, options
+from tests.web.fill.steps import assert_usable, box, press, submit, text_of, values_of
+from tests.web.pages import PHONE
+
+
+def test_a_parent_answers_for_one_child_after_the_other(visit, admin, person):
+    parent = person(Role.PARENT)
+    children = [person(Role.STUDENT, name=name) for name in ("示例大宝", "示例二宝")]
+    guard(parent, *children)
+    settings = {"guardiansFill": True, "oncePer": "subject", "closesAt": from_now(days=3)}
+    form = admin.publish(name="春游同意书", audience=["STUDENT"], settings=settings)
+    page = visit(parent, "/", PHONE)
+    expect(page.get_by_text("示例二宝：待填写")).to_be_visible()
+    assert_usable(page)
+
+    page.get_by_role("link", name="春游同意书").click()
+    press(page, "示例二宝")
+    text_of(page, "note").fill("晕车")
+    press(page, "示例大宝")
+    expect(text_of(page, "note")).to_be_empty()
+    assert_usable(page)
+    submit(page, "为示例大宝提交")
+    page.get_by_role("link", name="继续为示例二宝填写").click()
+    submit(page, "为示例二宝提交")
+
+    assert [(item["subjectId"], item["values"]) for item in admin.rows(form)] == [
+        (children[0].id, {}),
+        (children[1].id, {"note": "晕车"}),
+    ]
+    page.reload()
+    expect(page.get_by_role("heading", level=2)).to_have_text(children[1].submit(form, {}).json()["msg"])
+    page.get_by_role("link", name="查看示例二宝的答卷").click()
+    expect(box(page, "note")).to_contain_text("晕车")
+    expect(visit(children[0], "/", PHONE).get_by_text(f"由{parent.person.name}提交")).to_be_visible()
+
+
+def test_a_form_that_is_there_for_when_it_is_needed_is_not_owed_for_each_child(visit, admin, person, student):
+    parent = person(Role.PARENT)
+    guard(parent, student)
+    admin.publish(name="请假", audience=["STUDENT"], settings={"guardiansFill": True})
+
+    expect(visit(parent, "/", PHONE).get_by_role("link", name="请假")).to_have_text("请假")
+
+
+def test_the_link_leads_back_to_a_correction_that_shows_the_seats(visit, admin, student, teacher):
+    clubs = [option | {"quota": 1} for option in options("a", "b", "c")]
+    settings = {"allowEdit": True, "oncePer": "subject"}
+    form = admin.publish(field("club", "radio", options=clubs), settings=settings)
+    student.answer(form, club="a")
+    teacher.answer(form, club="b")
+    page = visit(student, f"/f/u/{form}", PHONE)
+
+    page.get_by_role("link", name="查看答卷").click()
+    press(page, "修改答卷")
+    expect(page.get_by_role("radio", name="选项b 名额已满")).to_be_disabled()
+    page.get_by_role("radio", name="选项c 剩余 1 个名额").check()
+    page.reload()
+    expect(page.get_by_label("选项c")).to_be_checked()
+    expect(page.get_by_label("选项a")).to_be_enabled()
+
+
+def test_seats_are_shown_and_one_taken_meanwhile_loses_nothing(
+    visit, admin, student, teacher, browser_errors
+):
+    browser_errors.allow("status of 409")
+    clubs = [
+        {"value": "chess", "label": "围棋", "quota": 1},
+        {"value": "choir", "label": "合唱", "quota": 30},
+    ]
+    form = admin.publish(field("note"), field("club", "radio", options=clubs), code="clubs")
+    page = visit(student, "/f/clubs", PHONE)
+    text_of(page, "note").fill("想学")
+    page.get_by_role("radio", name="围棋 剩余 1 个名额").check()
+    teacher.answer(form, club="chess")
+
+    press(page, "提交")
+    expect(page.get_by_role("radio", name="围棋 名额已满")).to_be_visible()
+    assert_usable(page)
+    page.get_by_label("合唱").check()
+    submit(page)
+
+    assert values_of(admin, form)[1] == {"note": "想学", "club": "choir"}
+    page.reload()
+    expect(page.get_by_label("围棋")).to_be_disabled()
+
+
+def test_a_form_outside_its_window_says_why(visit, admin, student):
+    form = admin.publish(name="选课", settings={"opensAt": from_now(days=1)})
+    page = visit(student, "/", PHONE)
+    page.get_by_role("link", name="选课 未开始").click()
+    expect(page.get_by_role("heading", level=2)).to_have_text(student.submit(form, {}).json()["msg"])
+    assert_usable(page)
+
+    ok(admin.change(form, settings={}))
+    press(page, "重试")
+    submit(page)
+
+
+def test_an_anonymous_form_says_so_and_its_draft_stays_in_the_tab(visit, admin, student):
+    form = admin.publish(settings={"anonymous": True})
+    page = visit(student, "/", PHONE)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.get_by_role("link", name="匿名").click()
+    expect(page.get_by_text("这是匿名表单")).to_be_visible()
+
+    text_of(page, "note").fill("实话")
+    page.reload()
+    expect(text_of(page, "note")).to_have_value("实话")
+    assert page.evaluate("localStorage.length") == 0
+    submit(page)
+
+    assert values_of(admin, form) == [{"note": "实话"}]
+    assert page.evaluate("sessionStorage.length") == 0
+    assert [url for url in asked if "answer/draft" in url] == []
+
+
+def test_an_answer_is_corrected_withdrawn_or_read_with_its_remark(visit, admin, student):
+    form = admin.publish(settings={"allowEdit": True})
+    rejected = student.answer(form, note="第一份")
+    ok(admin.post("admin/data/status", answerId=rejected, status="rejected", remark="请补充材料"))
+    student.answer(form, note="第二份")
+    page = visit(student, "/", PHONE)
+
+    page.get_by_role("link", name="请补充材料").click()
+    expect(box(page, "note")).to_contain_text("第一份")
+    expect(page.get_by_role("button", name="撤回")).to_have_count(0)
+    page.go_back()
+    page.get_by_role("link", name="待处理").click()
+    press(page, "修改答卷")
+    text_of(page, "note").fill("改过")
+    page.reload()
+    press(page, "保存修改")
+    expect(page.get_by_role("button", name="撤回")).to_be_visible()
+    assert values_of(admin, form) == [{"note": "第一份"}, {"note": "改过"}]
+
+    press(page, "撤回")
+    assert_usable(page)
+    page.get_by_role("dialog").get_by_role("button", name="撤回").click()
+    expect(page.get_by_role("link", name="重新填写")).to_be_visible()
+    assert values_of(admin, form) == [{"note": "第一份"}]
+
+
+def test_a_reminder_reaches_a_pupil_and_a_parent_whichever_of_them_can_fill(visit, admin, person, student):
+    parent = person(Role.PARENT)
+    guard(parent, student)
+    consent = admin.publish(name="同意书", audience=["PARENT"], settings={"guardiansFill": True})
+    clubs = admin.publish(name="选社团", audience=["STUDENT"])
+    admin.publish(name="最新的", audience=["STUDENT", "PARENT"])
+    for form in (consent, clubs):
+        ok(admin.post("admin/data/remind", formUuid=form))
+
+    for reader, rows in (
+        (student, ["同意书请尽快填写请提醒家长填写。", "选社团请尽快填写", "最新的"]),
+        (parent, ["选社团请尽快填写请提醒示例学生填写。", "同意书请尽快填写示例学生：待填写", "最新的"]),
+    ):
+        page = visit(reader, "/", PHONE)
+        expect(page.get_by_role("listitem")).to_have_text(rows)
+    assert_usable(page)

@@ -1,0 +1,75 @@
+import pytest
+from playwright.sync_api import expect
+
+from identity.roles import Module, Role
+from tests.answers.wire import act
+from tests.callers import ok
+from tests.web.fill.steps import assert_usable, press
+from tests.web.pages import PHONE
+from tests.web.results.steps import (
+    card,
+    dialog,
+    downloaded,
+    expect_column,
+    filter_by_choice,
+    first_sheet,
+    rows,
+)
+
+
+@pytest.fixture
+def answered(admin, survey):
+    done = admin.answer(survey, name="Ann", club="a", height=140, boards=True)
+    admin.answer(survey, name="Bo", club="a", height=150, boards=False)
+    admin.answer(survey, name="Cy", club="b", height=175, boards=False)
+    admin.answer(survey, name="Di", club="a")
+    ok(act(admin, "status", done, status="done"))
+    return survey
+
+
+def test_the_report_follows_the_filters_and_each_bar_leads_to_its_rows(visit, admin, answered):
+    page = visit(admin, f"/admin/stats?form={answered}")
+    expect(page.locator(".figure strong")).to_have_text(["4", "3", "0", "1", "0"])
+    expect(card(page, "社团").get_by_role("listitem")).to_have_text(["选项a375%", "选项b125%", "选项c00%"])
+    expect(card(page, "身高").get_by_role("definition")).to_have_text(["140 cm", "155 cm", "175 cm", "3"])
+    expect(page.get_by_text("以下题目暂无图表：爱好")).to_be_visible()
+    assert_usable(page)
+
+    card(page, "身高").get_by_role("link").last.click()
+    expect_column(page, "姓名", ["Cy"])
+    page.go_back()
+    filter_by_choice(page, "住校", "否")
+    expect(page.locator(".figure strong").first).to_have_text("2")
+    card(page, "社团").get_by_role("link", name="选项a").click()
+    expect_column(page, "姓名", ["Bo"])
+
+    page.go_back()
+    plot = card(page, "每日答卷数").locator("canvas")
+    plot.click(position={"x": plot.bounding_box()["width"] - 20, "y": 60})
+    expect(page.locator(".chip").last).to_contain_text("提交时间")
+    expect_column(page, "姓名", ["Cy", "Bo"])
+
+
+def test_someone_with_only_statistics_gets_the_counts_and_no_way_to_a_row(visit, person, answered):
+    page = visit(person(Role.LEADER, modules=[Module.STATS]), "/admin/stats", size=PHONE)
+    page.get_by_role("link", name="社团报名").click()
+
+    expect(card(page, "社团").get_by_role("listitem").first).to_have_text("选项a375%")
+    expect(page.locator('a[href^="/admin/data"]')).to_have_count(0)
+    assert_usable(page)
+    assert any(4 in row for row in first_sheet(downloaded(page, "导出报告")))
+    press(page, "筛选")
+    expect(dialog(page).locator(".fc-option")).to_have_text(["姓名", "社团", "身高", "住校", "提交时间"])
+
+
+def test_a_phone_shows_whole_ranges_and_the_names_behind_them(visit, admin, survey):
+    for height in (136.1, 136.8, 137.5, 138.4):
+        admin.answer(survey, height=height)
+    page = visit(admin, f"/admin/stats?form={survey}", PHONE)
+    ranges = card(page, "身高").locator(".bin-range")
+
+    expect(ranges.first).to_be_visible()
+    assert ranges.evaluate_all("all => all.filter(one => one.scrollWidth > one.clientWidth).length") == 0
+    card(page, "身高").get_by_role("link").first.click()
+    rows(page).first.scroll_into_view_if_needed()
+    expect(rows(page).get_by_text(admin.person.name)).to_be_in_viewport(ratio=1)

@@ -1,0 +1,19 @@
+import pytest
+from django.test import Client
+
+from identity.roles import Module, Role
+
+PAGES = ("/admin/data", "/admin/data/progress", "/admin/stats")
+
+
+@pytest.mark.parametrize(
+    ("module", "opened"),
+    [(Module.DATA, PAGES), (Module.STATS, ("/admin/stats",)), (Module.FORMS, ()), (Module.DICTS, ())],
+)
+def test_each_right_opens_only_its_own_pages(person, module, opened):
+    browser = Client()
+    browser.force_login(person(Role.TEACHER, modules=[module]).person)
+
+    statuses = {path: browser.get(path).status_code for path in PAGES}
+
+    assert statuses == {path: 200 if path in opened else 403 for path in PAGES}
