@@ -1,0 +1,154 @@
+"""What a topic works with: a running server, a school, its people and a filled form."""
+
+import secrets
+import subprocess
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cached_property, partial
+from itertools import cycle, islice
+from threading import Event
+from typing import Any, Self
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from urllib3 import HTTPConnectionPool
+
+from answers.actions.submit import checked_answer, store_answers
+from answers.backfill import tally_what_is_new
+from benchmarks import survey
+from benchmarks.callers import Browser, SignedApp
+from benchmarks.figures import seconds
+from benchmarks.process import ServeProcess
+from formcenter.transactions import writing
+from forms_app.lookup import form_by_uuid
+from identity.models import Membership, MembershipRole, Person, RegisteredApp, School
+from identity.roles import Module, Role
+from identity.viewer import viewer_for
+
+PASSWORD = secrets.token_urlsafe()
+MOST_CONNECTIONS = 1000
+PUPILS = 400
+
+
+class Bench:
+    """This process shares the server's database, so a topic may set up through the ORM and the actions."""
+
+    def __init__(self) -> None:
+        self.server = ServeProcess(env={}, log=settings.DATA_DIR / "serve.log")
+        self.pool = HTTPConnectionPool(
+            "127.0.0.1", self.server.port, maxsize=MOST_CONNECTIONS, retries=False, timeout=600
+        )
+        self.school_id = School.objects.create(name="示例学校").id
+        self.app = SignedApp(self.pool)
+        self._surveys: dict[int, str] = {}
+        RegisteredApp.objects.create(key=self.app.key, name="示例应用")
+
+    def __enter__(self) -> Self:
+        self.server.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.pool.close()
+        self.server.kill()
+
+    def restart(self) -> None:
+        """Before measuring memory, so that no earlier topic has grown the server's processes."""
+        self.server.stop()
+        self.server.start()
+
+    @cached_property
+    def admin(self) -> Browser:
+        """A school admin with every module."""
+        return self.log_in(self.people(1, Role.SCHOOL_ADMIN, Module)[0])
+
+    @cached_property
+    def super_admin(self) -> Browser:
+        return self.log_in(self.people(1, Role.SCHOOL_ADMIN, super_admin=True)[0])
+
+    @writing()
+    def people(self, count: int, role: Role, modules: Iterable[Module] = (), **details: Any) -> list[Person]:
+        people, rights = [], list(modules)
+        for number in range(count):
+            person = Person.objects.create(
+                username=secrets.token_hex(8),
+                name=f"示例{number}",
+                password=make_password(PASSWORD),
+                **details,
+            )
+            membership = Membership.objects.create(school_id=self.school_id, person=person, modules=rights)
+            MembershipRole.objects.create(membership=membership, role=role)
+            people.append(person)
+        return people
+
+    def log_in(self, person: Person) -> Browser:
+        return Browser(self.pool, person.id, person.get_username(), PASSWORD)
+
+    def students(self, count: int) -> list[Browser]:
+        return [self.log_in(person) for person in self.people(count, Role.STUDENT)]
+
+    def publish(self, fields: Sequence[dict[str, Any]], **more: object) -> str:
+        """A new form for students; gives its uuid."""
+        form = {
+            "code": f"f{secrets.token_hex(4)}",
+            "name": "示例表单",
+            "audience": ["STUDENT"],
+            "groups": [{"key": "main", "title": "内容", "fields": fields}],
+        }
+        uuid: str = self.admin.post("admin/forms", **form | more)["formUuid"]
+        self.admin.post(f"admin/forms/{uuid}/publish")
+        return uuid
+
+    @cached_property
+    def pupils(self) -> list[Person]:
+        """Those whom seeded answers are about. Each may open the answers about themselves."""
+        return self.people(PUPILS, Role.STUDENT, [Module.DATA])
+
+    @cached_property
+    def clerk(self) -> Person:
+        """Sends a share of the seeded answers for their pupils, and sees only those."""
+        return self.people(1, Role.TEACHER, [Module.DATA])[0]
+
+    def filled_survey(self, answers: int) -> str:
+        """The survey with so many answers. It is filled once and shared, so a topic must add none."""
+        if answers not in self._surveys:
+            self._surveys[answers] = self.publish(survey.FIELDS, settings={"teachersSeeClass": True})
+            self.fill(self._surveys[answers], answers)
+        return self._surveys[answers]
+
+    def fill(self, form_uuid: str, answers: int) -> None:
+        """Answers to the survey's fields, by the checks and the ledger of a submit but many at a time."""
+        form = form_by_uuid(self.school_id, UUID(form_uuid))
+        clerk, *pupils = filter(None, (viewer_for(each.id) for each in (self.clerk, *self.pupils)))
+        checked = (
+            checked_answer(pupil if number % 101 else clerk, form, survey.values(number), pupil.user_id)
+            for number, pupil in zip(range(answers), cycle(pupils))
+        )
+        while batch := list(islice(checked, 500)):
+            store_answers(clerk, form, batch)
+        tally_what_is_new()  # the worker would, within a minute
+
+    @contextmanager
+    def live_submits(self, form_uuid: str) -> Iterator[list[float]]:
+        """One pupil submits ten times a second meanwhile. Gives the seconds that each took."""
+        [student], took, done = self.students(1), list[float](), Event()
+
+        def keep_submitting() -> None:
+            call = partial(student.post, "answer/submit", formUuid=form_uuid, values=survey.values(0))
+            while not (took and done.wait(0.1)):
+                took.append(seconds(call))
+
+        with ThreadPoolExecutor(1) as pool:
+            submitting = pool.submit(keep_submitting)
+            try:
+                yield took
+            finally:
+                done.set()
+            submitting.result()
+
+    def largest_process(self) -> float:
+        """The resident megabytes of the largest of the server's processes."""
+        table = subprocess.check_output(["ps", "-A", "-o", "pgid=", "-o", "rss="], text=True)
+        processes = (map(int, line.split()) for line in table.splitlines())
+        return max(kib for group, kib in processes if group == self.server.process.pid) * 1024 / 1e6

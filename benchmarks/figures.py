@@ -1,0 +1,74 @@
+"""Timing, and the rows of the report."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+WARM_UP_CALLS = 10
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    value: float
+    unit: str = ""
+    at_most: float | None = None
+    at_least: float | None = None
+
+    @property
+    def met(self) -> bool:
+        too_high = self.at_most is not None and self.value > self.at_most
+        too_low = self.at_least is not None and self.value < self.at_least
+        return not (too_high or too_low)
+
+    def as_row(self) -> str:
+        bounds = (("≥", self.at_least), ("≤", self.at_most))
+        target = ", ".join(f"{sign} {self._spelt(bound)}" for sign, bound in bounds if bound is not None)
+        verdict = "" if not target else "met" if self.met else "MISSED"
+        return f"| {self.what} | {self._spelt(self.value)} | {target} | {verdict} |"
+
+    def _spelt(self, number: float) -> str:
+        return (f"{number:,.0f}" if number >= 100 else f"{number:.3g}") + f" {self.unit}".rstrip()
+
+
+@dataclass(frozen=True)
+class Timings:
+    each: Sequence[float]
+    """Seconds per call."""
+    wall: float
+
+    def ms(self, percentile: float) -> float:
+        return sorted(self.each)[math.ceil(len(self.each) * percentile / 100) - 1] * 1000
+
+    @property
+    def per_second(self) -> float:
+        return len(self.each) / self.wall
+
+
+def seconds(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def repeated(call: Callable[[], object], times: int) -> Timings:
+    """One call after another, once the server's threads have made their connections."""
+    return in_turns([call], times)[0]
+
+
+def together(calls: Iterable[Callable[[], object]], connections: int) -> Timings:
+    """Each call once, so many at a time."""
+    start = time.perf_counter()
+    with ThreadPoolExecutor(connections) as pool:
+        each = list(pool.map(seconds, calls))
+    return Timings(each, time.perf_counter() - start)
+
+
+def in_turns(calls: Sequence[Callable[[], object]], times: int) -> list[Timings]:
+    """For a ratio: whatever else the machine does then weighs on all alike."""
+    for call in [*calls] * min(WARM_UP_CALLS, times):
+        call()
+    rounds = [[seconds(call) for call in calls] for _ in range(times)]
+    return [Timings(each, sum(each)) for each in zip(*rounds, strict=True)]

@@ -1,0 +1,66 @@
+"""Submits to one form, beside a bare insert, and in a crowd."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import cycle
+from statistics import median
+from uuid import uuid4
+
+from django.db import connection
+
+from benchmarks import survey
+from benchmarks.baseline import BareRow
+from benchmarks.bench import Bench
+from benchmarks.figures import Figure, together
+
+SIZES = {"submits": 1500, "crowd": 500}
+CONNECTIONS, ROUNDS = 16, 3
+
+
+def run(bench: Bench, submits: int, crowd: int) -> Iterator[Figure]:
+    with connection.schema_editor() as editor:
+        editor.create_model(BareRow)
+    students, form = cycle(bench.students(crowd)), bench.publish(survey.FIELDS)
+
+    def calls(path: str, count: int) -> list[partial[object]]:
+        return [
+            partial(
+                next(students).post, path, formUuid=form, values=survey.values(number), requestId=uuid4().hex
+            )
+            for number in range(count)
+        ]
+
+    together(calls("bare", crowd), CONNECTIONS)
+    # In turns, so that whatever else the machine does weighs on both.
+    rounds = [
+        [together(calls(path, submits), CONNECTIONS) for path in ("bare", "answer/submit")]
+        for _ in range(ROUNDS)
+    ]
+    yield Figure("bare insert, 16 connections", median(bare.per_second for bare, _ in rounds), "a second")
+    yield Figure("submits, 16 connections", median(ours.per_second for _, ours in rounds), "a second")
+    share = median(ours.per_second / bare.per_second for bare, ours in rounds)
+    yield Figure("submits ÷ bare insert", share * 100, "%", at_least=40)
+    yield Figure(
+        "submits, p99 ÷ median", median(ours.ms(99) / ours.ms(50) for _, ours in rounds), "×", at_most=5
+    )
+    yield from _crowd(bench, crowd)
+
+
+def _crowd(bench: Bench, crowd: int) -> Iterator[Figure]:
+    form, receipts = bench.publish(survey.FIELDS), list[str]()
+
+    def send(number: int) -> None:
+        body = {"formUuid": form, "values": survey.values(number)}
+        if (reply := students[number % crowd].send("POST", "answer/submit", body)).status == 200:
+            receipts.append(reply.json()["data"]["answerNo"])
+
+    students, sent = bench.students(crowd), crowd * 4
+    timings = together((partial(send, number) for number in range(sent)), crowd)
+    stored = bench.admin.post("admin/data/stats", formUuid=form, fresh=True)["total"]
+    numbers = {int(receipt.rpartition("-")[2]) for receipt in receipts}
+    yield Figure(f"submits, {crowd} connections", timings.per_second, "a second")
+    yield Figure("in that crowd: refused or failed", sent - len(receipts), at_most=0)
+    yield Figure(
+        "in that crowd: acknowledged but not stored, or the reverse", abs(len(receipts) - stored), at_most=0
+    )
+    yield Figure("in that crowd: numbers skipped", len(set(range(1, stored + 1)) - numbers), at_most=0)
