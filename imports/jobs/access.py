@@ -19,11 +19,19 @@ from imports.models import Import
 KEPT = timedelta(hours=24)
 
 
+def permitted_kinds(viewer: Viewer) -> list[str]:
+    return [name for name, kind in KINDS.items() if kind.is_open_to(viewer)]
+
+
+def no_right_to_import() -> Forbidden:
+    return Forbidden("module_forbidden", _("You have no right to import anything."))
+
+
 def own_imports(viewer: Viewer) -> QuerySet[Import]:
     """The newest first. They hold what the sheets held, so they go with the right to import."""
-    kinds = [name for name, kind in KINDS.items() if kind.is_open_to(viewer)]
+    kinds = permitted_kinds(viewer)
     if not kinds:
-        raise Forbidden("module_forbidden", _("You have no right to import anything."))
+        raise no_right_to_import()
     own = Import.objects.filter(uploader_id=viewer.user_id, school_id=viewer.school_id, kind__in=kinds)
     return own.filter(expires_at__gt=timezone.now()).order_by("-uploaded_at")
 

@@ -15,7 +15,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from formcenter.errors import Conflict, Forbidden, Refusal, Unavailable
+from formcenter.errors import Conflict, Refusal, Unavailable
 from formcenter.sheets.book import Book
 from formcenter.sheets.xlsx import xlsx_chunks
 from formcenter.transactions import retried_on_deadlock, writing
@@ -24,7 +24,7 @@ from identity.directory.memory import one_request
 from identity.viewer import viewer_for
 from imports.books import marked_book
 from imports.checking import Report, check
-from imports.jobs.access import kind_of, opened
+from imports.jobs.access import kind_of, no_right_to_import, opened
 from imports.kinds.base import Kind
 from imports.matching import read_table
 from imports.models import RUNNING, Import, State
@@ -149,7 +149,7 @@ class Run:
     def _kind(self) -> Kind[Any]:
         viewer = viewer_for(self.job.uploader_id, self.job.school_id)
         if viewer is None:
-            raise Forbidden("module_forbidden", _("You have no right to import anything."))
+            raise no_right_to_import()
         return kind_of(viewer.acting_in(self.job.school_id), self.job)
 
     def _step(self, lines: int) -> None:

@@ -1,10 +1,9 @@
 """The page for importing. Its scripts do the work through the API."""
 
-from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
-from formcenter.errors import Forbidden
 from forms_app.palette import palette
+from imports.jobs.access import no_right_to_import
 from web.console.base import ConsolePage
 from web.importing.kinds import kinds_open_to
 
@@ -16,7 +15,7 @@ class ImportPage(ConsolePage):
 
     def authorize(self) -> None:
         if not kinds_open_to(self.viewer):
-            raise Forbidden("module_forbidden", _("You have no right to import anything."))
+            raise no_right_to_import()
 
     def page_data(self) -> dict[str, object]:
         return super().page_data() | {"kinds": kinds_open_to(self.viewer), "types": palette()}
