@@ -1,7 +1,7 @@
 // Who is looking at this page, and the admin API in their school.
 
 import { apiUrl, pinLogin, request } from "../lib/api.js";
-import { pageData } from "../lib/dom.js";
+import { el, pageData } from "../lib/dom.js";
 
 /** What the page's view gave as `page_data`. */
 export const context = pageData("page-data");
@@ -30,4 +30,11 @@ export function setTitle(title) {
   const heading = document.getElementById("page-title");
   document.title = title + document.title.slice(document.title.lastIndexOf(" | "));
   heading.textContent = title;
+}
+
+/** As `setTitle`, for a page below another: the first heading stays as a link back to `href`. */
+export function setTitleUnder(href, title) {
+  const heading = document.getElementById("page-title");
+  if (!document.querySelector(".crumb")) heading.before(el("a.crumb", { href }, heading.textContent));
+  setTitle(title);
 }

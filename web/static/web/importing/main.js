@@ -1,8 +1,7 @@
 // The address says what to show, so a reload comes back to the same step.
 
-import { admin, app, context, setTitle } from "../console/context.js";
+import { admin, app, context, setTitleUnder } from "../console/context.js";
 import { emptyState, linkButton, loadInto } from "../console/parts.js";
-import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { chooseForm } from "../results/chooser.js";
 import { designFromFile } from "./design.js";
@@ -16,9 +15,7 @@ import { fileChooser, downloadButton, upload } from "./files.js";
 const asked = new URLSearchParams(location.search);
 
 function entitle(kind, name) {
-  const heading = document.getElementById("page-title");
-  if (!document.querySelector(".crumb")) heading.before(el("a.crumb", { href: HOME }, heading.textContent));
-  setTitle([KINDS[kind].label, name].filter(Boolean).join(" · "));
+  setTitleUnder(HOME, [KINDS[kind].label, name].filter(Boolean).join(" · "));
 }
 
 /** A stale link gets its cause and a way on. */

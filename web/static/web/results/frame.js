@@ -1,6 +1,6 @@
 // What the three views of a form's results share: its name, the tabs between them, and whose answers they show.
 
-import { admin, app, context, mayOpen, setTitle } from "../console/context.js";
+import { admin, app, context, mayOpen, setTitleUnder } from "../console/context.js";
 import { emptyState, icon, linkButton, loadInto } from "../console/parts.js";
 import { takesValue } from "../form/answer.js";
 import { fieldsOf } from "../form/values.js";
@@ -24,7 +24,7 @@ export function showResults(draw) {
     }
     const form = formOf(schema);
     const view = await draw(form);
-    name(form);
+    setTitleUnder(location.pathname, form.name);
     return [el(".row.results-top", {}, tabs(), scopeNote(form)), view];
   });
 }
@@ -34,12 +34,6 @@ function formOf(schema) {
   const retiredFields = schema.retiredFields.filter(takesValue);
   const sensitiveKeys = [...fields, ...retiredFields].filter((field) => field.sensitive).map(({ key }) => key);
   return { ...schema, fields, retiredFields, sensitiveKeys, anonymous: Boolean(schema.settings.anonymous) };
-}
-
-function name(form) {
-  const heading = document.getElementById("page-title");
-  if (!document.querySelector(".crumb")) heading.before(el("a.crumb", { href: location.pathname }, heading.textContent));
-  setTitle(form.name);
 }
 
 function tabs() {
