@@ -38,12 +38,16 @@ class ConsolePage(TemplateView):
 
     def page_data(self) -> dict[str, object]:
         """What the script is told at the start, as `pageData`."""
+        held = {
+            "create": self.viewer.may_open(Module.FORMS),
+            "count": self.viewer.may_open(Module.DATA, Module.STATS),
+            "read": self.viewer.may_open(Module.DATA),
+            "crossSchools": self.viewer.super_admin,
+        }
         return {
             "userId": self.viewer.user_id,
             "schId": self.viewer.school_id,
-            "isAdmin": self.viewer.is_admin,
-            "superAdmin": self.viewer.super_admin,
-            "modules": sorted(self.viewer.rights.modules),
+            "abilities": [name for name, is_held in held.items() if is_held],
         }
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

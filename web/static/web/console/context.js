@@ -10,7 +10,8 @@ export const pageActions = document.getElementById("page-actions");
 
 pinLogin();
 
-export const mayOpen = (...anyOf) => anyOf.some((module) => context.modules.includes(module));
+/** Whether I have one of these abilities in the school, or on at least one of its forms. */
+export const may = (...anyOf) => anyOf.some((ability) => context.abilities.includes(ability));
 
 // The school is always named: after a switch in another tab, this page must not write to the wrong one.
 const inSchool = (query) => ({ ...query, schId: context.schId });

@@ -1,6 +1,6 @@
 // /admin/forms: the list. Its search, status and page are kept in the address.
 
-import { admin, app, context, mayOpen, pageActions } from "../console/context.js";
+import { admin, app, context, may, pageActions } from "../console/context.js";
 import { badge, button, debounced, emptyState, linkButton, loadInto, menu, select, table, tabs } from "../console/parts.js";
 import { el, put } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
@@ -42,8 +42,8 @@ function actions(form) {
   if (form.deleted) return button(gettext("Restore"), thenRedraw(restore, form), { symbol: "restore_from_trash" });
   const look = "quiet";
   return [
-    form.version > 0 && mayOpen("/admin/data") && linkButton(gettext("Answers"), `/admin/data?form=${form.formUuid}`, { look }),
-    form.version > 0 && mayOpen("/admin/data", "/admin/stats") && linkButton(gettext("Statistics"), `/admin/stats?form=${form.formUuid}`, { look }),
+    form.version > 0 && may("read") && linkButton(gettext("Answers"), `/admin/data?form=${form.formUuid}`, { look }),
+    form.version > 0 && may("count") && linkButton(gettext("Statistics"), `/admin/stats?form=${form.formUuid}`, { look }),
     form.status === "published" && linkButton(gettext("Share"), `${designerPath(form)}#share`, { look }),
     linkButton(form.editable ? gettext("Edit") : gettext("View"), designerPath(form), { look }),
     menu(gettext("More for “%(name)s”", form), [

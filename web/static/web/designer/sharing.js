@@ -1,6 +1,6 @@
 // The link and QR code of a published form.
 
-import { context, mayOpen } from "../console/context.js";
+import { context, may } from "../console/context.js";
 import { button, control, emptyState, linkButton } from "../console/parts.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
@@ -64,8 +64,8 @@ export function sharingView(publishButton, redraw) {
           ".row",
           {},
           linkButton(gettext("Open the form"), context.link, { symbol: "open_in_new", target: "_blank" }),
-          mayOpen("/admin/data") && linkButton(gettext("Answers"), `/admin/data?form=${form.formUuid}`, { symbol: "table" }),
-          mayOpen("/admin/data", "/admin/stats") && linkButton(gettext("Statistics"), `/admin/stats?form=${form.formUuid}`, { symbol: "bar_chart" }),
+          may("read") && linkButton(gettext("Answers"), `/admin/data?form=${form.formUuid}`, { symbol: "table" }),
+          may("count") && linkButton(gettext("Statistics"), `/admin/stats?form=${form.formUuid}`, { symbol: "bar_chart" }),
         ),
       ),
     ),

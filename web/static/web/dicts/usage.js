@@ -1,7 +1,7 @@
 // The forms that use a dictionary, and publishing them again.
 
 import { ask } from "../console/ask.js";
-import { admin, context, mayOpen } from "../console/context.js";
+import { admin, context, may } from "../console/context.js";
 import { badge, button, loadInto, table } from "../console/parts.js";
 import { changeList } from "../designer/changes.js";
 import { designerPath } from "../designer/lifecycle.js";
@@ -10,8 +10,8 @@ import { api } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 
-const designs = mayOpen("/admin/forms");
-const mayPublish = (form) => designs && form.needsPublishing && (context.superAdmin || form.schId === context.schId);
+const designs = may("create");
+const mayPublish = (form) => designs && form.needsPublishing && (may("crossSchools") || form.schId === context.schId);
 
 /** Publishing takes the whole draft, so all that has changed in it is shown, not only the dictionary. */
 async function review(form) {

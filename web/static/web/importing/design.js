@@ -1,6 +1,6 @@
 // A draft form from a table or an XLSForm. The server keeps nothing, so each correction sends the file again.
 
-import { admin, mayOpen } from "../console/context.js";
+import { admin, may } from "../console/context.js";
 import { button, checkbox, control, linkButton, select, showProblem } from "../console/parts.js";
 import { AUDIENCES } from "../designer/words.js";
 import { ApiError } from "../lib/api.js";
@@ -107,7 +107,7 @@ function made({ formUuid, name }, file, { sheet, headerRow, remarks }) {
     el(
       ".row",
       {},
-      headerRow && mayOpen("/admin/data") && button(gettext("Publish it and import the rows as answers"), importRows),
+      headerRow && may("read") && button(gettext("Publish it and import the rows as answers"), importRows),
       linkButton(gettext("Open it in the designer"), `/admin/forms/${formUuid}`, { look: "primary push" }),
     ),
   );

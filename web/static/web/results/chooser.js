@@ -1,6 +1,6 @@
 // What a results page shows until a form is chosen.
 
-import { admin, app, mayOpen } from "../console/context.js";
+import { admin, app, may } from "../console/context.js";
 import { badge, debounced, emptyState, icon, linkButton, loadInto } from "../console/parts.js";
 import { el, put } from "../lib/dom.js";
 import { gettext, pgettext } from "../lib/i18n.js";
@@ -22,7 +22,7 @@ function tile({ formUuid, name, code, status, schId }) {
 
 function nothing(keyword) {
   if (keyword) return emptyState("search", gettext("No form matches"), gettext("Try fewer characters, or the form's code."));
-  const design = mayOpen("/admin/forms") && linkButton(gettext("Design a form"), "/admin/forms", { look: "primary" });
+  const design = may("create") && linkButton(gettext("Design a form"), "/admin/forms", { look: "primary" });
   return emptyState("description", gettext("No form has been published yet"), gettext("A form appears here as soon as it is published."), design);
 }
 

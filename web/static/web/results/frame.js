@@ -1,6 +1,6 @@
 // What the three views of a form's results share: its name, the tabs between them, and whose answers they show.
 
-import { admin, app, context, mayOpen, setTitleUnder } from "../console/context.js";
+import { admin, app, context, may, setTitleUnder } from "../console/context.js";
 import { emptyState, icon, linkButton, loadInto } from "../console/parts.js";
 import { takesValue } from "../form/answer.js";
 import { fieldsOf } from "../form/values.js";
@@ -37,7 +37,7 @@ function formOf(schema) {
 }
 
 function tabs() {
-  if (!mayOpen(ANSWERS)) return null;
+  if (!may("read")) return null;
   const views = [[ANSWERS, "table", gettext("Answers")], [REPORT, "bar_chart", gettext("Report")], [PROGRESS, "checklist", gettext("Progress")]];
   const links = views.map(([path, symbol, label]) => el("a", { "aria-current": path === location.pathname ? "page" : null }, icon(symbol), label));
   follow(place, () => {

@@ -1,7 +1,7 @@
 // The export dialog: what is filtered, as a sheet or as a zip with the attachments.
 
 import { ask } from "../../console/ask.js";
-import { admin, context } from "../../console/context.js";
+import { admin, context, may } from "../../console/context.js";
 import { checkbox, control, select, tabs } from "../../console/parts.js";
 import { ApiError } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";
@@ -43,7 +43,7 @@ export async function exportAnswers(form, tableKeys) {
   const list = checklist(entries, standard, [[gettext("Standard"), standard], [gettext("As in the table"), ["$answerNo", ...tableKeys]]]);
   const zip = columns.some((column) => column.files) && naming(columns);
   const reveal = columns.some((column) => column.sensitive) && checkbox(gettext("Include sensitive values in full (this is logged)"));
-  const allSchools = context.superAdmin && form.schId === 0 && checkbox(gettext("All schools in one file"), { checked: context.schId === 0 });
+  const allSchools = may("crossSchools") && form.schId === 0 && checkbox(gettext("All schools in one file"), { checked: context.schId === 0 });
   const formats = [["xlsx", "Excel"], ["csv", "CSV"], zip && ["zip", gettext("Excel and attachments (zip)")]].filter(Boolean);
   let format = "xlsx";
 

@@ -1,6 +1,6 @@
 // What can be filtered by, and how each kind of filter is typed in and put into words.
 
-import { admin, mayOpen } from "../../console/context.js";
+import { admin, may } from "../../console/context.js";
 import { gettext } from "../../lib/i18n.js";
 import { choiceKind, personKind, rangeKind, textKind } from "./kinds.js";
 
@@ -18,7 +18,7 @@ export async function filterFields(form) {
   const own = (key, label, type, op) => ({ key, label, type, ops: [op], ready: true });
   const people = [own("$submitterId", gettext("Sent by"), PERSON, "eq"), own("$subjectId", gettext("About"), PERSON, "eq")];
   const singling = [...(form.anonymous ? [] : people), own("$answerNo", gettext("Answer number"), "text", "eq")];
-  const seesRows = mayOpen("/admin/data");
+  const seesRows = may("read");
   const all = [
     ...searchable.filter(({ key }) => seesRows || !form.sensitiveKeys.includes(key)),
     own("$submitTime", gettext("Sent at"), "date", "range"),

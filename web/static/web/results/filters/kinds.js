@@ -3,7 +3,7 @@
 //   describe(field, filter)   the filter in words, or a promise of them
 
 import { ask } from "../../console/ask.js";
-import { context, mayOpen } from "../../console/context.js";
+import { context, may } from "../../console/context.js";
 import { checkbox, control } from "../../console/parts.js";
 import { pickPerson } from "../../form/people.js";
 import { matching, searchableList } from "../../form/picker.js";
@@ -90,7 +90,7 @@ export const textKind = {
 const names = new Map();
 
 async function nameOf(userId) {
-  if (!names.has(userId) && Number.isInteger(userId) && mayOpen("/admin/data", "/admin/forms")) {
+  if (!names.has(userId) && Number.isInteger(userId) && may("read")) {
     // The filter works without the name, so a failure here only leaves the id on show.
     const found = await api.get("people", { userIds: userId, schId: context.schId }).catch(() => null);
     names.set(userId, found?.items[0]?.name);

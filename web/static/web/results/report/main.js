@@ -1,6 +1,6 @@
 // /admin/stats: the whole form at a glance. Every number comes counted from the server.
 
-import { admin, context, mayOpen, pageActions } from "../../console/context.js";
+import { admin, context, may, pageActions } from "../../console/context.js";
 import { button, icon, loadInto } from "../../console/parts.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
@@ -29,7 +29,7 @@ function uncounted(form) {
   const fields = form.fields.filter((field) => context.chartedTypes.includes(field.type) && !field.searchable && !field.sensitive);
   if (!fields.length) return null;
   const labels = new Intl.ListFormat(document.documentElement.lang).format(fields.slice(0, 8).map(({ label }) => label)) + (fields.length > 8 ? "…" : "");
-  const advice = mayOpen("/admin/forms")
+  const advice = may("create")
     ? gettext("Make them searchable in the designer and publish again: old answers will be counted too.")
     : gettext("Ask the form's author to make them searchable.");
   return el(".notice.no-print", {}, icon("info"), el("p", {}, gettext("These questions have no chart: %(labels)s.", { labels }), " ", advice));

@@ -1,13 +1,13 @@
 // From a figure of the report to the answers behind it.
 
-import { mayOpen } from "../../console/context.js";
+import { may } from "../../console/context.js";
 import { el } from "../../lib/dom.js";
 import { plain } from "../bars.js";
 import { ANSWERS, address, filtersInForce, place } from "../place.js";
 
 /** Null for someone who may see only the statistics. */
 export function rowsAddress({ filter, status = place().status }) {
-  if (!mayOpen(ANSWERS)) return null;
+  if (!may("read")) return null;
   const others = filtersInForce().filter((one) => JSON.stringify(one) !== JSON.stringify(filter));
   return address(ANSWERS, { form: place().form, status, filters: filter ? [...others, filter] : others });
 }
