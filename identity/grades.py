@@ -12,6 +12,24 @@ GRADE = re.compile(
     r"|^(?:[1-578]|1[01])(?=年级)"
     r"|(?<=^Grade )(?:1[01]|[1-9])(?![0-9])"
 )
+NUMBERED = re.compile(
+    r"([高初]) ?([一二三四]|[1-4](?![0-9]))"
+    r"|([一二三四五六七八九](?=[0-9])|[一二三四五六七八九1-9](?=年| ?\())"
+)
+NAMED = re.compile(
+    r"(?:[高初小]|高中|初中|小学)?[0-9]{2,4}[级届]"
+    r"|(?:十[一二]?|1[0-2])年级"
+    r"|(?:Grade|Year) [0-9]{1,2}(?![0-9])"
+)
+
+
+def grade_in(class_name: str) -> str:
+    """`高1(2)班` is in `高一`, and `七(2)班` in `七年级`. Empty if the name does not say."""
+    if numbered := NUMBERED.match(class_name):
+        year = numbered[2] or numbered[3]
+        numeral = NUMERALS[int(year) - 1] if year.isascii() else year
+        return f"{numbered[1]}{numeral}" if numbered[1] else f"{numeral}年级"
+    return named[0] if (named := NAMED.match(class_name)) else ""
 
 
 def in_grade_order(column: str) -> list[Expression | F]:

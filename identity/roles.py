@@ -22,7 +22,7 @@ class Role(models.IntegerChoices):
 
 
 TEACHING_ROLES = frozenset({Role.TEACHER, Role.LEADER, Role.SCHOOL_ADMIN})
-STAFF_ROLES = frozenset(Role) - {Role.STUDENT, Role.PARENT}
+STAFF_ROLES = TEACHING_ROLES | {Role.WORK_ACCOUNT}
 
 
 class Module(models.TextChoices):
@@ -30,6 +30,7 @@ class Module(models.TextChoices):
     DICTS = "/admin/dicts", _("Dictionaries")
     DATA = "/admin/data", _("Answers")
     STATS = "/admin/stats", _("Statistics")
+    CLASS_FORMS = "/admin/class-forms", _("Class forms")
 
 
 def platform_id(text: str) -> int | None:

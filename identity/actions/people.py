@@ -17,7 +17,7 @@ from identity.directory import is_built_in, mirror
 from identity.login import throttle
 from identity.login.modes import uses_passwords
 from identity.login.passwords import give_first_password
-from identity.models import ClassMember, Guardianship, Membership, PasswordTries, Person
+from identity.models import ClassMember, GradeHead, Guardianship, Membership, PasswordTries, Person
 from identity.rosters import members
 from identity.viewer import Viewer
 
@@ -87,6 +87,7 @@ def remove_people(viewer: Viewer, user_ids: Collection[int]) -> None:
 def dismiss(school_id: int, leavers: Sequence[int]) -> None:
     """For a caller that has checked its right, inside its transaction."""
     delete_in(ClassMember.objects.filter(school_class__school=school_id), "person", leavers)
+    delete_in(GradeHead.objects.filter(school=school_id), "person", leavers)
     for end in ("guardian", "pupil"):
         delete_in(Guardianship.objects.filter(school=school_id), end, leavers)
     delete_in(Membership.objects.filter(school=school_id), "person", leavers)

@@ -8,6 +8,7 @@ from django.db.models import Model
 from identity.actions.plan import ATTRIBUTES, Change
 from identity.actions.records import PersonKey, SavedPerson, plain_label
 from identity.batching import BATCH, batches, delete_in
+from identity.grades import grade_in
 from identity.login.modes import uses_passwords
 from identity.login.passwords import give_first_password, plain_login_name
 from identity.models import ClassMember, Guardianship, Membership, MembershipRole, Person, SchoolClass
@@ -127,7 +128,9 @@ class Store:
         altered = self._altering("classes", "roles")
         classes = {plain_label(row.name): row for row in SchoolClass.objects.filter(school=self.school_id)}
         missing = {name for change in altered for name in change.after.classes} - classes.keys()
-        new = {name: SchoolClass(school_id=self.school_id, name=name) for name in missing}
+        new = {
+            name: SchoolClass(school_id=self.school_id, name=name, grade=grade_in(name)) for name in missing
+        }
         SchoolClass.objects.bulk_create(new.values(), BATCH)
         classes |= new
         places = ClassMember.objects.filter(school_class__school=self.school_id)

@@ -1,11 +1,12 @@
 from identity.models.audit import AuditEntry
-from identity.models.classes import ClassMember, Guardianship, SchoolClass
+from identity.models.classes import ClassMember, GradeHead, Guardianship, SchoolClass
 from identity.models.logins import PasswordTries
 from identity.models.people import Membership, MembershipRole, Person, RegisteredApp, School
 
 __all__ = [
     "AuditEntry",
     "ClassMember",
+    "GradeHead",
     "Guardianship",
     "Membership",
     "MembershipRole",

@@ -15,6 +15,7 @@ class SchoolClass(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     school = models.ForeignKey(School, models.PROTECT, related_name="classes")
     name = ExactCharField(_("Class name"), max_length=CLASS_NAME_LENGTH)
+    grade = ExactCharField(_("Grade"), max_length=CLASS_NAME_LENGTH, blank=True, default="")
 
     class Meta:
         verbose_name = _("class")
@@ -32,9 +33,26 @@ class ClassMember(models.Model):
     school_class = models.ForeignKey(SchoolClass, models.CASCADE, related_name="members")
     person = models.ForeignKey(Person, models.PROTECT, related_name="class_places")
     teaches = models.BooleanField(default=False)
+    is_class_teacher = models.BooleanField(default=False)
+    school_subject = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True, default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["school_class", "person"], name="one_place_per_class")]
+
+    def __str__(self) -> str:
+        return str(self.person)
+
+
+class GradeHead(models.Model):
+    """A grade is only a name that classes share, so it may have a head before it has a class."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    school = models.ForeignKey(School, models.PROTECT, related_name="grade_heads")
+    grade = ExactCharField(max_length=CLASS_NAME_LENGTH)
+    person = models.ForeignKey(Person, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["school", "grade", "person"], name="each_head_once")]
 
     def __str__(self) -> str:
         return str(self.person)

@@ -97,7 +97,7 @@ def _record(row: Row) -> PersonRecord:
     # A list of staff takes nobody's place as an admin or a parent, and a list of parents nobody's post.
     kept = {Role.SCHOOL_ADMIN} if roles and Role.STUDENT in roles else {Role.SCHOOL_ADMIN, Role.PARENT}
     if roles == frozenset({Role.PARENT}):
-        kept, classes = set(STAFF_ROLES), None
+        kept, classes = {*STAFF_ROLES, Role.BUREAU}, None
     return PersonRecord(
         number=min(numbers, default=None),
         user_id=row.read("user_id", cells.as_user_id),

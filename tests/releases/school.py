@@ -9,7 +9,7 @@ from PIL import Image
 from answers import tallies
 from answers.models import Ledger
 from events.robots import set_robot
-from identity.models import RegisteredApp
+from identity.models import GradeHead, RegisteredApp
 from identity.roles import Module, Role
 from tests.callers import App, Caller, ok
 from tests.events.families import guard, remind, seat
@@ -57,6 +57,7 @@ def furnish():
     pupil, absent, leaver = (member(Role.STUDENT) for _ in range(3))
     mother = member(Role.PARENT, email="mother@example.com")
     seat("一班", pupil, absent, teacher=admin)
+    GradeHead.objects.create(school=school, grade="高一", person=admin.person)
     guard(mother, pupil, absent)
     log_in("nobody", "wrong")
     app = App(RegisteredApp.objects.create(key="svc-hall", name="办事大厅").key)
