@@ -55,8 +55,10 @@ def classes_of(school_id: int, user_ids: Iterable[int]) -> dict[int, UUID | None
     return dict(people.values_list(*columns))
 
 
-def listed(people: QuerySet[Membership], start: int = 0, stop: int | None = None) -> list[Member]:
-    """By class, then number."""
+def listed(
+    people: QuerySet[Membership], start: int = 0, stop: int | None = None, then_by: str = "number"
+) -> list[Member]:
+    """In the order of their classes."""
     columns = ["person", "person__name", "number", "person__email", "class_id", "class_name"]
-    order = [*in_grade_order("class_name"), "number", "person"]
+    order = [*in_grade_order("class_name"), then_by, "person"]
     return [Member(*row) for row in with_class(people).order_by(*order).values_list(*columns)[start:stop]]

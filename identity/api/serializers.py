@@ -40,8 +40,9 @@ class PeopleQuerySerializer(Serializer):
         allow_blank=True,
         trim_whitespace=True,
         max_length=NAME_LENGTH,
-        help_text="A name or a number.",
+        help_text="Part of a name, or the start of a number that the caller is shown.",
     )
+    staff = Boolean(default=False, help_text="Search only the school's staff.")
     user_ids = serializers.ListField(
         child=Integer(),
         default=list,

@@ -48,7 +48,7 @@ class PeopleView(AdminView):
         if query["user_ids"]:
             found = people_by_id(self.viewer, query["user_ids"])
         else:
-            found = find_people(self.viewer, query["keyword"])
+            found = find_people(self.viewer, query["keyword"], query["staff"])
         return Response(PeopleSerializer({"items": found}).data)
 
 
