@@ -10,11 +10,15 @@ from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from identity.grades import in_grade_order
-from identity.models import ClassMember, Guardianship, SchoolClass
+from identity.models import ClassMember, GradeHead, Guardianship, SchoolClass
 
 
 def places_in(school_id: int) -> QuerySet[ClassMember]:
     return ClassMember.objects.filter(school_class__school=school_id, **_present("person", school_id))
+
+
+def heads_in(school_id: int) -> QuerySet[GradeHead]:
+    return GradeHead.objects.filter(school=school_id, **_present("person", school_id))
 
 
 def guardianships_in(school_id: int) -> QuerySet[Guardianship]:

@@ -1,4 +1,4 @@
-"""The grade in a class's name: how classes sort, and what each may be called next year."""
+"""The grade in a class's name: which it is, how classes sort, and what each may be called next year."""
 
 import re
 
@@ -16,11 +16,9 @@ NUMBERED = re.compile(
     r"([高初]) ?([一二三四]|[1-4](?![0-9]))"
     r"|([一二三四五六七八九](?=[0-9])|[一二三四五六七八九1-9](?=年| ?\())"
 )
-NAMED = re.compile(
-    r"(?:[高初小]|高中|初中|小学)?[0-9]{2,4}[级届]"
-    r"|(?:十[一二]?|1[0-2])年级"
-    r"|(?:Grade|Year) [0-9]{1,2}(?![0-9])"
-)
+NAMED = re.compile(r"(?:十[一二]?|1[0-2])年级|(?:Grade|Year) [0-9]{1,2}(?![0-9])")
+COHORT = re.compile(r"(?:[高初小]|高中|初中|小学)?[0-9]{2,4}[级届]")
+SPELT_GRADE = re.compile(r"(?:[高初] ?)?[一二三四五六七八九1-9](?:年级?组?)?")
 
 
 def grade_in(class_name: str) -> str:
@@ -29,7 +27,17 @@ def grade_in(class_name: str) -> str:
         year = numbered[2] or numbered[3]
         numeral = NUMERALS[int(year) - 1] if year.isascii() else year
         return f"{numbered[1]}{numeral}" if numbered[1] else f"{numeral}年级"
-    return named[0] if (named := NAMED.match(class_name)) else ""
+    return named[0] if (named := NAMED.match(class_name) or COHORT.match(class_name)) else ""
+
+
+def usual_spelling(label: str) -> str:
+    """One spelling for each grade, so that `高1年级` and `7` find the classes of `高一` and `七年级`."""
+    return (SPELT_GRADE.fullmatch(label) and grade_in(f"{label}年")) or label
+
+
+def tells_year(class_name: str) -> bool:
+    """`2026级1班` tells only when its pupils came, and `火箭班` nothing."""
+    return bool(NUMBERED.match(class_name) or NAMED.match(class_name))
 
 
 def in_grade_order(column: str) -> list[Expression | F]:
@@ -40,9 +48,9 @@ def in_grade_order(column: str) -> list[Expression | F]:
     return [Left(name, 2), Length(column), name]
 
 
-def promoted(class_name: str) -> str:
-    """Only a suggestion. A final year keeps its name, as does one with no grade, such as `2026级1班`."""
-    return GRADE.sub(lambda grade: _next(grade[0]), class_name, count=1)
+def promoted(name: str) -> str:
+    """A suggestion for a class or a grade. A final year keeps its name, as does `2026级1班`."""
+    return GRADE.sub(lambda grade: _next(grade[0]), name, count=1)
 
 
 def _next(grade: str) -> str:

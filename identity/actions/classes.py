@@ -1,43 +1,72 @@
-"""Keeping a school's classes. Answers know nothing of classes, so none of this touches one."""
+"""Keeping a school's classes. An answer keeps its class by name, so none of this touches one."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, NotFound, Problem, refuse_any
 from formcenter.transactions import retried_on_deadlock, writing
 from identity import audit
 from identity.actions.people import remove_people
-from identity.actions.records import plain_label, text_faults
+from identity.actions.records import plain_grade, plain_label, text_faults
 from identity.actions.register import kept_school, read_register
 from identity.batching import BATCH, delete_in
-from identity.models import ClassMember, Guardianship, MembershipRole, SchoolClass
+from identity.grades import grade_in
+from identity.models import ClassMember, GradeHead, Guardianship, MembershipRole, SchoolClass
 from identity.models.classes import CLASS_NAME_LENGTH
 from identity.roles import Role
 from identity.viewer import Viewer
 
 
+@dataclass(frozen=True)
+class Teacher:
+    """In one class."""
+
+    user_id: int
+    school_subject: str = ""
+    is_class_teacher: bool = False
+
+
 @retried_on_deadlock
 @writing()
-def save_class(viewer: Viewer, class_id: UUID | None, name: str, teachers: Collection[int]) -> SchoolClass:
+def save_class(
+    viewer: Viewer, class_id: UUID | None, name: str, teachers: Collection[Teacher], grade: str | None = None
+) -> SchoolClass:
     classes = _locked_classes(viewer, [class_id] if class_id else [])
     school_class = classes[class_id] if class_id else SchoolClass(school_id=viewer.school_id)
-    school_class.name = plain_label(name)
-    names = {key: row.name for key, row in classes.items()} | {school_class.id: school_class.name}
+    name = plain_label(name)
+    teachers = [replace(each, school_subject=plain_label(each.school_subject)) for each in teachers]
+    school_class.name, school_class.grade = name, _next_grade(school_class, name, grade)
+    names = {key: row.name for key, row in classes.items()} | {school_class.id: name}
     problems = [Problem("name", fault) for _key, fault in _name_faults(names, [school_class.id])]
-    register = read_register(viewer.school_id, teachers)
-    if not all(user_id in register and register[user_id].standing.teaches for user_id in teachers):
-        problems.append(Problem("teachers", _("Only teachers of this school can teach a class.")))
-    refuse_any(problems)
+    problems += [Problem("grade", fault) for fault in _label_faults(school_class.grade)]
+    refuse_any(problems + [Problem("teachers", fault) for fault in _teacher_faults(viewer, teachers)])
     school_class.save()
-    (school_class.members.filter(teaches=True) | school_class.members.filter(person__in=teachers)).delete()
+    user_ids = [each.user_id for each in teachers]
+    school_class.members.filter(Q(teaches=True) | Q(person__in=user_ids)).delete()
     ClassMember.objects.bulk_create(
-        ClassMember(school_class=school_class, person_id=user_id, teaches=True) for user_id in set(teachers)
+        ClassMember(
+            school_class=school_class,
+            person_id=each.user_id,
+            teaches=True,
+            is_class_teacher=each.is_class_teacher,
+            school_subject=each.school_subject,
+        )
+        for each in teachers
     )
     audit.record(
-        viewer, "class.saved", school_class.id.hex, name=school_class.name, teachers=sorted(teachers)
+        viewer,
+        "class.saved",
+        school_class.id.hex,
+        name=name,
+        grade=school_class.grade,
+        teachers=sorted(user_ids),
+        class_teachers=sorted(each.user_id for each in teachers if each.is_class_teacher),
+        school_subjects={str(each.user_id): each.school_subject for each in teachers if each.school_subject},
     )
     return school_class
 
@@ -60,17 +89,26 @@ def move_pupils(viewer: Viewer, user_ids: Collection[int], class_id: UUID | None
 @retried_on_deadlock
 @writing()
 def roll_over(
-    viewer: Viewer, names: Mapping[UUID, str], closing: Collection[UUID] = (), leave_school: bool = False
+    viewer: Viewer,
+    names: Mapping[UUID, str],
+    closing: Collection[UUID] = (),
+    leave_school: bool = False,
+    grades: Mapping[UUID, str] | None = None,
 ) -> None:
     """Renames classes all at once, so one may take the name that another gives up, and closes others.
 
+    `grades` are for classes whose grade does not follow their name. Grade heads go along with their classes.
     With `leave_school`, the pupils of the closed classes leave, and so do parents with no other child here.
     A problem's field is the id of its class.
     """
-    classes = _locked_classes(viewer, [*names, *closing])
+    grades = grades or {}
+    classes = _locked_classes(viewer, [*names, *closing, *grades])
     final = {key: plain_label(names.get(key, row.name)) for key, row in classes.items() if key not in closing}
     renamed = {key: name for key, name in final.items() if key in names and name != classes[key].name}
-    refuse_any(Problem(key.hex, fault) for key, fault in _name_faults(final, renamed))
+    next_grades = {key: _next_grade(classes[key], name, grades.get(key)) for key, name in final.items()}
+    regraded = {key: grade for key, grade in next_grades.items() if grade != classes[key].grade}
+    faults = [(key, fault) for key, grade in regraded.items() for fault in _label_faults(grade)]
+    refuse_any(Problem(key.hex, fault) for key, fault in [*_name_faults(final, renamed), *faults])
 
     seats = ClassMember.objects.filter(school_class__in=closing, teaches=False)
     if leave_school and (graduates := set(seats.values_list("person", flat=True))):
@@ -81,13 +119,49 @@ def roll_over(
         SchoolClass.objects.bulk_update(
             [SchoolClass(id=key, name=name) for key, name in step.items()], ["name"]
         )
+    SchoolClass.objects.bulk_update(
+        [SchoolClass(id=key, grade=grade) for key, grade in regraded.items()], ["grade"]
+    )
+    moved_heads = _move_heads(viewer.school_id, _successors(classes.values(), next_grades))
     audit.record(
         viewer,
         "classes.rolled_over",
         "",
         renamed={classes[key].name: name for key, name in renamed.items()},
+        grades={final[key]: grade for key, grade in regraded.items()},
         closed=[classes[key].name for key in closing],
+        heads=moved_heads,
     )
+
+
+def _next_grade(row: SchoolClass, name: str, typed: str | None) -> str:
+    """A grade that was read from the old name follows the new one, unless another is typed."""
+    grade = row.grade if typed is None else plain_grade(typed)
+    follows_name = not grade or grade == row.grade == grade_in(row.name)
+    return (follows_name and grade_in(name)) or grade
+
+
+def _successors(classes: Iterable[SchoolClass], next_grades: Mapping[UUID, str]) -> dict[str, str]:
+    """For each grade, the one that most of its classes go to: empty if they all close."""
+    votes = defaultdict[str, Counter[str]](Counter)
+    for row in classes:
+        votes[row.grade].update([next_grades[row.id]] if row.id in next_grades else [])
+    return {grade: max(sorted(to), key=to.__getitem__, default="") for grade, to in votes.items()}
+
+
+def _move_heads(school_id: int, successors: Mapping[str, str]) -> dict[str, list[str]]:
+    """Gives the grades that each head who moved has now, by user id."""
+    heads = GradeHead.objects.filter(school=school_id)
+    before = set(heads.values_list("person", "grade"))
+    after = {(user_id, new) for user_id, grade in before if (new := successors.get(grade, grade))}
+    heads.delete()
+    GradeHead.objects.bulk_create(
+        GradeHead(school_id=school_id, person_id=user_id, grade=grade) for user_id, grade in after
+    )
+    return {
+        str(moved): sorted(grade for user_id, grade in after if user_id == moved)
+        for moved, _grade in sorted(before ^ after)
+    }
 
 
 def _locked_classes(viewer: Viewer, needed: Collection[UUID]) -> dict[UUID, SchoolClass]:
@@ -103,6 +177,22 @@ def _name_faults(names: Mapping[UUID, str], changed: Collection[UUID]) -> Iterat
         yield from ((key, fault) for fault in text_faults(names[key], CLASS_NAME_LENGTH))
         if names[key] and uses[names[key]] > 1:
             yield key, _("Another class would have the name “%(name)s” too.") % {"name": names[key]}
+
+
+def _teacher_faults(viewer: Viewer, teachers: Collection[Teacher]) -> Iterator[str]:
+    user_ids = {each.user_id for each in teachers}
+    register = read_register(viewer.school_id, user_ids)
+    if not all(user_id in register and register[user_id].standing.teaches for user_id in user_ids):
+        yield _("Only teachers of this school can teach a class.")
+    if len(user_ids) < len(teachers):
+        yield _("List each teacher once, with all of their subjects.")
+    for each in teachers:
+        yield from _label_faults(each.school_subject)
+
+
+def _label_faults(label: str) -> Iterable[str]:
+    """Of a grade or a subject, which may be empty."""
+    return text_faults(label, CLASS_NAME_LENGTH) if label else ()
 
 
 def _parents_only_of(pupils: set[int], school_id: int) -> set[int]:

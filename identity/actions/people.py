@@ -14,10 +14,19 @@ from identity.actions.register import Entry, kept_school, read_register
 from identity.actions.store import LoginNames, Store
 from identity.batching import BATCH, batches, delete_in
 from identity.directory import is_built_in, mirror
+from identity.grades import tells_year
 from identity.login import throttle
 from identity.login.modes import uses_passwords
 from identity.login.passwords import give_first_password
-from identity.models import ClassMember, GradeHead, Guardianship, Membership, PasswordTries, Person
+from identity.models import (
+    ClassMember,
+    GradeHead,
+    Guardianship,
+    Membership,
+    PasswordTries,
+    Person,
+    SchoolClass,
+)
 from identity.rosters import members
 from identity.viewer import Viewer
 
@@ -37,6 +46,7 @@ def save_people(viewer: Viewer, records: Sequence[PersonRecord]) -> list[SavedPe
         if plan.problems:
             raise InvalidRecords(plan.problems)
         saved = Store(viewer, plan.changes).write()
+        _grade_classes(viewer, prepared, plan)
         added = [person.user_id for person in saved if person.created]
         changed = {
             str(person.user_id): list(filter(change.alters, ATTRIBUTES))
@@ -112,6 +122,22 @@ def _prepared(viewer: Viewer, records: Sequence[PersonRecord]) -> list[PersonRec
         mirror().refresh(named - mirrored)
     kept_school(viewer)
     return prepared
+
+
+def _grade_classes(viewer: Viewer, records: Sequence[PersonRecord], plan: Plan) -> None:
+    """Only by pupils: a teacher who is listed under one grade may teach in several."""
+    grades = {
+        name: record.grade
+        for record, change in zip(records, plan.changes, strict=True)
+        if record.grade and change.after.is_pupil
+        for name in record.classes or ()
+        if not tells_year(name)
+    }
+    for row in SchoolClass.objects.filter(school=viewer.school_id, name__in=grades):
+        if row.grade != grades[row.name]:
+            row.grade = grades[row.name]
+            row.save(update_fields=["grade"])
+            audit.record(viewer, "class.saved", row.id.hex, name=row.name, grade=row.grade)
 
 
 def _members(viewer: Viewer, user_ids: Collection[int]) -> dict[int, Entry]:

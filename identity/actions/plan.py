@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
@@ -12,14 +13,17 @@ from identity.directory import is_built_in
 from identity.login.modes import uses_cas
 from identity.models import Membership, Person
 from identity.models.people import NUMBER_LENGTH
-from identity.roles import Role
+from identity.roles import Module, Role
 from identity.viewer import Viewer
 
 Faults = Iterator[tuple[str, str]]
 
 ATTRIBUTES = tuple(attribute.name for attribute in fields(Standing))
 HELD_IN_EVERY_SCHOOL = ("name", "email", "enabled")
-LOCAL_BESIDE_USERBASE = ("number", "email", "classes", "guardians")
+OF_CLASSES = ("classes", "school_subjects", "class_teacher_of")
+"""What is stored with a person's places in classes."""
+KEPT_BY_DIRECTORY = ("name", "enabled", "super_admin", "roles", "modules", "sees_all")
+"""Beside UserBase, a record changes none of these."""
 
 
 @dataclass
@@ -80,20 +84,18 @@ class Plan:
         key = record.user_id or record.number or ""
         entry = self.register.get(key) or self.outsiders.get(record.user_id or 0) or Entry(record.user_id)
         before = entry.standing
-        settable = ATTRIBUTES if self.built_in else LOCAL_BESIDE_USERBASE
+        settable = ("number", "email", *(KEPT_BY_DIRECTORY if self.built_in else ()))
         given = {name: value for name in settable if (value := getattr(record, name)) is not None}
-        given.pop("guardians", None)
         if "number" in given:
             given["number"] = record.number or None
         if "roles" in given:
             given["roles"] |= before.roles & record.kept_roles
-        classes = given.pop("classes", None)
         after = replace(before, **given)
-        if classes is None and (after.is_pupil, after.teaches) != (before.is_pupil, before.teaches):
-            classes = ()
-        if after.roles == {Role.PARENT}:
-            classes = ()  # sheets list a parent under the child's class
-        return Change(entry, after if classes is None else replace(after, classes=frozenset(classes)))
+        if record.modules is None and not entry.is_member and after.teaches and Role.TEACHER in after.roles:
+            after = replace(after, modules=frozenset({Module.CLASS_FORMS}))
+        if (after.is_pupil, after.teaches) != (before.is_pupil, before.teaches):
+            after = replace(after, **dict.fromkeys((*OF_CLASSES, "head_of"), frozenset[Any]()))
+        return Change(entry, _placed(after, record))
 
     def _identity_faults(self, record: PersonRecord, change: Change) -> Faults:
         if not change.key:
@@ -132,10 +134,8 @@ class Plan:
             yield "name", _("Someone new needs a name.")
         if not after.roles and (change.alters("roles") or not change.entry.is_member):
             yield "roles", _("A person needs at least one role.")
-        elif change.alters("classes") and after.classes and not (after.is_pupil or after.teaches):
-            yield "classes", _("Only pupils and teachers have classes.")
-        if after.is_pupil and len(after.classes) > 1:
-            yield "classes", _("A pupil sits in one class only.")
+        elif not after.teaches:
+            yield from _not_a_teacher(record, change)
 
     def _overreach(self, change: Change) -> Faults:
         if change.alters("super_admin") and not self.viewer.super_admin:
@@ -172,6 +172,40 @@ class Plan:
             return self._listed.get(key)
         entry = self.register[key]
         return self._listed.get(entry.user_id or key) or Change(entry, entry.standing)
+
+
+def _placed(standing: Standing, record: PersonRecord) -> Standing:
+    """With the record's classes and posts. A class that stays keeps its subject and its class teacher."""
+    classes = standing.classes if record.classes is None else frozenset(record.classes)
+    if standing.roles == {Role.PARENT}:
+        classes = frozenset()  # sheets list a parent under the child's class
+    led = standing.class_teacher_of & classes if record.class_teacher_of is None else record.class_teacher_of
+    subjects = dict(standing.school_subjects)
+    if standing.teaches:
+        classes = classes.union(led)
+        if record.school_subject is None:
+            subjects |= dict.fromkeys(classes - standing.classes, standing.usual_subject)
+        else:
+            subjects = dict.fromkeys(classes, record.school_subject)
+    return replace(
+        standing,
+        classes=classes,
+        school_subjects=frozenset((name, subjects[name]) for name in classes if subjects.get(name)),
+        class_teacher_of=frozenset(led),
+        head_of=standing.head_of if record.head_of is None else frozenset(record.head_of),
+    )
+
+
+def _not_a_teacher(record: PersonRecord, change: Change) -> Faults:
+    after = change.after
+    if record.class_teacher_of:
+        yield "class_teacher_of", _("Only a teacher can be a class teacher.")
+    if record.head_of:
+        yield "head_of", _("Only a teacher can be the head of a grade.")
+    if after.is_pupil and len(after.classes) > 1:
+        yield "classes", _("A pupil sits in one class only.")
+    elif after.classes and not after.is_pupil and any(map(change.alters, ("roles", *OF_CLASSES))):
+        yield "classes", _("Only pupils and teachers have classes.")
 
 
 def named_in(records: Sequence[PersonRecord]) -> set[PersonKey]:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Problem
 from formcenter.serializers import MAX_ID
+from identity.grades import usual_spelling
 from identity.models.classes import CLASS_NAME_LENGTH
 from identity.models.people import NAME_LENGTH, NUMBER_LENGTH
 from identity.roles import Module, Role
@@ -36,9 +37,18 @@ class PersonRecord:
     """Roles that stay if they are held, though `roles` omits them."""
     classes: tuple[str, ...] | None = None
     """By name: the one a pupil sits in, or those a teacher teaches. New names become classes."""
+    grade: str | None = None
+    """That of a pupil's class, where the class's name does not tell it."""
+    school_subject: str | None = None
+    """What a teacher teaches in each of their classes."""
+    class_teacher_of: tuple[str, ...] | None = None
+    """By name. They teach these too, whatever `classes` says."""
+    head_of: tuple[str, ...] | None = None
+    """Grades."""
     guardians: tuple[PersonKey, ...] | None = None
     """People of the school, or of the same list."""
     modules: frozenset[Module] | None = None
+    """A new teacher for whom this is None gets the right to make class forms."""
     sees_all: bool | None = None
     enabled: bool | None = None
     super_admin: bool | None = None
@@ -83,14 +93,23 @@ def plain_label(typed: str) -> str:
     return plain_name(unicodedata.normalize("NFKC", typed))
 
 
+def plain_grade(typed: str) -> str:
+    return usual_spelling(plain_label(typed))
+
+
 def tidied(record: PersonRecord) -> PersonRecord:
     classes, guardians = record.classes, record.guardians
+    led, grades = record.class_teacher_of, record.head_of
     return replace(
         record,
         number=record.number and plain_label(record.number),
         name=record.name and plain_name(record.name),
         email=record.email and plain_label(record.email),
         classes=classes and tuple(map(plain_label, classes)),
+        grade=record.grade and plain_grade(record.grade),
+        school_subject=record.school_subject and plain_label(record.school_subject),
+        class_teacher_of=led and tuple(map(plain_label, led)),
+        head_of=grades and tuple(map(plain_grade, grades)),
         guardians=guardians and tuple(plain_label(key) if isinstance(key, str) else key for key in guardians),
     )
 
@@ -118,8 +137,16 @@ def malformed(record: PersonRecord) -> Iterator[tuple[str, str]]:
         yield from (("name", fault) for fault in text_faults(record.name, NAME_LENGTH))
     if record.email and not _is_address(record.email):
         yield "email", _("This is not an e-mail address.")
-    for name in record.classes or ():
-        yield from (("classes", fault) for fault in text_faults(name, CLASS_NAME_LENGTH))
+    labels = {
+        "classes": record.classes,
+        "grade": record.grade and [record.grade],
+        "school_subject": record.school_subject and [record.school_subject],
+        "class_teacher_of": record.class_teacher_of,
+        "head_of": record.head_of,
+    }
+    for attribute, texts in labels.items():
+        for text in texts or ():
+            yield from ((attribute, fault) for fault in text_faults(text, CLASS_NAME_LENGTH))
 
 
 def _is_address(email: str) -> bool:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Conflict
 from identity.actions.records import CONTROL_CHARACTER, PersonKey, plain_label
-from identity.models import ClassMember, Guardianship, Membership, MembershipRole, School
+from identity.models import ClassMember, GradeHead, Guardianship, Membership, MembershipRole, School
 from identity.roles import TEACHING_ROLES, Role
 from identity.viewer import Viewer
 
@@ -31,6 +31,10 @@ class Standing:
     modules: frozenset[str] = frozenset()
     sees_all: bool = False
     classes: frozenset[str] = frozenset()
+    school_subjects: frozenset[tuple[str, str]] = frozenset()
+    """Pairs of a class and what they teach there."""
+    class_teacher_of: frozenset[str] = frozenset()
+    head_of: frozenset[str] = frozenset()
     guardians: frozenset[PersonKey] = frozenset()
     """User ids; only someone who has none yet goes by their number."""
 
@@ -41,6 +45,12 @@ class Standing:
     @property
     def teaches(self) -> bool:
         return not self.is_pupil and not self.roles.isdisjoint(TEACHING_ROLES)
+
+    @property
+    def usual_subject(self) -> str:
+        """What they teach, unless that differs from class to class."""
+        taught = {subject for _class_name, subject in self.school_subjects}
+        return taught.pop() if len(taught) == 1 else ""
 
 
 @dataclass(frozen=True)
@@ -86,9 +96,15 @@ def read_register(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
     people = memberships.values("person")
     held = MembershipRole.objects.filter(membership__in=memberships)
     places = ClassMember.objects.filter(school_class__school=school_id, person__in=people)
+    heads = GradeHead.objects.filter(school=school_id, person__in=people)
     ties = Guardianship.objects.filter(school=school_id, pupil__in=people)
     roles = _grouped(held.values_list("membership__person", "role"))
-    classes = _grouped(places.values_list("person", "school_class__name"))
+    columns = ["person", "school_class__name", "school_subject", "is_class_teacher"]
+    classes = _grouped(
+        (user_id, (plain_label(name), subject, leads))
+        for user_id, name, subject, leads in places.values_list(*columns)
+    )
+    grades = _grouped(heads.values_list("person", "grade"))
     guardians = _grouped(ties.values_list("pupil", "guardian"))
 
     register: dict[PersonKey, Entry] = {}
@@ -103,7 +119,10 @@ def read_register(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
             frozenset(roles[person.id]),
             frozenset(row.modules),
             row.sees_all,
-            frozenset(map(plain_label, classes[person.id])),
+            frozenset(name for name, _subject, _leads in classes[person.id]),
+            frozenset((name, subject) for name, subject, _leads in classes[person.id] if subject),
+            frozenset(name for name, _subject, leads in classes[person.id] if leads),
+            frozenset(grades[person.id]),
             frozenset(guardians[person.id]),
         )
         register[row.number or person.id] = register[person.id] = Entry(

@@ -5,13 +5,21 @@ from itertools import count
 
 from django.db.models import Model
 
-from identity.actions.plan import ATTRIBUTES, Change
+from identity.actions.plan import ATTRIBUTES, OF_CLASSES, Change
 from identity.actions.records import PersonKey, SavedPerson, plain_label
 from identity.batching import BATCH, batches, delete_in
 from identity.grades import grade_in
 from identity.login.modes import uses_passwords
 from identity.login.passwords import give_first_password, plain_login_name
-from identity.models import ClassMember, Guardianship, Membership, MembershipRole, Person, SchoolClass
+from identity.models import (
+    ClassMember,
+    GradeHead,
+    Guardianship,
+    Membership,
+    MembershipRole,
+    Person,
+    SchoolClass,
+)
 from identity.viewer import Viewer
 
 PERSON_COLUMNS = {"name": "name", "email": "email", "enabled": "is_active", "super_admin": "super_admin"}
@@ -45,6 +53,7 @@ class Store:
         self._write_memberships()
         self._write_roles()
         self._write_classes()
+        self._write_heads()
         self._write_guardians()
         return [
             SavedPerson(
@@ -125,7 +134,7 @@ class Store:
         MembershipRole.objects.bulk_create(rows, BATCH)
 
     def _write_classes(self) -> None:
-        altered = self._altering("classes", "roles")
+        altered = self._altering("roles", *OF_CLASSES)
         classes = {plain_label(row.name): row for row in SchoolClass.objects.filter(school=self.school_id)}
         missing = {name for change in altered for name in change.after.classes} - classes.keys()
         new = {
@@ -137,12 +146,26 @@ class Store:
         delete_in(places, "person", [self._id(change.key) for change in altered if change.entry.has_account])
         rows = (
             ClassMember(
-                school_class_id=classes[name].id, person_id=self._id(change.key), teaches=change.after.teaches
+                school_class_id=classes[name].id,
+                person_id=self._id(change.key),
+                teaches=change.after.teaches,
+                is_class_teacher=name in change.after.class_teacher_of,
+                school_subject=dict(change.after.school_subjects).get(name, ""),
             )
             for change in altered
             for name in change.after.classes
         )
         ClassMember.objects.bulk_create(rows, BATCH)
+
+    def _write_heads(self) -> None:
+        altered, heads = self._altering("head_of"), GradeHead.objects.filter(school=self.school_id)
+        delete_in(heads, "person", [self._id(change.key) for change in altered if change.entry.has_account])
+        rows = (
+            GradeHead(school_id=self.school_id, grade=grade, person_id=self._id(change.key))
+            for change in altered
+            for grade in change.after.head_of
+        )
+        GradeHead.objects.bulk_create(rows, BATCH)
 
     def _write_guardians(self) -> None:
         altered, ties = self._altering("guardians"), Guardianship.objects.filter(school=self.school_id)

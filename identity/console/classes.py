@@ -1,4 +1,6 @@
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from django import forms
@@ -11,40 +13,20 @@ from django.utils.translation import gettext_lazy as _
 from unfold import decorators
 
 from identity.actions.classes import roll_over, save_class
-from identity.classes import classes_in, places_in
+from identity.classes import classes_in, heads_in, places_in
 from identity.console.base import EditableAdmin
-from identity.console.forms import ActionForm, ticks
+from identity.console.class_form import ClassForm
+from identity.console.forms import ActionForm
 from identity.directory import is_built_in
-from identity.grades import promoted
-from identity.models import Membership, SchoolClass
-from identity.roles import PLATFORM, TEACHING_ROLES, Role
+from identity.grades import grade_in, promoted
+from identity.models import ClassMember, SchoolClass
+from identity.roles import PLATFORM, Role
 from identity.session import viewer_of
 
 View = TypeVar("View")
 
 # Unfold annotates its decorator as the record that it makes later.
 list_button: Callable[..., Callable[[View], View]] = decorators.action  # type: ignore[assignment]
-
-
-class ClassForm(ActionForm):
-    name = forms.CharField(label=_("Class name"))
-
-    def __init__(self, request: HttpRequest, row: SchoolClass | None) -> None:
-        teachers = list(row.members.filter(teaches=True).values_list("person", flat=True)) if row else []
-        super().__init__(request, name=row and row.name, teachers=teachers)
-        staff = Membership.objects.filter(school=self.viewer.school_id, roles__role__in=TEACHING_ROLES)
-        people = staff.exclude(roles__role=Role.STUDENT).order_by("person__name").distinct()
-        self.fields["teachers"] = ticks(
-            _("Teachers"),
-            [
-                (user_id, f"{name} ({number})" if number else name)
-                for user_id, name, number in people.values_list("person", "person__name", "number")
-            ],
-            int,
-            help_text=_(
-                "To put pupils in, tick them in the list of people and choose “Move to another class”."
-            ),
-        )
 
 
 class RollOverForm(ActionForm):
@@ -61,13 +43,20 @@ class RollOverForm(ActionForm):
             self.fields[row.id.hex] = forms.CharField(
                 label=row.name, initial=promoted(row.name), required=False
             )
+            if row.grade != grade_in(row.name):
+                self.fields[f"grade_{row.id.hex}"] = forms.CharField(
+                    label=_("Grade"), initial=promoted(row.grade), required=False
+                )
             self.fields[f"close_{row.id.hex}"] = forms.BooleanField(label=_("Graduates"), required=False)
         if not is_built_in():
             self.drop("leave_school")
 
-    def rows(self) -> list[tuple[SchoolClass, forms.BoundField, forms.BoundField]]:
-        self.visible_fields()  # styles them
-        return [(row, self[row.id.hex], self[f"close_{row.id.hex}"]) for row in self.classes]
+    def rows(self) -> list[tuple[SchoolClass, forms.BoundField, forms.BoundField | None, forms.BoundField]]:
+        fields = {field.name: field for field in self.visible_fields()}
+        return [
+            (row, fields[row.id.hex], fields.get(f"grade_{row.id.hex}"), fields[f"close_{row.id.hex}"])
+            for row in self.classes
+        ]
 
 
 class DeleteForm(ActionForm):
@@ -80,8 +69,7 @@ class DeleteForm(ActionForm):
 class ClassAdmin(EditableAdmin):
     icon, rank = "groups", 11
     purpose = _("Classes and their teachers, for rosters and progress.")
-    list_display = ["name", "pupil_count", "teacher_names"]
-    search_fields = ["name"]
+    search_fields = ["name", "grade"]
     actions = ["close"]
     actions_list: Any = ["new_year"]
 
@@ -93,6 +81,15 @@ class ClassAdmin(EditableAdmin):
         teachers = places_in(school_id).filter(teaches=True).select_related("person")
         return classes_in(school_id).prefetch_related(Prefetch("members", teachers, "teachers"))
 
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        heads = cache(partial(_heads_by_grade, viewer_of(request).school_id))
+
+        @admin.display(description=_("Grade head"))
+        def head_names(row: SchoolClass) -> str:
+            return ", ".join(heads()[row.grade])
+
+        return ["name", "grade", "pupil_count", "class_teacher_names", "subject_teacher_names", head_names]
+
     @admin.display(description=_("Pupils"))
     def pupil_count(self, row: Any) -> str:
         people = reverse(
@@ -100,15 +97,21 @@ class ClassAdmin(EditableAdmin):
         )
         return format_html('<a class="link" href="{}">{}</a>', people, row.pupils)
 
-    @admin.display(description=_("Teachers"))
-    def teacher_names(self, row: Any) -> str:
-        return ", ".join(sorted(map(str, row.teachers)))
+    @admin.display(description=_("Class teacher"))
+    def class_teacher_names(self, row: Any) -> str:
+        return _with_subjects(place for place in row.teachers if place.is_class_teacher)
+
+    @admin.display(description=_("Subject teachers"))
+    def subject_teacher_names(self, row: Any) -> str:
+        return _with_subjects(place for place in row.teachers if not place.is_class_teacher)
 
     def edit(self, request: HttpRequest, row: SchoolClass | None) -> HttpResponse:
-        def save(data: dict[str, Any]) -> None:
-            save_class(viewer_of(request), row.id if row else None, data["name"], data["teachers"])
+        form = ClassForm(request, row)
 
-        return self.form_page(request, row or _("Add a class"), ClassForm(request, row), save)
+        def save(data: dict[str, Any]) -> None:
+            save_class(form.viewer, row.id if row else None, data["name"], form.teachers(), data["grade"])
+
+        return self.form_page(request, row or _("Add a class"), form, save)
 
     @admin.action(description=_("Delete these classes"), permissions=["change"])
     def close(self, request: HttpRequest, rows: QuerySet[SchoolClass]) -> HttpResponse:
@@ -124,6 +127,20 @@ class ClassAdmin(EditableAdmin):
         def act(data: dict[str, Any]) -> None:
             names = {row.id: data[row.id.hex] for row in form.classes}
             closing = [row.id for row in form.classes if data[f"close_{row.id.hex}"]]
-            roll_over(form.viewer, names, closing, data.get("leave_school", False))
+            grades = {row.id: data[key] for row in form.classes if (key := f"grade_{row.id.hex}") in data}
+            roll_over(form.viewer, names, closing, data.get("leave_school", False), grades)
 
         return self.form_page(request, _("New school year"), form, act)
+
+
+def _with_subjects(places: Iterable[ClassMember]) -> str:
+    return ", ".join(
+        sorted(f"{each} ({each.school_subject})" if each.school_subject else str(each) for each in places)
+    )
+
+
+def _heads_by_grade(school_id: int) -> defaultdict[str, list[str]]:
+    names = defaultdict(list)
+    for head in heads_in(school_id).select_related("person").order_by("person__name"):
+        names[head.grade].append(str(head))
+    return names

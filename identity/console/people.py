@@ -19,8 +19,9 @@ from identity.console.filters import ChoiceFilter
 from identity.console.forms import ActionForm
 from identity.console.person_form import PersonForm
 from identity.directory import is_built_in
+from identity.grades import in_grade_order
 from identity.login.modes import uses_passwords
-from identity.models import ClassMember, Membership
+from identity.models import ClassMember, GradeHead, Membership
 from identity.roles import PLATFORM, Module, Role
 from identity.session import viewer_of
 
@@ -98,10 +99,13 @@ class PeopleAdmin(EditableAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Membership]:
         school_id = viewer_of(request).school_id
         places = ClassMember.objects.filter(school_class__school=school_id).select_related("school_class")
+        heads = GradeHead.objects.filter(school=school_id).order_by(*in_grade_order("grade"))
         return (
             Membership.objects.filter(school=school_id)
             .select_related("person")
-            .prefetch_related("roles", Prefetch("person__class_places", places))
+            .prefetch_related(
+                "roles", Prefetch("person__class_places", places), Prefetch("person__headships", heads)
+            )
             .annotate(elsewhere=elsewhere_than(school_id))
         )
 
@@ -124,11 +128,12 @@ class PeopleAdmin(EditableAdmin):
 
     @admin.display(description=_("Roles"))
     def role_names(self, row: Membership) -> str:
-        return ", ".join(map(str, row.roles.all()))
+        heads = [_("Head of %(grade)s") % {"grade": head.grade} for head in row.person.headships.all()]
+        return ", ".join([*map(str, row.roles.all()), *heads])
 
     @admin.display(description=_("Classes"))
     def class_names(self, row: Membership) -> str:
-        return ", ".join(sorted(place.school_class.name for place in row.person.class_places.all()))
+        return ", ".join(sorted(map(_with_posts, row.person.class_places.all())))
 
     @admin.display(description=_("User id"), ordering="person")
     def user_id(self, row: Membership) -> str:
@@ -176,6 +181,11 @@ class PeopleAdmin(EditableAdmin):
 
     def _passwords(self, request: HttpRequest, people: Sequence[SavedPerson]) -> HttpResponse:
         return self.page(request, "identity/console/passwords.html", _("First passwords"), people=people)
+
+
+def _with_posts(place: ClassMember) -> str:
+    mark = str(_("Class teacher")) if place.is_class_teacher else ""
+    return " · ".join(filter(None, [place.school_class.name, mark, place.school_subject]))
 
 
 def _user_ids(rows: QuerySet[Membership]) -> list[int]:

@@ -7,9 +7,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from identity.actions.plan import HELD_IN_EVERY_SCHOOL, LOCAL_BESIDE_USERBASE, kept_by_super_admin
+from identity.actions.plan import HELD_IN_EVERY_SCHOOL, KEPT_BY_DIRECTORY, kept_by_super_admin
 from identity.actions.records import PersonKey, PersonRecord, plain_label
-from identity.actions.register import Entry
+from identity.actions.register import Entry, Standing
 from identity.classes import classes_in
 from identity.console.forms import ActionForm, ticks
 from identity.directory import is_built_in
@@ -31,6 +31,13 @@ class PersonForm(ActionForm):
     classes = ticks(
         _("Classes"), help_text=_("The one that a pupil sits in, or those that a teacher teaches.")
     )
+    school_subject = forms.CharField(
+        label=pgettext_lazy("taught", "Subject"),
+        required=False,
+        help_text=_("What a teacher teaches in all of those classes. A class's own page sets it for one."),
+    )
+    class_teacher_of = ticks(_("Class teacher of"))
+    head_of = ticks(_("Head of grade"))
     guardians = forms.CharField(
         label=_("Guardians"),
         required=False,
@@ -48,27 +55,37 @@ class PersonForm(ActionForm):
     def __init__(self, request: HttpRequest, entry: Entry | None, **suggested: Any) -> None:
         super().__init__(request, **suggested)
         self.entry = entry
-        choices = [(plain_label(row.name), row.name) for row in classes_in(self.viewer.school_id)]
-        self.fields["classes"] = ticks(_("Classes"), choices, help_text=self.fields["classes"].help_text)
         if entry:
             self._fill_in(entry)
         else:
             self._ask_who()
-        if not choices:
-            self.drop("classes")
+        self._offer_classes(entry.standing if entry else Standing())
         if not self.viewer.super_admin:
             self.drop("super_admin")
         if not is_built_in():
-            self.drop(*self.fields.keys() - {"in_school", "user_id", *LOCAL_BESIDE_USERBASE})
+            self.drop(*KEPT_BY_DIRECTORY)
+
+    def clean(self) -> None:
+        super().clean()
+        data = self.cleaned_data
+        has_class = data.get("classes") or data.get("class_teacher_of")
+        if data.get("school_subject") and "school_subject" in self.changed_data and not has_class:
+            self.add_error("school_subject", _("Tick the classes in which it is taught."))
+        # The box is ticked before the role is known.
+        teaches = Standing(roles=frozenset(data.get("roles", ()))).teaches
+        if not self.entry and not teaches and "modules" in data:
+            data["modules"] = [module for module in data["modules"] if module != Module.CLASS_FORMS]
 
     def record(self) -> PersonRecord:
         """With only what was changed; but classes always, since they depend on the roles."""
-        names = {*self.changed_data, "classes"} if self.entry else self._filled()
+        names = {*self.changed_data, "classes"} if self.entry else {*self._filled(), "modules"}
         given = {name: self.cleaned_data[name] for name in names & self.fields.keys() - {"in_school"}}
         for name, kind in (
             ("roles", frozenset),
             ("modules", frozenset),
             ("classes", tuple),
+            ("class_teacher_of", tuple),
+            ("head_of", tuple),
             ("guardians", _keys),
         ):
             if name in given:
@@ -79,8 +96,27 @@ class PersonForm(ActionForm):
     def _filled(self) -> set[str]:
         return {name for name, value in self.cleaned_data.items() if value}
 
+    def _offer_classes(self, standing: Standing) -> None:
+        classes = list(classes_in(self.viewer.school_id))
+        names = [(plain_label(row.name), row.name) for row in classes]
+        grades = dict.fromkeys([*(row.grade for row in classes if row.grade), *sorted(standing.head_of)])
+        offered = {
+            "classes": names,
+            "class_teacher_of": names,
+            "head_of": [(grade, grade) for grade in grades],
+        }
+        for name, choices in offered.items():
+            if not choices:
+                self.drop(name)
+            elif field := self.fields.get(name):
+                self.fields[name] = ticks(field.label, choices, help_text=field.help_text)
+        if not classes:
+            self.drop("school_subject")
+
     def _ask_who(self) -> None:
         self.drop("enabled")
+        self.initial = {"modules": [Module.CLASS_FORMS], **self.initial}
+        self.fields["modules"].help_text = _("A role alone opens no module. Only teachers get “Class forms”.")
         if not uses_passwords():
             self.fields["user_id"].help_text = _("The id that the platform's login gives this person.")
         elif self.viewer.super_admin:
@@ -100,8 +136,11 @@ class PersonForm(ActionForm):
         self.initial = {
             **self.initial,
             **standing,
+            "school_subject": entry.standing.usual_subject,
             "guardians": ", ".join(row.number or f"#{row.person_id}" for row in known),
         }
+        if not entry.standing.teaches:
+            self.drop("school_subject", "class_teacher_of", "head_of")
         if known:
             self.fields["guardians"].label = f"{_('Guardians')}: {', '.join(map(str, known))}"
         if not entry.is_kept_by(self.viewer):

@@ -73,7 +73,7 @@ class Migration(migrations.Migration):
                     "person",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
+                        related_name="headships",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),

@@ -49,7 +49,7 @@ class GradeHead(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     school = models.ForeignKey(School, models.PROTECT, related_name="grade_heads")
     grade = ExactCharField(max_length=CLASS_NAME_LENGTH)
-    person = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    person = models.ForeignKey(Person, models.PROTECT, related_name="headships")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["school", "grade", "person"], name="each_head_once")]

@@ -1,11 +1,11 @@
-"""A school's people, with their roles, classes and guardians. An empty cell changes nothing."""
+"""A school's people, with their roles, classes, posts and guardians. An empty cell changes nothing."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from formcenter.sheets.cells import as_text
+from formcenter.sheets.cells import as_bool, as_text
 from identity.actions.people import check_people, save_people
 from identity.actions.plan import named_in
 from identity.actions.records import PersonKey, PersonRecord, plain_name
@@ -33,6 +33,8 @@ class Listed:
     def fault(self, attribute: str, message: str) -> None:
         if self.beside_child:
             self.row.fault("guardian_names" if attribute == "name" else "guardians", message)
+        elif attribute == "class_teacher_of" and attribute not in self.row.cells:
+            self.row.fault("is_class_teacher", message)
         else:
             self.row.fault(self.number_column if attribute == "number" else attribute, message)
 
@@ -94,6 +96,11 @@ def _record(row: Row) -> PersonRecord:
         row.fault(None, _("This row has two different numbers."))
     roles, grade = row.read("roles", cells.as_roles), row.read("grade", as_text)
     classes = row.read("classes", cells.as_list)
+    led = row.read("class_teacher_of", cells.as_led_classes)
+    if row.read("is_class_teacher", as_bool) and not led:
+        led = classes or ()
+        if len(led) != 1:
+            row.fault("is_class_teacher", cells.name_the_class())
     # A list of staff takes nobody's place as an admin or a parent, and a list of parents nobody's post.
     kept = {Role.SCHOOL_ADMIN} if roles and Role.STUDENT in roles else {Role.SCHOOL_ADMIN, Role.PARENT}
     if roles == frozenset({Role.PARENT}):
@@ -106,6 +113,10 @@ def _record(row: Row) -> PersonRecord:
         roles=roles,
         kept_roles=frozenset(kept),
         classes=tuple(cells.in_grade(grade, name) for name in classes) if classes else None,
+        grade=grade,
+        school_subject=row.read("school_subject", as_text),
+        class_teacher_of=tuple(cells.in_grade(grade, name) for name in led) if led else None,
+        head_of=row.read("head_of", cells.as_names) or None,
         guardians=row.read("guardians", cells.as_people) or None,
         modules=row.read("modules", cells.as_modules),
     )

@@ -8,7 +8,7 @@ from typing import TypeVar
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
-from formcenter.sheets.cells import BadCell, as_text, digits_lost, folded, shown
+from formcenter.sheets.cells import TRUTHS, BadCell, as_text, digits_lost, folded, shown
 from identity.actions.records import PersonKey, plain_label
 from identity.directory import is_built_in
 from identity.login.modes import uses_cas
@@ -19,14 +19,15 @@ Choice = TypeVar("Choice")
 
 STUDENT_NUMBERS = "学籍号|学生学号|学生编号|student id|student no|pupil number"
 NAMES = "名字|学生姓名|教师姓名|full name|student name|pupil name"
-CLASSES = "班级名称|所在班级|任教班级|行政班|班别|classes|class name"
+CLASSES = "班级名称|所在班级|任教班级|任课班级|授课班级|行政班|班别|classes|class name"
 ROLE_WORDS = {
-    Role.TEACHER: "老师|班主任|任课教师|教职工",
+    Role.TEACHER: "老师|班主任|任课教师|年级组长|教职工",
     Role.STUDENT: "pupil",
     Role.PARENT: "监护人|guardian",
     Role.LEADER: "校长|校领导|学校领导|leader",
     Role.SCHOOL_ADMIN: "管理员|admin",
 }
+NO_RIGHTS = ("无权限", "no rights")
 SEPARATORS = re.compile(r"[、,，;；|\t\r\n]")
 PLACEHOLDER = re.compile(r"[-—–_/\\.?*×]+|暂?无|没有|未知|不详|待定|待补充?|未填写?|n/a|none|null")
 SLASH_BETWEEN_PHONES = re.compile(r"(?<=[0-9]{7}) ?/ ?(?=[0-9]{7})")
@@ -79,6 +80,31 @@ def people_targets() -> list[Target]:
             pgettext_lazy("people column", "Class"),
             CLASSES,
             hint=_("A pupil's class, or all that a teacher teaches. New names become classes."),
+        ),
+        fixed_target(
+            "school_subject",
+            pgettext_lazy("people column", "Subject"),
+            "subjects|teaching subject|科目|任教学科|任教科目|任课科目|任课学科|所教学科|所教科目|授课科目",
+            hint=_("What a teacher teaches in their classes."),
+        ),
+        fixed_target(
+            "class_teacher_of",
+            pgettext_lazy("people column", "Class teacher of"),
+            "homeroom|homeroom class|homeroom teacher of|form tutor of|担任班主任班级|班主任所在班级"
+            "|班主任所带班级|带班班级",
+            hint=_("For a class teacher: the name of that class."),
+        ),
+        fixed_target(
+            "is_class_teacher",
+            pgettext_lazy("people column", "Is class teacher"),
+            "是否为班主任|是否担任班主任",
+            in_template=False,
+        ),
+        fixed_target(
+            "head_of",
+            pgettext_lazy("people column", "Head of grade"),
+            "grade head of|head of year|负责年级|主管年级|管理年级|所管年级|年级组长年级",
+            hint=_("The grades that a teacher is the head of."),
         ),
         fixed_target(
             "guardians",
@@ -144,7 +170,19 @@ def as_roles(cell: object) -> frozenset[Role]:
 
 
 def as_modules(cell: object) -> frozenset[Module]:
+    if folded(as_text(cell)) in map(folded, NO_RIGHTS):
+        return frozenset()
     return _chosen(cell, _modules(), [str(label) for label in Module.labels])
+
+
+def as_led_classes(cell: object) -> tuple[str, ...]:
+    if folded(text := as_text(cell)) in TRUTHS and not text.isdigit():  # or 是 would become a class
+        raise BadCell(name_the_class())
+    return as_list(cell)
+
+
+def name_the_class() -> str:
+    return _("Give the name of the class teacher's class, under “Class teacher of”.")
 
 
 def in_grade(grade: str | None, class_name: str) -> str:

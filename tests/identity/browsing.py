@@ -9,6 +9,7 @@ from identity.roles import Role
 
 PASSWORD = "correct-horse-7"
 SCRIPT = {"X-Requested-With": "XMLHttpRequest"}
+CLASSES = "/admin/identity/schoolclass/"
 PEOPLE = "/admin/identity/membership/"
 
 
@@ -44,6 +45,14 @@ def act_on(caller, url, action, keys, **fields):
 
 def membership_of(user_id, school):
     return Membership.objects.get(person=user_id, school=school)
+
+
+def page_of(user_id, school):
+    return f"{PEOPLE}{membership_of(user_id, school).id}/change/"
+
+
+def errors(reply):
+    return list(reply.context["form"].errors)
 
 
 def pupil(number, *classes, **more):

@@ -1,7 +1,7 @@
 import pytest
 
 from formcenter.errors import Forbidden, InvalidInput, NotFound
-from identity.actions.classes import move_pupils, roll_over, save_class
+from identity.actions.classes import Teacher, move_pupils, roll_over, save_class
 from identity.actions.people import remove_people
 from identity.classes import children_of, classes_in, classes_taught_by, guardians_of, pupils_taught_by
 from identity.grades import promoted
@@ -113,11 +113,11 @@ def test_only_pupils_sit_and_only_teachers_teach(admin, other_admin, ids, classe
         move_pupils(admin.viewer, [ids["T1"]], classes["高一"])
     for user_id in (ids["1"], ids["P1"], other_admin.id):
         with pytest.raises(InvalidInput):
-            save_class(admin.viewer, classes["高一"], "高一", [user_id])
+            save_class(admin.viewer, classes["高一"], "高一", [Teacher(user_id)])
 
 
 def test_saving_a_class_replaces_its_teachers_and_keeps_its_pupils(admin, ids, classes, school):
-    save_class(admin.viewer, classes["高一"], "新名", [ids["T1"]])
+    save_class(admin.viewer, classes["高一"], "新名", [Teacher(ids["T1"])])
 
     assert list(classes_taught_by(ids["T2"], school.id)) == []
     assert seating(school)["1"] == "新名"

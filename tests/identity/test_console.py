@@ -11,12 +11,15 @@ from identity.roles import Module, Role
 from tests.callers import Caller, ok
 from tests.factories import MembershipFactory
 from tests.identity.browsing import (
+    CLASSES,
     PASSWORD,
     PEOPLE,
     act_on,
     enrol,
+    errors,
     log_in,
     membership_of,
+    page_of,
     parent,
     pupil,
     staff,
@@ -25,17 +28,9 @@ from tests.identity.browsing import (
     who,
 )
 
-CLASSES, AUDIT, SCHOOLS, APPS, SUPER_ADMINS = (
-    f"/admin/identity/{name}/" for name in ("schoolclass", "auditentry", "school", "registeredapp", "person")
+AUDIT, SCHOOLS, APPS, SUPER_ADMINS = (
+    f"/admin/identity/{name}/" for name in ("auditentry", "school", "registeredapp", "person")
 )
-
-
-def page_of(user_id, school):
-    return f"{PEOPLE}{membership_of(user_id, school).id}/change/"
-
-
-def errors(reply):
-    return list(reply.context["form"].errors)
 
 
 def rows(caller, url, **query):
@@ -226,7 +221,7 @@ def test_a_page_opened_in_one_school_does_not_save_into_another(super_admin, sch
 
 def test_classes_are_added_rolled_over_and_deleted(admin, teacher, school):
     for name in ("高二(1)班", "高三(1)班"):
-        submit(admin, f"{CLASSES}add/", name=name, teachers=[teacher.id])
+        submit(admin, f"{CLASSES}add/", name=name, teacher_0=teacher.id)
     junior, senior = (school.classes.get(name__startswith=grade) for grade in ("高二", "高三"))
 
     assert errors(submit(admin, f"{CLASSES}new-year/")) == [junior.id.hex]

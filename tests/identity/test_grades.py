@@ -1,7 +1,6 @@
 from importlib import import_module
 from types import SimpleNamespace
 
-import pytest
 from django.apps import apps
 from django.db import connection
 

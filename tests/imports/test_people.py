@@ -232,7 +232,69 @@ def test_the_template_is_matched_in_full_and_keeps_what_is_typed_as_text(admin, 
     content = reply.getvalue()
 
     assert matching(uploaded(admin, "people", content)) == [
-        *("number", "name", "roles", "classes", "guardians", "guardian_names", "email", "modules")
+        *("number", "name", "roles", "classes", "school_subject", "class_teacher_of", "head_of"),
+        *("guardians", "guardian_names", "email", "modules"),
     ]
     sheet = opened(admin.get("admin/imports/template", kind="people")).worksheets[0]
     assert sheet.column_dimensions["A"].number_format == "@"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "工号,姓名,班级,学科,班主任班级,分管年级\n1,示例甲,高一(1)班,语文,高一(1)班,\n2,示例乙,高一(1)班,数学,,高一、高二\n",
+        "教师工号,教师姓名,任课班级,任教科目,担任班主任班级,负责年级\n"
+        "1,示例甲,,语文 ,高一（１）班,无\n2,示例乙,高一(1)班,数学,-,高1年级/高二年级\n",
+        "Staff number,Name,Class,Subject,Class teacher of,Head of grade\n"
+        "1,示例甲,高一(1)班,语文,高一(1)班,\n2,示例乙,高一(1)班,数学,,高一;高二\n",
+        "工号,姓名,年级,班级,科目,是否班主任,分管年级\n1,示例甲,高一,1班,语文,是,\n2,示例乙,高一,1,数学,否,高一、高二\n",
+    ],
+    ids=["template", "typed", "english", "yes or no"],
+)
+def test_a_list_of_staff_gives_subjects_class_teachers_and_heads(admin, school, content):
+    assert counts(imported(admin, "people", content)) == {"added": 2}
+    blank = "工号,班级,学科,班主任班级,分管年级\n1,高一(1)班,,,\n2,,,,\n"
+    assert counts(imported(admin, "people", blank)) == {"unchanged": 2}
+
+    first, second = standing(school, "1"), standing(school, "2")
+    assert (first.usual_subject, first.class_teacher_of, first.head_of) == ("语文", {"高一(1)班"}, set())
+    assert (second.usual_subject, second.class_teacher_of, second.head_of) == (
+        "数学",
+        set(),
+        {"高一", "高二"},
+    )
+    assert list(school.classes.values_list("name", "grade")) == [("高一(1)班", "高一")]
+
+
+def test_a_post_that_is_unclear_or_no_teachers_is_refused(admin):
+    sheet = (
+        "编号,姓名,身份,班级,班主任班级,是否班主任,分管年级\n1,示例甲,教师,一班,是,,\n2,示例乙,教师,一班、二班,,是,\n"
+        "3,示例丙,学生,一班,,是,\n4,示例丁,家长,,一班,,高一\n"
+    )
+
+    assert list(problems(imported(admin, "people", sheet))) == ["E2", "F3", "F4", "E5", "G5"]
+
+
+def test_a_pupils_grade_goes_to_a_class_whose_name_tells_none(admin, school):
+    sheet = (
+        "编号,姓名,身份,年级,班级\n1,示例甲,学生,高1,2026级1班\n2,示例乙,学生,7,火箭班\n"
+        "3,示例丙,学生,1,高一(3)班\n4,示例丁,教师,高三,火箭班、竞赛班\n"
+    )
+
+    imported(admin, "people", sheet)
+
+    grades = {"2026级1班": "高一", "火箭班": "七年级", "高一(3)班": "高一", "竞赛班": ""}
+    assert dict(school.classes.values_list("name", "grade")) == grades
+
+
+def test_only_a_new_teacher_whose_rights_are_not_given_may_make_class_forms(admin, school):
+    MembershipFactory(school=school, number="1", roles=[Role.TEACHER])
+    sheet = (
+        "编号,姓名,身份,权限\n1,示例甲,教师,\n2,示例乙,教师,\n3,示例丙,教师,答卷\n4,示例丁,教师,无权限\n"
+        "5,示例戊,学生,\n"
+    )
+
+    imported(admin, "people", sheet)
+
+    rights = [standing(school, number).modules for number in "12345"]
+    assert rights == [set(), {Module.CLASS_FORMS}, {Module.DATA}, set(), set()]
