@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 
 from benchmarks.process import ServeProcess
 from identity.models import Person
-from identity.roles import Role
+from identity.roles import Module, Role
 from tests.factories import PersonFactory
 
 
@@ -51,6 +51,10 @@ def test_the_demo_is_as_it_says_and_the_same_next_time(tmp_path):
         assert {role for call in people.values() for role in call("me")["roleIds"]} == set(Role)
         assert people["root"]("me")["superAdmin"]
         assert len(people["parent@1"]("me")["children"]) == 2
+        assert [people[name]("me")["modules"] for name in ("teacher2@1", "teacher3@1")] == [
+            [Module.CLASS_FORMS],
+            [],
+        ]
         assert len(read["data"]["items"]) == 2
         everyone, own = (
             people[name]("admin/data/progress", formUuid=trip) for name in ("admin@1", "teacher@1")

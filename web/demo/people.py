@@ -1,20 +1,21 @@
 """The demo school's people. Nobody is called this: the pupils are fruit and the staff are trees."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle
+from typing import Any
 
 from identity.actions.records import PersonRecord
 from identity.roles import Module, Role
 
 SCHOOL = "示例实验中学"
-CLASSES = ("初一(1)班", "初一(2)班")
+GRADE = "初一"
+CLASSES = (f"{GRADE}(1)班", f"{GRADE}(2)班")
 SURNAMES = "赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦尤许何吕施"
 FRUIT = "苹果 香蕉 橘子 葡萄 西瓜 草莓 芒果 荔枝 樱桃 柠檬 菠萝 石榴 枇杷 杨梅 山楂 柚子 椰子 蓝莓 柿子"
 PUPILS_PER_CLASS = 24
 
 ROOT, ADMIN, STUDENT, SIBLING, PARENT = "root", "admin", "student", "student2", "parent"
-CLASS_TEACHERS = ("teacher", "teacher2")
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,12 @@ class Family:
     phone: str
 
 
-def _person(
-    number: str, name: str, role: Role, *modules: Module, classes: tuple[str, ...] = ()
-) -> PersonRecord:
-    return PersonRecord(
-        number, name=name, roles=frozenset({role}), modules=frozenset(modules), classes=classes
-    )
+def _person(number: str, name: str, role: Role, *modules: Module) -> PersonRecord:
+    return PersonRecord(number, name=name, roles=frozenset({role}), modules=frozenset(modules))
+
+
+def _teacher(number: str, name: str, subject: str, *modules: Module, **posts: Any) -> PersonRecord:
+    return replace(_person(number, name, Role.TEACHER, *modules), school_subject=subject, **posts)
 
 
 def _pupil(number: str, name: str, school_class: str, parent: str) -> PersonRecord:
@@ -49,12 +50,19 @@ LOGINS = (
     Login("school admin, with every module", _person(ADMIN, "青松管理员", Role.SCHOOL_ADMIN, *Module)),
     Login("school leader: all answers", _person("leader", "银杏校长", Role.LEADER, Module.DATA)),
     Login(
-        f"class teacher of {CLASSES[0]}",
-        _person(CLASS_TEACHERS[0], "白杨老师", Role.TEACHER, Module.DATA, Module.FORMS, classes=CLASSES[:1]),
+        f"class teacher of {CLASSES[0]}, with the forms and answers rights",
+        _teacher("teacher", "白杨老师", "语文", Module.DATA, Module.FORMS, class_teacher_of=CLASSES[:1]),
     ),
     Login(
-        f"class teacher of {CLASSES[1]}",
-        _person(CLASS_TEACHERS[1], "垂柳老师", Role.TEACHER, Module.DATA, classes=CLASSES[1:]),
+        f"class teacher of {CLASSES[1]}: class forms alone",
+        _teacher("teacher2", "垂柳老师", "数学", Module.CLASS_FORMS, class_teacher_of=CLASSES[1:]),
+    ),
+    Login(
+        "teacher of both classes, with no rights", _teacher("teacher3", "红枫老师", "英语", classes=CLASSES)
+    ),
+    Login(
+        f"head of the grade {GRADE}: class forms alone",
+        _teacher("head", "香樟老师", "历史", Module.CLASS_FORMS, classes=CLASSES, head_of=(GRADE,)),
     ),
     Login(f"pupil of {CLASSES[0]}", _pupil(STUDENT, "林桃子", CLASSES[0], PARENT)),
     Login(f"pupil of {CLASSES[1]}", _pupil(SIBLING, "林李子", CLASSES[1], PARENT)),
