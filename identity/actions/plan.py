@@ -94,7 +94,8 @@ class Plan:
         if record.modules is None and not entry.is_member and after.teaches and Role.TEACHER in after.roles:
             after = replace(after, modules=frozenset({Module.CLASS_FORMS}))
         if (after.is_pupil, after.teaches) != (before.is_pupil, before.teaches):
-            after = replace(after, **dict.fromkeys((*OF_CLASSES, "head_of"), frozenset[Any]()))
+            none = frozenset[Any]()
+            after = replace(after, classes=none, school_subjects=none, class_teacher_of=none, head_of=none)
         return Change(entry, _placed(after, record))
 
     def _identity_faults(self, record: PersonRecord, change: Change) -> Faults:
