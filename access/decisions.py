@@ -7,13 +7,14 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from access.models import Grant
+from access.models import Grant, Ownership
 from access.reasons import why_not
 from formcenter.prepared import prepared
 from forms_app.lookup import FormNotFound, live_forms
 from forms_app.models import Form
 from forms_app.permits import Permit
 from identity.callers import SignedCaller, confirmed_caller
+from identity.models import RegisteredApp
 from identity.roles import PLATFORM
 
 logger = logging.getLogger(__name__)
@@ -35,6 +36,14 @@ def readable_forms(caller: SignedCaller, school_id: int) -> QuerySet[Form]:
     """The rule for reading: a live form of that school or the platform, owned by the app or granted to it."""
     granted = Grant.objects.reading().filter(form=OuterRef("pk"), school_id=school_id, app_key=caller.app_key)
     return live_forms(school_id).filter(Q(ownership__app_key=caller.app_key) | Exists(granted))
+
+
+def names_of_readers(form: Form, school_id: int, **signal: Any) -> list[str]:
+    """`readable_forms` from the form's side. An outside directory gives no names, so there it is the keys."""
+    granted = Grant.objects.reading().filter(form=form, school_id=school_id).values_list("app_key", flat=True)
+    keys = sorted(granted.union(Ownership.objects.filter(form=form).values_list("app_key", flat=True)))
+    names = dict(RegisteredApp.objects.filter(key__in=keys).values_list("key", "name"))
+    return [names.get(key, key) for key in keys]
 
 
 def require_read(caller: SignedCaller, school_id: int, form_uuid: UUID) -> Permit:

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 
 from answers.models import Ledger
 from answers.periods import Period, period_of
-from answers.seats import take_seats
+from answers.seats import require_room, take_seats
 from answers.standing import answered
-from formcenter.errors import Conflict
+from formcenter.errors import Conflict, Refusal
 from forms_app.form_settings import FormSettings, settings_of
 from forms_app.lookup import FormNotFound, require_published
 from forms_app.models import Form
@@ -35,6 +35,15 @@ def require_open(form: Form) -> None:
         raise Conflict("not_open", _("This form opens at %(time)s.") % {"time": _shown(settings.opens_at)})
     if settings.closes_at and now >= settings.closes_at:
         raise Conflict("closed", _("This form closed at %(time)s.") % {"time": _shown(settings.closes_at)})
+
+
+def why_shut(ledger: Ledger) -> Refusal | None:
+    try:
+        require_open(ledger.form)
+        require_room(ledger)
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 def _shown(moment: datetime) -> str:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from answers.attachments import checked_uploads
 from answers.items import filled_values
 from answers.models import Upload
+from answers.permissions import unnameable
 from formcenter.errors import Problem, refuse_any
 from forms_app.schema import Schema
 from forms_app.values import checked_values
@@ -37,9 +38,14 @@ def checked_content(
         return Content(checked.values, [])
     uploads, file_problems = checked_uploads(viewer, schema, checked.values, held or {})
     named = _people_in(schema, checked.values) - _people_in(schema, held or {})
+    hidden = unnameable(viewer, {user_id for _path, user_id in named})
     if other_subject is not None:
         named.add(("subjectId", other_subject))
-    strangers = [problem for path, user_id in sorted(named) for problem in _stranger(viewer, path, user_id)]
+    strangers = [
+        problem
+        for path, user_id in sorted(named)
+        for problem in ([_out_of_circle(path)] if user_id in hidden else _stranger(viewer, path, user_id))
+    ]
     refuse_any([*checked.problems, *file_problems, *strangers])
     return Content(checked.values, uploads)
 
@@ -47,6 +53,10 @@ def checked_content(
 def _people_in(schema: Schema, values: Mapping[str, Any]) -> set[tuple[str, int]]:
     filled = filled_values(schema, values)
     return {(f"values.{field.key}", person) for field, value in filled for person in field.people(value)}
+
+
+def _out_of_circle(path: str) -> Problem:
+    return Problem(path, _("You can name only staff, your own family, and your or your child's classmates."))
 
 
 def _stranger(viewer: Viewer, path: str, user_id: int) -> Iterator[Problem]:

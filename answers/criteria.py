@@ -5,19 +5,23 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
 from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
 from formcenter.serializers import MAX_ID
 from forms_app.fields.base import Field
+from forms_app.fields.moments import TODAY
 from forms_app.fields.terms import Filter, Match, Operator
+from forms_app.form_settings import settings_of
+from forms_app.models import Form
 from forms_app.schema import fields_ever, schema_of
-from identity.roles import Module
-from identity.viewer import Viewer
 
 MAX_FILTERS = 20
 SINGLING_OUT = ("$submitterId", "$subjectId", "$answerNo")
+CLASS, GRADE = "$subjectClass", "$subjectGrade"
+CLASS_COLUMNS = {CLASS: "subject_class", GRADE: "subject_grade"}
 
 
 @dataclass(frozen=True)
@@ -45,20 +49,15 @@ class Selection:
         return bool(self.columns or self.conditions or self.deleted)
 
 
-def require_may_ask(viewer: Viewer, criteria: Criteria) -> None:
-    """The statistics of one named person or answer are that answer, so they take the right to answers."""
-    if any(wanted.field in SINGLING_OUT for wanted in criteria.filters):
-        viewer.require(Module.DATA)
-
-
 def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
     columns, conditions = Q(status=criteria.status) if criteria.status else Q(), []
     problems: list[Problem] = []
     for index, wanted in enumerate(criteria.filters):
         try:
             if wanted.field in COLUMN_FILTERS:
-                operator, condition_for = COLUMN_FILTERS[wanted.field]
-                _require_operator(wanted, [operator])
+                operators, condition_for = COLUMN_FILTERS[wanted.field]
+                require_column(ledger.form, wanted.field)
+                _require_operator(wanted, operators)
                 columns &= condition_for(wanted)
             else:
                 searched = searchable_field(ledger, wanted.field)
@@ -69,6 +68,16 @@ def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
     refuse_any(problems)
     is_dated = any(wanted.field == "$submitTime" for wanted in criteria.filters)
     return Selection(columns, conditions, criteria.deleted, is_dated)
+
+
+def class_columns(form: Form) -> list[str]:
+    """An anonymous answer keeps its class, but nobody sees it or searches by it."""
+    return [] if settings_of(form).anonymous else list(CLASS_COLUMNS)
+
+
+def require_column(form: Form, key: str) -> None:
+    if key in CLASS_COLUMNS and key not in class_columns(form):
+        raise InvalidInput(Problem("field", _("An anonymous form cannot be searched by class or grade.")))
 
 
 def searchable_fields(ledger: Ledger) -> list[Field]:
@@ -94,6 +103,8 @@ def _require_operator(wanted: Filter, operators: Sequence[Operator]) -> None:
 
 
 def strict_day(path: str, text: object) -> date:
+    if text == TODAY:
+        return timezone.localdate()
     try:
         if isinstance(text, str) and (day := date.fromisoformat(text)).isoformat() == text:
             return day
@@ -125,9 +136,20 @@ def _numbered(wanted: Filter) -> Q:
     return Q(number=wanted.value, position=int(position) if position.isdecimal() else 0)
 
 
-COLUMN_FILTERS: dict[str, tuple[Operator, Callable[[Filter], Q]]] = {
-    "$submitTime": (Operator.RANGE, _submitted_between),
-    "$submitterId": (Operator.EQ, _person_is("submitter")),
-    "$subjectId": (Operator.EQ, _person_is("subject")),
-    "$answerNo": (Operator.EQ, _numbered),
+def _named(column: str) -> Callable[[Filter], Q]:
+    def condition(wanted: Filter) -> Q:
+        path, names = ("values", wanted.values) if wanted.op is Operator.IN else ("value", [wanted.value])
+        if not all(isinstance(name, str) for name in names):
+            raise InvalidInput(Problem(path, _("Must be text.")))
+        return Q((f"{column}__in", names))
+
+    return condition
+
+
+COLUMN_FILTERS: dict[str, tuple[Sequence[Operator], Callable[[Filter], Q]]] = {
+    "$submitTime": ([Operator.RANGE], _submitted_between),
+    "$submitterId": ([Operator.EQ], _person_is("submitter")),
+    "$subjectId": ([Operator.EQ], _person_is("subject")),
+    "$answerNo": ([Operator.EQ], _numbered),
+    **{key: ([Operator.EQ, Operator.IN], _named(column)) for key, column in CLASS_COLUMNS.items()},
 }

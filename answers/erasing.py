@@ -40,6 +40,8 @@ BLANK: dict[str, Any] = {
     "remark": "",
     "submitter_id": None,
     "subject_id": None,
+    "subject_class": "",
+    "subject_grade": "",
     "request_key": None,
     "request_digest": "",
 }
@@ -120,7 +122,7 @@ def erase_before(ledger: Ledger, day: date) -> Iterator[int]:
 
 def _spent_participation(ledger: Ledger) -> QuerySet[Participation]:
     """Only of periods that have no answer left: a person who went with their answer would be linked to it."""
-    everyone = Participation.objects.filter(ledger=ledger.id)
+    everyone = Participation.objects.filter(ledger=ledger.id, held=False)
     oldest = _kept(ledger).aggregate(day=Min("submitted_on"))["day"]
     if oldest is None:
         return everyone

@@ -1,5 +1,6 @@
 """Giving an upload's bytes to those who may see them."""
 
+from contextlib import suppress
 from uuid import UUID
 
 from django.core.files.storage import default_storage
@@ -7,11 +8,11 @@ from django.http import FileResponse
 
 from answers.attachments import attachments_in
 from answers.items import Item
-from answers.masking import log_disclosure
 from answers.models import Answer, Upload
 from answers.refusals import FileNotFound
-from answers.scoped import answers_holding, visible_answer
-from formcenter.errors import Refusal
+from answers.scoped import answers_holding, own_answer, visible_answer
+from formcenter.errors import Forbidden, NotFound
+from forms_app.permissions import Ability, may
 from forms_app.schema import schema_of
 from identity.viewer import Viewer
 
@@ -20,30 +21,31 @@ def visible_upload(viewer: Viewer, file_id: UUID) -> Upload:
     upload = Upload.objects.filter(uuid=file_id).first()
     if upload is None:
         raise FileNotFound
-    if viewer.super_admin:  # an <img> carries no ?schId=
-        viewer = viewer.acting_in(upload.school_id)
+    if upload.school_id != viewer.school_id and may(viewer, Ability.CROSS_SCHOOLS):
+        viewer = viewer.acting_in(upload.school_id)  # an <img> carries no ?schId=
     if (upload.uploader_id, upload.school_id) == (viewer.user_id, viewer.school_id):
         return upload
-    for answer in answers_holding(viewer, upload.id):
-        form = answer.ledger.form
-        schema = schema_of(form, answer.version)
-        keys = {field.key for field, each in attachments_in(schema, answer.values) if each.id == file_id}
-        if keys and viewer.user_id in (answer.submitter_id, answer.subject_id):
-            return upload
-        if _is_for_staff(viewer, answer):
-            # With no keys, an edit took it out, perhaps as someone else's, and only the history has it.
-            keys = keys or {key for key, field in schema.fields.items() if field.holds_files}
-            log_disclosure(viewer, form, "sensitive.revealed", keys, answer=answer.uuid.hex, file=file_id.hex)
-            return upload
+    holders = answers_holding(viewer, upload.id)
+    for answer_id in holders:
+        with suppress(Forbidden, NotFound):
+            if _keys_holding(own_answer(viewer, answer_id), file_id):
+                return upload
+    for answer_id in holders:
+        try:
+            seen = visible_answer(viewer, answer_id)
+        except (Forbidden, NotFound):
+            continue
+        # With no key, an edit took it out, perhaps as someone else's, and only the history has it.
+        fields = schema_of(seen.rights.form, seen.answer.version).fields
+        keys = _keys_holding(seen.answer, file_id) or {key for key in fields if fields[key].holds_files}
+        seen.disclose(keys, file=file_id.hex)
+        return upload
     raise FileNotFound
 
 
-def _is_for_staff(viewer: Viewer, answer: Answer) -> bool:
-    try:
-        visible_answer(viewer, answer.uuid)
-    except Refusal:
-        return False
-    return True
+def _keys_holding(answer: Answer, file_id: UUID) -> set[str]:
+    attachments = attachments_in(schema_of(answer.ledger.form, answer.version), answer.values)
+    return {field.key for field, each in attachments if each.id == file_id}
 
 
 def uploads_in(*items: Item) -> dict[UUID, Upload]:

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
-from answers.admission import AlreadyAnswered, require_open
+from answers.admission import AlreadyAnswered, why_shut
+from answers.anonymity import is_guessable
+from answers.items import Named
 from answers.models import Ledger
 from answers.periods import period_of
+from answers.permissions import Filler, Relations
+from answers.readers import readers_of
 from answers.scoped import ledgers_of
-from answers.seats import answers_left, require_room, seats_left
+from answers.seats import answers_left, seats_left
 from answers.standing import answered_now
-from answers.subjects import Family, Filler
 from formcenter.errors import Refusal
 from forms_app.form_settings import FormSettings
 from forms_app.lookup import published_forms, require_published, unshadowed
@@ -24,11 +28,14 @@ class Subject:
     user_id: int
     name: str
     answered: bool
+    answered_by: Named | None = None
+    answered_at: datetime | None = None
 
 
 @dataclass(frozen=True)
 class Filling:
     form: Form
+    school_id: int
     schema: Schema
     settings: FormSettings
     state: str
@@ -44,6 +51,14 @@ class Filling:
     def answered(self) -> bool:
         return bool(self.subjects) and all(subject.answered for subject in self.subjects)
 
+    @property
+    def readers(self) -> str:
+        return readers_of(self.form, self.school_id, self.settings, self.schema)
+
+    @property
+    def guessable(self) -> bool:
+        return is_guessable(self.settings, self.schema, self.school_id)
+
 
 def filling_of(viewer: Viewer, form: Form) -> Filling:
     require_published(form)
@@ -54,41 +69,41 @@ def filling_of(viewer: Viewer, form: Form) -> Filling:
 
 def todo(viewer: Viewer) -> list[Filling]:
     """Newest form first. More forms take no more queries: it is the page that everyone starts on."""
-    forms, family = unshadowed(published_forms(viewer.school_id).order_by("-id")), Family(viewer)
-    fillings = _fillings(viewer, [Filler(viewer, form, family) for form in forms])
-    return [filling for filling in fillings if filling.subjects or viewer.can_manage]
+    forms, relations = unshadowed(published_forms(viewer.school_id).order_by("-id")), Relations(viewer)
+    fillings = _fillings(viewer, [Filler(viewer, form, relations) for form in forms])
+    return [filling for filling in fillings if filling.subjects or filling.can_fill_for_others]
 
 
 def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
     ledgers = ledgers_of([filler.form for filler in fillers], viewer.school_id)
-    asked = [_asked_about(filler) for filler in fillers]
+    asked = [filler.subjects() for filler in fillers]
     everyone = set[int]().union(*asked)
     done = answered_now(ledgers, everyone)
-    names = names_of(everyone - {viewer.user_id}) | {viewer.user_id: viewer.profile.name}
+    named = everyone | {sent.by for sent in done.values() if sent}
+    names = names_of(named - {viewer.user_id}) | {viewer.user_id: viewer.profile.name}
+
+    def subject(filler: Filler, ledger: Ledger, person: int) -> Subject:
+        sent = done.get((ledger.id, person))
+        if sent and filler.learns_who_answered(person):
+            by = Named(sent.by, names[sent.by]) if sent.by else None
+            return Subject(person, names[person], True, by, sent.at)
+        return Subject(person, names[person], (ledger.id, person) in done)
+
     return [
-        _filling(filler, ledger, [Subject(each, names[each], (ledger.id, each) in done) for each in people])
+        _filling(filler, ledger, [subject(filler, ledger, person) for person in people])
         for filler, ledger, people in zip(fillers, ledgers, asked, strict=True)
     ]
 
 
-def _asked_about(filler: Filler) -> list[int]:
-    asked = filler.subjects()
-    if not asked and not filler.settings.roster and filler.viewer.can_manage:
-        return [filler.viewer.user_id]
-    return asked
-
-
 def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) -> Filling:
-    settings = filler.settings
     shut = why_shut(ledger)
-    all_answered = subjects and all(subject.answered for subject in subjects)
-    is_done = settings.once_per and all_answered and not filler.fills_for_anyone
     return Filling(
         form=ledger.form,
+        school_id=ledger.school_id,
         schema=schema_of(ledger.form),
-        settings=settings,
+        settings=filler.settings,
         state=shut.reason if shut else "open",
-        refusal=AlreadyAnswered(period_of(settings)) if is_done else shut,
+        refusal=_own_refusal(filler, subjects) or shut,
         subjects=subjects,
         can_fill_for_others=filler.fills_for_anyone,
         seats_left=seats_left(ledger),
@@ -96,10 +111,11 @@ def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) -> Fil
     )
 
 
-def why_shut(ledger: Ledger) -> Refusal | None:
-    try:
-        require_open(ledger.form)
-        require_room(ledger)
-    except Refusal as refusal:
-        return refusal
+def _own_refusal(filler: Filler, subjects: Sequence[Subject]) -> Refusal | None:
+    if filler.fills_for_anyone:
+        return None
+    if not subjects:
+        return filler.why_not_asked()
+    if filler.settings.once_per and all(subject.answered for subject in subjects):
+        return AlreadyAnswered(period_of(filler.settings))
     return None

@@ -2,11 +2,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from answers.criteria import searchable_fields
+from answers.permissions import ability_to_search
 from answers.scoped import ledger_of
 from forms_app.fields.base import Option
 from forms_app.fields.terms import Operator
 from forms_app.lookup import require_ever_published
 from forms_app.models import Form
+from forms_app.permissions import Abilities
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,8 @@ class FilterField:
     ready: bool
 
 
-def filter_fields(form: Form, school_id: int) -> list[FilterField]:
+def filter_fields(form: Form, school_id: int, abilities: Abilities) -> list[FilterField]:
+    """Those that someone with these abilities may search by."""
     require_ever_published(form)
     ledger = ledger_of(form, school_id)
     return [
@@ -32,4 +35,5 @@ def filter_fields(form: Form, school_id: int) -> list[FilterField]:
             ready=ledger.can_search(field.key),
         )
         for field in searchable_fields(ledger)
+        if ability_to_search(form, [field.key]) in abilities
     ]

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
+from django.utils.translation import pgettext
 
 from answers.models import Answer, AnswerEvent, EventType, Ledger, Status
 from forms_app.fields.base import Field, is_empty
@@ -30,6 +31,9 @@ class Item:
     submitter_name: str | None
     subject_id: int | None
     subject_name: str | None
+    stored_class: str
+    stored_grade: str
+    withdrawn: bool
     submit_time: datetime
     remark: str
     values: Mapping[str, Any]
@@ -37,6 +41,8 @@ class Item:
     """The keys whose values are only a mask."""
     people: Sequence["Named"] = ()
     """Those whom the values name; see `with_people`."""
+    subject_number: str | None = None
+    """For staff only; see `answers.subjects.with_numbers`."""
 
     def filled(self) -> Iterator[tuple[Field, Any]]:
         """Each value that is really there, with its field."""
@@ -45,7 +51,16 @@ class Item:
 
     @property
     def status_label(self) -> str:
-        return str(Status(self.status).label)
+        return pgettext("answer status", "Withdrawn") if self.withdrawn else str(Status(self.status).label)
+
+    @property
+    def subject_class(self) -> str | None:
+        """An anonymous answer has no subject, and its class would help to find one."""
+        return (self.stored_class or None) if self.subject_id else None
+
+    @property
+    def subject_grade(self) -> str | None:
+        return (self.stored_grade or None) if self.subject_id else None
 
     @property
     def schema(self) -> Schema:
@@ -60,7 +75,8 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
     uuid, utc = Cast("uuid", TextField()), Cast("submitted_at", TextField())
     as_stored = ["number", "version", "revision", "status"]
     people = ["submitter_id", "submitter__name", "subject_id", "subject__name"]
-    rows = answers.values_list("id", "ledger_id", uuid, *as_stored, *people, utc, "remark", "values")
+    later: list[Any] = ["subject_class", "subject_grade", "withdrawn", utc, "remark", "values"]
+    rows = answers.values_list("id", "ledger_id", uuid, *as_stored, *people, *later)
     items = {}
     for row in rows:
         answer_id, time = UUID(row[2]), datetime.fromisoformat(f"{row[-3]}Z")
@@ -84,6 +100,9 @@ def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]
             submitter_name=names.get(answer.submitter_id),
             subject_id=answer.subject_id,
             subject_name=names.get(answer.subject_id),
+            stored_class=answer.subject_class,
+            stored_grade=answer.subject_grade,
+            withdrawn=answer.withdrawn,
             submit_time=answer.submitted_at,
             remark=answer.remark,
             values=answer.values,

@@ -4,17 +4,20 @@ One lock for each form and school gives gap-free numbers, ids in commit order an
 backfill beside edits. Check input and ask the directory before taking it.
 """
 
+import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
+from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from answers.admission import Admission
+from answers.anonymity import is_release_due
 from answers.index import add_entries, entries_for, take_on_new_fields
 from answers.items import Changes
 from answers.models import (
@@ -22,6 +25,7 @@ from answers.models import (
     AnswerEvent,
     AnswerFile,
     EventType,
+    HeldAnswer,
     IndexEntry,
     Ledger,
     Participation,
@@ -33,6 +37,7 @@ from answers.refusals import AnswerNotFound
 from answers.seats import change_seats, free_seats, start_new_tallies
 from answers.signals import answers_changed
 from answers.standing import stands
+from answers.subjects import NO_CLASS, SubjectClass
 from answers.tallies import Recount, amend, marks_of
 from formcenter.prepared import prepared
 from formcenter.rows import insert, update
@@ -46,9 +51,10 @@ class NewAnswer:
     """A checked answer that has no number yet."""
 
     version: int
-    submitter_id: int
-    subject_id: int
+    submitter_id: int | None
+    subject_id: int | None
     values: dict[str, Any]
+    subject_class: SubjectClass = NO_CLASS
     uploads: Sequence[Upload] = ()
     request_key: str | None = None
     request_digest: str = ""
@@ -72,20 +78,28 @@ class OpenLedger:
         return settings_of(self.form)
 
     def add(self, new_answers: Sequence[NewAnswer]) -> list[Answer]:
-        admission, answers = Admission(self.row, {new.subject_id for new in new_answers}), []
-        now = timezone.localtime()
-        for new in new_answers:
-            answers.append(answer := self._numbered(new, timezone.localtime(new.time) if new.time else now))
-            admission.admit(new.subject_id, answer.submitted_on, new.version, new.values)
-        if self.settings.anonymous:
-            self._part_from_their_people(answers)
-        self._insert(answers)
-        add_entries(entries_for(self.row, answers, self.row.unindexed))
-        held = zip(answers, new_answers, strict=True)
-        insert([AnswerFile(answer=answer, upload=upload) for answer, new in held for upload in new.uploads])
-        for answer in answers:
-            self._record(EventType.SUBMITTED, answer, answer.submitter_id)
-        return answers
+        """Gives them as they are stored, or nothing on an anonymous form, where they are held first."""
+        admission, now = Admission(self.row, {new.subject_id for new in new_answers}), timezone.localtime()
+        timed = [(new, timezone.localtime(new.time) if new.time else now) for new in new_answers]
+        self.release_if_due()
+        for new, time in timed:
+            admission.admit(new.subject_id, time.date(), new.version, new.values)
+        if not self.settings.anonymous:
+            return self._store(timed)
+        self._hold([(new, time.date()) for new, time in timed])
+        self.release_if_due()
+        return []
+
+    def release_if_due(self) -> None:
+        """Held answers go out together and in random order, with no person and only their day."""
+        if not is_release_due(self.row):
+            return
+        held = list(HeldAnswer.objects.filter(ledger=self.row))
+        secrets.SystemRandom().shuffle(held)
+        self._store([(_unheld(each), start_of(each.submitted_on)) for each in held])
+        HeldAnswer.objects.filter(ledger=self.row).delete()
+        Participation.objects.filter(ledger=self.row, held=True).update(held=False)
+        self.row.held, self.row.held_on = 0, None
 
     def edit(self, answer: Answer, values: dict[str, Any], uploads: Sequence[Upload], by: int | None) -> None:
         before = answer.values
@@ -103,10 +117,20 @@ class OpenLedger:
         self._update(answer, status=status, remark=remark)
         self._record(EventType.STATUS_CHANGED, answer, by, before=before, after=status, remark=remark)
 
-    def set_deleted(self, answer: Answer, deleted: bool, by: int | None) -> None:
-        self._update(answer, deleted=deleted)
+    def set_deleted(self, answer: Answer, deleted: bool, by: int | None, withdrawn: bool = False) -> None:
+        self._update(answer, deleted=deleted, withdrawn=withdrawn)
         IndexEntry.objects.filter(answer=answer).update(deleted=deleted)
         self._record(EventType.DELETED if deleted else EventType.RESTORED, answer, by)
+
+    def _store(self, timed: Sequence[tuple[NewAnswer, datetime]]) -> list[Answer]:
+        answers = [self._numbered(new, time) for new, time in timed]
+        self._insert(answers)
+        add_entries(entries_for(self.row, answers, self.row.unindexed))
+        pairs = zip(answers, timed, strict=True)
+        insert([AnswerFile(answer=answer, upload=each) for answer, (new, _) in pairs for each in new.uploads])
+        for answer in answers:
+            self._record(EventType.SUBMITTED, answer, answer.submitter_id)
+        return answers
 
     def _numbered(self, new: NewAnswer, now: datetime) -> Answer:
         self.row.last_position += 1
@@ -117,6 +141,8 @@ class OpenLedger:
             version=new.version,
             submitter_id=new.submitter_id,
             subject_id=new.subject_id,
+            subject_class=new.subject_class.name,
+            subject_grade=new.subject_class.grade,
             submitted_at=now,
             submitted_on=now.date(),
             request_key=new.request_key,
@@ -124,19 +150,20 @@ class OpenLedger:
             values=new.values,
         )
 
-    def _part_from_their_people(self, answers: Sequence[Answer]) -> None:
-        took_part = [
-            Participation(
-                ledger=self.row,
-                person_id=answer.subject_id,
-                period=period_of(self.settings, answer.submitted_on).key,
+    def _hold(self, dated: Sequence[tuple[NewAnswer, date]]) -> None:
+        """Who took part and what they said go to separate tables."""
+        if Answer.objects.filter(request_key__in=[new.request_key for new, _ in dated]).exists():
+            raise IntegrityError("request_key")  # as the unique key would, had the first copy not moved on
+        took_part, held = [], []
+        for new, day in dated:
+            period = period_of(self.settings, day).key
+            took_part.append(
+                Participation(ledger=self.row, person_id=new.subject_id, period=period, held=True)
             )
-            for answer in answers
-        ]
+            held.append(_held(self.row, new, day))
+            self.row.held, self.row.held_on = self.row.held + 1, day
         Participation.objects.bulk_create(took_part, ignore_conflicts=True)
-        for answer in answers:
-            answer.submitter = answer.subject = None
-            answer.submitted_at = start_of(answer.submitted_on)
+        HeldAnswer.objects.bulk_create(held)
 
     def _insert(self, answers: Sequence[Answer]) -> None:
         insert(answers)
@@ -176,6 +203,31 @@ class OpenLedger:
         )
 
 
+def _held(ledger: Ledger, new: NewAnswer, day: date) -> HeldAnswer:
+    return HeldAnswer(
+        ledger=ledger,
+        version=new.version,
+        subject_class=new.subject_class.name,
+        subject_grade=new.subject_class.grade,
+        submitted_on=day,
+        request_key=new.request_key,
+        request_digest=new.request_digest,
+        values=new.values,
+    )
+
+
+def _unheld(held: HeldAnswer) -> NewAnswer:
+    return NewAnswer(
+        version=held.version,
+        submitter_id=None,
+        subject_id=None,
+        values=held.values,
+        subject_class=SubjectClass(name=held.subject_class, grade=held.subject_grade),
+        request_key=held.request_key,
+        request_digest=held.request_digest,
+    )
+
+
 @contextmanager
 def locked_ledger(form: Form, school_id: int) -> Iterator[OpenLedger]:
     while True:
@@ -194,6 +246,17 @@ def locked_ledger(form: Form, school_id: int) -> Iterator[OpenLedger]:
                 return
             # Committed before it is locked: on MySQL, first writers that did both at once would deadlock.
             Ledger.objects.get_or_create(form=form, school_id=school_id)
+
+
+@retried_on_deadlock
+def released(ledger: Ledger) -> Ledger:
+    """The ledger once any held answers that are due have gone out."""
+    if not is_release_due(ledger):
+        return ledger
+    with locked_ledger(ledger.form, ledger.school_id) as locked:
+        locked.release_if_due()
+    locked.row.form = ledger.form
+    return locked.row
 
 
 @writing()

@@ -8,15 +8,9 @@ from answers.items import Item
 from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.fields.base import is_empty
 from forms_app.models import Form
-from forms_app.schema import Schema, fields_ever
+from forms_app.schema import Schema, sensitive_keys
 from identity import audit
-from identity.roles import Module
 from identity.viewer import Viewer
-
-
-def sensitive_keys(form: Form) -> frozenset[str]:
-    """By each field's latest definition, so that marking one covers its old answers."""
-    return frozenset(key for key, field in fields_ever(form).items() if field.sensitive)
 
 
 def masks_for(schema: Schema, values: Mapping[str, Any], keys: Collection[str]) -> dict[str, str]:
@@ -32,13 +26,5 @@ def masked(item: Item, keys: Collection[str]) -> Item:
 def log_disclosure(viewer: Viewer, form: Form, action: str, keys: Collection[str], **detail: object) -> None:
     """Searching or counting by a field gives its values away as surely as showing them."""
     if disclosed := sorted(sensitive_keys(form).intersection(keys)):
-        viewer.require(Module.DATA)
         with writing():
             audit.record(viewer, action, form.uuid.hex, fields=disclosed, **detail)
-
-
-def keys_to_mask(viewer: Viewer, form: Form, reveal: bool, **detail: object) -> frozenset[str]:
-    if not reveal:
-        return sensitive_keys(form)
-    log_disclosure(viewer, form, "sensitive.revealed", sensitive_keys(form), **detail)
-    return frozenset()

@@ -49,9 +49,9 @@ class Span:
         return rows.order_by(f"-{column}" if self.descending else column).values_list(column, flat=True)
 
 
-def first_ids(answers: QuerySet[Answer], reach: Reach, span: Span, limit: int) -> list[int]:
+def first_ids(answers: QuerySet[Answer], branches: Iterable[Q], span: Span, limit: int) -> list[int]:
     """One index range for each scope, merged here: an OR of them would scan the whole ledger."""
-    found = {each for branch in reach.branches.values() for each in span.ids(answers.filter(branch))[:limit]}
+    found = {each for branch in branches for each in span.ids(answers.filter(branch))[:limit]}
     return sorted(found, reverse=span.descending)[:limit]
 
 
@@ -66,7 +66,7 @@ class Plan:
         """The first matching ids. No query here touches the values."""
         driver, is_rare = self._driver or (None, False)
         if driver is None and not self._spans_many_days:
-            return first_ids(self._probed(self._candidates), self.reach, span, limit)
+            return first_ids(self._probed(self._candidates), self.reach.branches, span, limit)
         if driver and is_rare:
             return list(_sorted_ids(self._driven_by(driver), span).distinct()[:limit])
         found, rest = self._walk(driver, span, limit)

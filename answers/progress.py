@@ -8,17 +8,19 @@ from uuid import UUID
 
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
+from answers.anonymity import GROUP_SIZE, require_named
 from answers.models import Ledger
 from answers.periods import Period, period_named
+from answers.permissions import expected_people, with_numbers_of, with_visible_number
 from answers.scope import WHOLE_SCHOOL, Reach
 from answers.scoped import ScopedAnswers, ledger_of
 from answers.standing import answered
-from answers.subjects import expected_people
 from forms_app.form_settings import settings_of
 from forms_app.models import Form
+from forms_app.permissions import Ability, require
+from forms_app.schema import schema_of
 from identity.models import Membership, School
-from identity.roles import Module
-from identity.rosters import with_class
+from identity.rosters import Member, listed, with_class
 from identity.viewer import Viewer
 
 
@@ -41,8 +43,8 @@ class Collection:
     period: Period
 
     @classmethod
-    def for_viewer(cls, viewer: Viewer, form: Form, period: str | None = None) -> Self:
-        answers = ScopedAnswers.for_viewer(viewer, form)
+    def for_viewer(cls, viewer: Viewer, form: Form, ability: Ability, period: str | None = None) -> Self:
+        answers = ScopedAnswers.for_viewer(viewer, form, ability)
         return cls(answers.ledger, answers.reach, period_named(settings_of(form), period))
 
     @classmethod
@@ -50,43 +52,65 @@ class Collection:
         """The current period, for the reminders that the form's author has scheduled."""
         return cls(ledger_of(form, school_id), WHOLE_SCHOOL, period_named(settings_of(form), None))
 
-    def missing(self) -> QuerySet[Membership]:
-        return self._expected.exclude(self._has_answered)
+    def missing(self, with_held: bool = False) -> QuerySet[Membership]:
+        """For all that staff can count, someone whose answer is held is still missing."""
+        return self._expected.exclude(self._has_answered(with_held))
 
     def by_class(self) -> list[Turnout]:
-        done = ExpressionWrapper(self._has_answered, BooleanField())
+        done = ExpressionWrapper(self._has_answered(with_held=False), BooleanField())
         people = Counter(with_class(self._expected).values_list("class_id", "class_name", done))
         classes = sorted({person[:2] for person in people}, key=lambda each: (each[1] is None, each[1]))
-        return [
+        turnouts = [
             Turnout(key, name, people[key, name, False] + people[key, name, True], people[key, name, True])
             for key, name in classes
         ]
+        return _pooled(turnouts) if settings_of(self.ledger.form).anonymous else turnouts
 
     @property
     def _expected(self) -> QuerySet[Membership]:
-        people = expected_people(self.ledger.form, self.ledger.school_id)
-        return people if self.reach.is_whole else people.filter(person__in=self.reach.people)
+        form = self.ledger.form
+        people = expected_people(settings_of(form), schema_of(form), self.ledger.school_id)
+        return people if self.reach.is_whole else people.filter(person__in=self.reach.followed)
 
-    @property
-    def _has_answered(self) -> Q:
+    def _has_answered(self, with_held: bool) -> Q:
         members = Membership.objects.filter(school=self.ledger.school_id).values("person")
-        return Q(person__in=answered(self.ledger, self.period, members))
+        return Q(person__in=answered(self.ledger, self.period, members, with_held))
+
+
+def _pooled(turnouts: list[Turnout]) -> list[Turnout]:
+    """Small classes join the row of those in no class, until that row too is large enough to hide in."""
+    pool = [each for each in turnouts if each.id is None or each.expected < GROUP_SIZE]
+    others = [each for each in turnouts if each not in pool]
+    if pool and others and sum(each.expected for each in pool) < GROUP_SIZE:
+        pool.append(min(others, key=lambda each: each.expected))
+    if len(pool) < 2:
+        return turnouts
+    pooled = Turnout(None, None, sum(each.expected for each in pool), sum(each.answered for each in pool))
+    return [*(each for each in turnouts if each not in pool), pooled]
+
+
+@dataclass(frozen=True)
+class MissingPeople:
+    viewer: Viewer
+    people: QuerySet[Membership]
+
+    def listed(self, start: int = 0, stop: int | None = None) -> list[Member]:
+        return with_numbers_of(with_visible_number(self.viewer), listed(self.people, start, stop))
 
 
 def missing_people(
     viewer: Viewer, form: Form, period: str | None = None, class_id: UUID | None = None
-) -> QuerySet[Membership]:
-    """Names need the right to answers; the right to statistics gives only counts."""
-    viewer.require(Module.DATA)
-    people = Collection.for_viewer(viewer, form, period).missing()
-    return with_class(people).filter(Q(class_id=class_id)) if class_id else people
+) -> MissingPeople:
+    people = Collection.for_viewer(viewer, form, Ability.READ, period).missing()
+    require_named(form)
+    return MissingPeople(viewer, with_class(people).filter(Q(class_id=class_id)) if class_id else people)
 
 
 def by_school(viewer: Viewer, form: Form, period: str | None = None) -> Sequence[Turnout]:
-    viewer.require_super_admin()
+    require(viewer, Ability.CROSS_SCHOOLS)
     tallies = []
     for school in School.objects.order_by("id"):
-        classes = Collection.for_viewer(viewer.acting_in(school.id), form, period).by_class()
+        classes = Collection.for_viewer(viewer.acting_in(school.id), form, Ability.COUNT, period).by_class()
         expected, done = sum(each.expected for each in classes), sum(each.answered for each in classes)
         tallies.append(Turnout(school.id, school.name, expected, done))
     return tallies

@@ -7,10 +7,11 @@ from datetime import date
 from decimal import Decimal
 from itertools import groupby
 
-from answers.criteria import searchable_fields
+from answers.criteria import CLASS, GRADE, class_columns, searchable_fields
 from answers.scope import Scope
 from answers.scoped import ScopedAnswers
-from answers.statistics import status_buckets
+from answers.statistics import class_buckets, status_buckets
+from answers.tallies import STATUS
 from forms_app.fields.base import Chart, Field
 from forms_app.fields.terms import Bucket
 
@@ -55,18 +56,27 @@ class Report:
     scopes: Sequence[Scope]
     by_status: Sequence[Bucket]
     by_day: Sequence[Day]
+    by_class: Sequence[Bucket]
+    by_grade: Sequence[Bucket]
     field_reports: Sequence[FieldReport]
 
 
 def report(answers: ScopedAnswers) -> Report:
-    by_status = answers.count_by_status()
+    by_status = answers.count_by_column(STATUS)
+    classes = {key: class_buckets(answers.count_by_column(key)) for key in class_columns(answers.form)}
     charted = [field for field in searchable_fields(answers.ledger) if field.chart != Chart.NONE]
     return Report(
         total=sum(by_status.values()),
         scopes=answers.reach.scopes,
         by_status=status_buckets(by_status),
         by_day=[Day(*each) for each in sorted(answers.count_by_day().items())],
-        field_reports=[_field_report(answers, field) for field in charted if not field.sensitive],
+        by_class=classes.get(CLASS, ()),
+        by_grade=classes.get(GRADE, ()),
+        field_reports=[
+            _field_report(answers, field)
+            for field in charted
+            if not field.sensitive and answers.can_group_by(field.key)
+        ],
     )
 
 

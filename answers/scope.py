@@ -1,74 +1,69 @@
-"""Which of a school's answers a person may see. A right opens the door; the scope picks the rows."""
+"""Which of a ledger's answers someone reaches. `answers.permissions` decides who gets which."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from answers.models import Answer
 from formcenter.errors import Forbidden
-from forms_app.form_settings import settings_of
-from forms_app.models import Audience, Form
-from forms_app.schema import schema_of
-from identity.classes import pupils_taught_by
-from identity.roles import Role
-from identity.viewer import Viewer
 
 
 class Scope(StrEnum):
     ALL = "ALL"
     SELF_SUBMITTED = "SELF_SUBMITTED"
     ABOUT_ME = "ABOUT_ME"
+    ABOUT_MY_CHILD = "ABOUT_MY_CHILD"
     TEACHING_CLASS = "TEACHING_CLASS"
+
+    @property
+    def column(self) -> str:
+        return "submitter_id" if self is Scope.SELF_SUBMITTED else "subject_id"
+
+    def condition(self, people: Sequence[int]) -> Q:
+        return Q() if self is Scope.ALL else Q((f"{self.column}__in", people))
 
 
 @dataclass(frozen=True)
 class Reach:
-    """A union of scopes, each with its condition on an answer."""
+    """A union of scopes, each with the people whose answers it holds."""
 
-    branches: dict[Scope, Q]
-    people: Sequence[int] = ()
-    """Short of ALL, those of whom the caller may know whether they have answered."""
+    people: Mapping[Scope, Sequence[int]]
 
     def __post_init__(self) -> None:
-        if not self.branches:
+        if not self.people:
             raise Forbidden("empty_scope", _("Your data scope is empty."))
 
     @property
     def scopes(self) -> list[Scope]:
-        return list(self.branches)
+        return list(self.people)
 
     @property
     def is_whole(self) -> bool:
-        return Scope.ALL in self.branches
+        return Scope.ALL in self.people
+
+    @property
+    def branches(self) -> list[Q]:
+        return [scope.condition(people) for scope, people in self.people.items()]
 
     @property
     def condition(self) -> Q:
-        return Q(*self.branches.values(), _connector=Q.OR)
+        return Q(*self.branches, _connector=Q.OR)
+
+    @property
+    def followed(self) -> Sequence[int]:
+        """Short of ALL, those of whom the caller may know whether they have answered."""
+        return self.people.get(Scope.TEACHING_CLASS, next(iter(self.people.values())))
+
+    def scopes_of(self, answer: Answer) -> set[Scope]:
+        """Those that hold an answer of the ledger; empty if it is out of reach."""
+        return {
+            scope
+            for scope, people in self.people.items()
+            if scope is Scope.ALL or getattr(answer, scope.column) in people
+        }
 
 
-WHOLE_SCHOOL = Reach({Scope.ALL: Q()})
-
-
-def own_reach(viewer: Viewer) -> Reach:
-    """What anyone sees without a right: what they sent, and what is about them."""
-    return Reach(
-        {Scope.SELF_SUBMITTED: Q(submitter=viewer.user_id), Scope.ABOUT_ME: Q(subject=viewer.user_id)}
-    )
-
-
-def staff_reach(viewer: Viewer, form: Form) -> Reach:
-    if viewer.is_admin or Role.LEADER in viewer.roles or viewer.rights.sees_all:
-        return WHOLE_SCHOOL
-    own, branches, people = own_reach(viewer).branches, {}, [viewer.user_id]
-    about_students = Audience.STUDENT in schema_of(form).audiences
-    if not (about_students and viewer.roles == {Role.STUDENT}):
-        branches[Scope.SELF_SUBMITTED] = own[Scope.SELF_SUBMITTED]
-    if about_students and Role.STUDENT in viewer.roles:
-        branches[Scope.ABOUT_ME] = own[Scope.ABOUT_ME]
-    if Role.TEACHER in viewer.roles and settings_of(form).teachers_see_class:
-        pupils = list(pupils_taught_by(viewer.user_id, viewer.school_id))
-        branches[Scope.TEACHING_CLASS] = Q(subject__in=pupils)
-        people = pupils
-    return Reach(branches, people)
+WHOLE_SCHOOL = Reach({Scope.ALL: ()})

@@ -28,11 +28,16 @@ def start_new_tallies(ledger: Ledger) -> None:
 
 
 def answers_left(ledger: Ledger) -> int | None:
+    """Until the form is full, held answers are left out here as from every count."""
     most = settings_of(ledger.form).max_answers
-    return None if most is None else max(most - ledger.standing, 0)
+    if most is None:
+        return None
+    return most - ledger.standing + ledger.held if most > ledger.standing else 0
 
 
 def seats_left(ledger: Ledger) -> dict[str, dict[str, int]]:
+    if settings_of(ledger.form).anonymous:  # they would show what was just chosen
+        return {}
     return {
         key: {option: max(quota - _taken(ledger, key, option), 0) for option, quota in field.quotas().items()}
         for key, field in schema_of(ledger.form).fields.items()

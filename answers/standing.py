@@ -2,13 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet, Value
+from django.db.models import Max, Q, QuerySet, Value
 
 from answers.models import Answer, Ledger, Participation, Status
 from answers.periods import ALL_TIME, Period, period_of
 from forms_app.form_settings import settings_of
+
+
+class Sent(NamedTuple):
+    by: int | None
+    at: datetime
 
 
 def stands(answer: Answer) -> bool:
@@ -19,22 +25,35 @@ def standing_answers(ledger: Ledger) -> QuerySet[Answer]:
     return _standing(Q(ledger=ledger.id))
 
 
-def answered(ledger: Ledger, period: Period, among: Any) -> QuerySet[Any, int]:
+def answered(ledger: Ledger, period: Period, among: Any, with_held: bool = True) -> QuerySet[Any, int]:
     """Those of `among` (user ids, or a subquery of them) about whom an answer of that period stands."""
-    rows, person = _answering(Q(ledger=ledger.id), settings_of(ledger.form).anonymous, period, among)
-    return rows.values_list(person, flat=True)
+    here = Q(ledger=ledger.id)
+    if not settings_of(ledger.form).anonymous:
+        return _about(here, period, among).values_list("subject", flat=True)
+    return _took_part(here if with_held else here & Q(held=False), period, among).values_list(
+        "person", flat=True
+    )
 
 
-def answered_now(ledgers: Iterable[Ledger], among: Collection[int]) -> set[tuple[int, int]]:
-    """As `answered` in each ledger's current period, as pairs of ledger and person. One query a kind."""
+def answered_now(ledgers: Iterable[Ledger], among: Collection[int]) -> dict[tuple[int, int], Sent | None]:
+    """As `answered` in each ledger's current period, by ledger and person. One query a kind.
+
+    Each has its latest answer's sender and time, or None on an anonymous form.
+    """
     kinds = defaultdict(list)
     for ledger in ledgers:
         settings = settings_of(ledger.form)
         kinds[settings.anonymous, period_of(settings)].append(ledger.id)
-    found: set[tuple[int, int]] = set()
+    found: dict[tuple[int, int], Sent | None] = {}
     for (anonymous, period), ledger_ids in kinds.items():
-        rows, person = _answering(Q(ledger__in=ledger_ids), anonymous, period, among)
-        found.update(rows.values_list("ledger", person))
+        there = Q(ledger__in=ledger_ids)
+        if anonymous:
+            found |= dict.fromkeys(_took_part(there, period, among).values_list("ledger", "person"))
+            continue
+        latest = _about(there, period, among).values("ledger", "subject").annotate(last=Max("id"))
+        rows = Answer.objects.filter(id__in=list(latest.values_list("last", flat=True)))
+        for ledger_id, subject, by, at in rows.values_list("ledger", "subject", "submitter", "submitted_at"):
+            found[ledger_id, subject] = Sent(by, at)
     return found
 
 
@@ -42,10 +61,11 @@ def _standing(ledgers: Q) -> QuerySet[Answer]:
     return Answer.objects.filter(ledgers, deleted=Value(False)).exclude(status=Status.REJECTED)
 
 
-def _answering(ledgers: Q, anonymous: bool, period: Period, among: Any) -> tuple[QuerySet[Any], str]:
-    """The rows that tell who has answered, and the column that names them."""
-    if anonymous:
-        when = Q() if period == ALL_TIME else Q(period=period.key)
-        return Participation.objects.filter(ledgers, when, person__in=among), "person"
+def _about(ledgers: Q, period: Period, among: Any) -> QuerySet[Answer]:
     when = Q() if period == ALL_TIME else Q(submitted_on__range=(period.first, period.last))
-    return _standing(ledgers).filter(when, subject__in=among), "subject"
+    return _standing(ledgers).filter(when, subject__in=among)
+
+
+def _took_part(ledgers: Q, period: Period, among: Any) -> QuerySet[Participation]:
+    when = Q() if period == ALL_TIME else Q(period=period.key)
+    return Participation.objects.filter(ledgers, when, person__in=among)

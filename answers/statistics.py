@@ -3,16 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from hashlib import sha256
 
 from django.core.cache import cache
 from django.utils import timezone
+from django.utils.translation import pgettext
 
-from answers.criteria import searchable_field
+from answers.criteria import CLASS_COLUMNS, searchable_field
 from answers.models import Status
 from answers.scoped import ScopedAnswers
+from answers.tallies import STATUS
 from forms_app.fields.base import Field
 from forms_app.fields.terms import Bucket, Operator
-from identity.viewer import Viewer
+from identity.grades import grade_order
 
 CACHE_SECONDS = 60
 MAX_FREE_BUCKETS = 1000
@@ -28,26 +31,17 @@ class Statistics:
     computed_at: datetime
 
 
-def statistics(
-    viewer: Viewer, answers: ScopedAnswers, key: str | None = None, fresh: bool = False
-) -> Statistics:
-    field = None if key is None else searchable_field(answers.ledger, key)
+def statistics(answers: ScopedAnswers, key: str | None = None, fresh: bool = False) -> Statistics:
+    answers = answers.searching([key] if key else [])
+    field = None if key is None or key in CLASS_COLUMNS else searchable_field(answers.ledger, key)
     cacheable = not answers.selection.is_filtered and not (field and field.sensitive)
-    parts = (
-        viewer.school_id,
-        answers.form.uuid.hex,
-        answers.form.version,
-        answers.ledger.erasures,
-        *answers.reach.scopes,
-        viewer.user_id,
-        key or "",
-    )
-    cache_key = "statistics:" + ":".join(map(str, parts))
+    cache_key = _cache_key(answers, key)
     # Counts are cached without their labels, which depend on the reader's language.
     counts = cache.get(cache_key) if cacheable and not fresh else None
     cached = counts is not None
     if counts is None:
-        counts = (answers.count_by_status(), _count_terms(answers, field) if field else {}, timezone.now())
+        by_key = _count_terms(answers, field) if field else answers.count_by_column(key) if key else {}
+        counts = (answers.count_by_column(STATUS), by_key, timezone.now())
         if cacheable:
             cache.set(cache_key, counts, CACHE_SECONDS)
     by_status, by_term, computed_at = counts
@@ -55,11 +49,32 @@ def statistics(
     return Statistics(
         total=sum(by_status.values()),
         by_status=status_buckets(by_status),
-        by_field=field.buckets(dict(list(by_term.items())[:most])) if field else [],
+        by_field=field.buckets(dict(list(by_term.items())[:most])) if field else class_buckets(by_term),
         truncated=most is not None and len(by_term) > most,
         cached=cached,
         computed_at=computed_at,
     )
+
+
+def _cache_key(answers: ScopedAnswers, key: str | None) -> str:
+    """With the whole reach, so that a teacher who loses a class or a share loses its counts at once."""
+    ledger, user_id = answers.ledger, answers.rights and answers.rights.viewer.user_id
+    parts = (
+        ledger.school_id,
+        ledger.form.uuid,
+        ledger.form.version,
+        ledger.erasures,
+        answers.reach,
+        user_id,
+        key,
+    )
+    return f"statistics:{sha256(repr(parts).encode()).hexdigest()}"
+
+
+def class_buckets(counts: Mapping[str, int]) -> list[Bucket]:
+    """By class or by grade. Those with none come last."""
+    named = [Bucket(name, name, counts[name]) for name in sorted(filter(None, counts), key=grade_order)]
+    return [*named, Bucket(None, pgettext("class or grade", "None"), counts[""])] if "" in counts else named
 
 
 def status_buckets(counts: Mapping[str, int]) -> list[Bucket]:

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 
+from answers.criteria import CLASS_COLUMNS
 from answers.index import entries_for
 from answers.models import Answer, IndexEntry, Ledger, Tally
 from forms_app.fields.terms import Operator
 from forms_app.schema import fields_ever
 
 STATUS, DAY = "$status", "$day"
-COLUMNS = {STATUS: "status", DAY: "submitted_on"}
+COLUMNS = {STATUS: "status", DAY: "submitted_on", **CLASS_COLUMNS}
 STRETCH = 2000
 """How far a tally moves in one step, and may fall behind. A smaller form has none."""
 MAX_TERMS = 10_000

@@ -6,7 +6,7 @@ from huey.contrib.djhuey import db_periodic_task, db_task
 
 from answers import backfill, uploads
 from answers.actions.drafts import sweep_drafts
-from answers.ledger import forget_anonymous_requests
+from answers.ledger import forget_anonymous_requests, released
 from answers.models import Ledger
 from forms_app.models import Form
 
@@ -35,6 +35,13 @@ def backfill_form(form_id: int) -> None:
 def backfill_what_was_missed() -> None:
     _catch_up(list(backfill.ledgers_behind()))
     backfill.tally_what_is_new()
+
+
+@db_periodic_task(crontab())
+def release_held_answers() -> None:
+    """A reader does this too, but apps that wait for a webhook read nothing."""
+    for ledger in backfill.ledgers().filter(held__gt=0):
+        released(ledger)
 
 
 @db_periodic_task(crontab(minute="17", hour="19"))

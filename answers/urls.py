@@ -14,6 +14,7 @@ urlpatterns = [
     path("api/form/answer/edit", own.CorrectView.as_view()),
     path("api/form/answer/withdraw", own.WithdrawView.as_view()),
     path("api/form/answer/draft", drafts.DraftView.as_view()),
+    path("api/form/admin/forms/<hex:uuid>/readers", forms.DisclosureView.as_view()),
     path("api/form/admin/data/forms", forms.AnsweredFormListView.as_view()),
     path("api/form/admin/data/schema", forms.ReadersSchemaView.as_view()),
     path("api/form/admin/data/report", counting.ReportView.as_view()),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,6 +15,7 @@ from events.models import Delivery, Medium, State, Stream
 from events.streams import mark_waiting
 from formcenter.errors import BadRequest, Conflict, NotFound
 from formcenter.transactions import retried_on_deadlock, writing
+from forms_app.lookup import anonymous_forms
 from identity import audit
 from identity.callers import SignedCaller
 from identity.roles import PLATFORM
@@ -28,7 +29,9 @@ MAX_REPLAY = BATCH_SIZE = 500
 def visible_deliveries(viewer: Viewer) -> QuerySet[Delivery]:
     """The school's, or on the platform all. Without bodies: managing access is no right to read answers."""
     viewer.require_admin()
-    deliveries = Delivery.objects.defer("body").order_by("-time", "-seq")
+    # A reminder's mail names someone who has not answered.
+    naming = Q(stream__medium=Medium.EMAIL, form__in=anonymous_forms().values("uuid"))
+    deliveries = Delivery.objects.exclude(naming).defer("body").order_by("-time", "-seq")
     return deliveries if viewer.school_id == PLATFORM else deliveries.filter(school_id=viewer.school_id)
 
 

@@ -2,4 +2,4 @@ from django.contrib.admin.apps import AdminConfig
 
 
 class ConsoleConfig(AdminConfig):
-    default_site = "identity.console.site.ConsoleSite"
+    default_site = "web.console.site.ConsoleSite"

@@ -1,56 +1,51 @@
-"""The forms that an author may see and change."""
+"""Fetching a form for someone who works on it. Each lookup asks the policy."""
 
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
-from formcenter.errors import Forbidden
 from forms_app.lookup import FormNotFound, live_forms
 from forms_app.models import Form
-from identity.roles import PLATFORM, Module
+from forms_app.permissions import Ability, FormRights, forms_open_to, may_change, require, rights_on
+from identity.roles import PLATFORM
 from identity.viewer import Viewer
 
 
 def listed_forms(viewer: Viewer, *, deleted: bool = False) -> QuerySet[Form]:
     """The school's and the platform's, or the school's bin; the last changed first."""
-    viewer.require(Module.FORMS)
     in_bin = Form.objects.filter(school_id=viewer.school_id, live=None).defer("groups")
-    return (in_bin if deleted else live_forms(viewer.school_id)).order_by("-updated_at", "-id")
+    forms = in_bin if deleted else live_forms(viewer.school_id)
+    return forms.filter(forms_open_to(viewer, Ability.VIEW)).order_by("-updated_at", "-id")
 
 
 def visible_form(viewer: Viewer, uuid: UUID) -> Form:
-    """With its draft."""
-    return _one(listed_forms(viewer).defer(None), uuid)
-
-
-def may_change(viewer: Viewer, school_id: int) -> bool:
-    """Whether what a viewer can see of that school is theirs to change."""
-    return school_id != PLATFORM or viewer.super_admin
-
-
-def require_may_change(viewer: Viewer, school_id: int) -> None:
-    if not may_change(viewer, school_id):
-        raise Forbidden(
-            "platform_read_only", _("Only the super admin may change what the platform provides.")
-        )
+    return form_for(viewer, uuid, Ability.VIEW).form
 
 
 def own_form(viewer: Viewer, uuid: UUID) -> Form:
-    form = visible_form(viewer, uuid)
-    require_may_change(viewer, form.school_id)
-    return form
+    return form_for(viewer, uuid, Ability.DESIGN).form
+
+
+def form_for(viewer: Viewer, uuid: UUID, *any_of: Ability) -> FormRights:
+    """A live form with its draft."""
+    return _fetched(viewer, live_forms(viewer.school_id).defer(None), uuid, *any_of)
 
 
 def binned_form(viewer: Viewer, uuid: UUID) -> Form:
-    viewer.require(Module.FORMS)
     schools = {school for school in (viewer.school_id, PLATFORM) if may_change(viewer, school)}
-    return _one(Form.objects.filter(school_id__in=schools, live=None), uuid)
+    return _fetched(viewer, Form.objects.filter(school_id__in=schools, live=None), uuid, Ability.DESIGN).form
 
 
 def locked(form: Form) -> Form:
     """The form as it is now, and as it stays until the transaction ends."""
     return _one(Form.objects.select_for_update().filter(pk=form.pk, live=form.live), form.uuid)
+
+
+def _fetched(viewer: Viewer, forms: QuerySet[Form], uuid: UUID, *any_of: Ability) -> FormRights:
+    require(viewer, *any_of)
+    rights = rights_on(viewer, _one(forms, uuid))
+    rights.require(*any_of)
+    return rights
 
 
 def _one(forms: QuerySet[Form], uuid: UUID) -> Form:

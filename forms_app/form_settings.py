@@ -7,7 +7,8 @@ from enum import StrEnum
 from typing import Any
 from uuid import UUID
 
-from forms_app.models import Form
+from forms_app.models import Audience, Form
+from forms_app.schema import Schema
 
 
 class OncePer(StrEnum):
@@ -37,6 +38,10 @@ class FormSettings:
     allow_edit: bool = False
     guardians_fill: bool = False
     teachers_see_class: bool = False
+    subject_sees: bool | tuple[Audience, ...] = False
+    """Whether subjects read what others sent about them; or which of them do."""
+    guardians_see: bool = False
+    staff_fill: bool = False
     roster: Roster | None = None
     """None for the whole audience."""
     anonymous: bool = False
@@ -48,13 +53,23 @@ class FormSettings:
 
 
 def settings_of(form: Form) -> FormSettings:
-    return read_settings(form.settings)
+    return read_settings(form.defaults | form.settings)
+
+
+def defaults_for(form: Form, schema: Schema) -> dict[str, Any]:
+    """The form's defaults, or those that publishing this schema would fix."""
+    if form.version:
+        return dict(form.defaults)
+    is_signed = any(field.signs for field in schema.fields.values())
+    is_for_guardians = schema.audiences == (Audience.PARENT,) and settings_of(form).guardians_fill
+    return {"subjectSees": list(schema.audiences), "staffFill": not (is_signed or is_for_guardians)}
 
 
 def read_settings(stored: Mapping[str, Any]) -> FormSettings:
     """From settings that were checked when they were saved."""
     roster = stored.get("roster", {})
     classes, people = frozenset(map(UUID, roster.get("classes", ()))), frozenset(roster.get("people", ()))
+    subject_sees = stored.get("subjectSees", False)
     return FormSettings(
         opens_at=datetime.fromisoformat(stored["opensAt"]) if "opensAt" in stored else None,
         closes_at=datetime.fromisoformat(stored["closesAt"]) if "closesAt" in stored else None,
@@ -63,6 +78,9 @@ def read_settings(stored: Mapping[str, Any]) -> FormSettings:
         allow_edit=stored.get("allowEdit", False),
         guardians_fill=stored.get("guardiansFill", False),
         teachers_see_class=stored.get("teachersSeeClass", False),
+        subject_sees=subject_sees if isinstance(subject_sees, bool) else tuple(map(Audience, subject_sees)),
+        guardians_see=stored.get("guardiansSee", False),
+        staff_fill=stored.get("staffFill", False),
         roster=Roster(classes, people) if classes or people else None,
         anonymous=stored.get("anonymous", False),
         remind_before=tuple(sorted(set(stored.get("remindBefore", ())), reverse=True)),

@@ -7,4 +7,5 @@ MAX_OPTIONS_IN_FORM = 100_000
 """A few bytes of `dict:` reference copy a whole dictionary into every version."""
 MAX_CONDITIONS = 20
 MAX_TEXT_LENGTH = 100_000
+MAX_SHARES = 200
 MAX_ROSTER = 5_000

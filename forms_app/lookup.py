@@ -1,24 +1,16 @@
-"""Finding a form from a school, and who may fill it."""
+"""Finding a form from a school."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from formcenter.errors import Conflict, Forbidden, NotFound
+from formcenter.errors import Conflict, NotFound
 from formcenter.prepared import prepared
-from forms_app.models import DEFAULT_APP_CODE, Audience, Form, FormStatus, FormVersion
-from forms_app.schema import Schema
-from identity.roles import PLATFORM, Role
-from identity.viewer import Viewer
-
-AUDIENCE_ROLES: Mapping[Audience, frozenset[Role]] = {
-    Audience.TEACHER: frozenset({Role.TEACHER, Role.LEADER, Role.SCHOOL_ADMIN}),
-    Audience.STUDENT: frozenset({Role.STUDENT}),
-    Audience.PARENT: frozenset({Role.PARENT}),
-}
+from forms_app.models import DEFAULT_APP_CODE, Form, FormStatus, FormVersion
+from identity.roles import PLATFORM
 
 
 class FormNotFound(NotFound):
@@ -44,6 +36,11 @@ def live_forms(school_id: int) -> QuerySet[Form]:
 def published_forms(school_id: int) -> QuerySet[Form]:
     """Nothing is shadowed."""
     return live_forms(school_id).filter(status=FormStatus.PUBLISHED)
+
+
+def anonymous_forms() -> QuerySet[Form]:
+    """Of every school, deleted ones too."""
+    return Form.objects.filter(settings__contains='"anonymous":true').defer("groups")
 
 
 def current_versions(forms: QuerySet[Form]) -> QuerySet[FormVersion]:
@@ -104,12 +101,3 @@ def require_published(form: Form) -> None:
     require_ever_published(form)
     if form.status == FormStatus.DISABLED:
         raise Conflict("disabled", _("This form has been disabled."))
-
-
-def in_audience(roles: Iterable[int], schema: Schema) -> bool:
-    return any(role in AUDIENCE_ROLES[audience] for role in roles for audience in schema.audiences)
-
-
-def require_audience(viewer: Viewer, schema: Schema) -> None:
-    if not in_audience(viewer.roles, schema) and not viewer.can_manage:
-        raise Forbidden("not_in_audience", _("This form is not meant for you."))

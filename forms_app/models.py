@@ -21,6 +21,15 @@ class FormStatus(models.TextChoices):
     DISABLED = "disabled", _("Disabled")
 
 
+class Access(models.TextChoices):
+    """The levels of a share. Each includes those before it."""
+
+    COUNT = "count"
+    READ = "read"
+    HANDLE = "handle"
+    MANAGE = "manage"
+
+
 class Form(models.Model):
     """A form's identity, settings and draft. What is being filled is in its versions."""
 
@@ -33,6 +42,11 @@ class Form(models.Model):
     """The current version; 0 until the first publishing."""
     revision = models.PositiveIntegerField(default=1)
     settings = DocumentField(default=dict)
+    defaults = DocumentField(default=dict)
+    """What holds where `settings` is silent. It is fixed at the first publishing."""
+    class_form = models.BooleanField(default=False)
+    """A teacher made it for their own classes, without the right to forms."""
+    had_manager = models.BooleanField(default=False)
 
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
@@ -75,6 +89,20 @@ class FormVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} v{self.number}"
+
+
+class Share(models.Model):
+    """A right on one form in one school. It goes with its holder's membership."""
+
+    form = models.ForeignKey(Form, models.PROTECT, related_name="+", db_index=False)
+    member = models.ForeignKey("identity.Membership", models.CASCADE, related_name="+")
+    access = models.CharField(max_length=16, choices=Access)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["form", "member"], name="one_share_each")]
+
+    def __str__(self) -> str:
+        return f"{self.access} {self.form}"
 
 
 class Dictionary(models.Model):

@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 
 from formcenter.transactions import retried_on_deadlock, writing
 from formcenter.upserts import upsert
-from forms_app.authoring import require_may_change
 from forms_app.models import QuickApp
+from forms_app.permissions import Ability, require, require_may_change
 from forms_app.shadowing import as_seen_from
 from identity.viewer import Viewer
 
@@ -17,7 +17,7 @@ def quick_apps_of(school_id: int) -> QuerySet[QuickApp]:
 @retried_on_deadlock
 def save_quick_app(viewer: Viewer, app_code: str, **details: object) -> QuickApp:
     """Adds the school's entry for the code, or changes the details that are given."""
-    viewer.require_admin()
+    require(viewer, Ability.ADMINISTER)
     require_may_change(viewer, viewer.school_id)
     name = {"school_id": viewer.school_id, "app_code": app_code}
     with writing():

@@ -55,6 +55,10 @@ class Schema:
         fields = self.fields.values()
         return any(each.identifies for field in fields for each in (field, *field.columns.values()))
 
+    @cached_property
+    def has_seats(self) -> bool:
+        return any(field.quotas() for field in self.fields.values())
+
     @property
     def specs(self) -> list[Spec]:
         """The groups as the version holds them."""
@@ -107,6 +111,11 @@ def served_schema(form: Form, version: int | None = None) -> ServedSchema:
 def fields_ever(form: Form) -> Mapping[str, Field]:
     """The current version's fields, then those that only older ones had, each as it was last defined."""
     return _fields_ever(form.uuid, form.version)
+
+
+def sensitive_keys(form: Form) -> frozenset[str]:
+    """By each field's latest definition, so that marking one covers its old answers."""
+    return frozenset(key for key, field in fields_ever(form).items() if field.sensitive)
 
 
 def _versions(form_uuid: UUID) -> QuerySet[FormVersion, Any]:

@@ -20,7 +20,14 @@ from identity.roles import PLATFORM
 
 MINUTES_IN_30_DAYS = 30 * 24 * 60
 DAYS_IN_100_YEARS = 36_500
-NEEDING_A_NAME = ("allowEdit", "guardiansFill", "teachersSeeClass")
+NEEDING_A_NAME = (
+    "allowEdit",
+    "guardiansFill",
+    "teachersSeeClass",
+    "subjectSees",
+    "guardiansSee",
+    "staffFill",
+)
 
 
 class Moment(serializers.DateTimeField):
@@ -49,6 +56,9 @@ class FormSettingsSerializer(Serializer):
     allow_edit = Boolean(required=False)
     guardians_fill = Boolean(required=False)
     teachers_see_class = Boolean(required=False)
+    subject_sees = Boolean(required=False, allow_null=True)
+    guardians_see = Boolean(required=False, allow_null=True)
+    staff_fill = Boolean(required=False, allow_null=True)
     roster = RosterSerializer(required=False, allow_null=True)
     anonymous = Boolean(required=False)
     remind_before = Items(

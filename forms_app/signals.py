@@ -1,4 +1,11 @@
 from django.dispatch import Signal
 
+form_changing = Signal()
+"""Sent before a published form gets other settings or a new version, inside the transaction: with the
+`rights` of whoever changes it, and the `settings` and `schema` that it is to have. A receiver may refuse."""
+
 form_published = Signal()
 """Sent with `form` once a new version is committed."""
+
+apps_reading = Signal()
+"""Sent with `form` and `school_id`. Each receiver gives the names of apps that may read those answers."""

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from forms_app.api import designing, dictionaries, forms, quick_apps, transfer, versions
+from forms_app.api import designing, dictionaries, forms, quick_apps, shares, transfer, versions
 
 admin_calls = [
     path("forms", forms.FormsView.as_view()),
@@ -14,10 +14,12 @@ admin_calls = [
     path("forms/<hex:uuid>/enable", forms.EnableView.as_view()),
     path("forms/<hex:uuid>/restore", forms.RestoreView.as_view()),
     path("forms/<hex:uuid>/copy", forms.CopyView.as_view()),
+    path("forms/<hex:uuid>/shares", shares.SharesView.as_view()),
     path("forms/<hex:uuid>/definition", transfer.ExportFormView.as_view()),
     path("forms/<hex:uuid>/versions", versions.VersionsView.as_view()),
     path("forms/<hex:uuid>/versions/<int:number>", versions.VersionView.as_view()),
     path("forms/<hex:uuid>/diff", versions.DiffView.as_view()),
+    path("classes", designing.ClassesView.as_view()),
     path("apps", quick_apps.QuickAppsView.as_view()),
     path("dicts", dictionaries.DictionariesView.as_view()),
     path("dicts/<slug:code>", dictionaries.DictionaryView.as_view()),

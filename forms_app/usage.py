@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from formcenter.errors import NotFound
 from forms_app.dictionaries import dictionaries_of, dictionary_code, specs_in
 from forms_app.models import Dictionary, Form
+from forms_app.permissions import Ability, may, require
 from forms_app.schema import schema_of
-from identity.roles import PLATFORM, Module
+from identity.roles import PLATFORM
 from identity.viewer import Viewer
 
 
@@ -27,7 +28,7 @@ class Usage:
 
 
 def listed_dictionaries(viewer: Viewer) -> QuerySet[Dictionary]:
-    viewer.require(Module.DICTS)
+    require(viewer, Ability.KEEP_DICTIONARIES)
     return dictionaries_of(viewer.school_id).order_by("code")
 
 
@@ -51,7 +52,7 @@ def dictionary_usage(viewer: Viewer, code: str) -> list[Usage]:
     """From a school, its own forms and the platform's; from the platform, those of every school."""
     dictionary = visible_dictionary(viewer, code)
     forms = forms_using(dictionary).order_by("school_id", "code")
-    if not (viewer.super_admin and viewer.school_id == PLATFORM):
+    if not (may(viewer, Ability.CROSS_SCHOOLS) and viewer.school_id == PLATFORM):
         forms = forms.filter(school_id__in={viewer.school_id, PLATFORM})
     return [_usage(form, dictionary) for form in forms]
 

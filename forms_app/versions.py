@@ -45,8 +45,14 @@ def publishing_problems(form: Form, draft: Schema) -> Iterator[Problem]:
     earlier = fields_ever(form)
     for group_index, section in enumerate(draft.sections):
         for index, field in enumerate(section.fields):
-            for problem in _changed_kinds(field, earlier):
+            for problem in (*_changed_kinds(field, earlier), *_telling_seats(form, field)):
                 yield problem.under(f"groups[{group_index}].fields[{index}]")
+
+
+def _telling_seats(form: Form, field: Field) -> Iterator[Problem]:
+    if field.quotas() and settings_of(form).anonymous:
+        message = _("An anonymous form cannot limit an option's seats: those left show what was just chosen.")
+        yield Problem("options", message)
 
 
 def _changed_kinds(field: Field, earlier: Mapping[str, Field]) -> Iterator[Problem]:

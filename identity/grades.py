@@ -48,6 +48,12 @@ def in_grade_order(column: str) -> list[Expression | F]:
     return [Left(name, 2), Length(column), name]
 
 
+def grade_order(name: str) -> tuple[str, int, str]:
+    """As `in_grade_order`, for `sorted`."""
+    spelt = name.translate(str.maketrans(NUMERALS, "123456789"))
+    return spelt[:2], len(name), spelt
+
+
 def promoted(name: str) -> str:
     """A suggestion for a class or a grade. A final year keeps its name, as does `2026级1班`."""
     return GRADE.sub(lambda grade: _next(grade[0]), name, count=1)

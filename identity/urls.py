@@ -15,5 +15,4 @@ urlpatterns = [
     path("api/form/me", api.MeView.as_view()),
     path("api/form/me/school", api.MySchoolView.as_view()),
     path("api/form/people", api.PeopleView.as_view()),
-    path("api/form/admin/classes", api.ClassesView.as_view()),
 ]

@@ -42,22 +42,8 @@ class Viewer:
     def is_admin(self) -> bool:
         return self.super_admin or Role.SCHOOL_ADMIN in self.roles
 
-    @property
-    def may_open_console(self) -> bool:
-        return self.is_admin or bool(self.rights.modules)
-
-    @property
-    def may_erase(self) -> bool:
-        """Erasing keeps to no data scope, so it takes someone who both keeps people and manages answers."""
-        return self.is_admin and self.may_open(Module.DATA)
-
     def may_open(self, *any_of: Module) -> bool:
         return not self.rights.modules.isdisjoint(any_of)
-
-    def require(self, *any_of: Module) -> None:
-        if not self.may_open(*any_of):
-            message = _("You have no right to the module “%(module)s”.") % {"module": any_of[0].label}
-            raise Forbidden("module_forbidden", message)
 
     def require_admin(self) -> None:
         if not self.is_admin:

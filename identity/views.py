@@ -1,7 +1,7 @@
 """What every API view for people starts from."""
 
 from functools import cached_property
-from typing import ClassVar, cast
+from typing import cast
 
 from rest_framework.permissions import BasePermission, IsAuthenticated
 from rest_framework.request import Request
@@ -9,7 +9,6 @@ from rest_framework.views import APIView
 
 from formcenter.serializers import Integer, Serializer, parse
 from identity.authentication import SessionAuthentication
-from identity.roles import Module
 from identity.viewer import Viewer
 
 
@@ -28,13 +27,6 @@ class PersonView(APIView):
         return cast(Viewer, self.request.auth)
 
 
-class HasModuleRight(BasePermission):
-    def has_permission(self, request: Request, view: APIView) -> bool:
-        assert isinstance(view, AdminView)
-        view.viewer.require(*view.modules)
-        return True
-
-
 class IsSchoolAdmin(BasePermission):
     def has_permission(self, request: Request, view: APIView) -> bool:
         assert isinstance(view, AdminView)
@@ -50,10 +42,7 @@ class IsSuperAdmin(BasePermission):
 
 
 class AdminView(PersonView):
-    """Acts in the school of `?schId=`, for those who may open one of `modules`."""
-
-    modules: ClassVar[tuple[Module, ...]]
-    permission_classes: list[type[BasePermission]] = [HasModuleRight]
+    """Acts in the school of `?schId=`."""
 
     @cached_property
     def viewer(self) -> Viewer:

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from forms_app.permissions import Ability, may
 from identity.console.base import ConsoleAdmin
 from identity.console.forms import ActionForm
 from identity.console.people import PeopleAdmin
@@ -36,7 +37,7 @@ class ErasingAdmin(ConsoleAdmin):
     user_id_column: str
 
     def has_erase_permission(self, request: HttpRequest) -> bool:
-        return viewer_of(request).may_erase
+        return may(viewer_of(request), Ability.ERASE)
 
     @admin.action(description=_("Erase for good"), permissions=["erase"])
     def erase(self, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponse:

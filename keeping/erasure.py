@@ -12,8 +12,9 @@ from answers.erasing import Traces, forget_who_acted, in_answers, ledgers_in
 from answers.models import Upload
 from answers.uploads import give_up
 from events.erasing import forget_reminding
-from formcenter.errors import BadRequest, Conflict, Forbidden, NotFound
+from formcenter.errors import BadRequest, Conflict, NotFound
 from formcenter.transactions import writing
+from forms_app.permissions import Ability, require
 from forms_app.rosters import strike_from_rosters
 from identity import audit
 from identity.actions.people import dismiss
@@ -63,10 +64,7 @@ class Erasure:
 
     @classmethod
     def for_viewer(cls, viewer: Viewer, user_ids: Collection[int], with_given: bool = False) -> Self:
-        if not viewer.may_erase:
-            raise Forbidden(
-                "admin_only", _("Only a school admin with the right to answers may erase people.")
-            )
+        require(viewer, Ability.ERASE)
         if viewer.user_id in user_ids:
             raise Conflict("own_access", _("You cannot erase yourself."))
         known = Q(id__in=Membership.objects.filter(school=viewer.school_id).values("person"))

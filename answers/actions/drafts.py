@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from answers.mentions import may_name_people, without_people
 from answers.models import Draft, Upload
-from answers.subjects import Filler
+from answers.permissions import Filler
 from answers.uploads import KEPT_UNATTACHED, give_up
 from formcenter.errors import Conflict, refuse_any
 from formcenter.names import HEX_NAME

@@ -10,13 +10,14 @@ from django.utils.translation import gettext as _
 
 from answers.checking import Content, checked_content
 from answers.ledger import OpenLedger, locked_answer
-from answers.masking import masks_for, sensitive_keys
-from answers.models import Answer, EventType, Status
-from answers.scoped import visible_answer
+from answers.masking import masks_for
+from answers.models import Answer, Status
+from answers.permissions import Action, require_action, require_unsigned
+from answers.scoped import VisibleAnswer, visible_answer
 from formcenter.errors import Conflict, Refusal, StaleRevision
 from formcenter.transactions import retried_on_deadlock
-from forms_app.form_settings import settings_of
-from forms_app.schema import schema_of
+from forms_app.permissions import Ability
+from forms_app.schema import schema_of, sensitive_keys
 from identity import audit
 from identity.viewer import Viewer
 
@@ -25,46 +26,59 @@ from identity.viewer import Viewer
 def edit_answer(
     viewer: Viewer, answer_id: UUID, values: Mapping[str, Any], revision: int | None = None
 ) -> Answer:
-    seen = visible_answer(viewer, answer_id)
-    content = checked_edit(viewer, seen, values)
-    with _changing(viewer, seen, EventType.EDITED) as (ledger, answer):
-        require_revision(answer, revision)
+    seen = visible_answer(viewer, answer_id, Ability.HANDLE)
+    require_action(seen.rights, seen.answer, Action.EDIT)  # before the values, whose faults would not matter
+    content = checked_edit(viewer, seen.answer, values)
+    require_unsigned(viewer, seen.answer, content.values)
+    with _changing(seen, Action.EDIT, revision) as (ledger, answer):
         ledger.edit(answer, content.values, content.uploads, by=viewer.user_id)
     return answer
 
 
 @retried_on_deadlock
-def set_status(viewer: Viewer, answer_id: UUID, status: Status, remark: str = "") -> Answer:
-    with _changing(viewer, visible_answer(viewer, answer_id), EventType.STATUS_CHANGED) as (ledger, answer):
-        ledger.set_status(answer, status, remark, by=viewer.user_id)
+def set_status(
+    viewer: Viewer, answer_id: UUID, status: Status, remark: str = "", revision: int | None = None
+) -> Answer:
+    seen = visible_answer(viewer, answer_id, Ability.HANDLE)
+    with _changing(seen, Action.STATUS, revision) as (ledger, answer):
+        if status != answer.status or remark:
+            ledger.set_status(answer, status, remark, by=viewer.user_id)
     return answer
 
 
 @retried_on_deadlock
-def delete_answer(viewer: Viewer, answer_id: UUID) -> Answer:
-    with _changing(viewer, visible_answer(viewer, answer_id), EventType.DELETED) as (ledger, answer):
+def delete_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None) -> Answer:
+    seen = visible_answer(viewer, answer_id, Ability.HANDLE)
+    with _changing(seen, Action.DELETE, revision) as (ledger, answer):
         ledger.set_deleted(answer, True, by=viewer.user_id)
     return answer
 
 
 @retried_on_deadlock
-def restore_answer(viewer: Viewer, answer_id: UUID) -> Answer:
-    seen = visible_answer(viewer, answer_id, deleted=None)
-    if not seen.deleted:
+def restore_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None) -> Answer:
+    seen = visible_answer(viewer, answer_id, Ability.HANDLE, deleted=None)
+    if not seen.answer.deleted:
         raise Conflict("not_deleted", _("The answer is not deleted."))
-    with _changing(viewer, seen, EventType.RESTORED) as (ledger, answer):
+    with _changing(seen, Action.DELETE, revision) as (ledger, answer):
+        if answer.withdrawn:
+            raise Conflict("withdrawn", _("Its sender withdrew this answer, so it cannot be restored."))
         ledger.set_deleted(answer, False, by=viewer.user_id)
     return answer
 
 
 @contextmanager
-def _changing(viewer: Viewer, seen: Answer, change: EventType) -> Iterator[tuple[OpenLedger, Answer]]:
-    """An anonymous answer's history names nobody, so the audit log tells who of the staff changed it."""
-    with locked_answer(seen) as (ledger, answer):
+def _changing(
+    seen: VisibleAnswer, action: Action, revision: int | None
+) -> Iterator[tuple[OpenLedger, Answer]]:
+    """Judges the answer as it is under the lock: it may have been signed or decided since it was fetched."""
+    with locked_answer(seen.answer) as (ledger, answer):
+        require_action(seen.rights, answer, action)
+        require_revision(answer, revision)
         yield ledger, answer
-        if settings_of(ledger.form).anonymous:
-            target = ledger.form.uuid.hex
-            audit.record(viewer, "anonymous.changed", target, answer=answer.uuid.hex, change=change.value)
+        # An anonymous answer's history names nobody, so the audit log tells who of the staff changed it.
+        for event in ledger.events if ledger.settings.anonymous else ():
+            detail = {"answer": answer.uuid.hex, "change": str(event.type)}
+            audit.record(seen.rights.viewer, "anonymous.changed", ledger.form.uuid.hex, **detail)
 
 
 @dataclass(frozen=True)
@@ -75,12 +89,14 @@ class Outcome:
     reason: str | None = None
 
 
-def for_each(answer_ids: Iterable[UUID], action: Callable[[UUID], object]) -> list[Outcome]:
+def for_each(
+    answer_ids: Iterable[UUID], revisions: Mapping[UUID, int], action: Callable[..., object]
+) -> list[Outcome]:
     """A batch: each answer is judged, written and logged on its own."""
     outcomes = []
     for answer_id in answer_ids:
         try:
-            action(answer_id)
+            action(answer_id, revision=revisions.get(answer_id))
             outcomes.append(Outcome(answer_id, True, "ok"))
         except Refusal as refusal:
             outcomes.append(Outcome(answer_id, False, refusal.message, refusal.reason))

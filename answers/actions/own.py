@@ -11,9 +11,9 @@ from answers.admission import require_open
 from answers.items import Item
 from answers.ledger import locked_answer
 from answers.models import Answer, Status
+from answers.permissions import Filler, require_submitter
 from answers.scoped import own_answer
-from answers.subjects import Filler
-from formcenter.errors import Conflict, Forbidden, Refusal
+from formcenter.errors import Conflict, Refusal
 from formcenter.transactions import retried_on_deadlock
 from forms_app.form_settings import settings_of
 from forms_app.models import Form
@@ -37,7 +37,7 @@ def correct_answer(
 def withdraw_answer(viewer: Viewer, answer_id: UUID) -> Answer:
     with locked_answer(_changeable_answer(viewer, answer_id)) as (ledger, answer):
         _require_changeable(viewer, ledger.form, answer)
-        ledger.set_deleted(answer, True, by=viewer.user_id)
+        ledger.set_deleted(answer, True, by=viewer.user_id, withdrawn=True)
     return answer
 
 
@@ -58,8 +58,7 @@ def _changeable_answer(viewer: Viewer, answer_id: UUID) -> Answer:
 
 
 def _require_changeable(viewer: Viewer, form: Form, answer: Answer | Item) -> None:
-    if answer.submitter_id != viewer.user_id:
-        raise Forbidden("not_the_submitter", _("Only the person who sent an answer may change it."))
+    require_submitter(viewer, answer)
     if not settings_of(form).allow_edit:
         raise Conflict(
             "edit_not_allowed", _("This form does not allow an answer to be changed once it is sent.")

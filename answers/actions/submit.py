@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db import IntegrityError, connection
 from django.db.models import QuerySet
@@ -16,10 +17,11 @@ from answers.actions.drafts import draft_of, has_draft
 from answers.admission import Admission, require_open
 from answers.checking import checked_content
 from answers.ledger import NewAnswer, OpenLedger, locked_ledger, wait_for_writer
-from answers.models import Answer, Draft
+from answers.models import Answer, Draft, HeldAnswer
+from answers.permissions import Filler
 from answers.scoped import answer_requested, ledger_of
 from answers.seats import start_new_tallies
-from answers.subjects import Filler
+from answers.subjects import SubjectClass, class_of
 from formcenter.batching import Batcher
 from formcenter.errors import Conflict, Refusal
 from formcenter.transactions import retried_on_deadlock
@@ -45,15 +47,29 @@ class Submission:
     request_id: str | None = None
 
 
+class Receipt(NamedTuple):
+    """An anonymous answer's has no id and no number: staff see those, and could be shown the receipt."""
+
+    version: int
+    answer_id: UUID | None = None
+    answer_no: str | None = None
+
+    @classmethod
+    def of(cls, answer: Answer | HeldAnswer) -> "Receipt":
+        if isinstance(answer, Answer) and answer.subject_id:
+            return cls(answer.version, answer.uuid, answer.number)
+        return cls(answer.version)
+
+
 class _Sent(NamedTuple):
     answer: NewAnswer
     draft: QuerySet[Draft] | None
 
 
-_SUBMITS = Batcher[_Sent, Answer | None]()
+_SUBMITS = Batcher[_Sent, Receipt | None]()
 
 
-def submit(viewer: Viewer, submission: Submission) -> Answer:
+def submit(viewer: Viewer, submission: Submission) -> Receipt:
     form = find_form(viewer.school_id, submission.form)
     subject_id = viewer.user_id if submission.subject_id is None else submission.subject_id
     key, digest = _fingerprint(viewer, form, submission, subject_id)
@@ -82,7 +98,7 @@ def submit(viewer: Viewer, submission: Submission) -> Answer:
             raise
     if first.request_digest not in (digest, ""):  # blank once a person was erased from it
         raise Conflict("request_reused", _("This request was already sent with other values."))
-    return first
+    return Receipt.of(first)
 
 
 def checked_answer(viewer: Viewer, form: Form, values: Mapping[str, Any], subject_id: int) -> NewAnswer:
@@ -92,7 +108,7 @@ def checked_answer(viewer: Viewer, form: Form, values: Mapping[str, Any], subjec
 def answer_checker(filler: Filler) -> Callable[[Mapping[str, Any], int], NewAnswer]:
     """Every check that does not depend on other answers. A subject who has passed is not looked up again."""
     viewer, form = filler.viewer, filler.form
-    schema, passed = schema_of(form), set[int]()
+    schema, passed = schema_of(form), dict[int, SubjectClass]()
 
     def checked(values: Mapping[str, Any], subject_id: int) -> NewAnswer:
         if unchecked := subject_id not in passed:
@@ -100,16 +116,18 @@ def answer_checker(filler: Filler) -> Callable[[Mapping[str, Any], int], NewAnsw
         other_subject = subject_id if unchecked and subject_id != viewer.user_id else None
         content = checked_content(viewer, schema, values, other_subject=other_subject)
         if unchecked:
-            filler.require_on_roster(subject_id)
-            passed.add(subject_id)
-        return NewAnswer(form.version, viewer.user_id, subject_id, content.values, content.uploads)
+            subject_class = class_of(subject_id, viewer.school_id)
+            filler.require_asked(subject_id, subject_class.id)
+            passed[subject_id] = subject_class
+        people = viewer.user_id, subject_id
+        return NewAnswer(form.version, *people, content.values, passed[subject_id], content.uploads)
 
     return checked
 
 
 @retried_on_deadlock
 def store_answers(viewer: Viewer, form: Form, new_answers: Sequence[NewAnswer]) -> list[Answer]:
-    """All of them or none, in one transaction."""
+    """All of them or none, in one transaction. An anonymous form holds them back, and gives none."""
     with locked_ledger(form, viewer.school_id) as ledger:
         return _add(ledger, new_answers)
 
@@ -128,7 +146,7 @@ def refusals_ahead(
             yield position, refusal
 
 
-def _store(viewer: Viewer, form: Form, sent: _Sent) -> Answer:
+def _store(viewer: Viewer, form: Form, sent: _Sent) -> Receipt:
     """Submits that arrive together share one transaction, and so one wait for the disk."""
     # Inside a caller's transaction, the others would be acknowledged before they are committed.
     if connection.in_atomic_block:
@@ -137,14 +155,14 @@ def _store(viewer: Viewer, form: Form, sent: _Sent) -> Answer:
     return shared or _commit(viewer, form, [sent])[0]
 
 
-def _together(viewer: Viewer, form: Form, batch: Sequence[_Sent]) -> Sequence[Answer | None]:
+def _together(viewer: Viewer, form: Form, batch: Sequence[_Sent]) -> Sequence[Receipt | None]:
     """None for each that is not stored. Its own thread tries it alone, for a refusal in its own language."""
     with suppress(Refusal, IntegrityError):
         return _commit(viewer, form, batch)
     # In a rush for seats most batches hold someone who is too late. The others still go together.
     late = dict(refusals_ahead(viewer, form, [sent.answer for sent in batch]))
     others = {place: sent for place, sent in enumerate(batch) if place not in late}
-    stored: dict[int, Answer] = {}
+    stored: dict[int, Receipt] = {}
     if late and others:
         with suppress(Refusal, IntegrityError):
             stored = dict(zip(others, _commit(viewer, form, list(others.values())), strict=True))
@@ -152,12 +170,13 @@ def _together(viewer: Viewer, form: Form, batch: Sequence[_Sent]) -> Sequence[An
 
 
 @retried_on_deadlock
-def _commit(viewer: Viewer, form: Form, batch: Sequence[_Sent]) -> list[Answer]:
+def _commit(viewer: Viewer, form: Form, batch: Sequence[_Sent]) -> list[Receipt]:
     with locked_ledger(form, viewer.school_id) as ledger:
         for sent in batch:
             if sent.draft is not None:
                 sent.draft.delete()
-        return _add(ledger, [sent.answer for sent in batch])
+        answers = _add(ledger, [sent.answer for sent in batch])
+    return list(map(Receipt.of, answers)) or [Receipt(sent.answer.version) for sent in batch]
 
 
 def _add(ledger: OpenLedger, new_answers: Sequence[NewAnswer]) -> list[Answer]:

@@ -9,18 +9,19 @@ from answers.api.serializers import QuerySerializer, ScopesField, answers_asked
 from answers.report import report
 from answers.statistics import statistics
 from formcenter.serializers import Boolean, Integer, Serializer, Text, parse
+from forms_app.api.base import PolicyView
 from forms_app.fields.base import Chart
-from identity.roles import Module
-from identity.views import AdminView
+from forms_app.permissions import Ability
 
 
 class StatisticsQuerySerializer(QuerySerializer):
     field = Text(required=False, allow_null=True, max_length=100)
     fresh = Boolean(default=False, help_text="Count again, rather than use the last minute's result.")
+    listed = Boolean(default=False, help_text="Count only what I may also list, if I may count more.")
 
 
 class BucketSerializer(Serializer):
-    value = serializers.JSONField()
+    value = serializers.JSONField(allow_null=True)
     label = Text()  # type: ignore[assignment]
     count = Integer()
 
@@ -34,16 +35,15 @@ class StatisticsSerializer(Serializer):
     computed_at = serializers.DateTimeField()
 
 
-class StatisticsView(AdminView):
-    modules = (Module.STATS, Module.DATA)
+class StatisticsView(PolicyView):
+    needs = (Ability.COUNT,)
 
     @extend_schema(request=StatisticsQuerySerializer, responses=StatisticsSerializer)
     def post(self, request: Request) -> Response:
         """Counts of the answers in my scope, by status and by one field."""
         query = parse(StatisticsQuerySerializer, request.data)
-        counted = statistics(
-            self.viewer, answers_asked(self.viewer, query), query.get("field"), query["fresh"]
-        )
+        answers = answers_asked(self.viewer, query, Ability.READ if query["listed"] else Ability.COUNT)
+        counted = statistics(answers, query.get("field"), query["fresh"])
         return Response(StatisticsSerializer(counted).data)
 
 
@@ -83,15 +83,17 @@ class ReportSerializer(Serializer):
     scopes = ScopesField()
     by_status = BucketSerializer(many=True)
     by_day = DaySerializer(many=True)
+    by_class = BucketSerializer(many=True)
+    by_grade = BucketSerializer(many=True)
     field_reports = FieldReportSerializer(many=True)
 
 
-class ReportView(AdminView):
-    modules = (Module.STATS, Module.DATA)
+class ReportView(PolicyView):
+    needs = (Ability.COUNT,)
 
     @extend_schema(request=QuerySerializer, responses=ReportSerializer)
     def post(self, request: Request) -> Response:
-        """The answers in my scope by day, by status, and by each charted field that is not sensitive."""
+        """The answers in my scope by day, status, class, and each charted field that is not sensitive."""
         return Response(
             ReportSerializer(report(answers_asked(self.viewer, parse(QuerySerializer, request.data)))).data
         )

@@ -17,6 +17,8 @@ from identity.views import PersonView
 
 class SubjectSerializer(NamedSerializer):
     answered = serializers.BooleanField()
+    answered_by = NamedSerializer(allow_null=True, help_text="Who sent the latest answer, if I may know.")
+    answered_at = serializers.DateTimeField(allow_null=True)
 
 
 class ObstacleSerializer(Serializer):
@@ -31,6 +33,8 @@ class FillingSerializer(Serializer):
     can_fill_for_others = serializers.BooleanField()
     seats_left = serializers.DictField(child=serializers.DictField(child=Integer()))
     answers_left = Integer(allow_null=True)
+    readers = Text(help_text="A sentence on who will be able to read the answer.")
+    guessable = serializers.BooleanField(help_text="It is anonymous, but asks too few people to hide one.")
 
 
 class ResolvedSerializer(ServedSchemaSerializer):
@@ -81,8 +85,8 @@ class SubmissionSerializer(FormRefSerializer):
 
 
 class ReceiptSerializer(Serializer):
-    answer_id = HexName(source="uuid")
-    answer_no = Text(source="number")
+    answer_id = HexName(allow_null=True, help_text="Null on an anonymous form, as is the number.")
+    answer_no = Text(allow_null=True)
     version = Integer()
 
 
@@ -93,5 +97,5 @@ class SubmitView(PersonView):
     @extend_schema(request=SubmissionSerializer, responses=ReceiptSerializer)
     def post(self, request: Request) -> Response:
         """Send an answer. A repeat with the same requestId gets the first one's receipt."""
-        answer = submit(self.viewer, Submission(**parse(SubmissionSerializer, request.data)))
-        return Response(RECEIPT.to_representation(answer))
+        receipt = submit(self.viewer, Submission(**parse(SubmissionSerializer, request.data)))
+        return Response(RECEIPT.to_representation(receipt))

@@ -1,22 +1,25 @@
 """Forms as those who read answers need them: they may have no right to definitions."""
 
+from uuid import UUID
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from answers.api.serializers import FormRefSerializer, ScopesField, SettingsSerializer
+from answers.readers import disclosure_of
 from answers.scoped import ScopedAnswers
 from formcenter.paging import PageQuerySerializer, numbered_page
 from formcenter.serializers import HexName, Integer, Serializer, Text, parse
-from forms_app.api.serializers import ServedSchemaSerializer
+from forms_app.api.base import PolicyView
+from forms_app.api.serializers import AbilitiesField, ServedSchemaSerializer
 from forms_app.form_settings import settings_of
 from forms_app.keywords import mentioning
 from forms_app.lookup import current_versions, find_form, live_forms
 from forms_app.models import FormStatus
+from forms_app.permissions import AUTHORING, Ability, forms_open_to, rights_on, rights_on_each
 from forms_app.schema import fields_ever, schema_of, served_schema
-from identity.roles import Module
-from identity.views import AdminView
 
 
 class AnsweredFormQuerySerializer(PageQuerySerializer):
@@ -30,6 +33,7 @@ class AnsweredFormSerializer(Serializer):
     status = serializers.ChoiceField(FormStatus.values, source="form.status")
     name = Text()
     version = Integer(source="number")
+    abilities = AbilitiesField()
 
 
 class AnsweredFormListSerializer(Serializer):
@@ -37,16 +41,22 @@ class AnsweredFormListSerializer(Serializer):
     total = Integer()
 
 
-class AnsweredFormListView(AdminView):
-    modules = (Module.DATA, Module.STATS)
+class AnsweredFormListView(PolicyView):
+    needs = (Ability.COUNT,)
 
     @extend_schema(parameters=[AnsweredFormQuerySerializer], responses=AnsweredFormListSerializer)
     def get(self, request: Request) -> Response:
         """The forms that have ever been published, newest first."""
         query = parse(AnsweredFormQuerySerializer, request.query_params)
-        versions = current_versions(live_forms(self.viewer.school_id))
-        versions = versions.filter(mentioning(query.pop("keyword")))
-        return Response(AnsweredFormListSerializer(numbered_page(versions.order_by("-form"), **query)).data)
+        forms = live_forms(self.viewer.school_id).filter(forms_open_to(self.viewer, Ability.COUNT))
+        versions = current_versions(forms).filter(mentioning(query.pop("keyword")))
+        page = numbered_page(versions.order_by("-form"), **query)
+        rights = rights_on_each(self.viewer, [version.form for version in page.items])
+        items = [
+            {"form": each.form, "name": version.name, "number": version.number, "abilities": each.abilities}
+            for version, each in zip(page.items, rights, strict=True)
+        ]
+        return Response(AnsweredFormListSerializer({"items": items, "total": page.total}).data)
 
 
 class VersionQuerySerializer(FormRefSerializer):
@@ -58,22 +68,25 @@ class ReadersFactsSerializer(Serializer):
     status = serializers.ChoiceField(FormStatus.values)
     retired_fields = serializers.ListField(child=serializers.DictField())
     settings = SettingsSerializer()
-    scopes = ScopesField()
+    scopes = ScopesField(help_text="Of the answers that I may list; or count, if I may list none.")
+    abilities = AbilitiesField()
 
 
 class ReadersSchemaSerializer(ServedSchemaSerializer, ReadersFactsSerializer):
     pass
 
 
-class ReadersSchemaView(AdminView):
-    modules = (Module.DATA, Module.STATS)
+class ReadersSchemaView(PolicyView):
+    needs = (Ability.COUNT,)
 
     @extend_schema(parameters=[VersionQuerySerializer], responses=ReadersSchemaSerializer)
     def get(self, request: Request) -> Response:
         """A version of a form, the fields that only older versions had, and my scope on it."""
         query = parse(VersionQuerySerializer, request.query_params)
         form = find_form(self.viewer.school_id, query["form"])
-        scopes = ScopedAnswers.for_viewer(self.viewer, form).reach.scopes
+        abilities = rights_on(self.viewer, form).abilities
+        ability = Ability.READ if Ability.READ in abilities else Ability.COUNT
+        scopes = ScopedAnswers.for_viewer(self.viewer, form, ability).reach.scopes
         current = schema_of(form).fields
         reply = vars(served_schema(form, query.get("version"))) | {
             "sch_id": form.school_id,
@@ -83,5 +96,27 @@ class ReadersSchemaView(AdminView):
             ],
             "settings": settings_of(form),
             "scopes": scopes,
+            "abilities": abilities,
         }
         return Response(ReadersSchemaSerializer(reply).data)
+
+
+class DefaultsSerializer(Serializer):
+    subject_sees = serializers.BooleanField(help_text="For those whom the form asks about.")
+    staff_fill = serializers.BooleanField()
+
+
+class DisclosureSerializer(Serializer):
+    readers = Text(help_text="The sentence that fillers will see.")
+    guessable = serializers.BooleanField()
+    has_answers = serializers.BooleanField()
+    defaults = DefaultsSerializer(help_text="What holds where the settings are silent.")
+
+
+class DisclosureView(PolicyView):
+    needs = AUTHORING
+
+    @extend_schema(responses=DisclosureSerializer)
+    def get(self, request: Request, uuid: UUID) -> Response:
+        """Who will be able to read the answers, once the draft is published."""
+        return Response(DisclosureSerializer(disclosure_of(self.viewer, uuid)).data)

@@ -2,6 +2,7 @@
 
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -10,11 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from answers.actions.manage import delete_answer, edit_answer, for_each, restore_answer, set_status
-from answers.api.serializers import AnswerRefSerializer, EditSerializer
+from answers.api.serializers import ChangeSerializer, EditSerializer
 from answers.models import Status
 from formcenter.serializers import HexName, Integer, Serializer, Text, parse
-from identity.roles import Module
-from identity.views import AdminView
+from forms_app.api.base import PolicyView
+from forms_app.permissions import Ability
 
 MAX_BATCH = 500
 BATCH_ACTIONS: dict[str, Any] = {"status": set_status, "delete": delete_answer, "restore": restore_answer}
@@ -29,8 +30,8 @@ class AnswerStateSerializer(Serializer):
     deleted = serializers.BooleanField()
 
 
-class ManagingView(AdminView):
-    modules = (Module.DATA,)
+class ManagingView(PolicyView):
+    needs = (Ability.HANDLE,)
 
 
 class EditView(ManagingView):
@@ -41,7 +42,7 @@ class EditView(ManagingView):
         return Response(AnswerStateSerializer(answer).data)
 
 
-class StatusChangeSerializer(AnswerRefSerializer):
+class StatusChangeSerializer(ChangeSerializer):
     status = serializers.ChoiceField(Status.choices)
     remark = Text(required=False, allow_blank=True, max_length=2000, help_text="Shown to the submitter.")
 
@@ -55,23 +56,33 @@ class StatusView(ManagingView):
 
 
 class DeleteView(ManagingView):
-    @extend_schema(request=AnswerRefSerializer, responses=AnswerStateSerializer)
+    @extend_schema(request=ChangeSerializer, responses=AnswerStateSerializer)
     def post(self, request: Request) -> Response:
         """Move an answer to the bin."""
-        answer = delete_answer(self.viewer, **parse(AnswerRefSerializer, request.data))
+        answer = delete_answer(self.viewer, **parse(ChangeSerializer, request.data))
         return Response(AnswerStateSerializer(answer).data)
 
 
 class RestoreView(ManagingView):
-    @extend_schema(request=AnswerRefSerializer, responses=AnswerStateSerializer)
+    @extend_schema(request=ChangeSerializer, responses=AnswerStateSerializer)
     def post(self, request: Request) -> Response:
         """Take an answer out of the bin."""
-        answer = restore_answer(self.viewer, **parse(AnswerRefSerializer, request.data))
+        answer = restore_answer(self.viewer, **parse(ChangeSerializer, request.data))
         return Response(AnswerStateSerializer(answer).data)
+
+
+class Revisions(serializers.DictField):
+    child = Integer()
+
+    def to_internal_value(self, data: Any) -> dict[UUID, int]:
+        revisions = super().to_internal_value(data)
+        return {HexName().to_internal_value(answer_id): revisions[answer_id] for answer_id in revisions}
 
 
 class BatchSerializer(StatusChangeSerializer):
     answer_id = None  # type: ignore[assignment]
+    revision = None  # type: ignore[assignment]
+    revisions = Revisions(required=False, help_text="By answer id: the revision that was read.")
     answer_ids = serializers.ListField(child=HexName(), allow_empty=False, max_length=MAX_BATCH)
     action = serializers.ChoiceField(list(BATCH_ACTIONS))
     status = serializers.ChoiceField(Status.choices, required=False)
@@ -81,6 +92,8 @@ class BatchSerializer(StatusChangeSerializer):
         if is_status != ("status" in attrs) or ("remark" in attrs and not is_status):
             message = _("The action “status” needs a status, and only it takes a status or a remark.")
             raise serializers.ValidationError({"status": [message]})
+        if not attrs.get("revisions", {}).keys() <= set(attrs["answer_ids"]):
+            raise serializers.ValidationError({"revisions": [_("Each of these must be among answerIds.")]})
         return attrs
 
 
@@ -97,5 +110,6 @@ class BatchView(ManagingView):
         """Do one action to many answers. Each succeeds or fails alone."""
         batch = parse(BatchSerializer, request.data)
         answer_ids, action = batch.pop("answer_ids"), BATCH_ACTIONS[batch.pop("action")]
-        outcomes = for_each(answer_ids, partial(action, self.viewer, **batch))
+        revisions = batch.pop("revisions", {})
+        outcomes = for_each(answer_ids, revisions, partial(action, self.viewer, **batch))
         return Response(OutcomeSerializer(outcomes, many=True).data)

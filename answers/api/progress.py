@@ -4,18 +4,18 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from answers.admission import why_shut
 from answers.api.filling import ObstacleSerializer
 from answers.api.serializers import FormRefSerializer, ScopesField
-from answers.filling import why_shut
 from answers.periods import neighbours
 from answers.progress import Collection, by_school, missing_people
 from formcenter.paging import PageQuerySerializer
 from formcenter.serializers import HexName, Integer, Serializer, Text, parse
+from forms_app.api.base import PolicyView
 from forms_app.form_settings import settings_of
 from forms_app.lookup import find_form
-from identity.roles import PLATFORM, Module
-from identity.rosters import listed
-from identity.views import AdminView
+from forms_app.permissions import Ability
+from identity.roles import PLATFORM
 
 
 class PeriodQuerySerializer(FormRefSerializer):
@@ -31,7 +31,9 @@ class TurnoutSerializer(Serializer):
 
 class ClassTurnoutSerializer(TurnoutSerializer):
     class_id = HexName(source="id", allow_null=True)
-    name = Text(allow_null=True, help_text="Null for the people who are in no class.")
+    name = Text(
+        allow_null=True, help_text="Null for those in no class; if anonymous, with the small classes."
+    )
 
 
 class SchoolTurnoutSerializer(TurnoutSerializer):
@@ -49,15 +51,15 @@ class ProgressSerializer(TurnoutSerializer):
     refusal = ObstacleSerializer(allow_null=True, help_text="Why the form takes no answers now.")
 
 
-class ProgressView(AdminView):
-    modules = (Module.DATA, Module.STATS)
+class ProgressView(PolicyView):
+    needs = (Ability.COUNT,)
 
     @extend_schema(parameters=[PeriodQuerySerializer], responses=ProgressSerializer)
     def get(self, request: Request) -> Response:
         """How many have answered, by class; in school 0, by school."""
         query = parse(PeriodQuerySerializer, request.query_params)
         form, period = find_form(self.viewer.school_id, query["form"]), query.get("period")
-        collection = Collection.for_viewer(self.viewer, form, period)
+        collection = Collection.for_viewer(self.viewer, form, Ability.COUNT, period)
         classes = collection.by_class()
         schools = by_school(self.viewer, form, period) if self.viewer.school_id == PLATFORM else None
         previous, following = neighbours(settings_of(form), collection.period)
@@ -92,15 +94,15 @@ class MissingSerializer(Serializer):
     total = Integer()
 
 
-class MissingView(AdminView):
-    modules = (Module.DATA,)
+class MissingView(PolicyView):
+    needs = (Ability.READ,)
 
     @extend_schema(parameters=[MissingQuerySerializer], responses=MissingSerializer)
     def get(self, request: Request) -> Response:
         """Who has not answered, by class and number."""
         query = parse(MissingQuerySerializer, request.query_params)
         form = find_form(self.viewer.school_id, query["form"])
-        people = missing_people(self.viewer, form, query.get("period"), query.get("class_id"))
+        missing = missing_people(self.viewer, form, query.get("period"), query.get("class_id"))
         stop = query["page"] * query["page_size"]
-        page = {"items": listed(people, stop - query["page_size"], stop), "total": people.count()}
+        page = {"items": missing.listed(stop - query["page_size"], stop), "total": missing.people.count()}
         return Response(MissingSerializer(page).data)

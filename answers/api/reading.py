@@ -15,18 +15,20 @@ from answers.api.serializers import (
     QuerySerializer,
     RevealSerializer,
     ScopedPageSerializer,
+    ShownItemSerializer,
     answers_asked,
 )
 from answers.filter_fields import filter_fields
 from answers.history import history_of
-from answers.masking import keys_to_mask
-from answers.models import Answer, EventType
-from answers.scoped import shown_item, visible_answer
+from answers.items import Item
+from answers.models import EventType
+from answers.permissions import Action, actions_on
+from answers.scoped import VisibleAnswer, visible_answer
 from formcenter.serializers import Boolean, Integer, Serializer, Text, parse
+from forms_app.api.base import PolicyView
 from forms_app.fields.terms import Operator
 from forms_app.lookup import find_form
-from identity.roles import Module
-from identity.views import AdminView
+from forms_app.permissions import ON_ANSWERS, Abilities, Ability, FormRights, rights_on
 
 
 class ListQuerySerializer(QuerySerializer, CursorSerializer, RevealSerializer):
@@ -34,36 +36,54 @@ class ListQuerySerializer(QuerySerializer, CursorSerializer, RevealSerializer):
     deleted = Boolean(required=False, help_text="Show the bin.")
 
 
-class ListView(AdminView):
-    modules = (Module.DATA,)
+class StaffItemSerializer(ShownItemSerializer):
+    subject_number = Text(allow_null=True, help_text="A pupil's, as it is now.")
 
-    @extend_schema(request=ListQuerySerializer, responses=ScopedPageSerializer)
+
+class StaffPageSerializer(ScopedPageSerializer):
+    items = StaffItemSerializer(many=True)
+
+
+class StaffDetailSerializer(StaffItemSerializer, DetailSerializer):
+    """Needs `seen`, a `VisibleAnswer`, in its context."""
+
+    actions = serializers.SerializerMethodField("allowed_actions", help_text="What I may do to it now.")
+
+    def allowed_actions(self, item: Item) -> list[Action]:
+        return actions_on(self.context["seen"].rights, self.context["seen"].answer)
+
+
+class ListView(PolicyView):
+    needs = (Ability.READ,)
+
+    @extend_schema(request=ListQuerySerializer, responses=StaffPageSerializer)
     def post(self, request: Request) -> Response:
         """A page of the answers in my scope, in submission order."""
         query = parse(ListQuerySerializer, request.data)
-        page = answers_asked(self.viewer, query).page(query.get("cursor"), query["size"], query["order"])
-        return Response(ScopedPageSerializer(page).data)
+        answers = answers_asked(self.viewer, query, Ability.READ)
+        page = answers.page(query.get("cursor"), query["size"], query["order"])
+        return Response(StaffPageSerializer(page).data)
 
 
 class AnswerQuerySerializer(AnswerRefSerializer, RevealSerializer):
     pass
 
 
-class OneAnswerView(AdminView):
-    modules = (Module.DATA,)
+class OneAnswerView(PolicyView):
+    needs = (Ability.READ,)
 
-    def asked(self, deleted: bool | None = False) -> tuple[Answer, frozenset[str]]:
-        """The answer, and the keys to mask in it."""
+    def asked(self, deleted: bool | None = False) -> tuple[VisibleAnswer, bool]:
+        """The answer, and whether to reveal it."""
         query = parse(AnswerQuerySerializer, self.request.query_params)
-        answer = visible_answer(self.viewer, query["answer_id"], deleted)
-        return answer, keys_to_mask(self.viewer, answer.ledger.form, query["reveal"], answer=answer.uuid.hex)
+        return visible_answer(self.viewer, query["answer_id"], deleted=deleted), query["reveal"]
 
 
 class DetailView(OneAnswerView):
-    @extend_schema(parameters=[AnswerQuerySerializer], responses=DetailSerializer)
+    @extend_schema(parameters=[AnswerQuerySerializer], responses=StaffDetailSerializer)
     def get(self, request: Request) -> Response:
         """One answer, with the version that it is pinned to."""
-        return Response(DetailSerializer(shown_item(*self.asked())).data)
+        seen, reveal = self.asked()
+        return Response(StaffDetailSerializer(seen.item(reveal), context={"seen": seen}).data)
 
 
 class HistoryLineSerializer(Serializer):
@@ -81,7 +101,9 @@ class HistoryView(OneAnswerView):
     @extend_schema(parameters=[AnswerQuerySerializer], responses=HistoryLineSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Every change of an answer, oldest first; also for one in the bin."""
-        return Response(HistoryLineSerializer(history_of(*self.asked(deleted=None)), many=True).data)
+        seen, reveal = self.asked(deleted=None)
+        lines = history_of(seen.answer, seen.masked_keys(reveal))
+        return Response(HistoryLineSerializer(lines, many=True).data)
 
 
 class FilterOptionSerializer(Serializer):
@@ -98,15 +120,24 @@ class FilterFieldSerializer(Serializer):
     ready = serializers.BooleanField()
 
 
-class FilterFieldsView(AdminView):
-    modules: ClassVar[tuple[Module, ...]] = (Module.DATA, Module.STATS)
+class FilterFieldsView(PolicyView):
+    needs: ClassVar[tuple[Ability, ...]] = (Ability.COUNT,)
 
     @extend_schema(parameters=[FormRefSerializer], responses=FilterFieldSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The searchable fields of a form's current version."""
         form = find_form(self.viewer.school_id, parse(FormRefSerializer, request.query_params)["form"])
-        return Response(FilterFieldSerializer(filter_fields(form, self.viewer.school_id), many=True).data)
+        rights = rights_on(self.viewer, form)
+        rights.require(*self.needs)
+        fields = filter_fields(form, self.viewer.school_id, self.searching_with(rights))
+        return Response(FilterFieldSerializer(fields, many=True).data)
+
+    def searching_with(self, rights: FormRights) -> Abilities:
+        return rights.abilities
 
 
 class DesignersFilterFieldsView(FilterFieldsView):
-    modules = (Module.FORMS,)
+    needs = (Ability.VIEW,)
+
+    def searching_with(self, rights: FormRights) -> Abilities:
+        return ON_ANSWERS  # an author is told of every field

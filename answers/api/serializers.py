@@ -14,6 +14,7 @@ from forms_app.fields.terms import Filter, Operator
 from forms_app.form_settings import OncePer
 from forms_app.lookup import FormRef, find_form
 from forms_app.models import DEFAULT_APP_CODE
+from forms_app.permissions import Ability
 from identity.viewer import Viewer
 
 MAX_FILTER_VALUES = 5000
@@ -70,10 +71,11 @@ class QuerySerializer(FormRefSerializer):
         return super().validate(attrs) | {"criteria": criteria}
 
 
-def answers_asked(viewer: Viewer, query: dict[str, Any]) -> ScopedAnswers:
+def answers_asked(viewer: Viewer, query: dict[str, Any], ability: Ability = Ability.COUNT) -> ScopedAnswers:
     """The answers that a parsed QuerySerializer names."""
     form = find_form(viewer.school_id, query["form"])
-    return ScopedAnswers.for_viewer(viewer, form, query.get("reveal", False)).where(query["criteria"])
+    answers = ScopedAnswers.for_viewer(viewer, form, ability).where(query["criteria"])
+    return answers.revealed() if query.get("reveal") else answers
 
 
 class CursorSerializer(Serializer):
@@ -85,9 +87,12 @@ class AnswerRefSerializer(Serializer):
     answer_id = HexName()
 
 
-class EditSerializer(AnswerRefSerializer):
+class ChangeSerializer(AnswerRefSerializer):
+    revision = Integer(required=False, allow_null=True, help_text="Refuse if it has changed since this one.")
+
+
+class EditSerializer(ChangeSerializer):
     values = serializers.DictField()
-    revision = Integer(required=False, allow_null=True)
 
 
 class RevealSerializer(Serializer):
@@ -108,6 +113,8 @@ class SettingsSerializer(Serializer):
     allow_edit = serializers.BooleanField()
     guardians_fill = serializers.BooleanField()
     teachers_see_class = serializers.BooleanField()
+    guardians_see = serializers.BooleanField()
+    staff_fill = serializers.BooleanField()
     anonymous = serializers.BooleanField()
     paged = serializers.BooleanField()
 
@@ -128,12 +135,15 @@ class ItemSerializer(Serializer):
     submitter_name = Text(allow_null=True, allow_blank=True)
     subject_id = Integer(allow_null=True)
     subject_name = Text(allow_null=True, allow_blank=True)
+    subject_class = Text(allow_null=True, help_text="As it was when the answer was sent.")
+    subject_grade = Text(allow_null=True)
     submit_time = serializers.DateTimeField()
     remark = Text(allow_blank=True)
     values = serializers.DictField()
 
 
 class ShownItemSerializer(ItemSerializer):
+    withdrawn = serializers.BooleanField(help_text="Its submitter put it in the bin.")
     masked = serializers.ListField(child=Text(), help_text="The keys whose values are only a mask.")
     people = NamedSerializer(many=True, help_text="Those whom `person` fields name.")
 

@@ -12,17 +12,19 @@ from answers.export.columns import Column, columns_of, key_problems
 from answers.export.headings import Fact
 from answers.export.rows import answer_book
 from answers.items import Item
-from answers.masking import sensitive_keys
+from answers.permissions import with_visible_number
 from answers.scoped import ScopedAnswers, schools_answering
+from answers.subjects import with_numbers
 from formcenter.errors import InvalidInput, Problem, refuse_any
 from formcenter.sheets.downloads import Download, SheetFormat, sheet_download
 from formcenter.sheets.file_names import safe_name
 from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.lookup import FormRef, find_form, require_ever_published
 from forms_app.models import Form
-from forms_app.schema import schema_of
+from forms_app.permissions import Ability, require, rights_on
+from forms_app.schema import schema_of, sensitive_keys
 from identity import audit
-from identity.roles import PLATFORM, Module
+from identity.roles import PLATFORM
 from identity.viewer import Viewer
 
 
@@ -37,8 +39,9 @@ class Wanted:
 
 
 def exportable_form(viewer: Viewer, ref: FormRef) -> Form:
-    viewer.require(Module.DATA)
+    require(viewer, Ability.READ)
     form = find_form(viewer.school_id, ref)
+    rights_on(viewer, form).require(Ability.READ)
     require_ever_published(form)
     return form
 
@@ -85,15 +88,20 @@ def _logged_batches(
     viewer: Viewer, form: Form, wanted: Wanted, columns: Sequence[Column], kind: str
 ) -> Iterator[list[Item]]:
     viewers = in_schools(viewer, form, schools_answering(viewer, form)) if wanted.all_schools else [viewer]
-    scoped = [ScopedAnswers.for_viewer(each, form, wanted.reveal).where(wanted.criteria) for each in viewers]
+    scoped = [ScopedAnswers.for_viewer(each, form, Ability.READ).where(wanted.criteria) for each in viewers]
+    scoped = [answers.revealed() if wanted.reveal else answers for answers in scoped]
     keys = list(dict.fromkeys(column.key for column in columns))
     log_export(viewers, "answers.exported", form, format=kind, columns=keys, **narrowing(wanted.criteria))
-    return (batch for answers in scoped for batch in answers.batches())
+    return (
+        with_numbers(batch, with_visible_number(each)) if Fact.SUBJECT_NUMBER in keys else batch
+        for each, answers in zip(viewers, scoped, strict=True)
+        for batch in answers.batches()
+    )
 
 
 def in_schools(viewer: Viewer, form: Form, schools: Iterable[int]) -> list[Viewer]:
     """The super admin in each of them: there is no scope that spans schools."""
-    viewer.require_super_admin()
+    require(viewer, Ability.CROSS_SCHOOLS)
     if form.school_id != PLATFORM:
         raise InvalidInput(Problem("allSchools", _("Only a platform form has answers from several schools.")))
     # With no school at all, the request is still checked and logged.

@@ -16,7 +16,6 @@ from forms_app.fields.base import Cell, Field, is_empty
 from forms_app.form_settings import settings_of
 from identity.models import School
 from identity.names import names_of
-from identity.rosters import listed, members
 
 Items = Sequence[Item]
 """Some answers of one form, school and version; never none."""
@@ -65,12 +64,6 @@ def _times(items: Items) -> Sequence[date]:
     return [datetime(at.year, at.month, at.day, at.hour, at.minute, at.second) for at in times]  # noqa: DTZ001
 
 
-def _of_subjects(attribute: str, items: Items) -> list[Cell]:
-    subjects = members(items[0].school_id).filter(person__in={item.subject_id for item in items})
-    known: dict[int | None, Cell] = {each.user_id: getattr(each, attribute) for each in listed(subjects)}
-    return [known.get(item.subject_id) for item in items]
-
-
 def _schools(items: Items) -> list[str | None]:
     return [School.objects.filter(id=items[0].school_id).values_list("name", flat=True).first()] * len(items)
 
@@ -85,8 +78,9 @@ _FACTS: Mapping[Fact, Callable[[Items], Sequence[Cell]]] = {
     Fact.SUBMITTER_ID: _each("submitter_id"),
     Fact.SUBJECT_ID: _each("subject_id"),
     Fact.VERSION: _each("version"),
-    Fact.SUBJECT_CLASS: partial(_of_subjects, "class_name"),
-    Fact.SUBJECT_NUMBER: partial(_of_subjects, "number"),
+    Fact.SUBJECT_CLASS: _each("subject_class"),
+    Fact.SUBJECT_GRADE: _each("subject_grade"),
+    Fact.SUBJECT_NUMBER: _each("subject_number"),
     Fact.REMARK: _each("remark"),
     Fact.SCHOOL: _schools,
     Fact.SCHOOL_ID: _each("school_id"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from answers.criteria import CLASS_COLUMNS, class_columns
 from answers.export.headings import Fact, field_headings
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, repeats
@@ -52,7 +53,8 @@ def columns_of(form: Form, masked: Container[str] = ()) -> dict[str, Column]:
         *(Column(fact, fact.heading) for fact in TRAILING),
         *(Column(fact, fact.heading, standard=False) for fact in Fact if fact not in LEADING + TRAILING),
     ]
-    return {column.key: column for column in columns}
+    hidden = CLASS_COLUMNS.keys() - class_columns(form)
+    return {column.key: column for column in columns if column.key not in hidden}
 
 
 def key_problems(columns: Mapping[str, Column], path: str, keys: Sequence[str]) -> Iterator[Problem]:

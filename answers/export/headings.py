@@ -25,6 +25,7 @@ class Fact(StrEnum):
     SUBJECT_ID = "$subjectId"
     VERSION = "$version"
     SUBJECT_CLASS = "$subjectClass"
+    SUBJECT_GRADE = "$subjectGrade"
     SUBJECT_NUMBER = "$subjectNumber"
     REMARK = "$remark"
     SCHOOL = "$school"
@@ -46,6 +47,7 @@ _HEADINGS = {
     Fact.SUBJECT_ID: pgettext_lazy("column", "Filled in for: ID"),
     Fact.VERSION: pgettext_lazy("column", "Version"),
     Fact.SUBJECT_CLASS: pgettext_lazy("column", "Filled in for: class"),
+    Fact.SUBJECT_GRADE: pgettext_lazy("column", "Filled in for: grade"),
     Fact.SUBJECT_NUMBER: pgettext_lazy("column", "Filled in for: number"),
     Fact.REMARK: pgettext_lazy("column", "Staff remark"),
     Fact.SCHOOL: pgettext_lazy("column", "Answering school"),

@@ -14,7 +14,6 @@ from formcenter.sheets.downloads import Download, SheetFormat, sheet_download
 from forms_app.form_settings import settings_of
 from forms_app.lookup import FormRef
 from identity.models import School
-from identity.rosters import listed
 from identity.viewer import Viewer
 
 
@@ -32,9 +31,9 @@ def export_missing(
     viewers = in_schools(viewer, found, schools) if all_schools else [viewer]
 
     def of_school(viewer: Viewer) -> Batch:
-        people = missing_people(viewer, found, period, class_id)
+        people = missing_people(viewer, found, period, class_id).listed()
         school = (schools.get(viewer.school_id), viewer.school_id) if all_schools else ()
-        return [[(each.class_name, each.number, each.name, each.user_id, *school) for each in listed(people)]]
+        return [[(each.class_name, each.number, each.name, each.user_id, *school) for each in people]]
 
     header = [
         pgettext("column", "Class"),

@@ -26,6 +26,7 @@ def export_report(viewer: Viewer, form: FormRef, criteria: Criteria, sheet_forma
     headings = field_headings(fields_ever(answers.form).values())
     rows = [
         *_overview(counted),
+        *_by_class(counted),
         *(
             row
             for each in counted.field_reports
@@ -59,6 +60,12 @@ def _overview(counted: Report) -> Iterator[Row]:
     yield from (
         _row(Fact.SUBMIT_TIME.heading, each.day, each.count, counted.total) for each in counted.by_day
     )
+
+
+def _by_class(counted: Report) -> Iterator[Row]:
+    for fact, buckets in ((Fact.SUBJECT_GRADE, counted.by_grade), (Fact.SUBJECT_CLASS, counted.by_class)):
+        if any(bucket.value for bucket in buckets):
+            yield from (_row(fact.heading, each.label, each.count, counted.total) for each in buckets)
 
 
 def _of_field(heading: str, counted: FieldReport, total: int) -> Iterator[Row]:

@@ -21,14 +21,14 @@ from answers.export.serializers import (
 from formcenter.parsers import read_json
 from formcenter.serializers import Serializer, parse
 from formcenter.sheets import xlsx
-from identity.roles import Module
-from identity.views import AdminView
+from forms_app.api.base import PolicyView
+from forms_app.permissions import Ability
 
 A_SHEET = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY, (200, "text/csv"): OpenApiTypes.BINARY}
 
 
-class DownloadView(AdminView):
-    modules: ClassVar[tuple[Module, ...]] = (Module.DATA,)
+class DownloadView(PolicyView):
+    needs: ClassVar[tuple[Ability, ...]] = (Ability.READ,)
 
     def asked(self, serializer: type[Serializer]) -> Any:
         """The JSON body. A page posts it as the form field `json`, so that the browser streams to disk."""
@@ -55,7 +55,7 @@ class AttachmentExportView(DownloadView):
 
 
 class ReportExportView(DownloadView):
-    modules = (Module.STATS, Module.DATA)
+    needs = (Ability.COUNT,)
 
     @extend_schema(request=ReportExportSerializer, responses=A_SHEET)
     def post(self, request: Request) -> StreamingHttpResponse:
@@ -70,8 +70,8 @@ class MissingExportView(DownloadView):
         return export_missing(self.viewer, **self.asked(MissingExportSerializer)).response()
 
 
-class ExportColumnsView(AdminView):
-    modules = (Module.DATA,)
+class ExportColumnsView(PolicyView):
+    needs = (Ability.READ,)
 
     @extend_schema(parameters=[FormRefSerializer], responses=ExportColumnSerializer(many=True))
     def get(self, request: Request) -> Response:

@@ -1,5 +1,5 @@
 from answers.models.answers import Answer, AnswerEvent, EventType, IndexEntry, Ledger, Status, Tally
-from answers.models.filling import Draft, Participation
+from answers.models.filling import Draft, HeldAnswer, Participation
 from answers.models.uploads import AnswerFile, Upload
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "AnswerFile",
     "Draft",
     "EventType",
+    "HeldAnswer",
     "IndexEntry",
     "Ledger",
     "Participation",

@@ -8,6 +8,7 @@ from formcenter.columns import DocumentField, ExactCharField, ExactTextField
 from forms_app.fields.terms import TERM_LENGTH
 from forms_app.models import Form
 from identity.models import Person
+from identity.models.classes import CLASS_NAME_LENGTH
 
 
 class Status(models.TextChoices):
@@ -42,6 +43,10 @@ class Ledger(models.Model):
     """The last version whose searchable fields are all complete."""
     erasures = models.PositiveIntegerField(default=0)
     """Rises whenever something is erased, which outdates all that was cached."""
+    held = models.PositiveIntegerField(default=0)
+    """How many anonymous answers wait to be released. They already hold their seats."""
+    held_on = models.DateField(null=True)
+    """The day on which those were sent."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["form", "school_id"], name="one_ledger_per_school")]
@@ -65,8 +70,13 @@ class Answer(models.Model):
     status = models.CharField(max_length=16, choices=Status, default=Status.PENDING)
     deleted = models.BooleanField(null=True, default=False)
     """Null once erased: no query for live answers or for the bin finds it, and none pays for that."""
+    withdrawn = models.BooleanField(default=False)
+    """Its submitter took it back, so it stays in the bin."""
     submitter = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
     subject = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
+    subject_class = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True)
+    """By name, as it was when the answer was sent; so is the grade."""
+    subject_grade = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True)
     submitted_at = models.DateTimeField()
     submitted_on = models.DateField()
     """The local day, so that no query needs MySQL's time zone tables."""
@@ -82,6 +92,8 @@ class Answer(models.Model):
             models.Index(fields=["ledger", "deleted"], name="answer_by_ledger"),
             models.Index(fields=["ledger", "deleted", "status"], name="answer_by_status"),
             models.Index(fields=["ledger", "deleted", "submitted_on"], name="answer_by_day"),
+            models.Index(fields=["ledger", "deleted", "subject_class"], name="answer_by_class"),
+            models.Index(fields=["ledger", "deleted", "subject_grade"], name="answer_by_grade"),
             models.Index(fields=["submitter", "ledger", "deleted"], name="answer_by_submitter"),
             models.Index(fields=["subject", "ledger", "deleted"], name="answer_by_subject"),
         ]
@@ -139,7 +151,7 @@ class Tally(models.Model):
 
     ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
     key = ExactCharField(max_length=64)
-    """A field's key, `$status` or `$day`."""
+    """A field's key, or a column's, such as `$status`."""
     through = models.PositiveBigIntegerField(default=0)
     """The last position that is counted."""
     counts = DocumentField(null=True, default=dict)

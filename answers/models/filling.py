@@ -3,9 +3,10 @@ import secrets
 from django.db import models
 
 from answers.models.answers import Ledger
-from formcenter.columns import DocumentField
+from formcenter.columns import DocumentField, ExactCharField
 from forms_app.models import Form
 from identity.models import Person
+from identity.models.classes import CLASS_NAME_LENGTH
 
 
 def random_id() -> int:
@@ -19,12 +20,31 @@ class Participation(models.Model):
     ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
     period = models.CharField(max_length=10, blank=True)
     person = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    held = models.BooleanField(default=False)
+    """Their answer is not released yet, so no count that staff see includes them."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["ledger", "period", "person"], name="takes_part_once")]
 
     def __str__(self) -> str:
         return f"{self.person_id} {self.period}"
+
+
+class HeldAnswer(models.Model):
+    """An anonymous answer that waits for others to go out with. Its id is random, to keep no order."""
+
+    id = models.BigAutoField(primary_key=True, default=random_id)
+    ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+")
+    version = models.PositiveIntegerField()
+    subject_class = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True)
+    subject_grade = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True)
+    submitted_on = models.DateField()
+    request_key = ExactCharField(max_length=64, null=True, unique=True)
+    request_digest = models.CharField(max_length=64, blank=True)
+    values = DocumentField()
+
+    def __str__(self) -> str:
+        return f"Held in {self.ledger_id}"
 
 
 class Draft(models.Model):

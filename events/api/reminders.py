@@ -7,9 +7,10 @@ from answers.api.serializers import FormRefSerializer
 from events.reminders.rounds import remind
 from events.reminders.standing import notices_for
 from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text, parse
+from forms_app.api.base import PolicyView
 from forms_app.lookup import find_form
-from identity.roles import Module
-from identity.views import AdminView, PersonView
+from forms_app.permissions import Ability
+from identity.views import PersonView
 
 
 class RoundSerializer(Serializer):
@@ -33,8 +34,8 @@ class NoticeListSerializer(Serializer):
     items = NoticeSerializer(many=True)
 
 
-class RemindView(AdminView):
-    modules = (Module.DATA,)
+class RemindView(PolicyView):
+    needs = (Ability.HANDLE,)
 
     @extend_schema(request=FormRefSerializer, responses=RoundSerializer)
     def post(self, request: Request) -> Response:

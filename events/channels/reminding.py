@@ -55,7 +55,7 @@ class EmailChannel(Channel):
         )
         names = {reminder.subject_id: reminder.subject.name for reminder in standing}
         for mailbox in mailboxes_for(
-            members(delivery.school_id).filter(person__in=names), delivery.school_id
+            delivery.form, members(delivery.school_id).filter(person__in=names), delivery.school_id
         ):
             if int(self.stream.receiver) in mailbox.user_ids:
                 subject, text = mail_text(

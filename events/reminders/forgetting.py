@@ -6,22 +6,23 @@ from answers.progress import Collection
 from events.models import Campaign, Delivery, Medium, Reminder, State
 from events.reminders.standing import standing_reminders
 from formcenter.transactions import writing
-from forms_app.form_settings import settings_of
-from forms_app.models import Form
+from forms_app.lookup import anonymous_forms
 
 
 def forget_anonymous_reminders() -> None:
     """Erase those that no longer stand, and every mail that is done with."""
-    marked = Form.objects.filter(settings__contains="anonymous").only("settings")
-    anonymous = marked.filter(Exists(Campaign.objects.filter(form=OuterRef("pk"))))
-    form_ids = [form.id for form in anonymous if settings_of(form).anonymous]
+    anonymous = anonymous_forms().filter(Exists(Campaign.objects.filter(form=OuterRef("pk"))))
+    form_ids = list(anonymous.values_list("id", flat=True))
     campaigns = Campaign.objects.filter(
         Exists(Reminder.objects.filter(campaign=OuterRef("pk"))), form__in=form_ids
     )
     for campaign in campaigns.select_related("form").defer("form__groups"):
         collection = Collection.for_reminders(campaign.form, campaign.school_id)
         reminded = dict(campaign.reminders.values_list("id", "subject"))
-        standing = standing_reminders(collection, reminded.values()).values_list("id", flat=True)
+        # Those of held answers stay, or the next round's count would tell that such an answer has come.
+        standing = standing_reminders(collection, reminded.values(), with_held=False).values_list(
+            "id", flat=True
+        )
         with writing():
             Reminder.objects.filter(id__in=reminded.keys() - set(standing)).delete()
     mails = Delivery.objects.filter(form__id__in=form_ids, stream__medium=Medium.EMAIL)

@@ -3,6 +3,8 @@ from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
+from answers.permissions import guardians_follow
+from forms_app.models import Form
 from identity.classes import guardianships_in
 from identity.models import Membership
 
@@ -14,9 +16,11 @@ class Mailbox:
     subject_ids: set[int] = field(default_factory=set)
 
 
-def mailboxes_for(subjects: QuerySet[Membership], school_id: int) -> Collection[Mailbox]:
+def mailboxes_for(form: Form, subjects: QuerySet[Membership], school_id: int) -> Collection[Mailbox]:
     """Of these people and their guardians. A family that shares an address has one."""
     ties = guardianships_in(school_id).filter(pupil__in=subjects.values("person"))
+    if not guardians_follow(form):
+        ties = ties.none()
     readers = [
         *ties.order_by("guardian").values_list("guardian__email", "guardian", "pupil"),
         *subjects.order_by("person").values_list("person__email", "person", "person"),

@@ -19,8 +19,8 @@ from events.streams import email_stream, enqueue, key_for, robot_stream
 from formcenter.transactions import retried_on_deadlock, writing
 from formcenter.upserts import upsert
 from forms_app.models import Form
+from forms_app.permissions import Ability
 from identity import audit
-from identity.roles import Module
 from identity.rosters import listed
 from identity.viewer import Viewer
 
@@ -42,8 +42,7 @@ class Round:
 @retried_on_deadlock
 def remind(viewer: Viewer, form: Form) -> Round:
     """Those missing within the viewer's scope, each at most once a day."""
-    viewer.require(Module.DATA)
-    collection = Collection.for_viewer(viewer, form)
+    collection = Collection.for_viewer(viewer, form, Ability.HANDLE)
     require_collecting(collection)
     with writing():
         campaign = locked_campaign(form, viewer.school_id)
@@ -75,7 +74,7 @@ def hold_round(campaign: Campaign, collection: Collection, since: datetime) -> R
         Delivery(
             stream=email_stream(mailbox.user_ids[0]), body=orjson.dumps(sorted(mailbox.subject_ids)), **about
         )
-        for mailbox in (mailboxes_for(unreminded, school_id) if settings.EMAIL_URL else ())
+        for mailbox in (mailboxes_for(form, unreminded, school_id) if settings.EMAIL_URL else ())
     ]
     posts = [
         Delivery(stream=robot_stream(school_id), body=robot_message(robot_text(form, people)), **about)

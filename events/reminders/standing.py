@@ -8,15 +8,15 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from answers.filling import why_shut
+from answers.admission import why_shut
 from answers.periods import ALL_TIME, deadline, start_of
+from answers.permissions import Relations, guardians_follow
 from answers.progress import Collection
 from events.models import Campaign, Reminder
 from forms_app.form_settings import settings_of
 from forms_app.lookup import published_forms
 from forms_app.models import Form
 from forms_app.schema import schema_of
-from identity.classes import children_of
 from identity.viewer import Viewer
 
 
@@ -45,20 +45,22 @@ def period_start(collection: Collection) -> datetime:
     )
 
 
-def standing_reminders(collection: Collection, subject_ids: Iterable[int]) -> QuerySet[Reminder]:
+def standing_reminders(
+    collection: Collection, subject_ids: Iterable[int], with_held: bool = True
+) -> QuerySet[Reminder]:
     if not is_collecting(collection):
         return Reminder.objects.none()
     return Reminder.objects.filter(
         campaign__form=collection.ledger.form,
         campaign__school_id=collection.ledger.school_id,
-        subject__in=collection.missing().filter(person__in=subject_ids).values("person"),
+        subject__in=collection.missing(with_held).filter(person__in=subject_ids).values("person"),
         time__gte=period_start(collection),
     ).select_related("subject")
 
 
 def notices_for(viewer: Viewer) -> list[Notice]:
     """About this person and their children, newest first."""
-    subject_ids = [viewer.user_id, *children_of(viewer.user_id, viewer.school_id)]
+    subject_ids = Relations(viewer).family
     campaigns = Campaign.objects.filter(
         id__in=Reminder.objects.filter(subject__in=subject_ids).values("campaign"),
         school_id=viewer.school_id,
@@ -77,6 +79,7 @@ def notices_for(viewer: Viewer) -> list[Notice]:
         for form in forms
         if _has_time_left(form)  # spares a query for each of the many that have closed
         for each in standing_reminders(Collection.for_reminders(form, viewer.school_id), subject_ids)
+        if each.subject_id == viewer.user_id or guardians_follow(form)
     ]
     return sorted(notices, key=lambda notice: (notice.reminded_at, -notice.subject_id), reverse=True)
 

@@ -28,6 +28,8 @@ def robot_text(form: Form, reminded: Sequence[Member]) -> str:
     with translation.override(settings.LANGUAGE_CODE):
         words = {"form": _name_of(form), "count": len(reminded)}
         by_class = Counter(member.class_name for member in reminded if member.class_name)
+        if settings_of(form).anonymous:  # a small class's count would name its pupils
+            by_class.clear()
         return "\n".join(
             [
                 _("[Form Center] Reminded to answer “%(form)s”: %(count)d") % words,

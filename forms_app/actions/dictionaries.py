@@ -8,13 +8,12 @@ from formcenter.errors import Conflict, StaleRevision, refuse_any
 from formcenter.serializers import Serializer, parse
 from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.actions.drafting import refusing_a_taken_code
-from forms_app.authoring import require_may_change
 from forms_app.fields.base import Spec
 from forms_app.fields.options import OptionList, repeated_values
 from forms_app.keywords import search_text
 from forms_app.models import Dictionary
+from forms_app.permissions import Ability, require, require_may_change
 from forms_app.usage import DictionaryNotFound, forms_using, visible_dictionary
-from identity.roles import Module
 from identity.viewer import Viewer
 
 
@@ -25,7 +24,7 @@ class ItemsSpec(Serializer):
 @retried_on_deadlock
 def create_dictionary(viewer: Viewer, code: str, name: str, items: Sequence[Spec]) -> Dictionary:
     """In a school it may have the code of one of the platform's, which it then shadows."""
-    viewer.require(Module.DICTS)
+    require(viewer, Ability.KEEP_DICTIONARIES)
     require_may_change(viewer, viewer.school_id)
     checked = checked_items(items)
     with refusing_a_taken_code(code), writing():

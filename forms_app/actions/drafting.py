@@ -1,5 +1,6 @@
 """Making and changing drafts."""
 
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,15 +12,28 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Conflict, InvalidInput, Problem, StaleRevision, refuse_any
 from formcenter.transactions import retried_on_deadlock, writing
-from forms_app.authoring import locked, own_form, require_may_change, visible_form
+from forms_app.actions.sharing import NewShare, share_problems, store_shares
+from forms_app.authoring import form_for, locked, visible_form
 from forms_app.dictionaries import codes_used, dictionaries_used
 from forms_app.drafts import checked_groups, missing_dictionary
 from forms_app.form_settings import read_settings, settings_of
 from forms_app.keywords import search_text
-from forms_app.models import DEFAULT_APP_CODE, DictionaryUse, Form
+from forms_app.models import DEFAULT_APP_CODE, Access, DictionaryUse, Form
+from forms_app.permissions import (
+    CREATING,
+    Ability,
+    FormRights,
+    is_limited_to_classes,
+    may,
+    may_hold_share,
+    require,
+    require_may_ask,
+    require_may_change,
+)
+from forms_app.schema import schema_of
 from forms_app.settings_checks import audience_problems, checked_settings
+from forms_app.signals import form_changing
 from identity import audit
-from identity.roles import Module
 from identity.viewer import Viewer
 
 
@@ -41,41 +55,85 @@ class Definition:
             return self
         return replace(self, settings={key: value for key, value in self.settings.items() if key != "roster"})
 
+    def for_classes(self, classes: Sequence[UUID]) -> Self:
+        if not (classes and isinstance(self.settings, dict)):
+            return self
+        return replace(self, settings=self.settings | {"roster": {"classes": [each.hex for each in classes]}})
+
+
+@dataclass(frozen=True)
+class FormOptions:
+    """What an author says of a new form beside its definition, which may come from a file or another form."""
+
+    manage: bool = False
+    """Make the author a manager, if they can be one."""
+    classes: Sequence[UUID] = ()
+    shares: Sequence[NewShare] = ()
+
+    @classmethod
+    def taken_from(cls, sent: dict[str, Any]) -> Self:
+        return cls(**{name: sent.pop(name) for name in ("manage", "classes", "shares") if name in sent})
+
+
+NO_OPTIONS = FormOptions()
+
+
+def require_may_create(viewer: Viewer) -> None:
+    require(viewer, *CREATING)
+    require_may_change(viewer, viewer.school_id)
+
 
 @retried_on_deadlock
-def create_form(viewer: Viewer, definition: Definition) -> Form:
-    viewer.require(Module.FORMS)
-    require_may_change(viewer, viewer.school_id)
-    form = Form(school_id=viewer.school_id)
-    changes = _checked(form, vars(definition))
-    with refusing_a_taken_code(definition.code), writing():
+def create_form(viewer: Viewer, definition: Definition, options: FormOptions = NO_OPTIONS) -> Form:
+    require_may_create(viewer)
+    form = Form(school_id=viewer.school_id, class_form=is_limited_to_classes(viewer))
+    changes = _checked(form, vars(definition.for_classes(options.classes)))
+    require_may_ask(viewer, read_settings(changes["settings"]).roster)
+    refuse_any(share_problems(FormRights(viewer, form, ()), options.shares, "shares"))
+    shares = dict(options.shares)
+    if (options.manage or form.class_form) and may_hold_share(viewer.user_id, viewer.school_id):
+        shares[viewer.user_id] = Access.MANAGE
+    if form.class_form:
+        changes["code"] = f"class-{secrets.token_hex(5)}"
+    with refusing_a_taken_code(changes["code"]), writing():
         _save(form, changes)
+        if shares:
+            store_shares(viewer, form, shares)
     return form
 
 
 @retried_on_deadlock
 def change_form(viewer: Viewer, uuid: UUID, revision: int, **sent: Any) -> Form:
     """Replaces the parts of the `Definition` that are given."""
-    form = own_form(viewer, uuid)
+    rights = form_for(viewer, uuid, Ability.DESIGN)
+    form = rights.form
     if form.revision != revision:
         raise StaleRevision
+    if is_limited_to_classes(viewer):
+        sent = {name: value for name, value in sent.items() if name not in ("code", "app_code")}
     changes = _checked(form, sent)
+    stored = changes.get("settings", form.settings)
+    if (roster := read_settings(stored).roster) != settings_of(form).roster:
+        require_may_ask(viewer, roster)
     with refusing_a_taken_code(changes.get("code", form.code)), writing():
         form = locked(form)
         if form.revision != revision:
             raise StaleRevision
         refuse_any(_fixed_by_publishing(form, changes))
-        refuse_any(_retention_problems(viewer, form, changes.get("settings", form.settings)))
-        _log_settings(viewer, form, changes.get("settings", form.settings))
+        if form.version and stored != form.settings:
+            _before_new_settings(replace(rights, form=form), form.defaults | stored)
         form.revision += 1
         _save(form, changes)
     return form
 
 
-def copy_form(viewer: Viewer, uuid: UUID, code: str, name: str) -> Form:
-    """A new draft in the viewer's school. A platform form is adapted this way."""
+def copy_form(viewer: Viewer, uuid: UUID, code: str, name: str, options: FormOptions = NO_OPTIONS) -> Form:
+    """A new draft in the viewer's school, with none of the shares. A platform form is adapted this way."""
     source = visible_form(viewer, uuid)
-    return create_form(viewer, portable_definition(source, code, name))
+    definition = portable_definition(source, code, name)
+    if source.class_form:  # which is never for the whole school
+        definition = replace(definition, settings=source.settings)
+    return create_form(viewer, definition, options)
 
 
 def portable_definition(form: Form, code: str, name: str) -> Definition:
@@ -127,24 +185,27 @@ def _fixed_by_publishing(form: Form, changes: Mapping[str, Any]) -> Iterator[Pro
         yield Problem("settings.anonymous", message)
 
 
-def _retention_problems(viewer: Viewer, form: Form, after: Mapping[str, Any]) -> Iterator[Problem]:
-    """A shorter period erases answers, which the right to design forms does not allow."""
-    was, days = settings_of(form).retention_days, read_settings(after).retention_days
-    if form.version and days and (was is None or days < was) and not viewer.may_erase:
-        message = _("Only a school admin with the right to answers may shorten how long they are kept.")
-        yield Problem("settings.retentionDays", message)
-
-
-def _log_settings(viewer: Viewer, form: Form, after: Mapping[str, Any]) -> None:
+def _before_new_settings(rights: FormRights, after: Mapping[str, Any]) -> None:
     """They hold without a publishing, and some decide who sees the answers that are already there."""
-    before = form.settings
+    viewer, form, settings = rights.viewer, rights.form, read_settings(after)
+    refuse_any(_retention_problems(viewer, form, settings.retention_days))
+    form_changing.send(Form, rights=rights, settings=settings, schema=schema_of(form))
+    before = form.defaults | form.settings
     changed = sorted(
         name for name in {*before, *after} if (before.get(name) or None) != (after.get(name) or None)
     )
-    if form.version and changed:
+    if changed:
         # A roster is a list of people, and may be long.
         told = {name: name in after if name == "roster" else after.get(name) or False for name in changed}
         audit.record(viewer.acting_in(form.school_id), "form.settings_changed", form.uuid.hex, **told)
+
+
+def _retention_problems(viewer: Viewer, form: Form, days: int | None) -> Iterator[Problem]:
+    """A shorter period erases answers, which the right to design forms does not allow."""
+    was = settings_of(form).retention_days
+    if days and (was is None or days < was) and not may(viewer, Ability.ERASE):
+        message = _("Only a school admin with the right to answers may shorten how long they are kept.")
+        yield Problem("settings.retentionDays", message)
 
 
 def _save(form: Form, changes: Mapping[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """A form's life after drafting: publishing, disabling and the bin."""
 
+from dataclasses import replace
 from uuid import UUID
 
 from django.db import transaction
@@ -7,11 +8,13 @@ from django.db import transaction
 from formcenter.errors import StaleRevision, refuse_any
 from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.actions.drafting import refusing_a_taken_code
-from forms_app.authoring import binned_form, locked, own_form
+from forms_app.authoring import binned_form, form_for, locked, own_form
+from forms_app.form_settings import defaults_for, settings_of
 from forms_app.lookup import require_ever_published
 from forms_app.models import Form, FormStatus, FormVersion
+from forms_app.permissions import Ability, require_may_ask
 from forms_app.schema import Schema
-from forms_app.signals import form_published
+from forms_app.signals import form_changing, form_published
 from forms_app.versions import draft_schema, is_current_version, publishing_problems
 from identity import audit
 from identity.viewer import Viewer
@@ -20,16 +23,20 @@ from identity.viewer import Viewer
 @retried_on_deadlock
 def publish_form(viewer: Viewer, uuid: UUID, revision: int | None = None) -> Form:
     """Freezes the draft, unless the current version already holds it, and opens the form."""
-    form = own_form(viewer, uuid)
+    rights = form_for(viewer, uuid, Ability.DESIGN)
     with writing():
-        form = locked(form)
+        form = locked(rights.form)
         if revision not in (None, form.revision):
             raise StaleRevision
+        _require_may_open(viewer, form)
         draft = draft_schema(form)
         if is_current_version(form, draft.specs):
             _set_status(viewer, form, FormStatus.PUBLISHED, "form.enabled")
         else:
             refuse_any(publishing_problems(form, draft))
+            if form.version:
+                now = replace(rights, form=form)
+                form_changing.send(Form, rights=now, settings=settings_of(form), schema=draft)
             _freeze(viewer, form, draft)
     return form
 
@@ -44,6 +51,7 @@ def disable_form(viewer: Viewer, uuid: UUID) -> Form:
 @retried_on_deadlock
 def enable_form(viewer: Viewer, uuid: UUID) -> Form:
     form = own_form(viewer, uuid)
+    _require_may_open(viewer, form)
     with writing():
         return _set_status(viewer, locked(form), FormStatus.PUBLISHED, "form.enabled")
 
@@ -63,6 +71,12 @@ def restore_form(viewer: Viewer, uuid: UUID) -> Form:
         return _update(viewer, locked(form), "form.restored", live=True)
 
 
+def _require_may_open(viewer: Viewer, form: Form) -> None:
+    """A teacher may have lost the class since the roster was saved."""
+    if form.class_form:
+        require_may_ask(viewer, settings_of(form).roster)
+
+
 def _freeze(viewer: Viewer, form: Form, draft: Schema) -> None:
     version = FormVersion.objects.create(
         form=form,
@@ -74,7 +88,8 @@ def _freeze(viewer: Viewer, form: Form, draft: Schema) -> None:
         search_text=form.search_text,
         published_by_id=viewer.user_id,
     )
-    _update(viewer, form, "form.published", version=version.number, status=FormStatus.PUBLISHED)
+    published = {"version": version.number, "defaults": defaults_for(form, draft)}
+    _update(viewer, form, "form.published", status=FormStatus.PUBLISHED, **published)
     transaction.on_commit(lambda: form_published.send(Form, form=form))
 
 

@@ -8,14 +8,21 @@ from uuid import UUID
 from formcenter.errors import InvalidInput, Problem, refuse_any
 from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.actions.dictionaries import create_dictionary
-from forms_app.actions.drafting import Definition, create_form, portable_definition
+from forms_app.actions.drafting import (
+    NO_OPTIONS,
+    Definition,
+    FormOptions,
+    create_form,
+    portable_definition,
+    require_may_create,
+)
 from forms_app.authoring import visible_form
 from forms_app.dictionaries import codes_used, dictionaries_of, dictionaries_used, with_items
 from forms_app.drafts import checked_groups
 from forms_app.fields.base import Spec, repeats
 from forms_app.fields.options import repeated_values
 from forms_app.models import Form
-from identity.roles import Module
+from forms_app.permissions import Ability, may
 from identity.viewer import Viewer
 
 
@@ -58,12 +65,13 @@ def export_form(viewer: Viewer, uuid: UUID) -> Package:
     )
 
 
-def import_form(viewer: Viewer, package: Package) -> Imported:
+def import_form(viewer: Viewer, package: Package, options: FormOptions = NO_OPTIONS) -> Imported:
     """Makes a draft and the dictionaries that it needs, or nothing. It never changes an existing one."""
-    viewer.require(Module.FORMS)
+    require_may_create(viewer)
     refuse_any(_dictionary_problems(package.dicts))
     try:
-        return _import(viewer, package.form.without_roster(), {each.code: each for each in package.dicts})
+        packed = {each.code: each for each in package.dicts}
+        return _import(viewer, package.form.without_roster(), packed, options)
     except InvalidInput as refusal:
         raise InvalidInput(*(problem.under("form") for problem in refusal.problems)) from None
 
@@ -75,21 +83,23 @@ def _dictionary_problems(dicts: Sequence[PackedDictionary]) -> Iterator[Problem]
 
 
 @retried_on_deadlock
-def _import(viewer: Viewer, definition: Definition, packed: Mapping[str, PackedDictionary]) -> Imported:
+def _import(
+    viewer: Viewer, definition: Definition, packed: Mapping[str, PackedDictionary], options: FormOptions
+) -> Imported:
     items = {code: each.items for code, each in packed.items()}
     checked_groups(viewer.school_id, definition.groups, dictionaries=items)
     codes = sorted(codes_used(definition.groups) & packed.keys())
     with writing():
         arrivals = {code: _receive(viewer, packed[code]) for code in codes}
         inline = {code: items[code] for code in codes if arrivals[code] is Arrival.INLINED}
-        form = create_form(viewer, replace(definition, groups=with_items(definition.groups, inline)))
+        form = create_form(viewer, replace(definition, groups=with_items(definition.groups, inline)), options)
     return Imported(form, arrivals)
 
 
 def _receive(viewer: Viewer, packed: PackedDictionary) -> Arrival:
     if here := dictionaries_of(viewer.school_id).filter(code=packed.code).first():
         return Arrival.REUSED if here.items == packed.items else Arrival.INLINED
-    if not viewer.may_open(Module.DICTS):
+    if not may(viewer, Ability.KEEP_DICTIONARIES):
         return Arrival.INLINED
     create_dictionary(viewer, packed.code, packed.name, packed.items)
     return Arrival.CREATED

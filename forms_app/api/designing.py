@@ -5,13 +5,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.serializers import Integer, Serializer, Text
+from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text
+from forms_app.api.base import PolicyView
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer
 from forms_app.dictionaries import dictionaries_of
 from forms_app.models import Dictionary
+from forms_app.permissions import AUTHORING, Ability, is_limited_to_classes, own_classes
 from forms_app.quick_apps import quick_apps_of
-from forms_app.ready import ready_templates
+from forms_app.ready import class_templates, ready_templates
+from identity.classes import classes_in
 
 
 class DictionaryChoiceSerializer(Serializer):
@@ -53,4 +56,28 @@ class TemplatesView(AuthorView):
     @extend_schema(responses=TemplateListSerializer)
     def get(self, request: Request) -> Response:
         """List the ready templates in the request's language. Each is a body for making a form."""
-        return Response(TemplateListSerializer({"items": ready_templates()}).data)
+        templates = class_templates() if is_limited_to_classes(self.viewer) else ready_templates()
+        return Response(TemplateListSerializer({"items": templates}).data)
+
+
+class ClassSerializer(Serializer):
+    class_id = HexName(source="id")
+    name = Text()
+    grade = Text(allow_blank=True)
+    pupils = Integer()
+    mine = Boolean(help_text="Whether I teach it.")
+
+
+class ClassesSerializer(Serializer):
+    items = ClassSerializer(many=True)
+
+
+class ClassesView(PolicyView):
+    needs = (*AUTHORING, Ability.COUNT)
+
+    @extend_schema(responses=ClassesSerializer)
+    def get(self, request: Request) -> Response:
+        """The school's classes."""
+        mine = own_classes(self.viewer)
+        classes = [vars(each) | {"mine": each.id in mine} for each in classes_in(self.viewer.school_id)]
+        return Response(ClassesSerializer({"items": classes}).data)

@@ -7,14 +7,13 @@ from rest_framework.response import Response
 from formcenter.errors import InvalidInput, Problem
 from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text, parse
 from forms_app.actions.dictionaries import change_dictionary, create_dictionary, delete_dictionary
+from forms_app.api.base import PolicyView
 from forms_app.api.filters import KeywordFilter
-from forms_app.authoring import may_change
 from forms_app.fields.options import OptionSpec
 from forms_app.inputs import Code, Json, Name, Prose
 from forms_app.models import Dictionary, FormStatus
+from forms_app.permissions import Ability, may_change
 from forms_app.usage import dictionary_usage, listed_dictionaries, visible_dictionary
-from identity.roles import Module
-from identity.views import AdminView
 
 
 @extend_schema_field(OptionSpec(many=True))
@@ -69,8 +68,8 @@ class UsageListSerializer(Serializer):
     items = UsageSerializer(many=True)
 
 
-class KeeperView(AdminView):
-    modules = (Module.DICTS,)
+class KeeperView(PolicyView):
+    needs = (Ability.KEEP_DICTIONARIES,)
 
     def reply(self, dictionary: Dictionary) -> Response:
         return Response(DictionarySerializer(dictionary, context={"viewer": self.viewer}).data)

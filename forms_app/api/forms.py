@@ -1,3 +1,4 @@
+from dataclasses import replace
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -6,33 +7,33 @@ from rest_framework.response import Response
 
 from formcenter.paging import numbered_page
 from formcenter.serializers import NoBodySerializer, parse
-from forms_app.actions.drafting import Definition, change_form, copy_form, create_form
+from forms_app.actions.drafting import Definition, FormOptions, change_form, copy_form, create_form
 from forms_app.actions.publishing import delete_form, disable_form, enable_form, publish_form, restore_form
+from forms_app.api.base import PolicyView
 from forms_app.api.filters import FormFilter
 from forms_app.api.serializers import (
-    DefinitionSerializer,
     DraftSerializer,
     FormChangeSerializer,
     FormCopySerializer,
     FormListSerializer,
     FormQuerySerializer,
     FormSerializer,
+    NewFormSerializer,
     PublishSerializer,
     ServedSchemaSerializer,
 )
 from forms_app.authoring import listed_forms, visible_form
 from forms_app.drafts import checked_groups
 from forms_app.models import DEFAULT_APP_CODE, Form
+from forms_app.permissions import AUTHORING, left_without_manager, rights_on, rights_on_each
 from forms_app.schema import Schema, ServedSchema
-from identity.roles import Module
-from identity.views import AdminView
 
 
-class AuthorView(AdminView):
-    modules = (Module.FORMS,)
+class AuthorView(PolicyView):
+    needs = AUTHORING
 
     def reply(self, form: Form) -> Response:
-        return Response(FormSerializer(form, context={"viewer": self.viewer}).data)
+        return Response(FormSerializer(rights_on(self.viewer, form)).data)
 
 
 class FormsView(AuthorView):
@@ -41,13 +42,17 @@ class FormsView(AuthorView):
         """List the school's forms and the platform's, or the bin."""
         query = parse(FormQuerySerializer, request.query_params)
         forms = FormFilter(query, listed_forms(self.viewer, deleted=query["deleted"])).qs  # type: ignore[no-untyped-call]
+        if query["needs_manager"]:
+            forms = forms.filter(left_without_manager(self.viewer.school_id))
         page = numbered_page(forms, query["page"], query["page_size"])
-        return Response(FormListSerializer(page, context={"viewer": self.viewer}).data)
+        return Response(FormListSerializer(replace(page, items=rights_on_each(self.viewer, page.items))).data)
 
-    @extend_schema(request=DefinitionSerializer, responses=FormSerializer)
+    @extend_schema(request=NewFormSerializer, responses=FormSerializer)
     def post(self, request: Request) -> Response:
         """Make a form, as a draft."""
-        return self.reply(create_form(self.viewer, Definition(**parse(DefinitionSerializer, request.data))))
+        sent = parse(NewFormSerializer, request.data)
+        options = FormOptions.taken_from(sent)
+        return self.reply(create_form(self.viewer, Definition(**sent), options))
 
 
 class FormView(AuthorView):
@@ -103,7 +108,10 @@ class CopyView(AuthorView):
     @extend_schema(request=FormCopySerializer, responses=FormSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Make a new draft from this form's draft."""
-        return self.reply(copy_form(self.viewer, uuid, **parse(FormCopySerializer, request.data)))
+        sent = parse(FormCopySerializer, request.data)
+        return self.reply(
+            copy_form(self.viewer, uuid, sent["code"], sent["name"], FormOptions.taken_from(sent))
+        )
 
 
 class ValidateView(AuthorView):

@@ -3,9 +3,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from formcenter.serializers import Boolean, Integer, Serializer, parse
+from forms_app.api.base import PolicyView
 from forms_app.inputs import Code, Name, Prose
+from forms_app.permissions import Ability
 from forms_app.quick_apps import quick_apps_of, save_quick_app
-from identity.views import AdminView, IsSchoolAdmin
 
 
 class QuickAppChangeSerializer(Serializer):
@@ -23,8 +24,8 @@ class QuickAppListSerializer(Serializer):
     items = QuickAppSerializer(many=True)
 
 
-class QuickAppsView(AdminView):
-    permission_classes = [IsSchoolAdmin]
+class QuickAppsView(PolicyView):
+    needs = (Ability.ADMINISTER,)
 
     @extend_schema(responses=QuickAppListSerializer)
     def get(self, request: Request) -> Response:

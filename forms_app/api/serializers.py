@@ -8,9 +8,11 @@ from rest_framework import serializers
 
 from formcenter.paging import PageQuerySerializer
 from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text
-from forms_app.authoring import may_change
+from forms_app.actions.sharing import NewShare
 from forms_app.inputs import Code, Items, Json, Name, Prose
-from forms_app.models import Audience, Form, FormStatus
+from forms_app.limits import MAX_ROSTER, MAX_SHARES
+from forms_app.models import Access, Audience, FormStatus
+from forms_app.permissions import ON_A_FORM, Ability, FormRights
 from forms_app.settings_checks import FormSettingsSerializer
 from forms_app.versions import draft_changed
 
@@ -50,17 +52,58 @@ class ServedSchemaSerializer(Serializer):
     groups = GroupsJson()
 
 
-class FormCopySerializer(Serializer):
+class AbilitiesField(serializers.ListField):
+    child = serializers.ChoiceField([ability.value for ability in Ability if ability in ON_A_FORM])
+
+    def to_representation(self, data: Any) -> list[str]:
+        return [ability.value for ability in Ability if ability in data]
+
+
+class HolderSerializer(Serializer):
+    user_id = Integer(min_value=1)
+    name = Text(read_only=True, allow_blank=True)
+
+
+class ShareSerializer(HolderSerializer):
+    access = serializers.ChoiceField(Access.values)
+
+    def validate(self, attrs: dict[str, Any]) -> NewShare:
+        return NewShare(**attrs)
+
+
+class Shares(Items):
+    child = ShareSerializer()
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=MAX_SHARES, **options)
+
+
+class FormOptionsSerializer(Serializer):
+    manage = Boolean(required=False, help_text="Make me a manager of the new form, if I can be one.")
+    classes = serializers.ListField(
+        child=HexName(), required=False, max_length=MAX_ROSTER, help_text="These classes become its roster."
+    )
+
+
+class FormNameSerializer(Serializer):
     code = Code(max_length=49)
     name = Name()
 
 
-class DefinitionSerializer(FormCopySerializer):
+class FormCopySerializer(FormNameSerializer, FormOptionsSerializer):
+    pass
+
+
+class DefinitionSerializer(FormNameSerializer):
     audience = Audiences()
     groups = GroupsJson()
     app_code = Code(required=False)
     description = Prose(max_length=10_000)
     settings = SettingsJson(required=False)
+
+
+class NewFormSerializer(DefinitionSerializer, FormOptionsSerializer):
+    shares = Shares(required=False)
 
 
 class FormChangeSerializer(DefinitionSerializer):
@@ -78,37 +121,44 @@ class PublishSerializer(Serializer):
 
 
 class FormSummarySerializer(Serializer):
-    """Needs `viewer` in its context."""
+    """Of a `FormRights`."""
 
-    form_uuid = HexName(source="uuid")
-    sch_id = Integer(source="school_id")
-    app_code = Text()
-    code = Text()
-    name = Text()
-    description = Text()
-    audience = Audiences()
-    settings = SettingsJson()
-    status = serializers.ChoiceField(FormStatus.values)
-    version = Integer()
-    revision = Integer()
-    created_at = serializers.DateTimeField()
-    updated_at = serializers.DateTimeField()
+    form_uuid = HexName(source="form.uuid")
+    sch_id = Integer(source="form.school_id")
+    app_code = Text(source="form.app_code")
+    code = Text(source="form.code")
+    name = Text(source="form.name")
+    description = Text(source="form.description")
+    audience = Audiences(source="form.audience")
+    settings = SettingsJson(source="form.settings")
+    status = serializers.ChoiceField(FormStatus.values, source="form.status")
+    version = Integer(source="form.version")
+    revision = Integer(source="form.revision")
+    created_at = serializers.DateTimeField(source="form.created_at")
+    updated_at = serializers.DateTimeField(source="form.updated_at")
     deleted = serializers.SerializerMethodField("is_deleted")
     editable = serializers.SerializerMethodField("is_editable")
+    abilities = AbilitiesField(help_text="What I may do with it.")
+    class_form = Boolean(source="form.class_form")
+    managers = HolderSerializer(many=True)
+    needs_manager = serializers.SerializerMethodField("has_lost_its_managers")
 
-    def is_deleted(self, form: Form) -> bool:
-        return not form.live
+    def is_deleted(self, rights: FormRights) -> bool:
+        return not rights.form.live
 
-    def is_editable(self, form: Form) -> bool:
-        return may_change(self.context["viewer"], form.school_id)
+    def is_editable(self, rights: FormRights) -> bool:
+        return Ability.DESIGN in rights.abilities
+
+    def has_lost_its_managers(self, rights: FormRights) -> bool:
+        return rights.form.had_manager and not rights.managers
 
 
 class FormSerializer(FormSummarySerializer):
-    groups = GroupsJson()
+    groups = GroupsJson(source="form.groups")
     draft_changed = serializers.SerializerMethodField("is_changed")
 
-    def is_changed(self, form: Form) -> bool:
-        return draft_changed(form)
+    def is_changed(self, rights: FormRights) -> bool:
+        return draft_changed(rights.form)
 
 
 class FormListSerializer(Serializer):
@@ -121,6 +171,7 @@ class FormQuerySerializer(PageQuerySerializer):
     status = serializers.ChoiceField(FormStatus.values, required=False)
     app_code = Prose(max_length=64)
     deleted = Boolean(default=False, help_text="List the bin instead.")
+    needs_manager = Boolean(default=False, help_text="Only those whose managers have all gone.")
 
 
 class DraftSerializer(Serializer):

@@ -8,13 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from formcenter.serializers import Integer, Serializer, Text, parse
-from forms_app.actions.drafting import Definition
+from forms_app.actions.drafting import Definition, FormOptions
 from forms_app.actions.transfer import Arrival, Package, PackedDictionary, export_form, import_form
 from forms_app.api.forms import AuthorView
-from forms_app.api.serializers import DefinitionSerializer, FormSerializer
+from forms_app.api.serializers import DefinitionSerializer, FormOptionsSerializer, FormSerializer
 from forms_app.fields.options import OptionList
 from forms_app.inputs import Code, Items, Name
 from forms_app.limits import MAX_FIELDS
+from forms_app.permissions import rights_on
 
 FORMAT = "form-center/form"
 FORMAT_VERSION = 1
@@ -42,7 +43,7 @@ class FormPackageSerializer(Serializer):
         return super().to_internal_value(data)
 
 
-class FormImportQuerySerializer(Serializer):
+class FormImportQuerySerializer(FormOptionsSerializer):
     code = Code(max_length=49, required=False, help_text="Instead of the file's.")
     name = Name(required=False, help_text="Instead of the file's.")
 
@@ -85,7 +86,8 @@ class ImportFormView(AuthorView):
     def post(self, request: Request) -> Response:
         """Make a draft from an exported definition."""
         renaming = parse(FormImportQuerySerializer, request.query_params)
-        imported = import_form(self.viewer, read_package(request.data, renaming))
+        options = FormOptions.taken_from(renaming)
+        imported = import_form(self.viewer, read_package(request.data, renaming), options)
         outcomes = [{"code": code, "outcome": outcome} for code, outcome in imported.dicts.items()]
-        reply = {"form": imported.form, "dicts": outcomes}
-        return Response(ImportedFormSerializer(reply, context={"viewer": self.viewer}).data)
+        reply = {"form": rights_on(self.viewer, imported.form), "dicts": outcomes}
+        return Response(ImportedFormSerializer(reply).data)

@@ -82,6 +82,9 @@ class Field(ABC):
     holds_files: ClassVar[bool] = False
     identifies: ClassVar[bool] = False
     """Its values point at people or their uploads: no default, and no place on an anonymous form."""
+    singles_out: ClassVar[bool] = False
+    """Its values can name a person, so counting by them is as good as reading answers."""
+    signs: ClassVar[bool] = False
     column_types: ClassVar[Mapping[str, FieldType]] = {}
 
     def __init__(self, spec: Spec, group_title: str = "") -> None:

@@ -100,5 +100,6 @@ class SignatureField(ImageField):
     """One image, drawn by hand on the fill page."""
 
     type = "signature"
+    signs = True
     spec_serializer = FieldSpec
     default_max_items = 1

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import date, datetime, time
 from typing import Any, ClassVar
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
 from formcenter.sheets.cells import as_date, as_datetime, as_time
 from forms_app.fields.ordered import OrderedField
-from forms_app.fields.terms import Bucket
+from forms_app.fields.terms import Bucket, Filter, Match
 
 DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+TODAY = "today"
 CLOCK = "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?"
 
 
@@ -55,7 +58,20 @@ class MomentField(OrderedField):
         return [Bucket(term, term.replace("T", " "), counts[term]) for term in sorted(counts)]
 
 
-class DateField(MomentField):
+class CalendarField(MomentField):
+    """Either end of a range may be today, so that a kept filter stays current."""
+
+    day_ends: ClassVar[tuple[str, str]] = ("", "")
+
+    def match(self, wanted: Filter) -> Match:
+        first, last = (
+            f"{timezone.localdate()}{clock}" if end == TODAY else end
+            for end, clock in zip((wanted.from_, wanted.to), self.day_ends, strict=True)
+        )
+        return super().match(replace(wanted, from_=first, to=last))
+
+
+class DateField(CalendarField):
     type = kind = "date"
     pattern, example = DAY, "2026-09-01"
 
@@ -66,9 +82,10 @@ class DateField(MomentField):
         return as_date(cell).isoformat()
 
 
-class DatetimeField(MomentField):
+class DatetimeField(CalendarField):
     type = kind = "datetime"
     pattern, example = f"{DAY}T{CLOCK}", "2026-09-01T09:30"
+    day_ends = ("T00:00", "T23:59:59")
 
     def cell(self, value: str) -> datetime:
         return datetime.fromisoformat(value)

@@ -21,6 +21,7 @@ class TextualField(Field):
 
     kind = "text"
     operators = (Operator.PREFIX,)
+    singles_out = True
     comparisons = BY_EQUALITY
 
     def operand_problems(self, operand: Any) -> Iterator[Problem]:

@@ -1,11 +1,13 @@
 """Ready templates for what every school collects. In the files, each text is `{"zh": …, "en": …}`."""
 
 import json
+from dataclasses import replace
 from importlib.resources import files
 
 from django.utils.translation import get_language
 
 from forms_app.actions.drafting import Definition
+from forms_app.models import Audience
 
 CODES = (
     "leave-request",
@@ -20,6 +22,15 @@ CODES = (
 
 def ready_templates() -> list[Definition]:
     return [ready_template(code) for code in CODES]
+
+
+def class_templates() -> list[Definition]:
+    """A class form is read by its manager and whom they choose, not by all who teach the class."""
+    return [
+        replace(each, settings={key: on for key, on in each.settings.items() if key != "teachersSeeClass"})
+        for each in ready_templates()
+        if Audience.TEACHER not in each.audience
+    ]
 
 
 def ready_template(code: str) -> Definition:

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text
+from formcenter.serializers import Boolean, Integer, Serializer, Text
 from identity.models.people import NAME_LENGTH
 from identity.roles import Module
 
@@ -53,13 +53,3 @@ class PeopleQuerySerializer(Serializer):
 
 class PeopleSerializer(Serializer):
     items = MemberSerializer(many=True)
-
-
-class ClassSerializer(Serializer):
-    class_id = HexName(source="id")
-    name = Text()
-    pupils = Integer()
-
-
-class ClassesSerializer(Serializer):
-    items = ClassSerializer(many=True)

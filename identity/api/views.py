@@ -1,18 +1,16 @@
 from django.middleware.csrf import get_token
 from drf_spectacular.utils import extend_schema
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from formcenter.serializers import parse
 from identity.api.serializers import (
-    ClassesSerializer,
     MeSerializer,
     PeopleQuerySerializer,
     PeopleSerializer,
     SchoolChoiceSerializer,
 )
-from identity.classes import children_of, classes_in
+from identity.classes import children_of
 from identity.login.modes import uses_passwords
 from identity.roles import Module
 from identity.rosters import listed, roster
@@ -39,8 +37,6 @@ class MySchoolView(PersonView):
 
 
 class PeopleView(AdminView):
-    permission_classes = [IsAuthenticated]
-
     @extend_schema(parameters=[PeopleQuerySerializer, SchoolQuerySerializer], responses=PeopleSerializer)
     def get(self, request: Request) -> Response:
         """Find up to 20 people of the school, to pick from."""
@@ -50,15 +46,6 @@ class PeopleView(AdminView):
         else:
             found = find_people(self.viewer, query["keyword"], query["staff"])
         return Response(PeopleSerializer({"items": found}).data)
-
-
-class ClassesView(AdminView):
-    modules = (Module.FORMS, Module.DATA, Module.STATS)
-
-    @extend_schema(parameters=[SchoolQuerySerializer], responses=ClassesSerializer)
-    def get(self, request: Request) -> Response:
-        """The school's classes."""
-        return Response(ClassesSerializer({"items": classes_in(self.viewer.school_id)}).data)
 
 
 def _me(viewer: Viewer) -> Response:

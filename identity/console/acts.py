@@ -24,6 +24,7 @@ ACT_NAMES = {
     "form.published": _("Published a form"),
     "form.restored": _("Restored a form"),
     "form.settings_changed": _("Changed a published form's settings"),
+    "form.shared": _("Changed a form's shares"),
     "missing.exported": _("Exported who has not answered"),
     "people.erased": _("Erased people"),
     "people.passwords_reset": _("Handed out new passwords"),

@@ -4,7 +4,6 @@ from django.http import FileResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -29,7 +28,7 @@ LISTED = 50
 
 
 class ImportingView(AdminView):
-    permission_classes = [IsAuthenticated]  # each kind of import asks for its own right
+    """Each kind of import asks for its own right."""
 
     def shown(self, job: Import) -> Response:
         return Response(ImportSerializer(job, context={"viewer": self.viewer}).data)

@@ -12,11 +12,9 @@ from django.utils.translation import gettext as _
 from formcenter.errors import InvalidInput, Problem
 from formcenter.sheets.reading import read_pages
 from formcenter.sheets.tables import find_table
-from forms_app.actions.drafting import Definition
-from forms_app.authoring import require_may_change
+from forms_app.actions.drafting import Definition, require_may_create
 from forms_app.drafts import checked_groups
 from forms_app.models import Audience
-from identity.roles import Module
 from identity.viewer import Viewer
 from imports.designs.proposal import Proposal, shortened
 from imports.designs.table import propose_from_table
@@ -40,8 +38,7 @@ class Reading:
 
 
 def propose_form(viewer: Viewer, reading: Reading) -> Proposal:
-    viewer.require(Module.FORMS)
-    require_may_change(viewer, viewer.school_id)
+    require_may_create(viewer)
     pages = read_pages(reading.file)
     if is_xlsform(pages):
         proposal = propose_from_xlsform(pages, reading.language)

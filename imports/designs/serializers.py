@@ -5,7 +5,13 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from formcenter.serializers import Integer, Serializer, Text
-from forms_app.api.serializers import Audiences, FormSerializer, GroupsJson, SettingsJson
+from forms_app.api.serializers import (
+    Audiences,
+    FormOptionsSerializer,
+    FormSerializer,
+    GroupsJson,
+    SettingsJson,
+)
 from forms_app.inputs import Code, Name
 from imports.designs.actions import CODE_LENGTH
 from imports.designs.column import TYPES
@@ -41,6 +47,10 @@ class FormSheetSerializer(SheetChoicesSerializer):
     file = serializers.FileField(
         allow_empty_file=True, help_text="A table or an XLSForm: .xlsx, .xls or CSV."
     )
+
+
+class NewFormSheetSerializer(FormSheetSerializer, FormOptionsSerializer):
+    pass
 
 
 class FormTemplateQuerySerializer(Serializer):

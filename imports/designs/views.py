@@ -7,13 +7,15 @@ from rest_framework.response import Response
 
 from formcenter.serializers import parse
 from formcenter.sheets import xlsx
-from forms_app.actions.drafting import create_form
+from forms_app.actions.drafting import FormOptions, create_form
 from forms_app.api.forms import AuthorView
+from forms_app.permissions import rights_on
 from imports.designs.actions import Reading, definition_of, propose_form
 from imports.designs.serializers import (
     FormFromSheetSerializer,
     FormSheetSerializer,
     FormTemplateQuerySerializer,
+    NewFormSheetSerializer,
     ProposalSerializer,
 )
 from imports.designs.templates import template
@@ -41,11 +43,12 @@ class ProposalView(AuthorView):
 class FormFromSheetView(AuthorView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=FormSheetSerializer, responses=FormFromSheetSerializer)
+    @extend_schema(request=NewFormSheetSerializer, responses=FormFromSheetSerializer)
     def post(self, request: Request) -> Response:
         """Make a draft from a table or an XLSForm."""
-        reading = Reading(**parse(FormSheetSerializer, request.data))
+        sent = parse(NewFormSheetSerializer, request.data)
+        options, reading = FormOptions.taken_from(sent), Reading(**sent)
         proposal = propose_form(self.viewer, reading)
-        form = create_form(self.viewer, definition_of(proposal, reading))
-        reply = {"form": form, "remarks": proposal.remarks}
-        return Response(FormFromSheetSerializer(reply, context={"viewer": self.viewer}).data)
+        form = create_form(self.viewer, definition_of(proposal, reading), options)
+        reply = {"form": rights_on(self.viewer, form), "remarks": proposal.remarks}
+        return Response(FormFromSheetSerializer(reply).data)

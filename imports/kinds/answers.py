@@ -18,8 +18,8 @@ from answers.admission import require_open
 from answers.export.headings import Fact
 from answers.ledger import NewAnswer
 from answers.periods import period_of
+from answers.permissions import Filler
 from answers.scoped import requests_stored
-from answers.subjects import Filler
 from formcenter.errors import Conflict, InvalidInput, Refusal, Unavailable
 from formcenter.serializers import HexName, Serializer, parse
 from formcenter.sheets.cells import BadCell
@@ -27,11 +27,11 @@ from formcenter.transactions import writing
 from forms_app.fields.base import MASK, Field
 from forms_app.form_settings import settings_of
 from forms_app.lookup import form_by_uuid
+from forms_app.permissions import Ability, may, require, rights_on
 from forms_app.schema import schema_of
 from identity import audit
 from identity.batching import batches
 from identity.directory.memory import one_request
-from identity.roles import Module
 from identity.viewer import Viewer
 from imports.kinds.answer_columns import TELLING_APART, always_required, answer_targets
 from imports.kinds.base import Checked, Fault, Kind, Row, Written
@@ -50,23 +50,24 @@ class Answers(Kind[NewAnswer]):
 
     @staticmethod
     def is_open_to(viewer: Viewer) -> bool:
-        return viewer.may_open(Module.DATA)
+        return may(viewer, Ability.HANDLE)
 
     def _open(self, viewer: Viewer, target: str) -> None:
-        viewer.require(Module.DATA)
+        require(viewer, Ability.HANDLE)
         self.form = form_by_uuid(viewer.school_id, parse(UuidSerializer, {"target": target})["target"])
+        rights_on(viewer, self.form).require(Ability.HANDLE)
         require_open(self.form)
         if settings_of(self.form).anonymous:
             message = _("An anonymous form takes answers only from the people themselves.")
             raise Conflict("anonymous_form", message)
         filler = Filler(viewer, self.form)
-        filler.require_subject(viewer.user_id)
+        filler.require_school()
         self.schema = schema_of(self.form)
         for field in always_required(self.schema):
             if not field.fits_cell:
                 message = _("“%(label)s” is required, and cannot be filled in from a sheet.")
                 raise Conflict("not_importable", message % {"label": field.label})
-        self._checked = answer_checker(filler)
+        self._filler, self._checked = filler, answer_checker(filler)
         self.name, self.targets = self.schema.name, answer_targets(self.form)
 
     def check(self, rows: Iterable[Row], keys: Collection[str]) -> Checked[NewAnswer]:
@@ -76,7 +77,7 @@ class Answers(Kind[NewAnswer]):
             for key, field in self.schema.fields.items()
             if key in keys
         }
-        subjects, request_key = Subjects(self.viewer), self._request_keys()
+        subjects, request_key = Subjects(self._filler), self._request_keys()
         good: dict[str, tuple[int, NewAnswer]] = {}
         faults: list[Fault] = []
         with one_request():

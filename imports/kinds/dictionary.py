@@ -9,13 +9,12 @@ from formcenter.errors import InvalidInput
 from formcenter.serializers import Serializer, parse
 from formcenter.sheets.cells import as_text, shown
 from forms_app.actions.dictionaries import change_dictionary, create_dictionary
-from forms_app.authoring import require_may_change
 from forms_app.fields.base import Spec
 from forms_app.fields.options import OptionSpec
 from forms_app.inputs import Code
 from forms_app.limits import MAX_OPTIONS
+from forms_app.permissions import Ability, may, require_may_change
 from forms_app.usage import listed_dictionaries
-from identity.roles import Module
 from identity.viewer import Viewer
 from imports.kinds.base import FAILED_FORMULA, Checked, Fault, Kind, Row, Written, fixed_target
 
@@ -29,7 +28,7 @@ class DictionaryItems(Kind[Spec]):
 
     @staticmethod
     def is_open_to(viewer: Viewer) -> bool:
-        return viewer.may_open(Module.DICTS)
+        return may(viewer, Ability.KEEP_DICTIONARIES)
 
     def _open(self, viewer: Viewer, target: str) -> None:
         """A code that no dictionary has yet makes one."""

@@ -6,9 +6,9 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from answers.export.headings import Fact
+from answers.permissions import Filler
 from formcenter.sheets.cells import as_text, folded, shown
-from identity.rosters import Member, listed, members
-from identity.viewer import Viewer
+from identity.rosters import Member
 from imports.kinds.base import Row
 from imports.kinds.people_cells import as_number_in_school, as_user_id
 
@@ -21,8 +21,8 @@ def subject_column(row: Row) -> str | None:
 
 
 class Subjects:
-    def __init__(self, viewer: Viewer) -> None:
-        self.viewer = viewer
+    def __init__(self, filler: Filler) -> None:
+        self.filler, self.viewer = filler, filler.viewer
         self._found: dict[tuple[object, ...], int] = {}
 
     def of(self, row: Row) -> int | None:
@@ -64,7 +64,7 @@ class Subjects:
     @cached_property
     def _people(self) -> dict[tuple[str, object], list[Member]]:
         people = defaultdict[tuple[str, object], list[Member]](list)
-        for member in listed(members(self.viewer.school_id)):
+        for member in self.filler.candidates():
             for key in zip(NAMING, (member.user_id, member.number, folded(member.name)), strict=True):
                 people[key].append(member)
         return people

@@ -1,5 +1,4 @@
 import pytest
-from django.db.models import Q
 
 from answers.scope import Reach, Scope
 from formcenter.errors import Forbidden
@@ -107,7 +106,7 @@ def test_a_disabled_forms_answers_stay_readable_and_a_deleted_forms_come_back_wi
 
 
 def test_an_empty_scope_is_forbidden_rather_than_everything():
-    assert Reach({Scope.ALL: Q()}).is_whole
+    assert Reach({Scope.ALL: ()}).is_whole
     with pytest.raises(Forbidden):
         Reach({})
 

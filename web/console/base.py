@@ -9,16 +9,16 @@ from django.middleware.csrf import get_token
 from django.utils.functional import Promise
 from django.views.generic import TemplateView
 
-from identity.roles import Module
+from forms_app.permissions import Ability, abilities_anywhere, require
 from identity.session import viewer_of
 from identity.viewer import Viewer
 
 
 class ConsolePage(TemplateView):
-    """The console's frame around `script`, for those who may open one of `modules`."""
+    """The console's frame around `script`, for those who have one of `needs`."""
 
     template_name = "console/page.html"
-    modules: ClassVar[tuple[Module, ...]]
+    needs: ClassVar[tuple[Ability, ...]]
     title: ClassVar[str | Promise]
     script: ClassVar[str] = ""
     """The static path of the ES module that fills `#app`."""
@@ -34,20 +34,14 @@ class ConsolePage(TemplateView):
         return super().dispatch(request, *args, **kwargs)
 
     def authorize(self) -> None:
-        self.viewer.require(*self.modules)
+        require(self.viewer, *self.needs)
 
     def page_data(self) -> dict[str, object]:
         """What the script is told at the start, as `pageData`."""
-        held = {
-            "create": self.viewer.may_open(Module.FORMS),
-            "count": self.viewer.may_open(Module.DATA, Module.STATS),
-            "read": self.viewer.may_open(Module.DATA),
-            "crossSchools": self.viewer.super_admin,
-        }
         return {
             "userId": self.viewer.user_id,
             "schId": self.viewer.school_id,
-            "abilities": [name for name, is_held in held.items() if is_held],
+            "abilities": sorted(abilities_anywhere(self.viewer)),
         }
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

@@ -14,21 +14,20 @@ from formcenter.addresses import public_url
 from forms_app.authoring import visible_form
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.palette import palette
-from identity.roles import Module
+from forms_app.permissions import AUTHORING, Ability
 from identity.session import viewer_of
 from web.console.base import ConsolePage
 
 
 class FormsPage(ConsolePage):
-    modules = (Module.FORMS,)
-    title = Module.FORMS.label
+    needs = AUTHORING
+    title = _("Forms")
     script = "web/designer/list.js"
     stylesheets = ("web/designer/list.css",)
 
 
 class DesignerPage(ConsolePage):
-    modules = (Module.FORMS,)
-    title = Module.FORMS.label
+    title = _("Forms")
     template_name = "console/designer.html"
     script = "web/designer/main.js"
     stylesheets = ("web/form/form.css", "web/designer/designer.css", "web/designer/options.css")
@@ -49,24 +48,22 @@ class DesignerPage(ConsolePage):
 class PreviewPage(ConsolePage):
     """What the designer's phone shows: the fill page's styles and renderer, and no data of its own."""
 
-    modules = (Module.FORMS,)
+    needs = AUTHORING
     title = _("Preview")
     template_name = "console/preview.html"
 
 
 class DictionariesPage(ConsolePage):
-    modules = (Module.DICTS,)
-    title = Module.DICTS.label
+    needs = (Ability.KEEP_DICTIONARIES,)
+    title = _("Dictionaries")
     script = "web/dicts/main.js"
     stylesheets = ("web/designer/options.css", "web/dicts/dicts.css")
 
 
 class QuickAppsPage(ConsolePage):
+    needs = (Ability.ADMINISTER,)
     title = _("Quick apps")
     script = "web/console/quick_apps.js"
-
-    def authorize(self) -> None:
-        self.viewer.require_admin()
 
 
 @require_safe

@@ -9,10 +9,11 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
+from forms_app.permissions import AUTHORING, Ability, abilities_anywhere, may
 from identity.console.base import ConsoleAdmin
 from identity.login.modes import uses_passwords
 from identity.models import School
-from identity.roles import PLATFORM, Module
+from identity.roles import PLATFORM
 from identity.session import viewer_of
 from identity.viewer import Viewer
 from web.importing.kinds import kinds_open_to
@@ -43,7 +44,7 @@ def frame_context(request: HttpRequest) -> dict[str, object]:
     return {
         "viewer": viewer,
         "school_name": _school_name(viewer),
-        "may_switch_school": viewer.super_admin or len(viewer.profile.schools) > 1,
+        "may_switch_school": may(viewer, Ability.CROSS_SCHOOLS) or len(viewer.profile.schools) > 1,
         "has_password": uses_passwords(),
         "sections": [section for section in sections if section.links],
         "current_link": next((link for link in links if request.path.startswith(link.path)), None),
@@ -51,23 +52,23 @@ def frame_context(request: HttpRequest) -> dict[str, object]:
 
 
 def _pages(viewer: Viewer) -> Iterator[Link]:
-    if viewer.may_open(Module.FORMS):
-        yield _module(Module.FORMS, "edit_document", _("Design a form, publish it and share its link."))
-    if viewer.may_open(Module.DATA):
-        yield _module(Module.DATA, "table", _("Read, filter, handle and export what was sent."))
-    if viewer.may_open(Module.STATS, Module.DATA):
-        yield _module(Module.STATS, "bar_chart", _("See the results of a form at a glance."))
-    if viewer.may_open(Module.DICTS):
-        yield _module(Module.DICTS, "menu_book", _("Keep lists of options that many forms share."))
+    abilities = abilities_anywhere(viewer)
+    if not abilities.isdisjoint(AUTHORING):
+        yield Link(
+            "/admin/forms", _("Forms"), "edit_document", _("Design a form, publish it and send its link.")
+        )
+    if Ability.READ in abilities:
+        yield Link("/admin/data", _("Answers"), "table", _("Read, filter, handle and export what was sent."))
+    if Ability.COUNT in abilities:
+        yield Link("/admin/stats", _("Statistics"), "bar_chart", _("See the results of a form at a glance."))
+    if Ability.KEEP_DICTIONARIES in abilities:
+        purpose = _("Keep lists of options that many forms share.")
+        yield Link("/admin/dicts", _("Dictionaries"), "menu_book", purpose)
     if kinds_open_to(viewer):
         purpose = _("Bring in people, answers, options or a form from a sheet.")
         yield Link("/admin/import", pgettext("page", "Import"), "upload", purpose)
-    if viewer.is_admin:
+    if Ability.ADMINISTER in abilities:
         yield Link("/admin/apps", _("Quick apps"), "apps", _("Sort forms under the names of your services."))
-
-
-def _module(module: Module, icon: str, purpose: str) -> Link:
-    return Link(module.value, str(module.label), icon, purpose)
 
 
 def _admin_lists(request: HttpRequest) -> Iterator[Section]:

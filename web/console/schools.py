@@ -1,5 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
+from forms_app.permissions import Ability, may
 from identity.directory import is_built_in
 from identity.models import School
 from identity.roles import PLATFORM
@@ -18,11 +19,11 @@ class SchoolsPage(ConsolePage):
 
     def page_data(self) -> dict[str, object]:
         schools = dict(self.viewer.profile.schools)
-        if self.viewer.super_admin:
+        if anywhere := may(self.viewer, Ability.CROSS_SCHOOLS):
             known = dict(School.objects.order_by("id").values_list("id", "name"))
             schools = {PLATFORM: str(PLATFORM_NAME)} | known | schools
         return super().page_data() | {
             "schools": [{"id": school_id, "name": name} for school_id, name in schools.items()],
             # An outside directory has schools that nobody has come here from yet.
-            "takesAnyId": self.viewer.super_admin and not is_built_in(),
+            "takesAnyId": anywhere and not is_built_in(),
         }

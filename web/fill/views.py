@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from forms_app.permissions import may_open_console
 from identity.login.modes import uses_passwords
 from identity.session import viewer_of
 
@@ -44,7 +45,7 @@ def _page(request: HttpRequest, script: str, **page_data: Any) -> HttpResponse:
         "script": f"web/fill/{script}.js",
         "page_data": {"me": me, **page_data},
         "school_name": schools.get(viewer.school_id, ""),
-        "has_console": viewer.may_open_console,
+        "has_console": may_open_console(viewer),
         "has_password": uses_passwords(),
     }
     return render(request, "web/fill/page.html", context)

@@ -1,4 +1,5 @@
-from identity.roles import PLATFORM, Module
+from forms_app.permissions import CREATING, may
+from identity.roles import PLATFORM
 from identity.viewer import Viewer
 from imports.jobs.access import permitted_kinds
 
@@ -10,4 +11,4 @@ def kinds_open_to(viewer: Viewer) -> list[str]:
     kinds = permitted_kinds(viewer)
     if viewer.school_id == PLATFORM:
         kinds = [name for name in kinds if name not in KEPT_BY_SCHOOLS]
-    return [*kinds, "form"] if viewer.may_open(Module.FORMS) else kinds
+    return [*kinds, "form"] if may(viewer, *CREATING) else kinds

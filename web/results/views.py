@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from answers.models import Status
 from forms_app.fields.base import Chart
 from forms_app.fields.registry import FIELD_TYPES
-from identity.roles import Module
+from forms_app.permissions import Ability
 from web.console.base import ConsolePage
 
 
@@ -19,15 +19,15 @@ class ResultsPage(ConsolePage):
 
 
 class AnswersPage(ResultsPage):
-    modules = (Module.DATA,)
-    title = Module.DATA.label
+    needs = (Ability.READ,)
+    title = _("Answers")
     script = "web/results/answers/main.js"
     stylesheets = (*ResultsPage.stylesheets, "web/results/answers/answers.css")
 
 
 class ReportPage(ResultsPage):
-    modules = (Module.STATS, Module.DATA)
-    title = Module.STATS.label
+    needs = (Ability.COUNT,)
+    title = _("Statistics")
     script = "web/results/report/main.js"
     libraries = ("unfold/js/chart/chart.js",)
 
@@ -37,6 +37,6 @@ class ReportPage(ResultsPage):
 
 
 class ProgressPage(ResultsPage):
-    modules = (Module.DATA,)
+    needs = (Ability.COUNT,)
     title = _("Progress")
     script = "web/results/progress/main.js"

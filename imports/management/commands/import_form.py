@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 from django.core.files import File
 from django.core.management.base import CommandError
@@ -12,6 +13,7 @@ from formcenter.commands import Command as BaseCommand
 from formcenter.parsers import StrictJSONParser
 from formcenter.serializers import camel_case, parse
 from formcenter.transactions import writing
+from forms_app.actions.drafting import FormOptions
 from forms_app.actions.transfer import Package, import_form
 from forms_app.api.transfer import read_package
 from forms_app.models import Audience
@@ -36,6 +38,8 @@ class Command(BaseCommand):
         add("--name")
         add("--code")
         add("--audience", nargs="+", choices=Audience.values)
+        add("--manage", action="store_true", help="make that person a manager of the form")
+        add("--classes", nargs="+", type=UUID, default=(), metavar="ID", help="the classes of its roster")
         add("--sheet", metavar="TITLE", help="of a table; by default the first")
         add("--header-row", type=int, metavar="N", help="of a table; by default it is found")
         add("--types", metavar="B=text,F=", help="of a table: a column's type, or none to leave it out")
@@ -50,7 +54,7 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror or error}") from None
         with writing():  # a dry run meets every check of a real one, a code in use too
-            imported = import_form(viewer, package)
+            imported = import_form(viewer, package, FormOptions.taken_from(options))
             transaction.set_rollback(dry_run)
         for field in (field for group in imported.form.groups for field in group["fields"]):
             self.stdout.write("\t".join(_described(field)))

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from unfold.sites import UnfoldAdminSite
 
 from formcenter.errors import Forbidden
+from forms_app.permissions import may_open_console
 from identity.console.base import ConsoleAdmin
 from identity.session import viewer_of
 
@@ -15,7 +16,7 @@ class ConsoleSite(UnfoldAdminSite):
     """The Django admin on the API's rights: `is_staff` and model permissions decide nothing."""
 
     def has_permission(self, request: HttpRequest) -> bool:
-        return viewer_of(request).may_open_console
+        return may_open_console(viewer_of(request))
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
         """Leaves out the lists that Django's own apps bring, such as groups: they know nothing of schools."""

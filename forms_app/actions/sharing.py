@@ -1,0 +1,73 @@
+"""Sharing a form with colleagues."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+from uuid import UUID
+from zlib import crc32
+
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Problem, StaleRevision, refuse_any
+from formcenter.transactions import retried_on_deadlock, writing
+from forms_app.authoring import form_for, locked
+from forms_app.fields.base import repeats
+from forms_app.models import Access, Form, Share
+from forms_app.permissions import Ability, FormRights, Holder, may_hold_share, rights_on, share_levels
+from identity import audit
+from identity.models import Membership
+from identity.viewer import Viewer
+
+
+class NewShare(NamedTuple):
+    user_id: int
+    access: str
+
+
+def revision_of(holders: Collection[Holder]) -> int:
+    return crc32(repr([(holder.user_id, holder.access) for holder in holders]).encode())
+
+
+@retried_on_deadlock
+def share_form(
+    viewer: Viewer, uuid: UUID, items: Sequence[NewShare], revision: int | None = None
+) -> FormRights:
+    """Replaces the form's shares in the viewer's school."""
+    rights = form_for(viewer, uuid, Ability.SHARE)
+    refuse_any(share_problems(rights, items, "items"))
+    with writing():
+        # Asked again: of two managers who remove each other, only the first may succeed.
+        rights = rights_on(viewer, locked(rights.form))
+        rights.require(Ability.SHARE)
+        if dict(items) != {holder.user_id: holder.access for holder in rights.holders}:
+            if revision not in (None, revision_of(rights.holders)):
+                raise StaleRevision
+            store_shares(viewer, rights.form, dict(items))
+    return rights_on(viewer, rights.form)
+
+
+def share_problems(rights: FormRights, items: Sequence[NewShare], path: str) -> Iterator[Problem]:
+    """It asks the directory about each newcomer, so hold no lock."""
+    yield from repeats([share.user_id for share in items], path + "[{}].userId")
+    known = {holder.user_id for holder in rights.holders}
+    for index, share in enumerate(items):
+        if share.access not in share_levels(rights.form):
+            yield Problem(f"{path}[{index}].access", _("A platform form cannot have a manager."))
+        if share.user_id not in known and not may_hold_share(share.user_id, rights.viewer.school_id):
+            yield Problem(
+                f"{path}[{index}].userId", _("A form can be shared only with staff of this school.")
+            )
+
+
+def store_shares(viewer: Viewer, form: Form, shares: Mapping[int, str]) -> None:
+    """In the caller's transaction, for shares that are checked."""
+    members = Membership.objects.filter(school=viewer.school_id)
+    Share.objects.filter(form=form, member__in=members).delete()
+    Share.objects.bulk_create(
+        Share(form=form, member=member, access=shares[member.person_id])
+        for member in members.filter(person__in=shares)
+    )
+    if Access.MANAGE in shares.values():
+        form.had_manager = True
+        form.save(update_fields=["had_manager"])
+    people = {access.value: sorted(each for each in shares if shares[each] == access) for access in Access}
+    audit.record(viewer, "form.shared", form.uuid.hex, **{key: ids for key, ids in people.items() if ids})

@@ -1,0 +1,277 @@
+"""The policy for forms: what a person may do in a school, and with one form.
+
+Two things give abilities, and they add up:
+
+- A module right gives its abilities on every form of the school (`BY_MODULE`). A school admin with the right
+  to answers may also share any form, and erase.
+- A share gives its abilities on one form (`BY_SHARE`), for as long as its holder is staff of the school.
+
+Three rules limit design:
+
+- Only the super admin designs the platform's forms.
+- A form with a manager is designed by its managers and by school admins with the right to forms.
+- Someone who may not create every kind of form keeps a roster within the classes that they teach.
+
+Which answers an ability reaches is the subject of `answers.permissions`.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Forbidden
+from forms_app.form_settings import Roster
+from forms_app.models import Access, Form, Share
+from identity.classes import classes_taught_by, pupils_taught_by
+from identity.directory import directory
+from identity.models import MembershipRole
+from identity.roles import PLATFORM, STAFF_ROLES, Module
+from identity.viewer import Viewer
+
+
+class Ability(StrEnum):
+    # With one form
+    COUNT = "count"
+    READ = "read"
+    REVEAL = "reveal"
+    HANDLE = "handle"
+    VIEW = "view"
+    """Look at its questions, and copy them."""
+    DESIGN = "design"
+    SHARE = "share"
+    # In a school
+    CREATE = "create"
+    CREATE_FOR_CLASSES = "createForClasses"
+    KEEP_DICTIONARIES = "keepDictionaries"
+    ERASE = "erase"
+    ADMINISTER = "administer"
+    CROSS_SCHOOLS = "crossSchools"
+
+
+Abilities = frozenset[Ability]
+
+ON_ANSWERS = frozenset({Ability.COUNT, Ability.READ, Ability.REVEAL, Ability.HANDLE})
+ON_A_FORM = ON_ANSWERS | {Ability.VIEW, Ability.DESIGN, Ability.SHARE}
+CREATING = (Ability.CREATE, Ability.CREATE_FOR_CLASSES)
+AUTHORING = (Ability.VIEW, *CREATING)
+
+BY_MODULE: Mapping[Module, Abilities] = {
+    Module.STATS: frozenset({Ability.COUNT}),
+    Module.DATA: ON_ANSWERS,
+    Module.FORMS: frozenset({Ability.VIEW, Ability.DESIGN, Ability.CREATE}),
+    Module.CLASS_FORMS: frozenset({Ability.CREATE_FOR_CLASSES}),
+    Module.DICTS: frozenset({Ability.KEEP_DICTIONARIES}),
+}
+BY_SHARE: Mapping[str, Abilities] = {
+    Access.COUNT: frozenset({Ability.COUNT}),
+    Access.READ: frozenset({Ability.COUNT, Ability.READ}),
+    Access.HANDLE: ON_ANSWERS,
+    Access.MANAGE: ON_A_FORM,
+}
+
+
+# In a school
+
+
+def school_wide(viewer: Viewer) -> Abilities:
+    abilities = set[Ability]().union(*(BY_MODULE[module] for module in viewer.rights.modules))
+    if viewer.is_admin:
+        abilities.add(Ability.ADMINISTER)
+    if viewer.is_admin and Ability.HANDLE in abilities:
+        abilities |= {Ability.SHARE, Ability.ERASE}
+    if viewer.super_admin:
+        abilities.add(Ability.CROSS_SCHOOLS)
+    return frozenset(abilities)
+
+
+def abilities_anywhere(viewer: Viewer) -> Abilities:
+    """In the school, or on at least one form. A manager keeps a deleted form, to restore it."""
+    shares = _shares_of(viewer).filter(Q(form__live=True) | Q(access=Access.MANAGE))
+    levels = shares.values_list("access", flat=True).distinct()
+    return school_wide(viewer).union(*(BY_SHARE[access] for access in levels))
+
+
+def may(viewer: Viewer, *any_of: Ability) -> bool:
+    """Whether a page or a call is open at all. What it does to a form asks `rights_on` as well."""
+    if not school_wide(viewer).isdisjoint(any_of):
+        return True
+    return not ON_A_FORM.isdisjoint(any_of) and not abilities_anywhere(viewer).isdisjoint(any_of)
+
+
+def require(viewer: Viewer, *any_of: Ability) -> None:
+    if not may(viewer, *any_of):
+        raise _lacking(any_of[0])
+
+
+def may_open_console(viewer: Viewer) -> bool:
+    return may(viewer, *Ability)
+
+
+def may_change(viewer: Viewer, school_id: int) -> bool:
+    """Whether what a viewer can see of that school is theirs to change."""
+    return school_id != PLATFORM or viewer.super_admin
+
+
+def require_may_change(viewer: Viewer, school_id: int) -> None:
+    if not may_change(viewer, school_id):
+        raise Forbidden(
+            "platform_read_only", _("Only the super admin may change what the platform provides.")
+        )
+
+
+def forms_open_to(viewer: Viewer, ability: Ability) -> Q:
+    """A condition on the school's and the platform's forms."""
+    require(viewer, ability, *(CREATING if ability is Ability.VIEW else ()))
+    return Q() if ability in school_wide(viewer) else Q(id__in=forms_shared_with(viewer, ability))
+
+
+# With one form
+
+
+@dataclass(frozen=True)
+class Holder:
+    """Someone with a share."""
+
+    user_id: int
+    name: str
+    access: str
+
+    def may(self, ability: Ability) -> bool:
+        return ability in BY_SHARE[self.access]
+
+
+@dataclass(frozen=True)
+class FormRights:
+    viewer: Viewer
+    form: Form
+    holders: Collection[Holder]
+    """Everyone in the viewer's school who has a share of the form."""
+
+    @property
+    def managers(self) -> list[Holder]:
+        return [holder for holder in self.holders if holder.access == Access.MANAGE]
+
+    @property
+    def by_share(self) -> Abilities:
+        own = (holder for holder in self.holders if holder.user_id == self.viewer.user_id)
+        return frozenset[Ability]().union(*(BY_SHARE[holder.access] for holder in own))
+
+    @property
+    def by_module(self) -> Abilities:
+        abilities = school_wide(self.viewer) & ON_A_FORM
+        is_managed = self.managers and not self.viewer.is_admin
+        if is_managed or not may_change(self.viewer, self.form.school_id):
+            return abilities - {Ability.DESIGN}
+        return abilities
+
+    @property
+    def abilities(self) -> Abilities:
+        return self.by_module | self.by_share
+
+    def require(self, *any_of: Ability) -> None:
+        if not self.abilities.isdisjoint(any_of):
+            return
+        if any_of[0] is Ability.DESIGN and Ability.VIEW in self.abilities:
+            require_may_change(self.viewer, self.form.school_id)
+            raise Forbidden("not_a_manager", _("Only the form's managers and school admins may change it."))
+        if self.by_share:
+            raise Forbidden("module_forbidden", _("Your share of this form does not allow this."))
+        raise _lacking(any_of[0])
+
+
+def rights_on(viewer: Viewer, form: Form) -> FormRights:
+    return rights_on_each(viewer, [form])[0]
+
+
+def rights_on_each(viewer: Viewer, forms: Collection[Form]) -> list[FormRights]:
+    holders = share_holders(forms, viewer.school_id)
+    return [FormRights(viewer, form, holders[form.id]) for form in forms]
+
+
+# Shares
+
+
+def share_holders(forms: Iterable[Form], school_id: int) -> Mapping[int, list[Holder]]:
+    """By form id, in one query."""
+    shares = _shares_in(school_id).filter(form__in=forms).order_by("member__person")
+    holders = defaultdict(list)
+    for form_id, *holder in shares.values_list("form", "member__person", "member__person__name", "access"):
+        holders[form_id].append(Holder(*holder))  # type: ignore[arg-type]
+    return holders
+
+
+def forms_shared_with(viewer: Viewer, ability: Ability) -> QuerySet[Share, int]:
+    levels = [access for access, abilities in BY_SHARE.items() if ability in abilities]
+    return _shares_of(viewer).filter(access__in=levels).values_list("form", flat=True)
+
+
+def left_without_manager(school_id: int) -> Q:
+    """A condition on forms."""
+    managed = _shares_in(school_id).filter(access=Access.MANAGE).values("form")
+    return Q(had_manager=True) & ~Q(id__in=managed)
+
+
+def share_levels(form: Form) -> list[Access]:
+    """A school shares only its own answers to a platform form."""
+    return [access for access in Access if access != Access.MANAGE or form.school_id != PLATFORM]
+
+
+def may_hold_share(user_id: int, school_id: int) -> bool:
+    profile = directory().profile(user_id)
+    return bool(profile and school_id in profile.schools and profile.roles_in(school_id) & STAFF_ROLES)
+
+
+def _shares_in(school_id: int) -> QuerySet[Share]:
+    is_staff = Exists(MembershipRole.objects.filter(membership=OuterRef("member"), role__in=STAFF_ROLES))
+    return Share.objects.filter(is_staff, member__school=school_id, member__person__is_active=True)
+
+
+def _shares_of(viewer: Viewer) -> QuerySet[Share]:
+    if viewer.roles.isdisjoint(STAFF_ROLES):
+        return Share.objects.none()  # pupils and parents pay for no query
+    return _shares_in(viewer.school_id).filter(member__person=viewer.user_id)
+
+
+# Class forms
+
+
+def is_limited_to_classes(viewer: Viewer) -> bool:
+    """Such a person chooses no code, which could shadow a platform form, and asks only their own pupils."""
+    return Ability.CREATE not in school_wide(viewer)
+
+
+def own_classes(viewer: Viewer) -> set[UUID]:
+    return set(classes_taught_by(viewer.user_id, viewer.school_id))
+
+
+def require_may_ask(viewer: Viewer, roster: Roster | None) -> None:
+    if not is_limited_to_classes(viewer):
+        return
+    pupils = pupils_taught_by(viewer.user_id, viewer.school_id)
+    if not (roster and roster.classes <= own_classes(viewer) and roster.people.issubset(pupils)):
+        message = _("Your form can go only to classes that you teach. Choose at least one, and no other.")
+        raise Forbidden("outside_classes", message)
+
+
+def _lacking(ability: Ability) -> Forbidden:
+    match ability:
+        case Ability.SHARE:
+            message = _(
+                "Only the form's managers, and school admins with the right to answers, may share it."
+            )
+            return Forbidden("not_a_manager", message)
+        case Ability.ERASE:
+            message = _("Only a school admin with the right to answers may erase people.")
+            return Forbidden("admin_only", message)
+        case Ability.ADMINISTER:
+            return Forbidden("admin_only", _("Only a school admin may do this."))
+        case Ability.CROSS_SCHOOLS:
+            return Forbidden("super_admin_only", _("Only the super admin may do this."))
+    module = next(module for module, abilities in BY_MODULE.items() if ability in abilities)
+    message = _("You have no right to the module “%(module)s”.") % {"module": module.label}
+    return Forbidden("module_forbidden", message)
