@@ -142,7 +142,7 @@ def test_a_class_is_kept_by_its_own_schools_admin_alone(other_admin, teacher, id
 def test_a_year_rolls_over_without_touching_an_answer(admin, ids, classes, school, leave_school, gone):
     form = admin.publish()
     ok(admin.submit(form, {"note": "x"}, subjectId=ids["3"]))
-    before = admin.rows(form)
+    [before] = admin.rows(form)
 
     roll_over(
         admin.viewer, {classes["高一"]: "高二", classes["高二"]: "高三"}, [classes["高三"]], leave_school
@@ -150,7 +150,8 @@ def test_a_year_rolls_over_without_touching_an_answer(admin, ids, classes, schoo
 
     assert seating(school) == {"1": "高二", "2": "高三"} | ({} if leave_school else {"3": None})
     assert ids.keys() - {row.number for row in members(school.id)} == gone
-    assert admin.rows(form) == before
+    # The number is the membership's, so it leaves with the pupil.
+    assert admin.rows(form) == [before | {"subjectNumber": None if leave_school else "3"}]
 
 
 def test_a_clash_of_names_changes_nothing(admin, classes, school):
@@ -202,7 +203,7 @@ def test_the_api_lists_the_schools_classes_for_those_with_a_right(admin, other_a
     SchoolClass.objects.create(school_id=other_admin.school_id, name="别校的班")
 
     assert ok(admin.get("admin/classes"))["items"] == [
-        {"classId": classes[name].hex, "name": name, "pupils": pupils}
+        {"classId": classes[name].hex, "name": name, "grade": name, "pupils": pupils, "mine": False}
         for name, pupils in (("高一", 1), ("高二", 0), ("高三", 1))
     ]
     assert refusal(student.get("admin/classes"))[0] == 403

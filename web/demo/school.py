@@ -14,7 +14,7 @@ from django.utils import timezone, translation
 from access.grants import grant_access
 from answers.actions.manage import set_status
 from answers.actions.submit import checked_answer, store_answers
-from answers.models import Status
+from answers.models import Answer, Status
 from answers.uploads import store_upload
 from formcenter.transactions import writing
 from forms_app.actions.dictionaries import create_dictionary
@@ -114,14 +114,15 @@ class DemoSchool:
     def _answer(self, form: Form, this: Round) -> list[UUID]:
         families = self.random.sample(self.families, round(len(self.families) * this.share))
         times = sorted(self._morning(self.random.choice(this.days_ago)) for _ in families)
-        return [self._submit(form, this, family, when) for family, when in zip(families, times, strict=True)]
+        sittings = zip(families, times, strict=True)
+        return [answer.uuid for family, when in sittings for answer in self._submit(form, this, family, when)]
 
-    def _submit(self, form: Form, this: Round, family: Family, when: datetime) -> UUID:
+    def _submit(self, form: Form, this: Round, family: Family, when: datetime) -> list[Answer]:
         pupil = self.viewers[family.pupil.number]
         sender = self.viewers[family.parent.number] if this.by_parent else pupil
         answered = this.answer(Sitting(family, when, self.random, partial(_upload, sender)))
         new = replace(checked_answer(sender, form, answered, pupil.user_id), time=when)
-        return store_answers(sender, form, [new])[0].uuid
+        return store_answers(sender, form, [new])
 
     def _morning(self, days_ago: int) -> datetime:
         return min(
