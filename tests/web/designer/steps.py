@@ -1,5 +1,7 @@
 """What an author does in the designer."""
 
+from urllib.parse import urlsplit
+
 from playwright.sync_api import expect
 
 from tests.callers import ok
@@ -9,6 +11,20 @@ from tests.web.results.steps import dialog
 
 def labelled(within, label):
     return within.get_by_label(label, exact=True)
+
+
+def start_from(page, name):
+    press(page.locator("#page-actions"), "新建表单")
+    dialog(page).get_by_role("button", name=name).click()
+    return dialog(page)
+
+
+def add_colleague(page, name, level=None):
+    """In the share dialog."""
+    dialog(page).get_by_role("searchbox").fill(name)
+    page.locator(".found-staff").get_by_role("button", name=name).click()
+    if level:
+        labelled(page, f"{name}的权限").select_option(label=level)
 
 
 def paste(box, text):
@@ -29,7 +45,7 @@ class Design:
 
     def __init__(self, page, author, uuid=None):
         page.locator(".workbench").wait_for()
-        self.page, self.author, self.uuid = page, author, uuid or page.url.rpartition("/")[2]
+        self.page, self.author, self.uuid = page, author, uuid or urlsplit(page.url).path.rpartition("/")[2]
         self.editor = page.locator(".editor")
         self.phone = page.frame_locator(".preview iframe")
         self.state = page.locator(".save-state")

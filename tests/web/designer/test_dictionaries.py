@@ -51,6 +51,19 @@ def test_a_change_reaches_the_forms_when_they_are_published_again(visit, admin, 
         assert grade["options"][0] == {"value": "7", "label": "初一"}
 
 
+def test_a_form_that_someone_else_manages_is_left_out(visit, admin, person, teacher, grades):
+    manager = {"userId": teacher.id, "access": "manage"}
+    ok(admin.call("PUT", f"admin/forms/{grades[0]}/shares", {"items": [manager]}))
+    page = visit(person(Role.TEACHER, modules=[Module.DICTS, Module.FORMS]), "/admin/dicts")
+    rename_first_item(page)
+
+    press(page, "重新发布这 2 个表单")
+    expect(dialog(page).get_by_text("只有负责人才能发布")).to_have_count(1)
+    press(dialog(page), "发布")
+
+    expect(page.get_by_text("仍是旧选项")).to_have_count(1)
+
+
 def test_one_who_only_keeps_dictionaries_is_told_whom_to_ask(visit, person, grades):
     page = visit(person(Role.TEACHER, modules=[Module.DICTS]), "/admin/dicts")
 

@@ -5,19 +5,13 @@ from playwright.sync_api import expect
 
 from tests.callers import ok
 from tests.factories import field, options
-from tests.web.designer.steps import Design, labelled
+from tests.web.designer.steps import Design, labelled, start_from
 from tests.web.fill.steps import press
 from tests.web.results.steps import dialog, downloaded
 
 
 def expect_forms(page, *names):
     expect(page.locator(".row-title")).to_have_text(list(names))
-
-
-def start_from(page, name):
-    press(page.locator("#page-actions"), "新建表单")
-    dialog(page).get_by_role("button", name=name).click()
-    return dialog(page)
 
 
 def give_file(page, content):

@@ -1,10 +1,13 @@
 from playwright.sync_api import expect
 
 from identity.models import SchoolClass
-from tests.factories import field
+from tests.callers import ok
+from tests.factories import field, options
 from tests.web.designer.steps import labelled
 from tests.web.fill.steps import press
 from tests.web.results.steps import dialog
+
+SUBJECT_SEES, GUARDIANS_SEE = "本人可查看别人为自己填写的答卷", "家长可查看关于孩子的全部答卷"
 
 
 def test_every_setting_of_a_collection_is_saved_and_shown_again(design, school, student):
@@ -56,15 +59,20 @@ def test_a_limit_that_is_half_typed_does_not_fill_a_live_form(design):
 
 def test_an_anonymous_form_names_what_clashes_and_stays_anonymous(design, browser_errors):
     browser_errors.allow("status of 400")
-    form = design(field("a"), settings={"allowEdit": True})
+    form = design(field("a", "radio", options=options("x")), settings={"allowEdit": True})
     form.tab("设置")
 
     labelled(form.page, "匿名").check()
     expect(form.page.locator('[data-path="settings.allowEdit"] .problem')).to_contain_text("匿名")
     labelled(form.page, "允许填写人修改或撤回").uncheck()
+    expect(form.page.get_by_text("填写人不足 5 人")).to_be_visible()
+    expect(labelled(form.page, GUARDIANS_SEE)).to_be_hidden()
     form.tab("题目")
+    form.open("a")
+    expect(form.editor.get_by_role("checkbox", name="名额")).to_have_count(0)
     expect(form.page.get_by_role("button", name="签名", exact=True)).to_be_disabled()
     form.publish()
+    expect(form.page.locator("#app").get_by_role("link", name="填写进度")).to_be_visible()
 
     form.tab("设置")
     expect(labelled(form.page, "匿名")).to_be_disabled()
@@ -85,3 +93,52 @@ def test_a_retention_period_counts_only_once_it_is_confirmed(design):
     press(dialog(form.page), "保存")
     expect(form.page.get_by_text("提交 365 天后永久清除。")).to_be_visible()
     assert form.saved()["settings"] == {"retentionDays": 365}
+
+
+def test_who_can_see_this_follows_the_settings_and_no_default_is_stored(design, admin):
+    form = design(field("a"))
+    page = form.page
+
+    def expect_the_servers_sentence():
+        form.saved()
+        sentence = ok(admin.get(f"admin/forms/{form.uuid}/readers"))["readers"]
+        expect(page.locator(".readers").last).to_have_text(sentence)
+        return sentence
+
+    form.tab("设置")
+    before = expect_the_servers_sentence()
+    expect(labelled(page, SUBJECT_SEES).locator(":checked")).to_have_text("默认（是）")
+    labelled(page, GUARDIANS_SEE).select_option(label="是")
+    labelled(page, "教职工可代他人填写").select_option(label="否")
+    assert form.saved()["settings"] == {"guardiansSee": True, "staffFill": False}
+    assert expect_the_servers_sentence() != before
+
+    labelled(page, "教职工可代他人填写").select_option(index=0)
+    labelled(page, "家长").check()
+    labelled(page, "允许家长为孩子填写").check()
+    labelled(page, "学生").uncheck()
+    expect(labelled(page, SUBJECT_SEES).locator(":checked")).to_have_text("默认（否）")
+    assert form.saved()["settings"] == {"guardiansSee": True, "guardiansFill": True}
+    expect(form.start_publishing().locator(".readers")).to_be_visible()
+    expect_the_servers_sentence()
+
+
+def test_a_refused_setting_says_why_and_holds_up_no_other_change(design, admin, student, browser_errors):
+    browser_errors.allow("status of 403")
+    form = design(field("a"), published=True)
+    page = form.page
+    student.answer(form.uuid, a="示例")
+    why = admin.change(form.uuid, settings={"guardiansSee": True}).json()["msg"]
+    form.tab("设置")
+    expect(page.get_by_text("关闭后不能再打开")).to_be_visible()
+
+    labelled(page, GUARDIANS_SEE).select_option(label="是")
+    expect(page.locator(".alerts")).to_contain_text(why)
+    with page.expect_response(lambda reply: reply.request.method == "PATCH" and reply.ok):
+        labelled(page, "每个分组一页").check()
+    expect(form.state).to_have_text("未保存")
+
+    press(page, "撤回这处改动")
+    expect(labelled(page, GUARDIANS_SEE)).to_have_value("")
+    expect(labelled(page, "每个分组一页")).to_be_checked()
+    assert form.saved()["settings"] == {"paged": True}

@@ -12,6 +12,8 @@ pinLogin();
 
 /** Whether I have one of these abilities in the school, or on at least one of its forms. */
 export const may = (...anyOf) => anyOf.some((ability) => context.abilities.includes(ability));
+/** Whether I have this ability on this form. */
+export const mayOn = (form, ability) => form.abilities.includes(ability);
 
 // The school is always named: after a switch in another tab, this page must not write to the wrong one.
 const inSchool = (query) => ({ ...query, schId: context.schId });

@@ -29,6 +29,8 @@ export async function openShares({ formUuid, name }, offered = "read") {
   const path = `forms/${formUuid}/shares`;
   let stored = await admin.get(path);
   let changed = false;
+  /** What was last sent and got no reply, so the server may or may not have it. */
+  let unconfirmed;
   /** By user id, without `access` for a removal. Kept apart from `stored`, so that they outlive a colleague's save. */
   const edits = new Map();
   const list = el("ul.shares", { "aria-label": gettext("Shared with") });
@@ -80,27 +82,26 @@ export async function openShares({ formUuid, name }, offered = "read") {
   }
 
   async function send() {
-    const [before, items] = [stored, wanted()];
-    const wasSent = changed;
+    const [items, earlier] = [wanted(), unconfirmed];
     try {
-      changed = true;
-      await admin.put(path, { revision: before.revision, items: items.map(({ userId, access }) => ({ userId, access })) });
+      await admin.put(path, { revision: stored.revision, items: items.map(({ userId, access }) => ({ userId, access })) });
     } catch (error) {
-      // A save whose reply was lost may already have taken away my right to share.
-      if (wasSent && givesUpOwn() && [403, 404].includes(error.status)) return;
+      if (error.status === 0 || error.status >= 500) unconfirmed = items;
+      // The earlier save may already have taken away my right to share.
+      if (earlier && givesUpOwn() && [403, 404].includes(error.status)) return;
       if (error.reason !== "stale_revision") throw error;
-      stored = await admin.get(path);
-      if (alike(stored.items, items)) return;
-      if (alike(stored.items, before.items)) return send();
+      [stored, changed] = [await admin.get(path), true];
+      if (earlier && alike(stored.items, earlier)) return send();
       draw();
       throw new ApiError({ msg: gettext("Someone else has just changed the shares. Their changes and yours are shown together: check them and save again.") });
     }
   }
 
   async function submit() {
-    if (!changed && alike(wanted(), stored.items)) return true;
+    if (!unconfirmed && alike(wanted(), stored.items)) return true;
     if (!(await agreed())) return false;
     await send();
+    changed = true;
     toast(gettext("The shares are saved."));
     return true;
   }
@@ -112,7 +113,7 @@ export async function openShares({ formUuid, name }, offered = "read") {
     action: gettext("Save"),
     submit,
   });
-  return changed;
+  return changed || Boolean(unconfirmed);
 }
 
 function staffSearch(onPick, isTaken) {

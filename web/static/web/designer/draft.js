@@ -8,6 +8,8 @@ export const draft = {
   form: null,
   /** The dictionaries and quick apps that it can use. */
   choices: null,
+  /** Who can see its answers, and the defaults of the settings for that, as the server last gave them. */
+  readers: null,
   /** What the author changes: the parts of a definition. */
   doc: null,
   /** The field or group whose editor is open. */
@@ -20,7 +22,7 @@ const events = new EventTarget();
 /**
  * "edit": the doc has changed. "replace": it is another object, so everything must be drawn again.
  * "arrange": the groups, their fields or the selection have changed. "status": `draft.form` or the saving has.
- * "problems": the server has judged the doc.
+ * "problems": the server has judged the doc. "readers": `draft.readers` has changed.
  */
 export const on = (name, listener) => events.addEventListener(name, listener);
 export const emit = (name) => events.dispatchEvent(new Event(name));

@@ -35,7 +35,11 @@ function options({ field, type, inputs, prefix }) {
     },
   });
   async function draw() {
-    if (!usesDictionary(field)) return put(content, optionList(field.options, edited, { seats: hasSeats(type) && !prefix }));
+    if (!usesDictionary(field)) {
+      // An anonymous form has no seats, but those that it has from before must be within reach.
+      const takesSeats = !draft.doc.settings.anonymous || field.options.some((option) => "quota" in option);
+      return put(content, optionList(field.options, edited, { seats: hasSeats(type) && !prefix && takesSeats }));
+    }
     const items = (await withItems(field)).options;
     const sample = items.slice(0, 8).map(({ label }) => label).join(" · ") + (items.length > 8 ? " …" : "");
     const note = ngettext("%(count)s option, copied in at each publishing.", "%(count)s options, copied in at each publishing.", items.length);

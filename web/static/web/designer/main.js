@@ -1,26 +1,27 @@
 // /admin/forms/<uuid>: the designer's frame, with its tabs, its toolbar and the state of saving.
 
-import { admin, app, pageActions, setTitle } from "../console/context.js";
+import { admin, app, mayOn, pageActions, setTitle } from "../console/context.js";
 import { badge, button, emptyState, icon, iconButton, loadInto, tabs } from "../console/parts.js";
 import { el, put, set } from "../lib/dom.js";
 import { gettext, pgettext } from "../lib/i18n.js";
 import { canvas, focusEditor } from "./canvas.js";
+import { copyForm, mayCreate } from "./creating.js";
 import { allBlocks, canRedo, canUndo, draft, on, redo, selectBlock, undo } from "./draft.js";
-import { copyForm } from "./lifecycle.js";
+import { linkView } from "./link.js";
 import { palette } from "./palette.js";
 import { livePreview, previewDialog } from "./phone.js";
 import { faultyBlocks, FORM, problemsOf, showProblems } from "./problems.js";
 import { publish } from "./publishing.js";
-import { formPath, save, saving, startSaving } from "./saving.js";
+import { readersCard, shareForm } from "./readers.js";
+import { formPath, save, saving, startSaving, takeBackRefused } from "./saving.js";
 import { settingsView } from "./settings.js";
-import { sharingView } from "./sharing.js";
 import { versionsView } from "./versions.js";
-import { statusBadge } from "./words.js";
+import { managersOf, statusBadge } from "./words.js";
 
 const TABS = {
   questions: { label: pgettext("designer", "Questions"), view: () => (draft.form.editable ? canvas : readOnly()) },
   settings: { label: pgettext("designer", "Settings"), view: settingsView, authorsOnly: true },
-  share: { label: gettext("Share"), view: () => sharingView(publishButton(), () => openTab("share")) },
+  link: { label: gettext("Send the link"), view: () => linkView(publishButton(), () => openTab("link")) },
   versions: { label: pgettext("designer", "Versions"), view: versionsView },
 };
 
@@ -31,14 +32,23 @@ const status = el(".row");
 const saveState = el("span.save-state.hint", { role: "status" });
 const undoButton = iconButton("undo", gettext("Undo"), undo, { look: "quiet" });
 const redoButton = iconButton("redo", gettext("Redo"), redo, { look: "quiet" });
-const previewButton = iconButton("smartphone", gettext("Preview"), () => previewDialog(gettext("Preview"), draft.doc), { look: "quiet preview-button" });
+const openPreview = () => previewDialog(gettext("Preview"), draft.doc);
+const previewButton = iconButton("smartphone", gettext("Preview"), openPreview, { look: "quiet preview-button" });
+const shareButton = button(el("span", {}, gettext("Share")), shareForm, { look: "quiet share-button", symbol: "group_add", "aria-label": gettext("Share") });
 let tabBar;
 
 const publishButton = () => button(gettext("Publish"), publishAndGoOn, { look: "primary", symbol: "send" });
 
+function whyReadOnly(form) {
+  if (form.schId === 0) return ["public", gettext("The platform provides this form"), gettext("Your school can use it as it is. To change it, make a copy of your own.")];
+  const advice = form.managers.length ? gettext("It is managed by %(names)s. Ask them to change it, or to share it with you.", { names: managersOf(form) }) : gettext("It has no manager. A school admin can name one.");
+  return ["lock", gettext("You can look at this form, but not change it"), advice];
+}
+
 function readOnly() {
-  const copy = button(gettext("Copy the form"), () => copyForm(draft.form), { look: "primary", symbol: "content_copy" });
-  return emptyState("public", gettext("The platform provides this form"), gettext("Your school can use it as it is. To change it, make a copy of your own."), copy);
+  const questions = button(gettext("See the questions"), openPreview, { look: "preview-button", symbol: "smartphone" });
+  const copy = mayCreate && button(gettext("Copy the form"), () => copyForm(draft.form), { look: "primary", symbol: "content_copy" });
+  return el(".stack", {}, emptyState(...whyReadOnly(draft.form), questions, copy), readersCard());
 }
 
 function openTab(name) {
@@ -53,7 +63,7 @@ function openTab(name) {
 
 async function publishAndGoOn() {
   const outcome = await publish();
-  if (outcome === "published") openTab("share");
+  if (outcome === "published") openTab("link");
   if (outcome === "faulty") goToProblem();
 }
 
@@ -79,6 +89,7 @@ function drawFormProblems() {
 const TROUBLES = {
   invalid: () => [gettext("Not saved yet: something needs mending. Your changes are kept in this browser meanwhile."), gettext("Show me"), goToProblem],
   clashing: () => [gettext("Not saved yet: you and someone else have changed the same thing."), gettext("Choose what to keep"), save],
+  refused: () => [gettext("One change is not saved: %(reason)s", { reason: saving.message }), gettext("Take that change back"), takeBackRefused],
   failed: () => [`${saving.message} ${gettext("Your changes are kept in this browser.")}`, gettext("Try again"), save],
 };
 
@@ -111,7 +122,7 @@ loadInto(app, async () => {
   draft.tab = offered.find(([name]) => `#${name}` === location.hash)?.[0] ?? "questions";
   tabBar = tabs(gettext("Parts of the designer"), offered.map(([name, { label }]) => [name, label]), draft.tab, openTab);
   pageActions.before(status, tabBar);
-  put(pageActions, form.editable ? [saveState, undoButton, redoButton, previewButton, publishButton()] : previewButton);
+  put(pageActions, form.editable && [saveState, undoButton, redoButton], previewButton, mayOn(form, "share") && shareButton, form.editable && publishButton());
 
   on("replace", () => openTab(draft.tab));
   on("problems", drawFormProblems);

@@ -1,12 +1,13 @@
 // Who must answer: classes, and people by name.
 
-import { admin, context } from "../console/context.js";
+import { context } from "../console/context.js";
 import { button, checkbox, iconButton, loadInto } from "../console/parts.js";
 import { pick } from "../form/picker.js";
 import { api } from "../lib/api.js";
 import { el, put } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
-import { edited } from "./draft.js";
+import { ownClassesOnly, schoolClasses } from "./audience.js";
+import { draft, edited } from "./draft.js";
 import { panel } from "./inputs.js";
 
 const NAMES_PER_CALL = 200;
@@ -26,7 +27,8 @@ async function namesOf(userIds) {
 export function rosterEditor(settings) {
   const chosen = { classes: new Set(settings.roster?.classes), people: new Set(settings.roster?.people) };
   const summary = el("p.hint", { role: "status" });
-  const describe = () => put(summary, settings.roster ? gettext("Only those chosen here can fill it, and progress counts them.") : gettext("Nobody is chosen, so the whole audience can fill it."));
+  const nobody = ownClassesOnly && draft.form.classForm ? gettext("Choose at least one class.") : gettext("Nobody is chosen, so the whole audience can fill it.");
+  const describe = () => put(summary, settings.roster ? gettext("Only those chosen here can fill it, and progress counts them.") : nobody);
 
   function choose(part, id, wanted) {
     if (wanted) chosen[part].add(id);
@@ -39,16 +41,19 @@ export function rosterEditor(settings) {
 
   function classBoxes(classes) {
     const gone = [...chosen.classes].filter((id) => !classes.some(({ classId }) => classId === id));
-    const all = [...classes, ...gone.map((classId) => ({ classId, name: gettext("A class that no longer exists"), pupils: 0 }))];
+    const offered = classes.filter(({ classId, mine }) => mine || !ownClassesOnly || chosen.classes.has(classId)).sort((one, other) => other.mine - one.mine);
+    const all = [...offered, ...gone.map((classId) => ({ classId, name: gettext("A class that no longer exists"), pupils: 0 }))];
     const box = ({ classId, name, pupils }) =>
       checkbox([name, el("span.hint", {}, ngettext("%(count)s pupil", "%(count)s pupils", pupils))], {
         checked: chosen.classes.has(classId),
         onchange: ({ target }) => choose("classes", classId, target.checked),
       });
-    return all.length ? el(".class-boxes", {}, all.map(box)) : el("p.hint", {}, gettext("The school has no classes yet. A school admin can add or import them."));
+    const none = ownClassesOnly ? gettext("You can choose only classes that you teach, and you have none.") : gettext("The school has no classes yet. A school admin can add or import them.");
+    return all.length ? el(".class-boxes", {}, all.map(box)) : el("p.hint", {}, none);
   }
 
-  function peopleChips(names) {
+  function peopleChips(names, classes) {
+    const mayChoose = (person) => !ownClassesOnly || classes.some(({ name, mine }) => mine && name === person.className);
     const add = button(gettext("Add a person"), addPerson, { look: "small", symbol: "person_add" });
     function chip(userId, name = String(userId)) {
       const drop = () => (choose("people", userId, false), element.remove(), add.focus());
@@ -57,7 +62,7 @@ export function rosterEditor(settings) {
     }
     async function addPerson() {
       const match = (person) => ({ ...person, label: person.name, note: [person.className, person.number].filter(Boolean).join(" · "), disabled: chosen.people.has(person.userId) });
-      const person = await pick({ title: gettext("Add a person"), delay: 250, find: async (keyword) => (keyword ? (await people({ keyword })).map(match) : []) });
+      const person = await pick({ title: gettext("Add a person"), delay: 250, find: async (keyword) => (keyword ? (await people({ keyword })).filter(mayChoose).map(match) : []) });
       if (!person) return;
       choose("people", person.userId, true);
       add.before(chip(person.userId, person.name));
@@ -67,8 +72,8 @@ export function rosterEditor(settings) {
 
   const content = el(".stack.tight");
   loadInto(content, async () => {
-    const [{ items }, names] = await Promise.all([admin.get("classes"), namesOf([...chosen.people])]);
-    return [classBoxes(items), peopleChips(names)];
+    const [classes, names] = await Promise.all([schoolClasses(), namesOf([...chosen.people])]);
+    return [classBoxes(classes), peopleChips(names, classes)];
   });
   describe();
   return panel("settings.roster", gettext("Roster"), summary, content);

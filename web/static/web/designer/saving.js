@@ -7,29 +7,45 @@ import { openDialog } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
-import { adopt, draft, emit, on } from "./draft.js";
+import { adopt, draft, edited, emit, on } from "./draft.js";
 import { merge, same } from "./merge.js";
 import { expectProblems } from "./problems.js";
 
 const PAUSE_MS = 700;
 const RETRY_MS = 5000;
 const PARTS = ["code", "appCode", "name", "description", "audience", "settings", "groups"];
+/** Refusals of one change, which leave the author free to make others. */
+const REFUSALS = ["would_widen", "outside_classes", "anonymous"];
 const SHELF = `designer:${context.userId}:${context.formUuid}`;
 
 export const formPath = `forms/${context.formUuid}`;
 
-/** `state` is "saved", "saving", "invalid", "clashing" or "failed", the last with a `message`. */
+/** `state` is "saved", "saving", "invalid", "clashing", "refused" or "failed", the last two with a `message`. */
 export const saving = { state: "saved", message: "" };
 
 /** The draft that the changes here were made to, and its revision. */
 let base;
 /** A doc that was sent and got no reply, so the server may or may not have it. */
 let unconfirmed;
+/** The changes that the server has refused. */
+let refused = [];
 let shelved;
 let queue = Promise.resolve();
 
 const docOf = (form) => structuredClone(Object.fromEntries(PARTS.map((part) => [part, form[part]])));
-const unsavedParts = () => PARTS.filter((part) => !same(draft.doc[part], base.doc[part]));
+const unsavedParts = (doc = draft.doc) => PARTS.filter((part) => !same(doc[part], base.doc[part]));
+
+/** Each part or single setting that differs from the server's, as a function that copies it from one doc to another. */
+function unsavedChanges() {
+  const [mine, theirs] = [draft.doc.settings, base.doc.settings];
+  const settings = Object.keys({ ...mine, ...theirs }).filter((name) => !same(mine[name], theirs[name]));
+  const copier = (name, holder) => (from, to) => {
+    if (name in holder(from)) holder(to)[name] = structuredClone(holder(from)[name]);
+    else delete holder(to)[name];
+  };
+  const parts = unsavedParts().filter((part) => part !== "settings");
+  return [...parts.map((part) => copier(part, (doc) => doc)), ...settings.map((name) => copier(name, (doc) => doc.settings))];
+}
 
 function report(state, message = "") {
   Object.assign(saving, { state, message });
@@ -86,28 +102,62 @@ export const refresh = () => inTurn(async () => (await catchUp()) && send());
 const saveSoon = debounced(() => saving.state !== "clashing" && save(), PAUSE_MS);
 const retrySoon = debounced(save, RETRY_MS);
 
+async function patch(doc) {
+  const sent = (unconfirmed = structuredClone(doc));
+  shelve();
+  try {
+    draft.form = await admin.patch(formPath, { revision: base.revision, ...Object.fromEntries(unsavedParts(sent).map((part) => [part, sent[part]])) });
+  } catch (error) {
+    if (error.status >= 400 && error.status < 500) unconfirmed = undefined;
+    throw error;
+  }
+  [base, unconfirmed] = [{ doc: sent, revision: draft.form.revision }, undefined];
+}
+
 async function send() {
   if (unconfirmed && !(await catchUp())) return;
-  const parts = unsavedParts();
   const judged = expectProblems();
-  if (parts.length) {
-    const sent = (unconfirmed = structuredClone(draft.doc));
-    shelve();
-    try {
-      draft.form = await admin.patch(formPath, { revision: base.revision, ...Object.fromEntries(parts.map((part) => [part, sent[part]])) });
-    } catch (error) {
-      if (error.status >= 400 && error.status < 500) unconfirmed = undefined;
-      if (error.reason === "stale_revision") return (await catchUp()) && send();
-      const errors = error.reason === "code_taken" ? [{ field: "code", msg: error.message }] : error.errors;
-      if (!errors?.length) throw error;
-      judged(errors);
-      return report("invalid");
+  try {
+    if (unsavedParts().length) await patch(draft.doc);
+  } catch (error) {
+    if (error.reason === "stale_revision") return (await catchUp()) && send();
+    if (REFUSALS.includes(error.reason)) {
+      judged([]);
+      return sendOneByOne(error.message);
     }
-    [base, unconfirmed] = [{ doc: sent, revision: draft.form.revision }, undefined];
+    const errors = error.reason === "code_taken" ? [{ field: "code", msg: error.message }] : error.errors;
+    if (!errors?.length) throw error;
+    judged(errors);
+    return report("invalid");
   }
   shelve();
   judged([]);
   return unsavedParts().length ? send() : report("saved");
+}
+
+/** A refusal does not say which change it is about. This finds out, and saves the others. */
+async function sendOneByOne(message) {
+  const found = [];
+  for (const copy of unsavedChanges()) {
+    const doc = structuredClone(base.doc);
+    copy(draft.doc, doc);
+    try {
+      await patch(doc);
+    } catch (error) {
+      if (REFUSALS.includes(error.reason)) found.push(copy);
+      else if (!error.errors?.length) throw error; // One that is invalid by itself waits for those that it goes with.
+    }
+  }
+  refused = found.length ? found : unsavedChanges();
+  shelve();
+  report(refused.length ? "refused" : "saved", message);
+}
+
+export function takeBackRefused() {
+  for (const copy of refused) copy(base.doc, draft.doc);
+  emit("replace");
+  edited();
+  return save();
 }
 
 /** Merges the server's draft into this one. False if there are clashes and the person has not chosen. */

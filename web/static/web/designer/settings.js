@@ -1,15 +1,17 @@
-// The form's settings: who fills it, when and how often.
+// The form's settings: who fills it, who reads it, when and how often.
 
-import { context } from "../console/context.js";
+import { context, may } from "../console/context.js";
 import { checkbox } from "../console/parts.js";
 import { frequency } from "../fill/heading.js";
 import { el } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
+import { audienceChoices, ownClassesOnly } from "./audience.js";
 import { draft } from "./draft.js";
 import { inputsFor, panel } from "./inputs.js";
+import { readersCard } from "./readers.js";
 import { retentionEditor } from "./retention.js";
 import { rosterEditor } from "./roster.js";
-import { AUDIENCES } from "./words.js";
+import { readerSettings, staffFillSetting } from "./visibility.js";
 
 const HOUR = 60;
 const DAY = 24 * HOUR;
@@ -37,6 +39,9 @@ export function settingsView() {
   const moment = { type: "datetime-local", max: "9998-12-31T23:59", show: (iso) => iso.slice(0, 16), hint: gettext("In the time zone %(timeZone)s.", context) };
   const reminders = [...new Set([...USUAL_REMINDERS, ...(doc.settings.remindBefore ?? [])])].sort((one, other) => one - other);
   const apps = new Map([[doc.appCode, doc.appCode], [context.defaultAppCode, gettext("None")], ...choices.apps.map(({ appCode, name }) => [appCode, name])]);
+  const anonymity = gettext(
+    "No names with the answers, and no list of who is missing. Answers are held back until there are 5, the form closes or the day ends. Options cannot have seats. Fixed by the first publishing.",
+  );
   const periods = [["", gettext("No limit")], ...["subject", "day", "week", "month"].map((period) => [period, frequency(period)])];
 
   return el(
@@ -45,11 +50,13 @@ export function settingsView() {
     fixed && el("p.notice.info", {}, gettext("Settings take effect as soon as they are saved. Only a new audience waits for the next publishing.")),
     card(
       gettext("Who fills it"),
-      panel("audience", gettext("Audience"), ticks(Object.entries(AUDIENCES), doc.audience, (audience) => parts.write("audience", audience, null, true))),
+      panel("audience", gettext("Audience"), ticks(audienceChoices(doc.audience, form.classForm), doc.audience, (audience) => parts.write("audience", audience, null, true))),
       form.schId !== 0 && rosterEditor(doc.settings),
       inputs.flag("guardiansFill", gettext("Parents may fill it for their children"), { hint: gettext("One answer is about one child.") }),
-      inputs.flag("anonymous", gettext("Anonymous"), { disabled: fixed, hint: gettext("Nobody can tell who gave which answer. Fixed by the first publishing.") }),
+      inputs.flag("anonymous", gettext("Anonymous"), { disabled: fixed, hint: anonymity }),
+      staffFillSetting(),
     ),
+    readersCard(readerSettings()),
     card(
       gettext("When and how often"),
       inputs.text("opensAt", gettext("Opens at"), moment),
@@ -67,13 +74,14 @@ export function settingsView() {
       gettext("Filling and afterwards"),
       inputs.flag("paged", gettext("One group per page"), { hint: gettext("Makes a long form easier on a phone.") }),
       inputs.flag("allowEdit", gettext("People may correct or withdraw their answer"), { hint: gettext("While it is pending and the form is open.") }),
-      inputs.flag("teachersSeeClass", gettext("Teachers see their classes' answers"), { hint: gettext("They also need the right to answers or statistics.") }),
-      retentionEditor(doc.settings, inputs),
+      // Giving a published form a period erases answers.
+      (!fixed || may("erase") || "retentionDays" in doc.settings) && retentionEditor(doc.settings, inputs),
     ),
-    card(
-      gettext("Code and quick app"),
-      parts.text("code", gettext("Code"), { keep: true, disabled: fixed, hint: gettext("Fixed by the first publishing.") }),
-      parts.choice("appCode", gettext("Quick app"), [...apps], { disabled: fixed, hint: gettext("Fixed by the first publishing.") }),
-    ),
+    !ownClassesOnly &&
+      card(
+        gettext("Code and quick app"),
+        parts.text("code", gettext("Code"), { keep: true, disabled: fixed, hint: gettext("Fixed by the first publishing.") }),
+        parts.choice("appCode", gettext("Quick app"), [...apps], { disabled: fixed, hint: gettext("Fixed by the first publishing.") }),
+      ),
   );
 }

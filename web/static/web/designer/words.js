@@ -1,4 +1,4 @@
-// How the pages name a form's status and audience.
+// How the pages name a form's status, audience and managers.
 
 import { badge } from "../console/parts.js";
 import { gettext, pgettext } from "../lib/i18n.js";
@@ -13,4 +13,6 @@ const TONES = { published: "good", disabled: "warn" };
 export const AUDIENCES = { STUDENT: gettext("Students"), PARENT: gettext("Parents"), TEACHER: gettext("Teachers") };
 
 export const statusBadge = ({ status }) => badge(STATUSES[status], TONES[status]);
+export const listed = (names) => new Intl.ListFormat(document.documentElement.lang).format(names);
+export const managersOf = ({ managers }) => listed(managers.map(({ name }) => name));
 export const versionName = (number) => gettext("Version %(number)s", { number });

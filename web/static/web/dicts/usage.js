@@ -16,16 +16,19 @@ const mayPublish = (form) => designs && form.needsPublishing && (may("crossSchoo
 /** Publishing takes the whole draft, so all that has changed in it is shown, not only the dictionary. */
 async function review(form) {
   const [path, query] = [`admin/forms/${form.formUuid}`, { schId: form.schId }];
-  const { revision } = await api.get(path, query);
+  const { revision, editable } = await api.get(path, query);
   const { changes, problems } = await api.get(`${path}/diff`, query);
+  const obstacle = editable
+    ? problems.length > 0 && [gettext("It is left out until this is mended in the designer:"), " ", problems.map(({ msg }) => msg).join(" ")]
+    : gettext("It is left out: only its managers can publish it.");
   const element = el(
     "section.stack.tight",
     {},
     el("h3.heading", {}, form.name),
     form.status === "disabled" && el("p.notice.warn", {}, gettext("The form is disabled. Publishing resumes collecting.")),
-    problems.length ? el("p.notice.bad", {}, gettext("It is left out until this is mended in the designer:"), " ", problems.map(({ msg }) => msg).join(" ")) : changeList(changes),
+    obstacle ? el("p.notice.bad", {}, obstacle) : changeList(changes),
   );
-  return { element, publish: !problems.length && (() => api.post(`${path}/publish`, { revision }, query)) };
+  return { element, publish: !obstacle && (() => api.post(`${path}/publish`, { revision }, query)) };
 }
 
 export function usageView(dictionary) {

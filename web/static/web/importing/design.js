@@ -1,7 +1,8 @@
 // A draft form from a table or an XLSForm. The server keeps nothing, so each correction sends the file again.
 
-import { admin, may } from "../console/context.js";
-import { button, checkbox, control, linkButton, select, showProblem } from "../console/parts.js";
+import { admin, mayOn } from "../console/context.js";
+import { button, control, linkButton, select, showProblem } from "../console/parts.js";
+import { audienceControl, classControl, myClasses, ownClassesOnly } from "../designer/audience.js";
 import { AUDIENCES } from "../designer/words.js";
 import { ApiError } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
@@ -26,14 +27,16 @@ function chooser() {
     downloadButton(gettext("Download a sample table"), `${PATH}/template`, { kind: "table" }),
     downloadButton(gettext("Download a sample XLSForm"), `${PATH}/template`, { kind: "xlsform" }),
   ];
-  return fileChooser(KINDS.form.advice, templates, async (file, onProgress) => review(file, await upload(`${PATH}/preview`, { file }, onProgress)));
+  return fileChooser(KINDS.form.advice, templates, async (file, onProgress) => {
+    review(file, ...(await Promise.all([upload(`${PATH}/preview`, { file }, onProgress), myClasses()])));
+  });
 }
 
-function review(file, proposal) {
+function review(file, proposal, mine) {
   const name = el("input.input", { value: proposal.name, maxlength: 200, "data-name": "name" });
   const code = el("input.input", { value: proposal.code, maxlength: 49, "data-name": "code" });
-  const audience = el("fieldset.control", {}, el("legend", {}, gettext("Who may fill it")), el(".row.spaced", {}, Object.entries(AUDIENCES).map(([value, label]) => checkbox(label, { value, checked: true }))), el("p.problem"));
-  const controls = { name: control(gettext("Form name"), name), code: control(gettext("Its code"), code), audience };
+  const [audience, classes] = [audienceControl(ownClassesOnly ? ["STUDENT"] : Object.keys(AUDIENCES)), classControl(mine)];
+  const controls = { name: control(gettext("Form name"), name), ...(!ownClassesOnly && { code: control(gettext("Its code"), code) }), classes, audience };
   let [accepted, choices] = [{}, {}];
 
   const sent = ({ types = {}, ...others }) => ({ file, ...others, types: Object.entries(types).map((pair) => pair.join("=")).join(",") });
@@ -53,17 +56,17 @@ function review(file, proposal) {
   }
 
   async function make() {
-    const roles = Array.from(audience.querySelectorAll(":checked"), ({ value }) => value);
+    const roles = audience.chosen();
     for (const each of Object.values(controls)) showProblem(each, "");
     if (!roles.length) return showProblem(audience, gettext("Choose at least one."));
     try {
-      const { form } = await upload(PATH, { ...sent(choices), name: name.value.trim(), code: code.value.trim(), audience: roles });
+      const { form } = await upload(PATH, { ...sent(choices), name: name.value.trim(), code: code.value.trim(), audience: roles, classes: classes.chosen(), manage: true });
       show("result", made(form, file, proposal));
     } catch (error) {
       const at = controls[error.reason === "code_taken" ? "code" : error.errors?.[0]?.field];
       if (!at) throw error;
       showProblem(at, causeOf(error));
-      at.querySelector("input").focus();
+      at.querySelector("input")?.focus();
     }
   }
 
@@ -89,7 +92,8 @@ function review(file, proposal) {
   present();
 }
 
-function made({ formUuid, name }, file, { sheet, headerRow, remarks }) {
+function made(form, file, { sheet, headerRow, remarks }) {
+  const { formUuid, name } = form;
   async function importRows() {
     const question = { title: gettext("Publish the form?"), message: gettext("Answers go only into a published form. Its audience can then fill it in too."), action: gettext("Publish") };
     if (!(await confirm(question))) return;
@@ -107,7 +111,7 @@ function made({ formUuid, name }, file, { sheet, headerRow, remarks }) {
     el(
       ".row",
       {},
-      headerRow && may("read") && button(gettext("Publish it and import the rows as answers"), importRows),
+      headerRow && mayOn(form, "handle") && button(gettext("Publish it and import the rows as answers"), importRows),
       linkButton(gettext("Open it in the designer"), `/admin/forms/${formUuid}`, { look: "primary push" }),
     ),
   );

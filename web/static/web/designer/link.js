@@ -1,14 +1,15 @@
 // The link and QR code of a published form.
 
-import { context, may } from "../console/context.js";
+import { context } from "../console/context.js";
 import { button, control, emptyState, linkButton } from "../console/parts.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
 import { draft, emit } from "./draft.js";
-import { disableForm, enableForm } from "./lifecycle.js";
+import { disableForm, enableForm, resultPages } from "./lifecycle.js";
+import { readersCard } from "./readers.js";
 
-function copyable(label, link, hint) {
+function copyable(label, link, hint, look) {
   const input = el("input.input", { readonly: true, value: link, onfocus: () => input.select() });
   function copy() {
     input.select();
@@ -18,7 +19,7 @@ function copyable(label, link, hint) {
   const box = control(label, input, hint);
   const line = el(".copyable");
   input.replaceWith(line);
-  line.append(input, button(gettext("Copy the link"), copy, { symbol: "content_copy" }));
+  line.append(input, button(gettext("Copy the link"), copy, { look, symbol: "content_copy" }));
   return box;
 }
 
@@ -29,7 +30,7 @@ function linkByCode({ code, appCode }) {
 }
 
 /** `redraw` is called when the form's status has changed. */
-export function sharingView(publishButton, redraw) {
+export function linkView(publishButton, redraw) {
   const { form } = draft;
   if (!form.version) return emptyState("qr_code_2", gettext("Not published yet"), gettext("Publish the form, and its link and QR code appear here."), form.editable && publishButton);
   const switching = (act) => async () => {
@@ -47,27 +48,22 @@ export function sharingView(publishButton, redraw) {
     {},
     state,
     el(
-      "section.card.share",
+      "section.card.form-link",
       {},
+      el(
+        ".stack",
+        {},
+        copyable(gettext("Link"), context.link, gettext("Post it in a class chat. It stays the same through new versions, and asks people to log in."), "primary"),
+        !form.classForm && copyable(gettext("Link by code"), linkByCode(form), gettext("For a portal's menu. It opens whichever form has this code in the reader's school.")),
+        el(".row", {}, resultPages(form).map(({ label, href, symbol }) => linkButton(label, href, { symbol })), linkButton(gettext("Open the form"), context.link, { symbol: "open_in_new", target: "_blank" })),
+      ),
       el(
         ".stack.tight",
         {},
         el("img", { src: code, alt: gettext("QR code of the link"), width: 180, height: 180 }),
         linkButton(gettext("Download the QR code"), code, { symbol: "download", download: `${form.code}.png` }),
       ),
-      el(
-        ".stack",
-        {},
-        copyable(gettext("Link"), context.link, gettext("Post it in a class chat. It stays the same through new versions, and asks people to log in.")),
-        copyable(gettext("Link by code"), linkByCode(form), gettext("For a portal's menu. It opens whichever form has this code in the reader's school.")),
-        el(
-          ".row",
-          {},
-          linkButton(gettext("Open the form"), context.link, { symbol: "open_in_new", target: "_blank" }),
-          may("read") && linkButton(gettext("Answers"), `/admin/data?form=${form.formUuid}`, { symbol: "table" }),
-          may("count") && linkButton(gettext("Statistics"), `/admin/stats?form=${form.formUuid}`, { symbol: "bar_chart" }),
-        ),
-      ),
     ),
+    readersCard(),
   );
 }
