@@ -112,7 +112,7 @@ def test_a_trip_consent_is_sent_signed_chased_and_closes_by_itself(log_in_as):
         row = late.get_by_role("link", name=f"{NAME} 已截止")
         expect(row).not_to_contain_text("待填写")
         row.click()
-        expect(late.get_by_role("heading", level=2)).to_contain_text(shown_deadline)
+        expect(late.locator(".outcome h2")).to_contain_text(shown_deadline)
         expect(late.get_by_role("textbox")).to_have_count(0)
         teacher.reload()
         expect(teacher.locator(".notice.warn")).to_contain_text(shown_deadline)

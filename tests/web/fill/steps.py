@@ -33,6 +33,11 @@ def expect_saved_to_account(page):
     expect(page.get_by_text("换设备也能继续填")).to_be_visible()
 
 
+def lose_the_reply(route):
+    route.fetch()
+    route.abort()
+
+
 def picture(name="照片.png"):
     content = BytesIO()
     Image.new("RGB", (40, 30), "teal").save(content, "PNG")

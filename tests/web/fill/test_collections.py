@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from identity.roles import Role
@@ -33,10 +35,49 @@ def test_a_parent_answers_for_one_child_after_the_other(visit, admin, person):
         (children[1].id, {"note": "晕车"}),
     ]
     page.reload()
-    expect(page.get_by_role("heading", level=2)).to_have_text(children[1].submit(form, {}).json()["msg"])
+    expect(page.locator(".outcome h2")).to_have_text(children[1].submit(form, {}).json()["msg"])
     page.get_by_role("link", name="查看示例二宝的答卷").click()
     expect(box(page, "note")).to_contain_text("晕车")
     expect(visit(children[0], "/", PHONE).get_by_text(f"由{parent.person.name}提交")).to_be_visible()
+
+
+def test_a_second_guardian_learns_who_answered_and_reads_it_only_where_the_form_says_so(
+    visit, admin, person, student
+):
+    mother, father = person(Role.PARENT, name="示例妈妈"), person(Role.PARENT)
+    guard(mother, student)
+    guard(father, student)
+    forms = []
+    for name, sees in (("同意书", False), ("体检表", True)):
+        settings = {"guardiansFill": True, "oncePer": "subject", "allowEdit": True, "guardiansSee": sees}
+        forms.append(admin.publish(name=name, audience=["PARENT"], settings=settings))
+        ok(mother.submit(forms[-1], {"note": "晕车"}, subjectId=student.id))
+    who = re.compile(r"示例妈妈已于 [\d :-]{16} 为示例学生填写")
+    page = visit(father, "/", PHONE)
+
+    page.get_by_role("link", name="同意书").filter(has_text=who).click()
+    expect(page.locator(".outcome")).to_contain_text(who)
+    readers = ok(father.get("resolve", formUuid=forms[0]))["filling"]["readers"]
+    expect(page.locator(".readers")).to_have_text(f"谁能看到{readers}")
+    expect(page.get_by_role("link", name="查看示例学生的答卷")).to_have_count(0)
+    assert_usable(page)
+
+    page.go_back()
+    page.get_by_role("link", name="填写对象：示例学生 · 由示例妈妈提交").click()
+    expect(box(page, "note")).to_contain_text("晕车")
+    expect(page.locator("#app").get_by_role("button")).to_have_count(0)
+
+
+def test_a_manager_with_nobody_to_answer_for_is_told_so_and_gets_no_form(visit, admin, person):
+    manager = person(Role.TEACHER)
+    shares = [{"userId": manager.id, "access": "manage"}]
+    form = admin.publish(audience=["PARENT"], settings={"guardiansFill": True}, shares=shares)
+    why = ok(manager.get("resolve", formUuid=form))["filling"]["refusal"]["msg"]
+
+    page = visit(manager, f"/f/u/{form}", PHONE)
+
+    expect(page.locator(".outcome h2")).to_have_text(why)
+    expect(page.get_by_role("textbox")).to_have_count(0)
 
 
 def test_a_form_that_is_there_for_when_it_is_needed_is_not_owed_for_each_child(visit, admin, person, student):
@@ -93,7 +134,7 @@ def test_a_form_outside_its_window_says_why(visit, admin, student):
     form = admin.publish(name="选课", settings={"opensAt": from_now(days=1)})
     page = visit(student, "/", PHONE)
     page.get_by_role("link", name="选课 未开始").click()
-    expect(page.get_by_role("heading", level=2)).to_have_text(student.submit(form, {}).json()["msg"])
+    expect(page.locator(".outcome h2")).to_have_text(student.submit(form, {}).json()["msg"])
     assert_usable(page)
 
     ok(admin.change(form, settings={}))
@@ -101,13 +142,14 @@ def test_a_form_outside_its_window_says_why(visit, admin, student):
     submit(page)
 
 
-def test_an_anonymous_form_says_so_and_its_draft_stays_in_the_tab(visit, admin, student):
+def test_an_anonymous_form_says_so_names_nobody_and_its_draft_stays_in_the_tab(visit, admin, person, student):
     form = admin.publish(settings={"anonymous": True})
     page = visit(student, "/", PHONE)
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.get_by_role("link", name="匿名").click()
     expect(page.get_by_text("这是匿名表单")).to_be_visible()
+    expect(page.get_by_text("可能猜出哪份是你的")).to_be_visible()
 
     text_of(page, "note").fill("实话")
     page.reload()
@@ -115,7 +157,11 @@ def test_an_anonymous_form_says_so_and_its_draft_stays_in_the_tab(visit, admin, 
     assert page.evaluate("localStorage.length") == 0
     submit(page)
 
-    assert values_of(admin, form) == [{"note": "实话"}]
+    expect(page.locator("body")).not_to_contain_text(student.person.name)
+    expect(page.locator('.answer-number, a[href^="/a/"]')).to_have_count(0)
+    for _ in range(4):
+        person(Role.STUDENT).answer(form)
+    assert {"note": "实话"} in values_of(admin, form)
     assert page.evaluate("sessionStorage.length") == 0
     assert [url for url in asked if "answer/draft" in url] == []
 

@@ -2,6 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from forms_app.fields.registry import FIELD_TYPES
+from identity.roles import Role
+from tests.events.families import seat
 from tests.factories import field, options
 from tests.web.fill.every_type import FIELDS, MARKUP
 from tests.web.fill.steps import (
@@ -209,6 +211,20 @@ def test_a_manager_fills_for_someone_found_by_name(visit, admin, student):
         student.id,
         {"note": "代填"},
     )
+
+
+def test_a_pupil_picks_a_classmate_without_a_number_and_is_told_whom_they_can_find(
+    visit, admin, person, student
+):
+    seat("1班", student, person(Role.STUDENT, name="示例同桌"))
+    seat("2班", person(Role.STUDENT, name="示例外班"))
+    page = visit(student, f"/f/u/{admin.publish(field('partner', 'person'))}", PHONE)
+
+    box(page, "partner").get_by_role("button").click()
+    page.get_by_label("按姓名搜索").fill("示例外班")
+    expect(page.get_by_text("只能找到教职工、家人和同班同学")).to_be_visible()
+    page.get_by_label("按姓名搜索").fill("示例同桌")
+    expect(page.locator(".fc-option")).to_have_text(["示例同桌1班"])
 
 
 def test_a_huge_form_draws_only_the_options_in_sight(visit, admin, student):

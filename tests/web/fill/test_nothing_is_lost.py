@@ -12,6 +12,7 @@ from tests.web.fill.steps import (
     box,
     expect_receipt,
     expect_saved_to_account,
+    lose_the_reply,
     press,
     submit,
     text_of,
@@ -33,11 +34,6 @@ def page(visit, form, student):
     page = visit(student, f"/f/u/{form}", PHONE)
     text_of(page, "note").fill(TYPED)
     return page
-
-
-def lose_the_reply(route):
-    route.fetch()
-    route.abort()
 
 
 def test_a_draft_outlives_a_reload_and_follows_to_another_device(page, visit, admin, student, form):

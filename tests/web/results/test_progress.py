@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from identity.models import ClassMember, SchoolClass
 from identity.roles import Role
+from tests.events.families import seat
 from tests.factories import field
 from tests.web.fill.steps import assert_usable, press
 from tests.web.pages import PHONE
@@ -77,16 +78,30 @@ def test_the_super_admin_follows_a_platform_form_school_by_school(
     expect(card(page, "未填写").get_by_role("listitem")).to_have_text(["示例乙", "示例丙"])
 
 
-def test_an_anonymous_form_shows_who_is_missing_but_nobody_and_no_hour_beside_an_answer(visit, admin, pupils):
+def test_an_anonymous_form_shows_answers_in_fives_and_no_name_class_or_hour(visit, admin, person, pupils):
     form = admin.publish(field("note"), audience=["STUDENT"], settings={"anonymous": True})
     pupils[0].answer(form, note="很好")
     page = visit(admin, f"/admin/data?form={form}")
+    expect(page.get_by_text("每满 5 份")).to_be_visible()
+    expect(page.get_by_text("暂时没有可显示的答卷")).to_be_visible()
+    more = [person(Role.STUDENT) for _ in range(7)]
+    seat("3班", *more[:5])
+    for pupil in more[:4]:
+        pupil.answer(form, note="很好")
+    press(page, "刷新")
     expect(page.get_by_role("columnheader")).to_have_text(["答卷编号", "状态", "提交时间", "note"])
 
-    for part in (rows(page), open_answer(page)):
+    for part in (rows(page).first, open_answer(page)):
         expect(part).to_contain_text("很好")
         expect(part).not_to_contain_text("示例甲")
         expect(part).not_to_contain_text("00:00")
     page.keyboard.press("Escape")
+    press(page, "筛选")
+    expect(dialog(page).locator(".fc-option")).to_have_text(["提交时间", "答卷编号"])
+    page.keyboard.press("Escape")
     page.get_by_role("link", name="填写进度").click()
-    expect(card(page, "未填写").get_by_role("listitem")).to_have_text(["示例乙", "示例丙"])
+    expect(card(page, "各班进度").get_by_role("listitem")).to_have_text(["3班4 / 580%", "其他人员1 / 520%"])
+    expect(card(page, "未填写")).to_have_count(0)
+    press(page, "提醒未填写的人")
+    press(page, "发送提醒")
+    expect(dialog(page).get_by_role("heading")).to_have_text("提醒已发出")

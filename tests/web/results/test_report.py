@@ -1,11 +1,16 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from identity.models import SchoolClass
 from identity.roles import Module, Role
-from tests.answers.wire import act
+from tests.answers.wire import act, at
 from tests.callers import ok
+from tests.events.families import seat
 from tests.web.fill.steps import assert_usable, press
-from tests.web.pages import PHONE
+from tests.web.pages import PHONE, log_in
 from tests.web.results.steps import (
     card,
     dialog,
@@ -14,6 +19,7 @@ from tests.web.results.steps import (
     filter_by_choice,
     first_sheet,
     rows,
+    start_filter,
 )
 
 
@@ -55,11 +61,45 @@ def test_someone_with_only_statistics_gets_the_counts_and_no_way_to_a_row(visit,
     page.get_by_role("link", name="社团报名").click()
 
     expect(card(page, "社团").get_by_role("listitem").first).to_have_text("选项a375%")
-    expect(page.locator('a[href^="/admin/data"]')).to_have_count(0)
+    expect(page.locator('a[href^="/admin/data?"]')).to_have_count(0)
     assert_usable(page)
     assert any(4 in row for row in first_sheet(downloaded(page, "导出报告")))
     press(page, "筛选")
-    expect(dialog(page).locator(".fc-option")).to_have_text(["姓名", "社团", "身高", "住校", "提交时间"])
+    expect(dialog(page).locator(".fc-option")).to_have_text(
+        ["社团", "身高", "住校", "班级", "年级", "提交时间"]
+    )
+
+
+def test_answers_are_counted_filtered_and_exported_by_the_class_they_were_sent_in(visit, admin, person):
+    form = admin.publish()
+    for name in ("1班", "2班"):
+        pupil = person(Role.STUDENT)
+        seat(name, pupil)
+        pupil.answer(form, note=f"来自{name}")
+    admin.answer(form)
+    SchoolClass.objects.filter(name="1班").update(name="新1班")
+    page = visit(admin, f"/admin/stats?form={form}", PHONE)
+    expect(card(page, "各班答卷数").get_by_role("listitem")).to_have_count(3)
+    expect(card(page, "各班答卷数").get_by_role("link")).to_have_text(["1班133.3%", "2班133.3%"])
+
+    card(page, "各班答卷数").get_by_role("link", name="2班").click()
+    expect_column(page, "班级", ["2班"])
+    press(page, "移除“班级”筛选条件")
+    filter_by_choice(page, "班级", "1班")
+    editor = start_filter(page, "提交时间")
+    editor.get_by_label("今天").first.check()
+    assert_usable(page)
+    press(editor, "确定")
+    expect(page.locator(".chip strong")).to_have_text(["1班", "≥ 今天"])
+    expect_column(page, "note", ["来自1班"])
+    press(page, "导出")
+    press(page, "与表格一致")
+    assert ["1班" in row for row in first_sheet(downloaded(page, "下载"))] == [False, True]
+
+    with at(f"{timezone.localdate() + timedelta(days=1)}T00:01"):
+        log_in(page, admin)
+        page.reload()
+        expect(page.get_by_text("没有符合条件的答卷")).to_be_visible()
 
 
 def test_a_phone_shows_whole_ranges_and_the_names_behind_them(visit, admin, survey):

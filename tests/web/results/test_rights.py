@@ -8,7 +8,7 @@ PAGES = ("/admin/data", "/admin/data/progress", "/admin/stats")
 
 @pytest.mark.parametrize(
     ("module", "opened"),
-    [(Module.DATA, PAGES), (Module.STATS, ("/admin/stats",)), (Module.FORMS, ()), (Module.DICTS, ())],
+    [(Module.DATA, PAGES), (Module.STATS, PAGES[1:]), (Module.FORMS, ()), (Module.DICTS, ())],
 )
 def test_each_right_opens_only_its_own_pages(person, module, opened):
     browser = Client()

@@ -129,7 +129,7 @@ def test_two_hundred_fields_and_five_thousand_options_are_drawn_a_part_at_a_time
     admin.answer(form, town="4999")
     admin.answer(form, town="7")
     page = visit(admin, f"/admin/data?form={form}")
-    expect(page.get_by_role("columnheader")).to_have_count(4 + 15)
+    expect(page.get_by_role("columnheader")).to_have_count(5 + 15)
 
     editor = start_filter(page, "town")
     expect(editor.get_by_role("checkbox")).to_have_count(50)

@@ -9,7 +9,7 @@ import { button, homeLink, link, load, me, notice, page, show } from "./frame.js
 import { formHeading } from "./heading.js";
 import { receipt } from "./receipt.js";
 import { sheet } from "./sheet.js";
-import { firstSubject, rememberSubject, subjectChooser } from "./subjects.js";
+import { answeredByAnother, firstSubject, rememberSubject, subjectChooser } from "./subjects.js";
 
 let schema;
 
@@ -20,9 +20,8 @@ async function start() {
 
 /** Why there is nothing to fill for this subject, if so. */
 function obstacle(subject) {
-  const { refusal, settings, subjects, canFillForOthers } = schema.filling;
+  const { refusal, settings } = schema.filling;
   if (refusal) return refusal.msg;
-  if (!subjects.length && !canFillForOthers) return gettext("This form does not ask you for an answer.");
   if (!subject || !subject.answered || !settings.oncePer) return "";
   if (settings.oncePer !== "subject") return gettext("This has been answered for now. Come back when it is due again.");
   return gettext("This has been answered, and takes one answer per person.");
@@ -81,14 +80,17 @@ async function answerLinks(subject) {
 }
 
 async function showWithoutForm(subject) {
-  const { refusal } = schema.filling;
+  const { refusal, subjects, canFillForOthers } = schema.filling;
   const reason = obstacle(subject);
   const answers = reason && (await answerLinks(refusal ? null : subject));
+  const senders = (subject && !refusal ? [subject] : subjects).map(answeredByAnother);
+  const onlyLooking = !subjects.length && !canFillForOthers && gettext("You may open it, but there is nobody for whom you can answer. Those whom it asks see the questions here.");
+  const notes = [...senders, onlyLooking].filter(Boolean).map((text) => el("p", {}, text));
   const retry = refusal && refusal.reason === "not_open" && button(gettext("Try again"), () => load(start), ".fc-primary");
   show(
     formHeading(schema),
     !refusal && subjectChooser(schema.filling, subject, (next) => load(() => open(next))),
-    reason && el("section.card.outcome", {}, el("h2", {}, reason), el(".buttons", {}, retry, answers, homeLink())),
+    reason && el("section.card.outcome", {}, el("h2", {}, reason), notes, el(".buttons", {}, retry, answers, homeLink())),
   );
 }
 
@@ -103,7 +105,8 @@ function showForm(subject, draft, remark) {
     send: (values) => send(subject, draft, values),
   });
   const choose = (next, wasSearched) => load(() => open(next, wasSearched && draft));
-  show(formHeading(schema), subjectChooser(schema.filling, subject, choose), remark, filled.element);
+  const sender = answeredByAnother(subject);
+  show(formHeading(schema), subjectChooser(schema.filling, subject, choose), sender && notice(sender), remark, filled.element);
   return filled;
 }
 

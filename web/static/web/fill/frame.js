@@ -30,6 +30,9 @@ export function show(...content) {
   window.scrollTo(0, 0);
 }
 
+/** Takes the person's name off the page. */
+export const hideName = () => put(account.firstElementChild, gettext("My account"));
+
 export function outcome(title, content, actions, mark) {
   return el("section.card.outcome", {}, mark, el("h1", {}, title), content, el(".buttons", {}, actions));
 }

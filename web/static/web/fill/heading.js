@@ -14,8 +14,8 @@ export function frequency(oncePer) {
   return words[oncePer];
 }
 
-/** A form's name and description, and the terms on which it is filled. */
-export function formHeading({ name, description, filling: { settings, answersLeft } }) {
+/** A form's name and description, the terms on which it is filled, and who will read the answer. */
+export function formHeading({ name, description, filling: { settings, answersLeft, readers, guessable } }) {
   const left = answersLeft > 0 && ngettext("%(count)s seat left", "%(count)s seats left", answersLeft);
   const terms = [deadline(settings.closesAt), frequency(settings.oncePer), left].filter(Boolean);
   return el(
@@ -25,6 +25,8 @@ export function formHeading({ name, description, filling: { settings, answersLef
     description && el("p.description", {}, description),
     terms.length > 0 && el("p.badges", {}, terms.map((term) => el("span.badge", {}, term))),
     settings.anonymous &&
-      el(".notice", {}, gettext("This form is anonymous. The school can see that you took part, but nobody can tell which answer is yours.")),
+      el(".notice", {}, gettext("This form is anonymous. Your answer is kept without your name, and staff get no list of who has answered. What you write or attach can still give you away.")),
+    guessable && el(".notice.warning", {}, gettext("Fewer than 5 people are asked, so readers may guess which answer is yours.")),
+    el("section.readers", {}, el("h2", {}, gettext("Who can see this")), el("p", {}, readers)),
   );
 }

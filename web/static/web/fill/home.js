@@ -1,4 +1,4 @@
-// What I have to fill, and what I have sent.
+// What I have to fill, and the answers that I sent or that are about me or my children.
 
 import { api } from "../lib/api.js";
 import { el } from "../lib/dom.js";
@@ -8,6 +8,7 @@ import { toast } from "../lib/toast.js";
 import { badge, button, fillUrl, load, me, show } from "./frame.js";
 import { deadline, frequency } from "./heading.js";
 import { statusBadge } from "./status.js";
+import { answeredByAnother } from "./subjects.js";
 
 const isDue = (form) => form.state === "open" && !form.answered && form.subjects.length > 0;
 const isAbout = (form, { formUuid, subjectId }) => form.formUuid === formUuid && form.subjects.some(({ userId }) => userId === subjectId);
@@ -42,6 +43,7 @@ function formRow(form) {
     form.description && el("span.excerpt", {}, form.description),
     facts(opening || deadline(form.closesAt), frequency(form.oncePer), form.anonymous && gettext("Anonymous")),
     children.length > 0 && el("span.badges", {}, children.map(childBadge)),
+    form.subjects.map((subject) => facts(answeredByAnother(subject))),
   );
 }
 
@@ -55,8 +57,9 @@ function reminderRow({ name, subjectId, subjectName, closesAt }) {
 }
 
 function whose({ subjectId, subjectName, submitterId, submitterName }) {
-  if (subjectId !== me.userId) return gettext("For %(name)s", { name: subjectName });
-  return submitterId !== null && submitterId !== me.userId && gettext("Sent by %(name)s", { name: submitterName });
+  const sender = submitterId !== null && submitterId !== me.userId && gettext("Sent by %(name)s", { name: submitterName });
+  const isSaid = subjectId === me.userId || subjectId === submitterId;
+  return [!isSaid && gettext("For %(name)s", { name: subjectName }), sender];
 }
 
 function answerRow(answer) {
@@ -64,7 +67,7 @@ function answerRow(answer) {
     `/a/${answer.answerId}`,
     answer.formName,
     statusBadge(answer),
-    facts(formatTime(answer.submitTime), whose(answer)),
+    facts(formatTime(answer.submitTime), ...whose(answer)),
     answer.remark && el("span.excerpt", {}, gettext("Remark: %(remark)s", { remark: answer.remark })),
   );
 }

@@ -1,4 +1,4 @@
-// One of my answers: to read and, where the form allows it, to correct or withdraw.
+// An answer that I sent, or that is about me or my child. Its sender corrects or withdraws it, where the form allows.
 
 import { renderAnswer } from "../form/answer.js";
 import { own } from "../form/values.js";
@@ -9,7 +9,7 @@ import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
 import { Draft } from "./draft.js";
-import { button, fillUrl, homeLink, link, load, notice, outcome, page, show } from "./frame.js";
+import { button, fillUrl, homeLink, link, load, me, notice, outcome, page, show } from "./frame.js";
 import { sheet } from "./sheet.js";
 import { statusBadge } from "./status.js";
 
@@ -34,7 +34,7 @@ async function seatsFor({ formUuid, values }) {
 
 function heading(answer, ...more) {
   const fact = (term, value) => [el("dt", {}, term), el("dd", {}, value)];
-  const isForAnother = answer.subjectId !== answer.submitterId;
+  const isAllMine = answer.subjectId === me.userId && answer.submitterId === me.userId;
   return el(
     "header.card.form-heading",
     {},
@@ -45,7 +45,7 @@ function heading(answer, ...more) {
       fact(gettext("Status"), statusBadge(answer)),
       fact(gettext("Answer number"), answer.answerNo),
       fact(gettext("Sent at"), formatTime(answer.submitTime)),
-      isForAnother && [fact(gettext("Sent by"), answer.submitterName), fact(gettext("Filled for"), answer.subjectName)],
+      !isAllMine && [fact(gettext("Sent by"), answer.submitterName), fact(gettext("Filled for"), answer.subjectName)],
     ),
     answer.remark && notice(gettext("Remark: %(remark)s", { remark: answer.remark }), answer.status === "rejected" ? ".error" : ""),
     more,

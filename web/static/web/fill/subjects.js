@@ -1,8 +1,9 @@
-// Whom an answer is about: oneself, one of one's children or, for a manager, anyone in the school.
+// Whom an answer is about: oneself, one of one's children or, for staff who may, anyone in the school.
 
 import { pickPerson } from "../form/people.js";
 import { api } from "../lib/api.js";
 import { el } from "../lib/dom.js";
+import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { button, me } from "./frame.js";
 
@@ -21,6 +22,14 @@ export function rememberSubject(subject) {
   if (subject && subject.userId !== me.userId) query.set("subjectId", subject.userId);
   else query.delete("subjectId");
   history.replaceState(null, "", `${location.pathname}${String(query) && `?${query}`}`);
+}
+
+/** Who has answered for a subject, and when, unless that was I. */
+export function answeredByAnother({ userId, name, answeredBy, answeredAt }) {
+  if (!answeredBy || answeredBy.userId === me.userId) return null;
+  const facts = { sender: answeredBy.name, name, time: formatTime(answeredAt) };
+  if (answeredBy.userId === userId) return gettext("%(sender)s answered on %(time)s.", facts);
+  return userId === me.userId ? gettext("%(sender)s answered for you on %(time)s.", facts) : gettext("%(sender)s answered for %(name)s on %(time)s.", facts);
 }
 
 /** `onChoose(subject, wasSearched)` */

@@ -6,16 +6,17 @@ const TYPING_PAUSE_MS = 250;
 
 const picked = [];
 
-/** A promise of { userId, name, label } for a person of the school, or of undefined. */
+/** A promise of { userId, name, label } for someone whom this person may find, or of undefined. */
 export async function pickPerson(title, { preview, query } = {}) {
   async function find(keyword) {
     if (preview) throw new Error(gettext("Nobody is searched for in a preview."));
     const { items } = await api.get("people", { keyword, ...query });
-    // Class and number tell namesakes apart.
+    // Class and number tell namesakes apart. Few may see a number.
     const noteOf = ({ className, number }) => [className, number].filter(Boolean).join(" · ");
     return items.map((person) => ({ ...person, label: person.name, note: noteOf(person) }));
   }
-  const person = await pick({ title, find, placeholder: gettext("Search by name"), delay: TYPING_PAUSE_MS });
+  const whenNone = gettext("Nobody matches. Try fewer characters. Pupils and parents find only staff, their own family and classmates.");
+  const person = await pick({ title, find, whenNone, placeholder: gettext("Search by name"), delay: TYPING_PAUSE_MS });
   if (person) picked.push(person);
   return person;
 }

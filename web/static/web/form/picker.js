@@ -19,7 +19,7 @@ export function matching(options, keyword) {
  * `find(keyword)` gives the matches, or a promise of them; `row(match)` draws one. Only a batch is drawn
  * at a time, so that thousands of matches cost no more than fifty.
  */
-export function searchableList({ find, row, placeholder = gettext("Search"), delay = 0 }) {
+export function searchableList({ find, row, placeholder = gettext("Search"), delay = 0, whenNone = gettext("Nothing matches. Try fewer characters.") }) {
   const input = el("input.fc-input", { type: "search", placeholder, "aria-label": placeholder, autocomplete: "off" });
   const rows = el(".fc-options");
   const status = el("p.fc-muted", { role: "status" });
@@ -40,7 +40,7 @@ export function searchableList({ find, row, placeholder = gettext("Search"), del
     let found = [];
     try {
       found = await find(keyword.trim());
-      if (!found.length && keyword) message = gettext("Nothing matches. Try fewer characters.");
+      if (!found.length && keyword) message = whenNone;
     } catch (error) {
       message = error.message;
     }

@@ -27,6 +27,16 @@ export function openDialog({ title, body, actions = [], wide = false }) {
   const backdrop = el(".fc-backdrop", {}, element);
   backdrop.addEventListener("mousedown", (event) => event.target === backdrop && close());
 
+  // The second half of a double tap on the opener lands here. It must not choose, confirm or close.
+  let isFresh = true;
+  function dropSecondTap(event) {
+    isFresh = isFresh && event.detail > 1;
+    if (!isFresh) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  for (const type of ["mousedown", "click"]) backdrop.addEventListener(type, dropSecondTap, true);
+
   function actionButton({ label, result, kind, run }) {
     let running = false;
     async function onclick() {

@@ -5,16 +5,20 @@ import { badge, debounced, emptyState, icon, linkButton, loadInto } from "../con
 import { el, put } from "../lib/dom.js";
 import { gettext, pgettext } from "../lib/i18n.js";
 import { pager } from "./pager.js";
-import { address } from "./place.js";
+import { address, viewFor } from "./place.js";
 
 const PAGE_SIZE = 48;
 const TYPING_PAUSE_MS = 250;
 
-function tile({ formUuid, name, code, status, schId }) {
-  const marks = [status === "disabled" && badge(pgettext("form", "Disabled"), "warn"), schId === 0 && badge(gettext("All schools"), "info")];
+function tile({ formUuid, name, code, status, schId, abilities }) {
+  const marks = [
+    status === "disabled" && badge(pgettext("form", "Disabled"), "warn"),
+    schId === 0 && badge(gettext("All schools"), "info"),
+    !abilities.includes("read") && badge(pgettext("share", "Counts only")),
+  ];
   return el(
     "a.tile",
-    { href: address(location.pathname, { form: formUuid }) },
+    { href: address(viewFor(abilities), { form: formUuid }) },
     icon("description"),
     el("span", {}, el("strong", {}, name), el("span.row.hint", {}, code, marks)),
   );
@@ -22,8 +26,8 @@ function tile({ formUuid, name, code, status, schId }) {
 
 function nothing(keyword) {
   if (keyword) return emptyState("search", gettext("No form matches"), gettext("Try fewer characters, or the form's code."));
-  const design = may("create") && linkButton(gettext("Design a form"), "/admin/forms", { look: "primary" });
-  return emptyState("description", gettext("No form has been published yet"), gettext("A form appears here as soon as it is published."), design);
+  const design = may("create", "createForClasses", "design") && linkButton(gettext("Design a form"), "/admin/forms", { look: "primary" });
+  return emptyState("description", gettext("No form has been published yet"), gettext("A form appears here once it is published, if you may see its results."), design);
 }
 
 export function chooseForm() {

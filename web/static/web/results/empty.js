@@ -13,10 +13,11 @@ function keptBySchools({ formUuid }) {
 }
 
 /** Why there is nothing to show, and what to do about it. */
-export function noAnswers(form) {
+export function noAnswers(form, scopes) {
   if (context.schId === 0) return keptBySchools(form);
   if (isFiltered()) return nothingMatches();
   const copy = button(gettext("Copy the form's link"), () => copyText(fillLink(form)), { look: "primary", symbol: "link" });
-  const title = form.scopes.includes("ALL") ? gettext("No answers yet") : gettext("No answers that you may see");
+  const noneYet = form.anonymous ? gettext("No answers to show yet") : gettext("No answers yet");
+  const title = scopes.includes("ALL") ? noneYet : gettext("No answers that you may see");
   return emptyState("inbox", title, gettext("Send the form's link to those who should fill it in."), copy);
 }

@@ -1,13 +1,16 @@
 // What the three views of a form's results share: its name, the tabs between them, and whose answers they show.
 
-import { admin, app, context, may, setTitleUnder } from "../console/context.js";
-import { emptyState, icon, linkButton, loadInto } from "../console/parts.js";
+import { admin, app, setTitleUnder } from "../console/context.js";
+import { button, emptyState, icon, linkButton, loadInto } from "../console/parts.js";
+import { openShares } from "../console/shares.js";
 import { takesValue } from "../form/answer.js";
 import { fieldsOf } from "../form/values.js";
 import { el } from "../lib/dom.js";
-import { gettext } from "../lib/i18n.js";
+import { gettext, pgettext } from "../lib/i18n.js";
+import { mayOnForm, setAbilities } from "./abilities.js";
 import { chooseForm } from "./chooser.js";
-import { ANSWERS, PROGRESS, REPORT, address, follow, place } from "./place.js";
+import { ANSWERS, PROGRESS, REPORT, address, follow, place, viewFor } from "./place.js";
+import { scopeNote, showScopes } from "./scope.js";
 
 /** `draw(form)` gives the view, or a promise of it. A form is its current schema, and what `formOf` adds. */
 export function showResults(draw) {
@@ -18,14 +21,18 @@ export function showResults(draw) {
     try {
       schema = await admin.get("data/schema", { formUuid });
     } catch (error) {
-      if (![400, 404, 409].includes(error.status)) throw error;
+      if (![400, 403, 404, 409].includes(error.status)) throw error;
       const choose = linkButton(gettext("Choose a form"), location.pathname, { look: "primary" });
       return emptyState("search_off", gettext("This form cannot be shown"), error.message, choose);
     }
+    const allowed = viewFor(schema.abilities);
+    if (allowed !== location.pathname) return location.replace(allowed + location.search);
+    setAbilities(schema.abilities);
+    showScopes(schema.scopes);
     const form = formOf(schema);
     const view = await draw(form);
     setTitleUnder(location.pathname, form.name);
-    return [el(".row.results-top", {}, tabs(), scopeNote(form)), view];
+    return [el(".row.results-top", {}, tabs(), el(".row.push", {}, scopeNote, formTools(form))), form.anonymous && anonymity(), view];
   });
 }
 
@@ -37,8 +44,8 @@ function formOf(schema) {
 }
 
 function tabs() {
-  if (!may("read")) return null;
-  const views = [[ANSWERS, "table", gettext("Answers")], [REPORT, "bar_chart", gettext("Report")], [PROGRESS, "checklist", gettext("Progress")]];
+  const counting = [[REPORT, "bar_chart", gettext("Report")], [PROGRESS, "checklist", gettext("Progress")]];
+  const views = mayOnForm("read") ? [[ANSWERS, "table", gettext("Answers")], ...counting] : counting;
   const links = views.map(([path, symbol, label]) => el("a", { "aria-current": path === location.pathname ? "page" : null }, icon(symbol), label));
   follow(place, () => {
     const { form, filters, status } = place();
@@ -47,19 +54,21 @@ function tabs() {
   return el("nav.tabs.no-print", { "aria-label": gettext("Views of this form") }, links);
 }
 
-function scopeNote({ scopes, anonymous }) {
-  const note = (symbol, text, tone) => el("p.scope", { class: tone }, icon(symbol), text);
-  return el(".row.push", {}, anonymous && note("visibility_off", gettext("Anonymous: nobody can tell who gave which answer")), scopeText(scopes, note));
+function formTools(form) {
+  async function share() {
+    if (!(await openShares(form))) return;
+    // A manager may have given up their own share.
+    const now = await admin.get("data/schema", { formUuid: form.formUuid }).catch(() => null);
+    if (String(now?.abilities) !== String(form.abilities)) location.reload();
+  }
+  const look = "small no-print";
+  return [
+    mayOnForm("design") && linkButton(gettext("Edit the form"), `/admin/forms/${form.formUuid}`, { look, symbol: "edit" }),
+    mayOnForm("share") && button(pgettext("share", "Share"), share, { look, symbol: "group_add" }),
+  ];
 }
 
-function scopeText(scopes, note) {
-  if (context.schId === 0) return note("domain", gettext("Each school keeps its own answers. Switch to a school to read them."));
-  if (scopes.includes("ALL")) return note("domain", gettext("You see all of this school's answers"));
-  const parts = {
-    SELF_SUBMITTED: gettext("answers that you sent"),
-    ABOUT_ME: gettext("answers about you"),
-    TEACHING_CLASS: gettext("answers about pupils of your classes"),
-  };
-  const list = new Intl.ListFormat(document.documentElement.lang).format(scopes.map((scope) => parts[scope]));
-  return note("lock_person", gettext("You see only %(list)s. A school admin can widen this.", { list }), "narrow");
+function anonymity() {
+  const text = gettext("This form is anonymous. New answers appear five at a time, in random order. Fewer than five appear when the form closes, or by the next day.");
+  return el(".notice.info", {}, icon("visibility_off"), el("p", {}, text));
 }

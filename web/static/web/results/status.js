@@ -9,3 +9,4 @@ export const STATUSES = context.statuses;
 export const statusLabel = (status) => new Map(STATUSES).get(status) ?? status;
 export const statusTone = (status) => TONES[status];
 export const statusBadge = (status) => badge(statusLabel(status), TONES[status]);
+export const answerBadge = (answer) => (answer.withdrawn ? badge(answer.statusLabel) : statusBadge(answer.status));

@@ -1,45 +1,54 @@
-// Changing answers, one or many. Each action gives a promise of whether anything was tried.
+// Changing answers, one or many, each at the revision that this person saw.
+// An action gives a promise of each answer's outcome, or of undefined when it was called off.
 
 import { ask } from "../../console/ask.js";
 import { admin } from "../../console/context.js";
-import { badge, checkbox, control, table } from "../../console/parts.js";
-import { confirm, openDialog } from "../../lib/dialog.js";
+import { checkbox, control } from "../../console/parts.js";
+import { confirm } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
-import { toast } from "../../lib/toast.js";
 import { STATUSES } from "../status.js";
+import { isMyLastChange } from "./history.js";
 
-const send = (items, change) => admin.post("data/batch", { answerIds: items.map((item) => item.answerId), ...change });
+// What a change meets when it has been made already.
+const REASONS_OF_A_REPEAT = ["stale_revision", "answer_not_found", "not_deleted"];
 
-/** Each answer succeeds or fails alone, so any failure gets the list of what became of each. */
-async function report(items, outcomes) {
-  const failed = outcomes.filter(({ ok }) => !ok);
-  if (!failed.length) return toast(ngettext("Done for %(count)s answer.", "Done for %(count)s answers.", items.length));
-  const numbers = new Map(items.map((item) => [item.answerId, item.answerNo]));
-  const row = ({ answerId, ok, msg }) => [numbers.get(answerId), ok ? badge(gettext("Succeeded"), "good") : el("span.problem", {}, msg)];
-  const rows = [...failed, ...outcomes.filter(({ ok }) => ok)].map(row);
-  return openDialog({
-    title: gettext("%(done)s succeeded, %(failed)s failed", { done: outcomes.length - failed.length, failed: failed.length }),
-    body: el("div", { tabindex: 0 }, table([gettext("Answer number"), gettext("Result")], rows)),
-    actions: [{ label: gettext("Close"), kind: "primary" }],
-  }).closed;
+/** `line` is what the change writes to an answer's history. */
+async function send(items, change, line) {
+  const revisions = Object.fromEntries(items.map(({ answerId, revision }) => [answerId, revision]));
+  const outcomes = await admin.post("data/batch", { answerIds: Object.keys(revisions), revisions, ...change });
+  for (const outcome of outcomes.filter(({ reason }) => REASONS_OF_A_REPEAT.includes(reason))) {
+    outcome.ok = await isMyLastChange(outcome.answerId, line);
+  }
+  return outcomes;
 }
 
-export async function changeStatus(form, items) {
+// A remark that was refused is offered again, once the person has read what changed.
+const unsentRemarks = new Map();
+
+export function changeStatus(form, items) {
   const shared = (name) => (items.every((item) => item[name] === items[0][name]) ? items[0][name] : "");
   const choices = STATUSES.map(([value, label]) => checkbox(label, { type: "radio", name: "status", value, checked: value === (shared("status") || "done") }));
   const statuses = el(".row.spaced", { role: "radiogroup", "aria-label": gettext("Status") }, choices);
-  const remark = el("textarea.input", { rows: 3, value: shared("remark") });
+  const selection = items.map((item) => item.answerId).join();
+  const input = el("textarea.input", { rows: 3, value: unsentRemarks.get(selection) ?? shared("remark") });
   const hint = form.anonymous ? gettext("Only staff see it: this form is anonymous.") : gettext("The person who sent the answer sees it. It replaces any earlier remark.");
-  const outcomes = await ask({
+
+  async function submit() {
+    const [status, remark] = [statuses.querySelector(":checked").value, input.value.trim()];
+    const outcomes = await send(items, { action: "status", status, remark }, { action: "answer.status_changed", after: status, remark });
+    if (outcomes.every(({ ok }) => ok)) unsentRemarks.delete(selection);
+    else unsentRemarks.set(selection, remark);
+    return outcomes;
+  }
+
+  return ask({
     title: ngettext("Set the status of %(count)s answer", "Set the status of %(count)s answers", items.length),
     intro: statuses,
-    controls: { remark: control(gettext("Remark"), remark, hint) },
+    controls: { remark: control(gettext("Remark"), input, hint) },
     action: gettext("Save"),
-    submit: () => send(items, { action: "status", status: statuses.querySelector(":checked").value, remark: remark.value.trim() }),
+    submit,
   });
-  if (outcomes) await report(items, outcomes);
-  return Boolean(outcomes);
 }
 
 export async function moveToBin(items) {
@@ -49,11 +58,7 @@ export async function moveToBin(items) {
     action: gettext("Delete"),
     danger: true,
   });
-  if (agreed) await report(items, await send(items, { action: "delete" }));
-  return agreed;
+  return agreed ? send(items, { action: "delete" }, { action: "answer.deleted" }) : undefined;
 }
 
-export async function restore(items) {
-  await report(items, await send(items, { action: "restore" }));
-  return true;
-}
+export const restore = (items) => send(items, { action: "restore" }, { action: "answer.restored" });

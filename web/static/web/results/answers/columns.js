@@ -4,7 +4,7 @@ import { ask } from "../../console/ask.js";
 import { context } from "../../console/context.js";
 import { formatTime } from "../../lib/format.js";
 import { gettext } from "../../lib/i18n.js";
-import { statusBadge } from "../status.js";
+import { answerBadge } from "../status.js";
 import { briefValue } from "./cells.js";
 import { checklist } from "./checklist.js";
 
@@ -36,11 +36,14 @@ function allColumns(form) {
   const column = (key, label, standard, cell) => ({ key, label, standard, cell });
   const people = [
     column("$subject", gettext("About"), true, (item) => item.subjectName),
+    column("$subjectClass", gettext("Class"), true, (item) => item.subjectClass),
+    column("$subjectGrade", gettext("Grade"), false, (item) => item.subjectGrade),
+    column("$subjectNumber", gettext("Pupil number"), false, (item) => item.subjectNumber),
     column("$submitter", gettext("Sent by"), false, (item) => item.submitterName),
   ];
   return [
     ...(form.anonymous ? [] : people),
-    column("$status", gettext("Status"), true, (item) => statusBadge(item.status)),
+    column("$status", gettext("Status"), true, (item) => answerBadge(item)),
     column("$submitTime", gettext("Sent at"), true, (item) => timeOn(form, item.submitTime)),
     ...fieldColumns(form),
     column("$remark", gettext("Remark"), false, (item) => item.remark || null),

@@ -1,11 +1,12 @@
 // The answer that the address names, in a panel beside the table.
 
 import { admin } from "../../console/context.js";
-import { button, loadInto } from "../../console/parts.js";
+import { button, icon, loadInto } from "../../console/parts.js";
 import { renderAnswer } from "../../form/answer.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { mayOnForm } from "../abilities.js";
 import { stepper } from "../pager.js";
 import { follow, go, place } from "../place.js";
 import { statusBadge } from "../status.js";
@@ -13,6 +14,7 @@ import { changeStatus, moveToBin } from "./actions.js";
 import { timeOn } from "./columns.js";
 import { editAnswer } from "./edit.js";
 import { historyList } from "./history.js";
+import { sayDone, whyFailed } from "./outcomes.js";
 import { focusAnswer } from "./table.js";
 import { readable, rendering } from "./versions.js";
 
@@ -24,11 +26,27 @@ function facts(form, answer) {
     [gettext("Answer number"), answer.answerNo],
     [gettext("Status"), statusBadge(answer.status)],
     !form.anonymous && [gettext("About"), answer.subjectName],
+    answer.subjectClass && [gettext("Class"), answer.subjectClass],
+    answer.subjectGrade && [gettext("Grade"), answer.subjectGrade],
+    answer.subjectNumber && [gettext("Pupil number"), answer.subjectNumber],
     !form.anonymous && [gettext("Sent by"), answer.submitterName],
     [gettext("Sent at"), timeOn(form, answer.submitTime)],
     [gettext("Version"), older ? gettext("%(version)s (the form is now at %(current)s)", { version: answer.version, current: form.version }) : answer.version],
   ];
   return el("dl.facts", {}, entries.filter(Boolean).map(([term, value]) => el("div", {}, el("dt.hint", {}, term), el("dd", {}, value))));
+}
+
+/** Why someone who handles this form's answers cannot edit this one. Each reason takes more actions away. */
+function whyLocked({ actions }) {
+  if (actions.includes("status")) return gettext("This answer is signed, so only the person who sent it can change what it says.");
+  if (actions.includes("reveal")) return gettext("Someone else has decided on this answer. It is yours, or about you or your child, so you cannot change it.");
+  return gettext("This answer is shared with you to read, not to change.");
+}
+
+function masking({ actions }, reveal) {
+  if (!actions.includes("reveal")) return el(".notice.no-print", {}, el("p", {}, gettext("Sensitive values are masked. Only those who handle this form's answers can see them.")));
+  const show = button(gettext("Show sensitive values"), reveal, { look: "small", symbol: "visibility" });
+  return el(".notice.no-print", {}, el("p", {}, gettext("Sensitive values are masked. Showing them is logged.")), show);
 }
 
 /** `list` is the table behind: { ids(), reload(), isRevealed() }. Gives a function to call when that has been drawn. */
@@ -38,37 +56,42 @@ export function followDetail(form, list) {
   const [tools, content] = [el(".row"), el(".stack.flat")];
   let dialog, answer;
 
-  const acting = (action) => async () => answer && (await action(answer)) && Promise.all([load(), list.reload()]);
-
-  async function remove() {
-    if (!answer || !(await moveToBin([answer]))) return;
-    dialog.close();
-    await list.reload();
+  /** Runs an action on the answer as it is shown. After a refusal, shows it as it is now, and why. */
+  async function act(action, onDone) {
+    const [outcome] = (answer && (await action([answer]))) || [];
+    if (!outcome) return;
+    if (outcome.ok) sayDone(1);
+    await Promise.all([outcome.ok ? onDone() : load({ refusal: whyFailed(outcome) }), list.reload()]);
   }
 
-  put(
-    tools,
-    button(gettext("Set the status"), acting((one) => changeStatus(form, [one])), { look: "primary", symbol: "task_alt" }),
-    button(gettext("Edit"), acting(editAnswer), { symbol: "edit" }),
-    button(gettext("Print"), () => window.print(), { symbol: "print" }),
-    button(gettext("Delete"), remove, { look: "danger", symbol: "delete" }),
-  );
+  const edit = async () => answer && (await editAnswer(answer)) && Promise.all([load(), list.reload()]);
+  const buttons = {
+    status: button(gettext("Set the status"), () => act((one) => changeStatus(form, one), load), { look: "primary", symbol: "task_alt" }),
+    edit: button(gettext("Edit"), edit, { symbol: "edit" }),
+    delete: button(gettext("Delete"), () => act(moveToBin, () => dialog?.close()), { look: "danger", symbol: "delete" }),
+  };
+  const offer = (actions) => Object.entries(buttons).forEach(([action, element]) => (element.hidden = !actions.includes(action)));
+  offer([]);
+  put(tools, buttons.status, buttons.edit, button(gettext("Print"), () => window.print(), { symbol: "print" }), buttons.delete);
 
-  function load(reveal = list.isRevealed()) {
+  async function load({ reveal = list.isRevealed(), refusal } = {}) {
     const query = { answerId: place().answer, reveal: reveal || undefined };
     answer = null; // The buttons must not act on one answer while another is on its way.
-    return loadInto(content, async () => {
+    await loadInto(content, async () => {
       const [found, lines] = await Promise.all([admin.get("data/detail", query), admin.get("data/log", query)]);
       if (query.answerId === place().answer) answer = found;
-      const show = button(gettext("Show sensitive values"), () => load(true).then(() => dialog.element.focus()), { look: "small", symbol: "visibility" });
       return [
+        refusal && el(".notice.warn.no-print", { role: "alert" }, icon("warning"), el("p", {}, refusal)),
+        mayOnForm("handle") && !found.actions.includes("edit") && el(".notice.no-print", {}, icon("lock"), el("p", {}, whyLocked(found))),
         facts(form, found),
         found.remark && el(".notice.info", {}, el("strong", {}, gettext("Remark")), el("p.remark", {}, found.remark)),
-        !reveal && form.sensitiveKeys.length > 0 && el(".notice.no-print", {}, el("p", {}, gettext("Sensitive values are masked. Showing them is logged.")), show),
+        !reveal && form.sensitiveKeys.length > 0 && masking(found, () => load({ reveal: true }).then(() => dialog.element.focus())),
         renderAnswer({ groups: readable(found.groups, found.masked) }, found.values, rendering(found)),
         historyList(form, found, lines, reveal),
       ];
     });
+    offer(answer?.actions ?? []);
+    if (refusal) content.parentElement?.scrollTo({ top: 0 });
   }
 
   function open() {

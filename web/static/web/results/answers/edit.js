@@ -7,6 +7,7 @@ import { openDialog } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
+import { isMyLastChange } from "./history.js";
 import { rendering } from "./versions.js";
 
 // A click beside the dialog closes it, and must not cost what was typed.
@@ -25,12 +26,23 @@ export async function editAnswer(shown) {
   });
   const problem = el("p.notice.bad", { role: "alert", hidden: true });
   let overtaken = false;
+  let unanswered;
+
+  async function send(values) {
+    try {
+      await admin.post("data/edit", { answerId, revision, values });
+    } catch (error) {
+      if (error.reason === "unreachable") unanswered = JSON.stringify(values);
+      const isRepeat = error.reason === "stale_revision" && unanswered === JSON.stringify(values);
+      if (!isRepeat || !(await isMyLastChange(answerId, { action: "answer.edited" }))) throw error;
+    }
+  }
 
   async function save() {
     await form.settled();
     if (!form.check()) return false;
     try {
-      await admin.post("data/edit", { answerId, revision, values: form.values() });
+      await send(form.values());
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       overtaken = error.reason === "stale_revision";
@@ -53,5 +65,5 @@ export async function editAnswer(shown) {
   dialog.element.classList.add("drawer");
   const outcome = await dialog.closed;
   if (outcome) unsaved.delete(draftKey);
-  return outcome === "saved" || overtaken;
+  return outcome === "saved" || overtaken || Boolean(unanswered);
 }

@@ -1,5 +1,6 @@
 // What happened to an answer, newest first.
 
+import { admin, context } from "../../console/context.js";
 import { icon } from "../../console/parts.js";
 import { renderValue } from "../../form/answer.js";
 import { fieldsOf, isEmpty, own } from "../../form/values.js";
@@ -22,6 +23,13 @@ const DETAILS = {
   "answer.edited": edits,
   "answer.status_changed": ({ before, after }) => el(".row", {}, statusBadge(before), arrow(), statusBadge(after)),
 };
+
+/** Whether an answer's history ends with such a line by me: my change arrived, and only its reply was lost. */
+export async function isMyLastChange(answerId, line) {
+  const last = (await admin.get("data/log", { answerId }).catch(() => [])).at(-1);
+  // An anonymous answer's history names nobody.
+  return [context.userId, null].includes(last?.operatorId) && Object.entries(line).every(([name, value]) => last[name] === value);
+}
 
 export function historyList(form, answer, lines, revealed) {
   const entry = (line) =>

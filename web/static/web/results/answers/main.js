@@ -5,6 +5,7 @@ import { button, emptyState, linkButton, loadInto } from "../../console/parts.js
 import { confirm } from "../../lib/dialog.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
+import { mayOnForm } from "../abilities.js";
 import { noAnswers } from "../empty.js";
 import { filterBar, unlessRefused } from "../filters/bar.js";
 import { filterFields } from "../filters/fields.js";
@@ -12,6 +13,7 @@ import { showResults } from "../frame.js";
 import { pager } from "../pager.js";
 import { parameter } from "../parameter.js";
 import { criteria, follow, go, isFiltered, place } from "../place.js";
+import { showScopes } from "../scope.js";
 import { columnsOf } from "./columns.js";
 import { followDetail } from "./detail.js";
 import { exportAnswers } from "./export.js";
@@ -28,8 +30,8 @@ function listQuery() {
   return { ...criteria(), order, size: Number(size) || undefined, deleted: Boolean(bin), cursor: trail().at(-1) };
 }
 
-function emptyPage(form) {
-  if (!place().bin || isFiltered()) return noAnswers(form);
+function emptyPage(form, scopes) {
+  if (!place().bin || isFiltered()) return noAnswers(form, scopes);
   return emptyState("delete", gettext("The bin is empty"), gettext("Answers that are deleted wait here, and can be restored."));
 }
 
@@ -50,13 +52,14 @@ showResults(async (form) => {
     const labelled = await withGroups(form, found.items);
     if (turnOf !== latest) return null;
     items = labelled;
+    showScopes(found.scopes);
     // The last rows of the last page have gone, or no longer match.
     if (!items.length && trail().length) return turn(trail().slice(0, -1), true);
     const back = trail().length && (() => turn(trail().slice(0, -1)));
     pages.show(trail().length + 1, { back, on: found.nextCursor && (() => turn([...trail(), found.nextCursor])) });
-    revealButton.hidden = !revealed && !items.some((item) => item.masked.length);
+    revealButton.hidden = !mayOnForm("reveal") || (!revealed && !items.some((item) => item.masked.length));
     showNeighbours();
-    return items.length ? answerTable(items, columns.shown(), { inBin: Boolean(place().bin), onSelect: selection.show }) : emptyPage(form);
+    return items.length ? answerTable(items, columns.shown(), { inBin: Boolean(place().bin), onSelect: selection.show }) : emptyPage(form, found.scopes);
   }
 
   async function load() {
@@ -82,7 +85,7 @@ showResults(async (form) => {
 
   const showNeighbours = followDetail(form, { ids: () => items.map((item) => item.answerId), reload, isRevealed: () => revealed });
   const exportButton = button(gettext("Export"), () => exportAnswers(form, columns.shown().map(({ key }) => key)), { look: "primary", symbol: "download" });
-  const takesRows = form.status === "published" && !form.anonymous;
+  const takesRows = mayOnForm("handle") && form.settings.staffFill && form.status === "published" && !form.anonymous;
   const importLink = takesRows && linkButton(pgettext("page", "Import"), `/admin/import?form=${form.formUuid}`, { symbol: "upload" });
   put(pageActions, button(gettext("Refresh"), reload, { symbol: "refresh" }), importLink, exportButton);
   follow(() => place().bin, () => (exportButton.disabled = Boolean(place().bin)));

@@ -1,5 +1,6 @@
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { mayOnForm } from "../abilities.js";
 import { linkTo } from "../place.js";
 
 /** A phone shows only the serial at the end, so that the next columns fit beside it. */
@@ -13,7 +14,10 @@ export const focusAnswer = (answerId) => document.querySelector(`[data-answer="$
 /** `onSelect` gets the ticked items. Each row leads to its answer, unless `inBin`. */
 export function answerTable(items, columns, { inBin, onSelect }) {
   const tickBox = (label, onclick) => el("input", { type: "checkbox", "aria-label": label, onclick });
-  const boxes = items.map((item, index) => tickBox(gettext("Select %(number)s", { number: item.answerNo }), (event) => tick(index, event)));
+  const tickCell = (box) => mayOnForm("handle") && el("td.tick", {}, box && el("label", {}, box));
+  // Only its sender can bring a withdrawn answer back, by sending it again.
+  const tickable = items.filter((item) => !item.withdrawn);
+  const boxes = tickable.map((item, index) => tickBox(gettext("Select %(number)s", { number: item.answerNo }), (event) => tick(index, event)));
   const everyBox = tickBox(gettext("Select this page"), () => tickAll(boxes, everyBox.checked));
   let lastTicked = 0;
 
@@ -25,8 +29,8 @@ export function answerTable(items, columns, { inBin, onSelect }) {
 
   function tickAll(some, checked) {
     for (const box of some) box.checked = checked;
-    const chosen = items.filter((item, index) => boxes[index].checked);
-    everyBox.checked = chosen.length === items.length;
+    const chosen = tickable.filter((item, index) => boxes[index].checked);
+    everyBox.checked = chosen.length === tickable.length;
     everyBox.indeterminate = chosen.length > 0 && !everyBox.checked;
     onSelect(chosen);
   }
@@ -37,15 +41,16 @@ export function answerTable(items, columns, { inBin, onSelect }) {
     return el("td", {}, line);
   }
 
-  function row(item, index) {
+  function row(item) {
+    const box = boxes[tickable.indexOf(item)];
     const digits = shortenable(item.answerNo);
     const number = inBin ? digits : linkTo({ answer: item.answerId }, { class: "link", "data-answer": item.answerId }, digits);
-    const onclick = ({ target }) => !target.closest("a, label") && getSelection().isCollapsed && (inBin ? boxes[index] : number).click();
+    const onclick = ({ target }) => !target.closest("a, label") && getSelection().isCollapsed && (inBin ? box : number)?.click();
     const cells = columns.map((column) => cell(column.cell(item)));
-    return el("tr", { onclick }, el("td.tick", {}, el("label", {}, boxes[index])), el("th", { scope: "row" }, number), cells);
+    return el("tr", { onclick }, tickCell(box), el("th", { scope: "row" }, number), cells);
   }
 
   const heading = ({ label }) => el("th", { scope: "col" }, el(".cell", { title: label }, label));
-  const head = el("tr", {}, el("td.tick", {}, el("label", {}, everyBox)), [{ label: gettext("Answer number") }, ...columns].map(heading));
+  const head = el("tr", {}, tickCell(boxes.length > 0 && everyBox), [{ label: gettext("Answer number") }, ...columns].map(heading));
   return el(".scroller.answers", {}, el("table.data-table", {}, el("thead", {}, head), el("tbody", {}, items.map(row))));
 }

@@ -4,25 +4,27 @@ import { admin } from "../../console/context.js";
 import { button, tabs } from "../../console/parts.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
+import { mayOnForm } from "../abilities.js";
 import { formatNumber } from "../numbers.js";
 import { criteria, follow, go, place } from "../place.js";
 import { STATUSES } from "../status.js";
 import { changeStatus, moveToBin, restore } from "./actions.js";
+import { report } from "./outcomes.js";
 
 const BIN = "bin";
 
-/** A tab for each status with how many answers have it, and one for the bin. */
+/** A tab for each status with how many answers have it, and one for the bin for those who can restore. */
 export function statusTabs() {
   const choices = [["", gettext("All")], ...STATUSES];
   const counts = new Map(choices.map(([value]) => [value, el("span.count")]));
   const counted = choices.map(([value, label]) => [value, [label, counts.get(value)]]);
   const choose = (value) => go(value === BIN ? { status: null, bin: 1 } : { status: value, bin: null });
-  const element = tabs(gettext("Status"), [...counted, [BIN, gettext("Bin")]], "", choose);
+  const element = tabs(gettext("Status"), mayOnForm("handle") ? [...counted, [BIN, el("span.bin-tab", {}, gettext("Bin"))]] : counted, "", choose);
   let latest;
 
   async function recount() {
     // The table tells of a failure; the tabs only go without their numbers.
-    const asked = (latest = admin.post("data/stats", { ...criteria(), status: null, fresh: true }).catch(() => null));
+    const asked = (latest = admin.post("data/stats", { ...criteria(), status: null, fresh: true, listed: true }).catch(() => null));
     const found = await asked;
     if (asked !== latest) return;
     const numbers = new Map(found ? [["", found.total], ...found.byStatus.map(({ value, count }) => [value, count])] : []);
@@ -40,7 +42,13 @@ export function selectionBar(form, onChanged) {
   const element = el(".row.selection", { role: "group", "aria-label": gettext("Selected answers"), hidden: true });
 
   function show(items) {
-    const action = (label, symbol, run, look) => button(label, async () => (await run(items)) && onChanged(), { symbol, look });
+    async function act(run) {
+      const outcomes = await run(items);
+      if (!outcomes) return;
+      await report(items, outcomes);
+      await onChanged();
+    }
+    const action = (label, symbol, run, look) => button(label, () => act(run), { symbol, look });
     const actions = place().bin
       ? action(gettext("Restore"), "restore_from_trash", restore)
       : [action(gettext("Set the status"), "task_alt", (some) => changeStatus(form, some)), action(gettext("Delete"), "delete", moveToBin, "danger")];

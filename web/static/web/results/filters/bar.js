@@ -1,6 +1,6 @@
 // The filters in force as chips, and the way to add one.
 
-import { button, emptyState, icon, iconButton } from "../../console/parts.js";
+import { button, emptyState, guarded, icon, iconButton } from "../../console/parts.js";
 import { matching, pick } from "../../form/picker.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
@@ -35,7 +35,7 @@ export function filterBar(fields) {
     return el(
       "span.chip",
       {},
-      el(onEdit ? "button" : "span", onEdit && { type: "button", onclick: onEdit }, el("span.truncated", {}, label), value),
+      el(onEdit ? "button" : "span", onEdit && { type: "button", onclick: guarded(onEdit) }, el("span.truncated", {}, label), value),
       iconButton("close", gettext("Remove the filter on %(label)s", { label }), () => change(without), { look: "quiet small no-print" }),
     );
   }
@@ -66,7 +66,7 @@ export function unlessRefused(load) {
     try {
       return await load();
     } catch (error) {
-      if (error.status !== 400 || !isFiltered()) throw error;
+      if (![400, 403].includes(error.status) || !isFiltered()) throw error;
       return emptyState("filter_list_off", gettext("These filters cannot be used"), error.errors[0]?.msg ?? error.message, clearButton());
     }
   };

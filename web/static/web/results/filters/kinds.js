@@ -3,13 +3,16 @@
 //   describe(field, filter)   the filter in words, or a promise of them
 
 import { ask } from "../../console/ask.js";
-import { context, may } from "../../console/context.js";
+import { admin, context } from "../../console/context.js";
 import { checkbox, control } from "../../console/parts.js";
 import { pickPerson } from "../../form/people.js";
 import { matching, searchableList } from "../../form/picker.js";
 import { ApiError, api } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
+import { toast } from "../../lib/toast.js";
+import { mayOnForm } from "../abilities.js";
+import { place } from "../place.js";
 
 const MOST_WITHOUT_SEARCH = 12;
 const MOST_NAMED = 3;
@@ -48,6 +51,17 @@ export const choiceKind = {
   },
 };
 
+/** A class or a grade, by the names that answers keep: last year's are among them. */
+export const classKind = {
+  describe: (field, filter) => listed(valuesOf(filter)),
+  async edit(field, filter) {
+    const { byField } = await admin.post("data/stats", { formUuid: place().form, field: field.key, fresh: true });
+    const options = byField.filter(({ value }) => value !== null);
+    return options.length ? choiceKind.edit({ ...field, options }, filter) : toast(gettext("No answer has this yet."));
+  },
+};
+
+const TODAY = "today";
 const ENDS = {
   number: { type: "number", step: "any" },
   date: { type: "date", max: "9999-12-31" },
@@ -55,21 +69,33 @@ const ENDS = {
   time: { type: "time" },
 };
 
+/** One end of a range. A day can be "today", which stays today whenever the link is opened. */
+function rangeEnd(field, label, value) {
+  const input = el("input.input", { ...ENDS[field.type], value: value === TODAY ? "" : (value ?? ""), disabled: value === TODAY });
+  const onchange = ({ target }) => Object.assign(input, { value: "", disabled: target.checked });
+  const today = ["date", "datetime"].includes(field.type) && checkbox(gettext("Today"), { checked: value === TODAY, onchange });
+  function read() {
+    if (input.disabled) return TODAY;
+    if (input.validity.badInput) throw objection(gettext("One of the two is incomplete."));
+    if (input.value === "") return undefined;
+    return field.type === "number" ? Number(input.value) : input.value;
+  }
+  return { element: el(".stack.tight", {}, control(label, input), today), read };
+}
+
 export const rangeKind = {
   describe(field, filter) {
-    const [from, to] = [filter.from, filter.to].map((end) => String(end ?? "").replace("T", " "));
+    const [from, to] = [filter.from, filter.to].map((end) => (end === TODAY ? gettext("Today") : String(end ?? "").replace("T", " ")));
     if (from && to) return from === to ? from : `${from} ~ ${to}`;
     return from ? `≥ ${from}` : `≤ ${to}`;
   },
   edit(field, filter) {
-    const inputs = [filter.from, filter.to].map((end) => el("input.input", { ...ENDS[field.type], value: end ?? "" }));
-    const read = ({ type, value }) => (value === "" ? undefined : type === "number" ? Number(value) : value);
-    const ends = el(".pair", {}, control(pgettext("range", "From"), inputs[0]), control(pgettext("range", "To"), inputs[1]));
-    return askFor(field, [ends, el("p.hint", {}, gettext("Both ends count. Leave one empty for no limit."))], () => {
-      const [from, to] = inputs.map(read);
-      if (inputs.some((input) => input.validity.badInput)) throw objection(gettext("One of the two is incomplete."));
+    const ends = [rangeEnd(field, pgettext("range", "From"), filter.from), rangeEnd(field, pgettext("range", "To"), filter.to)];
+    const pair = el(".pair", {}, ends.map(({ element }) => element));
+    return askFor(field, [pair, el("p.hint", {}, gettext("Both ends count. Leave one empty for no limit."))], () => {
+      const [from, to] = ends.map(({ read }) => read());
       if (from === undefined && to === undefined) throw objection(gettext("Fill in at least one of the two."));
-      if (from > to) throw objection(gettext("The first must not be past the second."));
+      if (from > to && ![from, to].includes(TODAY)) throw objection(gettext("The first must not be past the second."));
       return { op: "range", from, to };
     });
   },
@@ -90,7 +116,7 @@ export const textKind = {
 const names = new Map();
 
 async function nameOf(userId) {
-  if (!names.has(userId) && Number.isInteger(userId) && may("read")) {
+  if (!names.has(userId) && Number.isInteger(userId) && mayOnForm("read")) {
     // The filter works without the name, so a failure here only leaves the id on show.
     const found = await api.get("people", { userIds: userId, schId: context.schId }).catch(() => null);
     names.set(userId, found?.items[0]?.name);

@@ -6,11 +6,13 @@ import { deadline } from "../../fill/heading.js";
 import { api } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { mayOnForm } from "../abilities.js";
 import { bar, card, figure, plain } from "../bars.js";
 import { download } from "../download.js";
 import { showResults } from "../frame.js";
 import { formatNumber, formatShare } from "../numbers.js";
 import { follow, go, linkTo, place } from "../place.js";
+import { showScopes } from "../scope.js";
 import { missingCard } from "./missing.js";
 import { periodPicker } from "./periods.js";
 import { remind } from "./remind.js";
@@ -24,14 +26,14 @@ function standing({ settings: { closesAt } }, { refusal }) {
   return closesAt && el("p.row.hint", {}, icon("schedule"), deadline(closesAt));
 }
 
-function figures({ expected, answered }) {
+function figures({ anonymous }, { expected, answered }) {
   return el(
     ".figures",
     {},
     figure({ label: gettext("Complete"), value: formatShare(answered, expected), tone: "main" }),
     figure({ label: gettext("Expected"), value: formatNumber(expected) }),
     figure({ label: gettext("Answered"), value: formatNumber(answered), tone: "good" }),
-    figure({ label: gettext("Still missing"), value: formatNumber(expected - answered), tone: "warn" }),
+    figure({ label: anonymous ? gettext("Missing or not yet shown") : gettext("Still missing"), value: formatNumber(expected - answered), tone: "warn" }),
   );
 }
 
@@ -48,37 +50,44 @@ function schoolsCard(form, schools) {
   return card(gettext("By school"), save, el("ul.bars", {}, schools.map((school) => groupBar(school, { school: school.schId }))));
 }
 
-function classCards(form, { classes, period }) {
+function classCards(form, { classes, period, expected, answered }) {
+  const byClass = (rows) => card(gettext("By class"), null, el("ul.bars", {}, rows));
+  // On an anonymous form the row without a name also holds the classes that are too small to hide in.
+  const pooled = (one) => groupBar({ ...one, name: one.name || gettext("Everyone else") });
+  if (form.anonymous) return classes.some(({ name }) => name) && byClass(classes.map(pooled));
+  if (!mayOnForm("read")) return byClass(classes.map((one) => groupBar(one)));
   const chosen = classes.find(({ classId }) => classId && classId === place().class);
   const filter = chosen && el(".row", {}, el("strong", {}, chosen.name), linkTo({ class: null }, { class: "link no-print" }, gettext("Show every class")));
   const rows = classes.map((one) => groupBar(one, one.classId && { class: one.classId }));
-  const missing = missingCard(form, { ...asked(), period: period ?? undefined, classId: chosen?.classId }, filter);
-  return el(".charts.uneven", {}, card(gettext("By class"), null, el("ul.bars", {}, rows)), missing);
+  const count = chosen ? chosen.expected - chosen.answered : expected - answered;
+  const missing = missingCard(form, { ...asked(), period: period ?? undefined, classId: chosen?.classId }, filter, count);
+  return el(".charts.uneven", {}, byClass(rows), missing);
 }
 
 function nobodyExpected({ scopes }) {
   const advice = scopes.includes("ALL")
     ? gettext("Nobody in this school is in the form's audience or on its roster. Add people, or change the roster.")
-    : gettext("Class teachers see their classes here once the form's settings let them. Ask the form's author.");
+    : gettext("Class teachers see their classes here once the form's settings let them. Ask the form's manager.");
   return emptyState("group_off", gettext("There is nobody to follow"), advice);
 }
 
 showResults((form) => {
   const [view, periods] = [el(".stack", { tabindex: -1 }), periodPicker(form.settings)];
-  const remindButton = button(gettext("Remind those missing"), () => remind(asked(), missing), { look: "primary", symbol: "notifications", hidden: true });
+  const remindButton = button(gettext("Remind those missing"), () => remind(form, asked()), { look: "primary", symbol: "notifications", hidden: true });
   const toSchools = button(gettext("All schools"), () => go({ school: null, class: null }), { symbol: "arrow_back", hidden: true });
-  let missing, latest;
+  let latest;
 
   async function cards() {
     const turn = (latest = {});
     const progress = await api.get("admin/data/progress", asked());
     if (turn !== latest) return null;
-    missing = progress.expected - progress.answered;
+    const missing = progress.expected - progress.answered;
+    showScopes(progress.scopes);
     periods.show(progress);
     // A reminder is about the period that is running.
-    remindButton.hidden = !missing || Boolean(progress.schools || progress.refusal) || Boolean(place().period && progress.nextPeriod);
+    remindButton.hidden = !mayOnForm("handle") || !missing || Boolean(progress.schools || progress.refusal) || Boolean(place().period && progress.nextPeriod);
     if (!progress.expected) return nobodyExpected(progress);
-    return [standing(form, progress), figures(progress), progress.schools ? schoolsCard(form, progress.schools) : classCards(form, progress)];
+    return [standing(form, progress), figures(form, progress), progress.schools ? schoolsCard(form, progress.schools) : classCards(form, progress)];
   }
 
   async function load() {

@@ -47,8 +47,8 @@ function nameList([name, members]) {
   return el(".stack.tight", {}, el("h3.hint", {}, name), el("ul.names", {}, members.map(entry)));
 }
 
-/** `query` is { schId, formUuid, period, classId }. `filter` is shown above the names. */
-export function missingCard(form, query, filter) {
+/** `query` is { schId, formUuid, period, classId }. `filter` is shown above the names. `count` is how many progress lacks. */
+export function missingCard(form, query, filter, count) {
   const { schId, ...asked } = query;
   const [list, pages] = [el(".stack"), pager()];
   const copy = async () => copyText(chatMessage(form, query.period, await everyone(query)));
@@ -65,6 +65,9 @@ export function missingCard(form, query, filter) {
       const { items, total } = await pageOf(query, page);
       tools.hidden = !total;
       pages.show(page, { back: page > 1 && (() => show(page - 1)), on: page * PAGE_SIZE < total && (() => show(page + 1)) });
+      // Someone may count the whole school, and read only their class.
+      const isPartial = total < count && !form.scopes.includes("ALL");
+      if (isPartial) return [el("p.notice", {}, gettext("You may see %(shown)s of these %(count)s names.", { shown: total, count })), byClass(items).map(nameList)];
       return total ? byClass(items).map(nameList) : emptyState("task_alt", gettext("Everyone has answered"), gettext("There is nobody to remind."));
     });
 

@@ -3,10 +3,12 @@ import { confirm, openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 
-export async function remind({ formUuid, schId }, missing) {
+export async function remind({ anonymous }, { formUuid, schId }) {
   const agreed = await confirm({
-    title: gettext("Remind the %(count)s still missing?", { count: missing }),
-    message: gettext("They and their guardians see it on their to-do page, and get an e-mail if they have an address. Nobody is reminded twice in a day."),
+    title: gettext("Remind those who have not answered?"),
+    message: anonymous
+      ? gettext("They see it on their to-do page, and get an e-mail if they have an address. You will not be told who they are.")
+      : gettext("They and their guardians see it on their to-do page, and get an e-mail if they have an address. Nobody is reminded twice in a day."),
     action: gettext("Remind"),
   });
   if (!agreed) return;

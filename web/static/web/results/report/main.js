@@ -1,10 +1,11 @@
 // /admin/stats: the whole form at a glance. Every number comes counted from the server.
 
-import { admin, context, may, pageActions } from "../../console/context.js";
+import { admin, context, pageActions } from "../../console/context.js";
 import { button, icon, loadInto } from "../../console/parts.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { figure } from "../bars.js";
+import { mayOnForm } from "../abilities.js";
+import { card, figure } from "../bars.js";
 import { download } from "../download.js";
 import { noAnswers } from "../empty.js";
 import { filterBar, unlessRefused } from "../filters/bar.js";
@@ -13,7 +14,9 @@ import { showResults } from "../frame.js";
 import { formatNumber, formatShare } from "../numbers.js";
 import { parameter } from "../parameter.js";
 import { criteria, follow, isFiltered } from "../place.js";
+import { showScopes } from "../scope.js";
 import { STATUSES, statusTone } from "../status.js";
+import { bars } from "./bars.js";
 import { daysCard } from "./days.js";
 import { fieldCard } from "./fields.js";
 import { leadingTo } from "./rows.js";
@@ -25,13 +28,19 @@ function figures({ total, byStatus }) {
   return el(".figures", {}, all, byStatus.map(ofStatus));
 }
 
+/** One class alone, or one grade, would only repeat the total. */
+function classCards({ total, byClass, byGrade }) {
+  const chart = (title, key, buckets) => buckets.length > 1 && card(title, null, bars({ key, buckets }, total));
+  return [chart(gettext("Answers by class"), "$subjectClass", byClass), chart(gettext("Answers by grade"), "$subjectGrade", byGrade)].filter(Boolean);
+}
+
 function uncounted(form) {
   const fields = form.fields.filter((field) => context.chartedTypes.includes(field.type) && !field.searchable && !field.sensitive);
   if (!fields.length) return null;
   const labels = new Intl.ListFormat(document.documentElement.lang).format(fields.slice(0, 8).map(({ label }) => label)) + (fields.length > 8 ? "…" : "");
-  const advice = may("create")
+  const advice = mayOnForm("design")
     ? gettext("Make them searchable in the designer and publish again: old answers will be counted too.")
-    : gettext("Ask the form's author to make them searchable.");
+    : gettext("Ask the form's manager to make them searchable.");
   return el(".notice.no-print", {}, icon("info"), el("p", {}, gettext("These questions have no chart: %(labels)s.", { labels }), " ", advice));
 }
 
@@ -44,9 +53,11 @@ showResults(async (form) => {
     let days;
     async function cards() {
       const counted = await admin.post("data/report", criteria());
-      if (!counted.total) return noAnswers(form);
+      showScopes(counted.scopes);
+      if (!counted.total) return noAnswers(form, counted.scopes);
       days = daysCard(counted.byDay);
-      const charts = counted.fields.map((field) => fieldCard({ ...field, spec: specs.get(field.key) ?? {} }, counted.total));
+      const fieldCards = counted.fields.map((field) => fieldCard({ ...field, spec: specs.get(field.key) ?? {} }, counted.total));
+      const charts = [...fieldCards, ...classCards(counted)];
       return [figures(counted), days.element, charts.length > 0 && el(".charts", {}, charts), uncounted(form)];
     }
     set(report, "aria-busy", true);

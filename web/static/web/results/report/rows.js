@@ -1,13 +1,13 @@
 // From a figure of the report to the answers behind it.
 
-import { may } from "../../console/context.js";
 import { el } from "../../lib/dom.js";
+import { mayOnForm } from "../abilities.js";
 import { plain } from "../bars.js";
 import { ANSWERS, address, filtersInForce, place } from "../place.js";
 
 /** Null for someone who may see only the statistics. */
 export function rowsAddress({ filter, status = place().status }) {
-  if (!may("read")) return null;
+  if (!mayOnForm("read")) return null;
   const others = filtersInForce().filter((one) => JSON.stringify(one) !== JSON.stringify(filter));
   return address(ANSWERS, { form: place().form, status, filters: filter ? [...others, filter] : others });
 }
@@ -18,4 +18,5 @@ export function leadingTo(narrowing, count) {
   return href ? (attributes, ...children) => el("a", { ...attributes, href }, children) : plain;
 }
 
-export const leadingToBucket = ({ key }, { value, count }) => leadingTo({ filter: { field: key, op: "eq", value } }, count);
+/** No filter finds the answers without a value. */
+export const leadingToBucket = ({ key }, { value, count }) => (value === null ? plain : leadingTo({ filter: { field: key, op: "eq", value } }, count));

@@ -1,0 +1,29 @@
+// Says whose answers a page shows.
+
+import { context } from "../console/context.js";
+import { icon } from "../console/parts.js";
+import { el, put } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { mayOnForm } from "./abilities.js";
+
+export const scopeNote = el("p.scope");
+
+function words(scopes) {
+  if (context.schId === 0) return gettext("Each school keeps its own answers. Switch to a school to read them.");
+  if (scopes.includes("ALL")) return mayOnForm("read") ? gettext("You see all of this school's answers") : gettext("You see totals only, without names");
+  const parts = {
+    SELF_SUBMITTED: gettext("answers that you sent"),
+    ABOUT_ME: gettext("answers about you"),
+    ABOUT_MY_CHILD: gettext("answers about your children"),
+    TEACHING_CLASS: gettext("answers about pupils of your classes"),
+  };
+  const list = new Intl.ListFormat(document.documentElement.lang).format(scopes.map((scope) => parts[scope]));
+  return gettext("You see only %(list)s. The form's manager or a school admin can share it with you.", { list });
+}
+
+/** Each reply has its own scopes: someone may count the whole school, and read only their class. */
+export function showScopes(scopes) {
+  const isNarrow = context.schId !== 0 && !scopes.includes("ALL");
+  scopeNote.classList.toggle("narrow", isNarrow);
+  put(scopeNote, icon(isNarrow ? "lock_person" : "domain"), words(scopes));
+}
