@@ -18,6 +18,7 @@ from tests.web.results.steps import (
     expect_column,
     filter_by_choice,
     first_sheet,
+    open_answer,
     rows,
     start_filter,
 )
@@ -75,15 +76,19 @@ def test_answers_are_counted_filtered_and_exported_by_the_class_they_were_sent_i
     for name in ("1班", "2班"):
         pupil = person(Role.STUDENT)
         seat(name, pupil)
+        SchoolClass.objects.update(grade="初一")
         pupil.answer(form, note=f"来自{name}")
     admin.answer(form)
     SchoolClass.objects.filter(name="1班").update(name="新1班")
     page = visit(admin, f"/admin/stats?form={form}", PHONE)
+    expect(card(page, "各年级答卷数").get_by_role("link")).to_have_text(["初一266.7%"])
     expect(card(page, "各班答卷数").get_by_role("listitem")).to_have_count(3)
     expect(card(page, "各班答卷数").get_by_role("link")).to_have_text(["1班133.3%", "2班133.3%"])
 
     card(page, "各班答卷数").get_by_role("link", name="2班").click()
     expect_column(page, "班级", ["2班"])
+    expect(open_answer(page).locator(".facts")).to_contain_text("班级2班年级初一")
+    page.keyboard.press("Escape")
     press(page, "移除“班级”筛选条件")
     filter_by_choice(page, "班级", "1班")
     editor = start_filter(page, "提交时间")

@@ -6,7 +6,7 @@ import { openShares } from "../console/shares.js";
 import { takesValue } from "../form/answer.js";
 import { fieldsOf } from "../form/values.js";
 import { el } from "../lib/dom.js";
-import { gettext, pgettext } from "../lib/i18n.js";
+import { gettext } from "../lib/i18n.js";
 import { mayOnForm, setAbilities } from "./abilities.js";
 import { chooseForm } from "./chooser.js";
 import { ANSWERS, PROGRESS, REPORT, address, follow, place, viewFor } from "./place.js";
@@ -64,7 +64,7 @@ function formTools(form) {
   const look = "small no-print";
   return [
     mayOnForm("design") && linkButton(gettext("Edit the form"), `/admin/forms/${form.formUuid}`, { look, symbol: "edit" }),
-    mayOnForm("share") && button(pgettext("share", "Share"), share, { look, symbol: "group_add" }),
+    mayOnForm("share") && button(gettext("Share"), share, { look, symbol: "group_add" }),
   ];
 }
 

@@ -10,7 +10,7 @@ export const scopeNote = el("p.scope");
 
 function words(scopes) {
   if (context.schId === 0) return gettext("Each school keeps its own answers. Switch to a school to read them.");
-  if (scopes.includes("ALL")) return mayOnForm("read") ? gettext("You see all of this school's answers") : gettext("You see totals only, without names");
+  if (scopes.includes("ALL")) return mayOnForm("read") ? gettext("You see all answers to this form") : gettext("You see totals only, without names");
   const parts = {
     SELF_SUBMITTED: gettext("answers that you sent"),
     ABOUT_ME: gettext("answers about you"),
