@@ -4,6 +4,7 @@ from benchmarks.process import ROOT
 
 PAGES = [
     ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
     *ROOT.glob("docs/*.md"),
     *ROOT.glob("client/*.md"),
     *ROOT.glob("examples/*/*.md"),
