@@ -12,7 +12,7 @@ from typing import Any
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.db.models.functions import Length
 
-from answers.ledger import OpenLedger, locked_ledger
+from answers.ledger import OpenLedger, locked_ledger, released
 from answers.mentions import may_name_people, without_people
 from answers.models import (
     Answer,
@@ -112,18 +112,18 @@ def forget_who_acted(people: frozenset[int], school_id: int | None) -> None:
 
 def erase_before(ledger: Ledger, day: date) -> Iterator[int]:
     """Erases the answers that were given before that day. Yields how many each turn took."""
-    expired = _kept(ledger).filter(submitted_on__lt=day).values_list("id", flat=True)
+    expired = _kept(released(ledger)).filter(submitted_on__lt=day).values_list("id", flat=True)
     while turn := list(expired[:TURN]):
         yield _redact(ledger, turn, lambda locked, answers: _erase(locked, answers, by=None))
     if Participation.objects.filter(ledger=ledger.id).exists():
-        with locked_ledger(ledger.form, ledger.school_id):
-            _spent_participation(ledger).delete()
+        with locked_ledger(ledger.form, ledger.school_id) as locked:
+            _spent_participation(locked.row).delete()
 
 
 def _spent_participation(ledger: Ledger) -> QuerySet[Participation]:
     """Only of periods that have no answer left: a person who went with their answer would be linked to it."""
-    everyone = Participation.objects.filter(ledger=ledger.id, held=False)
-    oldest = _kept(ledger).aggregate(day=Min("submitted_on"))["day"]
+    everyone = Participation.objects.filter(ledger=ledger.id)
+    oldest = _kept(ledger).aggregate(day=Min("submitted_on"))["day"] or ledger.held_on
     if oldest is None:
         return everyone
     # The form may have had other periods before. Each kind has keys of its own length, which sort by time.

@@ -51,6 +51,8 @@ class Answer(TypedDict):
     submitterName: str | None
     subjectId: int | None
     subjectName: str | None
+    subjectClass: str | None
+    subjectGrade: str | None
     submitTime: str
     values: dict[str, Any]
 
