@@ -16,6 +16,7 @@ from events.streams import mark_waiting
 from formcenter.errors import BadRequest, Conflict, NotFound
 from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.lookup import anonymous_forms
+from forms_app.permissions import Ability, require
 from identity import audit
 from identity.callers import SignedCaller
 from identity.roles import PLATFORM
@@ -28,7 +29,7 @@ MAX_REPLAY = BATCH_SIZE = 500
 
 def visible_deliveries(viewer: Viewer) -> QuerySet[Delivery]:
     """The school's, or on the platform all. Without bodies: managing access is no right to read answers."""
-    viewer.require_admin()
+    require(viewer, Ability.ADMINISTER)
     # A reminder's mail names someone who has not answered.
     naming = Q(stream__medium=Medium.EMAIL, form__in=anonymous_forms().values("uuid"))
     deliveries = Delivery.objects.exclude(naming).defer("body").order_by("-time", "-seq")

@@ -21,6 +21,7 @@ from events.streams import key_for, mark_waiting
 from formcenter.errors import Problem, refuse_any
 from formcenter.transactions import retried_on_deadlock, writing
 from formcenter.upserts import upsert
+from forms_app.permissions import Ability, require
 from identity import audit
 from identity.roles import PLATFORM
 from identity.viewer import Viewer
@@ -29,14 +30,14 @@ MIN_SECRET_BYTES = 16
 
 
 def visible_endpoints(viewer: Viewer) -> QuerySet[Endpoint]:
-    viewer.require_super_admin()
+    require(viewer, Ability.CROSS_SCHOOLS)
     return Endpoint.objects.all()
 
 
 @retried_on_deadlock
 def set_endpoint(viewer: Viewer, app_key: str, url: str, secret: str) -> Endpoint:
     """What is waiting for the app is tried at the new address at once."""
-    viewer.require_super_admin()
+    require(viewer, Ability.CROSS_SCHOOLS)
     refuse_any([*registration_problems(app_key, "appKey"), *address_problems(url), *_secret_problems(secret)])
     endpoint = Endpoint(id=key_for(Medium.WEBHOOK, app_key), app_key=app_key, url=url, secret=secret)
     with writing():
@@ -56,7 +57,7 @@ def remove_endpoint(viewer: Viewer, endpoint: Endpoint) -> None:
 
 def send_test_event(viewer: Viewer, endpoint: Endpoint) -> Outcome:
     """Now, once, and about no form."""
-    viewer.require_super_admin()
+    require(viewer, Ability.CROSS_SCHOOLS)
     event_id, now = uuid4(), timezone.localtime()
     body = orjson.dumps({"eventId": event_id.hex, "type": "endpoint.test", "time": now})
     with closing(Poster()) as poster:

@@ -13,6 +13,7 @@ from events.streams import key_for, mark_waiting, robot_stream
 from formcenter.errors import BadRequest, InvalidInput, Problem, refuse_any
 from formcenter.transactions import retried_on_deadlock, writing
 from formcenter.upserts import upsert
+from forms_app.permissions import Ability, require
 from identity import audit
 from identity.roles import PLATFORM
 from identity.viewer import Viewer
@@ -25,13 +26,13 @@ ADDRESSES = {
 
 
 def visible_robots(viewer: Viewer) -> QuerySet[Robot]:
-    viewer.require_admin()
+    require(viewer, Ability.ADMINISTER)
     return Robot.objects.filter(school_id=viewer.school_id)
 
 
 @retried_on_deadlock
 def set_robot(viewer: Viewer, url: str, secret: str = "") -> None:
-    viewer.require_admin()
+    require(viewer, Ability.ADMINISTER)
     if viewer.school_id == PLATFORM:
         raise BadRequest("school_required", _("A robot belongs to a school. Switch to one first."))
     refuse_any(address_problems(url))

@@ -16,6 +16,7 @@ from events.endpoints import remove_endpoint, send_test_event, set_endpoint, vis
 from events.models import Endpoint, Robot
 from events.models.receivers import SECRET_LENGTH, URL_LENGTH
 from events.robots import remove_robot, send_test_message, set_robot, visible_robots
+from forms_app.permissions import Ability, may
 from identity.console.base import EditableAdmin
 from identity.console.forms import ActionForm
 from identity.session import viewer_of
@@ -85,7 +86,7 @@ class EndpointAdmin(ReceiverAdmin):
     send_test, remove_one = send_test_event, remove_endpoint
 
     def has_view_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return viewer_of(request).super_admin
+        return may(viewer_of(request), Ability.CROSS_SCHOOLS)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Endpoint]:
         return visible_endpoints(viewer_of(request)).order_by("app_key")

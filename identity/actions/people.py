@@ -10,7 +10,7 @@ from formcenter.transactions import retried_on_deadlock, writing
 from identity import audit
 from identity.actions.plan import ATTRIBUTES, Plan, kept_by_super_admin, named_in, own_access
 from identity.actions.records import InvalidRecords, PersonRecord, RecordProblem, SavedPerson, tidied
-from identity.actions.register import Entry, kept_school, read_register
+from identity.actions.register import Entry, elsewhere_than, keeps, kept_school, read_register
 from identity.actions.store import LoginNames, Store
 from identity.batching import BATCH, batches, delete_in
 from identity.directory import is_built_in, mirror
@@ -80,6 +80,17 @@ def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPers
     delete_in(PasswordTries.objects.all(), "key", counters)
     audit.record(viewer, "people.passwords_reset", _target(saved), people=list(entries))
     return saved
+
+
+def reset_unused_passwords(viewer: Viewer, user_ids: Sequence[int]) -> list[SavedPerson]:
+    """Passes over those who have chosen their own, and those whose password is not the viewer's to change."""
+    people = members(viewer.school_id).filter(person__in=user_ids, person__super_admin=False)
+    waiting = people.filter(person__must_change_password=True).annotate(
+        elsewhere=elsewhere_than(viewer.school_id)
+    )
+    rows = waiting.values_list("person", "elsewhere")
+    unused = {person for person, elsewhere in rows if keeps(viewer, elsewhere, is_super_admin=False)}
+    return reset_passwords(viewer, [each for each in user_ids if each in unused]) if unused else []
 
 
 @retried_on_deadlock

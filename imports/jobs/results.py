@@ -1,6 +1,5 @@
 """The files that an import gives back."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePath
 from uuid import UUID
@@ -13,11 +12,8 @@ from formcenter.sheets import xlsx
 from formcenter.sheets.downloads import Download, SheetFormat, sheet_download
 from formcenter.sheets.file_names import safe_name
 from formcenter.transactions import retried_on_deadlock, writing
-from identity.actions.people import reset_passwords
-from identity.actions.records import SavedPerson
-from identity.actions.register import elsewhere_than
+from identity.actions.people import reset_unused_passwords
 from identity.batching import batches
-from identity.rosters import members
 from identity.viewer import Viewer
 from imports.books import password_book, template_book
 from imports.jobs.access import opened, own_import
@@ -45,7 +41,7 @@ def first_passwords(viewer: Viewer, import_id: UUID) -> Download:
     """They are made now, once, so none is ever stored. Whoever has chosen a password meanwhile keeps it."""
     job = own_import(viewer, import_id)
     _claim_newcomers(job)
-    pieces = list(map(partial(_passwords, viewer), batches(job.newcomers)))
+    pieces = list(map(partial(reset_unused_passwords, viewer), batches(job.newcomers)))
     return sheet_download(f"{job.target_name} {_('First passwords')}", password_book(pieces))
 
 
@@ -56,11 +52,3 @@ def _claim_newcomers(job: Import) -> None:
     if not (job.newcomers and waiting.update(newcomers=[])):
         message = _("No first password is waiting. New ones can be handed out under People.")
         raise Conflict("no_passwords", message)
-
-
-def _passwords(viewer: Viewer, user_ids: Sequence[int]) -> list[SavedPerson]:
-    people = members(viewer.school_id).filter(person__in=user_ids, person__super_admin=False)
-    if not viewer.super_admin:
-        people = people.exclude(elsewhere_than(viewer.school_id))
-    unused = set(people.filter(person__must_change_password=True).values_list("person", flat=True))
-    return reset_passwords(viewer, [each for each in user_ids if each in unused]) if unused else []

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 
 from formcenter.sheets.cells import as_bool, as_text
+from forms_app.permissions import Ability, may
 from identity.actions.people import check_people, save_people
 from identity.actions.plan import named_in
 from identity.actions.records import PersonKey, PersonRecord, plain_name
@@ -45,7 +46,7 @@ class People(Kind[Listed]):
 
     @staticmethod
     def is_open_to(viewer: Viewer) -> bool:
-        return viewer.is_admin
+        return may(viewer, Ability.ADMINISTER)
 
     def _open(self, viewer: Viewer, target: str) -> None:
         self.name = kept_school(viewer).name
