@@ -96,6 +96,10 @@ class Caller:
         ok(self.change(form, groups=groups(*fields)))
         return ok(self.post(f"admin/forms/{form}/publish"))
 
+    def share(self, form, *shares):
+        items = [{"userId": who.id, "access": access} for who, access in shares]
+        return self.call("PUT", f"admin/forms/{form}/shares", {"items": items})
+
     def submit(self, form, values, **more):
         return self.post("answer/submit", formUuid=form, values=values, **more)
 

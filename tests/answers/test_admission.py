@@ -179,10 +179,11 @@ class TestRaces:
         assert len(admin.rows(form)) == 3
 
     @pytest.mark.parametrize("anonymous", [False, True])
-    def test_two_tabs_on_a_once_only_form_make_one_answer(self, admin, student, club, anonymous):
-        form = club(oncePer="subject", anonymous=anonymous)
+    def test_two_tabs_on_a_once_only_form_make_one_answer(self, admin, student, anonymous):
+        form = admin.publish(settings={"oncePer": "subject", "anonymous": anonymous})
         tabs = [Caller(student.person, student.school_id) for _ in range(6)]
 
         at_once(*(partial(tab.submit, form, {}, requestId=str(n)) for n, tab in enumerate(tabs)))
+        ok(admin.post(f"admin/forms/{form}/disable"))  # releases what an anonymous form holds
 
         assert len(admin.rows(form)) == 1

@@ -22,9 +22,8 @@ def missing(caller, form, **query):
     return [each["userId"] for each in ok(caller.get("admin/data/missing", formUuid=form, **query))["items"]]
 
 
-@pytest.mark.parametrize("anonymous", [False, True])
-def test_it_counts_people_by_class_and_names_the_missing(admin, student, classes, anonymous):
-    form = admin.publish(audience=["STUDENT"], settings={"anonymous": anonymous})
+def test_it_counts_people_by_class_and_names_the_missing(admin, student, classes):
+    form = admin.publish(audience=["STUDENT"])
     done, late = classes.one.pupils
     for who in (done, done, admin):
         who.answer(form)

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from identity.models import ClassMember, Guardianship
-from identity.roles import Role
+from identity.roles import Module, Role
 from tests.answers.wire import act, at, detail, eq, reason, stats
 from tests.callers import ids, ok, refusal
 from tests.export.downloads import exported
@@ -136,3 +136,14 @@ def test_the_todo_list_tells_each_form_and_child_apart_in_the_same_queries_howev
 
     assert three == [{second: False}, {first: True}, {first: False, second: True}]
     assert todo() == (three * 2, queries)
+
+
+@pytest.mark.parametrize(("audience", "roles"), [("TEACHER", {1, 2, 7}), ("STUDENT", {3}), ("PARENT", {4})])
+def test_an_audience_covers_its_roles_and_those_who_manage(admin, person, audience, roles):
+    form = admin.publish(audience=[audience])
+
+    def may_fill(caller):
+        return caller.submit(form, {}).status_code == 200
+
+    assert {role for role in Role if may_fill(person(role))} == roles
+    assert {each for each in Module if may_fill(person(modules=[each]))} == {Module.FORMS, Module.DATA}

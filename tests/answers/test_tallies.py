@@ -65,7 +65,7 @@ def test_tallies_follow_every_kind_of_change(admin):
             assert numbers(admin, form) == counted_afresh(admin, form)
 
     behind = dict(Tally.objects.values_list("key", "through"))
-    assert behind.keys() == {"$status", "$day", "score", "tags", "late"}
+    assert behind.keys() == {"$status", "$day", "$subjectClass", "$subjectGrade", "score", "tags", "late"}
     assert min(behind.values()) > len(answers) / 2
     check("--check")
 

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from events.models import Delivery, Reminder
 from events.tasks import prune
-from identity.models import AuditEntry, Guardianship
+from identity.models import AuditEntry, Guardianship, Person
 from identity.roles import Module, Role
 from tests.callers import at_once, ok, refusal
 from tests.events.families import ask_pupils, from_now, guard, remind, reminded_of, seat
@@ -127,6 +127,8 @@ def test_an_anonymous_form_keeps_no_trace_of_when_someone_was_still_missing(admi
     for form in (anonymous, named):
         ok(remind(admin, form))
         family.elder.answer(form, note="x")
+    for _ in range(4):
+        admin.answer(anonymous)  # the fifth releases them
     send_due()
 
     prune.call_local()
@@ -135,3 +137,21 @@ def test_an_anonymous_form_keeps_no_trace_of_when_someone_was_still_missing(admi
     assert [reminder.subject_id for reminder in kept] == [family.younger.id]
     assert {delivery.form_id.hex for delivery in Delivery.objects.all()} == {named}
     assert Reminder.objects.count() == 3
+
+
+def test_reminding_on_an_anonymous_form_tells_nobody_else_who_is_missing(admin, family, settings, mailoutbox):
+    settings.EMAIL_URL = "memorymail://"
+    for pupil in (family.elder, family.younger):
+        Person.objects.filter(id=pupil.id).update(email=f"pupil{pupil.id}@example.com")
+    form = ask_pupils(admin, anonymous=True)
+    family.elder.answer(form)
+
+    first = ok(remind(admin, form))
+    listed = ok(admin.get("admin/form-access/deliveries"))["items"]
+    send_due()
+    prune.call_local()
+
+    assert (first["missing"], first["reminded"], ok(remind(admin, form))["reminded"]) == (2, 2, 0)
+    assert [mail.to for mail in mailoutbox] == [[f"pupil{family.younger.id}@example.com"]]
+    assert listed == reminded_of(family.mother) == reminded_of(family.elder) == []
+    assert reminded_of(family.younger) == [family.younger.person.name]

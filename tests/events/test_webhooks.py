@@ -6,6 +6,7 @@ from standardwebhooks import Webhook
 
 from answers.actions.submit import checked_answer, store_answers
 from answers.signals import answers_changed
+from answers.tasks import release_held_answers
 from events.models import Delivery
 from forms_app.models import Form
 from identity.models import RegisteredApp
@@ -190,7 +191,11 @@ def test_an_anonymous_answer_is_delivered_and_recorded_with_no_person_or_hour(
     anonymous = admin.publish(settings={"anonymous": True})
     ok(admin.grant(anonymous, app, subscribe=True))
     student.answer(anonymous, note="x")
+    release_held_answers.call_local()
+    assert not Delivery.objects.exists()
 
+    ok(admin.post(f"admin/forms/{anonymous}/disable"))
+    release_held_answers.call_local()
     send_due()
 
     event = receiver.posts[0].json

@@ -91,7 +91,8 @@ def test_a_field_made_sensitive_later_is_masked_in_old_answers_too(admin, studen
 def test_an_anonymous_answer_has_no_person_and_only_its_day(admin, student):
     form = admin.publish(settings={"anonymous": True})
     student.answer(form, note="好")
-    people = ["$submitter", "$subject", "$submitterId", "$subjectId", "$subjectClass", "$subjectNumber"]
+    ok(admin.post(f"admin/forms/{form}/disable"))
+    people = ["$submitter", "$subject", "$submitterId", "$subjectId", "$subjectNumber"]
 
     [_header, row] = exported_csv(admin, form, columns=["note", "$submitTime", *people])
 

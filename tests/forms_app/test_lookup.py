@@ -1,8 +1,7 @@
-"""Shadowing, and who may fill a form."""
+"""Shadowing."""
 
 import pytest
 
-from formcenter.errors import Forbidden
 from forms_app.lookup import (
     FormNotFound,
     FormRef,
@@ -10,12 +9,9 @@ from forms_app.lookup import (
     find_form,
     form_by_code,
     published_forms,
-    require_audience,
     unshadowed,
 )
 from forms_app.models import Form
-from forms_app.schema import Schema
-from identity.roles import Module, Role
 from tests.callers import ok
 from tests.forms_app.drafting import draft
 
@@ -79,18 +75,3 @@ def test_current_versions_have_the_published_name(admin):
     ok(admin.change(form, name="草稿"))
 
     assert [version.name for version in current_versions(published_forms(admin.school_id))] == ["二"]
-
-
-@pytest.mark.parametrize(("audience", "roles"), [("TEACHER", {1, 2, 7}), ("STUDENT", {3}), ("PARENT", {4})])
-def test_an_audience_covers_its_roles_and_those_who_manage(person, audience, roles):
-    schema = Schema.build(1, "", "", [audience], [])
-
-    def may_fill(caller):
-        try:
-            require_audience(caller.viewer, schema)
-        except Forbidden:
-            return False
-        return True
-
-    assert {role for role in Role if may_fill(person(role))} == roles
-    assert {each for each in Module if may_fill(person(modules=[each]))} == {Module.FORMS, Module.DATA}

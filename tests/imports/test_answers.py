@@ -54,7 +54,7 @@ def values(caller, form):
 
 @pytest.mark.parametrize("file_format", ["xlsx", "csv"])
 def test_an_export_imports_back_to_the_same_values(admin, student, file_format):
-    source, copy = admin.publish(*every_field()), admin.publish(*every_field())
+    source, copy = (admin.publish(*every_field(), settings={"staffFill": True}) for _ in "ab")
     good = [{each.key: value} for each in IN_A_CELL for value in each.good]
     assert {each.key for each in ANSWERABLE if each.field().fits_cell} == {"person"}.union(*good)
 

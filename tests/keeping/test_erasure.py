@@ -11,6 +11,7 @@ from answers.models import Answer, Draft, Ledger, Tally, Upload
 from identity.models import AuditEntry, Membership, Person
 from identity.roles import Role
 from tests.callers import Caller, ids, ok, refusal
+from tests.events.families import seat
 from tests.factories import MembershipFactory
 from tests.keeping.traces import erase, feed, run, save_draft, webhooks
 
@@ -63,6 +64,7 @@ def test_on_request_it_goes_too(admin, form, family):
 
 
 def test_other_answers_and_drafts_stop_naming_them_now_and_in_their_history(admin, form, family, student):
+    seat("一班", student, family.pupil, family.sibling)
     gone, stays = family.pupil.id, family.sibling.id
     both, alone, once = (student.answer(form, friends=named) for named in ([gone, stays], [gone], [gone]))
     ok(admin.post("admin/data/edit", answerId=once, values={"friends": [stays]}))
@@ -82,6 +84,7 @@ def test_other_answers_and_drafts_stop_naming_them_now_and_in_their_history(admi
 def test_no_digest_is_left_to_test_a_guess_against_and_a_retry_still_counts_once(
     admin, form, family, student
 ):
+    seat("一班", student, family.pupil)
     send = partial(student.submit, form, {"friends": [family.pupil.id]}, requestId="r")
     first = ok(send())
 
@@ -134,6 +137,7 @@ def test_seats_counts_and_progress_follow(admin, form, family, student):
 
 def test_a_large_forms_counters_forget_them_too(admin, form, family, student, monkeypatch):
     monkeypatch.setattr(tallies, "STRETCH", 3)
+    seat("一班", student, family.pupil)
     family.pupil.answer(form, by="train")
     student.answer(form, by="bus", friends=[family.pupil.id])
     ok(admin.post("admin/data/delete", answerId=family.pupil.answer(form, by="bus")))
@@ -160,6 +164,7 @@ def test_a_file_goes_unless_another_answer_still_holds_it(admin, form, family):
 
 
 def test_a_roster_loses_them_but_never_becomes_everyone(admin, family):
+    seat("一班", student, family.pupil, family.sibling)
     gone, stays = family.pupil.id, family.sibling.id
     pair, single = (admin.publish(settings={"roster": {"people": each}}) for each in ([gone, stays], [gone]))
 

@@ -9,7 +9,7 @@ from django.db import connection, models
 from django.utils import timezone
 
 from answers.models import Answer, AnswerEvent, Upload
-from identity.models import Person
+from identity.models import GradeHead, Person
 from identity.roles import Module, Role
 from keeping import leftovers
 from keeping.tasks import sweep_expired
@@ -40,7 +40,9 @@ def everywhere(admin, person, form, family, settings):
     them.person.memberships.update(number=MARKER)
     guard(them, family.pupil)
     guard(family.mother, them)
-    seat("示例班", them)
+    seat("示例班", them, family.sibling)
+    GradeHead.objects.create(school_id=them.school_id, grade="高一", person=them.person)
+    ok(admin.share(form, (them, "read")))
     assert ok(remind(admin, form))["emails"]
 
     held, replaced, _loose = (them.upload(f"{MARKER}.txt", MARKER.encode()) for _ in "abc")

@@ -69,6 +69,11 @@ def furnish():
     save_draft(absent, form, {"text": "写到一半"})
     poll = admin.publish(audience=["STUDENT"], settings={"anonymous": True, "oncePer": "subject"})
     pupil.answer(poll, note="匿名")
+    ok(admin.post(f"admin/forms/{poll}/disable"))
+    admin.rows(poll)  # releases it
+    ok(admin.post(f"admin/forms/{poll}/enable"))
+    pupil.answer(admin.publish(settings={"anonymous": True}), note="尚未放出")
+    ok(admin.share(form, (admin, "manage")))
     ok(remind(admin, poll))
     with patch.object(tallies, "STRETCH", 2):
         tallies.advance(Ledger.objects.get(form__uuid=form))
@@ -113,7 +118,7 @@ def _questions(admin, absent, app, form, poll, answers, files):
     days = [{"field": "$submitTime", "op": "range", "from": "2020-01-01"}]
     reads = [
         *((f"admin/{path}", {}) for path in ("forms", "dicts/lunch", "apps", "classes")),
-        *((f"admin/forms/{form}{path}", {}) for path in ("", "/versions", "/versions/1")),
+        *((f"admin/forms/{form}{path}", {}) for path in ("", "/shares", "/versions", "/versions/1")),
         *((f"admin/form-access/{path}", this) for path in ("owner", "grants", "deliveries")),
         *((f"admin/data/{path}", {"answerId": each}) for path in ("detail", "log") for each in answers),
         *((f"file/{each}", {}) for each in files),
