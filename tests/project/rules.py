@@ -1,11 +1,12 @@
 """Who may use each URL. Every call here is valid, so only who makes it decides whether it succeeds."""
 
 import json
+from dataclasses import dataclass
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
-from tests.project.world import ENDPOINT, STANDING, Call, Who
+from tests.project.world import CLASS_SECRET, ENDPOINT, SECRET, SENSITIVE, STAFF_SECRET, STANDING, Call, Who
 
 ANYONE = set(Who)
 PEOPLE = set(STANDING)
@@ -20,9 +21,45 @@ DICTS = ROOT | {Who.DICT_KEEPER}
 DATA = ROOT | {Who.READER, Who.NARROW_READER}
 IN_SCOPE = DATA - {Who.NARROW_READER}
 STATS = DATA | {Who.ANALYST}
-CONSOLE = ADMINS | FORMS | DICTS | STATS | ELSEWHERE
-FILLERS = {Who.AUTHOR, Who.STUDENT} | FORMS | DATA
-MAY_SEE_THE_ANSWER = IN_SCOPE | {Who.AUTHOR, Who.APP}
+CLASS_TEACHERS = {Who.CLASS_TEACHER, Who.OTHER_CLASS_TEACHER}
+AUTHORS = FORMS | CLASS_TEACHERS
+FAMILY = {Who.SUBJECT, Who.GUARDIAN}
+FILLERS = {Who.AUTHOR, Who.STUDENT, Who.SUBJECT} | FORMS | DATA
+
+
+@dataclass(frozen=True)
+class Relations:
+    """Who has more on one form than their modules give. Each level includes those before it."""
+
+    count: set
+    read: set
+    handle: set
+    manage: set
+    own: set
+    """Those who read its answer with no right at all."""
+
+
+SURVEY = Relations(
+    count={Who.MANAGER, Who.HANDLE_SHARE, Who.READ_SHARE, Who.COUNT_SHARE},
+    read={Who.MANAGER, Who.HANDLE_SHARE, Who.READ_SHARE},
+    handle={Who.MANAGER, Who.HANDLE_SHARE},
+    manage={Who.MANAGER},
+    own={Who.AUTHOR},
+)
+CLASS_FORM = Relations(*[{Who.CLASS_TEACHER}] * 4, own=FAMILY | {Who.CLASS_TEACHER})
+STAFF_FORM = Relations(*[set()] * 4, own=ROOT)
+
+DESIGNERS = AUTHORS | SURVEY.manage
+CONSOLE = ADMINS | DESIGNERS | DICTS | STATS | SURVEY.count | ELSEWHERE
+RELATED = CLASS_TEACHERS | FAMILY | {Who.STUDENT, Who.MANAGER, Who.ADMIN, Who.DESIGNER} | DATA
+"""Those who try the class form and the staff form as well."""
+MAY_SEE = {
+    SECRET: IN_SCOPE | SURVEY.read | SURVEY.own | {Who.APP},
+    SENSITIVE: IN_SCOPE | SURVEY.handle | SURVEY.own | {Who.APP},
+    CLASS_SECRET: IN_SCOPE | CLASS_FORM.own,
+    STAFF_SECRET: IN_SCOPE,
+}
+"""No reply to anyone else may hold that text."""
 
 
 def get(path, **query):
@@ -41,13 +78,17 @@ def post_fields(path, **fields):
     return Call("POST", path, {}, encode_multipart(BOUNDARY, fields), MULTIPART_CONTENT)
 
 
+def sheet():
+    return SimpleUploadedFile("a.csv", b"Name,Age\nA,7")
+
+
 def session_calls(our):
     return [
         (get("/health"), ANYONE),
         (get("/api/form/me"), PEOPLE),
         (post("/api/form/me/school", schId=our.school), PEOPLE - ELSEWHERE),
         (get("/api/form/people", keyword="示例"), PEOPLE),
-        (get("/api/form/admin/classes"), FORMS | STATS | ELSEWHERE),
+        (get("/api/form/admin/classes"), DESIGNERS | STATS | SURVEY.count | ELSEWHERE),
     ]
 
 
@@ -56,49 +97,38 @@ def filling_calls(our):
     return [
         (get(f"{at}/todo"), PEOPLE),
         (get(f"{at}/reminders"), PEOPLE),
-        (get(f"{at}/resolve", **form), FILLERS),
+        (get(f"{at}/resolve", **form), FILLERS | SURVEY.handle),
         (post(f"{at}/answer/submit", **form, values={"note": "new"}), FILLERS),
+        (
+            post(f"{at}/answer/submit", **form, values={}, subjectId=our.subject),
+            FORMS | DATA | SURVEY.handle | {Who.SUBJECT},
+        ),
         (get(f"{at}/answer/mine"), PEOPLE),
-        (get(f"{at}/answer/detail", answerId=our.answer), {Who.AUTHOR}),
         (post(f"{at}/answer/edit", answerId=our.answer, values={"note": "changed"}), {Who.AUTHOR}),
         (post(f"{at}/answer/withdraw", answerId=our.answer), {Who.AUTHOR}),
         (get(f"{at}/answer/draft", **form), PEOPLE - ELSEWHERE),
         (send("PUT", f"{at}/answer/draft", form, values={"note": "half"}, version=1), FILLERS),
         (send("DELETE", f"{at}/answer/draft", form), PEOPLE - ELSEWHERE),
         (post_fields(f"{at}/file/upload", file=SimpleUploadedFile("a.txt", b"a")), PEOPLE),
-        (get(f"{at}/file/{our.file}"), IN_SCOPE | {Who.AUTHOR}),
     ]
 
 
 def definition_calls(our):
     forms, dicts, apps = (f"/api/form/admin/{name}" for name in ("forms", "dicts", "apps"))
-    form, new = f"{forms}/{our.form}", {"code": "new", "name": "新的"}
+    new = {"code": "new", "name": "新的"}
     items = [{"value": "a", "label": "甲"}]
     return [
-        (get(forms), FORMS | ELSEWHERE),
+        (get(forms), DESIGNERS | ELSEWHERE),
         (post(forms, **new, audience=["STUDENT"], groups=our.groups), FORMS | ELSEWHERE),
-        (post(f"{forms}/validate", groups=our.groups), FORMS | ELSEWHERE),
+        (post(f"{forms}/validate", groups=our.groups), DESIGNERS | ELSEWHERE),
         (post(f"{forms}/import", new, **our.definition), FORMS | ELSEWHERE),
-        (get(f"{forms}/from-sheet/template", kind="xlsform"), FORMS | ELSEWHERE),
-        *(
-            (post_fields(path, file=SimpleUploadedFile("a.csv", b"Name,Age\nA,7")), FORMS | ELSEWHERE)
-            for path in (f"{forms}/from-sheet", f"{forms}/from-sheet/preview")
-        ),
-        (get(f"{forms}/choices"), FORMS | ELSEWHERE),
-        (get(f"{forms}/templates"), FORMS | ELSEWHERE),
-        (get(form), FORMS),
-        (send("PATCH", form, revision=our.revision, name="改名"), FORMS),
-        (send("DELETE", form), FORMS),
-        (post(f"{form}/publish"), FORMS),
-        (post(f"{form}/disable"), FORMS),
+        (get(f"{forms}/from-sheet/template", kind="xlsform"), DESIGNERS | ELSEWHERE),
+        (post_fields(f"{forms}/from-sheet", file=sheet()), FORMS | ELSEWHERE),
+        (post_fields(f"{forms}/from-sheet/preview", file=sheet()), AUTHORS | ELSEWHERE),
+        (get(f"{forms}/choices"), DESIGNERS | ELSEWHERE),
+        (get(f"{forms}/templates"), DESIGNERS | ELSEWHERE),
         (post(f"{forms}/{our.disabled}/enable"), FORMS),
         (post(f"{forms}/{our.deleted}/restore"), FORMS),
-        (post(f"{form}/copy", **new), FORMS),
-        (get(f"{form}/versions"), FORMS),
-        (get(f"{form}/versions/1"), FORMS),
-        (get(f"{form}/diff"), FORMS),
-        (get(f"{form}/definition"), FORMS),
-        (get("/api/form/admin/filterFields", formUuid=our.form), FORMS),
         (get(dicts), DICTS | ELSEWHERE),
         (post(dicts, **new, items=items), DICTS | ELSEWHERE),
         (get(f"{dicts}/colours"), DICTS),
@@ -110,30 +140,86 @@ def definition_calls(our):
     ]
 
 
-def answer_calls(our):
-    at, form, answer = "/api/form/admin/data", {"formUuid": our.form}, {"answerId": our.answer}
+def design_calls(our, its, related):
+    """Where a form has a manager, others with the module may only look and copy."""
+    form, look = f"/api/form/admin/forms/{its.form}", FORMS | related.manage
+    design = ROOT | related.manage if related.manage else FORMS
     return [
-        (post(f"{at}/list", **form), DATA),
-        (get(f"{at}/filterFields", **form), STATS),
-        (post(f"{at}/stats", **form, field="colour"), STATS),
-        (post(f"{at}/report", **form), STATS),
-        (get(f"{at}/forms"), STATS | ELSEWHERE),
-        (get(f"{at}/schema", **form), STATS),
-        (get(f"{at}/progress", **form), STATS),
-        (get(f"{at}/missing", **form), DATA),
-        (post(f"{at}/remind", **form), DATA),
-        (get(f"{at}/detail", **answer), IN_SCOPE),
-        (get(f"{at}/log", **answer), IN_SCOPE),
-        (post(f"{at}/edit", **answer, values={"note": "changed"}), IN_SCOPE),
-        (post(f"{at}/status", **answer, status="done"), IN_SCOPE),
-        (post(f"{at}/delete", **answer), IN_SCOPE),
-        (post(f"{at}/restore", answerId=our.binned), IN_SCOPE),
-        (post(f"{at}/batch", answerIds=[our.answer], action="delete"), DATA | ELSEWHERE),
-        (post(f"{at}/export", **form, format="csv"), DATA),
-        (post(f"{at}/export/attachments", **form), DATA),
-        (get(f"{at}/export/columns", **form), DATA),
-        (post(f"{at}/export/stats", **form, format="csv"), STATS),
-        (post(f"{at}/export/missing", **form, format="csv"), DATA),
+        (get(form), look),
+        (get(f"{form}/versions"), look),
+        (get(f"{form}/versions/1"), look),
+        (get(f"{form}/diff"), look),
+        (get(f"{form}/definition"), look),
+        (get(f"{form}/readers"), look),
+        (get("/api/form/admin/filterFields", formUuid=its.form), look),
+        (post(f"{form}/copy", code="new", name="新的"), look & AUTHORS),
+        (send("PATCH", form, revision=its.revision, name="改名"), design),
+        (send("DELETE", form), design),
+        (post(f"{form}/publish"), design),
+        (post(f"{form}/disable"), design),
+        (get(f"{form}/shares"), ROOT | related.manage),
+        (
+            send("PUT", f"{form}/shares", items=[{"userId": our.teacher, "access": "read"}]),
+            ROOT | related.manage,
+        ),
+    ]
+
+
+def answer_calls(its, related):
+    at, form, answer = "/api/form/admin/data", {"formUuid": its.form}, {"answerId": its.answer}
+    count, read, handle = STATS | related.count, DATA | related.read, DATA | related.handle
+    read_it, handle_it = IN_SCOPE | related.read, IN_SCOPE | related.handle
+    return [
+        (get(f"{at}/schema", **form), count),
+        (get(f"{at}/filterFields", **form), count),
+        (post(f"{at}/stats", **form, field="colour"), count),
+        (post(f"{at}/report", **form), count),
+        (get(f"{at}/progress", **form), count),
+        (post(f"{at}/export/stats", **form, format="csv"), count),
+        (post(f"{at}/list", **form), read),
+        (get(f"{at}/missing", **form), read),
+        (post(f"{at}/export", **form, format="csv"), read),
+        (post(f"{at}/export/attachments", **form), read),
+        (get(f"{at}/export/columns", **form), read),
+        (post(f"{at}/export/missing", **form, format="csv"), read),
+        (post(f"{at}/remind", **form), handle),
+        (get(f"{at}/detail", **answer), read_it),
+        (get(f"{at}/log", **answer), read_it),
+        (post(f"{at}/edit", **answer, values={"note": "changed"}), handle_it),
+        (post(f"{at}/status", **answer, status="done"), handle_it),
+        (post(f"{at}/delete", **answer), handle_it),
+        (post(f"{at}/restore", answerId=its.binned), handle_it),
+        (get("/api/form/answer/detail", **answer), related.own),
+        (get(f"/api/form/file/{its.file}"), read_it | related.own),
+    ]
+
+
+def survey_calls(our):
+    at = "/api/form/admin/data"
+    return [
+        *design_calls(our, our, SURVEY),
+        *answer_calls(our, SURVEY),
+        (get(f"{at}/forms"), STATS | SURVEY.count | ELSEWHERE),
+        (post(f"{at}/batch", answerIds=[our.answer], action="delete"), DATA | SURVEY.handle | ELSEWHERE),
+    ]
+
+
+def telling_calls(our):
+    """Calls of the table again, with arguments that take a stronger right."""
+    at, form, answer = "/api/form/admin/data", {"formUuid": our.form}, {"answerId": our.answer}
+    read, reveal = DATA | SURVEY.read, DATA | SURVEY.handle
+    return [
+        (post(f"{at}/stats", **form, field="note"), read),
+        (
+            post(f"{at}/stats", **form, filters=[{"field": "$subjectId", "op": "eq", "value": our.subject}]),
+            read,
+        ),
+        (post(f"{at}/stats", **form, field="health"), reveal),
+        (post(f"{at}/list", **form, filters=[{"field": "health", "op": "prefix", "value": "only"}]), reveal),
+        (post(f"{at}/list", **form, reveal=True), reveal),
+        (post(f"{at}/export", **form, format="csv", reveal=True), reveal),
+        (get(f"{at}/detail", **answer, reveal="true"), IN_SCOPE | SURVEY.handle),
+        (get(f"{at}/log", **answer, reveal="true"), IN_SCOPE | SURVEY.handle),
     ]
 
 
@@ -147,12 +233,12 @@ def import_calls(our):
 
     return [
         (get(f"{at}/template", kind="people"), ADMINS | ELSEWHERE),
-        (get(f"{at}/template", kind="answers", target=our.form), DATA),
+        (get(f"{at}/template", kind="answers", target=our.form), DATA | SURVEY.handle),
         (get(f"{at}/template", kind="dictionary", target="colours"), DICTS | ELSEWHERE),
         (upload("people", "", "number\n1"), ADMINS | ELSEWHERE),
-        (upload("answers", our.form, "note\na"), DATA),
+        (upload("answers", our.form, "note\na"), DATA | SURVEY.handle),
         (upload("dictionary", "colours", "label\na"), DICTS | ELSEWHERE),
-        (get(at), ADMINS | DATA | DICTS | ELSEWHERE),
+        (get(at), ADMINS | DATA | SURVEY.handle | DICTS | ELSEWHERE),
         (get(previewed), ROOT),
         (post(f"{previewed}/match", headerRow=1, columns=["note"]), ROOT),
         (post(f"{previewed}/check"), ROOT),
@@ -195,12 +281,35 @@ def api_rules(our):
         session_calls,
         filling_calls,
         definition_calls,
-        answer_calls,
+        survey_calls,
         import_calls,
         access_calls,
         signed_calls,
     )
     return [rule for topic in topics for rule in topic(our)]
+
+
+def other_form_rules(world):
+    """The calls on one form again, for a class form and for a form with no shares."""
+    our, ours, staffs = world.things, world.class_form(), world.staff_form()
+    return [
+        *design_calls(our, ours, CLASS_FORM),
+        *answer_calls(ours, CLASS_FORM),
+        *design_calls(our, staffs, STAFF_FORM),
+        *answer_calls(staffs, STAFF_FORM),
+        (get("/api/form/answer/mine"), PEOPLE),
+        (get("/api/form/todo"), PEOPLE),
+    ]
+
+
+def class_form_making(our, class_id):
+    """Each way to make a form, with a roster."""
+    forms, new = "/api/form/admin/forms", {"code": "new", "name": "新的", "classes": [class_id]}
+    return [
+        post(forms, **new, audience=["STUDENT"], groups=our.groups),
+        post(f"{forms}/import", new, **our.definition),
+        post_fields(f"{forms}/from-sheet", file=sheet(), classes=[class_id]),
+    ]
 
 
 def page_rules(our):
@@ -222,16 +331,16 @@ def page_rules(our):
         (get(f"/f/u/{our.form}"), PEOPLE),
         (get(f"/a/{our.answer}"), PEOPLE),
         (get("/admin/school"), PEOPLE),
-        (get("/admin/forms"), FORMS | ELSEWHERE),
-        (get("/admin/forms/preview"), FORMS | ELSEWHERE),
-        (get(f"/admin/forms/{our.form}"), FORMS),
-        (get(f"/admin/forms/{our.form}/qr.png"), FORMS),
+        (get("/admin/forms"), DESIGNERS | ELSEWHERE),
+        (get("/admin/forms/preview"), DESIGNERS | ELSEWHERE),
+        (get(f"/admin/forms/{our.form}"), FORMS | SURVEY.manage),
+        (get(f"/admin/forms/{our.form}/qr.png"), FORMS | SURVEY.manage),
         (get("/admin/dicts"), DICTS | ELSEWHERE),
         (get("/admin/apps"), ADMINS | ELSEWHERE),
-        (get("/admin/import"), CONSOLE - {Who.ANALYST}),
-        (get("/admin/data"), DATA | ELSEWHERE),
-        (get("/admin/data/progress"), DATA | ELSEWHERE),
-        (get("/admin/stats"), STATS | ELSEWHERE),
+        (get("/admin/import"), ADMINS | AUTHORS | DICTS | DATA | SURVEY.handle | ELSEWHERE),
+        (get("/admin/data"), DATA | SURVEY.read | ELSEWHERE),
+        (get("/admin/data/progress"), STATS | SURVEY.count | ELSEWHERE),
+        (get("/admin/stats"), STATS | SURVEY.count | ELSEWHERE),
         (get("/admin/"), CONSOLE),
         (get("/admin/jsi18n/"), CONSOLE),
         (get("/admin/password_change/done/"), CONSOLE),

@@ -5,12 +5,23 @@ from dataclasses import replace
 
 import pytest
 from django.apps import apps
-from django.db import connection
+from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
 
-from tests.project.rules import CONSOLE_LISTS, MAY_SEE_THE_ANSWER, api_rules, get, page_rules, post_fields
-from tests.project.world import SECRET, Who, undone
+from tests.project.rules import (
+    CONSOLE_LISTS,
+    MAY_SEE,
+    RELATED,
+    api_rules,
+    class_form_making,
+    get,
+    other_form_rules,
+    page_rules,
+    post_fields,
+    telling_calls,
+)
+from tests.project.world import Who, strongest, undone
 
 API = ("api/", "oapi/", "health")
 REDIRECTS = {"/login", "/logout", "/language", "/admin/login/", "/admin/logout/", "/admin/password_change/"}
@@ -51,12 +62,13 @@ def console_calls(world, listed):
 
 def judge(world, who, call, allowed):
     """What is wrong with the reply, if anything."""
+    reset_queries()  # a full log would hide the writes
     with undone(), CaptureQueriesContext(connection) as queries:
         reply = world.send(who, call.method, call.target, call.body, call.content_type)
         wrote = any(WRITE.match(query["sql"]) for query in queries)
     location, status = reply.get("Location", ""), reply.status_code
     to_login = status == 302 and location.partition("?")[0] == "/login"
-    if SECRET.encode() in reply.whole and who not in MAY_SEE_THE_ANSWER:
+    if any(text.encode() in reply.whole and who not in readers for text, readers in MAY_SEE.items()):
         return "shows the answer"
     if allowed:
         is_redirect = status == 302 and call.path in REDIRECTS
@@ -76,8 +88,10 @@ def judge(world, who, call, allowed):
 
 
 def faults_for(world, who, rules):
-    found = {f"{call.method} {call.path}": judge(world, who, call, who in allowed) for call, allowed in rules}
-    return "\n".join(f"{call} {fault}" for call, fault in found.items() if fault)
+    found = ((call, judge(world, who, call, who in allowed)) for call, allowed in rules)
+    return "\n".join(
+        f"{call.method} {call.target} {call.body[:120]} {fault}" for call, fault in found if fault
+    )
 
 
 def test_every_url_has_a_rule(world):
@@ -99,13 +113,37 @@ def test_every_url_has_a_rule(world):
 
 @pytest.mark.parametrize("who", Who, ids=lambda who: who.name.lower())
 def test_each_caller_gets_what_the_table_says_and_no_more(world, who):
-    rules = api_rules(world.things) + page_rules(world.things)
+    rules = api_rules(world.things) + telling_calls(world.things) + page_rules(world.things)
     for listed, allowed in CONSOLE_LISTS.items():
         rules.append((get(f"/admin/{listed}/"), allowed))
         if who not in allowed:
             rules += [(call, allowed) for call in console_calls(world, listed)]
 
     assert not (faults := faults_for(world, who, rules)), faults
+
+
+def test_a_relation_holds_on_its_own_form_alone(world, subtests):
+    rules = other_form_rules(world)
+
+    for who in sorted(RELATED, key=lambda who: who.value):
+        with subtests.test(who.name):
+            assert not (faults := faults_for(world, who, rules)), faults
+
+
+def test_a_class_teacher_makes_forms_for_her_own_class_alone(world):
+    rules = [(call, {Who.CLASS_TEACHER}) for call in class_form_making(world.things, world.room.id.hex)]
+
+    for who in (Who.CLASS_TEACHER, Who.OTHER_CLASS_TEACHER, Who.MANAGER):
+        assert not (faults := faults_for(world, who, rules)), faults
+
+
+def test_each_secret_would_be_noticed(world):
+    rules = api_rules(world.things) + other_form_rules(world)
+    reads = [(call, allowed) for call, allowed in rules if call.path.endswith("/answer/detail")]
+
+    shown = b"".join(world.send(strongest(allowed), "GET", call.target).whole for call, allowed in reads)
+
+    assert [text for text in MAY_SEE if text.encode() not in shown] == []
 
 
 def test_naming_our_school_gets_an_outsider_nowhere(world):

@@ -10,13 +10,23 @@ from urllib.parse import urlencode
 from django.db import transaction
 from django.test import Client
 
-from identity.models import ClassMember, RegisteredApp, SchoolClass
+from identity.models import ClassMember, Guardianship, RegisteredApp, SchoolClass
 from identity.roles import Module, Role
 from tests.callers import App, Caller, ok
 from tests.factories import MembershipFactory, PersonFactory, SchoolFactory, field, groups, options
 from tests.imports.sheets import uploaded
 
 SECRET = "only-for-those-who-may-see-the-answer"
+SENSITIVE = "only-for-those-who-may-reveal"
+CLASS_SECRET = "only-for-those-who-may-see-the-class-form"
+STAFF_SECRET = "only-for-those-who-may-see-the-staff-form"
+FIELDS = [
+    field("note", searchable=True),
+    field("colour", "select", options=options("red", "blue"), searchable=True),
+    field("count", "number", searchable=True),
+    field("files", "upload"),
+    field("health", searchable=True, sensitive=True),
+]
 ENDPOINT = {"url": "http://127.0.0.1:9/hook", "secret": "whsec_" + base64.b64encode(bytes(24)).decode()}
 
 
@@ -30,11 +40,23 @@ class Who(Enum):
     AUTHOR = auto()
     """The student who sent the answer."""
     STUDENT = auto()
+    SUBJECT = auto()
+    """The student whom staff answered about, on the class form and on the staff form."""
     PARENT = auto()
+    GUARDIAN = auto()
+    """The subject's."""
     TEACHER = auto()
     LEADER = auto()
     BUREAU = auto()
     WORK_ACCOUNT = auto()
+    COUNT_SHARE = auto()
+    """This teacher and the next three have a share of the survey, and no module."""
+    READ_SHARE = auto()
+    HANDLE_SHARE = auto()
+    MANAGER = auto()
+    OTHER_CLASS_TEACHER = auto()
+    CLASS_TEACHER = auto()
+    """She made the class form."""
     ADMIN = auto()
     """A school admin with no module."""
     DESIGNER = auto()
@@ -52,14 +74,20 @@ def strongest(callers):
     return max(callers, key=lambda who: who.value, default=Who.SUPER_ADMIN)
 
 
+SHARES = {Who.COUNT_SHARE: "count", Who.READ_SHARE: "read", Who.HANDLE_SHARE: "handle", Who.MANAGER: "manage"}
 STANDING = {
     Who.AUTHOR: (Role.STUDENT, []),
     Who.STUDENT: (Role.STUDENT, []),
+    Who.SUBJECT: (Role.STUDENT, []),
     Who.PARENT: (Role.PARENT, []),
+    Who.GUARDIAN: (Role.PARENT, []),
     Who.TEACHER: (Role.TEACHER, []),
     Who.LEADER: (Role.LEADER, []),
     Who.BUREAU: (Role.BUREAU, []),
     Who.WORK_ACCOUNT: (Role.WORK_ACCOUNT, []),
+    **dict.fromkeys(SHARES, (Role.TEACHER, [])),
+    Who.OTHER_CLASS_TEACHER: (Role.TEACHER, [Module.CLASS_FORMS]),
+    Who.CLASS_TEACHER: (Role.TEACHER, [Module.CLASS_FORMS]),
     Who.ADMIN: (Role.SCHOOL_ADMIN, []),
     Who.DESIGNER: (Role.TEACHER, [Module.FORMS]),
     Who.DICT_KEEPER: (Role.TEACHER, [Module.DICTS]),
@@ -100,9 +128,10 @@ class World:
             person = PersonFactory(super_admin=who is Who.SUPER_ADMIN)
             MembershipFactory(school=school, person=person, roles=[role], modules=modules)
             self.people[who] = Caller(person, school.id)
-        room = SchoolClass.objects.create(school=self.school, name="示例班")
-        for who in (Who.AUTHOR, Who.STUDENT):
-            ClassMember.objects.create(school_class=room, person=self.people[who].person, teaches=False)
+        self.room = self._class("示例班", Who.CLASS_TEACHER, Who.AUTHOR, Who.STUDENT, Who.SUBJECT)
+        self._class("别的班", Who.OTHER_CLASS_TEACHER)
+        guardian, subject = self.people[Who.GUARDIAN].person, self.people[Who.SUBJECT].person
+        Guardianship.objects.create(school=self.school, guardian=guardian, pupil=subject)
         self.apps = {
             who: App(RegisteredApp.objects.create(key=key, name=key).key)
             for who, key in ((Who.APP, "svc-hall"), (Who.OTHER_APP, "flow-center"))
@@ -120,15 +149,40 @@ class World:
         reply.whole = reply.getvalue()
         return reply
 
+    def class_form(self):
+        """The subject and their guardian may read it."""
+        teacher, settings = self.people[Who.CLASS_TEACHER], {"guardiansSee": True}
+        form = teacher.publish(*FIELDS, audience=["STUDENT"], classes=[self.room.id.hex], settings=settings)
+        return self._answered(form, teacher, self.people[Who.SUBJECT], CLASS_SECRET, CLASS_SECRET)
+
+    def staff_form(self):
+        """It has no shares, and neither the subject nor their guardian may read it."""
+        root = self.people[Who.SUPER_ADMIN]
+        form = root.publish(*FIELDS, audience=["TEACHER"])
+        return self._answered(form, root, self.people[Who.SUBJECT], STAFF_SECRET, STAFF_SECRET)
+
+    def _class(self, name, teacher, *pupils):
+        room = SchoolClass.objects.create(school=self.school, name=name)
+        for who in (teacher, *pupils):
+            ClassMember.objects.create(
+                school_class=room, person=self.people[who].person, teaches=who is teacher
+            )
+        return room
+
+    def _answered(self, form, submitter, subject, secret, sensitive):
+        root, file = self.people[Who.SUPER_ADMIN], submitter.upload("note.txt", secret.encode())
+        values = {"note": secret, "colour": "red", "count": 1, "files": [file], "health": sensitive}
+        answer, binned = (ok(submitter.submit(form, values, subjectId=subject.id))["answerId"] for _ in "ab")
+        ok(root.post("admin/data/delete", answerId=binned))
+        revision = ok(root.get(f"admin/forms/{form}"))["revision"]
+        return SimpleNamespace(form=form, revision=revision, answer=answer, binned=binned, file=file["id"])
+
     def _furnish(self, root, author, app):
         ok(root.post("admin/dicts", code="colours", name="颜色", items=options("red", "blue")))
-        fields = [
-            field("note", searchable=True),
-            field("colour", "select", options=options("red", "blue"), searchable=True),
-            field("count", "number", searchable=True),
-            field("files", "upload"),
-        ]
-        form = root.publish(*fields, code="survey", audience=["STUDENT"], settings={"allowEdit": True})
+        shares = [{"userId": self.people[who].id, "access": access} for who, access in SHARES.items()]
+        form = root.publish(
+            *FIELDS, code="survey", audience=["STUDENT"], settings={"allowEdit": True}, shares=shares
+        )
         disabled, deleted = root.publish(), root.publish()
         ok(root.post(f"admin/forms/{disabled}/disable"))
         ok(root.call("DELETE", f"admin/forms/{deleted}"))
@@ -137,25 +191,21 @@ class World:
         ok(root.call("PUT", "admin/form-access/endpoint", {"appKey": app.key, **ENDPOINT}))
         ok(root.grant(form, app, subscribe=True))
 
-        file = author.upload("note.txt", SECRET.encode())
-        answer, binned = (author.answer(form, note=SECRET, colour="red", count=1, files=[file]) for _ in "ab")
-        ok(root.post("admin/data/delete", answerId=binned))
+        survey = self._answered(form, author, author, SECRET, SENSITIVE)
         people = uploaded(root, "people", "学号,姓名\n1,示例甲\n2,\n")["id"]
         ok(root.post(f"admin/imports/{people}/start", skipBadRows=True))
         return SimpleNamespace(
+            **vars(survey),
             previewed_import=uploaded(root, "answers", f"note\n{SECRET}", form)["id"],
             discarded_import=uploaded(root, "answers", "note\na", form)["id"],
             done_import=people,
             school=self.school.id,
-            form=form,
-            groups=groups(*fields),
-            revision=ok(root.get(f"admin/forms/{form}"))["revision"],
+            groups=groups(*FIELDS),
             definition=ok(root.get(f"admin/forms/{form}/definition")),
             disabled=disabled,
             deleted=deleted,
-            answer=answer,
-            binned=binned,
-            file=file["id"],
+            subject=self.people[Who.SUBJECT].id,
+            teacher=self.people[Who.TEACHER].id,
             app=app.key,
             delivery=ok(root.get("admin/form-access/deliveries", formUuid=form))["items"][0]["deliveryId"],
         )
