@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from identity.models import SchoolClass
+from identity.roles import Role
 from tests.callers import ok
 from tests.factories import field, options
 from tests.web.designer.steps import labelled
@@ -77,6 +78,23 @@ def test_an_anonymous_form_names_what_clashes_and_stays_anonymous(design, browse
     form.tab("设置")
     expect(labelled(form.page, "匿名")).to_be_disabled()
     assert form.saved()["settings"] == {"anonymous": True}
+
+
+def test_nobody_leaves_the_roster_of_an_anonymous_form_that_has_answers(
+    design, person, student, browser_errors
+):
+    browser_errors.allow("status of 409")
+    settings = {"anonymous": True, "roster": {"people": [student.id, person(Role.STUDENT).id]}}
+    form = design(field("a"), published=True, settings=settings)
+    student.answer(form.uuid, a="示例")
+    form.tab("设置")
+
+    press(form.page, "移除 示例学生")
+    expect(form.page.locator(".alerts")).to_contain_text("匿名")
+    press(form.page, "撤回这处改动")
+
+    expect(labelled(form.page, "移除 示例学生")).to_be_visible()
+    assert form.saved()["settings"] == settings
 
 
 def test_a_retention_period_counts_only_once_it_is_confirmed(design):

@@ -136,7 +136,7 @@ async function warnOfMissingManagers() {
   put(withoutManager, el(".notice.warn", {}, el("p", {}, warning), linkButton(label, href, { look: "small" }))).hidden = !total;
 }
 
-const searchLabel = ownClassesOnly ? gettext("Search by name") : gettext("Search by name or code");
+const searchLabel = ownClassesOnly ? pgettext("list of forms", "Search by name") : gettext("Search by name or code");
 const search = el("input.input", { type: "search", value: query.keyword, placeholder: searchLabel, "aria-label": searchLabel });
 search.addEventListener("input", debounced(() => narrow({ keyword: search.value.trim() }), 250));
 const statuses = [["", gettext("All")], ...Object.entries(STATUSES), [BIN, gettext("Bin")]];

@@ -122,7 +122,7 @@ loadInto(app, async () => {
   draft.tab = offered.find(([name]) => `#${name}` === location.hash)?.[0] ?? "questions";
   tabBar = tabs(gettext("Parts of the designer"), offered.map(([name, { label }]) => [name, label]), draft.tab, openTab);
   pageActions.before(status, tabBar);
-  put(pageActions, form.editable && [saveState, undoButton, redoButton], previewButton, mayOn(form, "share") && shareButton, form.editable && publishButton());
+  put(pageActions, form.editable && [saveState, undoButton, redoButton, previewButton], mayOn(form, "share") && shareButton, form.editable && publishButton());
 
   on("replace", () => openTab(draft.tab));
   on("problems", drawFormProblems);
