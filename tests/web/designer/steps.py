@@ -22,7 +22,7 @@ def start_from(page, name):
 def add_colleague(page, name, level=None):
     """In the share dialog."""
     dialog(page).get_by_role("searchbox").fill(name)
-    page.locator(".found-staff").get_by_role("button", name=name).click()
+    page.locator(".found-staff").get_by_role("button", name=name).dblclick()
     if level:
         labelled(page, f"{name}的权限").select_option(label=level)
 

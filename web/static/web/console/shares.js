@@ -125,6 +125,8 @@ function staffSearch(onPick, isTaken) {
       input.value = "";
       put(found);
       onPick(person);
+      // The dialog has just changed its shape, so a double tap's second half would land on something else.
+      document.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true, once: true });
     }
     const taken = isTaken(person.userId);
     const note = taken ? gettext("Already in the list") : person.number;
