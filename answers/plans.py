@@ -8,21 +8,26 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, assert_never
+from math import ceil
+from typing import Any, Self, TypeVar, assert_never
 
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import F, Model, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Left
 from django.db.models.lookups import Exact, IsNull
+from django.db.models.sql.datastructures import BaseTable
 
 from answers.criteria import Condition, Selection
 from answers.models import Answer, IndexEntry
-from answers.scope import Reach
+from answers.scope import Reach, Scope
 from forms_app.fields.terms import AnyOf, Between, StartsWith
+from identity.models import Person
 
 RARE = 1000
 """Fewer matches than this are cheap to fetch and sort."""
 WALK_FACTOR = 250
 """A walk gives up after this many rows for each one wanted."""
+PERSON_INDEXES = {"submitter_id": "answer_by_submitter", "subject_id": "answer_by_subject"}
 
 Row = TypeVar("Row", bound=Model)
 
@@ -38,6 +43,9 @@ class Span:
     def past(self, answer_id: int) -> "Span":
         return Span(True, self.above, answer_id) if self.descending else Span(False, answer_id, self.below)
 
+    def through(self, answer_id: int) -> "Span":
+        return self.split_before(answer_id - 1 if self.descending else answer_id + 1)[0]
+
     def split_before(self, answer_id: int) -> tuple["Span", "Span"]:
         if self.descending:
             return Span(True, answer_id, self.below), Span(True, self.above, answer_id + 1)
@@ -50,9 +58,8 @@ class Span:
 
 
 def first_ids(answers: QuerySet[Answer], branches: Iterable[Q], span: Span, limit: int) -> list[int]:
-    """One index range for each scope, merged here: an OR of them would scan the whole ledger."""
-    found = {each for branch in branches for each in span.ids(answers.filter(branch))[:limit]}
-    return sorted(found, reverse=span.descending)[:limit]
+    """One query for each scope, in the index of its people: an OR of them would scan the whole ledger."""
+    return _merged((_by_person(answers, branch) for branch in branches), span, limit)
 
 
 @dataclass(frozen=True)
@@ -66,7 +73,7 @@ class Plan:
         """The first matching ids. No query here touches the values."""
         driver, is_rare = self._driver or (None, False)
         if driver is None and not self._spans_many_days:
-            return first_ids(self._probed(self._candidates), self.reach.branches, span, limit)
+            return self._first_in_reach(span, limit)
         if driver and is_rare:
             return list(_sorted_ids(self._driven_by(driver), span).distinct()[:limit])
         found, rest = self._walk(driver, span, limit)
@@ -109,6 +116,14 @@ class Plan:
         """The index of days is not in id order, so a wide range of them is walked like a common filter."""
         return self.selection.is_dated and self.reach.is_whole and _capped_count(self._candidates) >= RARE
 
+    def _first_in_reach(self, span: Span, limit: int) -> list[int]:
+        answers, branches = self._probed(self._candidates), self.reach.branches
+        if self.reach.is_whole or self.selection.columns:  # a column has an index of its own
+            return _merged(map(answers.filter, branches), span, limit)
+        if pupils := self.reach.people.get(Scope.TEACHING_CLASS):
+            span = _filled_by(pupils, answers, span, limit)
+        return first_ids(answers, branches, span, limit)
+
     def _driven_by(self, driver: Condition) -> QuerySet[IndexEntry]:
         entries = self._with_columns(self.entries.filter(_matching(driver)), "answer")
         return self._probed(entries, "answer", but=driver)
@@ -147,6 +162,49 @@ class Plan:
                 entries = self.entries if _is_one_term(condition) else IndexEntry.objects.all()
                 rows = rows.filter(_has_row(entries.filter(_matching(condition), answer=OuterRef(column))))
         return rows
+
+
+def _merged(branches: Iterable[QuerySet[Answer]], span: Span, limit: int) -> list[int]:
+    found = {each for branch in branches for each in span.ids(branch)[:limit]}
+    return sorted(found, reverse=span.descending)[:limit]
+
+
+def _filled_by(pupils: Sequence[int], answers: QuerySet[Answer], span: Span, limit: int) -> Span:
+    """A near part of the span that still fills the page, so that not all of a class's answers are sorted.
+
+    Each pupil's answers are in id order, so a few of each show where half of the pupils have filled it.
+    """
+    each = min(limit, ceil(2 * limit / len(pupils)))
+    # Ordered by id alone, MySQL would sort all of the pupil's answers.
+    own = span.ids(_by_person(answers, Q(subject_id=OuterRef("id")))).order_by("subject_id", "id")
+    nth = (own.reverse() if span.descending else own)[each - 1 : each]
+    found = Person.objects.filter(id__in=pupils).values_list(Subquery(nth), flat=True)
+    edges, needed = sorted(filter(None, found), reverse=span.descending), ceil(limit / each)
+    return span.through(edges[needed - 1]) if len(edges) >= needed else span
+
+
+def _by_person(answers: QuerySet[Answer], people: Q) -> QuerySet[Answer]:
+    """For several people both databases would rather walk all answers in id order, however few match."""
+    [column] = people.referenced_base_fields & PERSON_INDEXES.keys()
+    rows, table = answers.filter(people), Answer._meta.db_table
+    rows.query.alias_map[table] = _IndexedTable(table, table, PERSON_INDEXES[column])
+    return rows
+
+
+class _IndexedTable(BaseTable):
+    """A table that must be read by one index. The ORM has no other way to say so."""
+
+    def __init__(self, table_name: str, alias: str, index: str) -> None:
+        super().__init__(table_name, alias)
+        self.index = index
+
+    def as_sql(self, compiler: Any, connection: BaseDatabaseWrapper) -> tuple[str, Any]:
+        table, parameters = super().as_sql(compiler, connection)
+        hint = f"FORCE INDEX ({self.index})" if connection.vendor == "mysql" else f"INDEXED BY {self.index}"
+        return f"{table} {hint}", parameters
+
+    def relabeled_clone(self, change_map: Any) -> Self:
+        return type(self)(self.table_name, change_map.get(self.table_alias, self.table_alias), self.index)
 
 
 def _sorted_ids(rows: QuerySet[Any], span: Span, column: str = "answer_id") -> QuerySet[Any, int]:

@@ -15,21 +15,30 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from urllib3 import HTTPConnectionPool
 
-from answers.actions.submit import checked_answer, store_answers
+from answers.actions.submit import answer_checker, store_answers
 from answers.backfill import tally_what_is_new
+from answers.permissions import Filler
 from benchmarks import survey
 from benchmarks.callers import Browser, SignedApp
 from benchmarks.figures import seconds
 from benchmarks.process import ServeProcess
 from formcenter.transactions import writing
 from forms_app.lookup import form_by_uuid
-from identity.models import Membership, MembershipRole, Person, RegisteredApp, School
+from identity.models import (
+    ClassMember,
+    Membership,
+    MembershipRole,
+    Person,
+    RegisteredApp,
+    School,
+    SchoolClass,
+)
 from identity.roles import Module, Role
 from identity.viewer import viewer_for
 
 PASSWORD = secrets.token_urlsafe()
 MOST_CONNECTIONS = 1000
-PUPILS = 400
+CLASSES, CLASS_SIZE = 10, 40
 
 
 class Bench:
@@ -42,6 +51,8 @@ class Bench:
         )
         self.school_id = School.objects.create(name="示例学校").id
         self.app = SignedApp(self.pool)
+        self.pupils_of: dict[str, list[Person]] = {}
+        """For each filled form, those whom its answers are about."""
         self._surveys: dict[int, str] = {}
         RegisteredApp.objects.create(key=self.app.key, name="示例应用")
 
@@ -100,29 +111,46 @@ class Bench:
         self.admin.post(f"admin/forms/{uuid}/publish")
         return uuid
 
-    @cached_property
-    def pupils(self) -> list[Person]:
-        """Those whom seeded answers are about. Each may open the answers about themselves."""
-        return self.people(PUPILS, Role.STUDENT, [Module.DATA])
+    @writing()
+    def new_class(self) -> list[Person]:
+        """Its pupils. Each may open the answers about themselves."""
+        name = f"示例{SchoolClass.objects.count() + 1}班"
+        school_class = SchoolClass.objects.create(school_id=self.school_id, name=name, grade="一年级")
+        pupils = self.people(CLASS_SIZE, Role.STUDENT, [Module.DATA])
+        ClassMember.objects.bulk_create(
+            ClassMember(school_class=school_class, person=each) for each in pupils
+        )
+        return pupils
+
+    def new_pupils(self) -> list[Person]:
+        """Class after class."""
+        return [pupil for _ in range(CLASSES) for pupil in self.new_class()]
 
     @cached_property
     def clerk(self) -> Person:
-        """Sends a share of the seeded answers for their pupils, and sees only those."""
+        """Sends some of the seeded answers for their pupils, and sees only those."""
         return self.people(1, Role.TEACHER, [Module.DATA])[0]
 
     def filled_survey(self, answers: int) -> str:
         """The survey with so many answers. It is filled once and shared, so a topic must add none."""
         if answers not in self._surveys:
-            self._surveys[answers] = self.publish(survey.FIELDS, settings={"teachersSeeClass": True})
+            sights = {"teachersSeeClass": True, "guardiansSee": True}
+            self._surveys[answers] = self.publish(survey.FIELDS, settings=sights)
             self.fill(self._surveys[answers], answers)
         return self._surveys[answers]
 
     def fill(self, form_uuid: str, answers: int) -> None:
-        """Answers to the survey's fields, by the checks and the ledger of a submit but many at a time."""
+        """Answers to the survey's fields, by the checks and the ledger of a submit but many at a time.
+
+        Each form has pupils of its own, so that a page over all of someone's forms holds only this one.
+        """
         form = form_by_uuid(self.school_id, UUID(form_uuid))
-        clerk, *pupils = filter(None, (viewer_for(each.id) for each in (self.clerk, *self.pupils)))
+        self.pupils_of[form_uuid] = self.new_pupils()
+        people = self.clerk, *self.pupils_of[form_uuid]
+        clerk, *pupils = filter(None, (viewer_for(each.id) for each in people))
+        checkers = {each.user_id: answer_checker(Filler(each, form)) for each in (clerk, *pupils)}
         checked = (
-            checked_answer(pupil if number % 101 else clerk, form, survey.values(number), pupil.user_id)
+            checkers[(pupil if number % 101 else clerk).user_id](survey.values(number), pupil.user_id)
             for number, pupil in zip(range(answers), cycle(pupils))
         )
         while batch := list(islice(checked, 500)):

@@ -29,7 +29,7 @@ def run(bench: Bench, rows: int, submits: int) -> Iterator[Figure]:
 
     single = repeated(submit, submits).per_second
     crowd = together((partial(submit, number) for number in range(submits)), CONNECTIONS).per_second
-    pupils = [person.id for person in bench.pupils]
+    pupils = [person.id for person in bench.new_pupils()]
     tenth, whole = (partial(_import, bench, _workbook(size, pupils), size) for size in (rows // 10, rows))
     few, many = (seconds(partial(each, bench.publish(survey.FIELDS))) for each in (tenth, whole))
     with bench.live_submits(form) as waits:

@@ -1,21 +1,24 @@
 """Lists and statistics at a million answers, beside the same at ten thousand."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Count
 
 from answers.models import IndexEntry
-from benchmarks.bench import Bench
-from benchmarks.callers import Browser
+from benchmarks.bench import CLASS_SIZE, Bench
+from benchmarks.callers import Browser, data_of
 from benchmarks.figures import Figure, in_turns, repeated
 from benchmarks.topics.reading import CLUB, COMMON, PREFIX, RARE, WIDE
-from identity.models import ClassMember, SchoolClass
+from identity.models import ClassMember, Guardianship, Person, SchoolClass
 from identity.roles import Module, Role
 
 SIZES = {"few": 10_000, "many": 1_000_000, "calls": 30}
 SLOW_CALLS = 3
+
+Page = partial[Any]
 
 WALKS = {"field": "travel", "op": "eq", "value": "walk"}
 RIDES = {"field": "travel", "op": "in", "values": ["bus", "car", "bicycle"]}
@@ -30,6 +33,7 @@ PAGES: dict[str, dict[str, object]] = {
     "two filters": {"filters": [COMMON, RARE]},
     "three filters": {"filters": [COMMON, WIDE, CLUB]},
 }
+UNANSWERED = "my class, which has not answered"
 WORST = {
     "two halves with nothing in both": [WALKS, BOARDS | {"value": False}],
     "the same, one of them a list of options": [RIDES, BOARDS],
@@ -45,20 +49,15 @@ UNTALLIED: dict[str, dict[str, object]] = {
 
 def run(bench: Bench, few: int, many: int, calls: int) -> Iterator[Figure]:
     forms = [bench.filled_survey(few), bench.filled_survey(many)]
-    oldest = [_mark_the_oldest(bench.admin, form) for form in forms]
-
-    def compared(name: str, who: Browser, *queries: Mapping[str, object]) -> Figure:
-        page = partial(who.post, "admin/data/list")
-        pages = [partial(page, formUuid=form, **query) for form, query in zip(forms, queries, strict=True)]
-        small, large = (timings.ms(50) for timings in in_turns(pages, calls))
-        return Figure(f"list, {name}: {large:.1f} ms ÷ {small:.1f} ms", large / small, "×", at_most=3)
-
-    for name, query in PAGES.items():
-        yield compared(name, bench.admin, query, query)
-    yield compared("deepest", bench.admin, *({"cursor": cursor} for cursor in oldest))
-    for scope, who in _narrow_readers(bench).items():
-        yield compared(scope, who, {}, {})
-        yield compared(f"{scope} and a filter", who, {"filters": [COMMON]}, {"filters": [COMMON]})
+    small, large = (_pages(bench, form) for form in forms)
+    for name in small:
+        pages = [small[name], large[name]]
+        is_narrowed = small[name].keywords.keys() - {"formUuid"}
+        may_be_empty = name == UNANSWERED or (is_narrowed and few < SIZES["few"])
+        if not (may_be_empty or all(page()["items"] for page in pages)):
+            raise RuntimeError(f"The page “{name}” holds no answers.")
+        at_few, at_many = (timings.ms(50) for timings in in_turns(pages, calls))
+        yield Figure(f"list, {name}: {at_many:.1f} ms ÷ {at_few:.1f} ms", at_many / at_few, "×", at_most=3)
     for name, filters in WORST.items():
         page = partial(bench.admin.post, "admin/data/list", formUuid=forms[1], filters=filters)
         yield Figure(f"list, {name}", repeated(page, SLOW_CALLS).ms(50), "ms", at_most=1000)
@@ -96,10 +95,58 @@ def _mark_the_oldest(admin: Browser, form: str) -> str:
     return str(ids[-1])
 
 
-def _narrow_readers(bench: Bench) -> dict[str, Browser]:
-    [teacher] = bench.people(1, Role.TEACHER, [Module.DATA])
-    taught = SchoolClass.objects.create(school_id=bench.school_id, name="示例班")
-    for person in (teacher, *bench.pupils[:40]):
-        ClassMember.objects.create(school_class=taught, person=person, teaches=person is teacher)
-    people = {"what I sent": bench.clerk, "about me": bench.pupils[1], "my class": teacher}
-    return {scope: bench.log_in(person) for scope, person in people.items()}
+def _pages(bench: Bench, form: str) -> dict[str, Page]:
+    """Each kind of page of one form, by name."""
+
+    def listed(who: Browser, **query: object) -> Page:
+        return partial(who.post, "admin/data/list", formUuid=form, **query)
+
+    pupils, last_page = bench.pupils_of[form], _mark_the_oldest(bench.admin, form)
+    teacher, guardian = _teacher_of(bench, pupils[0]), _guardian_of(bench, pupils[1:3])
+    pages = {name: listed(bench.admin, **query) for name, query in PAGES.items()}
+    pages["deepest"] = listed(bench.admin, cursor=last_page)
+    for name, some in {"one class": pupils[:1], "two classes": pupils[: CLASS_SIZE + 1]}.items():
+        names = sorted({_class_of(pupil).name for pupil in some})
+        pages[name] = listed(bench.admin, filters=[{"field": "$subjectClass", "op": "in", "values": names}])
+    readers = {
+        "what I sent": bench.log_in(bench.clerk),
+        "about me": bench.log_in(pupils[1]),
+        "a share": _shared_with(bench, form),
+        "my class": teacher,
+    }
+    for name, who in readers.items():
+        pages |= {name: listed(who), f"{name} and a filter": listed(who, filters=[COMMON])}
+    return pages | {
+        "my class and a rare filter": listed(teacher, filters=[RARE]),
+        "my class, pending": listed(teacher, status="pending"),
+        "my class, deepest": listed(teacher, cursor=last_page),
+        UNANSWERED: listed(_teacher_of(bench, bench.new_class()[0])),
+        "my children": partial(guardian.get, "answer/mine", formUuid=form),
+        "my children, in all forms": partial(guardian.get, "answer/mine"),
+    }
+
+
+def _shared_with(bench: Bench, form: str) -> Browser:
+    """A teacher whose only right is a share."""
+    [teacher] = bench.people(1, Role.TEACHER)
+    path = f"admin/forms/{form}/shares"
+    shares = [*bench.admin.get(path)["items"], {"userId": teacher.id, "access": "read"}]
+    data_of(bench.admin.send("PUT", path, {"items": shares}))
+    return bench.log_in(teacher)
+
+
+def _class_of(pupil: Person) -> SchoolClass:
+    return SchoolClass.objects.get(members__person=pupil)
+
+
+def _teacher_of(bench: Bench, pupil: Person) -> Browser:
+    [teacher], taught = bench.people(1, Role.TEACHER, [Module.DATA]), _class_of(pupil)
+    ClassMember.objects.create(school_class=taught, person=teacher, teaches=True, is_class_teacher=True)
+    return bench.log_in(teacher)
+
+
+def _guardian_of(bench: Bench, children: Iterable[Person]) -> Browser:
+    [parent] = bench.people(1, Role.PARENT)
+    for child in children:
+        Guardianship.objects.create(school_id=bench.school_id, guardian=parent, pupil=child)
+    return bench.log_in(parent)

@@ -5,7 +5,9 @@ from datetime import datetime
 from unittest import mock
 from uuid import UUID
 
-from django.db import transaction
+import pytest
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,10 +16,11 @@ from answers.actions.manage import delete_answer, set_status
 from answers.actions.submit import checked_answer, store_answers
 from answers.criteria import Criteria
 from answers.models import Status
-from answers.scoped import ScopedAnswers
+from answers.scoped import ScopedAnswers, own_page
 from forms_app.fields.terms import Filter, Operator
 from forms_app.models import Form
 from forms_app.schema import schema_of
+from identity.models import ClassMember
 from identity.roles import Module, Role
 from tests.factories import field, options
 
@@ -141,3 +144,82 @@ def test_every_plan_agrees_with_python(admin, person):
             transaction.set_rollback(True)
 
     check()
+
+
+@pytest.fixture
+def class_form(admin):
+    pick = field("pick", "radio", searchable=True, options=options(*"abc"))
+    uuid = admin.publish(pick, settings={"teachersSeeClass": True, "guardiansSee": True})
+    return Form.objects.get(uuid=UUID(uuid))
+
+
+def enrol(school_class, pupils):
+    for pupil in pupils:
+        ClassMember.objects.create(school_class=school_class.row, person=pupil.person)
+    return pupils
+
+
+def send(form, submitter, subject, pick="a"):
+    new = checked_answer(submitter, form, {"pick": pick}, subject.id)
+    return store_answers(submitter, form, [new])[0].uuid
+
+
+def test_a_class_is_paged_whole_however_its_answers_are_spread(admin, person, classes, class_form):
+    taught = classes.one.pupils + enrol(classes.one, [person(Role.STUDENT) for _ in range(4)])
+    clerk, teacher = admin.viewer, classes.one.teacher.viewer
+    rows = st.tuples(
+        st.sampled_from([clerk, clerk, clerk, teacher]), st.sampled_from(taught + classes.two.pupils), CHOICES
+    )
+
+    @settings(max_examples=20)
+    @given(st.lists(rows, min_size=15, max_size=30), st.integers(1, 7), SEVERAL)
+    def check(rows, size, picks):
+        with transaction.atomic():
+            stored = {send(class_form, *row): row for row in rows}
+            expected = [
+                answer
+                for answer, (submitter, subject, pick) in stored.items()
+                if (submitter is teacher or subject in taught) and pick in picks
+            ]
+            criteria = Criteria([Filter("pick", Operator.IN, values=tuple(picks))])
+            answers = ScopedAnswers.for_viewer(teacher, class_form).where(criteria)
+            assert paged(answers, size, "asc") == paged(answers, size, "desc")[::-1] == expected
+            transaction.set_rollback(True)
+
+    check()
+
+
+def queries_of(call):
+    with CaptureQueriesContext(connection) as captured:
+        assert call().items
+    return [query["sql"] for query in captured]
+
+
+def test_a_larger_class_takes_no_more_queries(admin, person, classes, class_form):
+    def queries(pupils):
+        for pupil in pupils:
+            send(class_form, admin.viewer, pupil)
+        return queries_of(ScopedAnswers.for_viewer(classes.one.teacher.viewer, class_form).page)
+
+    small = queries(classes.one.pupils)
+    large = queries(enrol(classes.one, [person(Role.STUDENT) for _ in range(25)]))
+
+    assert len(large) == len(small)
+
+
+@pytest.mark.parametrize("reader", ["teacher", "guardian"])
+def test_answers_about_several_people_are_found_by_their_index(admin, classes, class_form, reader):
+    """Any other plan walks the whole form when these people have not answered lately."""
+    for child in classes.children:
+        send(class_form, admin.viewer, child)
+    page = {
+        "teacher": ScopedAnswers.for_viewer(classes.one.teacher.viewer, class_form).page,
+        "guardian": lambda: own_page(classes.parent.viewer, class_form),
+    }[reader]
+
+    about_them = f"{connection.ops.quote_name('subject_id')} IN"
+    [finding] = [sql for sql in queries_of(page) if about_them in sql and "ORDER BY 1 DESC" in sql]
+
+    with connection.cursor() as cursor:
+        cursor.execute(f"{connection.ops.explain_query_prefix()} {finding}")
+        assert "answer_by_subject" in str(cursor.fetchall())
