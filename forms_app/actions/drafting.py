@@ -8,6 +8,7 @@ from typing import Any, Self
 from uuid import UUID
 
 from django.db import IntegrityError
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Conflict, InvalidInput, Problem, StaleRevision, refuse_any
@@ -69,10 +70,11 @@ class FormOptions:
     """Make the author a manager, if they can be one."""
     classes: Sequence[UUID] = ()
     shares: Sequence[NewShare] = ()
+    request_id: str = ""
 
     @classmethod
     def taken_from(cls, sent: dict[str, Any]) -> Self:
-        return cls(**{name: sent.pop(name) for name in ("manage", "classes", "shares") if name in sent})
+        return cls(**{name: sent.pop(name) for name in vars(cls()) if name in sent})
 
 
 NO_OPTIONS = FormOptions()
@@ -87,6 +89,12 @@ def require_may_create(viewer: Viewer) -> None:
 def create_form(viewer: Viewer, definition: Definition, options: FormOptions = NO_OPTIONS) -> Form:
     require_may_create(viewer)
     form = Form(school_id=viewer.school_id, class_form=is_limited_to_classes(viewer))
+    if options.request_id:
+        # A class form's code is random, so a repeat after a lost reply would not even meet `code_taken`.
+        request = f"{viewer.school_id} {viewer.user_id} {options.request_id}"
+        form.uuid = UUID(bytes=salted_hmac("form", request, algorithm="sha256").digest()[:16])
+        if Form.objects.filter(uuid=form.uuid).exists():
+            return visible_form(viewer, form.uuid)
     changes = _checked(form, vars(definition.for_classes(options.classes)))
     require_may_ask(viewer, read_settings(changes["settings"]).roster)
     refuse_any(share_problems(FormRights(viewer, form, ()), options.shares, "shares"))

@@ -83,6 +83,7 @@ class FormOptionsSerializer(Serializer):
     classes = serializers.ListField(
         child=HexName(), required=False, max_length=MAX_ROSTER, help_text="These classes become its roster."
     )
+    request_id = Text(required=False, max_length=200, help_text="A repeat with it gets the first one's form.")
 
 
 class FormNameSerializer(Serializer):

@@ -95,6 +95,16 @@ def test_so_does_the_command(author, rooms, form, tmp_path):
     assert ok(author.get("admin/forms"))["total"] == 2
 
 
+def test_a_repeat_after_a_lost_reply_makes_no_second_form(admin, author, rooms):
+    def made(caller, request_id):
+        return ok(caller.post("admin/forms", **DRAFT, classes=rooms[:1], requestId=request_id))["formUuid"]
+
+    first = made(author, "a")
+
+    assert made(author, "a") == first
+    assert len({first, made(author, "b"), made(admin, "a")}) == ok(admin.get("admin/forms"))["total"] == 3
+
+
 def test_a_copy_goes_to_the_same_class(author, rooms, form):
     copy = ok(author.post(f"admin/forms/{form}/copy", code="c", name="副本"))
 

@@ -164,7 +164,6 @@ def test_a_file_goes_unless_another_answer_still_holds_it(admin, form, family):
 
 
 def test_a_roster_loses_them_but_never_becomes_everyone(admin, family):
-    seat("一班", student, family.pupil, family.sibling)
     gone, stays = family.pupil.id, family.sibling.id
     pair, single = (admin.publish(settings={"roster": {"people": each}}) for each in ([gone, stays], [gone]))
 

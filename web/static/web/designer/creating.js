@@ -1,15 +1,14 @@
 // Making a form: from nothing, a template, another form or a file. Its author becomes its manager.
 
 import { ask, problemAt } from "../console/ask.js";
-import { admin, context, may } from "../console/context.js";
+import { admin, may } from "../console/context.js";
 import { control, guarded, icon, loadInto } from "../console/parts.js";
-import { api } from "../lib/api.js";
 import { openDialog } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { audienceControl, classControl, myClasses, ownClassesOnly } from "./audience.js";
 import { designerPath } from "./lifecycle.js";
-import { freshName } from "./names.js";
+import { freshName, ownForm } from "./names.js";
 
 const TEMPLATE_ICONS = {
   "leave-request": "event_busy",
@@ -34,11 +33,12 @@ const codeControl = (input, hint) => !ownClassesOnly && { code: control(gettext(
 /** Asks for a name, a code and `more`, and gives `make` what every call that makes a form takes. */
 function askForNames({ title, name, code, more, make }) {
   const inputs = { name: el("input.input", { value: name, autofocus: true }), code: el("input.input", { value: code }) };
+  const own = ownForm();
   return ask({
     title,
     controls: { name: control(gettext("Form name"), inputs.name), ...codeControl(inputs.code, gettext("Answer numbers begin with it. Letters, digits, - and _.")), ...more },
     action: gettext("Create"),
-    submit: () => make({ name: inputs.name.value.trim(), code: inputs.code.value.trim(), classes: more.classes?.chosen(), manage: true }),
+    submit: () => make({ name: inputs.name.value.trim(), code: inputs.code.value.trim(), classes: more.classes?.chosen(), ...own }),
   });
 }
 
@@ -97,16 +97,12 @@ async function definitionIn(file) {
 async function uploadDefinition(mine) {
   const file = el("input.input", { type: "file", accept: ".json,application/json" });
   const code = el("input.input");
-  const classes = classControl(mine);
+  const [classes, own] = [classControl(mine), ownForm()];
   const imported = await ask({
     title: gettext("From a definition file"),
     controls: { file: control(gettext("File"), file), ...codeControl(code, gettext("Leave it empty to keep the file's code.")), classes },
     action: gettext("Create"),
-    async submit() {
-      const query = new URLSearchParams({ schId: context.schId, manage: true, ...(code.value.trim() && { code: code.value.trim() }) });
-      for (const classId of classes.chosen() ?? []) query.append("classes", classId);
-      return api.post(`admin/forms/import?${query}`, await definitionIn(file.files[0]));
-    },
+    submit: async () => admin.post("forms/import", await definitionIn(file.files[0]), { ...own, code: code.value.trim(), classes: classes.chosen() }),
   });
   const inlined = imported?.dicts.filter(({ outcome }) => outcome === "inlined").map((dictionary) => dictionary.code);
   if (inlined?.length) {

@@ -6,3 +6,6 @@ export function freshName(prefix, length = 8) {
   const letters = Array.from(crypto.getRandomValues(new Uint8Array(length)), (byte) => (byte % 36).toString(36));
   return prefix + letters.join("");
 }
+
+/** What one dialog sends with each try to make a form: I manage it, and a repeat after a lost reply makes no second. */
+export const ownForm = () => ({ manage: true, requestId: freshName("", 20) });

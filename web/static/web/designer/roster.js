@@ -17,8 +17,7 @@ const people = async (query) => (await api.get("people", { ...query, schId: cont
 async function namesOf(userIds) {
   const names = new Map();
   for (let start = 0; start < userIds.length; start += NAMES_PER_CALL) {
-    const query = userIds.slice(start, start + NAMES_PER_CALL).map((id) => `userIds=${id}`).join("&");
-    const { items } = await api.get(`people?${query}&schId=${context.schId}`);
+    const items = await people({ userIds: userIds.slice(start, start + NAMES_PER_CALL) });
     for (const { userId, name } of items) names.set(userId, name);
   }
   return names;

@@ -3,6 +3,7 @@
 import { admin, mayOn } from "../console/context.js";
 import { button, control, linkButton, select, showProblem } from "../console/parts.js";
 import { audienceControl, classControl, myClasses, ownClassesOnly } from "../designer/audience.js";
+import { ownForm } from "../designer/names.js";
 import { AUDIENCES } from "../designer/words.js";
 import { ApiError } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
@@ -37,6 +38,7 @@ function review(file, proposal, mine) {
   const code = el("input.input", { value: proposal.code, maxlength: 49, "data-name": "code" });
   const [audience, classes] = [audienceControl(ownClassesOnly ? ["STUDENT"] : Object.keys(AUDIENCES)), classControl(mine)];
   const controls = { name: control(gettext("Form name"), name), ...(!ownClassesOnly && { code: control(gettext("Its code"), code) }), classes, audience };
+  const own = ownForm();
   let [accepted, choices] = [{}, {}];
 
   const sent = ({ types = {}, ...others }) => ({ file, ...others, types: Object.entries(types).map((pair) => pair.join("=")).join(",") });
@@ -60,7 +62,7 @@ function review(file, proposal, mine) {
     for (const each of Object.values(controls)) showProblem(each, "");
     if (!roles.length) return showProblem(audience, gettext("Choose at least one."));
     try {
-      const { form } = await upload(PATH, { ...sent(choices), name: name.value.trim(), code: code.value.trim(), audience: roles, classes: classes.chosen(), manage: true });
+      const { form } = await upload(PATH, { ...sent(choices), name: name.value.trim(), code: code.value.trim(), audience: roles, classes: classes.chosen(), ...own });
       show("result", made(form, file, proposal));
     } catch (error) {
       const at = controls[error.reason === "code_taken" ? "code" : error.errors?.[0]?.field];

@@ -24,7 +24,8 @@ export const api = {
 
 export function apiUrl(path, query) {
   const given = Object.entries(query || {}).filter(([, value]) => ![undefined, null, ""].includes(value));
-  return `/api/form/${path}${given.length ? "?" : ""}${new URLSearchParams(given)}`;
+  const pairs = given.flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
+  return `/api/form/${path}${pairs.length ? "?" : ""}${new URLSearchParams(pairs)}`;
 }
 
 /**
