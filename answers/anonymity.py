@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from answers.admission import why_shut
 from answers.models import Ledger
-from answers.permissions import expected_people, has_answers
+from answers.permissions import asked_people, has_answers
 from formcenter.errors import Conflict
 from forms_app.form_settings import FormSettings, Roster, settings_of
 from forms_app.models import Form
@@ -26,9 +26,7 @@ def is_release_due(ledger: Ledger) -> bool:
 
 
 def is_guessable(settings: FormSettings, schema: Schema, school_id: int) -> bool:
-    return (
-        settings.anonymous and expected_people(settings, schema, school_id)[:GROUP_SIZE].count() < GROUP_SIZE
-    )
+    return settings.anonymous and asked_people(settings, schema, school_id)[:GROUP_SIZE].count() < GROUP_SIZE
 
 
 def require_named(form: Form) -> None:

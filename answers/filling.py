@@ -9,7 +9,7 @@ from answers.anonymity import is_guessable
 from answers.items import Named
 from answers.models import Ledger
 from answers.periods import period_of
-from answers.permissions import Filler, Relations
+from answers.permissions import Filler, Relations, sights_of
 from answers.readers import readers_of
 from answers.scoped import ledgers_of
 from answers.seats import answers_left, seats_left
@@ -54,6 +54,10 @@ class Filling:
     @property
     def readers(self) -> str:
         return readers_of(self.form, self.school_id, self.settings, self.schema)
+
+    @property
+    def readers_key(self) -> str:
+        return sights_of(self.form).promise
 
     @property
     def guessable(self) -> bool:

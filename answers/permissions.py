@@ -19,6 +19,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Self
 from uuid import UUID
+from zlib import crc32
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -27,9 +28,10 @@ from answers.criteria import SINGLING_OUT
 from answers.history import has_status_from_another
 from answers.items import Item, filled_values
 from answers.models import Answer, Ledger
-from answers.refusals import OutsideScope
+from answers.refusals import OutsideScope, SubjectForbidden
 from answers.scope import WHOLE_SCHOOL, Reach, Scope
 from formcenter.errors import Conflict, Forbidden, Refusal
+from forms_app.fields.base import Field
 from forms_app.form_settings import FormSettings, settings_of
 from forms_app.models import Audience, Form
 from forms_app.permissions import Ability, FormRights, forms_shared_with
@@ -73,6 +75,11 @@ class Sights:
             pupils=Audience.STUDENT in schema.audiences,
             answering_guardians=settings.guardians_fill and Role.STUDENT in _asked_roles(settings, schema),
         )
+
+    @property
+    def promise(self) -> str:
+        """Names the part that cannot be widened after the first answer, so a filler can hold us to it."""
+        return f"{crc32(repr((sorted(map(int, self.subjects)), self.guardians)).encode()):08x}"
 
 
 def sights_of(form: Form) -> Sights:
@@ -230,7 +237,7 @@ def require_no_widening(rights: FormRights, settings: FormSettings, schema: Sche
         after.teachers > before.teachers
         or after.pupils > before.pupils
         or after.answering_guardians > before.answering_guardians
-        or any(not schema.fields[key].sensitive for key in sensitive_keys(form) & schema.fields.keys())
+        or any(_gives_away(fields_ever(form)[key], schema) for key in sensitive_keys(form))
     )
     if to_families and has_answers(form):
         message = _(
@@ -246,9 +253,19 @@ def require_no_widening(rights: FormRights, settings: FormSettings, schema: Sche
         raise Forbidden("would_widen", message)
 
 
+def answered_ledgers(form: Form) -> QuerySet[Ledger]:
+    """An answer in the bin can come back, and a held one will come, so both count."""
+    return Ledger.objects.filter(Q(last_position__gt=0) | Q(held__gt=0), form=form)
+
+
 def has_answers(form: Form) -> bool:
-    """In any school. One in the bin can come back, so it counts."""
-    return Ledger.objects.filter(Q(last_position__gt=0) | Q(held__gt=0), form=form).exists()
+    return answered_ledgers(form).exists()
+
+
+def _gives_away(sensitive: Field, schema: Schema) -> bool:
+    """By unmasking it, or by a new quota: whether an option is full tells how many chose it."""
+    after = schema.fields.get(sensitive.key)
+    return bool(after and not (after.sensitive and after.quotas().items() <= sensitive.quotas().items()))
 
 
 def _reveals_all(rights: FormRights) -> bool:
@@ -263,6 +280,12 @@ def expected_people(settings: FormSettings, schema: Schema, school_id: int) -> Q
     if roster := settings.roster:
         return rosters.roster(school_id, roster.classes, roster.people)
     return rosters.members_with_roles(school_id, _asked_roles(settings, schema))
+
+
+def asked_people(settings: FormSettings, schema: Schema, school_id: int) -> QuerySet[Membership]:
+    """A roster can list people outside the audience, who cannot answer for themselves."""
+    in_audience = rosters.members_with_roles(school_id, _asked_roles(settings, schema))
+    return in_audience & expected_people(settings, schema, school_id)
 
 
 def guardians_follow(form: Form) -> bool:
@@ -307,12 +330,14 @@ class Filler:
         return asked or [me] * (not roster and self._may_answer_from_outside)
 
     def candidates(self) -> list[Member]:
-        """Those whom a sheet's rows may name. It is no way to look up the rest of the school by number."""
-        asked = expected_people(self.settings, schema_of(self.form), self.viewer.school_id)
-        if self.settings.roster and not self.viewer.can_manage:
-            return rosters.listed(asked)
-        everyone = rosters.listed(rosters.members(self.viewer.school_id))
-        return with_numbers_of(asked | with_visible_number(self.viewer), everyone)
+        """Those whom a sheet's rows may name. Its messages must not turn others' numbers into names."""
+        members = rosters.members(self.viewer.school_id)
+        if not self.fills_for_anyone:
+            return rosters.listed(members.filter(person__in=self.relations.family))
+        expected = expected_people(self.settings, schema_of(self.form), self.viewer.school_id)
+        if not self.viewer.can_manage:
+            return rosters.listed(expected)
+        return with_numbers_of(expected | with_visible_number(self.viewer), rosters.listed(members))
 
     def learns_who_answered(self, subject_id: int) -> bool:
         is_seeing_subject = subject_id == self.viewer.user_id and self.viewer.roles & self._sights.subjects
@@ -338,7 +363,7 @@ class Filler:
             if not (self._in_audience(self.viewer.roles) or self.viewer.can_manage):
                 raise _not_in_audience()
         elif subject_id not in self.children and not self.fills_for_anyone:
-            raise _subject_forbidden()
+            raise SubjectForbidden
 
     def require_asked(self, subject_id: int, class_id: UUID | None) -> None:
         """For a new answer about a member of the school. Staff take no seat that is meant for others."""
@@ -353,7 +378,7 @@ class Filler:
             member = rosters.members(self.viewer.school_id).filter(person=subject_id)
             roles = set(member.values_list("roles__role", flat=True))
             if roles & STAFF_ROLES and not self._in_audience(roles):
-                raise _subject_forbidden()
+                raise SubjectForbidden
 
     @cached_property
     def _sights(self) -> Sights:
@@ -388,10 +413,6 @@ def _asked_roles(settings: FormSettings, schema: Schema) -> frozenset[Role]:
 
 def _not_in_audience() -> Forbidden:
     return Forbidden("not_in_audience", _("This form is not meant for you."))
-
-
-def _subject_forbidden() -> Forbidden:
-    return Forbidden("subject_forbidden", _("You may not fill this form for that person."))
 
 
 def _not_on_roster() -> Conflict:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from answers.anonymity import is_guessable
-from answers.permissions import Sights, has_answers, subjects_see
+from answers.permissions import Sights, answered_ledgers, subjects_see
 from forms_app.authoring import visible_form
 from forms_app.form_settings import FormSettings, defaults_for, read_settings
 from forms_app.models import Audience, Form
@@ -26,6 +26,7 @@ class Disclosure:
     readers: str
     guessable: bool
     has_answers: bool
+    """Without held ones, or it would tell when the first came."""
     defaults: dict[str, bool]
 
 
@@ -38,7 +39,7 @@ def disclosure_of(viewer: Viewer, uuid: UUID) -> Disclosure:
     return Disclosure(
         readers=readers_of(form, viewer.school_id, settings, schema),
         guessable=is_guessable(settings, schema, viewer.school_id),
-        has_answers=has_answers(form),
+        has_answers=answered_ledgers(form).filter(last_position__gt=0).exists(),
         defaults={"subject_sees": subjects_see(by_default, schema), "staff_fill": by_default.staff_fill},
     )
 

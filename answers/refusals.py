@@ -13,6 +13,11 @@ class OutsideScope(Forbidden):
         super().__init__("outside_scope", _("This answer is outside your data scope"))
 
 
+class SubjectForbidden(Forbidden):
+    def __init__(self) -> None:
+        super().__init__("subject_forbidden", _("You may not fill this form for that person."))
+
+
 class BadCursor(BadRequest):
     def __init__(self) -> None:
         super().__init__("bad_cursor", _("The cursor cannot be used"))

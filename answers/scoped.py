@@ -19,6 +19,7 @@ from answers.models import Answer, AnswerEvent, HeldAnswer, IndexEntry, Ledger
 from answers.permissions import (
     Relations,
     ability_to_search,
+    answered_ledgers,
     own_reach,
     require_reach,
     staff_reach,
@@ -203,8 +204,7 @@ def ledger_of(form: Form, school_id: int) -> Ledger:
 
 def schools_answering(viewer: Viewer, form: Form) -> list[int]:
     require(viewer, Ability.CROSS_SCHOOLS)
-    answering = Ledger.objects.filter(Q(last_position__gt=0) | Q(held__gt=0), form=form)
-    return sorted(answering.values_list("school_id", flat=True))
+    return sorted(answered_ledgers(form).values_list("school_id", flat=True))
 
 
 @dataclass(frozen=True)

@@ -36,12 +36,13 @@ def answers_left(ledger: Ledger) -> int | None:
 
 
 def seats_left(ledger: Ledger) -> dict[str, dict[str, int]]:
-    if settings_of(ledger.form).anonymous:  # they would show what was just chosen
+    """Not where they would show what was just chosen anonymously, or count a sensitive field."""
+    if settings_of(ledger.form).anonymous:
         return {}
     return {
         key: {option: max(quota - _taken(ledger, key, option), 0) for option, quota in field.quotas().items()}
         for key, field in schema_of(ledger.form).fields.items()
-        if field.quotas()
+        if field.quotas() and not field.sensitive
     }
 
 

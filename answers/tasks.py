@@ -1,3 +1,4 @@
+import logging
 from collections import deque
 from typing import Any
 
@@ -9,6 +10,8 @@ from answers.actions.drafts import sweep_drafts
 from answers.ledger import forget_anonymous_requests, released
 from answers.models import Ledger
 from forms_app.models import Form
+
+logger = logging.getLogger(__name__)
 
 BACKFILL_AT_ONCE = 5000
 
@@ -41,7 +44,10 @@ def backfill_what_was_missed() -> None:
 def release_held_answers() -> None:
     """A reader does this too, but apps that wait for a webhook read nothing."""
     for ledger in backfill.ledgers().filter(held__gt=0):
-        released(ledger)
+        try:
+            released(ledger)
+        except Exception:  # one form's trouble must not hold back every later one's answers
+            logger.exception("Could not release form %s in school %d", ledger.form.uuid.hex, ledger.school_id)
 
 
 @db_periodic_task(crontab(minute="17", hour="19"))

@@ -8,8 +8,7 @@ from prometheus_client import Metric
 from prometheus_client.core import GaugeMetricFamily
 
 from events.models import Delivery, Medium, State
-from forms_app.form_settings import settings_of
-from forms_app.models import Form
+from forms_app.lookup import anonymous_forms
 
 
 def delivery_metrics() -> Iterator[Metric]:
@@ -21,10 +20,8 @@ def delivery_metrics() -> Iterator[Metric]:
 
 def _lags() -> dict[str, float]:
     pending = Delivery.objects.filter(state=State.PENDING)
-    forms = Form.objects.filter(uuid__in=pending.values("form")).only("uuid", "settings")
-    # Their events are dated midnight, which would read as hours of lag.
-    anonymous = [form for form in forms if settings_of(form).anonymous]
-    timed = pending.exclude(stream__medium=Medium.WEBHOOK, form__in=anonymous)
+    # Anonymous events are dated midnight, which would read as hours of lag.
+    timed = pending.exclude(stream__medium=Medium.WEBHOOK, form__in=anonymous_forms().values("uuid"))
     oldest = timed.values_list("stream__medium").annotate(Min("time"))
     return {medium: (timezone.now() - time).total_seconds() for medium, time in oldest}
 

@@ -54,7 +54,7 @@ def remove_robot(viewer: Viewer, robot: Robot) -> None:
 
 
 def send_test_message(viewer: Viewer, robot: Robot) -> Outcome:
-    viewer.acting_in(robot.school_id).require_admin()
+    require(viewer.acting_in(robot.school_id), Ability.ADMINISTER)
     text = _("[Form Center] This is a test. Counts of missing answers will appear here.")
     return outcome_of(lambda: post_to_robot(robot, robot_message(text)))
 

@@ -31,7 +31,7 @@ from identity.classes import classes_taught_by, pupils_taught_by
 from identity.directory import directory
 from identity.models import MembershipRole
 from identity.roles import PLATFORM, STAFF_ROLES, Module
-from identity.viewer import Viewer
+from identity.viewer import AdminOnly, SuperAdminOnly, Viewer
 
 
 class Ability(StrEnum):
@@ -269,9 +269,9 @@ def _lacking(ability: Ability) -> Forbidden:
             message = _("Only a school admin with the right to answers may erase people.")
             return Forbidden("admin_only", message)
         case Ability.ADMINISTER:
-            return Forbidden("admin_only", _("Only a school admin may do this."))
+            return AdminOnly()
         case Ability.CROSS_SCHOOLS:
-            return Forbidden("super_admin_only", _("Only the super admin may do this."))
+            return SuperAdminOnly()
     module = next(module for module, abilities in BY_MODULE.items() if ability in abilities)
     message = _("You have no right to the module “%(module)s”.") % {"module": module.label}
     return Forbidden("module_forbidden", message)

@@ -10,6 +10,16 @@ from identity.directory import Profile, Rights, directory
 from identity.roles import PLATFORM, Module, Role
 
 
+class AdminOnly(Forbidden):
+    def __init__(self) -> None:
+        super().__init__("admin_only", _("Only a school admin may do this."))
+
+
+class SuperAdminOnly(Forbidden):
+    def __init__(self) -> None:
+        super().__init__("super_admin_only", _("Only the super admin may do this."))
+
+
 @dataclass(frozen=True)
 class Viewer:
     profile: Profile
@@ -47,11 +57,11 @@ class Viewer:
 
     def require_admin(self) -> None:
         if not self.is_admin:
-            raise Forbidden("admin_only", _("Only a school admin may do this."))
+            raise AdminOnly
 
     def require_super_admin(self) -> None:
         if not self.super_admin:
-            raise Forbidden("super_admin_only", _("Only the super admin may do this."))
+            raise SuperAdminOnly
 
     def acting_in(self, school_id: int | None) -> "Viewer":
         if school_id is None or school_id == self.school_id:

@@ -11,7 +11,7 @@ from answers.admission import require_open
 from answers.items import Item
 from answers.ledger import locked_answer
 from answers.models import Answer, Status
-from answers.permissions import Filler, require_submitter
+from answers.permissions import Filler, Relations, require_submitter
 from answers.scoped import own_answer
 from formcenter.errors import Conflict, Refusal
 from formcenter.transactions import retried_on_deadlock
@@ -41,9 +41,9 @@ def withdraw_answer(viewer: Viewer, answer_id: UUID) -> Answer:
     return answer
 
 
-def is_changeable(viewer: Viewer, item: Item) -> bool:
+def is_changeable(relations: Relations, item: Item) -> bool:
     try:
-        _require_changeable(viewer, item.form, item)
+        _require_own(relations, item.form, item)
     except Refusal:
         return False
     return True
@@ -51,10 +51,16 @@ def is_changeable(viewer: Viewer, item: Item) -> bool:
 
 def _changeable_answer(viewer: Viewer, answer_id: UUID) -> Answer:
     answer = own_answer(viewer, answer_id)
-    _require_changeable(viewer, answer.ledger.form, answer)
-    # One who is no longer the subject's guardian no longer speaks for them.
-    Filler(viewer, answer.ledger.form).require_subject(answer.subject_id or viewer.user_id)
+    _require_own(Relations(viewer), answer.ledger.form, answer)
     return answer
+
+
+def _require_own(relations: Relations, form: Form, answer: Answer | Item) -> None:
+    """It may ask the directory, so hold no lock."""
+    viewer = relations.viewer
+    _require_changeable(viewer, form, answer)
+    # One who is no longer the subject's guardian no longer speaks for them.
+    Filler(viewer, form, relations).require_subject(answer.subject_id or viewer.user_id)
 
 
 def _require_changeable(viewer: Viewer, form: Form, answer: Answer | Item) -> None:

@@ -18,7 +18,7 @@ from answers.admission import Admission, require_open
 from answers.checking import checked_content
 from answers.ledger import NewAnswer, OpenLedger, locked_ledger, wait_for_writer
 from answers.models import Answer, Draft, HeldAnswer
-from answers.permissions import Filler
+from answers.permissions import Filler, sights_of
 from answers.scoped import answer_requested, ledger_of
 from answers.seats import start_new_tallies
 from answers.subjects import SubjectClass, class_of
@@ -45,6 +45,7 @@ class Submission:
     version: int | None = None
     subject_id: int | None = None
     request_id: str | None = None
+    readers_key: str | None = None
 
 
 class Receipt(NamedTuple):
@@ -81,6 +82,8 @@ def submit(viewer: Viewer, submission: Submission) -> Receipt:
         require_open(form)
         if submission.version not in (None, form.version):
             raise VersionOutdated
+        if submission.readers_key not in (None, sights_of(form).promise):
+            raise Conflict("readers_changed", _("Who can see the answer has changed. Read that again first."))
         new = answer_checker(filler)(submission.values, subject_id)
         draft = draft_of(viewer, form, subject_id) if has_draft(viewer, form, subject_id) else None
         return _store(viewer, form, _Sent(replace(new, request_key=key, request_digest=digest), draft))

@@ -34,6 +34,7 @@ class FillingSerializer(Serializer):
     seats_left = serializers.DictField(child=serializers.DictField(child=Integer()))
     answers_left = Integer(allow_null=True)
     readers = Text(help_text="A sentence on who will be able to read the answer.")
+    readers_key = Text(help_text="Send it with the answer, to be refused if families have since been let in.")
     guessable = serializers.BooleanField(help_text="It is anonymous, but asks too few people to hide one.")
 
 
@@ -79,6 +80,7 @@ class TodoView(PersonView):
 
 class SubmissionSerializer(FormRefSerializer):
     version = Integer(required=False, allow_null=True)
+    readers_key = Text(required=False, allow_null=True, max_length=20)
     values = serializers.DictField()
     subject_id = Integer(required=False, allow_null=True)
     request_id = Text(required=False, allow_null=True, max_length=200)

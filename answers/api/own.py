@@ -16,6 +16,7 @@ from answers.api.serializers import (
     ShownItemSerializer,
 )
 from answers.items import Item
+from answers.permissions import Relations
 from answers.scoped import own_answer, own_page, shown_item
 from formcenter.serializers import HexName, Text, parse
 from forms_app.lookup import form_by_uuid
@@ -27,14 +28,14 @@ class OwnQuerySerializer(CursorSerializer):
 
 
 class OwnItemSerializer(ShownItemSerializer):
-    """Needs `viewer` in its context."""
+    """Needs the viewer's `relations` in its context."""
 
     form_uuid = HexName(source="form.uuid")
     form_name = Text(source="schema.name")
     editable = serializers.SerializerMethodField("is_editable")
 
     def is_editable(self, item: Item) -> bool:
-        return is_changeable(self.context["viewer"], item)
+        return is_changeable(self.context["relations"], item)
 
 
 class OwnPageSerializer(ScopedPageSerializer):
@@ -48,11 +49,11 @@ class OwnDetailSerializer(OwnItemSerializer, DetailSerializer):
 class OwnListView(PersonView):
     @extend_schema(parameters=[OwnQuerySerializer], responses=OwnPageSerializer)
     def get(self, request: Request) -> Response:
-        """The answers that I sent and those about me, newest first."""
+        """The answers that I sent and those about me or my children that I may read, newest first."""
         query = parse(OwnQuerySerializer, request.query_params)
         form = form_by_uuid(self.viewer.school_id, query.pop("form_uuid")) if "form_uuid" in query else None
         page = own_page(self.viewer, form, **query)
-        return Response(OwnPageSerializer(page, context={"viewer": self.viewer}).data)
+        return Response(OwnPageSerializer(page, context={"relations": Relations(self.viewer)}).data)
 
 
 class OwnDetailView(PersonView):
@@ -60,7 +61,9 @@ class OwnDetailView(PersonView):
     def get(self, request: Request) -> Response:
         """One of my answers, with the version that it is pinned to."""
         answer = own_answer(self.viewer, **parse(AnswerRefSerializer, request.query_params))
-        return Response(OwnDetailSerializer(shown_item(answer), context={"viewer": self.viewer}).data)
+        return Response(
+            OwnDetailSerializer(shown_item(answer), context={"relations": Relations(self.viewer)}).data
+        )
 
 
 class CorrectView(PersonView):

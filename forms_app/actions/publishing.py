@@ -67,6 +67,8 @@ def delete_form(viewer: Viewer, uuid: UUID) -> None:
 @retried_on_deadlock
 def restore_form(viewer: Viewer, uuid: UUID) -> Form:
     form = binned_form(viewer, uuid)
+    if form.status == FormStatus.PUBLISHED:
+        _require_may_open(viewer, form)
     with refusing_a_taken_code(form.code), writing():
         return _update(viewer, locked(form), "form.restored", live=True)
 

@@ -38,10 +38,11 @@ def share_form(
         # Asked again: of two managers who remove each other, only the first may succeed.
         rights = rights_on(viewer, locked(rights.form))
         rights.require(Ability.SHARE)
-        if dict(items) != {holder.user_id: holder.access for holder in rights.holders}:
-            if revision not in (None, revision_of(rights.holders)):
-                raise StaleRevision
-            store_shares(viewer, rights.form, dict(items))
+        is_repeat = dict(items) == {holder.user_id: holder.access for holder in rights.holders}
+        if not is_repeat and revision not in (None, revision_of(rights.holders)):
+            raise StaleRevision
+        # A repeat too: it drops the unlisted shares of disabled people, which would return with them.
+        store_shares(viewer, rights.form, dict(items))
     return rights_on(viewer, rights.form)
 
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from answers.export.headings import Fact
 from answers.permissions import Filler
+from answers.refusals import SubjectForbidden
 from formcenter.sheets.cells import as_text, folded, shown
 from identity.rosters import Member
 from imports.kinds.base import Row
@@ -47,6 +48,8 @@ class Subjects:
         match found:
             case [] if user_id:
                 return user_id  # the directory may know more people than its mirror, and will be asked
+            case [] if not self.filler.fills_for_anyone:
+                row.fault(column, SubjectForbidden().message)
             case []:
                 row.fault(column, _("There is no such person in this school."))
             case [one] if (name and folded(name) != folded(one.name)) or number not in (None, one.number):

@@ -198,6 +198,16 @@ def test_author_and_filler_are_told_when_too_few_are_asked(admin, pupils, asked,
     assert ok(admin.get(f"admin/forms/{form}/readers"))["guessable"] is guessable
 
 
+def test_those_on_the_roster_who_cannot_answer_hide_nobody(admin, teacher, pupils):
+    roster = {"people": [each.id for each in (teacher, *pupils)]}
+    form = admin.publish(audience=["TEACHER"], settings={"anonymous": True, "roster": roster})
+    teacher.answer(form)
+
+    told = ok(admin.get(f"admin/forms/{form}/readers"))
+
+    assert (told["guessable"], told["hasAnswers"]) == (True, False)
+
+
 def test_the_record_of_who_took_part_does_not_keep_their_order(person, form):
     people = [person(Role.STUDENT) for _ in range(15)]
     for each in people:

@@ -147,6 +147,14 @@ class TestAnsweringForOthers:
         assert reason(colleague.submit(form, {}, subjectId=student.id)) == expected
         assert reason(colleague.submit(form, {})) == "not_in_audience"
 
+    def test_what_staff_filed_is_not_theirs_to_correct_once_they_may_not_answer(self, admin, student):
+        form = admin.publish(settings={"allowEdit": True})
+        answer = about(admin, form, student)
+        ok(admin.change(form, settings={"allowEdit": True, "staffFill": False}))
+
+        assert not ok(admin.get("answer/detail", answerId=answer))["editable"]
+        assert reason(admin.post("answer/withdraw", answerId=answer)) == "subject_forbidden"
+
     def test_a_manager_with_nobody_to_answer_for_is_told_so(self, admin, person):
         form, manager = admin.publish(**CONSENT), person(Role.TEACHER)
         ok(admin.share(form, (manager, "manage")))

@@ -189,3 +189,14 @@ def test_a_handler_imports_into_that_form_and_cannot_look_up_people_off_its_rost
     assert list(refused) == ["A2"]
     assert "示例外班" not in refused["A2"]
     assert upload(handler, "answers", "note\nx", admin.publish()).status_code == 403
+
+
+@pytest.mark.parametrize("settings", [{"staffFill": False}, {}])
+def test_an_imports_messages_name_nobody_for_whom_the_handler_cannot_answer(admin, person, student, settings):
+    form, handler = admin.publish(audience=["TEACHER"], settings=settings), person(Role.TEACHER)
+    ok(admin.share(form, (handler, "handle")))
+    Membership.objects.filter(person=student.id).update(number="1")
+
+    refused = problems(started(handler, uploaded(handler, "answers", "学号,姓名,note\n1,猜,x\n2,猜,x", form)))
+
+    assert refused["A2"] == refused["A3"]

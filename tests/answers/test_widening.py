@@ -76,6 +76,19 @@ def test_nor_by_leaving_out_the_setting_that_closed_them(admin, student):
     assert reason(admin.change(form, settings={})) == "would_widen"
 
 
+def test_seats_do_not_count_a_sensitive_field(admin, designer, student):
+    def illness(**seats):
+        return field("ill", "radio", sensitive=True, options=[{"value": "yes", "label": "是", **seats}])
+
+    form = admin.publish(illness())
+    student.answer(form, ill="yes")
+
+    assert changed(designer, form, {"groups": groups(illness(quota=9))}) == "would_widen"
+    ok(admin.post(f"admin/forms/{form}/publish"))
+    assert ok(student.get("resolve", formUuid=form))["filling"]["seatsLeft"] == {}
+    assert changed(designer, form, {"name": "改名"}) is None
+
+
 def test_showing_less_is_open_to_any_designer(admin, designer, student):
     form = admin.publish(settings={"teachersSeeClass": True, "guardiansSee": True})
     student.answer(form)

@@ -120,6 +120,13 @@ def test_she_opens_nothing_to_a_class_that_she_has_lost(author, form):
     }
 
 
+def test_nor_by_restoring_it(author, form):
+    ok(author.call("DELETE", f"admin/forms/{form}"))
+    ClassMember.objects.filter(person=author.id).delete()
+
+    assert reason(author.post(f"admin/forms/{form}/restore")) == "outside_classes"
+
+
 def test_the_right_shows_no_other_form(admin, super_admin, author, form):
     others = admin.publish(), super_admin.publish(school=0)
 

@@ -142,7 +142,15 @@ def test_a_manager_who_leaves_loses_it_for_good_and_the_admin_is_shown(admin, sc
     assert ok(admin.get(f"admin/forms/{form}"))["needsManager"]
 
 
-def test_so_does_one_who_is_no_longer_staff(admin, manager, form):
+def test_replacing_the_shares_drops_that_of_someone_who_is_disabled(admin, manager, form):
+    Person.objects.filter(id=manager.id).update(is_active=False)
+    ok(admin.share(form))
+    Person.objects.filter(id=manager.id).update(is_active=True)
+
+    assert shares(admin, form) == []
+
+
+def test_a_share_does_not_count_for_one_who_is_no_longer_staff(admin, manager, form):
     MembershipRole.objects.filter(membership__person=manager.id).update(role=Role.PARENT)
 
     assert manager.post("admin/data/list", formUuid=form).status_code == 403

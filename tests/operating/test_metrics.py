@@ -90,7 +90,7 @@ def test_lag_is_the_age_of_the_oldest_pending_delivery_with_a_time(
 ):
     settings.WEBHOOK_HOSTS = ["127.0.0.1"]
     ok(set_endpoint(super_admin, app, "http://127.0.0.1/never-called"))
-    named, anonymous = admin.publish(), admin.publish(settings={"anonymous": True})
+    named, anonymous = admin.publish(), admin.publish(settings={"anonymous": True, "maxAnswers": 1})
     for form in (named, anonymous):
         ok(admin.grant(form, app, subscribe=True))
     for form in (named, named, named, anonymous):

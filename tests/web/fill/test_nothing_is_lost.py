@@ -154,6 +154,24 @@ def test_a_new_version_keeps_what_still_fits_and_shows_the_rest(page, admin, for
     assert values_of(admin, form) == [{"note": TYPED, "new": "新的"}]
 
 
+def test_someone_whose_parents_were_let_in_meanwhile_is_told_before_it_is_sent(
+    visit, admin, student, browser_errors
+):
+    form = admin.publish()
+    page = visit(student, f"/f/u/{form}", PHONE)
+    text_of(page, "note").fill(TYPED)
+    ok(admin.change(form, settings={"guardiansSee": True}))
+    browser_errors.allow("status of 409")
+
+    press(page, "提交")
+    expect(page.get_by_role("alert").filter(has_text="可查看的人有变化")).to_be_visible()
+    expect(page.locator(".readers")).to_contain_text("该学生的家长")
+    assert values_of(admin, form) == []
+    submit(page)
+
+    assert values_of(admin, form) == [{"note": TYPED}]
+
+
 def test_the_next_person_on_a_device_neither_sees_nor_sends_a_draft(
     page, person, student, admin, form, browser_errors
 ):

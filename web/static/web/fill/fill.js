@@ -111,11 +111,11 @@ function showForm(subject, draft, remark) {
 }
 
 async function send(subject, draft, values) {
-  const { formUuid, version } = schema;
+  const { formUuid, version, filling: { readersKey } } = schema;
   const about = subject.userId === me.userId ? {} : { subjectId: subject.userId };
   let answer;
   try {
-    answer = await api.post("answer/submit", { formUuid, version, values, requestId: draft.sending(), ...about });
+    answer = await api.post("answer/submit", { formUuid, version, readersKey, values, requestId: draft.sending(), ...about });
   } catch (error) {
     return recover(error, subject, draft, values);
   }
@@ -133,10 +133,11 @@ async function recover(error, subject, draft, values) {
   }
   // Only these say that there is no answer; any other failure may follow a try that did arrive.
   if (error.status === 400 || error.status === 409) draft.refused();
-  if (!["version_outdated", "option_full"].includes(error.reason)) throw error;
+  if (!["version_outdated", "readers_changed", "option_full"].includes(error.reason)) throw error;
   schema = await api.get("resolve", { formUuid: schema.formUuid });
   if (error.reason === "option_full") return showForm(subject, draft).showFailure(error);
-  return showForm(subject, draft, el("div", { role: "alert" }, notice(updatedText(), ".warning")));
+  const warning = error.reason === "readers_changed" ? error.message : updatedText();
+  return showForm(subject, draft, el("div", { role: "alert" }, notice(warning, ".warning")));
 }
 
 load(start);
