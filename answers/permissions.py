@@ -1,14 +1,24 @@
 """The policy for answers: which a person reaches, which they may change, and for whom they may answer.
 
-| who | reaches |
-|---|---|
-| anyone | what they sent; what is about them, under `subjectSees`; their children's, under `guardiansSee` |
-| someone with a share | all of that form in their school, for the abilities of the share |
-| an admin, a leader or someone who sees all, with a module right | all in the school |
-| anyone else with a module right | what they sent; a teacher also their pupils', under `teachersSeeClass`; |
-| | a pupil what is about them, on a form for pupils |
+Reading:
 
-`Sights` is the part of this table that a form's author controls. The scopes are read from it, and so are
+- Anyone reads what they sent; under `subjectSees` what is about them; under `guardiansSee` their child's.
+- A share reaches all of that form in the school, for the abilities of that share.
+- A module right reaches the whole school for an admin, a leader or someone who sees all. For anyone else it
+  reaches what they sent; a teacher's pupils, under `teachersSeeClass`; a pupil's own, on a form for pupils.
+
+Changing:
+
+- Only its submitter changes a signed answer.
+- Nobody overturns another's decision on their own or their child's answer, unless their office covers it.
+- Only someone who sees all of a form's answers shows more of them, and nobody opens them to families.
+
+Answering:
+
+- The audience answers for itself, and so does someone with `canManage`, but for a form with seats.
+- Guardians answer for their children under `guardiansFill`, and staff in charge for anyone under `staffFill`.
+
+`Sights` is the part of this that a form's author controls. The scopes are read from it, and so are
 `require_no_widening` and the sentence that tells a filler who will read their answer.
 """
 

@@ -1,4 +1,4 @@
-"""Who will read an answer, in words: the policy's table, read from the answer to the people."""
+"""Who will read an answer, in words: the policy, read from the answer to the people."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
