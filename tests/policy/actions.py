@@ -7,9 +7,8 @@ from typing import Any
 from tests.answers.wire import picture
 from tests.callers import ok
 from tests.factories import field, groups
-from tests.policy import model
+from tests.policy import model, situations
 from tests.policy.model import Answer, Design, Form, Person
-from tests.policy.situations import changing, designing, filling
 
 SWITCHES = ["allowEdit", "guardiansFill", "teachersSeeClass", "guardiansSee", "subjectSees", "staffFill"]
 TYPES = {"note": "text", "secret": "text", "scan": "upload", "signature": "signature"}
@@ -20,8 +19,8 @@ numbers = count()
 @dataclass
 class Attempt:
     person: Person
-    allowed: bool | None
-    """By the model, before the call. None where either outcome is right."""
+    allowed: bool
+    """By the model, before the call."""
     reply: Any
     about: Any
 
@@ -94,11 +93,7 @@ def _make(school, person, path, form, **body):
 
 def create(school):
     choices = [(person, classes) for person in school.people for classes in rosters_for(school, person)]
-    allowed, (person, classes) = school.pick(
-        choices,
-        model.may_create,
-        lambda person, classes: (*sorted(person.modules & model.MAKING), bool(classes)),
-    )
+    allowed, (person, classes) = school.pick(choices, model.may_create, situations.creating)
     switches = {name: school.random.random() < 0.7 for name in school.some(SWITCHES, 0.55)}
     settings = with_roster({"anonymous": True} if school.random.random() < 0.15 else switches, classes)
     form = Form(None, some_design(school, settings), settings, some_shares(school))
@@ -115,7 +110,7 @@ def copy(school):
         if classes and is_valid(form.draft, with_roster(form.settings, classes))
     ]
     allowed, (person, source, classes) = school.pick(
-        choices, model.may_copy, lambda person, form, _: designing(person, form)
+        choices, model.may_copy, lambda person, form, _: situations.designing(person, form)
     )
     form = Form(None, source.draft, with_roster(source.settings, classes), {})
     reply = _make(school, person, f"admin/forms/{source.uuid}/copy", form, classes=classes)
@@ -123,8 +118,12 @@ def copy(school):
 
 
 def share(school):
-    allowed, (person, form) = school.pick(product(school.people, school.forms), model.may_share, designing)
-    shares = some_shares(school)
+    allowed, (person, form) = school.pick(
+        product(school.people, school.forms), model.may_share, situations.designing
+    )
+    subjects = {answer.subject for answer in form.answers}
+    concerned = [each for each in school.staff if subjects & {each, *each.children}]
+    shares = some_shares(school) | dict.fromkeys(school.some(concerned, 0.6), "handle")
     reply = school.callers[person].call("PUT", f"admin/forms/{form.uuid}/shares", {"items": as_items(shares)})
     attempt = Attempt(person, allowed, reply, (repr(form), shares))
     if went_through(reply):
@@ -148,60 +147,46 @@ def _one_setting_changed(school, person, form):
 
 
 def change_settings(school):
-    def facts(person, form, settings):
-        [name] = [key for key in [*SWITCHES, "roster"] if settings.get(key) != form.settings.get(key)]
-        if not model.may_design(person, form):
-            return "no designer"
-        power = model.FORMS in person.modules if name == "roster" else model.may_widen(person, form)
-        return name, bool(settings.get(name)), name in settings, power
-
     choices = [
         (person, form, settings)
         for person, form in product(school.people, [form for form in school.forms if form.answers])
         for settings in _one_setting_changed(school, person, form)
         if settings != form.settings and is_valid(form.draft, settings) and is_valid(form.published, settings)
     ]
-    allowed, (person, form, settings) = school.pick(choices, model.may_change_settings, facts)
+    allowed, (person, form, settings) = school.pick(choices, model.may_change_settings, situations.setting)
     attempt = Attempt(person, allowed, _save(school, person, form, settings=settings), (repr(form), settings))
     if went_through(attempt.reply):
         form.settings = settings
     return attempt
 
 
-def _publishing(person, form, design):
-    if not (form.answers and model.may_design(person, form)):
-        return designing(person, form), form.is_class_form
-    dropped = [key for key in design.fields if form.sensitive.get(key) and key not in form.published.fields]
-    return (
-        model.unmasks(form, design),
-        model.adds_families(form, design),
-        bool(dropped),
-        model.may_widen(person, form),
-    )
+def _publish(school, allowed, person, form):
+    reply = school.callers[person].post(f"admin/forms/{form.uuid}/publish")
+    attempt = Attempt(person, allowed, reply, repr(form))
+    if went_through(reply):
+        form.publish()
+    return attempt
 
 
 def redesign(school):
-    """A draft shows nothing, so one that would widen may be refused now or when it is published."""
-    designs = [(form, some_design(school, form.settings)) for form in school.forms for _ in range(4)]
+    """Saves a draft and publishes it. One that would widen may be refused at either step."""
+    designs = [(form, some_design(school, form.settings)) for form in school.forms for _ in range(8)]
     choices = [(person, *each) for person, each in product(school.people, designs)]
-    publishable, (person, form, design) = school.pick(choices, model.may_publish, _publishing)
-    allowed = model.may_design(person, form) and (publishable or None)
-    attempt = Attempt(person, allowed, _save(school, person, form, **as_json(design)), (form, design))
-    if went_through(attempt.reply):
-        form.draft = design
-    return attempt
+    allowed, (person, form, design) = school.pick(choices, model.may_publish, situations.publishing, 0.5)
+    reply = _save(school, person, form, **as_json(design))
+    if not went_through(reply):
+        return Attempt(person, allowed, reply, (form, design))
+    assert model.may_design(person, form)
+    form.draft = design
+    return _publish(school, allowed, person, form)
 
 
 def publish(school):
+    """A new form, or a draft that someone else was not allowed to publish."""
     waiting = [form for form in school.forms if form.draft != form.published]
     choices = [(person, form, form.draft) for person, form in product(school.people, waiting)]
-    allowed, (person, form, _) = school.pick(choices, model.may_publish, _publishing)
-    attempt = Attempt(
-        person, allowed, school.callers[person].post(f"admin/forms/{form.uuid}/publish"), repr(form)
-    )
-    if went_through(attempt.reply):
-        form.publish()
-    return attempt
+    allowed, (person, form, _) = school.pick(choices, model.may_publish, situations.publishing)
+    return _publish(school, allowed, person, form)
 
 
 # Answers
@@ -230,7 +215,7 @@ def _release(school, form):
 def submit(school):
     forms = [form for form in school.forms if form.published]
     choices = product(school.people, forms and [school.random.choice(forms)], school.people)
-    allowed, (person, form, subject) = school.pick(choices, model.may_submit, filling, 0.8)
+    allowed, (person, form, subject) = school.pick(choices, model.may_submit, situations.filling, 0.8)
     caller, number = school.callers[person], next(numbers)
     values = _values(caller, form, number)
     if school.random.random() < 0.2:
@@ -243,12 +228,10 @@ def submit(school):
     return Attempt(person, allowed, reply, (form, subject))
 
 
-def _change(school, path, may, change, deleted=False):
+def _change(school, path, may, kind_of, change, deleted=False):
     """`change` gives the rest of the body, and what the answer has afterwards."""
     answers = [answer for answer in school.answers if answer.uuid and answer.deleted == deleted]
-    allowed, (person, answer) = school.pick(
-        product(school.people, answers), may, lambda *pair: (path, changing(*pair))
-    )
+    allowed, (person, answer) = school.pick(product(school.people, answers), may, kind_of)
     body, after = change(person, answer)
     reply = school.callers[person].post(path, answerId=answer.uuid, **body)
     attempt = Attempt(person, allowed, reply, (answer.form, repr(answer)))
@@ -263,16 +246,18 @@ def _rewritten(person, answer):
 
 
 def correct(school):
-    return _change(school, "answer/edit", model.may_correct, _rewritten)
+    return _change(school, "answer/edit", model.may_correct, situations.correcting, _rewritten)
 
 
 def withdraw(school):
     after = {"deleted": True, "withdrawn": True}
-    return _change(school, "answer/withdraw", model.may_correct, lambda *_: ({}, after))
+    return _change(
+        school, "answer/withdraw", model.may_correct, situations.correcting, lambda *_: ({}, after)
+    )
 
 
 def edit(school):
-    return _change(school, "admin/data/edit", model.may_edit, _rewritten)
+    return _change(school, "admin/data/edit", model.may_edit, situations.editing, _rewritten)
 
 
 def set_status(school):
@@ -280,23 +265,32 @@ def set_status(school):
         body = {"status": school.random.choice(sorted({"pending", "done", "rejected"} - {answer.status}))}
         return body, body | {"status_set_by": [*answer.status_set_by, person]}
 
-    return _change(school, "admin/data/status", model.may_handle, change)
+    return _change(school, "admin/data/status", model.may_handle, situations.changing, change)
 
 
 def delete(school):
-    return _change(school, "admin/data/delete", model.may_handle, lambda *_: ({}, {"deleted": True}))
+    return _change(
+        school, "admin/data/delete", model.may_handle, situations.changing, lambda *_: ({}, {"deleted": True})
+    )
 
 
 def restore(school):
-    return _change(school, "admin/data/restore", model.may_restore, lambda *_: ({}, {"deleted": False}), True)
+    return _change(
+        school,
+        "admin/data/restore",
+        model.may_restore,
+        situations.restoring,
+        lambda *_: ({}, {"deleted": False}),
+        True,
+    )
 
 
 WEIGHTS = {
     submit: 22,
     change_settings: 14,
     set_status: 13,
-    publish: 9,
-    redesign: 7,
+    publish: 4,
+    redesign: 10,
     edit: 7,
     share: 6,
     restore: 6,

@@ -18,6 +18,38 @@ def designing(person, form):
     )
 
 
+def creating(person, classes):
+    return facts(
+        any_form=model.FORMS in person.modules,
+        class_forms=model.CLASS_FORMS in person.modules,
+        roster=classes,
+    )
+
+
+def setting(person, form, settings):
+    if not model.may_design(person, form):
+        return facts(looks=model.FORMS in person.modules)
+    [name] = {name for name in settings | form.settings if settings.get(name) != form.settings.get(name)}
+    return facts(
+        **{name: True},
+        off=settings.get(name) is False,
+        default=name not in settings,
+        trusted=model.FORMS in person.modules if name == "roster" else model.may_widen(person, form),
+    )
+
+
+def publishing(person, form, design):
+    if not (form.answers and model.may_design(person, form)):
+        return facts(
+            new=not form.published, designs=model.may_design(person, form), class_form=form.is_class_form
+        )
+    return facts(
+        unmasks=model.unmasks(form, design),
+        adds_families=model.adds_families(form, design),
+        trusted=model.may_widen(person, form),
+    )
+
+
 def filling(person, form, subject):
     return facts(
         oneself=subject is person,
@@ -32,19 +64,41 @@ def filling(person, form, subject):
 
 
 def changing(person, answer):
-    is_submitter = answer.submitter is person
     if not model.reaches(person, "handle", answer):
-        return facts(submitter=is_submitter, reader=model.reaches(person, "read", answer))
+        return facts(stranger=True, reader=model.reaches(person, "read", answer))
     by_module = model.scopes_holding(person, answer) if model.has_module(person, "handle") else set()
     return facts(
         sees_all="ALL" in by_module,
         their_teacher="TEACHING_CLASS" in by_module,
         handler=model.is_shared(person, "handle", answer.form),
-        submitter=is_submitter,
-        family=answer.subject in [person, *person.children],
+        subject=answer.subject is person,
+        guardian=answer.subject in person.children,
         decided=set(answer.status_set_by) - {person},
-        signed="signature" in answer.values,
-        withdrawn=answer.withdrawn,
+        concerns_a_handler=any(
+            answer.subject in [other, *other.children] and model.is_shared(other, "handle", answer.form)
+            for other in answer.form.shares
+            if other is not person and not answer.status_set_by
+        ),
+    )
+
+
+def editing(person, answer):
+    if "signature" in answer.values and model.may_handle(person, answer):
+        return facts(signed=True, submitter=answer.submitter is person)
+    return changing(person, answer)
+
+
+def restoring(person, answer):
+    if answer.withdrawn and model.may_handle(person, answer):
+        return facts(withdrawn=True, submitter=answer.submitter is person)
+    return changing(person, answer)
+
+
+def correcting(person, answer):
+    return facts(
+        submitter=answer.submitter is person,
+        subject=answer.subject is person,
+        open=answer.form.settings.get("allowEdit") and answer.status == "pending",
     )
 
 

@@ -29,6 +29,19 @@ READINGS = [
     *("submitter", "seeing_subject", "other_subject", "seeing_guardian", "other_guardian"),
     *("sensitive", "binned", "held", "moved"),
 ]
+HARD_REFUSALS = [
+    ("may_publish", {"unmasks"}),
+    ("may_publish", {"adds_families"}),
+    ("may_change_settings", {"teachersSeeClass"}),
+    ("may_change_settings", {"guardiansFill"}),
+    ("may_change_settings", {"guardiansSee", "trusted"}),
+    ("may_change_settings", {"subjectSees", "trusted"}),
+    ("may_change_settings", {"subjectSees", "default", "trusted"}),
+    ("may_handle", {"decided", "subject"}),
+    ("may_handle", {"decided", "subject", "handler"}),
+    ("may_handle", {"decided", "guardian", "handler"}),
+]
+"""Each has a single cause, so that no other rule refuses in its place."""
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +70,7 @@ def act(school, action, seen):
 
         assert reply.status_code in (200, 403, 404, 409), reply.content.decode()
         check_laws(person, reply, before, sights(school))
-        assert attempt.allowed in (None, actions.went_through(reply)), outcome
+        assert attempt.allowed == actions.went_through(reply), outcome
         seen[outcome] += 1
 
 
@@ -96,4 +109,5 @@ def test_the_api_keeps_the_laws(db, caplog):
         play(School(Random(seed), tried), seen)
 
     wanted = [*(action.__name__ for action in actions.WEIGHTS), *REFUSALS, *READINGS]
-    assert [each for each in wanted if seen[each] < 3] == [], "the schools no longer reach these"
+    assert [each for each in wanted if not seen[each]] == [], "the schools no longer reach these"
+    assert [(rule, facts) for rule, facts in HARD_REFUSALS if not tried[rule, False, frozenset(facts)]] == []
