@@ -24,7 +24,7 @@ export const api = {
 
 export function apiUrl(path, query) {
   const given = Object.entries(query || {}).filter(([, value]) => ![undefined, null, ""].includes(value));
-  const pairs = given.flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
+  const pairs = [].concat(...given.map(([name, value]) => [].concat(value).map((each) => [name, each])));
   return `/api/form/${path}${pairs.length ? "?" : ""}${new URLSearchParams(pairs)}`;
 }
 
