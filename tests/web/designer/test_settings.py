@@ -45,6 +45,7 @@ def test_every_setting_of_a_collection_is_saved_and_shown_again(design, school, 
     expect(labelled(page, "截止时间")).to_have_value("2099-03-08T18:00")
     expect(labelled(page, "移除 示例学生")).to_be_visible()
     expect(form.phone.get_by_text("2099-03-08 18:00 截止")).to_be_visible()
+    expect(form.phone.get_by_text("谁能看到")).to_have_count(0)
 
 
 def test_a_limit_that_is_half_typed_does_not_fill_a_live_form(design):

@@ -27,6 +27,6 @@ export function formHeading({ name, description, filling: { settings, answersLef
     settings.anonymous &&
       el(".notice", {}, gettext("This form is anonymous. Your answer is kept without your name, and staff get no list of who has answered. What you write or attach can still give you away.")),
     guessable && el(".notice.warning", {}, gettext("Fewer than 5 people are asked, so readers may guess which answer is yours.")),
-    el("section.readers", {}, el("h2", {}, gettext("Who can see this")), el("p", {}, readers)),
+    readers && el("section.readers", {}, el("h2", {}, gettext("Who can see this")), el("p", {}, readers)),
   );
 }
