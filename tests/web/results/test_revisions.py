@@ -10,8 +10,9 @@ from tests.web.results.steps import dialog, expect_column, open_answer, rows
 
 
 def test_a_request_changed_meanwhile_is_shown_again_and_a_withdrawn_one_stays_in_the_bin(
-    visit, admin, student
+    visit, browser_errors, admin, student
 ):
+    browser_errors.allow("status of 404")
     form = admin.publish(settings={"allowEdit": True})
     answer = student.answer(form, note="半天")
     page = visit(admin, f"/admin/data?form={form}", PHONE)
@@ -30,6 +31,9 @@ def test_a_request_changed_meanwhile_is_shown_again_and_a_withdrawn_one_stays_in
     expect(dialog(page).get_by_label("备注")).to_have_value("同意")
 
     ok(student.post("answer/withdraw", answerId=answer))
+    press(page, "保存")
+    expect(panel).to_contain_text("答卷不存在或已删除")
+    expect(panel.get_by_role("button")).to_have_text(["重试", "×"])
     page.goto(f"/admin/data?form={form}&bin=1")
     expect(rows(page)).to_contain_text("已撤回")
     expect(page.get_by_role("checkbox")).to_have_count(0)

@@ -68,11 +68,12 @@ export function followDetail(form, list) {
   const buttons = {
     status: button(gettext("Set the status"), () => act((one) => changeStatus(form, one), load), { look: "primary", symbol: "task_alt" }),
     edit: button(gettext("Edit"), edit, { symbol: "edit" }),
+    print: button(gettext("Print"), () => window.print(), { symbol: "print" }),
     delete: button(gettext("Delete"), () => act(moveToBin, () => dialog?.close()), { look: "danger", symbol: "delete" }),
   };
   const offer = (actions) => Object.entries(buttons).forEach(([action, element]) => (element.hidden = !actions.includes(action)));
   offer([]);
-  put(tools, buttons.status, buttons.edit, button(gettext("Print"), () => window.print(), { symbol: "print" }), buttons.delete);
+  put(tools, Object.values(buttons));
 
   async function load({ reveal = list.isRevealed(), refusal } = {}) {
     const query = { answerId: place().answer, reveal: reveal || undefined };
@@ -90,7 +91,7 @@ export function followDetail(form, list) {
         historyList(form, found, lines, reveal),
       ];
     });
-    offer(answer?.actions ?? []);
+    offer(answer ? [...answer.actions, "print"] : []);
     if (refusal) content.parentElement?.scrollTo({ top: 0 });
   }
 
