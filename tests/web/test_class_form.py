@@ -80,7 +80,8 @@ def test_she_collects_a_consent_and_shares_it_with_one_colleague(
     page.get_by_role("link", name="谁还没交").click()
     expect(card(page, "未填写").get_by_role("listitem")).to_contain_text(["示例乙"])
 
-    shared = visit(colleague, "/admin/", PHONE)
+    shared = visit(colleague, "/", PHONE)
+    shared.get_by_role("main").get_by_role("link", name="进入管理后台").click()
     expect(shared.locator(".tile strong")).to_have_text(["答卷", "统计"])
     shared.locator(".tile").first.click()
     shared.get_by_role("link", name=CONSENT).click()

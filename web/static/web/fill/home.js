@@ -24,6 +24,13 @@ function section(title, rows, whenEmpty, ...after) {
   return el("section.list", {}, el("h2", {}, title), body, after);
 }
 
+/** The account menu has this link too, but a teacher who comes to make a form does not look there. */
+function consoleSection() {
+  const link = document.getElementById("console-link");
+  const purpose = gettext("Make a form, see who is missing, or read what a colleague shared with you.");
+  return link && el("section.list", {}, el("ul.rows", {}, row(link.href, link.textContent, null, facts(purpose))));
+}
+
 function formRow(form) {
   const states = { not_open: gettext("Not open yet"), closed: pgettext("form", "Closed"), full: pgettext("seats", "Full") };
   const mark =
@@ -103,6 +110,7 @@ load(async () => {
   const toPassOn = reminders.items.filter((reminder) => !forms.some((form) => isAbout(form, reminder)));
   show(
     el("h1.page-title", {}, gettext("My forms")),
+    consoleSection(),
     section(gettext("Reminders to pass on"), toPassOn.map(reminderRow)),
     section(gettext("To fill"), due.map(formRow), gettext("Nothing to fill just now. New forms from your school appear here.")),
     section(gettext("Other forms"), others.map(formRow)),
