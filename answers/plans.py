@@ -118,9 +118,14 @@ class Plan:
 
     def _first_in_reach(self, span: Span, limit: int) -> list[int]:
         answers, branches = self._probed(self._candidates), self.reach.branches
-        if self.reach.is_whole or self.selection.columns:  # a column has an index of its own
-            return _merged(map(answers.filter, branches), span, limit)
-        if pupils := self.reach.people.get(Scope.TEACHING_CLASS):
+        if self.reach.is_whole:
+            return list(span.ids(answers)[:limit])
+        pupils = self.reach.people.get(Scope.TEACHING_CLASS)
+        if self.selection.columns:
+            # A column's own index is the better start, unless the class has few answers.
+            if not pupils or _capped_count(_by_person(self.answers, Q(subject_id__in=pupils))) >= RARE:
+                return _merged(map(answers.filter, branches), span, limit)
+        elif pupils:
             span = _filled_by(pupils, answers, span, limit)
         return first_ids(answers, branches, span, limit)
 

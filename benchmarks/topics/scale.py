@@ -53,7 +53,7 @@ def run(bench: Bench, few: int, many: int, calls: int) -> Iterator[Figure]:
     for name in small:
         pages = [small[name], large[name]]
         is_narrowed = small[name].keywords.keys() - {"formUuid"}
-        may_be_empty = name == UNANSWERED or (is_narrowed and few < SIZES["few"])
+        may_be_empty = name.startswith(UNANSWERED) or (is_narrowed and few < SIZES["few"])
         if not (may_be_empty or all(page()["items"] for page in pages)):
             raise RuntimeError(f"The page “{name}” holds no answers.")
         at_few, at_many = (timings.ms(50) for timings in in_turns(pages, calls))
@@ -103,6 +103,7 @@ def _pages(bench: Bench, form: str) -> dict[str, Page]:
 
     pupils, last_page = bench.pupils_of[form], _mark_the_oldest(bench.admin, form)
     teacher, guardian = _teacher_of(bench, pupils[0]), _guardian_of(bench, pupils[1:3])
+    new_teacher = _teacher_of(bench, bench.new_class()[0])
     pages = {name: listed(bench.admin, **query) for name, query in PAGES.items()}
     pages["deepest"] = listed(bench.admin, cursor=last_page)
     for name, some in {"one class": pupils[:1], "two classes": pupils[: CLASS_SIZE + 1]}.items():
@@ -120,7 +121,8 @@ def _pages(bench: Bench, form: str) -> dict[str, Page]:
         "my class and a rare filter": listed(teacher, filters=[RARE]),
         "my class, pending": listed(teacher, status="pending"),
         "my class, deepest": listed(teacher, cursor=last_page),
-        UNANSWERED: listed(_teacher_of(bench, bench.new_class()[0])),
+        UNANSWERED: listed(new_teacher),
+        f"{UNANSWERED}, pending": listed(new_teacher, status="pending"),
         "my children": partial(guardian.get, "answer/mine", formUuid=form),
         "my children, in all forms": partial(guardian.get, "answer/mine"),
     }

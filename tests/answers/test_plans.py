@@ -172,18 +172,19 @@ def test_a_class_is_paged_whole_however_its_answers_are_spread(admin, person, cl
     )
 
     @settings(max_examples=20)
-    @given(st.lists(rows, min_size=15, max_size=30), st.integers(1, 7), SEVERAL)
-    def check(rows, size, picks):
-        with transaction.atomic():
+    @given(st.lists(rows, min_size=15, max_size=30), st.integers(1, 7), SEVERAL, st.sampled_from([1, 1000]))
+    def check(rows, size, picks, rare):
+        with transaction.atomic(), mock.patch.object(plans, "RARE", rare):
             stored = {send(class_form, *row): row for row in rows}
             expected = [
                 answer
                 for answer, (submitter, subject, pick) in stored.items()
                 if (submitter is teacher or subject in taught) and pick in picks
             ]
-            criteria = Criteria([Filter("pick", Operator.IN, values=tuple(picks))])
-            answers = ScopedAnswers.for_viewer(teacher, class_form).where(criteria)
-            assert paged(answers, size, "asc") == paged(answers, size, "desc")[::-1] == expected
+            for status in (None, "pending"):
+                criteria = Criteria([Filter("pick", Operator.IN, values=tuple(picks))], status)
+                answers = ScopedAnswers.for_viewer(teacher, class_form).where(criteria)
+                assert paged(answers, size, "asc") == paged(answers, size, "desc")[::-1] == expected
             transaction.set_rollback(True)
 
     check()
@@ -207,13 +208,15 @@ def test_a_larger_class_takes_no_more_queries(admin, person, classes, class_form
     assert len(large) == len(small)
 
 
-@pytest.mark.parametrize("reader", ["teacher", "guardian"])
+@pytest.mark.parametrize("reader", ["teacher", "teacher, by status", "guardian"])
 def test_answers_about_several_people_are_found_by_their_index(admin, classes, class_form, reader):
     """Any other plan walks the whole form when these people have not answered lately."""
     for child in classes.children:
         send(class_form, admin.viewer, child)
+    taught = ScopedAnswers.for_viewer(classes.one.teacher.viewer, class_form)
     page = {
-        "teacher": ScopedAnswers.for_viewer(classes.one.teacher.viewer, class_form).page,
+        "teacher": taught.page,
+        "teacher, by status": taught.where(Criteria(status="pending")).page,
         "guardian": lambda: own_page(classes.parent.viewer, class_form),
     }[reader]
 
