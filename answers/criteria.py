@@ -18,7 +18,7 @@ from forms_app.form_settings import settings_of
 from forms_app.models import Form
 from forms_app.schema import fields_ever, schema_of
 
-MAX_FILTERS = 20
+MAX_FILTERS = MAX_RANGES = 20
 SINGLING_OUT = ("$submitterId", "$subjectId", "$answerNo")
 CLASS, GRADE = "$subjectClass", "$subjectGrade"
 CLASS_COLUMNS = {CLASS: "subject_class", GRADE: "subject_grade"}
@@ -43,6 +43,8 @@ class Selection:
     conditions: Sequence[Condition] = ()
     deleted: bool = False
     is_dated: bool = False
+    ranges: Sequence[Q] = (Q(),)
+    """Index ranges that together hold every match: one for each class, where a few are asked for."""
 
     @property
     def is_filtered(self) -> bool:
@@ -67,7 +69,14 @@ def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
             problems += (problem.under(f"filters[{index}]") for problem in invalid.problems)
     refuse_any(problems)
     is_dated = any(wanted.field == "$submitTime" for wanted in criteria.filters)
-    return Selection(columns, conditions, criteria.deleted, is_dated)
+    return Selection(columns, conditions, criteria.deleted, is_dated, _ranges(criteria.filters))
+
+
+def _ranges(filters: Sequence[Filter]) -> list[Q]:
+    for wanted in filters:
+        if wanted.field in CLASS_COLUMNS and 1 < len(wanted.values) <= MAX_RANGES:
+            return [Q((CLASS_COLUMNS[wanted.field], name)) for name in wanted.values]
+    return [Q()]
 
 
 def class_columns(form: Form) -> list[str]:

@@ -119,7 +119,7 @@ class Plan:
     def _first_in_reach(self, span: Span, limit: int) -> list[int]:
         answers, branches = self._probed(self._candidates), self.reach.branches
         if self.reach.is_whole:
-            return list(span.ids(answers)[:limit])
+            return _merged(map(answers.filter, self.selection.ranges), span, limit)
         pupils = self.reach.people.get(Scope.TEACHING_CLASS)
         if self.selection.columns:
             # A column's own index is the better start, unless the class has few answers.

@@ -226,3 +226,17 @@ def test_answers_about_several_people_are_found_by_their_index(admin, classes, c
     with connection.cursor() as cursor:
         cursor.execute(f"{connection.ops.explain_query_prefix()} {finding}")
         assert "answer_by_subject" in str(cursor.fetchall())
+
+
+def test_several_classes_are_each_found_by_the_index_of_classes(admin, classes, class_form):
+    sent = [send(class_form, admin.viewer, child) for child in classes.children * 2]
+    both = Criteria([Filter("$subjectClass", Operator.IN, values=("一班", "二班"))])
+    answers = ScopedAnswers.for_viewer(admin.viewer, class_form).where(both)
+
+    findings = [sql for sql in queries_of(answers.page) if "ORDER BY 1 DESC" in sql]
+
+    assert paged(answers, 3, "asc") == sent
+    assert len(findings) == 2
+    if connection.vendor == "sqlite":  # MySQL picks by the rows, of which there are too few here
+        with connection.cursor() as cursor:
+            assert "answer_by_class" in str(cursor.execute(f"EXPLAIN QUERY PLAN {findings[0]}").fetchall())
