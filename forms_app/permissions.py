@@ -273,5 +273,8 @@ def _lacking(ability: Ability) -> Forbidden:
         case Ability.CROSS_SCHOOLS:
             return SuperAdminOnly()
     module = next(module for module, abilities in BY_MODULE.items() if ability in abilities)
-    message = _("You have no right to the module “%(module)s”.") % {"module": module.label}
-    return Forbidden("module_forbidden", message)
+    if ability in ON_A_FORM:
+        message = _("This needs a share from the form's manager, or the right to the module “%(module)s”.")
+    else:
+        message = _("You have no right to the module “%(module)s”.")
+    return Forbidden("module_forbidden", message % {"module": module.label})
