@@ -18,7 +18,9 @@ from forms_app.form_settings import settings_of
 from forms_app.models import Form
 from forms_app.schema import fields_ever, schema_of
 
-MAX_FILTERS = MAX_RANGES = 20
+MAX_FILTERS = 20
+MAX_RANGES = 20
+"""Up to this many classes are searched with a query each."""
 SINGLING_OUT = ("$submitterId", "$subjectId", "$answerNo")
 CLASS, GRADE = "$subjectClass", "$subjectGrade"
 CLASS_COLUMNS = {CLASS: "subject_class", GRADE: "subject_grade"}

@@ -24,7 +24,7 @@ Answering:
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, Self
@@ -157,12 +157,13 @@ def require_reach(rights: FormRights, ability: Ability, answer: Answer) -> None:
         raise OutsideScope
 
 
-def ability_to_search(form: Form, keys: Iterable[str]) -> Ability:
+def ability_to_search(form: Form, keys: Collection[str]) -> Ability:
     """Filtering or grouping by a field gives its values away. Counts of one person are their answer."""
-    fields, searched = fields_ever(form), set(keys)
-    if searched & sensitive_keys(form):
+    fields = fields_ever(form)
+    searched = [fields[key] for key in keys if key in fields]
+    if any(field.sensitive for field in searched):
         return Ability.REVEAL
-    if any(key in SINGLING_OUT or (key in fields and fields[key].singles_out) for key in searched):
+    if any(field.singles_out for field in searched) or any(key in SINGLING_OUT for key in keys):
         return Ability.READ
     return Ability.COUNT
 
@@ -173,11 +174,6 @@ def with_visible_number(viewer: Viewer, *, pupils_only: bool = False) -> QuerySe
         return rosters.members(viewer.school_id)
     is_staff = viewer.super_admin or viewer.roles & STAFF_ROLES
     return rosters.members_with_roles(viewer.school_id, [Role.STUDENT] if is_staff else [])
-
-
-def with_numbers_of(visible: QuerySet[Membership], members: Iterable[Member]) -> list[Member]:
-    numbered = set(visible.values_list("person", flat=True))
-    return [each if each.user_id in numbered else replace(each, number=None) for each in members]
 
 
 # Changing an answer
@@ -323,7 +319,7 @@ class Filler:
     @cached_property
     def children(self) -> list[int]:
         """Those whom this person may answer for as their guardian."""
-        return self.relations.children if self._sights.answering_guardians else []
+        return self.relations.children if self.sights.answering_guardians else []
 
     @property
     def fills_for_anyone(self) -> bool:
@@ -347,10 +343,10 @@ class Filler:
         expected = expected_people(self.settings, schema_of(self.form), self.viewer.school_id)
         if not self.viewer.can_manage:
             return rosters.listed(expected)
-        return with_numbers_of(expected | with_visible_number(self.viewer), rosters.listed(members))
+        return rosters.with_numbers_of(expected | with_visible_number(self.viewer), rosters.listed(members))
 
     def learns_who_answered(self, subject_id: int) -> bool:
-        is_seeing_subject = subject_id == self.viewer.user_id and self.viewer.roles & self._sights.subjects
+        is_seeing_subject = subject_id == self.viewer.user_id and self.viewer.roles & self.sights.subjects
         return subject_id in self.children or bool(is_seeing_subject)
 
     def why_not_asked(self) -> Refusal:
@@ -391,7 +387,7 @@ class Filler:
                 raise SubjectForbidden
 
     @cached_property
-    def _sights(self) -> Sights:
+    def sights(self) -> Sights:
         return Sights.of(self.settings, schema_of(self.form))
 
     @property

@@ -11,7 +11,7 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from answers.anonymity import GROUP_SIZE, require_named
 from answers.models import Ledger
 from answers.periods import Period, period_named
-from answers.permissions import expected_people, with_numbers_of, with_visible_number
+from answers.permissions import expected_people, with_visible_number
 from answers.scope import WHOLE_SCHOOL, Reach
 from answers.scoped import ScopedAnswers, ledger_of
 from answers.standing import answered
@@ -20,7 +20,7 @@ from forms_app.models import Form
 from forms_app.permissions import Ability, require
 from forms_app.schema import schema_of
 from identity.models import Membership, School
-from identity.rosters import Member, listed, with_class
+from identity.rosters import Member, listed, with_class, with_numbers_of
 from identity.viewer import Viewer
 
 

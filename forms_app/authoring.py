@@ -26,9 +26,9 @@ def own_form(viewer: Viewer, uuid: UUID) -> Form:
     return form_for(viewer, uuid, Ability.DESIGN).form
 
 
-def form_for(viewer: Viewer, uuid: UUID, *any_of: Ability) -> FormRights:
+def form_for(viewer: Viewer, uuid: UUID, ability: Ability) -> FormRights:
     """A live form with its draft."""
-    return _fetched(viewer, live_forms(viewer.school_id).defer(None), uuid, *any_of)
+    return _fetched(viewer, live_forms(viewer.school_id).defer(None), uuid, ability)
 
 
 def binned_form(viewer: Viewer, uuid: UUID) -> Form:
@@ -41,10 +41,10 @@ def locked(form: Form) -> Form:
     return _one(Form.objects.select_for_update().filter(pk=form.pk, live=form.live), form.uuid)
 
 
-def _fetched(viewer: Viewer, forms: QuerySet[Form], uuid: UUID, *any_of: Ability) -> FormRights:
-    require(viewer, *any_of)
+def _fetched(viewer: Viewer, forms: QuerySet[Form], uuid: UUID, ability: Ability) -> FormRights:
+    require(viewer, ability)
     rights = rights_on(viewer, _one(forms, uuid))
-    rights.require(*any_of)
+    rights.require(ability)
     return rights
 
 

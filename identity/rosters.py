@@ -1,7 +1,7 @@
 """Sets of a school's people, as lazy querysets of memberships: one row a person, one query however many."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, UUIDField
@@ -62,3 +62,9 @@ def listed(
     columns = ["person", "person__name", "number", "person__email", "class_id", "class_name"]
     order = [*in_grade_order("class_name"), then_by, "person"]
     return [Member(*row) for row in with_class(people).order_by(*order).values_list(*columns)[start:stop]]
+
+
+def with_numbers_of(visible: QuerySet[Membership], people: Iterable[Member]) -> list[Member]:
+    """The same people, but only those among `visible` keep their number."""
+    numbered = set(visible.values_list("person", flat=True))
+    return [each if each.user_id in numbered else replace(each, number=None) for each in people]

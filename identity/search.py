@@ -1,13 +1,12 @@
 """Finding people to pick, without letting anyone but an admin read the school's register."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from django.db.models import Q
 
 from identity.classes import children_of, guardians_of, guardianships_in, places_in, pupils_taught_by
 from identity.roles import STAFF_ROLES, Role
-from identity.rosters import Member, listed, members, members_with_roles
+from identity.rosters import Member, listed, members, members_with_roles, with_numbers_of
 from identity.viewer import Viewer
 
 MAX_FOUND = 20
@@ -42,8 +41,7 @@ def _shown(viewer: Viewer, wanted: Q, limit: int) -> list[Member]:
         return listed(people, stop=limit)
     # By name, or the order would tell of the numbers that are left out.
     found = listed(people, stop=limit, then_by="person__name")
-    numbered = set(people.filter(_numbered_for(viewer)).values_list("person", flat=True))
-    return [member if member.user_id in numbered else replace(member, number=None) for member in found]
+    return with_numbers_of(people.filter(_numbered_for(viewer)), found)
 
 
 def _numbered_for(viewer: Viewer) -> Q:

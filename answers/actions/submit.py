@@ -18,7 +18,7 @@ from answers.admission import Admission, require_open
 from answers.checking import checked_content
 from answers.ledger import NewAnswer, OpenLedger, locked_ledger, wait_for_writer
 from answers.models import Answer, Draft, HeldAnswer
-from answers.permissions import Filler, sights_of
+from answers.permissions import Filler
 from answers.scoped import answer_requested, ledger_of
 from answers.seats import start_new_tallies
 from answers.subjects import SubjectClass, class_of
@@ -82,7 +82,7 @@ def submit(viewer: Viewer, submission: Submission) -> Receipt:
         require_open(form)
         if submission.version not in (None, form.version):
             raise VersionOutdated
-        if submission.readers_key not in (None, sights_of(form).promise):
+        if submission.readers_key is not None and submission.readers_key != filler.sights.promise:
             raise Conflict("readers_changed", _("Who can see the answer has changed. Read that again first."))
         new = answer_checker(filler)(submission.values, subject_id)
         draft = draft_of(viewer, form, subject_id) if has_draft(viewer, form, subject_id) else None
