@@ -1,4 +1,4 @@
-# Web, worker, MySQL and Redis on one host. See docs/deployment.md.
+# Web, worker, MySQL and Redis on one host. See docs/server/deployment.md.
 name: formcenter
 
 x-formcenter: &formcenter

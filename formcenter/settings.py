@@ -1,4 +1,4 @@
-"""Settings come from the environment; docs/configuration.md lists them."""
+"""Settings come from the environment; docs/server/configuration.md lists them."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""How large a definition may be. docs/forms.md lists these."""
+"""How large a definition may be. docs/api/forms.md lists these."""
 
 MAX_GROUPS = 100
 MAX_FIELDS = 500

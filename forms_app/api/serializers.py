@@ -19,7 +19,7 @@ from forms_app.versions import draft_changed
 
 @extend_schema_field({"type": "array", "items": {"type": "object", "additionalProperties": True}})
 class GroupsJson(Json):
-    """Groups of fields, as docs/forms.md describes them."""
+    """Groups of fields, as docs/api/forms.md describes them."""
 
 
 @extend_schema_field(FormSettingsSerializer)

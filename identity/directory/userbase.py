@@ -1,4 +1,4 @@
-"""The platform's UserBase. All that we assume of it is in this one class; docs/people.md lists it."""
+"""The platform's UserBase. All that we assume of it is in this one class; docs/server/logins.md lists it."""
 
 import logging
 import time

@@ -1,4 +1,4 @@
-"""The recipes of docs/consumers.md, taken from the page itself."""
+"""The recipes of docs/api/consumers.md, taken from the page itself."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from identity.signing import HmacSigner
 from tests.callers import ok
 from tests.servers import Server
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "consumers.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[2] / "docs/api/consumers.md").read_text(encoding="utf-8")
 
 
 def code_under(heading):

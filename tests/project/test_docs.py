@@ -5,7 +5,7 @@ from benchmarks.process import ROOT
 PAGES = [
     ROOT / "README.md",
     ROOT / "CHANGELOG.md",
-    *ROOT.glob("docs/*.md"),
+    *ROOT.glob("docs/**/*.md"),
     *ROOT.glob("client/*.md"),
     *ROOT.glob("examples/*/*.md"),
 ]
@@ -32,11 +32,11 @@ def test_every_link_leads_somewhere():
 
 
 def test_the_readme_lists_every_page():
-    assert set(ROOT.glob("docs/*.md")) - {file for file, _ in links(ROOT / "README.md")} == set()
+    assert set(ROOT.glob("docs/**/*.md")) - {file for file, _ in links(ROOT / "README.md")} == set()
 
 
 def test_every_setting_is_described():
     read = set(re.findall(r'env\.\w+\("(\w+)"', (ROOT / "formcenter/settings.py").read_text()))
 
     assert "DATABASE_URL" in read
-    assert read - set(re.findall(r"`(\w+)`", (ROOT / "docs/configuration.md").read_text())) == set()
+    assert read - set(re.findall(r"`(\w+)`", (ROOT / "docs/server/configuration.md").read_text())) == set()
