@@ -68,7 +68,7 @@ def list_enabled_subscriptions(form_uuid: UUID, answer_school_id: int) -> list[S
     ]
 
 
-@prepared
+@prepared(PLATFORM, True)
 def _subscribing(form_uuid: UUID, answer_school_id: int) -> QuerySet[Grant, Any]:
     return Grant.objects.filter(
         form__uuid=form_uuid,

@@ -1,4 +1,4 @@
-"""Whether a form takes one more answer: its window, once per person, and its seats."""
+"""Whether a form takes one more answer: its window, its version, once per person, and its seats."""
 
 from collections.abc import Collection, Mapping
 from datetime import date, datetime
@@ -24,6 +24,18 @@ class AlreadyAnswered(Conflict):
         else:
             message = _("This form has already been answered.")
         super().__init__("already_answered", message)
+
+
+class VersionOutdated(Conflict):
+    def __init__(self) -> None:
+        super().__init__(
+            "version_outdated", _("The form has a new version. Reload it and check your answers.")
+        )
+
+
+def require_version(form: Form, version: int) -> None:
+    if version != form.version:
+        raise VersionOutdated
 
 
 def require_open(form: Form) -> None:

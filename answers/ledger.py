@@ -16,7 +16,7 @@ from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from answers.admission import Admission
+from answers.admission import Admission, require_open, require_version
 from answers.anonymity import is_release_due
 from answers.index import add_entries, entries_for, take_on_new_fields
 from answers.items import Changes
@@ -39,8 +39,9 @@ from answers.signals import answers_changed
 from answers.standing import stands
 from answers.subjects import NO_CLASS, SubjectClass
 from answers.tallies import Recount, amend, marks_of
+from formcenter.errors import Refusal
 from formcenter.prepared import prepared
-from formcenter.rows import insert, update
+from formcenter.rows import insert
 from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.form_settings import FormSettings, settings_of
 from forms_app.models import Form
@@ -78,7 +79,10 @@ class OpenLedger:
         return settings_of(self.form)
 
     def add(self, new_answers: Sequence[NewAnswer]) -> list[Answer]:
-        """Gives them as they are stored, or nothing on an anonymous form, where they are held first."""
+        """Admits and stores them all. Gives nothing on an anonymous form, where they are held first."""
+        require_open(self.form)
+        for new in new_answers:
+            require_version(self.form, new.version)
         admission, now = Admission(self.row, {new.subject_id for new in new_answers}), timezone.localtime()
         timed = [(new, timezone.localtime(new.time) if new.time else now) for new in new_answers]
         self.release_if_due()
@@ -168,8 +172,9 @@ class OpenLedger:
     def _insert(self, answers: Sequence[Answer]) -> None:
         insert(answers)
         if len(answers) > 1:
-            added = _ids_from(self.row.id, answers[0].position)
-            for answer, (answer_id,) in zip(answers, added, strict=True):
+            added = Answer.objects.filter(ledger=self.row, position__gte=answers[0].position)
+            ids = added.order_by("position").values_list("id", flat=True)
+            for answer, answer_id in zip(answers, ids, strict=True):
                 answer.id = answer_id
 
     def _update(self, answer: Answer, **changes: object) -> None:
@@ -233,11 +238,11 @@ def locked_ledger(form: Form, school_id: int) -> Iterator[OpenLedger]:
     while True:
         with writing():
             for row in _locked_row(form.id, school_id):
-                row.form = _form_now(form.id)[0]
+                row.form = current_form(form.id)
                 take_on_new_fields(row)
                 start_new_tallies(row)
                 yield (ledger := OpenLedger(row))
-                update(row)
+                row.save(force_update=True)
                 if ledger.recounts:
                     amend(row, ledger.recounts)
                 if ledger.events:
@@ -246,6 +251,17 @@ def locked_ledger(form: Form, school_id: int) -> Iterator[OpenLedger]:
                 return
             # Committed before it is locked: on MySQL, first writers that did both at once would deadlock.
             Ledger.objects.get_or_create(form=form, school_id=school_id)
+
+
+def dry_run(ledger: Ledger, new_answers: Sequence[NewAnswer]) -> Iterator[tuple[int, Refusal]]:
+    """Which of these, by position, would be refused now for seats or as a second answer. Takes no lock."""
+    start_new_tallies(ledger)
+    admission, today = Admission(ledger, {new.subject_id for new in new_answers}), timezone.localdate()
+    for position, new in enumerate(new_answers):
+        try:
+            admission.admit(new.subject_id, today, new.version, new.values)
+        except Refusal as refusal:
+            yield position, refusal
 
 
 @retried_on_deadlock
@@ -265,21 +281,18 @@ def wait_for_writer(form: Form, school_id: int) -> None:
     _locked_row(form.id, school_id)
 
 
-@prepared
+def current_form(form_id: int) -> Form:
+    return _form_now(form_id)[0]
+
+
+@prepared()
 def _locked_row(form_id: int, school_id: int) -> QuerySet[Ledger]:
     return Ledger.objects.select_for_update().filter(form=form_id, school_id=school_id)
 
 
-@prepared
+@prepared()
 def _form_now(form_id: int) -> QuerySet[Form]:
     return Form.objects.defer("groups").filter(id=form_id)
-
-
-@prepared
-def _ids_from(ledger_id: int, position: int) -> QuerySet[Answer, tuple[int]]:
-    return (
-        Answer.objects.filter(ledger=ledger_id, position__gte=position).order_by("position").values_list("id")
-    )
 
 
 @contextmanager

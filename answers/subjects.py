@@ -25,7 +25,7 @@ def class_of(user_id: int, school_id: int) -> SubjectClass:
     return SubjectClass(*next(iter(_classes_of(user_id, school_id)), ()))
 
 
-@prepared
+@prepared(False)
 def _classes_of(user_id: int, school_id: int) -> QuerySet[ClassMember, Any]:
     places = ClassMember.objects.filter(person=user_id, school_class__school=school_id, teaches=False)
     return places.order_by("school_class").values_list(

@@ -20,7 +20,7 @@ def insert_values(
 
 
 def insert(objects: Sequence[Model]) -> None:
-    """Like `bulk_create`. Only a lone object gets its id: MySQL does not return those of several."""
+    """Like `bulk_create`, without `auto_now`. Only a lone object gets its id: MySQL returns no others."""
     if not objects:
         return
     model = type(objects[0])
@@ -31,12 +31,6 @@ def insert(objects: Sequence[Model]) -> None:
     with connection.cursor() as cursor:
         cursor.execute(_insert_sql(connection.vendor, model, names, False), rows[0])
         objects[0].pk = cursor.lastrowid
-
-
-def update(changed: Model) -> None:
-    """Like `save`, for a row that is known to exist."""
-    with connection.cursor() as cursor:
-        cursor.execute(_update_sql(connection.vendor, type(changed)), [*next(_stored([changed])), changed.pk])
 
 
 def _stored(objects: Sequence[Model]) -> Iterator[Sequence[Any]]:
@@ -66,10 +60,3 @@ def _insert_sql(vendor: str, model: type[Model], names: tuple[str, ...], skip_kn
     verb = connection.ops.insert_statement(OnConflict.IGNORE if skip_known else None)
     listed, slots = ", ".join(columns[name] for name in names), ", ".join(["%s"] * len(names))
     return f"{verb} {quoted(model._meta.db_table)} ({listed}) VALUES ({slots})"
-
-
-@cache
-def _update_sql(vendor: str, model: type[Model]) -> str:
-    quoted = connection.ops.quote_name
-    changes = ", ".join(f"{quoted(str(field.column))} = %s" for field in _fields(model))
-    return f"UPDATE {quoted(model._meta.db_table)} SET {changes} WHERE id = %s"

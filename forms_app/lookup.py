@@ -65,12 +65,12 @@ def form_by_code(school_id: int, code: str, app_code: str = DEFAULT_APP_CODE) ->
     raise FormNotFound(code)
 
 
-@prepared
+@prepared(PLATFORM, True)
 def _with_uuid(school_id: int, uuid: UUID) -> QuerySet[Form]:
     return live_forms(school_id).filter(uuid=uuid)
 
 
-@prepared
+@prepared(PLATFORM, True)
 def _with_code(school_id: int, code: str, app_code: str) -> QuerySet[Form]:
     return live_forms(school_id).filter(code=code, app_code=app_code)
 

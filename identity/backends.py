@@ -14,6 +14,6 @@ class PersonBackend(BaseBackend):
         return next(iter(_person(user_id)), None)
 
 
-@prepared
+@prepared()
 def _person(user_id: int) -> QuerySet[Person]:
     return Person.objects.filter(id=user_id)

@@ -18,6 +18,6 @@ class SessionStore(db.SessionStore):
         return super().load()  # which also forgets the dead key
 
 
-@prepared
+@prepared()
 def _session(key: str) -> QuerySet[Session]:
     return Session.objects.filter(session_key=key)

@@ -32,7 +32,7 @@ def has_draft(viewer: Viewer, form: Form, subject_id: int) -> bool:
     return bool(_draft_ids(form.id, viewer.school_id, viewer.user_id, subject_id))
 
 
-@prepared
+@prepared()
 def _draft_ids(form_id: int, school_id: int, author_id: int, subject_id: int) -> QuerySet[Draft, Any]:
     named = Draft.objects.filter(form=form_id, school_id=school_id, author=author_id, subject_id=subject_id)
     return named.values_list("id")

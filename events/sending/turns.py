@@ -59,7 +59,7 @@ def _take_turn(lease: Lease, stopping: Event) -> None:
             lease.release()
 
 
-@prepared
+@prepared(State.PENDING)
 def _first_pending(stream_id: UUID) -> QuerySet[Delivery]:
     return Delivery.objects.filter(stream=stream_id, state=State.PENDING).order_by("seq", "time")[:1]
 

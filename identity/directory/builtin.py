@@ -32,7 +32,7 @@ def stored_profiles(user_ids: Collection[int]) -> dict[int, Profile]:
     return _profiles(_rows(user_ids))
 
 
-@prepared
+@prepared(True)
 def _rows_of(user_id: int) -> QuerySet[Person, Any]:
     return _rows([user_id])
 

@@ -10,9 +10,9 @@ from tests.servers import eventually
 @pytest.fixture
 def held():
     """A batcher whose first job, under the key "a", works until it is told how to end."""
-    batcher, started, ended, batches, failures = Batcher(), Event(), Event(), [], []
+    started, ended, batches, failures = Event(), Event(), [], []
 
-    def work(jobs):
+    def work(key, jobs):
         batches.append(sorted(jobs))
         if jobs == [1]:
             started.set()
@@ -21,16 +21,18 @@ def held():
             raise failures.pop()
         return [job * 10 for job in jobs]
 
+    batcher = Batcher(work)
+
     def end(*failure):
         eventually(lambda: len(batcher._waiting.get("a", ())) == 3)
         failures.extend(failure)
         ended.set()
 
     with ThreadPoolExecutor(4) as pool:
-        runs = [pool.submit(batcher.run, "a", 1, work)]
+        runs = [pool.submit(batcher.run, "a", 1)]
         started.wait(30)
-        runs += [pool.submit(batcher.run, "a", job, work) for job in (2, 3, 4)]
-        yield lambda key, job: batcher.run(key, job, work), runs, end, batches
+        runs += [pool.submit(batcher.run, "a", job) for job in (2, 3, 4)]
+        yield batcher.run, runs, end, batches
 
 
 def test_those_who_wait_share_the_next_turn_and_another_key_waits_for_nobody(held):
