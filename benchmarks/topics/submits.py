@@ -1,20 +1,28 @@
 """Submits to one form, beside a bare insert, and in a crowd."""
 
+import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
 from statistics import median
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import connection
 
+from answers.actions.submit import checked_answer, store_answers
+from answers.shared_commit import Entry, LedgerKey, admit_and_store
+from answers.signals import answers_changed
 from benchmarks import survey
 from benchmarks.baseline import BareRow
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure, together
+from forms_app.lookup import form_by_uuid
+from identity.roles import Role
+from identity.viewer import viewer_for
 
 SIZES = {"submits": 1500, "crowd": 500}
 CONNECTIONS, ROUNDS = 16, 3
+SLOW_COMMIT_MS = 10
 
 
 def run(bench: Bench, submits: int, crowd: int) -> Iterator[Figure]:
@@ -44,6 +52,33 @@ def run(bench: Bench, submits: int, crowd: int) -> Iterator[Figure]:
         "submits, p99 ÷ median", median(ours.ms(99) / ours.ms(50) for _, ours in rounds), "×", at_most=5
     )
     yield from _crowd(bench, crowd)
+    yield from _shared_commit(bench, crowd)
+
+
+def _shared_commit(bench: Bench, answers: int) -> Iterator[Figure]:
+    """Only the storing, in this process: as a submit does it, and with a transaction for each answer."""
+    form = form_by_uuid(bench.school_id, UUID(bench.publish(survey.FIELDS)))
+    [pupil] = filter(None, [viewer_for(bench.people(1, Role.STUDENT)[0].id)])
+    new = checked_answer(pupil, form, survey.values(0), pupil.user_id)
+    shared = partial(admit_and_store, LedgerKey(form.id, bench.school_id), Entry(new, None))
+    alone = partial(store_answers, pupil, form, [new])
+
+    def gain() -> float:
+        rates = [
+            [together([call] * answers, CONNECTIONS).per_second for call in (shared, alone)]
+            for _ in range(ROUNDS)
+        ]
+        return median(ours / theirs for ours, theirs in rates)
+
+    def slow_disk(**signal: object) -> None:
+        time.sleep(SLOW_COMMIT_MS / 1000)
+
+    yield Figure("storing, shared commit ÷ a commit each", gain(), "×")
+    answers_changed.connect(slow_disk)  # sent once in each transaction, under the lock
+    try:
+        yield Figure(f"the same, with {SLOW_COMMIT_MS} ms more for a commit", gain(), "×")
+    finally:
+        answers_changed.disconnect(slow_disk)
 
 
 def _crowd(bench: Bench, crowd: int) -> Iterator[Figure]:
