@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Iterator
-from contextlib import closing
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -60,7 +59,7 @@ def send_test_event(viewer: Viewer, endpoint: Endpoint) -> Outcome:
     require(viewer, Ability.CROSS_SCHOOLS)
     event_id, now = uuid4(), timezone.localtime()
     body = orjson.dumps({"eventId": event_id.hex, "type": "endpoint.test", "time": now})
-    with closing(Poster()) as poster:
+    with Poster() as poster:
         return outcome_of(lambda: post_event(poster, endpoint, event_id, body))
 
 

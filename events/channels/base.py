@@ -24,7 +24,7 @@ class Trouble(models.TextChoices):
     APP_UNCONFIRMED = "app_unconfirmed", _("The directory did not confirm the app")
 
 
-def trouble_of(error: Exception) -> Trouble:
+def trouble_of(error: BaseException) -> Trouble:
     match error:
         case TimeoutError():
             return Trouble.TIMEOUT

@@ -3,7 +3,6 @@
 import base64
 import hmac
 import time
-from contextlib import closing
 from urllib.parse import urlencode
 
 import orjson
@@ -23,8 +22,8 @@ def robot_message(text: str) -> bytes:
 
 
 def post_to_robot(robot: Robot, body: bytes) -> Outcome:
-    with closing(Poster()) as poster:
-        reply = poster.post(_signed_url(robot), body, {})
+    with Poster() as poster:
+        reply = poster.deliver(_signed_url(robot), body, {})
     if not reply.ok:
         return Outcome(delivered=False, reply=str(reply))
     try:

@@ -58,5 +58,5 @@ def post_event(poster: Poster, endpoint: Endpoint, event_id: UUID, body: bytes) 
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": Webhook(endpoint.secret).sign(event_id.hex, now, body.decode()),
     }
-    reply = poster.post(endpoint.url, body, headers)
+    reply = poster.deliver(endpoint.url, body, headers)
     return Outcome(reply.ok, str(reply))

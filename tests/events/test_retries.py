@@ -61,6 +61,16 @@ def test_an_endless_reply_is_cut_short_and_the_next_gets_a_new_connection(studen
     assert len({post.port for post in receiver.posts}) == 2
 
 
+@pytest.mark.parametrize("header", [{"Content-Length": 100}, {"Content-Encoding": "gzip"}])
+def test_the_status_counts_even_if_the_body_is_broken(student, form, receiver, header):
+    receiver.script = [answers(200, b"ok", Connection="close", **header)]
+    student.answer(form, note="x")
+
+    send_due()
+
+    assert deliveries("state", "last_reply") == [("delivered", "HTTP 200")]
+
+
 def test_a_proxy_in_the_environment_is_not_used(monkeypatch, student, form, receiver, other_receiver):
     for name in ("http_proxy", "HTTP_PROXY", "ALL_PROXY"):
         monkeypatch.setenv(name, other_receiver.url)
