@@ -2,9 +2,10 @@
 
 import logging
 import time
+from collections import defaultdict
 from datetime import datetime
 from functools import partial
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any, cast
 
 from django.core.cache import cache
@@ -18,6 +19,7 @@ from formcenter.outages import Dispensable
 logger = logging.getLogger(__name__)
 
 _store = Dispensable("task queue")
+_running: defaultdict[type[Task], Lock] = defaultdict(Lock)
 
 
 class Forgetful(Huey):
@@ -31,8 +33,11 @@ class Forgetful(Huey):
         return _store.call(partial(super().enqueue, task), partial(self._without_queue, task))
 
     def _without_queue(self, task: Task) -> None:
-        """The sweeps, and what they start, must go on."""
-        if self.in_worker:
+        """The sweeps, and what they start, must go on.
+
+        Each task gets one thread at most, so one that hangs neither piles up nor keeps the others waiting.
+        """
+        if self.in_worker and _running[type(task)].acquire(blocking=False):
             Thread(target=_run, args=[task], daemon=True).start()
 
     def dequeue(self) -> Task | None:
@@ -54,6 +59,7 @@ def _run(task: Task) -> None:
     except Exception:
         logger.exception("Task %s failed", task.name)
     finally:
+        _running[type(task)].release()
         connection.close()
 
 
