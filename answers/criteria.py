@@ -39,7 +39,7 @@ class Condition:
     match: Match
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Selection:
     columns: Q = field(default_factory=Q)
     conditions: Sequence[Condition] = ()
@@ -71,7 +71,13 @@ def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
             problems += (problem.under(f"filters[{index}]") for problem in invalid.problems)
     refuse_any(problems)
     is_dated = any(wanted.field == "$submitTime" for wanted in criteria.filters)
-    return Selection(columns, conditions, criteria.deleted, is_dated, _ranges(criteria.filters))
+    return Selection(
+        columns=columns,
+        conditions=conditions,
+        deleted=criteria.deleted,
+        is_dated=is_dated,
+        ranges=_ranges(criteria.filters),
+    )
 
 
 def _ranges(filters: Sequence[Filter]) -> list[Q]:

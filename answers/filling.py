@@ -23,7 +23,7 @@ from identity.names import names_of
 from identity.viewer import Viewer
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Subject:
     user_id: int
     name: str
@@ -90,8 +90,10 @@ def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
         sent = done.get((ledger.id, person))
         if sent and filler.learns_who_answered(person):
             by = Named(sent.by, names[sent.by]) if sent.by else None
-            return Subject(person, names[person], True, by, sent.at)
-        return Subject(person, names[person], (ledger.id, person) in done)
+            return Subject(
+                user_id=person, name=names[person], answered=True, answered_by=by, answered_at=sent.at
+            )
+        return Subject(user_id=person, name=names[person], answered=(ledger.id, person) in done)
 
     return [
         _filling(filler, ledger, [subject(filler, ledger, person) for person in people])

@@ -18,7 +18,7 @@ from forms_app.schema import Schema, schema_of
 from identity.names import names_of
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class Item:
     form: Form
     school_id: int
@@ -70,27 +70,48 @@ class Item:
 
 def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int, Item]:
     """By database id, in one query. Every exported row passes here, so no model is built."""
-    homes = {ledger.id: (ledger.form, ledger.school_id) for ledger in ledgers}
+    homes = {ledger.id: ledger for ledger in ledgers}
     # As text, because Django's converters for these two cost more than all the rest of a row.
-    uuid, utc = Cast("uuid", TextField()), Cast("submitted_at", TextField())
-    as_stored = ["number", "version", "revision", "status"]
-    people = ["submitter_id", "submitter__name", "subject_id", "subject__name"]
-    later: list[Any] = ["subject_class", "subject_grade", "withdrawn", utc, "remark", "values"]
-    rows = answers.values_list("id", "ledger_id", uuid, *as_stored, *people, *later)
-    items = {}
-    for row in rows:
-        answer_id, time = UUID(row[2]), datetime.fromisoformat(f"{row[-3]}Z")
-        in_items_order: Sequence[Any] = (*homes[row[1]], answer_id, *row[3:-3], time, *row[-2:])
-        items[row[0]] = Item(*in_items_order)
-    return items
+    as_text = answers.annotate(
+        uuid_text=Cast("uuid", TextField()), utc_text=Cast("submitted_at", TextField())
+    )
+    rows = as_text.values_list(
+        *("id", "ledger_id", "uuid_text", "number", "version", "revision", "status"),
+        *("submitter_id", "submitter__name", "subject_id", "subject__name", "subject_class", "subject_grade"),
+        *("withdrawn", "utc_text", "remark", "values"),
+        named=True,
+    )
+    return {
+        row.id: Item(
+            form=homes[row.ledger_id].form,
+            school_id=homes[row.ledger_id].school_id,
+            answer_id=UUID(row.uuid_text),
+            answer_no=row.number,
+            version=row.version,
+            revision=row.revision,
+            status=row.status,
+            submitter_id=row.submitter_id,
+            submitter_name=row.submitter__name,
+            subject_id=row.subject_id,
+            subject_name=row.subject__name,
+            stored_class=row.subject_class,
+            stored_grade=row.subject_grade,
+            withdrawn=row.withdrawn,
+            submit_time=datetime.fromisoformat(f"{row.utc_text}Z"),
+            remark=row.remark,
+            values=row.values,
+        )
+        for row in rows
+    }
 
 
 def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]:
-    homes = {ledger.id: (ledger.form, ledger.school_id) for ledger in ledgers}
+    homes = {ledger.id: ledger for ledger in ledgers}
     names = names_of(person for answer in answers for person in (answer.submitter_id, answer.subject_id))
     return [
         Item(
-            *homes[answer.ledger_id],
+            form=homes[answer.ledger_id].form,
+            school_id=homes[answer.ledger_id].school_id,
             answer_id=answer.uuid,
             answer_no=answer.number,
             version=answer.version,

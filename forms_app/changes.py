@@ -123,7 +123,17 @@ def _setting_changes(part: Part, key: str, label: str, old: Spec, new: Spec) -> 
             }
             # Spelling out a default, as in `"required": false`, means nothing for any answer.
             effect = setting_effect(setting, after) if _is_set(before) or _is_set(after) else ""
-            yield Change(part, Verb.CHANGED, key, label, summary, effect, setting, before, after)
+            yield Change(
+                part,
+                Verb.CHANGED,
+                key,
+                label,
+                summary,
+                effect=effect,
+                setting=setting,
+                before=before,
+                after=after,
+            )
 
 
 def _is_set(value: object) -> bool:
@@ -136,11 +146,21 @@ def _option_changes(key: str, old: Field, new: Field) -> Iterator[Change]:
     def change(verb: Verb, values: Sequence[str], summary: str, effect: str = "") -> Change:
         names = [after.get(value) or before[value] for value in values[:NAMES_IN_SUMMARY]]
         listed = ", ".join(names + ["…"] * (len(values) > NAMES_IN_SUMMARY))
-        sides = (
+        was, now = (
             {value: side[value] for value in values if value in side} or None for side in (before, after)
         )
         words = {"label": new.label, "options": listed}
-        return Change(Part.OPTION, verb, key, new.label, summary % words, effect, "options", *sides)
+        return Change(
+            Part.OPTION,
+            verb,
+            key,
+            new.label,
+            summary % words,
+            effect=effect,
+            setting="options",
+            before=was,
+            after=now,
+        )
 
     if added := [value for value in after if value not in before]:
         yield change(Verb.ADDED, added, _("“%(label)s”: options added: %(options)s"))

@@ -13,7 +13,7 @@ DRAFT: Final = "draft"
 Side = int | Literal["draft"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Diff:
     old: Side
     new: Side
@@ -27,10 +27,10 @@ def diff_of(form: Form, old: Side | None = None, new: Side = DRAFT) -> Diff:
     try:
         before, after = _schema(form, old), _schema(form, new)
     except InvalidInput as refusal:  # a dictionary has changed under the draft
-        return Diff(old, new, changed=True, changes=[], problems=list(refusal.problems))
+        return Diff(old=old, new=new, changed=True, changes=[], problems=list(refusal.problems))
     changes = list(changes_between(before, after))
     problems = list(publishing_problems(form, after)) if new == DRAFT else []
-    return Diff(old, new, bool(changes), changes, problems)
+    return Diff(old=old, new=new, changed=bool(changes), changes=changes, problems=problems)
 
 
 def _schema(form: Form, side: Side) -> Schema:

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, UUIDField
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, UUIDField
 
 from identity.grades import in_grade_order
 from identity.models import ClassMember, Membership, MembershipRole
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Member:
     user_id: int
     name: str
@@ -59,9 +59,10 @@ def listed(
     people: QuerySet[Membership], start: int = 0, stop: int | None = None, then_by: str = "number"
 ) -> list[Member]:
     """In the order of their classes."""
-    columns = ["person", "person__name", "number", "person__email", "class_id", "class_name"]
+    of_person = {"user_id": F("person"), "name": F("person__name"), "email": F("person__email")}
     order = [*in_grade_order("class_name"), then_by, "person"]
-    return [Member(*row) for row in with_class(people).order_by(*order).values_list(*columns)[start:stop]]
+    rows = with_class(people).order_by(*order).values("number", "class_id", "class_name", **of_person)
+    return [Member(**row) for row in rows[start:stop]]
 
 
 def with_numbers_of(visible: QuerySet[Membership], people: Iterable[Member]) -> list[Member]:

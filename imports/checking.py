@@ -35,7 +35,7 @@ class SheetProblem:
         return f"{self.heading}: {self.msg}" if self.heading else self.msg
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Report:
     rows: int
     new_rows: int
@@ -85,7 +85,9 @@ def check(kind: Kind[Any], table: Table, columns: Columns, step: Callable[[int],
     ]
     problems.sort(key=lambda problem: (problem.row, width if problem.column is None else problem.column))
     bad_rows = len(set(map(attrgetter("row"), problems)))
-    return Report(count, checked.new_rows, bad_rows, problems, checked.items)
+    return Report(
+        rows=count, new_rows=checked.new_rows, bad_rows=bad_rows, problems=problems, items=checked.items
+    )
 
 
 def _is_total(line: Line) -> bool:

@@ -20,7 +20,7 @@ from forms_app.schema import schema_of
 from identity.viewer import Viewer
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Notice:
     form_uuid: UUID
     name: str
@@ -69,12 +69,12 @@ def notices_for(viewer: Viewer) -> list[Notice]:
     forms = [campaign.form for campaign in campaigns.select_related("form").defer("form__groups")]
     notices = [
         Notice(
-            form.uuid,
-            schema_of(form).name,
-            each.subject_id,
-            each.subject.name,
-            deadline(settings_of(form)),
-            each.time,
+            form_uuid=form.uuid,
+            name=schema_of(form).name,
+            subject_id=each.subject_id,
+            subject_name=each.subject.name,
+            closes_at=deadline(settings_of(form)),
+            reminded_at=each.time,
         )
         for form in forms
         if _has_time_left(form)  # spares a query for each of the many that have closed

@@ -1,4 +1,4 @@
-"""Outbound HTTP with a deadline for the whole call. The `timeout` of requests bounds only each single wait."""
+"""Outbound HTTP with a deadline for the whole call. The `timeout` of requests bounds only each wait."""
 
 import io
 import socket

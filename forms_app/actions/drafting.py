@@ -146,7 +146,13 @@ def copy_form(viewer: Viewer, uuid: UUID, code: str, name: str, options: FormOpt
 
 def portable_definition(form: Form, code: str, name: str) -> Definition:
     definition = Definition(
-        code, name, form.audience, form.groups, form.app_code, form.description, form.settings
+        code=code,
+        name=name,
+        audience=form.audience,
+        groups=form.groups,
+        app_code=form.app_code,
+        description=form.description,
+        settings=form.settings,
     )
     return definition.without_roster()
 

@@ -73,7 +73,15 @@ def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPers
             raise Forbidden("super_admin_only", f"{entry.standing.name}: {kept_by_super_admin()}")
         number, name = entry.standing.number, entry.standing.name
         person = Person(id=user_id, username=entry.login_name or names.free(number or user_id))
-        saved.append(SavedPerson(user_id, number, name, person.username, give_first_password(person)))
+        saved.append(
+            SavedPerson(
+                user_id=user_id,
+                number=number,
+                name=name,
+                login_name=person.username,
+                first_password=give_first_password(person),
+            )
+        )
         people.append(person)
     Person.objects.bulk_update(people, ["username", "password", "must_change_password"], BATCH)
     counters = [counter for person in people for counter in throttle.counters_of(person.get_username())]

@@ -70,7 +70,13 @@ class Plan:
         return {
             user_id: Entry(
                 user_id,
-                Standing(None, person.name, person.email, person.is_active, person.super_admin),
+                Standing(
+                    number=None,
+                    name=person.name,
+                    email=person.email,
+                    enabled=person.is_active,
+                    super_admin=person.super_admin,
+                ),
                 person.username,
                 has_account=True,
                 is_elsewhere=person.elsewhere,

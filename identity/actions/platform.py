@@ -104,7 +104,14 @@ def create_super_admin(login_name: str, name: str, user_id: int | None, password
         person.save(force_insert=True)
     except IntegrityError:
         raise Conflict("person_exists", _("Someone already has this login name or user id.")) from None
-    return SavedPerson(person.id, None, person.name, login_name, first_password, created=True)
+    return SavedPerson(
+        user_id=person.id,
+        number=None,
+        name=person.name,
+        login_name=login_name,
+        first_password=first_password,
+        created=True,
+    )
 
 
 def _platform_of(viewer: Viewer) -> Viewer:

@@ -72,7 +72,7 @@ class InvalidRecords(InvalidInput):
         self.faults = faults
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SavedPerson:
     user_id: int
     number: str | None

@@ -18,7 +18,7 @@ from identity.viewer import Viewer
 FEW_KEYS = 500
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Standing:
     """All that is kept of a person in one school. The attributes are named as a record's are."""
 
@@ -111,19 +111,21 @@ def read_register(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
     for row in memberships.select_related("person").annotate(elsewhere=elsewhere_than(school_id)):
         person = row.person
         standing = Standing(
-            row.number,
-            person.name,
-            person.email,
-            person.is_active,
-            person.super_admin,
-            frozenset(roles[person.id]),
-            frozenset(row.modules),
-            row.sees_all,
-            frozenset(name for name, _subject, _leads in classes[person.id]),
-            frozenset((name, subject) for name, subject, _leads in classes[person.id] if subject),
-            frozenset(name for name, _subject, leads in classes[person.id] if leads),
-            frozenset(grades[person.id]),
-            frozenset(guardians[person.id]),
+            number=row.number,
+            name=person.name,
+            email=person.email,
+            enabled=person.is_active,
+            super_admin=person.super_admin,
+            roles=frozenset(roles[person.id]),
+            modules=frozenset(row.modules),
+            sees_all=row.sees_all,
+            classes=frozenset(name for name, _subject, _leads in classes[person.id]),
+            school_subjects=frozenset(
+                (name, subject) for name, subject, _leads in classes[person.id] if subject
+            ),
+            class_teacher_of=frozenset(name for name, _subject, leads in classes[person.id] if leads),
+            head_of=frozenset(grades[person.id]),
+            guardians=frozenset(guardians[person.id]),
         )
         register[row.number or person.id] = register[person.id] = Entry(
             person.id,

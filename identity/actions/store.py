@@ -57,11 +57,11 @@ class Store:
         self._write_guardians()
         return [
             SavedPerson(
-                self._id(change.key),
-                change.after.number,
-                change.after.name,
-                self.people[change.key].username,
-                passwords.get(change.key),
+                user_id=self._id(change.key),
+                number=change.after.number,
+                name=change.after.name,
+                login_name=self.people[change.key].username,
+                first_password=passwords.get(change.key),
                 created=not change.entry.is_member,
                 changed=any(map(change.alters, ATTRIBUTES)),
             )

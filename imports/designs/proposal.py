@@ -36,7 +36,7 @@ class Remarks:
             yield Remark(sheet, sorted(rows), column, message)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ProposedColumn:
     letter: str
     heading: str
@@ -47,7 +47,7 @@ class ProposedColumn:
     """The field types that take every one of its cells."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Proposal:
     groups: Groups
     remarks: Sequence[Remark]

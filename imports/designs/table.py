@@ -54,9 +54,13 @@ def propose_from_table(table: Table, types: Mapping[str, str | None]) -> Proposa
             fields.append({"key": key} | _field(column, type_name, letter, len(table.lines)))
         samples = [shown(text)["cell"] for text in column.texts[:SAMPLES]]
         fits = [each for each in TYPES if each == type_name or not column.fault(each)]
-        proposed.append(ProposedColumn(letter, heading, samples, type_name, fits))
+        proposed.append(
+            ProposedColumn(letter=letter, heading=heading, samples=samples, type=type_name, fits=fits)
+        )
     groups = [{"key": "main", "fields": fields}] if fields else []
-    return Proposal(groups, list(remarks), columns=proposed, sheet=table.title, header_row=table.header_row)
+    return Proposal(
+        groups=groups, remarks=list(remarks), columns=proposed, sheet=table.title, header_row=table.header_row
+    )
 
 
 def _recorded(table: Table) -> set[str]:

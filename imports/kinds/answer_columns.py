@@ -35,10 +35,10 @@ def answer_targets(form: Form) -> list[Target]:
         _fact(Fact.SUBJECT_ID, "用户ID|user id"),
         *(
             Target(
-                key,
-                headings[key],
-                [[headings[key]], [field.label], [key]],
-                key in required,
+                key=key,
+                label=headings[key],
+                spellings=[[headings[key]], [field.label], [key]],
+                required=key in required,
                 hint=_hint(field),
             )
             for key, field in schema.fields.items()
@@ -46,9 +46,9 @@ def answer_targets(form: Form) -> list[Target]:
         ),
         *(
             Target(
-                fact,
-                _("%(label)s (only to tell rows apart)") % {"label": fact.heading},
-                [_headings(fact)],
+                key=fact,
+                label=_("%(label)s (only to tell rows apart)") % {"label": fact.heading},
+                spellings=[_headings(fact)],
                 in_template=False,
             )
             for fact in TELLING_APART
@@ -59,7 +59,7 @@ def answer_targets(form: Form) -> list[Target]:
 def _fact(fact: Fact, others: str, hint: str = "") -> Target:
     """Its other headings come last, so that a field called 姓名 keeps its column."""
     spellings = [_headings(fact), set(), set(), set(others.split("|"))]
-    return Target(fact, fact.heading, spellings, in_template=bool(hint), hint=hint)
+    return Target(key=fact, label=fact.heading, spellings=spellings, in_template=bool(hint), hint=hint)
 
 
 def _headings(fact: Fact) -> set[str]:

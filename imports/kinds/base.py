@@ -20,7 +20,7 @@ FAILED_FORMULA = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)
 """As it is left in a CSV file. A workbook gives an empty cell."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Target:
     """What a column can be matched to."""
 
@@ -137,4 +137,6 @@ def fixed_target(
 ) -> Target:
     """`label` is lazy, and `others` are further headings with `|` between them."""
     spellings = [{key, *in_every_language(label)}, others.split("|")]
-    return Target(key, str(label), spellings, required, in_template, hint)
+    return Target(
+        key=key, label=str(label), spellings=spellings, required=required, in_template=in_template, hint=hint
+    )

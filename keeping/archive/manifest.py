@@ -24,7 +24,7 @@ class FromLaterRelease(Conflict):
         super().__init__("later_release", message % {"release": release})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Manifest:
     format: int
     release: str
@@ -40,7 +40,15 @@ class Manifest:
     def of(cls, schema: Schema) -> Self:
         now = timezone.localtime().isoformat(timespec="seconds")
         columns = {name: list(table.fields) for name, table in schema.tables.items()}
-        return cls(FORMAT, __version__, now, settings.TIME_ZONE, _key_check(), schema.migrations, columns)
+        return cls(
+            format=FORMAT,
+            release=__version__,
+            made_at=now,
+            time_zone=settings.TIME_ZONE,
+            key_check=_key_check(),
+            migrations=schema.migrations,
+            columns=columns,
+        )
 
     @classmethod
     def read(cls, content: IO[bytes]) -> Self:

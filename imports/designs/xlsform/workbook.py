@@ -62,7 +62,15 @@ def propose_from_xlsform(pages: Sequence[Page], language: str = "") -> Proposal:
         line.name_the_unused()
     in_order = sorted(remarks, key=lambda each: (_place(each.sheet), each.rows[:1]))
     form_settings = {"paged": True} if paged else {}
-    return Proposal(groups, in_order, name, code, form_settings, languages=languages, language=language)
+    return Proposal(
+        groups=groups,
+        remarks=in_order,
+        name=name,
+        code=code,
+        settings=form_settings,
+        languages=languages,
+        language=language,
+    )
 
 
 def _place(sheet: str) -> int:
