@@ -59,9 +59,10 @@ def listed(
     people: QuerySet[Membership], start: int = 0, stop: int | None = None, then_by: str = "number"
 ) -> list[Member]:
     """In the order of their classes."""
+    columns = ["number", "class_id", "class_name"]
     of_person = {"user_id": F("person"), "name": F("person__name"), "email": F("person__email")}
     order = [*in_grade_order("class_name"), then_by, "person"]
-    rows = with_class(people).order_by(*order).values("number", "class_id", "class_name", **of_person)
+    rows = with_class(people).order_by(*order).values(*columns, **of_person)
     return [Member(**row) for row in rows[start:stop]]
 
 

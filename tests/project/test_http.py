@@ -60,8 +60,10 @@ def test_slow_lookups_take_few_threads_and_nothing_is_sent_late(server, lookups_
                 session.post(server.url, b"late")
         started = set(threading.enumerate()) - before
         lookups_may_end.set()
+    with direct_session() as session:
+        session.post(server.url, b"in time")
 
-    assert (len(started), server.posts) == (2, [])
+    assert (len(started), [post.body for post in server.posts]) == (2, [b"in time"])
     assert not any(thread.is_alive() for thread in started)
 
 
