@@ -110,7 +110,11 @@ LOGGING = {
     "filters": {"worth": {"()": "formcenter.operating.logs.WorthALine"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["worth"]}},
     "root": {"handlers": ["stderr"], "level": env.str("FORMCENTER_LOG_LEVEL", "WARNING").upper()},
-    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": []},
+        "django.request": {"level": "ERROR"},
+        "urllib3": {"level": "ERROR"},  # below that it quotes addresses, which may hold a token
+    },
 }
 METRICS_TOKEN = env.str("FORMCENTER_METRICS_TOKEN", "")
 
