@@ -342,6 +342,7 @@ def page_rules(our):
         (get("/admin/data/progress"), STATS | SURVEY.count | ELSEWHERE),
         (get("/admin/stats"), STATS | SURVEY.count | ELSEWHERE),
         (get("/admin/"), CONSOLE),
+        (get("/admin/guide"), CONSOLE),
         (get("/admin/jsi18n/"), CONSOLE),
         (get("/admin/password_change/done/"), CONSOLE),
         (get("/admin/search/", s="示例"), CONSOLE),

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from web.console import designing
+from web.console.guide import GuidePage
 from web.console.schools import SchoolsPage
 from web.importing.views import ImportPage
 
@@ -13,5 +14,6 @@ urlpatterns = [
     path("admin/dicts", designing.DictionariesPage.as_view()),
     path("admin/import", ImportPage.as_view()),
     path("admin/apps", designing.QuickAppsPage.as_view()),
+    path("admin/guide", GuidePage.as_view()),
     path("", include("web.results.urls")),
 ]

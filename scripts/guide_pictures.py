@@ -1,0 +1,160 @@
+"""Retake the pictures of the teachers' guide in a new demo school. Needs Chromium and a Chinese font.
+
+Run it as `python -m scripts.guide_pictures`, and look at the pictures before you commit them.
+"""
+
+import re
+import shutil
+from collections.abc import Callable
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+
+from PIL import Image
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from benchmarks.process import ROOT, ServeProcess
+
+PICTURES = ROOT / "web/static/web/guide"
+WIDTH, HEIGHT, MARGIN = 390, 844, 16
+OUTLINE = "element => Object.assign(element.style, { outline: '3px solid #e11', outlineOffset: '3px' })"
+SHOWN_ADDRESS = "http://forms.school.example"
+"""What the pages print in a link. The browser opens only the link's path."""
+
+
+class Demo(ServeProcess):
+    command = "demo"
+
+    def log_in(self, browser: Browser, name: str) -> Page:
+        page = browser.new_page(
+            base_url=self.url,
+            locale="zh-CN",
+            viewport={"width": WIDTH, "height": HEIGHT},
+            device_scale_factor=2,
+            is_mobile=True,
+        )
+        page.goto("/login")
+        page.get_by_label("登录名").fill(name)
+        page.get_by_label("密码").fill(re.findall(r"the password (\w+)", self.log.read_text())[0])
+        button(page, "登录").click()
+        page.wait_for_url("/")
+        return page
+
+
+def button(within: Page | Locator, name: str) -> Locator:
+    return within.get_by_role("button", name=name, exact=True).first
+
+
+def take(name: str, *outlined: Locator, start: Locator | None = None, end: Locator | None = None) -> None:
+    """The screen from `start` (or its top) down to `end` (or the last thing outlined)."""
+    page = outlined[0].page
+    for element in outlined:
+        element.evaluate(OUTLINE)
+    page.wait_for_load_state("networkidle")
+    top = start.bounding_box()["y"] - MARGIN if start else 0
+    last = (end or outlined[-1]).bounding_box()
+    picture = page.screenshot(
+        clip={"x": 0, "y": top, "width": WIDTH, "height": last["y"] + last["height"] + MARGIN - top},
+        style=".fc-toasts { opacity: 0 }",
+        animations="disabled",
+    )
+    Image.open(BytesIO(picture)).save(PICTURES / f"{name}.webp", quality=80, method=6)
+    for element in outlined:
+        element.evaluate("element => element.style.outline = ''")
+
+
+def design(page: Page) -> None:
+    console = page.get_by_role("main").get_by_role("link", name="进入管理后台")
+    take("console", console.get_by_text("进入管理后台"), end=console)
+    console.click()
+    page.locator(".tile").first.click()
+    button(page, "新建表单").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_role("button", name="空白表单").click()
+    dialog.get_by_label("表单名称").fill("家长会回执")
+    dialog.get_by_label("家长", exact=True).check()
+    take("create", dialog.locator("label", has_text="家长"), button(dialog, "创建"), start=dialog, end=dialog)
+    button(dialog, "创建").click()
+
+    button(page, "单选").click()
+    for label, text in {"题目": "能否参加家长会", "选项 1": "参加", "选项 2": "不能参加"}.items():
+        page.locator(".editor").get_by_label(label, exact=True).fill(text)
+    button(page, "删除选项 3").click()
+    page.get_by_label("必填").check()
+    take("question", button(page, "单选"), page.locator("label", has_text="必填"))
+    button(page, "设置").click()
+    page.get_by_label("每人填写次数").select_option(label="每人一次")
+
+
+def publish(page: Page) -> str:
+    """Gives the path of the form's link."""
+    button(page, "发布").click()
+    button(page.get_by_role("dialog"), "发布").click()
+    take("link", button(page, "复制链接"), end=page.get_by_role("link", name="打开表单"))
+    return urlsplit(page.get_by_label("填写链接", exact=True).input_value()).path
+
+
+def answer(page: Page, link: str) -> None:
+    page.goto(link)
+    page.get_by_label("参加", exact=True).check()
+    page.get_by_role("button", name="提交").click()
+    page.get_by_text("提交成功").wait_for()
+    page.close()
+
+
+def follow_up(page: Page, link: str) -> None:
+    page.get_by_role("link", name="谁还没交").click()
+    names = page.locator(".names li")
+    take("progress", button(page, "提醒未填写的人"), button(page, "复制名单发群"), end=names.nth(3))
+    page.locator(".tabs").get_by_role("link", name="答卷").click()
+    rows = page.locator(".answers tbody tr")
+    take("answers", button(page, "导出"), rows.first.get_by_role("link"), end=rows.last)
+
+    page.goto(link)
+    button(page, "其他人…").click()
+    page.get_by_placeholder("按姓名搜索").fill("杨苹果")
+    page.get_by_role("dialog").get_by_text("杨苹果").click()
+    page.get_by_label("参加", exact=True).check()
+    take("fill", button(page, "其他人…"), button(page, "为杨苹果提交"), start=page.get_by_text("为谁填写？"))
+
+
+def share(page: Page) -> None:
+    page.goto("/admin/forms")
+    page.get_by_label("的更多操作").click()
+    button(page, "共享给同事").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_role("searchbox").fill("红枫")
+    dialog.get_by_role("button", name="红枫老师").click()
+    take("share", dialog.get_by_label("红枫老师的权限"), button(dialog, "保存"), start=dialog, end=dialog)
+    button(dialog, "保存").click()
+    page.get_by_text("共享设置已保存。").wait_for()
+
+    page.get_by_role("link", name="编辑").click()
+    button(page, "设置").click()
+    readers = page.locator(".readers")
+    readers.evaluate("element => element.scrollIntoView({ block: 'center' })")
+    take("readers", readers, start=button(page, "共享给同事"))
+
+
+def take_all(log_in: Callable[[str], Page]) -> None:
+    teacher = log_in("teacher2@1")
+    design(teacher)
+    link = publish(teacher)
+    for seat in range(1, 5):
+        answer(log_in(f"p202602{seat:02d}@1"), link)
+    follow_up(teacher, link)
+    share(teacher)
+
+
+def main() -> None:
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        env = {"FORMCENTER_DATA_DIR": folder, "FORMCENTER_BASE_URL": SHOWN_ADDRESS, "DATABASE_URL": ""}
+        with Demo("--processes", "1", env=env, log=Path(folder, "log")) as demo:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            take_all(partial(demo.log_in, browser))
+
+
+if __name__ == "__main__":
+    main()
