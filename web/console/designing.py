@@ -22,15 +22,15 @@ from web.console.base import ConsolePage
 class FormsPage(ConsolePage):
     needs = AUTHORING
     title = _("Forms")
-    script = "web/designer/list.js"
-    stylesheets = ("web/designer/list.css",)
+    script = "web/form_list/main.js"
+    stylesheets = ("web/form_list/form_list.css",)
 
 
 class DesignerPage(ConsolePage):
     title = _("Forms")
     template_name = "console/designer.html"
     script = "web/designer/main.js"
-    stylesheets = ("web/form/form.css", "web/designer/designer.css", "web/designer/options.css")
+    stylesheets = ("web/form/form.css", "web/designer/designer.css", "web/console/options/options.css")
 
     def authorize(self) -> None:
         self.form = visible_form(self.viewer, self.kwargs["uuid"])
@@ -56,14 +56,14 @@ class PreviewPage(ConsolePage):
 class DictionariesPage(ConsolePage):
     needs = (Ability.KEEP_DICTIONARIES,)
     title = _("Dictionaries")
-    script = "web/dicts/main.js"
-    stylesheets = ("web/designer/options.css", "web/dicts/dicts.css")
+    script = "web/dictionaries/main.js"
+    stylesheets = ("web/console/options/options.css", "web/dictionaries/dictionaries.css")
 
 
 class QuickAppsPage(ConsolePage):
     needs = (Ability.ADMINISTER,)
     title = _("Quick apps")
-    script = "web/console/quick_apps.js"
+    script = "web/quick_apps/main.js"
 
 
 @require_safe

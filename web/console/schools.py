@@ -12,7 +12,7 @@ class SchoolsPage(ConsolePage):
     """Offers the schools that the person may switch to."""
 
     title = _("Switch school")
-    script = "web/console/schools.js"
+    script = "web/schools/main.js"
 
     def authorize(self) -> None:
         """Anyone may see their own schools."""

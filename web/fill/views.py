@@ -29,7 +29,7 @@ def fill_by_uuid(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_safe
 def sent_answer(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    return _page(request, "sent", answerId=uuid.hex)
+    return _page(request, "my_answer", answerId=uuid.hex)
 
 
 def _page(request: HttpRequest, script: str, **page_data: Any) -> HttpResponse:

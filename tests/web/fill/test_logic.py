@@ -10,7 +10,7 @@ from tests.web.pages import PHONE
 
 CASES = json.loads(Path(forms_app.__file__).with_name("show_if_cases.json").read_text("utf-8"))
 EVALUATE = """async (cases) => {
-    const { shownKeys } = await import("/static/web/form/logic.js");
+    const { shownKeys } = await import("/static/web/form/show_if.js");
     return cases.map(({ groups, tries }) => tries.map(({ values }) => [...shownKeys(groups, values)]));
 }"""
 

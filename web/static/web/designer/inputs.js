@@ -1,10 +1,10 @@
 // Controls that are bound to one setting of a part of the draft.
 
-import { checkbox, control, select } from "../console/parts.js";
+import { checkbox, control, select } from "../console/components.js";
+import { numberFrom } from "../console/options/text.js";
 import { isEmpty } from "../form/values.js";
 import { el } from "../lib/dom.js";
-import { edited } from "./draft.js";
-import { numberFrom } from "./option_text.js";
+import { edited } from "./draft/state.js";
 
 /** Marks a `.control` as the place for the server's problems at `path`. */
 export function at(path, box) {

@@ -1,22 +1,22 @@
 // /admin/forms/<uuid>: the designer's frame, with its tabs, its toolbar and the state of saving.
 
+import { badge, button, emptyState, icon, iconButton, loadInto, tabs } from "../console/components.js";
 import { admin, app, mayOn, pageActions, setTitle } from "../console/context.js";
-import { badge, button, emptyState, icon, iconButton, loadInto, tabs } from "../console/parts.js";
+import { copyForm, mayCreate } from "../console/forms/create.js";
+import { managersOf, statusBadge } from "../console/forms/labels.js";
 import { el, put, set } from "../lib/dom.js";
 import { gettext, pgettext } from "../lib/i18n.js";
-import { canvas, focusEditor } from "./canvas.js";
-import { copyForm, mayCreate } from "./creating.js";
-import { allBlocks, canRedo, canUndo, draft, on, redo, selectBlock, undo } from "./draft.js";
-import { linkView } from "./link.js";
-import { palette } from "./palette.js";
-import { livePreview, previewDialog } from "./phone.js";
+import { formPath, save, saving, startSaving, takeBackRefused } from "./draft/autosave.js";
+import { allBlocks, canRedo, canUndo, draft, on, redo, selectBlock, undo } from "./draft/state.js";
+import { livePreview, previewDialog } from "./preview/panel.js";
 import { faultyBlocks, FORM, problemsOf, showProblems } from "./problems.js";
-import { publish } from "./publishing.js";
-import { readersCard, shareForm } from "./readers.js";
-import { formPath, save, saving, startSaving, takeBackRefused } from "./saving.js";
-import { settingsView } from "./settings.js";
-import { versionsView } from "./versions.js";
-import { managersOf, statusBadge } from "./words.js";
+import { linkView } from "./publishing/link.js";
+import { publish } from "./publishing/publish.js";
+import { versionsView } from "./publishing/versions.js";
+import { canvas, focusEditor } from "./questions/canvas.js";
+import { palette } from "./questions/palette.js";
+import { readersCard, shareForm } from "./settings/readers.js";
+import { settingsView } from "./settings/tab.js";
 
 const TABS = {
   questions: { label: pgettext("designer", "Questions"), view: () => (draft.form.editable ? canvas : readOnly()) },

@@ -1,8 +1,8 @@
 // The server's objections, kept by the field or group that they are about, wherever it has moved since.
 
-import { showProblem } from "../console/parts.js";
+import { showProblem } from "../console/components.js";
 import { gettext } from "../lib/i18n.js";
-import { draft, emit, on } from "./draft.js";
+import { draft, emit, on } from "./draft/state.js";
 
 /** The key of those that are about the form as a whole. */
 export const FORM = "form";

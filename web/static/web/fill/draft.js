@@ -2,7 +2,7 @@
 // as soon as the server has it, so that little stays on a shared device.
 
 import { request } from "../lib/api.js";
-import { shelf } from "./shelf.js";
+import { shelf } from "./draft_storage.js";
 
 const SYNC_DELAY_MS = 1200;
 const OWN_SAVE_MS = 60000;

@@ -1,14 +1,14 @@
 // The page that fills one form.
 
+import { formHeading } from "../form/heading.js";
 import { api } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { Draft } from "./draft.js";
-import { button, homeLink, link, load, me, notice, page, show } from "./frame.js";
-import { formHeading } from "./heading.js";
+import { sheet } from "./draft_form.js";
+import { button, homeLink, link, load, me, notice, page, show } from "./layout.js";
 import { receipt } from "./receipt.js";
-import { sheet } from "./sheet.js";
 import { answeredByAnother, firstSubject, rememberSubject, subjectChooser } from "./subjects.js";
 
 let schema;

@@ -1,12 +1,12 @@
 // What I have to fill, and the answers that I sent or that are about me or my children.
 
+import { deadline, frequency } from "../form/heading.js";
 import { api } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext, pgettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
-import { badge, button, fillUrl, load, me, show } from "./frame.js";
-import { deadline, frequency } from "./heading.js";
+import { badge, button, fillUrl, load, me, show } from "./layout.js";
 import { statusBadge } from "./status.js";
 import { answeredByAnother } from "./subjects.js";
 

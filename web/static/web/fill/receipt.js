@@ -1,6 +1,6 @@
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { fillUrl, hideName, homeLink, link, me, outcome } from "./frame.js";
+import { fillUrl, hideName, homeLink, link, me, outcome } from "./layout.js";
 import { rememberSubject } from "./subjects.js";
 
 /** What was sent, and what to do next: above all, the next child. */

@@ -1,4 +1,4 @@
-import { badge } from "./frame.js";
+import { badge } from "./layout.js";
 
 const KINDS = { processing: ".accent", done: ".good", rejected: ".bad" };
 

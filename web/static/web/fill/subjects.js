@@ -5,7 +5,7 @@ import { api } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
-import { button, me } from "./frame.js";
+import { button, me } from "./layout.js";
 
 /** The one that the link names, or the only one there is; else nobody, until the person has chosen. */
 export async function firstSubject({ subjects, canFillForOthers }) {

@@ -3,7 +3,7 @@
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { RENDERERS } from "./fields/index.js";
-import { shownKeys } from "./logic.js";
+import { shownKeys } from "./show_if.js";
 import { isEmpty, own } from "./values.js";
 
 export const takesValue = (field) => Boolean(RENDERERS[field.type].show);

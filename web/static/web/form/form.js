@@ -1,9 +1,9 @@
 // A served schema as a form to fill: on the filling page, in the designer's preview and when editing an answer.
 
 import { el } from "../lib/dom.js";
-import { fieldBox } from "./box.js";
-import { shownKeys } from "./logic.js";
+import { fieldBox } from "./field.js";
 import { pager } from "./pager.js";
+import { shownKeys } from "./show_if.js";
 import { defaultsOf, own, valuesOf } from "./values.js";
 
 /**

@@ -1,10 +1,10 @@
+import { badge, icon, table } from "../console/components.js";
 import { admin, context } from "../console/context.js";
-import { badge, icon, table } from "../console/parts.js";
+import { formatNumber } from "../console/format.js";
 import { el } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext, pgettext } from "../lib/i18n.js";
-import { formatNumber } from "../results/numbers.js";
-import { KINDS, addressOf } from "./kinds.js";
+import { KINDS, addressOf } from "./importers.js";
 import { scroller } from "./steps.js";
 
 const STATES = {

@@ -1,16 +1,16 @@
 // The address says what to show, so a reload comes back to the same step.
 
+import { emptyState, linkButton, loadInto } from "../console/components.js";
 import { admin, app, context, setTitleUnder } from "../console/context.js";
-import { emptyState, linkButton, loadInto } from "../console/parts.js";
+import { chooseForm } from "../console/forms/chooser.js";
 import { gettext } from "../lib/i18n.js";
-import { chooseForm } from "../results/chooser.js";
-import { designFromFile } from "./design.js";
-import { chooseDictionary } from "./dictionary.js";
-import { home } from "./home.js";
-import { followJob } from "./job.js";
-import { HOME, KINDS, addressOf } from "./kinds.js";
-import { steps } from "./steps.js";
+import { chooseDictionary } from "./dictionary_chooser.js";
 import { fileChooser, downloadButton, upload } from "./files.js";
+import { designFromFile } from "./form_import/wizard.js";
+import { home } from "./home.js";
+import { HOME, KINDS, addressOf } from "./importers.js";
+import { followJob } from "./job/wizard.js";
+import { steps } from "./steps.js";
 
 const asked = new URLSearchParams(location.search);
 

@@ -1,7 +1,7 @@
 // Says whose answers a page shows.
 
+import { icon } from "../console/components.js";
 import { context } from "../console/context.js";
-import { icon } from "../console/parts.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { mayOnForm } from "./abilities.js";

@@ -1,5 +1,5 @@
+import { badge } from "../console/components.js";
 import { context } from "../console/context.js";
-import { badge } from "../console/parts.js";
 
 const TONES = { pending: "warn", processing: "info", done: "good", rejected: "bad" };
 

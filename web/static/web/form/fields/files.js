@@ -3,7 +3,7 @@ import { openDialog } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { formatSize } from "../../lib/format.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
-import { holdFor, uploadFile } from "../transfer.js";
+import { holdFor, uploadFile } from "../upload.js";
 
 const PICTURE = /\.(jpe?g|png|gif|webp|bmp)$/i;
 

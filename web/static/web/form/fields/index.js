@@ -11,8 +11,8 @@
 import { cascade } from "./cascade.js";
 import { multiselect, radio, select, yesNo } from "./choices.js";
 import { email, idcard, phone } from "./contacts.js";
+import { date, datetime, time } from "./dates.js";
 import { image, upload } from "./files.js";
-import { date, datetime, time } from "./moments.js";
 import { number } from "./number.js";
 import { person } from "./person.js";
 import { ranking } from "./ranking.js";

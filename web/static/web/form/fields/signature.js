@@ -1,7 +1,7 @@
 import { openDialog } from "../../lib/dialog.js";
 import { el, put, uniqueId } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { uploadFile } from "../transfer.js";
+import { uploadFile } from "../upload.js";
 import { fileUrl } from "./files.js";
 
 const [WIDTH, HEIGHT] = [800, 480];

@@ -1,14 +1,14 @@
 // Changing answers, one or many, each at the revision that this person saw.
 // An action gives a promise of each answer's outcome, or of undefined when it was called off.
 
-import { ask } from "../../console/ask.js";
+import { checkbox, control } from "../../console/components.js";
 import { admin } from "../../console/context.js";
-import { checkbox, control } from "../../console/parts.js";
+import { ask } from "../../console/input_dialog.js";
 import { confirm } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { STATUSES } from "../status.js";
-import { isMyLastChange } from "./history.js";
+import { isMyLastChange } from "./detail/history.js";
 
 // What a change meets when it has been made already.
 const REASONS_OF_A_REPEAT = ["stale_revision", "answer_not_found", "not_deleted"];

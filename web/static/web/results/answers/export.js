@@ -1,15 +1,15 @@
 // The export dialog: what is filtered, as a sheet or as a zip with the attachments.
 
-import { ask } from "../../console/ask.js";
+import { checkbox, control, select, tabs } from "../../console/components.js";
 import { admin, context, may } from "../../console/context.js";
-import { checkbox, control, select, tabs } from "../../console/parts.js";
+import { ask } from "../../console/input_dialog.js";
 import { ApiError } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { mayOnForm } from "../abilities.js";
 import { download } from "../download.js";
-import { criteria, isFiltered } from "../place.js";
-import { checklist } from "./checklist.js";
+import { criteria, isFiltered } from "../url_state.js";
+import { checklist } from "./column_picker.js";
 
 const ticked = (box) => Boolean(box) && box.querySelector("input").checked;
 

@@ -1,24 +1,24 @@
 // /admin/data: a form's answers as a table.
 
+import { button, emptyState, linkButton, loadInto } from "../../console/components.js";
 import { admin, pageActions } from "../../console/context.js";
-import { button, emptyState, linkButton, loadInto } from "../../console/parts.js";
+import { pager } from "../../console/pager.js";
 import { confirm } from "../../lib/dialog.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
 import { mayOnForm } from "../abilities.js";
-import { noAnswers } from "../empty.js";
+import { noAnswers } from "../empty_states.js";
 import { filterBar, unlessRefused } from "../filters/bar.js";
 import { filterFields } from "../filters/fields.js";
-import { showResults } from "../frame.js";
-import { pager } from "../pager.js";
-import { parameter } from "../parameter.js";
-import { criteria, follow, go, isFiltered, place } from "../place.js";
+import { showResults } from "../layout.js";
 import { showScopes } from "../scope.js";
-import { columnsOf } from "./columns.js";
-import { followDetail } from "./detail.js";
+import { parameter } from "../url_select.js";
+import { criteria, follow, go, isFiltered, place } from "../url_state.js";
+import { followDetail } from "./detail/panel.js";
 import { exportAnswers } from "./export.js";
-import { answerTable, focusAnswer } from "./table.js";
-import { selectionBar, statusTabs } from "./toolbar.js";
+import { columnsOf } from "./table/columns.js";
+import { answerTable, focusAnswer } from "./table/table.js";
+import { selectionBar, statusTabs } from "./table/toolbar.js";
 import { withGroups } from "./versions.js";
 
 /** The cursors that led to this page. They are kept with the history, so that Back and reloading work. */

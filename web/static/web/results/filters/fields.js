@@ -3,7 +3,7 @@
 import { admin } from "../../console/context.js";
 import { gettext } from "../../lib/i18n.js";
 import { mayOnForm } from "../abilities.js";
-import { choiceKind, classKind, personKind, rangeKind, textKind } from "./kinds.js";
+import { choiceKind, classKind, personKind, rangeKind, textKind } from "./types.js";
 
 const PERSON = "person";
 const CLASS = "class";

@@ -1,18 +1,18 @@
 // /admin/data/progress: how many of those who should answer have, class by class.
 
+import { button, emptyState, icon, loadInto } from "../../console/components.js";
 import { admin, context, pageActions } from "../../console/context.js";
-import { button, emptyState, icon, loadInto } from "../../console/parts.js";
-import { deadline } from "../../fill/heading.js";
+import { formatNumber, formatShare } from "../../console/format.js";
+import { deadline } from "../../form/heading.js";
 import { api } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { mayOnForm } from "../abilities.js";
-import { bar, card, figure, plain } from "../bars.js";
+import { bar, card, figure, plain } from "../charts.js";
 import { download } from "../download.js";
-import { showResults } from "../frame.js";
-import { formatNumber, formatShare } from "../numbers.js";
-import { follow, go, linkTo, place } from "../place.js";
+import { showResults } from "../layout.js";
 import { showScopes } from "../scope.js";
+import { follow, go, linkTo, place } from "../url_state.js";
 import { missingCard } from "./missing.js";
 import { periodPicker } from "./periods.js";
 import { remind } from "./remind.js";

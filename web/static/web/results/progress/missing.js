@@ -1,14 +1,14 @@
 // Who has not answered: to read, to paste into a class chat and to export.
 
-import { button, emptyState, loadInto } from "../../console/parts.js";
+import { button, emptyState, loadInto } from "../../console/components.js";
+import { pager } from "../../console/pager.js";
 import { api, apiUrl } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { card } from "../bars.js";
+import { card } from "../charts.js";
 import { copyText } from "../clipboard.js";
 import { download } from "../download.js";
-import { fillLink } from "../empty.js";
-import { pager } from "../pager.js";
+import { fillLink } from "../empty_states.js";
 
 const PAGE_SIZE = 300;
 

@@ -1,8 +1,8 @@
-import { button } from "../../console/parts.js";
+import { button } from "../../console/components.js";
+import { stepper } from "../../console/pager.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { stepper } from "../pager.js";
-import { go, place } from "../place.js";
+import { go, place } from "../url_state.js";
 
 // These inputs spell their values as the API does: 2026-12-25, 2026-W52 and 2026-12.
 const INPUT_TYPES = { day: "date", week: "week", month: "month" };

@@ -1,11 +1,11 @@
 // The options of a field as bars.
 
-import { button } from "../../console/parts.js";
+import { button } from "../../console/components.js";
+import { formatNumber, formatShare } from "../../console/format.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { bar } from "../bars.js";
-import { formatNumber, formatShare } from "../numbers.js";
-import { leadingToBucket } from "./rows.js";
+import { bar } from "../charts.js";
+import { leadingToBucket } from "./drill_down.js";
 
 const MOST_AT_FIRST = 12;
 const MORE_AT_ONCE = 100;

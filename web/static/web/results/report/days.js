@@ -1,10 +1,10 @@
 // Answers per day.
 
+import { formatNumber } from "../../console/format.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { card } from "../bars.js";
-import { formatNumber } from "../numbers.js";
-import { rowsAddress } from "./rows.js";
+import { card } from "../charts.js";
+import { rowsAddress } from "./drill_down.js";
 
 const DAY_MS = 86400000;
 const FEWEST_DAYS = 7;

@@ -1,12 +1,12 @@
 // One card for each field that is counted.
 
+import { formatNumber } from "../../console/format.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { card, percentOf } from "../bars.js";
-import { formatNumber } from "../numbers.js";
+import { card, percentOf } from "../charts.js";
 import { bars } from "./bars.js";
-import { cascade, matrix } from "./paths.js";
-import { leadingTo } from "./rows.js";
+import { cascade, matrix } from "./cascade_and_matrix.js";
+import { leadingTo } from "./drill_down.js";
 
 function histogram({ key, bins }) {
   const tallest = Math.max(...bins.map(({ count }) => count));

@@ -1,25 +1,25 @@
 // /admin/stats: the whole form at a glance. Every number comes counted from the server.
 
+import { button, icon, loadInto } from "../../console/components.js";
 import { admin, context, pageActions } from "../../console/context.js";
-import { button, icon, loadInto } from "../../console/parts.js";
+import { formatNumber, formatShare } from "../../console/format.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { mayOnForm } from "../abilities.js";
-import { card, figure } from "../bars.js";
+import { card, figure } from "../charts.js";
 import { download } from "../download.js";
-import { noAnswers } from "../empty.js";
+import { noAnswers } from "../empty_states.js";
 import { filterBar, unlessRefused } from "../filters/bar.js";
 import { filterFields } from "../filters/fields.js";
-import { showResults } from "../frame.js";
-import { formatNumber, formatShare } from "../numbers.js";
-import { parameter } from "../parameter.js";
-import { criteria, follow, isFiltered } from "../place.js";
+import { showResults } from "../layout.js";
 import { showScopes } from "../scope.js";
 import { STATUSES, statusTone } from "../status.js";
+import { parameter } from "../url_select.js";
+import { criteria, follow, isFiltered } from "../url_state.js";
 import { bars } from "./bars.js";
 import { daysCard } from "./days.js";
+import { leadingTo } from "./drill_down.js";
 import { fieldCard } from "./fields.js";
-import { leadingTo } from "./rows.js";
 
 function figures({ total, byStatus }) {
   const all = figure({ label: isFiltered() ? gettext("Matching answers") : gettext("Answers in all"), value: formatNumber(total), tone: "main" }, leadingTo({}, total));

@@ -1,0 +1,48 @@
+// A whole form: its pages, and downloading, stopping and deleting it.
+
+import { confirm } from "../../lib/dialog.js";
+import { el } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { admin, mayOn } from "../context.js";
+
+export const designerPath = (form) => `/admin/forms/${form.formUuid}`;
+
+/** The pages of its results that I may open. */
+export function resultPages(form) {
+  const page = (ability, path, label, symbol) => form.version > 0 && mayOn(form, ability) && { href: `${path}?form=${form.formUuid}`, label, symbol };
+  const namesMissing = mayOn(form, "read") && !form.settings.anonymous;
+  return [
+    page("count", "/admin/data/progress", namesMissing ? gettext("Who is missing") : gettext("Progress"), "checklist"),
+    page("read", "/admin/data", gettext("Answers"), "table"),
+    page("count", "/admin/stats", gettext("Statistics"), "bar_chart"),
+  ].filter(Boolean);
+}
+
+export async function downloadDefinition(form) {
+  const definition = await admin.get(`forms/${form.formUuid}/definition`);
+  const href = URL.createObjectURL(new Blob([JSON.stringify(definition, null, 2)], { type: "application/json" }));
+  el("a", { href, download: `${form.code}.form.json` }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** Gives the form, unless the person thought better of it. */
+export async function disableForm(form) {
+  const agreed = await confirm({
+    title: gettext("Stop collecting “%(name)s”?", form),
+    message: gettext("Nobody can fill it until you resume it. Its answers stay readable."),
+    action: gettext("Stop collecting"),
+  });
+  return agreed && admin.post(`forms/${form.formUuid}/disable`);
+}
+
+export const enableForm = (form) => admin.post(`forms/${form.formUuid}/enable`);
+
+export async function deleteForm(form) {
+  const agreed = await confirm({
+    title: gettext("Delete “%(name)s”?", form),
+    message: gettext("Its link stops working. The form and its answers can be restored from the bin."),
+    action: gettext("Delete"),
+    danger: true,
+  });
+  if (agreed) await admin.delete(`forms/${form.formUuid}`);
+}

@@ -1,0 +1,42 @@
+// Whom a new form is for: the kinds of people, and the author's classes.
+
+import { el } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { checkbox } from "../components.js";
+import { admin, context, may } from "../context.js";
+import { problemAt } from "../input_dialog.js";
+import { AUDIENCES } from "./labels.js";
+
+/** Whether every roster that I set must lie in the classes that I teach. */
+export const ownClassesOnly = !may("create");
+
+export const schoolClasses = async () => (context.schId === 0 ? [] : (await admin.get("classes")).items);
+export const myClasses = async () => (await schoolClasses()).filter(({ mine }) => mine);
+
+/** [value, label] pairs. A class lists no teachers, so a class form offers them only if they are `current` already. */
+export const audienceChoices = (current, isClassForm) => Object.entries(AUDIENCES).filter(([value]) => !isClassForm || value !== "TEACHER" || current.includes(value));
+
+/** A `.control` of boxes, with `chosen()`. */
+function boxes(title, choices, current, hint) {
+  const ticks = choices.map(([value, label]) => checkbox(label, { value, checked: current.includes(value) }));
+  const box = el("fieldset.control", {}, el("legend", {}, title), el(".row.spaced", {}, ticks), hint && el("p.hint", {}, hint), el("p.problem"));
+  return Object.assign(box, { chosen: () => ticks.filter(({ control }) => control.checked).map(({ control }) => control.value) });
+}
+
+export const audienceControl = (current) => boxes(gettext("Who fills it"), audienceChoices(current, ownClassesOnly), current);
+
+/** Its `chosen()` gives the `classes` of a call that makes a form: undefined for none, where that is allowed. */
+export function classControl(classes, current = []) {
+  const choices = classes.map(({ classId, name }) => [classId, name]);
+  const preset = ownClassesOnly && classes.length === 1 ? [classes[0].classId] : current;
+  const box = boxes(gettext("For my class"), choices, preset, !ownClassesOnly && gettext("Tick none, and the form is for the whole school."));
+  const ticked = box.chosen;
+  function chosen() {
+    if (ticked().length) return ticked();
+    if (ownClassesOnly) throw problemAt("classes", classes.length ? gettext("Choose at least one class.") : noClassAdvice());
+    return undefined;
+  }
+  return Object.assign(box, { chosen, hidden: !classes.length && !ownClassesOnly });
+}
+
+export const noClassAdvice = () => gettext("You can make forms for the classes that you teach, and you have none yet. Ask a school admin to add you to your class.");

@@ -1,0 +1,113 @@
+// Making a form: from nothing, a template, another form or a file. Its author becomes its manager.
+
+import { openDialog } from "../../lib/dialog.js";
+import { el } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { control, guarded, icon, loadInto } from "../components.js";
+import { admin, may } from "../context.js";
+import { ask, problemAt } from "../input_dialog.js";
+import { freshName, ownForm } from "../random.js";
+import { designerPath } from "./actions.js";
+import { audienceControl, classControl, myClasses, ownClassesOnly } from "./audience.js";
+
+const TEMPLATE_ICONS = {
+  "leave-request": "event_busy",
+  "club-sign-up": "groups",
+  "trip-consent": "directions_bus",
+  "health-check": "health_and_safety",
+  "repair-request": "build",
+  "teaching-feedback": "rate_review",
+  "family-details": "family_restroom",
+};
+
+export const mayCreate = may("create", "createForClasses");
+
+const openDesigner = (form) => form && location.assign(designerPath(form));
+
+/** A school uses one template many times, so its code alone would soon be taken. */
+const freshCode = (stem) => freshName(`${stem.slice(0, 30)}-`, 4);
+
+/** The server makes the code of a class form, so its author is not asked for one. */
+const codeControl = (input, hint) => !ownClassesOnly && { code: control(gettext("Code"), input, hint) };
+
+/** Asks for a name, a code and `more`, and gives `make` what every call that makes a form takes. */
+function askForNames({ title, name, code, more, make }) {
+  const inputs = { name: el("input.input", { value: name, autofocus: true }), code: el("input.input", { value: code }) };
+  const own = ownForm();
+  return ask({
+    title,
+    controls: { name: control(gettext("Form name"), inputs.name), ...codeControl(inputs.code, gettext("Answer numbers begin with it. Letters, digits, - and _.")), ...more },
+    action: gettext("Create"),
+    submit: () => make({ name: inputs.name.value.trim(), code: inputs.code.value.trim(), classes: more.classes?.chosen(), ...own }),
+  });
+}
+
+async function create(definition, classes) {
+  const more = { classes: classControl(classes), audience: audienceControl(definition.audience) };
+  function make(asked) {
+    const [audience, settings] = [more.audience.chosen(), { ...definition.settings }];
+    // A class lists its pupils, so it reaches parents only through their children.
+    if (asked.classes && audience.includes("PARENT") && !settings.anonymous) settings.guardiansFill = true;
+    return admin.post("forms", { ...definition, ...asked, audience, settings });
+  }
+  openDesigner(await askForNames({ title: gettext("New form"), name: definition.name, code: freshCode(definition.code), more, make }));
+}
+
+export function chooseStart() {
+  const blank = { name: "", code: "form", audience: ["STUDENT"], groups: [{ key: freshName("group_"), fields: [] }] };
+  const body = el(".stack");
+  const dialog = openDialog({ title: gettext("New form"), body, wide: true });
+  const tile = (symbol, title, note, start) =>
+    el(
+      "button.tile",
+      { type: "button", onclick: guarded(() => (dialog.close(), start())) },
+      icon(symbol),
+      el("span", {}, el("strong", {}, title), el("span.hint.excerpt", {}, note)),
+    );
+  loadInto(body, async () => {
+    const [{ items }, classes] = await Promise.all([admin.get("forms/templates"), myClasses()]);
+    const templateTile = (template) => tile(TEMPLATE_ICONS[template.code] ?? "description", template.name, template.description, () => create(template, classes));
+    return el(
+      ".tiles",
+      {},
+      tile("add", gettext("Blank form"), gettext("Start from nothing."), () => create(blank, classes)),
+      items.map(templateTile),
+      tile("data_object", gettext("From a definition file"), gettext("A JSON file downloaded from Form Center."), () => uploadDefinition(classes)),
+    );
+  });
+}
+
+export async function copyForm(form) {
+  const name = gettext("%(name)s (copy)", { name: form.name });
+  const more = ownClassesOnly ? { classes: classControl(await myClasses(), form.settings.roster?.classes) } : {};
+  const make = (asked) => admin.post(`forms/${form.formUuid}/copy`, asked);
+  openDesigner(await askForNames({ title: gettext("Copy the form"), name, code: freshCode(form.code), more, make }));
+}
+
+async function definitionIn(file) {
+  if (!file) throw problemAt("file", gettext("Choose a file."));
+  const definition = await file
+    .arrayBuffer()
+    .then((bytes) => JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)))
+    .catch(() => null);
+  if (definition?.form) return definition;
+  throw problemAt("file", gettext("This is not a definition in UTF-8. Choose a file made by “Download the definition”."));
+}
+
+async function uploadDefinition(mine) {
+  const file = el("input.input", { type: "file", accept: ".json,application/json" });
+  const code = el("input.input");
+  const [classes, own] = [classControl(mine), ownForm()];
+  const imported = await ask({
+    title: gettext("From a definition file"),
+    controls: { file: control(gettext("File"), file), ...codeControl(code, gettext("Leave it empty to keep the file's code.")), classes },
+    action: gettext("Create"),
+    submit: async () => admin.post("forms/import", await definitionIn(file.files[0]), { ...own, code: code.value.trim(), classes: classes.chosen() }),
+  });
+  const inlined = imported?.dicts.filter(({ outcome }) => outcome === "inlined").map((dictionary) => dictionary.code);
+  if (inlined?.length) {
+    const message = gettext("These dictionaries could not be added here, so their items were written into the questions: %(codes)s", { codes: inlined.join(", ") });
+    await openDialog({ title: imported.form.name, body: el("p", {}, message), actions: [{ label: gettext("Continue"), kind: "primary" }] }).closed;
+  }
+  openDesigner(imported?.form);
+}

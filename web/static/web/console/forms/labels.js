@@ -1,0 +1,18 @@
+// How the pages name a form's status, audience and managers.
+
+import { gettext, pgettext } from "../../lib/i18n.js";
+import { badge } from "../components.js";
+
+export const STATUSES = {
+  draft: pgettext("form status", "Draft"),
+  published: pgettext("form status", "Published"),
+  disabled: pgettext("form status", "Disabled"),
+};
+const TONES = { published: "good", disabled: "warn" };
+
+export const AUDIENCES = { STUDENT: gettext("Students"), PARENT: gettext("Parents"), TEACHER: gettext("Teachers") };
+
+export const statusBadge = ({ status }) => badge(STATUSES[status], TONES[status]);
+export const listed = (names) => new Intl.ListFormat(document.documentElement.lang).format(names);
+export const managersOf = ({ managers }) => listed(managers.map(({ name }) => name));
+export const versionName = (number) => gettext("Version %(number)s", { number });

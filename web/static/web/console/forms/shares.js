@@ -1,0 +1,147 @@
+// The dialog in which a form is shared with colleagues.
+
+import { api, ApiError } from "../../lib/api.js";
+import { confirm } from "../../lib/dialog.js";
+import { el, put, uniqueId } from "../../lib/dom.js";
+import { gettext, pgettext } from "../../lib/i18n.js";
+import { toast } from "../../lib/toast.js";
+import { badge, control, debounced, icon, iconButton, loadInto, select } from "../components.js";
+import { admin, context } from "../context.js";
+import { ask } from "../input_dialog.js";
+
+const TYPING_PAUSE_MS = 250;
+
+/** From the weakest to the strongest. */
+const LEVELS = {
+  count: { label: pgettext("share", "Counts only"), allows: gettext("Sees totals and charts, but no names and no single answers.") },
+  read: { label: pgettext("share", "Can read"), allows: gettext("Reads and exports every answer, and sees who is missing. Sensitive values stay masked.") },
+  handle: { label: pgettext("share", "Can handle"), allows: gettext("Reads every answer, sensitive values too; handles, edits and deletes answers, and sends reminders.") },
+  manage: { label: pgettext("share", "Can manage"), allows: gettext("Becomes a manager: handles the answers, and changes, publishes, shares or deletes the form.") },
+};
+
+const accessOf = (shares, userId) => shares.find((share) => share.userId === userId)?.access;
+const rank = (access) => Object.keys(LEVELS).indexOf(access);
+const hasManager = (shares) => shares.some(({ access }) => access === "manage");
+const alike = (one, other) => one.length === other.length && one.every(({ userId, access }) => accessOf(other, userId) === access);
+
+/** A promise of whether the shares have changed, or may have. Whoever is added starts at the level `offered`. */
+export async function openShares({ formUuid, name }, offered = "read") {
+  const path = `forms/${formUuid}/shares`;
+  let stored = await admin.get(path);
+  let changed = false;
+  /** What was last sent and got no reply, so the server may or may not have it. */
+  let unconfirmed;
+  /** By user id, without `access` for a removal. Kept apart from `stored`, so that they outlive a colleague's save. */
+  const edits = new Map();
+  const list = el("ul.shares", { "aria-label": gettext("Shared with") });
+  const search = staffSearch(add, (userId) => Boolean(accessOf(wanted(), userId)));
+
+  const wanted = () => [...new Map([...stored.items.map((share) => [share.userId, share]), ...edits]).values()].filter(({ access }) => access);
+  const givesUpOwn = () => rank(accessOf(wanted(), context.userId)) < rank(accessOf(stored.items, context.userId));
+
+  function draw() {
+    const nobody = el("li.hint", {}, gettext("It is shared with nobody yet."));
+    put(list, wanted().length ? wanted().map(row) : nobody);
+  }
+
+  function add(person) {
+    edits.set(person.userId, { userId: person.userId, name: person.name, access: stored.levels.includes(offered) ? offered : stored.levels[0] });
+    draw();
+    list.querySelector(`[data-user="${person.userId}"] select`).focus();
+  }
+
+  function row(share) {
+    const allows = el("p.hint", { id: uniqueId() }, LEVELS[share.access].allows);
+    function onchange({ target: { value: access } }) {
+      edits.set(share.userId, { ...share, access });
+      put(allows, LEVELS[access].allows);
+    }
+    function remove() {
+      edits.set(share.userId, { userId: share.userId });
+      // The row keeps its place, or a double tap would remove the next person too.
+      put(element, el("s.hint", {}, share.name), el("p.hint", { tabindex: -1 }, gettext("Will be removed when you save."))).lastChild.focus();
+    }
+    const levels = stored.levels.map((level) => [level, LEVELS[level].label]);
+    const element = el(
+      "li",
+      { "data-user": share.userId },
+      el("strong", {}, share.name, " ", share.userId === context.userId && badge(pgettext("share", "Me"))),
+      select(levels, share.access, { "aria-label": gettext("What %(name)s may do", share), "aria-describedby": allows.id, onchange }),
+      iconButton("close", gettext("Remove %(name)s", share), remove, { look: "quiet" }),
+      allows,
+    );
+    return element;
+  }
+
+  function agreed() {
+    const warnings = [
+      givesUpOwn() && gettext("You are giving up your own rights on this form, and may not be able to take them back."),
+      hasManager(stored.items) && !hasManager(wanted()) && gettext("The form will have no manager. A school admin can name a new one."),
+    ].filter(Boolean);
+    return !warnings.length || confirm({ title: gettext("Save these shares?"), message: warnings.join(" "), action: gettext("Save anyway"), danger: true });
+  }
+
+  async function send() {
+    const [items, earlier] = [wanted(), unconfirmed];
+    try {
+      await admin.put(path, { revision: stored.revision, items: items.map(({ userId, access }) => ({ userId, access })) });
+    } catch (error) {
+      if (error.status === 0 || error.status >= 500) unconfirmed = items;
+      // The earlier save may already have taken away my right to share.
+      if (earlier && givesUpOwn() && [403, 404].includes(error.status)) return;
+      if (error.reason !== "stale_revision") throw error;
+      [stored, changed] = [await admin.get(path), true];
+      if (earlier && alike(stored.items, earlier)) return send();
+      draw();
+      throw new ApiError({ msg: gettext("Someone else has just changed the shares. Their changes and yours are shown together: check them and save again.") });
+    }
+  }
+
+  async function submit() {
+    if (!unconfirmed && alike(wanted(), stored.items)) return true;
+    if (!(await agreed())) return false;
+    await send();
+    changed = true;
+    toast(gettext("The shares are saved."));
+    return true;
+  }
+
+  draw();
+  await ask({
+    title: gettext("Share “%(name)s”", { name }),
+    intro: [el("p.hint", {}, gettext("A share gives a colleague rights on this form alone. Those who only fill it in need the link, not a share.")), search, list],
+    action: gettext("Save"),
+    submit,
+  });
+  return changed || Boolean(unconfirmed);
+}
+
+function staffSearch(onPick, isTaken) {
+  const found = el(".found-staff", { "aria-live": "polite" });
+  const input = el("input.input", { type: "search", autocomplete: "off", placeholder: gettext("Type a name") });
+
+  function match(person) {
+    function onclick() {
+      input.value = "";
+      put(found);
+      onPick(person);
+      // The dialog has just changed its shape, so a double tap's second half would land on something else.
+      document.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true, once: true });
+    }
+    const taken = isTaken(person.userId);
+    const note = taken ? gettext("Already in the list") : person.number;
+    return el("button", { type: "button", disabled: taken, onclick }, icon("person_add"), person.name, el("span.hint", {}, note));
+  }
+
+  async function matches() {
+    const keyword = input.value.trim();
+    if (!keyword) return null;
+    const { items } = await api.get("people", { keyword, staff: true, schId: context.schId });
+    return items.length ? items.map(match) : el("p.hint", {}, gettext("No member of staff has this name."));
+  }
+
+  input.addEventListener("input", debounced(() => loadInto(found, matches), TYPING_PAUSE_MS));
+  // Enter here means "search", not "save".
+  input.addEventListener("keydown", (event) => event.key === "Enter" && event.stopPropagation());
+  return el(".stack.tight", {}, control(gettext("Add a colleague"), input), found);
+}

@@ -1,0 +1,95 @@
+// Adding, moving and removing fields and groups.
+
+import { converted, newField } from "../../console/forms/field_types.js";
+import { freshName } from "../../console/random.js";
+import { gettext } from "../../lib/i18n.js";
+import { toast } from "../../lib/toast.js";
+import { allBlocks, draft, edited, groupOf, selectBlock } from "./state.js";
+
+export const isGroup = (block) => "fields" in block;
+export const conditionsOf = (block) => Object.values(block.showIf ?? {}).flat();
+const siblingsOf = (block) => (isGroup(block) ? draft.doc.groups : groupOf(block).fields);
+const newGroup = () => ({ key: freshName("group_"), fields: [] });
+
+function done(selected) {
+  selectBlock(selected);
+  edited();
+}
+
+/** Just after the selection, or at the end. A place is a list and an index in it. */
+function nextPlace() {
+  const { groups } = draft.doc;
+  if (!groups.length) groups.push(newGroup());
+  const { fields } = groupOf(draft.selected) ?? groups.at(-1);
+  return { list: fields, index: fields.indexOf(draft.selected) + 1 || fields.length };
+}
+
+export function addField(type, { list, index } = nextPlace()) {
+  list.splice(index, 0, newField(type));
+  done(list[index]);
+}
+
+export function addGroup() {
+  const { groups } = draft.doc;
+  groups.push({ ...newGroup(), title: gettext("Part %(number)s", { number: groups.length + 1 }) });
+  done(groups.at(-1));
+}
+
+export function duplicate(field) {
+  const fields = siblingsOf(field);
+  const copy = { ...structuredClone(field), key: newField(field.type).key };
+  fields.splice(fields.indexOf(field) + 1, 0, copy);
+  done(copy);
+}
+
+export function moveTo(block, { list, index }) {
+  const from = siblingsOf(block);
+  const place = from.indexOf(block);
+  from.splice(place, 1);
+  list.splice(from === list && place < index ? index - 1 : index, 0, block);
+  done(draft.selected);
+}
+
+/** One step up (-1) or down (1). At the edge of its group, a field goes on into the next. */
+export function step(block, direction) {
+  const list = siblingsOf(block);
+  const index = list.indexOf(block) + direction;
+  if (index in list) return moveTo(block, { list, index: direction > 0 ? index + 1 : index });
+  const { groups } = draft.doc;
+  const next = !isGroup(block) && groups[groups.indexOf(groupOf(block)) + direction];
+  return next && moveTo(block, { list: next.fields, index: direction > 0 ? 0 : next.fields.length });
+}
+
+export function remove(block) {
+  const list = siblingsOf(block);
+  list.splice(list.indexOf(block), 1);
+  dropConditionsOn(isGroup(block) ? block.fields : [block]);
+  edited();
+  selectBlock(null);
+}
+
+export function changeType(field, type) {
+  const fields = siblingsOf(field);
+  const next = converted(field, newField(type));
+  fields[fields.indexOf(field)] = next;
+  if (next.key !== field.key) dropConditionsOn([field]);
+  done(next);
+}
+
+export function renameKey(field, key) {
+  const shared = allBlocks().some((other) => other !== field && !isGroup(other) && other.key === field.key);
+  for (const condition of allBlocks().flatMap(conditionsOf)) if (!shared && condition.field === field.key) condition.field = key;
+  field.key = key;
+}
+
+export function setConditions(block, mode, conditions) {
+  if (conditions.length) block.showIf = { [mode]: conditions };
+  else delete block.showIf;
+}
+
+function dropConditionsOn(fields) {
+  const stays = (condition) => !fields.some((field) => field.key === condition.field);
+  const dependents = allBlocks().filter((block) => !conditionsOf(block).every(stays));
+  for (const block of dependents) setConditions(block, Object.keys(block.showIf)[0], conditionsOf(block).filter(stays));
+  if (dependents.length) toast(gettext("The conditions that depended on it were removed too. Undo brings them back."));
+}

@@ -1,0 +1,44 @@
+// Runs inside the designer's phone, and draws what it is sent.
+
+import { renderForm } from "../../form/form.js";
+import { formHeading } from "../../form/heading.js";
+import { defaultsOf } from "../../form/values.js";
+import { el, put } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { toast } from "../../lib/toast.js";
+import { same } from "../draft/merge.js";
+
+const main = document.querySelector("main");
+let form;
+let drawn;
+/** What the author has tried out. It outlives an edit, so that a conditional field stays in view. */
+let tried = {};
+
+function seatsOf(groups) {
+  const seats = ({ options = [] }) => Object.fromEntries(options.filter((option) => "quota" in option).map(({ value, quota }) => [value, quota]));
+  return Object.fromEntries(groups.flatMap(({ fields }) => fields).map((field) => [field.key, seats(field)]));
+}
+
+function draw(schema) {
+  const { settings = {}, groups } = schema;
+  const defaults = defaultsOf(groups);
+  const onclick = () => form.check() && toast(gettext("All is in order. A preview sends nothing."));
+  form = renderForm(schema, {
+    values: { ...defaults, ...tried },
+    preview: true,
+    paged: settings.paged,
+    seatsLeft: seatsOf(groups),
+    finish: el("button.fc-button.fc-primary", { type: "button", onclick }, gettext("Submit")),
+    onChange: () => (tried = Object.fromEntries(Object.entries(form.typed()).filter(([key, value]) => !same(value, defaults[key])))),
+  });
+  const top = window.scrollY;
+  put(main, formHeading({ ...schema, filling: { settings, answersLeft: settings.maxAnswers } }), el(".sheet", {}, form.element));
+  window.scrollTo(0, top);
+}
+
+window.addEventListener("message", ({ source, origin, data: { schema, key } }) => {
+  if (source !== window.parent || origin !== location.origin || !schema) return;
+  if (!same(schema, drawn)) draw((drawn = schema));
+  for (const box of main.querySelectorAll("[data-key]")) box.classList.toggle("being-edited", box.dataset.key === key);
+  form.reveal(key);
+});

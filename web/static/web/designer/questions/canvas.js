@@ -1,0 +1,146 @@
+// The questions in their groups. Only the selected one has an editor, which keeps a long form quick.
+
+import { badge, button, icon } from "../../console/components.js";
+import { draggable, dropTarget, grip } from "../../console/drag_and_drop.js";
+import { TYPES } from "../../console/forms/field_types.js";
+import { el, put, set } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { allBlocks, draft, groupOf, on, selectBlock } from "../draft/state.js";
+import { addGroup, isGroup, moveTo, step } from "../draft/structure.js";
+import { inputsFor } from "../inputs.js";
+import { problemsOf, showProblems } from "../problems.js";
+import { fieldEditor, groupEditor } from "./editors.js";
+
+const heading = el(".card.stack", { "data-form-parts": true });
+const groups = el(".stack", { tabindex: -1 });
+const announcer = el("p.fc-unseen", { role: "status" });
+const cards = new Map();
+
+export const canvas = el(
+  ".stack",
+  {},
+  heading,
+  groups,
+  el("div", {}, button(gettext("Add a group"), () => (addGroup(), focusEditor()), { symbol: "library_add" })),
+  announcer,
+);
+
+const nameOf = (block) => (isGroup(block) ? block.title || gettext("Untitled group") : block.label || gettext("Untitled question"));
+
+const sampleOf = ({ options, columns = options }) => Array.isArray(columns) && columns.slice(0, 8).map(({ label }) => label).join(" · ");
+
+function summaryOf(block) {
+  const type = TYPES[block.type];
+  return [
+    icon(type?.icon ?? "folder_open"),
+    el("span.block-name.truncated", {}, nameOf(block)),
+    block.required && badge(gettext("Required"), "info"),
+    block.showIf && badge(gettext("Conditional"), "warn"),
+    block.sensitive && badge(gettext("Sensitive")),
+    el("span.block-sample.hint.truncated", {}, sampleOf(block)),
+    el("span.hint.push", {}, type?.label ?? gettext("Group")),
+  ];
+}
+
+function cardOf(block) {
+  if (cards.has(block)) return cards.get(block);
+  function keyed(direction) {
+    step(block, direction);
+    const siblings = allBlocks().filter((other) => isGroup(other) === isGroup(block));
+    put(announcer, gettext("%(name)s is now number %(number)s.", { name: nameOf(block), number: siblings.indexOf(block) + 1 }));
+  }
+  const handle = grip("", keyed);
+  const summary = el("span.block-summary", { role: "button", tabindex: 0, onclick: () => selectBlock(draft.selected === block ? null : block) });
+  summary.addEventListener("keydown", (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), summary.click()));
+  const head = draggable(el(".block-head", {}, handle, summary), isGroup(block) ? "group" : "field", (place) => moveTo(block, place));
+  const card = { head, handle, summary, problem: el("p.problem"), editor: null };
+  card.element = el(isGroup(block) ? ".block.group-block" : ".block", {}, head, card.problem);
+  if (!isGroup(block)) dropTarget(card.element, "field", (after) => placeBy(groupOf(block).fields, block, after));
+  cards.set(block, card);
+  return card;
+}
+
+const placeBy = (list, block, after) => ({ list, index: list.indexOf(block) + Number(after) });
+
+function label(block) {
+  const { handle, summary } = cards.get(block);
+  set(handle, "aria-label", gettext("Move “%(name)s”", { name: nameOf(block) }));
+  put(summary, summaryOf(block));
+}
+
+function section(group) {
+  const invitation = el("p.invitation", {}, gettext("Click a question type to add it, or drag it here."));
+  const members = el(".members", {}, group.fields.length ? group.fields.map((field) => cardOf(field).element) : invitation);
+  const element = el("section.group", {}, cardOf(group).element, members);
+  dropTarget(element, "field", (after) => ({ list: group.fields, index: after ? group.fields.length : 0 }));
+  return dropTarget(element, "group", (after) => placeBy(draft.doc.groups, group, after));
+}
+
+let drawnOrder = [];
+
+function arrange() {
+  const focused = document.activeElement;
+  const hadFocus = groups.contains(focused);
+  const order = allBlocks();
+  const moved = order.length !== drawnOrder.length || order.some((block, index) => block !== drawnOrder[index]);
+  if (moved) {
+    const present = new Set(order);
+    for (const block of cards.keys()) if (!present.has(block)) cards.delete(block);
+    put(groups, draft.doc.groups.map(section));
+    drawnOrder = order;
+  }
+  for (const block of order) {
+    const card = cards.get(block);
+    const selected = block === draft.selected;
+    set(card.summary, "aria-expanded", selected);
+    card.element.classList.toggle("selected", selected);
+    if (selected === Boolean(card.editor) && !(selected && moved)) continue;
+    // After a move it is built again: which questions come earlier has changed.
+    card.editor?.remove();
+    card.editor = selected ? card.element.appendChild(isGroup(block) ? groupEditor(block) : fieldEditor(block)) : null;
+  }
+  if (moved) order.forEach(label);
+  drawProblems();
+  if (hadFocus) (focused.isConnected ? focused : (twinOf(focused) ?? groups)).focus({ preventScroll: !focused.isConnected });
+  if (cards.get(draft.selected)?.editor.contains(document.activeElement)) document.activeElement.scrollIntoView({ block: "nearest" });
+}
+
+/** The control that has taken the place of one in an editor that was built again. */
+function twinOf(gone) {
+  const editor = cards.get(draft.selected)?.editor;
+  const path = gone.closest("[data-path]")?.dataset.path;
+  const selector = path ? `[data-path="${path}"] :is(input, select, textarea)` : `[title="${CSS.escape(gone.title)}"]`;
+  return editor?.querySelector(selector);
+}
+
+function drawProblems() {
+  for (const [block, { element, editor, problem }] of cards) {
+    const problems = problemsOf(block);
+    const elsewhere = editor ? showProblems(editor, problems) : problems;
+    element.classList.toggle("faulty", problems.length > 0);
+    if (elsewhere.length || problem.firstChild) put(problem, elsewhere.slice(0, 3).map(({ msg }) => msg).join(" ") || null);
+  }
+}
+
+/** Goes to the selected block's first fault, or else to its first input. */
+export function focusEditor() {
+  const { element, editor } = cards.get(draft.selected);
+  const input = editor.querySelector("[aria-invalid]") ?? editor.querySelector("input");
+  element.scrollIntoView({ block: "nearest" });
+  input.focus({ preventScroll: true });
+  input.select?.();
+}
+
+on("replace", () => {
+  const inputs = inputsFor(draft.doc);
+  put(
+    heading,
+    inputs.text("name", gettext("Form name"), { keep: true, class: "form-name" }),
+    inputs.text("description", gettext("Words for those who fill it"), { keep: true, rows: 2 }),
+  );
+  arrange();
+  cards.get(draft.selected)?.element.scrollIntoView({ block: "nearest" });
+});
+on("arrange", arrange);
+on("problems", drawProblems);
+on("edit", () => cards.has(draft.selected) && label(draft.selected));

@@ -1,0 +1,127 @@
+// The editor of `showIf`.
+
+import { button, iconButton, select } from "../../console/components.js";
+import { TYPES } from "../../console/forms/field_types.js";
+import { el, put } from "../../lib/dom.js";
+import { gettext, pgettext } from "../../lib/i18n.js";
+import { allBlocks, edited } from "../draft/state.js";
+import { conditionsOf, isGroup, setConditions } from "../draft/structure.js";
+import { panel } from "../inputs.js";
+import { valueBox, withItems } from "./value_input.js";
+
+const EMPTY = "empty";
+const TESTS = {
+  eq: pgettext("condition", "is"),
+  ne: pgettext("condition", "is not"),
+  in: pgettext("condition", "is one of"),
+  gt: pgettext("condition", "is above"),
+  lt: pgettext("condition", "is below"),
+  filled: pgettext("condition", "is answered"),
+  [EMPTY]: pgettext("condition", "is not answered"),
+};
+const TESTS_BY_KIND = { choices: { eq: pgettext("condition", "includes"), ne: pgettext("condition", "does not include"), in: pgettext("condition", "includes one of") } };
+const TESTS_OF_MOMENTS = { gt: pgettext("condition", "is after"), lt: pgettext("condition", "is before") };
+
+function earlierFields(block) {
+  const blocks = allBlocks();
+  return blocks.slice(0, blocks.indexOf(block)).filter((other) => !isGroup(other) && TYPES[other.type].takesValue);
+}
+
+/** A condition that is valid as it stands, so that the draft saves while it is being thought about. */
+function firstCondition(field) {
+  const value = Array.isArray(field.options) ? field.options[0]?.value : undefined;
+  const compares = TYPES[field.type].comparisons.includes("eq") && value !== undefined;
+  return compares ? { field: field.key, op: "eq", value } : { field: field.key, op: "filled" };
+}
+
+function withTest({ field, op, value }, test) {
+  if (test === EMPTY) return { field, op: "filled", value: false };
+  if (test === "filled") return { field, op: test };
+  const values = op === "filled" ? [] : [value ?? []].flat();
+  return { field, op: test, value: test === "in" ? values : values[0] };
+}
+
+async function operandEditor(condition, tested) {
+  const { key, type, options } = await withItems(tested);
+  const label = gettext("Value");
+  function write(value, element) {
+    condition.value = value ?? (condition.op === "in" ? [] : undefined);
+    edited(element);
+  }
+  if (options) return valueBox({ key, label, options, type: condition.op === "in" ? "multiselect" : "select" }, condition.value, write).element;
+  const field = { key, label, type: TYPES[type].operand ?? type };
+  if (condition.op !== "in") return valueBox(field, condition.value, write).element;
+
+  const boxes = [];
+  const list = el(".stack.tight");
+  function add(value) {
+    boxes.push(valueBox(field, value, (_, element) => write(boxes.map((box) => box.value()).filter((each) => each !== undefined), element)));
+    list.append(boxes.at(-1).element);
+  }
+  for (const value of condition.value.length ? condition.value : [undefined]) add(value);
+  return [list, button(gettext("Add a value"), () => add(), { look: "quiet small", symbol: "add" })];
+}
+
+export function conditionsEditor(block) {
+  const content = el(".stack.tight");
+  const mode = () => Object.keys(block.showIf ?? { all: [] })[0];
+
+  /** Draws them again, with the focus on the control that has `name`. */
+  function change(conditions, name, nextMode = mode()) {
+    setConditions(block, nextMode, conditions);
+    edited();
+    draw();
+    content.querySelector(`[name="${name}"]`)?.focus();
+  }
+
+  function row(condition, index, conditions) {
+    const fields = earlierFields(block);
+    const tested = fields.find((field) => field.key === condition.field);
+    const replace = (next, name) => change(conditions.with(index, next), name);
+    const choices = fields.map((field) => [field.key, field.label]);
+    if (!tested) choices.unshift([condition.field, gettext("(Choose an earlier question)")]);
+    const type = TYPES[tested?.type] ?? { comparisons: [condition.op] };
+    const words = { ...TESTS, ...TESTS_BY_KIND[type.kind], ...(type.limit && TESTS_OF_MOMENTS) };
+    const test = condition.op === "filled" && condition.value === false ? EMPTY : condition.op;
+    const operand = el(".operand.fc-form");
+    if (tested && condition.op !== "filled") operandEditor(condition, tested).then((editor) => put(operand, editor));
+    return el(
+      ".condition",
+      {},
+      select(choices, condition.field, {
+        name: `field${index}`,
+        "aria-label": gettext("Depends on"),
+        onchange: ({ target }) => replace(firstCondition(fields.find((field) => field.key === target.value)), target.name),
+      }),
+      select([...type.comparisons, EMPTY].map((each) => [each, words[each]]), test, {
+        name: `test${index}`,
+        "aria-label": gettext("Comparison"),
+        onchange: ({ target }) => replace(withTest(condition, target.value), target.name),
+      }),
+      operand,
+      iconButton("close", gettext("Remove the condition"), () => change(conditions.toSpliced(index, 1), "add")),
+    );
+  }
+
+  function draw() {
+    const conditions = conditionsOf(block);
+    const last = earlierFields(block).at(-1);
+    const modes = [["all", gettext("Show it when all of these hold")], ["any", gettext("Show it when any of these holds")]];
+    const onchange = ({ target }) => change(conditions, "mode", target.value);
+    const add = () => change([...conditions, firstCondition(last)], `field${conditions.length}`);
+    put(
+      content,
+      conditions.length > 1 && select(modes, mode(), { name: "mode", "aria-label": gettext("How the conditions combine"), onchange }),
+      conditions.map(row),
+      el(
+        ".row",
+        {},
+        last && button(gettext("Add a condition"), add, { look: "small", symbol: "add", name: "add" }),
+        !conditions.length && el("span.hint", {}, last ? gettext("It is always shown.") : gettext("It is always shown: a condition needs an earlier question.")),
+      ),
+    );
+  }
+
+  draw();
+  return panel("showIf", gettext("Show it only when"), content);
+}

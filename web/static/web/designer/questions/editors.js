@@ -1,0 +1,122 @@
+// What opens under the selected field or group.
+
+import { button, control, icon, iconButton, select } from "../../console/components.js";
+import { converted, newColumn, NOT_IN_COLUMNS, TYPES } from "../../console/forms/field_types.js";
+import { el, put } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { draft, edited } from "../draft/state.js";
+import { changeType, duplicate, remove, renameKey, step } from "../draft/structure.js";
+import { at, inputsFor, panel } from "../inputs.js";
+import { conditionsEditor } from "./condition_editor.js";
+import { FURTHER_SETTINGS, MAIN_SETTINGS } from "./field_settings.js";
+
+/** Whoever has opened the further settings of one field is likely to want those of the next. */
+let showingMore = false;
+
+function typeControl(field, prefix, names, change) {
+  const input = select(names.map((name) => [name, TYPES[name].label]), field.type, { onchange: () => change(input.value) });
+  return at(`${prefix}type`, control(gettext("Question type"), input));
+}
+
+function keyControl(field, prefix) {
+  function onchange({ target }) {
+    if (prefix) field.key = target.value.trim();
+    else renameKey(field, target.value.trim());
+    edited();
+  }
+  const hint = draft.form.version ? gettext("For other systems. With a new key, earlier answers stay under the old one.") : gettext("The name that other systems read it by.");
+  return at(`${prefix}key`, control(gettext("Field key"), el("input.input", { value: field.key, spellcheck: "false", onchange }), hint));
+}
+
+/** The controls that a field and a table's column have alike. `prefix` is empty for a field. */
+function settingsOf(field, prefix, typeChoice) {
+  const type = TYPES[field.type];
+  const inputs = inputsFor(field, prefix);
+  const has = (name) => type.settings.includes(name) && !(prefix && NOT_IN_COLUMNS.includes(name));
+  const build = (editors) => Object.entries(editors).map(([name, editor]) => has(name) && editor({ field, type, inputs, prefix }));
+  return {
+    main: [
+      el(".title-and-type", {}, inputs.text("label", type.labels?.label ?? gettext("Question"), { keep: true }), typeChoice),
+      inputs.text("help", type.labels?.help ?? gettext("Explanation"), { rows: type.takesValue ? 1 : 5 }),
+      build(MAIN_SETTINGS),
+      has("columns") && columnsEditor(field),
+    ],
+    required: has("required") && inputs.flag("required", gettext("Required")),
+    further: el(".settings-grid", {}, build(FURTHER_SETTINGS), keyControl(field, prefix)),
+  };
+}
+
+function columnsEditor({ columns, type }) {
+  const list = el(".stack.tight");
+
+  function change(open, start, removed, ...added) {
+    columns.splice(start, removed, ...added);
+    edited();
+    draw(open);
+    list.children[open ?? columns.length].querySelector("summary, button").focus();
+  }
+
+  function column(spec, index, open) {
+    const prefix = `columns[${index}].`;
+    const retype = (name) => change(index, index, 1, converted(spec, newColumn(name)));
+    const { main, required, further } = settingsOf(spec, prefix, typeControl(spec, prefix, TYPES[type].columnTypes, retype));
+    const name = el("span.truncated", {}, spec.label);
+    const swap = (other) => change(other, Math.min(index, other), 2, columns[Math.max(index, other)], columns[Math.min(index, other)]);
+    const tools = el(
+      ".row.push",
+      {},
+      iconButton("arrow_upward", gettext("Move up"), () => swap(index - 1), { disabled: index === 0 }),
+      iconButton("arrow_downward", gettext("Move down"), () => swap(index + 1), { disabled: index === columns.length - 1 }),
+      iconButton("delete", gettext("Remove the column"), () => change(undefined, index, 1), { disabled: columns.length === 1 }),
+    );
+    return el(
+      "details.column",
+      { open, oninput: () => put(name, spec.label) },
+      el("summary", {}, icon(TYPES[spec.type].icon), name),
+      el(".stack", {}, main, further, el(".row", {}, required, tools)),
+    );
+  }
+
+  function draw(open) {
+    const add = button(gettext("Add a column"), () => change(columns.length, columns.length, 0, newColumn("text")), { look: "small", symbol: "add" });
+    put(list, columns.map((spec, index) => column(spec, index, index === open)), el("div", {}, add));
+  }
+
+  draw();
+  return panel("columns", gettext("Columns"), list);
+}
+
+const blockTools = (block, removal, ...more) =>
+  el(
+    ".row.push",
+    {},
+    iconButton("arrow_upward", gettext("Move up"), () => step(block, -1)),
+    iconButton("arrow_downward", gettext("Move down"), () => step(block, 1)),
+    more,
+    iconButton("delete", removal, () => remove(block)),
+  );
+
+export function fieldEditor(field) {
+  const typeChoice = typeControl(field, "", Object.keys(TYPES), (name) => changeType(field, name));
+  const { main, required, further } = settingsOf(field, "", typeChoice);
+  const more = el(
+    "details.more",
+    { open: showingMore || "showIf" in field },
+    el("summary", { onclick: () => (showingMore = !more.open) }, gettext("Conditions and more settings")),
+    el(".stack", {}, conditionsEditor(field), further),
+  );
+  const copy = iconButton("content_copy", gettext("Duplicate the question"), () => duplicate(field));
+  return el(".editor.stack", {}, main, more, el(".row.editor-tools", {}, required, blockTools(field, gettext("Delete the question"), copy)));
+}
+
+export function groupEditor(group) {
+  const inputs = inputsFor(group);
+  return el(
+    ".editor.stack",
+    {},
+    inputs.text("title", gettext("Group title")),
+    inputs.text("description", gettext("Explanation"), { rows: 2 }),
+    conditionsEditor(group),
+    el(".row.editor-tools", {}, blockTools(group, gettext("Delete the group and its questions"))),
+  );
+}

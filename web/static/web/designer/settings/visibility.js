@@ -1,0 +1,50 @@
+// The settings that say who else reads an answer, and who may give one for someone else.
+
+import { control, select } from "../../console/components.js";
+import { el } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { draft, on } from "../draft/state.js";
+import { at, inputsFor } from "../inputs.js";
+
+const [YES, NO] = [gettext("Yes"), gettext("No")];
+
+/** By setting, what brings its control up to date. */
+const updates = new Map();
+const updateAll = () => updates.forEach((update) => update());
+on("readers", updateAll);
+on("edit", updateAll);
+
+/** Yes, no, or the default, which is the server's to work out and is never written here. */
+function yesOrNo(name, label, hint) {
+  const { settings } = draft.doc;
+  const onchange = () => inputsFor(settings).write(name, { true: true, false: false }[input.value]);
+  const input = select([["", ""], ["true", YES], ["false", NO]], String(settings[name] ?? ""), { onchange });
+  const box = at(`settings.${name}`, control(label, input, hint));
+  updates.set(name, () => {
+    const value = draft.readers?.defaults[name] ? YES : NO;
+    input.options[0].text = draft.readers ? gettext("Default (%(value)s)", { value }) : gettext("As by default");
+    box.hidden = Boolean(settings.anonymous && !settings[name]);
+  });
+  updates.get(name)();
+  return box;
+}
+
+export function readerSettings() {
+  const { doc, form } = draft;
+  const inputs = inputsFor(doc.settings, "settings.");
+  const final = el("p.hint.whole", {}, gettext("There are answers already, given on the terms above. You can still hide them from pupils or parents, but never show them again."));
+  updates.set("final", () => (final.hidden = !draft.readers?.hasAnswers || Boolean(doc.settings.anonymous)));
+  updates.get("final")();
+  return el(
+    ".settings-grid",
+    {},
+    final,
+    yesOrNo("subjectSees", gettext("People read what others sent about them"), gettext("A pupil reads what a parent or teacher filled in for them, sensitive values too.")),
+    yesOrNo("guardiansSee", gettext("Parents read all answers about their child"), gettext("Otherwise a parent reads only what they sent themselves.")),
+    (!form.classForm || doc.settings.teachersSeeClass) &&
+      inputs.flag("teachersSeeClass", gettext("Teachers see their classes' answers"), { hint: gettext("They also need the right to answers or statistics.") }),
+  );
+}
+
+export const staffFillSetting = () =>
+  yesOrNo("staffFill", gettext("Staff may fill it for someone else"), gettext("For those who handle its answers, by import too. Keep it off where a parent must sign or agree."));

@@ -1,0 +1,154 @@
+// /admin/forms: the list. Its search, status and page are kept in the address.
+
+import { badge, button, debounced, emptyState, linkButton, loadInto, menu, select, table, tabs } from "../console/components.js";
+import { admin, app, context, may, mayOn, pageActions } from "../console/context.js";
+import { deleteForm, designerPath, disableForm, downloadDefinition, enableForm, resultPages } from "../console/forms/actions.js";
+import { myClasses, noClassAdvice, ownClassesOnly } from "../console/forms/audience.js";
+import { chooseStart, copyForm, mayCreate } from "../console/forms/create.js";
+import { AUDIENCES, managersOf, STATUSES, statusBadge, versionName } from "../console/forms/labels.js";
+import { openShares } from "../console/forms/shares.js";
+import { el, put } from "../lib/dom.js";
+import { formatTime } from "../lib/format.js";
+import { gettext, ngettext, pgettext } from "../lib/i18n.js";
+import { toast } from "../lib/toast.js";
+
+const PAGE_SIZE = 20;
+const BIN = "bin";
+
+const query = { keyword: "", status: "", appCode: "", needsManager: "", page: "", ...Object.fromEntries(new URLSearchParams(location.search)) };
+const results = el(".stack", { tabindex: -1 });
+const withoutManager = el("div", { hidden: true });
+// If the server does not answer, the list says so, and "New form" asks again.
+const lacksClass = mayCreate && ownClassesOnly && (await myClasses().catch(() => null))?.length === 0;
+const mayStart = mayCreate && !lacksClass;
+const newButton = () => button(gettext("New form"), chooseStart, { look: "primary", symbol: "add" });
+
+function narrow(changes) {
+  Object.assign(query, { page: "" }, changes);
+  history.replaceState(null, "", `?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`);
+  return loadInto(results, listing);
+}
+
+/** The control that was used is gone once the list is drawn again, so the list takes the focus. */
+async function turnTo(page) {
+  await narrow({ page });
+  results.focus();
+}
+
+const thenRedraw = (act, form) => async () => {
+  await act(form);
+  await turnTo(query.page);
+};
+
+async function restore(form) {
+  await admin.post(`forms/${form.formUuid}/restore`);
+  toast(gettext("“%(name)s” is back in the list.", form));
+}
+
+async function share(form, offered) {
+  if (!(await openShares(form, offered))) return;
+  await turnTo(query.page);
+  warnOfMissingManagers();
+}
+
+function actions(form) {
+  if (form.deleted) return form.editable && button(gettext("Restore"), thenRedraw(restore, form), { symbol: "restore_from_trash" });
+  const look = "quiet";
+  const pages = resultPages(form).map(({ label, href }) => linkButton(label, href, { look }));
+  if (!mayOn(form, "view")) return pages;
+  return [
+    form.needsManager && mayOn(form, "share") && button(gettext("Name a manager"), () => share(form, "manage"), { look }),
+    pages,
+    form.status === "published" && linkButton(pgettext("list of forms", "Link"), `${designerPath(form)}#link`, { look }),
+    linkButton(form.editable ? gettext("Edit") : gettext("View"), designerPath(form), { look }),
+    menu(gettext("More for “%(name)s”", form), [
+      mayOn(form, "share") && { label: gettext("Share with colleagues"), symbol: "group_add", run: () => share(form) },
+      mayStart && { label: gettext("Copy the form"), symbol: "content_copy", run: () => copyForm(form) },
+      { label: gettext("Download the definition"), symbol: "download", run: () => downloadDefinition(form) },
+      form.editable && form.status === "published" && { label: gettext("Stop collecting"), symbol: "pause_circle", run: thenRedraw(disableForm, form) },
+      form.editable && form.status === "disabled" && { label: gettext("Resume collecting"), symbol: "play_circle", run: thenRedraw(enableForm, form) },
+      form.editable && { label: gettext("Delete"), symbol: "delete", danger: true, run: thenRedraw(deleteForm, form) },
+    ]),
+  ];
+}
+
+/** A published form may still be outside its window. */
+function windowBadge({ status, settings: { opensAt, closesAt } }) {
+  if (status !== "published") return null;
+  if (new Date(closesAt) <= new Date()) return badge(gettext("Past its deadline"), "warn");
+  return new Date(opensAt) > new Date() && badge(gettext("Not open yet"), "info");
+}
+
+const row = (form) => [
+  [
+    form.deleted || !mayOn(form, "view") ? el("span.row-title", {}, form.name) : el("a.row-title", { href: designerPath(form) }, form.name),
+    el("p.hint", {}, [form.classForm ? gettext("Class form") : form.code, form.version > 0 && versionName(form.version)].filter(Boolean).join(" · ")),
+    form.managers.length > 0 && el("p.hint", {}, gettext("Managed by %(names)s", { names: managersOf(form) })),
+  ],
+  el(".row", {}, statusBadge(form), windowBadge(form), form.schId === 0 && badge(gettext("Platform"), "info"), form.needsManager && badge(gettext("No manager"), "bad")),
+  form.audience.map((audience) => AUDIENCES[audience]).join(" · "),
+  el("span.hint", {}, formatTime(form.updatedAt)),
+  el(".row-actions", {}, actions(form)),
+];
+
+function nothing() {
+  if (query.keyword || query.appCode || query.needsManager || query.status in STATUSES) {
+    return emptyState("search", gettext("Nothing matches"), gettext("Try other words, or another status."), linkButton(gettext("Show all forms"), "/admin/forms"));
+  }
+  if (query.status === BIN) return emptyState("delete", gettext("The bin is empty"), gettext("A deleted form waits here with its answers until you restore it."));
+  if (lacksClass) return emptyState("school", gettext("You teach no class yet"), noClassAdvice());
+  if (!mayStart) return emptyState("edit_document", gettext("No forms yet"), gettext("A form appears here when a colleague shares it with you."));
+  return emptyState("edit_document", gettext("No forms yet"), gettext("Start from a template, and your first form is ready in a minute."), newButton());
+}
+
+async function listing() {
+  const page = Number(query.page) || 1;
+  const status = query.status === BIN ? { deleted: true } : { status: query.status };
+  const { items, total } = await admin.get("forms", { keyword: query.keyword, appCode: query.appCode, needsManager: query.needsManager, ...status, page, pageSize: PAGE_SIZE });
+  const pages = Math.ceil(total / PAGE_SIZE);
+  if (!total) return nothing();
+  if (page > pages) return narrow({ page: pages });
+  const pager = [
+    button(gettext("Previous page"), () => turnTo(page - 1), { look: "small push", disabled: page === 1 }),
+    el("span.hint", {}, `${page} / ${pages}`),
+    button(gettext("Next page"), () => turnTo(page + 1), { look: "small", disabled: page === pages }),
+  ];
+  return [
+    lacksClass && el("p.notice.info", {}, noClassAdvice()),
+    el(".form-list", {}, table([gettext("Form name"), gettext("Status"), gettext("Who fills it"), gettext("Last changed"), ""], items.map(row))),
+    el(".row", {}, el("span.hint", { role: "status" }, ngettext("%(count)s form", "%(count)s forms", total)), pages > 1 && pager),
+  ];
+}
+
+async function offerQuickApps(place) {
+  // The list says what is wrong when the server does not answer, and works without this filter.
+  const { apps } = await admin.get("forms/choices").catch(() => ({ apps: [] }));
+  const choices = [["", gettext("All quick apps")], ...apps.map(({ appCode, name }) => [appCode, name])];
+  const onchange = (event) => narrow({ appCode: event.target.value });
+  if (apps.length) place.before(select(choices, query.appCode, { "aria-label": gettext("Quick app"), onchange }));
+}
+
+async function warnOfMissingManagers() {
+  if (!may("administer")) return;
+  const { total } = await admin.get("forms", { needsManager: true, pageSize: 1 }).catch(() => ({ total: 0 }));
+  const [label, href] = query.needsManager ? [gettext("Show all forms"), "/admin/forms"] : [gettext("Show them"), "/admin/forms?needsManager=true"];
+  const warning = ngettext("%(count)s form has been left without a manager.", "%(count)s forms have been left without a manager.", total);
+  put(withoutManager, el(".notice.warn", {}, el("p", {}, warning), linkButton(label, href, { look: "small" }))).hidden = !total;
+}
+
+const searchLabel = ownClassesOnly ? pgettext("list of forms", "Search by name") : gettext("Search by name or code");
+const search = el("input.input", { type: "search", value: query.keyword, placeholder: searchLabel, "aria-label": searchLabel });
+search.addEventListener("input", debounced(() => narrow({ keyword: search.value.trim() }), 250));
+const statuses = [["", gettext("All")], ...Object.entries(STATUSES), [BIN, gettext("Bin")]];
+
+put(pageActions, mayStart && [linkButton(gettext("Import from a sheet"), "/admin/import?kind=form", { symbol: "upload" }), newButton()]);
+put(
+  app,
+  context.schId === 0 && el("p.notice.info", {}, gettext("What is made here is offered to every school.")),
+  withoutManager,
+  el(".row", {}, tabs(gettext("Status"), statuses, query.status, (status) => narrow({ status })), el(".row.push", {}, search)),
+  results,
+);
+loadInto(results, listing);
+warnOfMissingManagers();
+if (!ownClassesOnly) offerQuickApps(search);

@@ -1,0 +1,80 @@
+// One import, drawn by its state. The server keeps that, so the page may be closed at any time.
+
+import { button } from "../../console/components.js";
+import { admin } from "../../console/context.js";
+import { formatNumber } from "../../console/format.js";
+import { ApiError } from "../../lib/api.js";
+import { confirm } from "../../lib/dialog.js";
+import { el, put } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { startOf } from "../importers.js";
+import { redraw, stepHeading, steps } from "../steps.js";
+import { matching } from "./column_mapping.js";
+import { checked, finished } from "./outcome.js";
+
+const POLL_MS = 1000;
+const RUNNING = ["checking", "writing"];
+const STEP_OF = { preview: "columns", checking: "check", checked: "check", writing: "result", done: "result", failed: "result" };
+
+export function followJob(first) {
+  const box = el(".stack");
+  const path = `imports/${first.id}`;
+  let turn = Promise.resolve();
+
+  const acts = {
+    /** One after another, so that a check never overtakes a correction. */
+    post(action, body) {
+      const sent = turn.then(async () => show(await admin.post(`${path}/${action}`, body)));
+      turn = sent.catch(() => {});
+      return sent;
+    },
+    showColumns: (job) => show({ ...job, state: "preview" }),
+    async discard() {
+      await admin.delete(path);
+      location.assign(startOf(first));
+    },
+  };
+
+  function draw(job) {
+    const view = RUNNING.includes(job.state) ? running : { preview: matching, checked, done: finished, failed: finished }[job.state];
+    put(box, steps(STEP_OF[job.state]), view(job, acts));
+  }
+
+  const show = (job) => redraw(box, () => draw(job));
+
+  async function stop() {
+    const question = { title: gettext("Stop this import?"), message: gettext("Rows that are already in will stay."), action: gettext("Stop the import"), danger: true };
+    if (await confirm(question)) await acts.discard();
+  }
+
+  function running(job) {
+    const title = job.state === "checking" ? gettext("Checking the rows…") : gettext("Importing the rows…");
+    const [bar, count, trouble] = [el("progress", { max: job.rows || 1, "aria-label": title }), el("p"), el("p.problem", { role: "alert" })];
+
+    function tell({ progress, rows }) {
+      if (progress) bar.value = progress;
+      put(count, gettext("%(done)s of %(rows)s rows", { done: formatNumber(progress), rows: formatNumber(rows) }));
+      setTimeout(poll, POLL_MS);
+    }
+
+    async function poll() {
+      try {
+        const now = await admin.get(path);
+        put(trouble);
+        if (now.state === job.state) tell(now);
+        else show(now);
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        if (trouble.textContent !== error.message) put(trouble, error.message);
+        if (![401, 403, 404].includes(error.status)) setTimeout(poll, 3 * POLL_MS);
+      }
+    }
+
+    tell(job);
+    const leave = el("p.hint", {}, gettext("You may leave this page. It goes on, and you will find it under Import."));
+    return el(".card.stack", {}, stepHeading(title), bar, count, trouble, leave, el(".row", {}, button(gettext("Stop the import"), stop, { look: "danger" })));
+  }
+
+  draw(first);
+  return box;
+}

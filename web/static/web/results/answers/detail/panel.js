@@ -1,0 +1,129 @@
+// The answer that the address names, in a panel beside the table.
+
+import { button, icon, loadInto } from "../../../console/components.js";
+import { admin } from "../../../console/context.js";
+import { stepper } from "../../../console/pager.js";
+import { renderAnswer } from "../../../form/answer.js";
+import { openDialog } from "../../../lib/dialog.js";
+import { el, put } from "../../../lib/dom.js";
+import { gettext } from "../../../lib/i18n.js";
+import { mayOnForm } from "../../abilities.js";
+import { statusBadge } from "../../status.js";
+import { follow, go, place } from "../../url_state.js";
+import { changeStatus, moveToBin } from "../actions.js";
+import { sayDone, whyFailed } from "../outcomes.js";
+import { timeOn } from "../table/columns.js";
+import { focusAnswer } from "../table/table.js";
+import { readable, rendering } from "../versions.js";
+import { editAnswer } from "./edit.js";
+import { historyList } from "./history.js";
+
+const turnTo = (answer) => go({ answer }, { state: history.state, replace: true });
+
+function facts(form, answer) {
+  const older = answer.version < form.version;
+  const entries = [
+    [gettext("Answer number"), answer.answerNo],
+    [gettext("Status"), statusBadge(answer.status)],
+    !form.anonymous && [gettext("About"), answer.subjectName],
+    answer.subjectClass && [gettext("Class"), answer.subjectClass],
+    answer.subjectGrade && [gettext("Grade"), answer.subjectGrade],
+    answer.subjectNumber && [gettext("Pupil number"), answer.subjectNumber],
+    !form.anonymous && [gettext("Sent by"), answer.submitterName],
+    [gettext("Sent at"), timeOn(form, answer.submitTime)],
+    [gettext("Version"), older ? gettext("%(version)s (the form is now at %(current)s)", { version: answer.version, current: form.version }) : answer.version],
+  ];
+  return el("dl.facts", {}, entries.filter(Boolean).map(([term, value]) => el("div", {}, el("dt.hint", {}, term), el("dd", {}, value))));
+}
+
+/** Why someone who handles this form's answers cannot edit this one. Each reason takes more actions away. */
+function whyLocked({ actions }) {
+  if (actions.includes("status")) return gettext("This answer is signed, so only the person who sent it can change what it says.");
+  if (actions.includes("reveal")) return gettext("Someone else has decided on this answer. It is yours, or about you or your child, so you cannot change it.");
+  return gettext("This answer is shared with you to read, not to change.");
+}
+
+function masking({ actions }, reveal) {
+  if (!actions.includes("reveal")) return el(".notice.no-print", {}, el("p", {}, gettext("Sensitive values are masked. Only those who handle this form's answers can see them.")));
+  const show = button(gettext("Show sensitive values"), reveal, { look: "small", symbol: "visibility" });
+  return el(".notice.no-print", {}, el("p", {}, gettext("Sensitive values are masked. Showing them is logged.")), show);
+}
+
+/** `list` is the table behind: { ids(), reload(), isRevealed() }. Gives a function to call when that has been drawn. */
+export function followDetail(form, list) {
+  const position = el("span.hint");
+  const neighbours = stepper(gettext("Previous answer"), gettext("Next answer"), position);
+  const [tools, content] = [el(".row"), el(".stack.flat")];
+  let dialog, answer;
+
+  /** Runs an action on the answer as it is shown. After a refusal, shows it as it is now, and why. */
+  async function act(action, onDone) {
+    const [outcome] = (answer && (await action([answer]))) || [];
+    if (!outcome) return;
+    if (outcome.ok) sayDone(1);
+    await Promise.all([outcome.ok ? onDone() : load({ refusal: whyFailed(outcome) }), list.reload()]);
+  }
+
+  const edit = async () => answer && (await editAnswer(answer)) && Promise.all([load(), list.reload()]);
+  const buttons = {
+    status: button(gettext("Set the status"), () => act((one) => changeStatus(form, one), load), { look: "primary", symbol: "task_alt" }),
+    edit: button(gettext("Edit"), edit, { symbol: "edit" }),
+    print: button(gettext("Print"), () => window.print(), { symbol: "print" }),
+    delete: button(gettext("Delete"), () => act(moveToBin, () => dialog?.close()), { look: "danger", symbol: "delete" }),
+  };
+  const offer = (actions) => Object.entries(buttons).forEach(([action, element]) => (element.hidden = !actions.includes(action)));
+  offer([]);
+  put(tools, Object.values(buttons));
+
+  async function load({ reveal = list.isRevealed(), refusal } = {}) {
+    const query = { answerId: place().answer, reveal: reveal || undefined };
+    answer = null; // The buttons must not act on one answer while another is on its way.
+    await loadInto(content, async () => {
+      const [found, lines] = await Promise.all([admin.get("data/detail", query), admin.get("data/log", query)]);
+      if (query.answerId === place().answer) answer = found;
+      return [
+        refusal && el(".notice.warn.no-print", { role: "alert" }, icon("warning"), el("p", {}, refusal)),
+        mayOnForm("handle") && !found.actions.includes("edit") && el(".notice.no-print", {}, icon("lock"), el("p", {}, whyLocked(found))),
+        facts(form, found),
+        found.remark && el(".notice.info", {}, el("strong", {}, gettext("Remark")), el("p.remark", {}, found.remark)),
+        !reveal && form.sensitiveKeys.length > 0 && masking(found, () => load({ reveal: true }).then(() => dialog.element.focus())),
+        renderAnswer({ groups: readable(found.groups, found.masked) }, found.values, rendering(found)),
+        historyList(form, found, lines, reveal),
+      ];
+    });
+    offer(answer ? [...answer.actions, "print"] : []);
+    if (refusal) content.parentElement?.scrollTo({ top: 0 });
+  }
+
+  function open() {
+    const opened = openDialog({ title: form.name, body: [el(".row.drawer-tools.no-print", {}, tools, el(".push", {}, neighbours.element)), content] });
+    opened.element.classList.add("drawer", "printed");
+    opened.closed.then(() => {
+      const last = place().answer;
+      dialog = null;
+      put(content);
+      if (!last) return;
+      turnTo(null);
+      focusAnswer(last);
+    });
+    return opened;
+  }
+
+  function showNeighbours() {
+    const ids = list.ids();
+    const index = ids.indexOf(place().answer);
+    const step = (id) => index >= 0 && id && (() => turnTo(id));
+    put(position, `${index + 1} / ${ids.length}`);
+    neighbours.show({ back: step(ids[index - 1]), on: step(ids[index + 1]) });
+  }
+
+  function draw() {
+    if (!place().answer) return dialog?.close();
+    dialog ??= open();
+    showNeighbours();
+    return load();
+  }
+
+  follow(() => place().answer, draw);
+  return showNeighbours;
+}

@@ -1,0 +1,56 @@
+import { el } from "../../../lib/dom.js";
+import { gettext } from "../../../lib/i18n.js";
+import { mayOnForm } from "../../abilities.js";
+import { linkTo } from "../../url_state.js";
+
+/** A phone shows only the serial at the end, so that the next columns fit beside it. */
+function shortenable(answerNo) {
+  const serialAt = answerNo.lastIndexOf("-") + 1;
+  return [el("span.number-stem", {}, answerNo.slice(0, serialAt)), answerNo.slice(serialAt)];
+}
+
+export const focusAnswer = (answerId) => document.querySelector(`[data-answer="${CSS.escape(answerId)}"]`)?.focus();
+
+/** `onSelect` gets the ticked items. Each row leads to its answer, unless `inBin`. */
+export function answerTable(items, columns, { inBin, onSelect }) {
+  const tickBox = (label, onclick) => el("input", { type: "checkbox", "aria-label": label, onclick });
+  const tickCell = (box) => mayOnForm("handle") && el("td.tick", {}, box && el("label", {}, box));
+  // Only its sender can bring a withdrawn answer back, by sending it again.
+  const tickable = items.filter((item) => !item.withdrawn);
+  const boxes = tickable.map((item, index) => tickBox(gettext("Select %(number)s", { number: item.answerNo }), (event) => tick(index, event)));
+  const everyBox = tickBox(gettext("Select this page"), () => tickAll(boxes, everyBox.checked));
+  let lastTicked = 0;
+
+  function tick(index, { shiftKey }) {
+    const from = shiftKey ? lastTicked : index;
+    tickAll(boxes.slice(Math.min(from, index), Math.max(from, index) + 1), boxes[index].checked);
+    lastTicked = index;
+  }
+
+  function tickAll(some, checked) {
+    for (const box of some) box.checked = checked;
+    const chosen = tickable.filter((item, index) => boxes[index].checked);
+    everyBox.checked = chosen.length === tickable.length;
+    everyBox.indeterminate = chosen.length > 0 && !everyBox.checked;
+    onSelect(chosen);
+  }
+
+  function cell(content) {
+    const line = el(".cell.fc-form", {}, content ?? el("span.blank", { "aria-hidden": true }, "–"));
+    if (content) line.title = line.textContent.slice(0, 300);
+    return el("td", {}, line);
+  }
+
+  function row(item) {
+    const box = boxes[tickable.indexOf(item)];
+    const digits = shortenable(item.answerNo);
+    const number = inBin ? digits : linkTo({ answer: item.answerId }, { class: "link", "data-answer": item.answerId }, digits);
+    const onclick = ({ target }) => !target.closest("a, label") && getSelection().isCollapsed && (inBin ? box : number)?.click();
+    const cells = columns.map((column) => cell(column.cell(item)));
+    return el("tr", { onclick }, tickCell(box), el("th", { scope: "row" }, number), cells);
+  }
+
+  const heading = ({ label }) => el("th", { scope: "col" }, el(".cell", { title: label }, label));
+  const head = el("tr", {}, tickCell(boxes.length > 0 && everyBox), [{ label: gettext("Answer number") }, ...columns].map(heading));
+  return el(".scroller.answers", {}, el("table.data-table", {}, el("thead", {}, head), el("tbody", {}, items.map(row))));
+}

@@ -1,0 +1,134 @@
+// A kind of filter has:
+//   edit(field, filter)       a promise of the new filter without its `field`, or of undefined when dismissed
+//   describe(field, filter)   the filter in words, or a promise of them
+
+import { checkbox, control } from "../../console/components.js";
+import { admin, context } from "../../console/context.js";
+import { ask } from "../../console/input_dialog.js";
+import { pickPerson } from "../../form/people.js";
+import { matching, searchableList } from "../../form/picker.js";
+import { ApiError, api } from "../../lib/api.js";
+import { el } from "../../lib/dom.js";
+import { gettext, pgettext } from "../../lib/i18n.js";
+import { toast } from "../../lib/toast.js";
+import { mayOnForm } from "../abilities.js";
+import { place } from "../url_state.js";
+
+const MOST_WITHOUT_SEARCH = 12;
+const MOST_NAMED = 3;
+
+const objection = (msg) => new ApiError({ msg });
+const askFor = (field, intro, submit) => ask({ title: field.label, intro, action: gettext("Apply"), submit });
+const valuesOf = (filter) => filter.values ?? (filter.value === undefined ? [] : [filter.value]);
+
+function listed(names) {
+  const first = names.slice(0, MOST_NAMED).join(" / ");
+  return names.length > MOST_NAMED ? gettext("%(first)s and %(count)s more", { first, count: names.length - MOST_NAMED }) : first;
+}
+
+export const choiceKind = {
+  describe(field, filter) {
+    if (filter.op === "range") return rangeKind.describe(field, filter);
+    const labels = new Map(field.options.map(({ value, label }) => [value, label]));
+    return listed(valuesOf(filter).map((value) => labels.get(value) ?? value));
+  },
+  edit(field, filter) {
+    const several = field.ops.includes("in");
+    const chosen = new Set(valuesOf(filter));
+    function row({ value, label }) {
+      function onchange({ target }) {
+        if (!several) chosen.clear();
+        chosen[target.checked ? "add" : "delete"](value);
+      }
+      return checkbox(label, { type: several ? "checkbox" : "radio", name: "choice", checked: chosen.has(value), onchange });
+    }
+    const list = field.options.length > MOST_WITHOUT_SEARCH ? searchableList({ find: (keyword) => matching(field.options, keyword), row }) : field.options.map(row);
+    const hint = several && el("p.hint", {}, gettext("Show the answers that have any of these."));
+    return askFor(field, [hint, el(".stack.tight", { role: "group", "aria-label": field.label }, list)], () => {
+      if (!chosen.size) throw objection(gettext("Choose at least one."));
+      return several ? { op: "in", values: [...chosen] } : { op: "eq", value: [...chosen][0] };
+    });
+  },
+};
+
+/** A class or a grade, by the names that answers keep: last year's are among them. */
+export const classKind = {
+  describe: (field, filter) => listed(valuesOf(filter)),
+  async edit(field, filter) {
+    const { byField } = await admin.post("data/stats", { formUuid: place().form, field: field.key, fresh: true });
+    const options = byField.filter(({ value }) => value !== null);
+    return options.length ? choiceKind.edit({ ...field, options }, filter) : toast(gettext("No answer has this yet."));
+  },
+};
+
+const TODAY = "today";
+const ENDS = {
+  number: { type: "number", step: "any" },
+  date: { type: "date", max: "9999-12-31" },
+  datetime: { type: "datetime-local", max: "9999-12-31T23:59" },
+  time: { type: "time" },
+};
+
+/** One end of a range. A day can be "today", which stays today whenever the link is opened. */
+function rangeEnd(field, label, value) {
+  const input = el("input.input", { ...ENDS[field.type], value: value === TODAY ? "" : (value ?? ""), disabled: value === TODAY });
+  const onchange = ({ target }) => Object.assign(input, { value: "", disabled: target.checked });
+  const today = ["date", "datetime"].includes(field.type) && checkbox(gettext("Today"), { checked: value === TODAY, onchange });
+  function read() {
+    if (input.disabled) return TODAY;
+    if (input.validity.badInput) throw objection(gettext("One of the two is incomplete."));
+    if (input.value === "") return undefined;
+    return field.type === "number" ? Number(input.value) : input.value;
+  }
+  return { element: el(".stack.tight", {}, control(label, input), today), read };
+}
+
+export const rangeKind = {
+  describe(field, filter) {
+    const [from, to] = [filter.from, filter.to].map((end) => (end === TODAY ? gettext("Today") : String(end ?? "").replace("T", " ")));
+    if (from && to) return from === to ? from : `${from} ~ ${to}`;
+    return from ? `≥ ${from}` : `≤ ${to}`;
+  },
+  edit(field, filter) {
+    const ends = [rangeEnd(field, pgettext("range", "From"), filter.from), rangeEnd(field, pgettext("range", "To"), filter.to)];
+    const pair = el(".pair", {}, ends.map(({ element }) => element));
+    return askFor(field, [pair, el("p.hint", {}, gettext("Both ends count. Leave one empty for no limit."))], () => {
+      const [from, to] = ends.map(({ read }) => read());
+      if (from === undefined && to === undefined) throw objection(gettext("Fill in at least one of the two."));
+      if (from > to && ![from, to].includes(TODAY)) throw objection(gettext("The first must not be past the second."));
+      return { op: "range", from, to };
+    });
+  },
+};
+
+export const textKind = {
+  describe: (field, filter) => (filter.op === "prefix" ? gettext("starts with “%(text)s”", { text: filter.value }) : listed(valuesOf(filter))),
+  edit(field, filter) {
+    const op = field.ops.includes("prefix") ? "prefix" : "eq";
+    const input = el("input.input", { type: "text", value: filter.value ?? "" });
+    return askFor(field, control(op === "prefix" ? gettext("Starts with") : gettext("Is exactly"), input), () => {
+      if (!input.value.trim()) throw objection(gettext("Type what to look for."));
+      return { op, value: input.value.trim() };
+    });
+  },
+};
+
+const names = new Map();
+
+async function nameOf(userId) {
+  if (!names.has(userId) && Number.isInteger(userId) && mayOnForm("read")) {
+    // The filter works without the name, so a failure here only leaves the id on show.
+    const found = await api.get("people", { userIds: userId, schId: context.schId }).catch(() => null);
+    names.set(userId, found?.items[0]?.name);
+  }
+  return names.get(userId) ?? `#${userId}`;
+}
+
+export const personKind = {
+  describe: async (field, filter) => listed(await Promise.all(valuesOf(filter).map(nameOf))),
+  async edit(field) {
+    const person = await pickPerson(field.label, { query: { schId: context.schId } });
+    if (person) names.set(person.userId, person.name);
+    return person && { op: "eq", value: person.userId };
+  },
+};

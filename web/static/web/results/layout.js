@@ -1,0 +1,74 @@
+// What the three views of a form's results share: its name, the tabs between them, and whose answers they show.
+
+import { button, emptyState, icon, linkButton, loadInto } from "../console/components.js";
+import { admin, app, setTitleUnder } from "../console/context.js";
+import { chooseForm } from "../console/forms/chooser.js";
+import { openShares } from "../console/forms/shares.js";
+import { takesValue } from "../form/answer.js";
+import { fieldsOf } from "../form/values.js";
+import { el } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { mayOnForm, setAbilities } from "./abilities.js";
+import { scopeNote, showScopes } from "./scope.js";
+import { ANSWERS, PROGRESS, REPORT, address, follow, place, viewFor } from "./url_state.js";
+
+/** `draw(form)` gives the view, or a promise of it. A form is its current schema, and what `formOf` adds. */
+export function showResults(draw) {
+  const formUuid = place().form;
+  if (!formUuid) return chooseForm();
+  return loadInto(app, async () => {
+    let schema;
+    try {
+      schema = await admin.get("data/schema", { formUuid });
+    } catch (error) {
+      if (![400, 403, 404, 409].includes(error.status)) throw error;
+      const choose = linkButton(gettext("Choose a form"), location.pathname, { look: "primary" });
+      return emptyState("search_off", gettext("This form cannot be shown"), error.message, choose);
+    }
+    const allowed = viewFor(schema.abilities);
+    if (allowed !== location.pathname) return location.replace(allowed + location.search);
+    setAbilities(schema.abilities);
+    showScopes(schema.scopes);
+    const form = formOf(schema);
+    const view = await draw(form);
+    setTitleUnder(location.pathname, form.name);
+    return [el(".row.results-top", {}, tabs(), el(".row.push", {}, scopeNote, formTools(form))), form.anonymous && anonymity(), view];
+  });
+}
+
+function formOf(schema) {
+  const fields = fieldsOf(schema.groups).filter(takesValue);
+  const retiredFields = schema.retiredFields.filter(takesValue);
+  const sensitiveKeys = [...fields, ...retiredFields].filter((field) => field.sensitive).map(({ key }) => key);
+  return { ...schema, fields, retiredFields, sensitiveKeys, anonymous: Boolean(schema.settings.anonymous) };
+}
+
+function tabs() {
+  const counting = [[REPORT, "bar_chart", gettext("Report")], [PROGRESS, "checklist", gettext("Progress")]];
+  const views = mayOnForm("read") ? [[ANSWERS, "table", gettext("Answers")], ...counting] : counting;
+  const links = views.map(([path, symbol, label]) => el("a", { "aria-current": path === location.pathname ? "page" : null }, icon(symbol), label));
+  follow(place, () => {
+    const { form, filters, status } = place();
+    views.forEach(([path], index) => (links[index].href = address(path, { form, filters, status })));
+  });
+  return el("nav.tabs.no-print", { "aria-label": gettext("Views of this form") }, links);
+}
+
+function formTools(form) {
+  async function share() {
+    if (!(await openShares(form))) return;
+    // A manager may have given up their own share.
+    const now = await admin.get("data/schema", { formUuid: form.formUuid }).catch(() => null);
+    if (String(now?.abilities) !== String(form.abilities)) location.reload();
+  }
+  const look = "small no-print";
+  return [
+    mayOnForm("design") && linkButton(gettext("Edit the form"), `/admin/forms/${form.formUuid}`, { look, symbol: "edit" }),
+    mayOnForm("share") && button(gettext("Share"), share, { look, symbol: "group_add" }),
+  ];
+}
+
+function anonymity() {
+  const text = gettext("This form is anonymous. New answers appear five at a time, in random order. Fewer than five appear when the form closes, or by the next day.");
+  return el(".notice.info", {}, icon("visibility_off"), el("p", {}, text));
+}
