@@ -1,4 +1,4 @@
-// What the frame of every console page does: the menu on narrow screens, and drop-down menus.
+// On every console page: the sidebar on narrow screens, and drop-down menus.
 
 const menuButton = document.getElementById("menu-button");
 

@@ -1,4 +1,4 @@
-// /admin/forms/<uuid>: the designer's frame, with its tabs, its toolbar and the state of saving.
+// /admin/forms/<uuid>: the designer's layout, with its tabs, its toolbar and the state of saving.
 
 import { badge, button, emptyState, icon, iconButton, loadInto, tabs } from "../console/components.js";
 import { admin, app, mayOn, pageActions, setTitle } from "../console/context.js";

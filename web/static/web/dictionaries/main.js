@@ -4,7 +4,7 @@ import { badge, button, control, emptyState, linkButton, loadInto } from "../con
 import { admin, app, pageActions } from "../console/context.js";
 import { ask } from "../console/input_dialog.js";
 import { optionsFrom } from "../console/options/text.js";
-import { freshName } from "../console/random.js";
+import { randomName } from "../console/random.js";
 import { matching } from "../form/picker.js";
 import { el, put } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
@@ -14,7 +14,7 @@ const addressOf = (code) => `/admin/dicts?code=${code}`;
 
 async function create() {
   const name = el("input.input");
-  const code = el("input.input", { value: freshName("dict-") });
+  const code = el("input.input", { value: randomName("dict-") });
   const items = el("textarea.input", { rows: 8, wrap: "off" });
   const created = await ask({
     title: gettext("New dictionary"),

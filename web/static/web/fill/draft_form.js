@@ -11,14 +11,14 @@ const STOPS = "input:not([hidden]), select, textarea, button";
 let current = null;
 
 /** `send(values)` delivers them; what it throws is shown. The other options are the renderer's. */
-export function sheet(schema, { draft, action, send, ...options }) {
+export function draftForm(schema, { draft, action, send, ...options }) {
   const submit = el("button.fc-button.fc-primary", { type: "submit" }, action);
   const trouble = el("div", { role: "alert", tabindex: -1 });
   const status = el("p.draft-status");
   const save = () => draft.save(form.typed(), schema.version);
   const form = renderForm(schema, { ...options, finish: submit, onChange: () => element.isConnected && save() });
   const fields = el("fieldset", {}, form.element);
-  const element = el("form.sheet", { novalidate: true, autocomplete: "off", onsubmit, onkeydown }, fields, trouble, status);
+  const element = el("form.draft-form", { novalidate: true, autocomplete: "off", onsubmit, onkeydown }, fields, trouble, status);
   let busy = false;
 
   async function onsubmit(event) {

@@ -6,7 +6,7 @@ import { confirm } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { Draft } from "./draft.js";
-import { sheet } from "./draft_form.js";
+import { draftForm } from "./draft_form.js";
 import { button, homeLink, link, load, me, notice, page, show } from "./layout.js";
 import { receipt } from "./receipt.js";
 import { answeredByAnother, firstSubject, rememberSubject, subjectChooser } from "./subjects.js";
@@ -96,7 +96,7 @@ async function showWithoutForm(subject) {
 
 function showForm(subject, draft, remark) {
   const { settings, seatsLeft } = schema.filling;
-  const filled = sheet(schema, {
+  const filled = draftForm(schema, {
     draft,
     values: draft.content ? draft.content.values : undefined,
     paged: Boolean(settings.paged),

@@ -9,7 +9,7 @@ import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
 import { Draft } from "./draft.js";
-import { sheet } from "./draft_form.js";
+import { draftForm } from "./draft_form.js";
 import { button, fillUrl, homeLink, link, load, me, notice, outcome, page, show } from "./layout.js";
 import { statusBadge } from "./status.js";
 
@@ -73,7 +73,7 @@ async function showCorrection(answer) {
   }
   const { values } = draft.content || answer;
   const seatsLeft = await seatsFor(answer);
-  const filled = sheet(answer, { draft, values, send, seatsLeft, people: answer.people, action: gettext("Save the correction") });
+  const filled = draftForm(answer, { draft, values, send, seatsLeft, people: answer.people, action: gettext("Save the correction") });
   show(heading(answer), filled.element, el(".buttons", {}, button(gettext("Discard the correction"), cancel, ".fc-plain")));
 }
 

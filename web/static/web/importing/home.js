@@ -4,7 +4,7 @@ import { formatNumber } from "../console/format.js";
 import { el } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext, pgettext } from "../lib/i18n.js";
-import { KINDS, addressOf } from "./importers.js";
+import { IMPORTERS, addressOf } from "./importers.js";
 import { scroller } from "./steps.js";
 
 const STATES = {
@@ -17,7 +17,7 @@ const STATES = {
 };
 
 function tile(kind) {
-  const { symbol, label, purpose } = KINDS[kind];
+  const { symbol, label, purpose } = IMPORTERS[kind];
   return el("a.tile", { href: addressOf({ kind }) }, icon(symbol), el("span", {}, el("strong", {}, label), el("span.hint", {}, purpose)));
 }
 
@@ -25,7 +25,7 @@ function row(job) {
   const marks = [badge(...STATES[job.state]), job.badRows > 0 && badge(gettext("Has bad rows"), "warn"), job.passwords > 0 && badge(gettext("First passwords are waiting"), "warn")];
   return [
     el("a.row-title", { href: addressOf({ id: job.id }) }, job.fileName),
-    `${KINDS[job.kind].label} · ${job.targetName}`,
+    `${IMPORTERS[job.kind].label} · ${job.targetName}`,
     formatNumber(job.rows),
     el(".row", {}, marks),
     formatTime(job.uploadedAt),
@@ -39,7 +39,7 @@ export async function home() {
   const headings = [pgettext("import", "File"), pgettext("import", "Into"), pgettext("import", "Rows"), gettext("Status"), pgettext("import", "Uploaded")];
   return [
     el("h2.heading", {}, gettext("What would you like to import?")),
-    el(".tiles", {}, Object.keys(KINDS).filter((kind) => context.kinds.includes(kind)).map(tile)),
+    el(".tiles", {}, Object.keys(IMPORTERS).filter((kind) => context.kinds.includes(kind)).map(tile)),
     jobs.length > 0 && el(".card.stack", {}, el("h2.heading", {}, title), scroller(title, table(headings, jobs.map(row)))),
   ];
 }

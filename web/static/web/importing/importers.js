@@ -1,4 +1,4 @@
-// What can be imported, and where each kind leads.
+// What can be imported, by the API's `kind`, and where each import leads.
 
 import { gettext, pgettext } from "../lib/i18n.js";
 
@@ -10,7 +10,7 @@ export const addressOf = (query) => `${HOME}?${new URLSearchParams(query)}`;
  * parameter   names its target in this page's address
  * outcome     the label and address of the page that shows what came in
  */
-export const KINDS = {
+export const IMPORTERS = {
   people: {
     label: pgettext("import", "People"),
     symbol: "group",
@@ -43,4 +43,4 @@ export const KINDS = {
 };
 
 /** Where to choose another file for the same thing. */
-export const startOf = ({ kind, target }) => addressOf({ kind, ...(target && { [KINDS[kind].parameter]: target }) });
+export const startOf = ({ kind, target }) => addressOf({ kind, ...(target && { [IMPORTERS[kind].parameter]: target }) });

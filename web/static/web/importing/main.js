@@ -6,16 +6,16 @@ import { chooseForm } from "../console/forms/chooser.js";
 import { gettext } from "../lib/i18n.js";
 import { chooseDictionary } from "./dictionary_chooser.js";
 import { fileChooser, downloadButton, upload } from "./files.js";
-import { designFromFile } from "./form_import/wizard.js";
+import { importForm } from "./form_import/wizard.js";
 import { home } from "./home.js";
-import { HOME, KINDS, addressOf } from "./importers.js";
+import { HOME, IMPORTERS, addressOf } from "./importers.js";
 import { followJob } from "./job/wizard.js";
 import { steps } from "./steps.js";
 
 const asked = new URLSearchParams(location.search);
 
 function entitle(kind, name) {
-  setTitleUnder(HOME, [KINDS[kind].label, name].filter(Boolean).join(" · "));
+  setTitleUnder(HOME, [IMPORTERS[kind].label, name].filter(Boolean).join(" · "));
 }
 
 /** A stale link gets its cause and a way on. */
@@ -37,7 +37,7 @@ async function firstStep(kind, target) {
     const { id } = await upload("imports", { file, kind, target }, onProgress);
     location.assign(addressOf({ id }));
   }
-  return [steps("file"), fileChooser(KINDS[kind].advice, [downloadButton(gettext("Download the template"), "imports/template", { kind, target })], send)];
+  return [steps("file"), fileChooser(IMPORTERS[kind].advice, [downloadButton(gettext("Download the template"), "imports/template", { kind, target })], send)];
 }
 
 async function resume(id) {
@@ -47,10 +47,10 @@ async function resume(id) {
 }
 
 function begin(kind) {
-  const { parameter } = KINDS[kind];
+  const { parameter } = IMPORTERS[kind];
   const target = parameter && asked.get(parameter);
   entitle(kind);
-  if (kind === "form") loadInto(app, designFromFile);
+  if (kind === "form") loadInto(app, importForm);
   else if (target || !parameter) showUnlessGone(() => firstStep(kind, target));
   else if (kind === "answers") chooseForm();
   else loadInto(app, chooseDictionary);

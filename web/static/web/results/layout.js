@@ -10,11 +10,11 @@ import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { mayOnForm, setAbilities } from "./abilities.js";
 import { scopeNote, showScopes } from "./scope.js";
-import { ANSWERS, PROGRESS, REPORT, address, follow, place, viewFor } from "./url_state.js";
+import { ANSWERS, PROGRESS, REPORT, address, follow, params, viewFor } from "./url_state.js";
 
 /** `draw(form)` gives the view, or a promise of it. A form is its current schema, and what `formOf` adds. */
 export function showResults(draw) {
-  const formUuid = place().form;
+  const formUuid = params().form;
   if (!formUuid) return chooseForm();
   return loadInto(app, async () => {
     let schema;
@@ -47,8 +47,8 @@ function tabs() {
   const counting = [[REPORT, "bar_chart", gettext("Report")], [PROGRESS, "checklist", gettext("Progress")]];
   const views = mayOnForm("read") ? [[ANSWERS, "table", gettext("Answers")], ...counting] : counting;
   const links = views.map(([path, symbol, label]) => el("a", { "aria-current": path === location.pathname ? "page" : null }, icon(symbol), label));
-  follow(place, () => {
-    const { form, filters, status } = place();
+  follow(params, () => {
+    const { form, filters, status } = params();
     views.forEach(([path], index) => (links[index].href = address(path, { form, filters, status })));
   });
   return el("nav.tabs.no-print", { "aria-label": gettext("Views of this form") }, links);

@@ -8,7 +8,7 @@ import { mayOnForm } from "./abilities.js";
 
 export const scopeNote = el("p.scope");
 
-function words(scopes) {
+function describe(scopes) {
   if (context.schId === 0) return gettext("Each school keeps its own answers. Switch to a school to read them.");
   if (scopes.includes("ALL")) return mayOnForm("read") ? gettext("You see all answers to this form") : gettext("You see totals only, without names");
   const parts = {
@@ -25,5 +25,5 @@ function words(scopes) {
 export function showScopes(scopes) {
   const isNarrow = context.schId !== 0 && !scopes.includes("ALL");
   scopeNote.classList.toggle("narrow", isNarrow);
-  put(scopeNote, icon(isNarrow ? "lock_person" : "domain"), words(scopes));
+  put(scopeNote, icon(isNarrow ? "lock_person" : "domain"), describe(scopes));
 }

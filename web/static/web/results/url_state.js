@@ -9,7 +9,7 @@ export const PROGRESS = "/admin/data/progress";
 /** This page, unless it is the table and these abilities on a form only count. */
 export const viewFor = (abilities) => (location.pathname === ANSWERS && !abilities.includes("read") ? REPORT : location.pathname);
 
-export const place = () => Object.fromEntries(new URLSearchParams(location.search));
+export const params = () => Object.fromEntries(new URLSearchParams(location.search));
 
 /** A parameter without a value is left out. */
 export function address(path, { filters, ...parameters }) {
@@ -17,7 +17,7 @@ export function address(path, { filters, ...parameters }) {
   return `${path}?${new URLSearchParams(Object.entries(all).filter(([, value]) => value))}`;
 }
 
-const here = (changes) => address(location.pathname, { ...place(), ...changes });
+const here = (changes) => address(location.pathname, { ...params(), ...changes });
 const moves = new EventTarget();
 window.addEventListener("popstate", () => moves.dispatchEvent(new Event("move")));
 
@@ -54,7 +54,7 @@ const isFilter = (filter) => typeof filter?.field === "string" && Array.isArray(
 
 /** A damaged link must not mean "everything": it gives a filter that the server will refuse. */
 export function filtersInForce() {
-  const { filters = "[]" } = place();
+  const { filters = "[]" } = params();
   try {
     const parsed = JSON.parse(filters);
     if (Array.isArray(parsed) && parsed.every(isFilter)) return parsed;
@@ -65,6 +65,6 @@ export function filtersInForce() {
 }
 
 /** Which answers are meant, as the API takes it. */
-export const criteria = () => ({ formUuid: place().form, filters: filtersInForce(), status: place().status });
+export const criteria = () => ({ formUuid: params().form, filters: filtersInForce(), status: params().status });
 
-export const isFiltered = () => Boolean(place().filters || place().status);
+export const isFiltered = () => Boolean(params().filters || params().status);

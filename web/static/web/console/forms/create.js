@@ -6,7 +6,7 @@ import { gettext } from "../../lib/i18n.js";
 import { control, guarded, icon, loadInto } from "../components.js";
 import { admin, may } from "../context.js";
 import { ask, problemAt } from "../input_dialog.js";
-import { freshName, ownForm } from "../random.js";
+import { randomName, ownForm } from "../random.js";
 import { designerPath } from "./actions.js";
 import { audienceControl, classControl, myClasses, ownClassesOnly } from "./audience.js";
 
@@ -25,7 +25,7 @@ export const mayCreate = may("create", "createForClasses");
 const openDesigner = (form) => form && location.assign(designerPath(form));
 
 /** A school uses one template many times, so its code alone would soon be taken. */
-const freshCode = (stem) => freshName(`${stem.slice(0, 30)}-`, 4);
+const randomCode = (stem) => randomName(`${stem.slice(0, 30)}-`, 4);
 
 /** The server makes the code of a class form, so its author is not asked for one. */
 const codeControl = (input, hint) => !ownClassesOnly && { code: control(gettext("Code"), input, hint) };
@@ -50,11 +50,11 @@ async function create(definition, classes) {
     if (asked.classes && audience.includes("PARENT") && !settings.anonymous) settings.guardiansFill = true;
     return admin.post("forms", { ...definition, ...asked, audience, settings });
   }
-  openDesigner(await askForNames({ title: gettext("New form"), name: definition.name, code: freshCode(definition.code), more, make }));
+  openDesigner(await askForNames({ title: gettext("New form"), name: definition.name, code: randomCode(definition.code), more, make }));
 }
 
 export function chooseStart() {
-  const blank = { name: "", code: "form", audience: ["STUDENT"], groups: [{ key: freshName("group_"), fields: [] }] };
+  const blank = { name: "", code: "form", audience: ["STUDENT"], groups: [{ key: randomName("group_"), fields: [] }] };
   const body = el(".stack");
   const dialog = openDialog({ title: gettext("New form"), body, wide: true });
   const tile = (symbol, title, note, start) =>
@@ -81,7 +81,7 @@ export async function copyForm(form) {
   const name = gettext("%(name)s (copy)", { name: form.name });
   const more = ownClassesOnly ? { classes: classControl(await myClasses(), form.settings.roster?.classes) } : {};
   const make = (asked) => admin.post(`forms/${form.formUuid}/copy`, asked);
-  openDesigner(await askForNames({ title: gettext("Copy the form"), name, code: freshCode(form.code), more, make }));
+  openDesigner(await askForNames({ title: gettext("Copy the form"), name, code: randomCode(form.code), more, make }));
 }
 
 async function definitionIn(file) {

@@ -3,7 +3,7 @@
 import { gettext, pgettext } from "../../lib/i18n.js";
 import { context } from "../context.js";
 import { newOption, numberedOption } from "../options/text.js";
-import { freshName } from "../random.js";
+import { randomName } from "../random.js";
 
 const choice = () => ({ searchable: true, options: [1, 2, 3].map(numberedOption) });
 const counted = () => ({ searchable: true });
@@ -80,7 +80,7 @@ export const TYPES = Object.fromEntries(
   SECTIONS.flatMap(({ types }) => Object.entries(types)).map(([name, type]) => [name, { ...type, ...context.types[name] }]),
 );
 
-export const newField = (type) => ({ key: freshName(`${type}_`), type, label: TYPES[type].label, ...TYPES[type].start?.() });
+export const newField = (type) => ({ key: randomName(`${type}_`), type, label: TYPES[type].label, ...TYPES[type].start?.() });
 
 /** What only a field of the form itself can have. */
 export const NOT_IN_COLUMNS = ["searchable", "sensitive", "showIf"];

@@ -1,11 +1,11 @@
 // Options as lines of text, the way people paste them from a sheet or a chat.
 
 import { gettext } from "../../lib/i18n.js";
-import { freshName } from "../random.js";
+import { randomName } from "../random.js";
 
 const LEVELS = /[\t>＞]/;
 
-export const newOption = (label, value) => ({ value: value || freshName("o"), label });
+export const newOption = (label, value) => ({ value: value || randomName("o"), label });
 export const numberedOption = (number) => newOption(gettext("Option %(number)s", { number }));
 
 export const linesOf = (text) => text.split(/[\r\n\v\u2028\u2029]+/).filter((line) => line.trim());

@@ -16,7 +16,7 @@ const RETRY_MS = 5000;
 const PARTS = ["code", "appCode", "name", "description", "audience", "settings", "groups"];
 /** Refusals of one change, which leave the author free to make others. */
 const REFUSALS = ["would_widen", "outside_classes", "anonymous"];
-const SHELF = `designer:${context.userId}:${context.formUuid}`;
+const STORAGE_KEY = `designer:${context.userId}:${context.formUuid}`;
 
 export const formPath = `forms/${context.formUuid}`;
 
@@ -29,7 +29,7 @@ let base;
 let unconfirmed;
 /** The changes that the server has refused. */
 let refused = [];
-let shelved;
+let localCopy;
 let queue = Promise.resolve();
 
 const docOf = (form) => structuredClone(Object.fromEntries(PARTS.map((part) => [part, form[part]])));
@@ -52,29 +52,29 @@ function report(state, message = "") {
   emit("status");
 }
 
-function shelve() {
+function writeLocalCopy() {
   try {
-    if (unsavedParts().length) localStorage.setItem(SHELF, (shelved = JSON.stringify({ base, unconfirmed, doc: draft.doc })));
-    else if (localStorage.getItem(SHELF) === shelved) localStorage.removeItem(SHELF); // else it is another tab's
+    if (unsavedParts().length) localStorage.setItem(STORAGE_KEY, (localCopy = JSON.stringify({ base, unconfirmed, doc: draft.doc })));
+    else if (localStorage.getItem(STORAGE_KEY) === localCopy) localStorage.removeItem(STORAGE_KEY); // else it is another tab's
   } catch {
     // Storage is full or forbidden. The warning on leaving the page still holds.
   }
 }
 
-function unshelve() {
+function readLocalCopy() {
   try {
-    return JSON.parse((shelved = localStorage.getItem(SHELF)));
+    return JSON.parse((localCopy = localStorage.getItem(STORAGE_KEY)));
   } catch {
     return null;
   }
 }
 
 export function startSaving(form) {
-  const kept = form.editable && unshelve();
+  const kept = form.editable && readLocalCopy();
   draft.form = form;
   ({ base, unconfirmed } = kept || { base: { doc: docOf(form), revision: form.revision } });
   on("edit", () => {
-    shelve();
+    writeLocalCopy();
     if (saving.state === "saved" && unsavedParts().length) report("saving");
     saveSoon();
   });
@@ -104,7 +104,7 @@ const retrySoon = debounced(save, RETRY_MS);
 
 async function patch(doc) {
   const sent = (unconfirmed = structuredClone(doc));
-  shelve();
+  writeLocalCopy();
   try {
     draft.form = await admin.patch(formPath, { revision: base.revision, ...Object.fromEntries(unsavedParts(sent).map((part) => [part, sent[part]])) });
   } catch (error) {
@@ -130,7 +130,7 @@ async function send() {
     judged(errors);
     return report("invalid");
   }
-  shelve();
+  writeLocalCopy();
   judged([]);
   return unsavedParts().length ? send() : report("saved");
 }
@@ -149,7 +149,7 @@ async function sendOneByOne(message) {
     }
   }
   refused = found.length ? found : unsavedChanges();
-  shelve();
+  writeLocalCopy();
   report(refused.length ? "refused" : "saved", message);
 }
 

@@ -1,7 +1,7 @@
 // Adding, moving and removing fields and groups.
 
 import { converted, newField } from "../../console/forms/field_types.js";
-import { freshName } from "../../console/random.js";
+import { randomName } from "../../console/random.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
 import { allBlocks, draft, edited, groupOf, selectBlock } from "./state.js";
@@ -9,7 +9,7 @@ import { allBlocks, draft, edited, groupOf, selectBlock } from "./state.js";
 export const isGroup = (block) => "fields" in block;
 export const conditionsOf = (block) => Object.values(block.showIf ?? {}).flat();
 const siblingsOf = (block) => (isGroup(block) ? draft.doc.groups : groupOf(block).fields);
-const newGroup = () => ({ key: freshName("group_"), fields: [] });
+const newGroup = () => ({ key: randomName("group_"), fields: [] });
 
 function done(selected) {
   selectBlock(selected);

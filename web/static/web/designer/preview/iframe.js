@@ -32,7 +32,7 @@ function draw(schema) {
     onChange: () => (tried = Object.fromEntries(Object.entries(form.typed()).filter(([key, value]) => !same(value, defaults[key])))),
   });
   const top = window.scrollY;
-  put(main, formHeading({ ...schema, filling: { settings, answersLeft: settings.maxAnswers } }), el(".sheet", {}, form.element));
+  put(main, formHeading({ ...schema, filling: { settings, answersLeft: settings.maxAnswers } }), form.element);
   window.scrollTo(0, top);
 }
 

@@ -20,7 +20,7 @@ const TESTS = {
   [EMPTY]: pgettext("condition", "is not answered"),
 };
 const TESTS_BY_KIND = { choices: { eq: pgettext("condition", "includes"), ne: pgettext("condition", "does not include"), in: pgettext("condition", "includes one of") } };
-const TESTS_OF_MOMENTS = { gt: pgettext("condition", "is after"), lt: pgettext("condition", "is before") };
+const TESTS_OF_DATES = { gt: pgettext("condition", "is after"), lt: pgettext("condition", "is before") };
 
 function earlierFields(block) {
   const blocks = allBlocks();
@@ -81,7 +81,7 @@ export function conditionsEditor(block) {
     const choices = fields.map((field) => [field.key, field.label]);
     if (!tested) choices.unshift([condition.field, gettext("(Choose an earlier question)")]);
     const type = TYPES[tested?.type] ?? { comparisons: [condition.op] };
-    const words = { ...TESTS, ...TESTS_BY_KIND[type.kind], ...(type.limit && TESTS_OF_MOMENTS) };
+    const words = { ...TESTS, ...TESTS_BY_KIND[type.kind], ...(type.limit && TESTS_OF_DATES) };
     const test = condition.op === "filled" && condition.value === false ? EMPTY : condition.op;
     const operand = el(".operand.fc-form");
     if (tested && condition.op !== "filled") operandEditor(condition, tested).then((editor) => put(operand, editor));

@@ -11,7 +11,7 @@ function hint(field) {
 }
 
 /** `last` keeps a browser from taking years of six digits. */
-function moment(type, last) {
+function dateRenderer(type, last) {
   return {
     show,
     hint,
@@ -29,6 +29,6 @@ function moment(type, last) {
   };
 }
 
-export const date = moment("date", "9999-12-31");
-export const datetime = moment("datetime-local", "9999-12-31T23:59");
-export const time = moment("time");
+export const date = dateRenderer("date", "9999-12-31");
+export const datetime = dateRenderer("datetime-local", "9999-12-31T23:59");
+export const time = dateRenderer("time");

@@ -11,8 +11,8 @@ import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
 import { causeOf, fileChooser, downloadButton, upload } from "../files.js";
-import { KINDS, addressOf } from "../importers.js";
-import { layoutControls } from "../sheet_controls.js";
+import { IMPORTERS, addressOf } from "../importers.js";
+import { sheetControls } from "../sheet_controls.js";
 import { notice, redraw, stepHeading, steps } from "../steps.js";
 import { columnTable, fieldTable, remarkList } from "./preview.js";
 
@@ -21,14 +21,14 @@ const box = el(".stack");
 const draw = (step, view) => put(box, steps(step, ["file", "fields", "result"]), view);
 const show = (step, view) => redraw(box, () => draw(step, view));
 
-export const designFromFile = () => draw("file", chooser());
+export const importForm = () => draw("file", chooser());
 
 function chooser() {
   const templates = [
     downloadButton(gettext("Download a sample table"), `${PATH}/template`, { kind: "table" }),
     downloadButton(gettext("Download a sample XLSForm"), `${PATH}/template`, { kind: "xlsform" }),
   ];
-  return fileChooser(KINDS.form.advice, templates, async (file, onProgress) => {
+  return fileChooser(IMPORTERS.form.advice, templates, async (file, onProgress) => {
     review(file, ...(await Promise.all([upload(`${PATH}/preview`, { file }, onProgress), myClasses()])));
   });
 }
@@ -82,7 +82,7 @@ function review(file, proposal, mine) {
         el(
           ".card.stack",
           {},
-          el(".row", {}, stepHeading(file.name), el(".push", {}, headerRow ? layoutControls(proposal, choose) : languageControl)),
+          el(".row", {}, stepHeading(file.name), el(".push", {}, headerRow ? sheetControls(proposal, choose) : languageControl)),
           headerRow ? columnTable(proposal, (letter, type) => choose({ ...choices, types: { ...choices.types, [letter]: type } })) : fieldTable(proposal),
           remarkList(remarks),
           el(".row.naming", {}, Object.values(controls)),

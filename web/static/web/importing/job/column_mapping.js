@@ -6,10 +6,10 @@ import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
 import { causeOf } from "../files.js";
-import { layoutControls } from "../sheet_controls.js";
+import { sheetControls } from "../sheet_controls.js";
 import { columnName, notice, samples, scroller, stepHeading } from "../steps.js";
 
-export function matching(job, acts) {
+export function columnMapping(job, acts) {
   const { columns, targets, problems } = job.preview;
   const choices = [["", gettext("Do not import")], ...targets.map(({ key, label, required }) => [key, required ? `${label} *` : label])];
   const used = columns.filter((column) => column.heading || column.samples.length || column.key);
@@ -44,7 +44,7 @@ export function matching(job, acts) {
       ".row",
       {},
       el(".stack.tight", {}, stepHeading(job.fileName), el("p.hint", {}, ngettext("%(count)s row below the header.", "%(count)s rows below the header.", job.rows))),
-      el(".push", {}, layoutControls(job.preview, rematch)),
+      el(".push", {}, sheetControls(job.preview, rematch)),
     ),
     scroller(title, table([gettext("Column in your sheet"), gettext("First values"), gettext("Import as")], used.map(row))),
     problems.length > 0 && el("div", { role: "alert" }, notice("bad", problems.map((text) => el("p", {}, text)))),

@@ -5,7 +5,7 @@ import { formatNumber } from "../../console/format.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
 import { fetchFile, downloadButton } from "../files.js";
-import { KINDS, startOf } from "../importers.js";
+import { IMPORTERS, startOf } from "../importers.js";
 import { columnName, notice, scroller, stepHeading } from "../steps.js";
 
 const figures = (...pairs) => el("dl.figures", {}, pairs.map(([label, count]) => el("div", {}, el("dt", {}, label), el("dd", {}, formatNumber(count)))));
@@ -59,7 +59,7 @@ function firstPasswords({ id, passwords }) {
 
 export function finished(job, acts) {
   const failed = job.state === "failed";
-  const [label, address] = KINDS[job.kind].outcome(job.target);
+  const [label, address] = IMPORTERS[job.kind].outcome(job.target);
   return el(
     ".card.stack",
     {},

@@ -9,7 +9,7 @@ import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { startOf } from "../importers.js";
 import { redraw, stepHeading, steps } from "../steps.js";
-import { matching } from "./column_mapping.js";
+import { columnMapping } from "./column_mapping.js";
 import { checked, finished } from "./outcome.js";
 
 const POLL_MS = 1000;
@@ -36,7 +36,7 @@ export function followJob(first) {
   };
 
   function draw(job) {
-    const view = RUNNING.includes(job.state) ? running : { preview: matching, checked, done: finished, failed: finished }[job.state];
+    const view = RUNNING.includes(job.state) ? running : { preview: columnMapping, checked, done: finished, failed: finished }[job.state];
     put(box, steps(STEP_OF[job.state]), view(job, acts));
   }
 

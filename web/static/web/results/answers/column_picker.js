@@ -3,7 +3,7 @@ import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 
 /** Columns, each { key, label, note? }, to tick. `presets` are [label, keys] pairs. */
-export function checklist(columns, ticked, presets) {
+export function columnPicker(columns, ticked, presets) {
   const boxes = columns.map(({ label, note }) => checkbox([el("span.truncated", { title: label }, label), note && badge(note)]));
   const inputs = boxes.map((box) => box.querySelector("input"));
 

@@ -9,7 +9,7 @@ import { gettext } from "../../lib/i18n.js";
 import { mayOnForm } from "../abilities.js";
 import { download } from "../download.js";
 import { criteria, isFiltered } from "../url_state.js";
-import { checklist } from "./column_picker.js";
+import { columnPicker } from "./column_picker.js";
 
 const ticked = (box) => Boolean(box) && box.querySelector("input").checked;
 
@@ -41,7 +41,7 @@ export async function exportAnswers(form, tableKeys) {
   const columns = await admin.get("data/export/columns", { formUuid: form.formUuid });
   const standard = columns.filter((column) => column.standard).map(({ key }) => key);
   const entries = columns.map(({ key, name, removed }) => ({ key, label: name, note: removed && gettext("No longer asked") }));
-  const list = checklist(entries, standard, [[gettext("Standard"), standard], [gettext("As in the table"), ["$answerNo", ...tableKeys]]]);
+  const list = columnPicker(entries, standard, [[gettext("Standard"), standard], [gettext("As in the table"), ["$answerNo", ...tableKeys]]]);
   const zip = columns.some((column) => column.files) && naming(columns);
   const reveal = columns.some((column) => column.sensitive) && mayOnForm("reveal") && checkbox(gettext("Include sensitive values in full (this is logged)"));
   const allSchools = may("crossSchools") && form.schId === 0 && checkbox(gettext("All schools in one file"), { checked: context.schId === 0 });

@@ -12,8 +12,8 @@ import { filterBar, unlessRefused } from "../filters/bar.js";
 import { filterFields } from "../filters/fields.js";
 import { showResults } from "../layout.js";
 import { showScopes } from "../scope.js";
-import { parameter } from "../url_select.js";
-import { criteria, follow, go, isFiltered, place } from "../url_state.js";
+import { urlSelect } from "../url_select.js";
+import { criteria, follow, go, isFiltered, params } from "../url_state.js";
 import { followDetail } from "./detail/panel.js";
 import { exportAnswers } from "./export.js";
 import { columnsOf } from "./table/columns.js";
@@ -26,12 +26,12 @@ const trail = () => history.state?.trail ?? [];
 const turn = (cursors, replace) => go({}, { state: { trail: cursors }, replace });
 
 function listQuery() {
-  const { order, size, bin } = place();
+  const { order, size, bin } = params();
   return { ...criteria(), order, size: Number(size) || undefined, deleted: Boolean(bin), cursor: trail().at(-1) };
 }
 
 function emptyPage(form, scopes) {
-  if (!place().bin || isFiltered()) return noAnswers(form, scopes);
+  if (!params().bin || isFiltered()) return noAnswers(form, scopes);
   return emptyState("delete", gettext("The bin is empty"), gettext("Answers that are deleted wait here, and can be restored."));
 }
 
@@ -59,7 +59,7 @@ showResults(async (form) => {
     pages.show(trail().length + 1, { back, on: found.nextCursor && (() => turn([...trail(), found.nextCursor])) });
     revealButton.hidden = !mayOnForm("reveal") || (!revealed && !items.some((item) => item.masked.length));
     showNeighbours();
-    return items.length ? answerTable(items, columns.shown(), { inBin: Boolean(place().bin), onSelect: selection.show }) : emptyPage(form, found.scopes);
+    return items.length ? answerTable(items, columns.shown(), { inBin: Boolean(params().bin), onSelect: selection.show }) : emptyPage(form, found.scopes);
   }
 
   async function load() {
@@ -88,10 +88,10 @@ showResults(async (form) => {
   const takesRows = mayOnForm("handle") && form.settings.staffFill && form.status === "published" && !form.anonymous;
   const importLink = takesRows && linkButton(pgettext("page", "Import"), `/admin/import?form=${form.formUuid}`, { symbol: "upload" });
   put(pageActions, button(gettext("Refresh"), reload, { symbol: "refresh" }), importLink, exportButton);
-  follow(() => place().bin, () => (exportButton.disabled = Boolean(place().bin)));
+  follow(() => params().bin, () => (exportButton.disabled = Boolean(params().bin)));
   follow(listQuery, load);
 
-  const order = parameter("order", gettext("Order"), [["", gettext("Newest first")], ["asc", gettext("Oldest first")]]);
+  const order = urlSelect("order", gettext("Order"), [["", gettext("Newest first")], ["asc", gettext("Oldest first")]]);
   const sizes = [["", 20], ["50", 50], ["100", 100]].map(([value, count]) => [value, gettext("%(count)s a page", { count })]);
   const chooseColumns = button(gettext("Columns"), async () => (await columns.choose()) && load(), { symbol: "view_column" });
   return [
@@ -99,6 +99,6 @@ showResults(async (form) => {
     el(".row.table-tools", {}, filterBar(fields), el(".row.push.no-print", {}, order, chooseColumns, revealButton)),
     rows,
     selection.element,
-    el(".row.no-print", {}, parameter("size", gettext("Rows per page"), sizes), el(".push", {}, pages.element)),
+    el(".row.no-print", {}, urlSelect("size", gettext("Rows per page"), sizes), el(".push", {}, pages.element)),
   ];
 });

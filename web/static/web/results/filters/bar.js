@@ -4,7 +4,7 @@ import { button, emptyState, guarded, icon, iconButton } from "../../console/com
 import { matching, pick } from "../../form/picker.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { filtersInForce, follow, go, isFiltered, place } from "../url_state.js";
+import { filtersInForce, follow, go, isFiltered, params } from "../url_state.js";
 
 export function filterBar(fields) {
   const chips = el(".chips");
@@ -23,7 +23,7 @@ export function filterBar(fields) {
 
   async function edit(field, index) {
     const filters = filtersInForce();
-    const edited = await field.kind.edit(field, filters[index] ?? {});
+    const edited = await field.filterType.edit(field, filters[index] ?? {});
     if (!edited) return;
     filters[index] = { field: field.key, ...edited };
     change({ filters });
@@ -44,7 +44,7 @@ export function filterBar(fields) {
     const field = fields.find(({ key }) => key === filter.field);
     const without = { filters: filters.filter((other) => other !== filter) };
     if (!field) return chip(filter.field, icon("error"), null, without);
-    return chip(field.label, field.kind.describe(field, filter), () => edit(field, index), without);
+    return chip(field.label, field.filterType.describe(field, filter), () => edit(field, index), without);
   }
 
   function draw() {
@@ -52,7 +52,7 @@ export function filterBar(fields) {
     put(chips, all, all.length > 1 && button(gettext("Clear the filters"), () => change({ filters: null }), { look: "quiet small no-print" }));
   }
 
-  follow(() => place().filters, draw);
+  follow(() => params().filters, draw);
   return [add, chips];
 }
 

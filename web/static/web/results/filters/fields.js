@@ -1,18 +1,18 @@
-// What can be filtered by, and how each kind of filter is typed in and put into words.
+// The fields that answers can be filtered by, each with its type of filter.
 
 import { admin } from "../../console/context.js";
 import { gettext } from "../../lib/i18n.js";
 import { mayOnForm } from "../abilities.js";
-import { choiceKind, classKind, personKind, rangeKind, textKind } from "./types.js";
+import { choiceFilter, classFilter, personFilter, rangeFilter, textFilter } from "./types.js";
 
 const PERSON = "person";
 const CLASS = "class";
 
-function kindOf({ type, ops, options }) {
-  if (type === PERSON) return personKind;
-  if (type === CLASS) return classKind;
-  if (options) return choiceKind;
-  return ops.includes("range") ? rangeKind : textKind;
+function filterTypeOf({ type, ops, options }) {
+  if (type === PERSON) return personFilter;
+  if (type === CLASS) return classFilter;
+  if (options) return choiceFilter;
+  return ops.includes("range") ? rangeFilter : textFilter;
 }
 
 /** A promise of the fields that this person may filter by, then what every answer has. */
@@ -28,5 +28,5 @@ export async function filterFields(form) {
     own("$submitTime", gettext("Sent at"), "date", "range"),
     ...(mayOnForm("read") ? singling : []),
   ];
-  return all.map((field) => ({ ...field, kind: kindOf(field) }));
+  return all.map((field) => ({ ...field, filterType: filterTypeOf(field) }));
 }

@@ -1,4 +1,4 @@
-// A kind of filter has:
+// A type of filter has:
 //   edit(field, filter)       a promise of the new filter without its `field`, or of undefined when dismissed
 //   describe(field, filter)   the filter in words, or a promise of them
 
@@ -12,7 +12,7 @@ import { el } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
 import { mayOnForm } from "../abilities.js";
-import { place } from "../url_state.js";
+import { params } from "../url_state.js";
 
 const MOST_WITHOUT_SEARCH = 12;
 const MOST_NAMED = 3;
@@ -26,9 +26,9 @@ function listed(names) {
   return names.length > MOST_NAMED ? gettext("%(first)s and %(count)s more", { first, count: names.length - MOST_NAMED }) : first;
 }
 
-export const choiceKind = {
+export const choiceFilter = {
   describe(field, filter) {
-    if (filter.op === "range") return rangeKind.describe(field, filter);
+    if (filter.op === "range") return rangeFilter.describe(field, filter);
     const labels = new Map(field.options.map(({ value, label }) => [value, label]));
     return listed(valuesOf(filter).map((value) => labels.get(value) ?? value));
   },
@@ -52,12 +52,12 @@ export const choiceKind = {
 };
 
 /** A class or a grade, by the names that answers keep: last year's are among them. */
-export const classKind = {
+export const classFilter = {
   describe: (field, filter) => listed(valuesOf(filter)),
   async edit(field, filter) {
-    const { byField } = await admin.post("data/stats", { formUuid: place().form, field: field.key, fresh: true });
+    const { byField } = await admin.post("data/stats", { formUuid: params().form, field: field.key, fresh: true });
     const options = byField.filter(({ value }) => value !== null);
-    return options.length ? choiceKind.edit({ ...field, options }, filter) : toast(gettext("No answer has this yet."));
+    return options.length ? choiceFilter.edit({ ...field, options }, filter) : toast(gettext("No answer has this yet."));
   },
 };
 
@@ -83,7 +83,7 @@ function rangeEnd(field, label, value) {
   return { element: el(".stack.tight", {}, control(label, input), today), read };
 }
 
-export const rangeKind = {
+export const rangeFilter = {
   describe(field, filter) {
     const [from, to] = [filter.from, filter.to].map((end) => (end === TODAY ? gettext("Today") : String(end ?? "").replace("T", " ")));
     if (from && to) return from === to ? from : `${from} ~ ${to}`;
@@ -101,7 +101,7 @@ export const rangeKind = {
   },
 };
 
-export const textKind = {
+export const textFilter = {
   describe: (field, filter) => (filter.op === "prefix" ? gettext("starts with “%(text)s”", { text: filter.value }) : listed(valuesOf(filter))),
   edit(field, filter) {
     const op = field.ops.includes("prefix") ? "prefix" : "eq";
@@ -124,7 +124,7 @@ async function nameOf(userId) {
   return names.get(userId) ?? `#${userId}`;
 }
 
-export const personKind = {
+export const personFilter = {
   describe: async (field, filter) => listed(await Promise.all(valuesOf(filter).map(nameOf))),
   async edit(field) {
     const person = await pickPerson(field.label, { query: { schId: context.schId } });

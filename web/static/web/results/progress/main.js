@@ -12,16 +12,16 @@ import { bar, card, figure, plain } from "../charts.js";
 import { download } from "../download.js";
 import { showResults } from "../layout.js";
 import { showScopes } from "../scope.js";
-import { follow, go, linkTo, place } from "../url_state.js";
+import { follow, go, linkTo, params } from "../url_state.js";
 import { missingCard } from "./missing.js";
 import { periodPicker } from "./periods.js";
 import { remind } from "./remind.js";
 
 /** From the platform, the super admin looks into one school without switching to it. */
-const asked = () => ({ formUuid: place().form, period: place().period, schId: (context.schId === 0 && place().school) || context.schId });
+const asked = () => ({ formUuid: params().form, period: params().period, schId: (context.schId === 0 && params().school) || context.schId });
 
 /** How long answers are still taken, or why they are not. */
-function standing({ settings: { closesAt } }, { refusal }) {
+function deadlineNotice({ settings: { closesAt } }, { refusal }) {
   if (refusal) return el(".notice.warn", {}, icon("lock_clock"), el("p", {}, refusal.msg));
   return closesAt && el("p.row.hint", {}, icon("schedule"), deadline(closesAt));
 }
@@ -56,7 +56,7 @@ function classCards(form, { classes, period, expected, answered }) {
   const pooled = (one) => groupBar({ ...one, name: one.name || gettext("Everyone else") });
   if (form.anonymous) return classes.some(({ name }) => name) && byClass(classes.map(pooled));
   if (!mayOnForm("read")) return byClass(classes.map((one) => groupBar(one)));
-  const chosen = classes.find(({ classId }) => classId && classId === place().class);
+  const chosen = classes.find(({ classId }) => classId && classId === params().class);
   const filter = chosen && el(".row", {}, el("strong", {}, chosen.name), linkTo({ class: null }, { class: "link no-print" }, gettext("Show every class")));
   const rows = classes.map((one) => groupBar(one, one.classId && { class: one.classId }));
   const count = chosen ? chosen.expected - chosen.answered : expected - answered;
@@ -85,9 +85,9 @@ showResults((form) => {
     showScopes(progress.scopes);
     periods.show(progress);
     // A reminder is about the period that is running.
-    remindButton.hidden = !mayOnForm("handle") || !missing || Boolean(progress.schools || progress.refusal) || Boolean(place().period && progress.nextPeriod);
+    remindButton.hidden = !mayOnForm("handle") || !missing || Boolean(progress.schools || progress.refusal) || Boolean(params().period && progress.nextPeriod);
     if (!progress.expected) return nobodyExpected(progress);
-    return [standing(form, progress), figures(form, progress), progress.schools ? schoolsCard(form, progress.schools) : classCards(form, progress)];
+    return [deadlineNotice(form, progress), figures(form, progress), progress.schools ? schoolsCard(form, progress.schools) : classCards(form, progress)];
   }
 
   async function load() {
@@ -98,6 +98,6 @@ showResults((form) => {
   }
 
   put(pageActions, toSchools, button(gettext("Refresh"), load, { symbol: "refresh" }), remindButton);
-  follow(() => [asked(), place().class], load);
+  follow(() => [asked(), params().class], load);
   return [periods.element, view];
 });

@@ -2,9 +2,9 @@ import { button } from "../../console/components.js";
 import { stepper } from "../../console/pager.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { go, place } from "../url_state.js";
+import { go, params } from "../url_state.js";
 
-// These inputs spell their values as the API does: 2026-12-25, 2026-W52 and 2026-12.
+// These inputs encode their values as the API does: 2026-12-25, 2026-W52 and 2026-12.
 const INPUT_TYPES = { day: "date", week: "week", month: "month" };
 
 /** For a form that is answered once in each day, week or month. `show` takes the API's progress. */
@@ -18,7 +18,7 @@ export function periodPicker({ oncePer }) {
   function show({ period, previousPeriod, nextPeriod }) {
     const step = (to) => to && (() => go({ period: to }));
     element.hidden = !period;
-    now.hidden = !place().period;
+    now.hidden = !params().period;
     if (input.value !== period) input.value = period ?? "";
     steps.show({ back: step(previousPeriod), on: step(nextPeriod) });
     steps.element.hidden = false;

@@ -3,13 +3,13 @@
 import { el } from "../../lib/dom.js";
 import { mayOnForm } from "../abilities.js";
 import { plain } from "../charts.js";
-import { ANSWERS, address, filtersInForce, place } from "../url_state.js";
+import { ANSWERS, address, filtersInForce, params } from "../url_state.js";
 
 /** Null for someone who may see only the statistics. */
-export function rowsAddress({ filter, status = place().status }) {
+export function rowsAddress({ filter, status = params().status }) {
   if (!mayOnForm("read")) return null;
   const others = filtersInForce().filter((one) => JSON.stringify(one) !== JSON.stringify(filter));
-  return address(ANSWERS, { form: place().form, status, filters: filter ? [...others, filter] : others });
+  return address(ANSWERS, { form: params().form, status, filters: filter ? [...others, filter] : others });
 }
 
 /** A `wrap` for charts.js: a link, where there are rows and this person may see them. */

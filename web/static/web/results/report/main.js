@@ -14,7 +14,7 @@ import { filterFields } from "../filters/fields.js";
 import { showResults } from "../layout.js";
 import { showScopes } from "../scope.js";
 import { STATUSES, statusTone } from "../status.js";
-import { parameter } from "../url_select.js";
+import { urlSelect } from "../url_select.js";
 import { criteria, follow, isFiltered } from "../url_state.js";
 import { bars } from "./bars.js";
 import { daysCard } from "./days.js";
@@ -73,6 +73,6 @@ showResults(async (form) => {
     button(gettext("Export the report"), () => download(admin.url("data/export/stats"), criteria()), { look: "primary", symbol: "download" }),
   );
   follow(criteria, load);
-  const status = parameter("status", gettext("Status"), [["", gettext("Any status")], ...STATUSES]);
+  const status = urlSelect("status", gettext("Status"), [["", gettext("Any status")], ...STATUSES]);
   return [el(".row", {}, status, filterBar(fields)), report];
 });

@@ -11,10 +11,10 @@ import { timeOn } from "../table/columns.js";
 import { readable, rendering } from "../versions.js";
 
 const arrow = () => [icon("arrow_forward"), el("span.fc-unseen", {}, gettext("changed to"))];
-const spelt = (value) => (isEmpty(value) ? "" : JSON.stringify(value));
+const encoded = (value) => (isEmpty(value) ? "" : JSON.stringify(value));
 
 function edits({ before, after }, answer, masked) {
-  const changed = fieldsOf(readable(answer.groups, masked)).filter(({ key }) => spelt(own(before, key)) !== spelt(own(after, key)));
+  const changed = fieldsOf(readable(answer.groups, masked)).filter(({ key }) => encoded(own(before, key)) !== encoded(own(after, key)));
   const side = (tag, field, values) => el(tag, {}, renderValue(field, own(values, field.key), rendering(answer)));
   return changed.map((field) => el(".row.change.fc-form", {}, el("span.hint", {}, field.label), side("del", field, before), arrow(), side("ins", field, after)));
 }

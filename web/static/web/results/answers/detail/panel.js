@@ -9,7 +9,7 @@ import { el, put } from "../../../lib/dom.js";
 import { gettext } from "../../../lib/i18n.js";
 import { mayOnForm } from "../../abilities.js";
 import { statusBadge } from "../../status.js";
-import { follow, go, place } from "../../url_state.js";
+import { follow, go, params } from "../../url_state.js";
 import { changeStatus, moveToBin } from "../actions.js";
 import { sayDone, whyFailed } from "../outcomes.js";
 import { timeOn } from "../table/columns.js";
@@ -76,11 +76,11 @@ export function followDetail(form, list) {
   put(tools, Object.values(buttons));
 
   async function load({ reveal = list.isRevealed(), refusal } = {}) {
-    const query = { answerId: place().answer, reveal: reveal || undefined };
+    const query = { answerId: params().answer, reveal: reveal || undefined };
     answer = null; // The buttons must not act on one answer while another is on its way.
     await loadInto(content, async () => {
       const [found, lines] = await Promise.all([admin.get("data/detail", query), admin.get("data/log", query)]);
-      if (query.answerId === place().answer) answer = found;
+      if (query.answerId === params().answer) answer = found;
       return [
         refusal && el(".notice.warn.no-print", { role: "alert" }, icon("warning"), el("p", {}, refusal)),
         mayOnForm("handle") && !found.actions.includes("edit") && el(".notice.no-print", {}, icon("lock"), el("p", {}, whyLocked(found))),
@@ -99,7 +99,7 @@ export function followDetail(form, list) {
     const opened = openDialog({ title: form.name, body: [el(".row.drawer-tools.no-print", {}, tools, el(".push", {}, neighbours.element)), content] });
     opened.element.classList.add("drawer", "printed");
     opened.closed.then(() => {
-      const last = place().answer;
+      const last = params().answer;
       dialog = null;
       put(content);
       if (!last) return;
@@ -111,19 +111,19 @@ export function followDetail(form, list) {
 
   function showNeighbours() {
     const ids = list.ids();
-    const index = ids.indexOf(place().answer);
+    const index = ids.indexOf(params().answer);
     const step = (id) => index >= 0 && id && (() => turnTo(id));
     put(position, `${index + 1} / ${ids.length}`);
     neighbours.show({ back: step(ids[index - 1]), on: step(ids[index + 1]) });
   }
 
   function draw() {
-    if (!place().answer) return dialog?.close();
+    if (!params().answer) return dialog?.close();
     dialog ??= open();
     showNeighbours();
     return load();
   }
 
-  follow(() => place().answer, draw);
+  follow(() => params().answer, draw);
   return showNeighbours;
 }

@@ -5,7 +5,7 @@ import { ask } from "../../../console/input_dialog.js";
 import { formatTime } from "../../../lib/format.js";
 import { gettext } from "../../../lib/i18n.js";
 import { answerBadge } from "../../status.js";
-import { checklist } from "../column_picker.js";
+import { columnPicker } from "../column_picker.js";
 import { briefValue } from "./cells.js";
 
 const FIELDS_SHOWN_AT_FIRST = 15;
@@ -65,7 +65,7 @@ export function columnsOf(form) {
   /** A promise of whether the choice was saved. */
   function choose() {
     const standard = all.filter((column) => column.standard).map(({ key }) => key);
-    const list = checklist(all, shown().map(({ key }) => key), [[gettext("Standard"), standard]]);
+    const list = columnPicker(all, shown().map(({ key }) => key), [[gettext("Standard"), standard]]);
     function submit() {
       const chosen = new Set(list.chosen());
       const changed = all.filter((column) => chosen.has(column.key) !== column.standard);

@@ -7,7 +7,7 @@ import { el, put } from "../../../lib/dom.js";
 import { gettext, ngettext } from "../../../lib/i18n.js";
 import { mayOnForm } from "../../abilities.js";
 import { STATUSES } from "../../status.js";
-import { criteria, follow, go, place } from "../../url_state.js";
+import { criteria, follow, go, params } from "../../url_state.js";
 import { changeStatus, moveToBin, restore } from "../actions.js";
 import { report } from "../outcomes.js";
 
@@ -31,8 +31,8 @@ export function statusTabs() {
     for (const [value, box] of counts) put(box, found && formatNumber(numbers.get(value) ?? 0));
   }
 
-  follow(place, () => element.mark(place().bin ? BIN : (place().status ?? "")));
-  follow(() => place().filters, recount);
+  follow(params, () => element.mark(params().bin ? BIN : (params().status ?? "")));
+  follow(() => params().filters, recount);
   element.classList.add("statuses");
   return { element, recount };
 }
@@ -49,7 +49,7 @@ export function selectionBar(form, onChanged) {
       await onChanged();
     }
     const action = (label, symbol, run, look) => button(label, () => act(run), { symbol, look });
-    const actions = place().bin
+    const actions = params().bin
       ? action(gettext("Restore"), "restore_from_trash", restore)
       : [action(gettext("Set the status"), "task_alt", (some) => changeStatus(form, some)), action(gettext("Delete"), "delete", moveToBin, "danger")];
     element.hidden = !items.length;
