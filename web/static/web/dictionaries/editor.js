@@ -2,8 +2,8 @@
 
 import { button, control, showProblem } from "../console/components.js";
 import { admin } from "../console/context.js";
+import { deepEqual } from "../console/equality.js";
 import { optionList } from "../console/options/editor.js";
-import { same } from "../designer/draft/merge.js";
 import { ApiError } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
 import { el, put } from "../lib/dom.js";
@@ -45,7 +45,7 @@ function editable(dictionary, saved) {
   const problems = el("p.problem", { role: "alert" });
   let deleted = false;
 
-  const unsaved = () => !deleted && (name.value !== dictionary.name || !same(items, dictionary.items));
+  const unsaved = () => !deleted && (name.value !== dictionary.name || !deepEqual(items, dictionary.items));
   window.addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
 
   function changed() {

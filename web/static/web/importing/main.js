@@ -52,7 +52,7 @@ function begin(kind) {
   entitle(kind);
   if (kind === "form") loadInto(app, importForm);
   else if (target || !parameter) showUnlessGone(() => firstStep(kind, target));
-  else if (kind === "answers") chooseForm();
+  else if (kind === "answers") chooseForm(({ formUuid }) => addressOf({ form: formUuid }));
   else loadInto(app, chooseDictionary);
 }
 

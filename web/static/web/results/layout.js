@@ -1,7 +1,7 @@
 // What the three views of a form's results share: its name, the tabs between them, and whose answers they show.
 
 import { button, emptyState, icon, linkButton, loadInto } from "../console/components.js";
-import { admin, app, setTitleUnder } from "../console/context.js";
+import { admin, app, mayOn, setTitleUnder } from "../console/context.js";
 import { chooseForm } from "../console/forms/chooser.js";
 import { openShares } from "../console/forms/shares.js";
 import { takesValue } from "../form/answer.js";
@@ -10,12 +10,15 @@ import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { mayOnForm, setAbilities } from "./abilities.js";
 import { scopeNote, showScopes } from "./scope.js";
-import { ANSWERS, PROGRESS, REPORT, address, follow, params, viewFor } from "./url_state.js";
+import { ANSWERS, PROGRESS, REPORT, address, follow, params } from "./url_state.js";
+
+/** This page, unless it is the table and I may only count the form's answers. */
+const viewFor = (form) => (location.pathname === ANSWERS && !mayOn(form, "read") ? REPORT : location.pathname);
 
 /** `draw(form)` gives the view, or a promise of it. A form is its current schema, and what `formOf` adds. */
 export function showResults(draw) {
   const formUuid = params().form;
-  if (!formUuid) return chooseForm();
+  if (!formUuid) return chooseForm((form) => address(viewFor(form), { form: form.formUuid }));
   return loadInto(app, async () => {
     let schema;
     try {
@@ -25,7 +28,7 @@ export function showResults(draw) {
       const choose = linkButton(gettext("Choose a form"), location.pathname, { look: "primary" });
       return emptyState("search_off", gettext("This form cannot be shown"), error.message, choose);
     }
-    const allowed = viewFor(schema.abilities);
+    const allowed = viewFor(schema);
     if (allowed !== location.pathname) return location.replace(allowed + location.search);
     setAbilities(schema.abilities);
     showScopes(schema.scopes);

@@ -6,9 +6,6 @@ export const ANSWERS = "/admin/data";
 export const REPORT = "/admin/stats";
 export const PROGRESS = "/admin/data/progress";
 
-/** This page, unless it is the table and these abilities on a form only count. */
-export const viewFor = (abilities) => (location.pathname === ANSWERS && !abilities.includes("read") ? REPORT : location.pathname);
-
 export const params = () => Object.fromEntries(new URLSearchParams(location.search));
 
 /** A parameter without a value is left out. */

@@ -1,24 +1,24 @@
-// What a results page shows until a form is chosen.
+// Choosing one of the published forms whose results I may see.
 
 import { el, put } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
-import { address, viewFor } from "../../results/url_state.js";
 import { badge, debounced, emptyState, icon, linkButton, loadInto } from "../components.js";
-import { admin, app, may } from "../context.js";
+import { admin, app, may, mayOn } from "../context.js";
 import { pager } from "../pager.js";
 
 const PAGE_SIZE = 48;
 const TYPING_PAUSE_MS = 250;
 
-function tile({ formUuid, name, code, status, schId, abilities }) {
+function tile(form, href) {
+  const { name, code, status, schId } = form;
   const marks = [
     status === "disabled" && badge(pgettext("form", "Disabled"), "warn"),
     schId === 0 && badge(gettext("All schools"), "info"),
-    !abilities.includes("read") && badge(pgettext("share", "Counts only")),
+    !mayOn(form, "read") && badge(pgettext("share", "Counts only")),
   ];
   return el(
     "a.tile",
-    { href: address(viewFor(abilities), { form: formUuid }) },
+    { href },
     icon("description"),
     el("span", {}, el("strong", {}, name), el("span.row.hint", {}, code, marks)),
   );
@@ -30,7 +30,8 @@ function nothing(keyword) {
   return emptyState("description", gettext("No form has been published yet"), gettext("A form appears here once it is published, if you may see its results."), design);
 }
 
-export function chooseForm() {
+/** Fills the page with the forms. Each is a link to `addressOf(form)`. */
+export function chooseForm(addressOf) {
   const label = gettext("Search by name or code");
   const search = el("input.input", { type: "search", placeholder: label, "aria-label": label, oninput: debounced(() => show(1), TYPING_PAUSE_MS) });
   const [list, pages] = [el("div"), pager()];
@@ -40,7 +41,7 @@ export function chooseForm() {
       const keyword = search.value.trim();
       const { items, total } = await admin.get("data/forms", { keyword, page, pageSize: PAGE_SIZE });
       pages.show(page, { back: page > 1 && (() => show(page - 1)), on: page * PAGE_SIZE < total && (() => show(page + 1)) });
-      return items.length ? el(".tiles", {}, items.map(tile)) : nothing(keyword);
+      return items.length ? el(".tiles", {}, items.map((form) => tile(form, addressOf(form)))) : nothing(keyword);
     });
 
   put(app, el(".row.choosing", {}, el("p.heading", {}, gettext("Choose a form")), el(".push", {}, search)), list, pages.element);

@@ -2,13 +2,14 @@
 
 import { debounced } from "../../console/components.js";
 import { admin, context } from "../../console/context.js";
+import { deepEqual } from "../../console/equality.js";
 import { ApiError } from "../../lib/api.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
 import { expectProblems } from "../problems.js";
-import { merge, same } from "./merge.js";
+import { merge } from "./merge.js";
 import { adopt, draft, edited, emit, on } from "./state.js";
 
 const PAUSE_MS = 700;
@@ -33,12 +34,12 @@ let localCopy;
 let queue = Promise.resolve();
 
 const docOf = (form) => structuredClone(Object.fromEntries(PARTS.map((part) => [part, form[part]])));
-const unsavedParts = (doc = draft.doc) => PARTS.filter((part) => !same(doc[part], base.doc[part]));
+const unsavedParts = (doc = draft.doc) => PARTS.filter((part) => !deepEqual(doc[part], base.doc[part]));
 
 /** Each part or single setting that differs from the server's, as a function that copies it from one doc to another. */
 function unsavedChanges() {
   const [mine, theirs] = [draft.doc.settings, base.doc.settings];
-  const settings = Object.keys({ ...mine, ...theirs }).filter((name) => !same(mine[name], theirs[name]));
+  const settings = Object.keys({ ...mine, ...theirs }).filter((name) => !deepEqual(mine[name], theirs[name]));
   const copier = (name, holder) => (from, to) => {
     if (name in holder(from)) holder(to)[name] = structuredClone(holder(from)[name]);
     else delete holder(to)[name];
@@ -164,7 +165,7 @@ export function takeBackRefused() {
 async function catchUp() {
   const form = await admin.get(formPath);
   const theirs = docOf(form);
-  if (form.revision !== base.revision && !same(theirs, unconfirmed)) {
+  if (form.revision !== base.revision && !deepEqual(theirs, unconfirmed)) {
     const { clashes } = merge(base.doc, draft.doc, theirs);
     const winner = clashes.length ? await chooseWinner(clashes) : "mine";
     if (!winner) {

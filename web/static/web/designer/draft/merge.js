@@ -1,13 +1,9 @@
 // Three-way merging of drafts, so that two people who change different things both keep their work.
 
-const isObject = (value) => typeof value === "object" && value !== null;
-const idOf = (item) => item?.key ?? item?.value;
-const namesIn = (...objects) => [...new Set(objects.flatMap(Object.keys))];
+import { deepEqual } from "../../console/equality.js";
 
-export function same(one, other) {
-  if (!isObject(one) || !isObject(other)) return one === other;
-  return Array.isArray(one) === Array.isArray(other) && namesIn(one, other).every((name) => same(one[name], other[name]));
-}
+const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+const idOf = (item) => item?.key ?? item?.value;
 
 /** Groups, fields and options: lists whose items have an identity. */
 const isKeyed = (list) => Array.isArray(list) && list.every((item) => idOf(item) && !item.op) && new Set(list.map(idOf)).size === list.length;
@@ -20,13 +16,13 @@ export function merge(base, mine, theirs, winner) {
   const clashes = new Set();
 
   function value(old, my, their, within) {
-    if (same(my, old)) return their;
-    if (same(their, old) || same(my, their)) return my;
+    if (deepEqual(my, old)) return their;
+    if (deepEqual(their, old) || deepEqual(my, their)) return my;
     const all = [old, my, their];
     const label = old?.label ?? old?.title ?? within;
     if (all.every(isKeyed)) return list(old, my, their, label);
-    if (all.every((each) => isObject(each) && !Array.isArray(each))) {
-      const entries = namesIn(my, their).map((name) => [name, value(old[name], my[name], their[name], label)]);
+    if (all.every(isRecord)) {
+      const entries = Object.keys({ ...my, ...their }).map((name) => [name, value(old[name], my[name], their[name], label)]);
       return Object.fromEntries(entries.filter(([, kept]) => kept !== undefined));
     }
     clashes.add(label);
@@ -36,7 +32,7 @@ export function merge(base, mine, theirs, winner) {
   function list(old, my, their, within) {
     const items = [old, my, their].map((each) => new Map(each.map((item) => [idOf(item), item])));
     const [oldIds, myIds, theirIds] = items.map((byId) => [...byId.keys()]);
-    const iReordered = !same(myIds.filter((id) => items[0].has(id)), oldIds.filter((id) => items[1].has(id)));
+    const iReordered = !deepEqual(myIds.filter((id) => items[0].has(id)), oldIds.filter((id) => items[1].has(id)));
     const order = iReordered ? woven(myIds, theirIds) : woven(theirIds, myIds);
     return order.map((id) => value(...items.map((byId) => byId.get(id)), within)).filter(Boolean);
   }

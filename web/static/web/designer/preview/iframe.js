@@ -1,12 +1,12 @@
 // Runs inside the designer's phone, and draws what it is sent.
 
+import { deepEqual } from "../../console/equality.js";
 import { renderForm } from "../../form/form.js";
 import { formHeading } from "../../form/heading.js";
 import { defaultsOf } from "../../form/values.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
-import { same } from "../draft/merge.js";
 
 const main = document.querySelector("main");
 let form;
@@ -29,7 +29,7 @@ function draw(schema) {
     paged: settings.paged,
     seatsLeft: seatsOf(groups),
     finish: el("button.fc-button.fc-primary", { type: "button", onclick }, gettext("Submit")),
-    onChange: () => (tried = Object.fromEntries(Object.entries(form.typed()).filter(([key, value]) => !same(value, defaults[key])))),
+    onChange: () => (tried = Object.fromEntries(Object.entries(form.typed()).filter(([key, value]) => !deepEqual(value, defaults[key])))),
   });
   const top = window.scrollY;
   put(main, formHeading({ ...schema, filling: { settings, answersLeft: settings.maxAnswers } }), form.element);
@@ -38,7 +38,7 @@ function draw(schema) {
 
 window.addEventListener("message", ({ source, origin, data: { schema, key } }) => {
   if (source !== window.parent || origin !== location.origin || !schema) return;
-  if (!same(schema, drawn)) draw((drawn = schema));
+  if (!deepEqual(schema, drawn)) draw((drawn = schema));
   for (const box of main.querySelectorAll("[data-key]")) box.classList.toggle("being-edited", box.dataset.key === key);
   form.reveal(key);
 });
