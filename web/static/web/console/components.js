@@ -72,6 +72,12 @@ export function showProblem(box, message) {
   if (input) set(input, "aria-invalid", message ? true : null);
 }
 
+/** A problem's message, with the number of the list item that `path` names, if it names one. */
+export function withItemNumber(path, message) {
+  const [, index] = path.match(/\[(\d+)\]/) ?? [];
+  return index ? gettext("No. %(number)s: %(message)s", { number: Number(index) + 1, message }) : message;
+}
+
 export const checkbox = (label, attributes) => el("label.check", {}, el("input", { type: "checkbox", ...attributes }), label);
 
 /** `choices` are [value, label] pairs. */

@@ -22,11 +22,13 @@ export function stepper(backLabel, onLabel, middle) {
 export function pager() {
   const caption = el("span", { role: "status" });
   const { element, show } = stepper(gettext("Previous page"), gettext("Next page"), caption);
-  return {
-    element,
-    show(number, steps) {
-      put(caption, gettext("Page %(number)s", { number }));
-      show(steps);
-    },
-  };
+
+  function showSteps(number, steps) {
+    put(caption, gettext("Page %(number)s", { number }));
+    show(steps);
+  }
+
+  /** For a list whose length is known. `turnTo` is given the number of the page to go to. */
+  const showPages = (number, pages, turnTo) => showSteps(number, { back: number > 1 && (() => turnTo(number - 1)), on: number < pages && (() => turnTo(number + 1)) });
+  return { element, showSteps, showPages };
 }

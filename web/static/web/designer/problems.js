@@ -1,7 +1,6 @@
 // The server's objections, kept by the field or group that they are about, wherever it has moved since.
 
-import { showProblem } from "../console/components.js";
-import { gettext } from "../lib/i18n.js";
+import { showProblem, withItemNumber } from "../console/components.js";
 import { draft, emit, on } from "./draft/state.js";
 
 /** The key of those that are about the form as a whole. */
@@ -34,8 +33,7 @@ export function showProblems(root, problems) {
   const homeless = problems.filter(({ path, msg }) => {
     const box = boxes.findLast(({ dataset }) => path.startsWith(dataset.path) && !/^\w/.test(path.slice(dataset.path.length)));
     if (!box) return true;
-    const [, index] = path.slice(box.dataset.path.length).match(/\[(\d+)\]/) ?? [];
-    messages.get(box).push(index ? gettext("No. %(number)s: %(message)s", { number: Number(index) + 1, message: msg }) : msg);
+    messages.get(box).push(withItemNumber(path.slice(box.dataset.path.length), msg));
     for (let folded = box.closest("details"); folded; folded = folded.parentNode.closest("details")) folded.open = true;
     return false;
   });

@@ -1,6 +1,6 @@
 // One dictionary. Unlike a form's draft, it is saved only when asked: other people's forms depend on it.
 
-import { button, control, showProblem } from "../console/components.js";
+import { button, control, showProblem, withItemNumber } from "../console/components.js";
 import { admin } from "../console/context.js";
 import { deepEqual } from "../console/equality.js";
 import { optionList } from "../console/options/editor.js";
@@ -53,12 +53,8 @@ function editable(dictionary, saved) {
   }
 
   function show(errors) {
-    const numbered = ({ field, msg }) => {
-      const [, index] = field.match(/\[(\d+)\]/) ?? [];
-      return index ? gettext("No. %(number)s: %(message)s", { number: Number(index) + 1, message: msg }) : msg;
-    };
     showProblem(nameControl, errors.find(({ field }) => field === "name")?.msg ?? "");
-    problems.textContent = errors.filter(({ field }) => field !== "name").slice(0, 10).map(numbered).join(" ");
+    problems.textContent = errors.filter(({ field }) => field !== "name").slice(0, 10).map(({ field, msg }) => withItemNumber(field, msg)).join(" ");
   }
 
   async function save(revision) {

@@ -6,14 +6,15 @@ const TYPING_PAUSE_MS = 250;
 
 const picked = [];
 
+/** A person as a picker lists them. Class and number tell namesakes apart; few may see a number. */
+export const asMatch = (person) => ({ ...person, label: person.name, note: [person.className, person.number].filter(Boolean).join(" · ") });
+
 /** A promise of { userId, name, label } for someone whom this person may find, or of undefined. */
 export async function pickPerson(title, { preview, query } = {}) {
   async function find(keyword) {
     if (preview) throw new Error(gettext("Nobody is searched for in a preview."));
     const { items } = await api.get("people", { keyword, ...query });
-    // Class and number tell namesakes apart. Few may see a number.
-    const noteOf = ({ className, number }) => [className, number].filter(Boolean).join(" · ");
-    return items.map((person) => ({ ...person, label: person.name, note: noteOf(person) }));
+    return items.map(asMatch);
   }
   const whenNone = gettext("Nobody matches. Try fewer characters. Pupils and parents find only staff, their own family and classmates.");
   const person = await pick({ title, find, whenNone, placeholder: gettext("Search by name"), delay: TYPING_PAUSE_MS });

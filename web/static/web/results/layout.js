@@ -2,13 +2,13 @@
 
 import { button, emptyState, icon, linkButton, loadInto } from "../console/components.js";
 import { admin, app, mayOn, setTitleUnder } from "../console/context.js";
+import { designerPath } from "../console/forms/actions.js";
 import { chooseForm } from "../console/forms/chooser.js";
 import { openShares } from "../console/forms/shares.js";
 import { takesValue } from "../form/answer.js";
 import { fieldsOf } from "../form/values.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { mayOnForm, setAbilities } from "./abilities.js";
 import { scopeNote, showScopes } from "./scope.js";
 import { ANSWERS, PROGRESS, REPORT, address, follow, params } from "./url_state.js";
 
@@ -30,12 +30,11 @@ export function showResults(draw) {
     }
     const allowed = viewFor(schema);
     if (allowed !== location.pathname) return location.replace(allowed + location.search);
-    setAbilities(schema.abilities);
-    showScopes(schema.scopes);
     const form = formOf(schema);
+    showScopes(form, schema.scopes);
     const view = await draw(form);
     setTitleUnder(location.pathname, form.name);
-    return [el(".row.results-top", {}, tabs(), el(".row.push", {}, scopeNote, formTools(form))), form.anonymous && anonymity(), view];
+    return [el(".row.results-top", {}, tabs(form), el(".row.push", {}, scopeNote, formTools(form))), form.anonymous && anonymity(), view];
   });
 }
 
@@ -46,13 +45,13 @@ function formOf(schema) {
   return { ...schema, fields, retiredFields, sensitiveKeys, anonymous: Boolean(schema.settings.anonymous) };
 }
 
-function tabs() {
+function tabs(form) {
   const counting = [[REPORT, "bar_chart", gettext("Report")], [PROGRESS, "checklist", gettext("Progress")]];
-  const views = mayOnForm("read") ? [[ANSWERS, "table", gettext("Answers")], ...counting] : counting;
+  const views = mayOn(form, "read") ? [[ANSWERS, "table", gettext("Answers")], ...counting] : counting;
   const links = views.map(([path, symbol, label]) => el("a", { "aria-current": path === location.pathname ? "page" : null }, icon(symbol), label));
   follow(params, () => {
-    const { form, filters, status } = params();
-    views.forEach(([path], index) => (links[index].href = address(path, { form, filters, status })));
+    const { filters, status } = params();
+    views.forEach(([path], index) => (links[index].href = address(path, { form: params().form, filters, status })));
   });
   return el("nav.tabs.no-print", { "aria-label": gettext("Views of this form") }, links);
 }
@@ -66,8 +65,8 @@ function formTools(form) {
   }
   const look = "small no-print";
   return [
-    mayOnForm("design") && linkButton(gettext("Edit the form"), `/admin/forms/${form.formUuid}`, { look, symbol: "edit" }),
-    mayOnForm("share") && button(gettext("Share"), share, { look, symbol: "group_add" }),
+    mayOn(form, "design") && linkButton(gettext("Edit the form"), designerPath(form), { look, symbol: "edit" }),
+    mayOn(form, "share") && button(gettext("Share"), share, { look, symbol: "group_add" }),
   ];
 }
 

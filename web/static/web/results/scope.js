@@ -1,29 +1,29 @@
 // Says whose answers a page shows.
 
 import { icon } from "../console/components.js";
-import { context } from "../console/context.js";
+import { context, mayOn } from "../console/context.js";
+import { formatList } from "../console/format.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { mayOnForm } from "./abilities.js";
 
 export const scopeNote = el("p.scope");
 
-function describe(scopes) {
+function describe(form, scopes) {
   if (context.schId === 0) return gettext("Each school keeps its own answers. Switch to a school to read them.");
-  if (scopes.includes("ALL")) return mayOnForm("read") ? gettext("You see all answers to this form") : gettext("You see totals only, without names");
+  if (scopes.includes("ALL")) return mayOn(form, "read") ? gettext("You see all answers to this form") : gettext("You see totals only, without names");
   const parts = {
     SELF_SUBMITTED: gettext("answers that you sent"),
     ABOUT_ME: gettext("answers about you"),
     ABOUT_MY_CHILD: gettext("answers about your children"),
     TEACHING_CLASS: gettext("answers about pupils of your classes"),
   };
-  const list = new Intl.ListFormat(document.documentElement.lang).format(scopes.map((scope) => parts[scope]));
+  const list = formatList(scopes.map((scope) => parts[scope]));
   return gettext("You see only %(list)s. The form's manager or a school admin can share it with you.", { list });
 }
 
 /** Each reply has its own scopes: someone may count the whole school, and read only their class. */
-export function showScopes(scopes) {
+export function showScopes(form, scopes) {
   const isNarrow = context.schId !== 0 && !scopes.includes("ALL");
   scopeNote.classList.toggle("narrow", isNarrow);
-  put(scopeNote, icon(isNarrow ? "lock_person" : "domain"), describe(scopes));
+  put(scopeNote, icon(isNarrow ? "lock_person" : "domain"), describe(form, scopes));
 }

@@ -40,7 +40,7 @@ export function chooseForm(addressOf) {
     loadInto(list, async () => {
       const keyword = search.value.trim();
       const { items, total } = await admin.get("data/forms", { keyword, page, pageSize: PAGE_SIZE });
-      pages.show(page, { back: page > 1 && (() => show(page - 1)), on: page * PAGE_SIZE < total && (() => show(page + 1)) });
+      pages.showPages(page, Math.ceil(total / PAGE_SIZE), show);
       return items.length ? el(".tiles", {}, items.map((form) => tile(form, addressOf(form)))) : nothing(keyword);
     });
 

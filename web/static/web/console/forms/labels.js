@@ -2,6 +2,7 @@
 
 import { gettext, pgettext } from "../../lib/i18n.js";
 import { badge } from "../components.js";
+import { formatList } from "../format.js";
 
 export const STATUSES = {
   draft: pgettext("form status", "Draft"),
@@ -13,6 +14,5 @@ const TONES = { published: "good", disabled: "warn" };
 export const AUDIENCES = { STUDENT: gettext("Students"), PARENT: gettext("Parents"), TEACHER: gettext("Teachers") };
 
 export const statusBadge = ({ status }) => badge(STATUSES[status], TONES[status]);
-export const listed = (names) => new Intl.ListFormat(document.documentElement.lang).format(names);
-export const managersOf = ({ managers }) => listed(managers.map(({ name }) => name));
+export const managersOf = ({ managers }) => formatList(managers.map(({ name }) => name));
 export const versionName = (number) => gettext("Version %(number)s", { number });

@@ -1,9 +1,10 @@
 // Publishing, after a look at what changes and what that means for the answers already given.
 
 import { admin } from "../../console/context.js";
+import { formatList } from "../../console/format.js";
 import { ownClassesOnly, schoolClasses } from "../../console/forms/audience.js";
 import { changeList } from "../../console/forms/changes.js";
-import { AUDIENCES, listed } from "../../console/forms/labels.js";
+import { AUDIENCES } from "../../console/forms/labels.js";
 import { ask } from "../../console/input_dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
@@ -17,7 +18,7 @@ async function rosterInWords() {
   const { classes = [], people = [] } = draft.doc.settings.roster ?? {};
   if (!classes.length && !people.length) return draft.form.schId === 0 ? gettext("All schools") : gettext("The whole school");
   const named = classes.length ? (await schoolClasses()).filter(({ classId }) => classes.includes(classId)) : [];
-  return listed([...named.map(({ name }) => name), people.length && ngettext("%(count)s person by name", "%(count)s people by name", people.length)].filter(Boolean));
+  return formatList([...named.map(({ name }) => name), people.length && ngettext("%(count)s person by name", "%(count)s people by name", people.length)].filter(Boolean));
 }
 
 async function firstPublishing() {

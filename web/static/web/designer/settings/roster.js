@@ -3,6 +3,7 @@
 import { button, checkbox, iconButton, loadInto } from "../../console/components.js";
 import { context } from "../../console/context.js";
 import { ownClassesOnly, schoolClasses } from "../../console/forms/audience.js";
+import { asMatch } from "../../form/people.js";
 import { pick } from "../../form/picker.js";
 import { api } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";
@@ -60,7 +61,7 @@ export function rosterEditor(settings) {
       return element;
     }
     async function addPerson() {
-      const match = (person) => ({ ...person, label: person.name, note: [person.className, person.number].filter(Boolean).join(" · "), disabled: chosen.people.has(person.userId) });
+      const match = (person) => ({ ...asMatch(person), disabled: chosen.people.has(person.userId) });
       const person = await pick({ title: gettext("Add a person"), delay: 250, find: async (keyword) => (keyword ? (await people({ keyword })).filter(mayChoose).map(match) : []) });
       if (!person) return;
       choose("people", person.userId, true);

@@ -2,6 +2,7 @@
 
 import { button, control, linkButton, select, showProblem } from "../../console/components.js";
 import { admin, mayOn } from "../../console/context.js";
+import { designerPath } from "../../console/forms/actions.js";
 import { audienceControl, classControl, myClasses, ownClassesOnly } from "../../console/forms/audience.js";
 import { AUDIENCES } from "../../console/forms/labels.js";
 import { ownForm } from "../../console/random.js";
@@ -114,7 +115,7 @@ function made(form, file, { sheet, headerRow, remarks }) {
       ".row",
       {},
       headerRow && mayOn(form, "handle") && button(gettext("Publish it and import the rows as answers"), importRows),
-      linkButton(gettext("Open it in the designer"), `/admin/forms/${formUuid}`, { look: "primary push" }),
+      linkButton(gettext("Open it in the designer"), designerPath(form), { look: "primary push" }),
     ),
   );
 }

@@ -1,12 +1,11 @@
 // The export dialog: what is filtered, as a sheet or as a zip with the attachments.
 
 import { checkbox, control, select, tabs } from "../../console/components.js";
-import { admin, context, may } from "../../console/context.js";
+import { admin, context, may, mayOn } from "../../console/context.js";
 import { ask } from "../../console/input_dialog.js";
 import { ApiError } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { mayOnForm } from "../abilities.js";
 import { download } from "../download.js";
 import { criteria, isFiltered } from "../url_state.js";
 import { columnPicker } from "./column_picker.js";
@@ -43,7 +42,7 @@ export async function exportAnswers(form, tableKeys) {
   const entries = columns.map(({ key, name, removed }) => ({ key, label: name, note: removed && gettext("No longer asked") }));
   const list = columnPicker(entries, standard, [[gettext("Standard"), standard], [gettext("As in the table"), ["$answerNo", ...tableKeys]]]);
   const zip = columns.some((column) => column.files) && naming(columns);
-  const reveal = columns.some((column) => column.sensitive) && mayOnForm("reveal") && checkbox(gettext("Include sensitive values in full (this is logged)"));
+  const reveal = columns.some((column) => column.sensitive) && mayOn(form, "reveal") && checkbox(gettext("Include sensitive values in full (this is logged)"));
   const allSchools = may("crossSchools") && form.schId === 0 && checkbox(gettext("All schools in one file"), { checked: context.schId === 0 });
   const formats = [["xlsx", "Excel"], ["csv", "CSV"], zip && ["zip", gettext("Excel and attachments (zip)")]].filter(Boolean);
   let format = "xlsx";

@@ -1,12 +1,11 @@
 // /admin/data: a form's answers as a table.
 
 import { button, emptyState, linkButton, loadInto } from "../../console/components.js";
-import { admin, pageActions } from "../../console/context.js";
+import { admin, mayOn, pageActions } from "../../console/context.js";
 import { pager } from "../../console/pager.js";
 import { confirm } from "../../lib/dialog.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
-import { mayOnForm } from "../abilities.js";
 import { noAnswers } from "../empty_states.js";
 import { filterBar, unlessRefused } from "../filters/bar.js";
 import { filterFields } from "../filters/fields.js";
@@ -37,7 +36,7 @@ function emptyPage(form, scopes) {
 
 showResults(async (form) => {
   const fields = await filterFields(form);
-  const [columns, statuses, pages] = [columnsOf(form), statusTabs(), pager()];
+  const [columns, statuses, pages] = [columnsOf(form), statusTabs(form), pager()];
   const rows = el("div", { tabindex: -1 });
   const selection = selectionBar(form, () => reload().then(() => rows.focus({ preventScroll: true })));
   const revealButton = button(gettext("Show sensitive values"), toggleReveal, { symbol: "visibility", hidden: true, "aria-pressed": false });
@@ -52,14 +51,14 @@ showResults(async (form) => {
     const labelled = await withGroups(form, found.items);
     if (turnOf !== latest) return null;
     items = labelled;
-    showScopes(found.scopes);
+    showScopes(form, found.scopes);
     // The last rows of the last page have gone, or no longer match.
     if (!items.length && trail().length) return turn(trail().slice(0, -1), true);
     const back = trail().length && (() => turn(trail().slice(0, -1)));
-    pages.show(trail().length + 1, { back, on: found.nextCursor && (() => turn([...trail(), found.nextCursor])) });
-    revealButton.hidden = !mayOnForm("reveal") || (!revealed && !items.some((item) => item.masked.length));
+    pages.showSteps(trail().length + 1, { back, on: found.nextCursor && (() => turn([...trail(), found.nextCursor])) });
+    revealButton.hidden = !mayOn(form, "reveal") || (!revealed && !items.some((item) => item.masked.length));
     showNeighbours();
-    return items.length ? answerTable(items, columns.shown(), { inBin: Boolean(params().bin), onSelect: selection.show }) : emptyPage(form, found.scopes);
+    return items.length ? answerTable(form, items, columns.shown(), { inBin: Boolean(params().bin), onSelect: selection.show }) : emptyPage(form, found.scopes);
   }
 
   async function load() {
@@ -85,7 +84,7 @@ showResults(async (form) => {
 
   const showNeighbours = followDetail(form, { ids: () => items.map((item) => item.answerId), reload, isRevealed: () => revealed });
   const exportButton = button(gettext("Export"), () => exportAnswers(form, columns.shown().map(({ key }) => key)), { look: "primary", symbol: "download" });
-  const takesRows = mayOnForm("handle") && form.settings.staffFill && form.status === "published" && !form.anonymous;
+  const takesRows = mayOn(form, "handle") && form.settings.staffFill && form.status === "published" && !form.anonymous;
   const importLink = takesRows && linkButton(pgettext("page", "Import"), `/admin/import?form=${form.formUuid}`, { symbol: "upload" });
   put(pageActions, button(gettext("Refresh"), reload, { symbol: "refresh" }), importLink, exportButton);
   follow(() => params().bin, () => (exportButton.disabled = Boolean(params().bin)));

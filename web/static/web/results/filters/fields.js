@@ -1,8 +1,7 @@
 // The fields that answers can be filtered by, each with its type of filter.
 
-import { admin } from "../../console/context.js";
+import { admin, mayOn } from "../../console/context.js";
 import { gettext } from "../../lib/i18n.js";
-import { mayOnForm } from "../abilities.js";
 import { choiceFilter, classFilter, personFilter, rangeFilter, textFilter } from "./types.js";
 
 const PERSON = "person";
@@ -26,7 +25,7 @@ export async function filterFields(form) {
     ...searchable,
     ...(form.anonymous ? [] : classes),
     own("$submitTime", gettext("Sent at"), "date", "range"),
-    ...(mayOnForm("read") ? singling : []),
+    ...(mayOn(form, "read") ? singling : []),
   ];
-  return all.map((field) => ({ ...field, filterType: filterTypeOf(field) }));
+  return all.map((field) => ({ ...field, form, filterType: filterTypeOf(field) }));
 }

@@ -3,7 +3,7 @@
 //   describe(field, filter)   the filter in words, or a promise of them
 
 import { checkbox, control } from "../../console/components.js";
-import { admin, context } from "../../console/context.js";
+import { admin, context, mayOn } from "../../console/context.js";
 import { ask } from "../../console/input_dialog.js";
 import { pickPerson } from "../../form/people.js";
 import { matching, searchableList } from "../../form/picker.js";
@@ -11,8 +11,6 @@ import { ApiError, api } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
-import { mayOnForm } from "../abilities.js";
-import { params } from "../url_state.js";
 
 const MOST_WITHOUT_SEARCH = 12;
 const MOST_NAMED = 3;
@@ -55,7 +53,7 @@ export const choiceFilter = {
 export const classFilter = {
   describe: (field, filter) => listed(valuesOf(filter)),
   async edit(field, filter) {
-    const { byField } = await admin.post("data/stats", { formUuid: params().form, field: field.key, fresh: true });
+    const { byField } = await admin.post("data/stats", { formUuid: field.form.formUuid, field: field.key, fresh: true });
     const options = byField.filter(({ value }) => value !== null);
     return options.length ? choiceFilter.edit({ ...field, options }, filter) : toast(gettext("No answer has this yet."));
   },
@@ -115,8 +113,8 @@ export const textFilter = {
 
 const names = new Map();
 
-async function nameOf(userId) {
-  if (!names.has(userId) && Number.isInteger(userId) && mayOnForm("read")) {
+async function nameOf(form, userId) {
+  if (!names.has(userId) && Number.isInteger(userId) && mayOn(form, "read")) {
     // The filter works without the name, so a failure here only leaves the id on show.
     const found = await api.get("people", { userIds: userId, schId: context.schId }).catch(() => null);
     names.set(userId, found?.items[0]?.name);
@@ -125,7 +123,7 @@ async function nameOf(userId) {
 }
 
 export const personFilter = {
-  describe: async (field, filter) => listed(await Promise.all(valuesOf(filter).map(nameOf))),
+  describe: async (field, filter) => listed(await Promise.all(valuesOf(filter).map((userId) => nameOf(field.form, userId)))),
   async edit(field) {
     const person = await pickPerson(field.label, { query: { schId: context.schId } });
     if (person) names.set(person.userId, person.name);

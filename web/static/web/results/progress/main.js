@@ -1,13 +1,12 @@
 // /admin/data/progress: how many of those who should answer have, class by class.
 
 import { button, emptyState, icon, loadInto } from "../../console/components.js";
-import { admin, context, pageActions } from "../../console/context.js";
+import { admin, context, mayOn, pageActions } from "../../console/context.js";
 import { formatNumber, formatShare } from "../../console/format.js";
 import { deadline } from "../../form/heading.js";
 import { api } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { mayOnForm } from "../abilities.js";
 import { bar, card, figure, plain } from "../charts.js";
 import { download } from "../download.js";
 import { showResults } from "../layout.js";
@@ -55,7 +54,7 @@ function classCards(form, { classes, period, expected, answered }) {
   // On an anonymous form the row without a name also holds the classes that are too small to hide in.
   const pooled = (one) => groupBar({ ...one, name: one.name || gettext("Everyone else") });
   if (form.anonymous) return classes.some(({ name }) => name) && byClass(classes.map(pooled));
-  if (!mayOnForm("read")) return byClass(classes.map((one) => groupBar(one)));
+  if (!mayOn(form, "read")) return byClass(classes.map((one) => groupBar(one)));
   const chosen = classes.find(({ classId }) => classId && classId === params().class);
   const filter = chosen && el(".row", {}, el("strong", {}, chosen.name), linkTo({ class: null }, { class: "link no-print" }, gettext("Show every class")));
   const rows = classes.map((one) => groupBar(one, one.classId && { class: one.classId }));
@@ -82,10 +81,10 @@ showResults((form) => {
     const progress = await api.get("admin/data/progress", asked());
     if (turn !== latest) return null;
     const missing = progress.expected - progress.answered;
-    showScopes(progress.scopes);
+    showScopes(form, progress.scopes);
     periods.show(progress);
     // A reminder is about the period that is running.
-    remindButton.hidden = !mayOnForm("handle") || !missing || Boolean(progress.schools || progress.refusal) || Boolean(params().period && progress.nextPeriod);
+    remindButton.hidden = !mayOn(form, "handle") || !missing || Boolean(progress.schools || progress.refusal) || Boolean(params().period && progress.nextPeriod);
     if (!progress.expected) return nobodyExpected(progress);
     return [deadlineNotice(form, progress), figures(form, progress), progress.schools ? schoolsCard(form, progress.schools) : classCards(form, progress)];
   }

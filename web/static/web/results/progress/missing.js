@@ -1,6 +1,7 @@
 // Who has not answered: to read, to paste into a class chat and to export.
 
 import { button, emptyState, loadInto } from "../../console/components.js";
+import { formatList } from "../../console/format.js";
 import { pager } from "../../console/pager.js";
 import { api, apiUrl } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
@@ -36,8 +37,7 @@ function byClass(people) {
 
 /** Names only: pupils' numbers have no place in a chat. */
 function chatMessage(form, period, people) {
-  const names = new Intl.ListFormat(document.documentElement.lang, { style: "narrow" });
-  const lines = byClass(people).map(([name, members]) => gettext("%(group)s: %(names)s", { group: name, names: names.format(members.map((one) => one.name)) }));
+  const lines = byClass(people).map(([name, members]) => gettext("%(group)s: %(names)s", { group: name, names: formatList(members.map((one) => one.name), "narrow") }));
   const title = period ? `${form.name} ${period}` : form.name;
   return [gettext("Still to answer “%(form)s” (%(count)s):", { form: title, count: people.length }), ...lines, fillLink(form)].join("\n");
 }
@@ -64,7 +64,7 @@ export function missingCard(form, query, filter, count) {
     loadInto(list, async () => {
       const { items, total } = await pageOf(query, page);
       tools.hidden = !total;
-      pages.show(page, { back: page > 1 && (() => show(page - 1)), on: page * PAGE_SIZE < total && (() => show(page + 1)) });
+      pages.showPages(page, Math.ceil(total / PAGE_SIZE), show);
       // Someone may count the whole school, and read only their class.
       const isPartial = total < count && !form.scopes.includes("ALL");
       if (isPartial) return [el("p.notice", {}, gettext("You may see %(shown)s of these %(count)s names.", { shown: total, count })), byClass(items).map(nameList)];

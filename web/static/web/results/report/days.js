@@ -20,11 +20,11 @@ function everyDay(byDay) {
   });
 }
 
-function plot(canvas, days) {
+function plot(form, canvas, days) {
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name);
   const addressAt = ([hit]) => {
     const { day, count } = days[hit?.index] ?? {};
-    return count && rowsAddress({ filter: { field: "$submitTime", op: "range", from: day, to: day } });
+    return count && rowsAddress(form, { filter: { field: "$submitTime", op: "range", from: day, to: day } });
   };
   const axis = { border: { display: false }, ticks: { color: colour("--fc-muted"), maxRotation: 0, precision: 0 } };
   const dayTick = (index) => (days.length > 365 ? days[index].day : days[index].day.slice(5));
@@ -52,7 +52,7 @@ function plot(canvas, days) {
 let chart;
 
 /** Gives { element, draw }: a chart can be drawn only once it is in the page. */
-export function daysCard(byDay) {
+export function daysCard(form, byDay) {
   const title = gettext("Answers per day");
   // What a canvas holds is read aloud in its place.
   const canvas = el("canvas", {}, el("ul", {}, byDay.filter(({ count }) => count).map(({ day, count }) => el("li", {}, `${day}: ${count}`))));
@@ -61,7 +61,7 @@ export function daysCard(byDay) {
   function draw() {
     if (!canvas.isConnected) return;
     chart?.destroy();
-    chart = plot(canvas, everyDay(byDay));
+    chart = plot(form, canvas, everyDay(byDay));
   }
   return { element: card(title, aside, el(".plot", {}, canvas)), draw };
 }

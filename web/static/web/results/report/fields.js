@@ -8,12 +8,12 @@ import { bars } from "./bars.js";
 import { cascade, matrix } from "./cascade_and_matrix.js";
 import { leadingTo } from "./drill_down.js";
 
-function histogram({ key, bins }) {
+function histogram({ form, key, bins }) {
   const tallest = Math.max(...bins.map(({ count }) => count));
   function column({ from, to, count }) {
     // The zero-width space lets a narrow column break the range in two.
     const range = from === to ? formatNumber(from) : `${formatNumber(from)}\u200b~${formatNumber(to)}`;
-    const wrap = leadingTo({ filter: { field: key, op: "range", from, to } }, count);
+    const wrap = leadingTo(form, { filter: { field: key, op: "range", from, to } }, count);
     const filled = el("span.bin-bar", {}, el("span", {}, formatNumber(count)));
     filled.style.setProperty("--part", percentOf(count, tallest));
     const caption = el("span.bin-range", { "aria-hidden": true }, range);
@@ -34,7 +34,7 @@ const ranking = (field, total) => [el("p.hint", {}, gettext("How often each was 
 const BY_CHART = { bars, histogram };
 const BY_TYPE = { cascade, matrix, ranking };
 
-/** A field of the API's report, with its `spec` from the form's schema. */
+/** A field of the API's report, with its `form`, and its `spec` from the form's schema. */
 export function fieldCard(field, total) {
   const say = (text) => card(field.label, null, el("p.hint", {}, text));
   if (!field.ready) return say(gettext("Older answers are still being indexed. Refresh in a moment."));

@@ -1,11 +1,10 @@
 // /admin/stats: the whole form at a glance. Every number comes counted from the server.
 
 import { button, icon, loadInto } from "../../console/components.js";
-import { admin, context, pageActions } from "../../console/context.js";
-import { formatNumber, formatShare } from "../../console/format.js";
+import { admin, context, mayOn, pageActions } from "../../console/context.js";
+import { formatList, formatNumber, formatShare } from "../../console/format.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { mayOnForm } from "../abilities.js";
 import { card, figure } from "../charts.js";
 import { download } from "../download.js";
 import { noAnswers } from "../empty_states.js";
@@ -21,24 +20,24 @@ import { daysCard } from "./days.js";
 import { leadingTo } from "./drill_down.js";
 import { fieldCard } from "./fields.js";
 
-function figures({ total, byStatus }) {
-  const all = figure({ label: isFiltered() ? gettext("Matching answers") : gettext("Answers in all"), value: formatNumber(total), tone: "main" }, leadingTo({}, total));
+function figures(form, { total, byStatus }) {
+  const all = figure({ label: isFiltered() ? gettext("Matching answers") : gettext("Answers in all"), value: formatNumber(total), tone: "main" }, leadingTo(form, {}, total));
   const ofStatus = ({ value, label, count }) =>
-    figure({ label, value: formatNumber(count), note: formatShare(count, total), tone: statusTone(value) }, leadingTo({ status: value }, count));
+    figure({ label, value: formatNumber(count), note: formatShare(count, total), tone: statusTone(value) }, leadingTo(form, { status: value }, count));
   return el(".figures", {}, all, byStatus.map(ofStatus));
 }
 
 /** One class alone, or one grade, would only repeat the total. */
-function classCards({ total, byClass, byGrade }) {
-  const chart = (title, key, buckets) => buckets.length > 1 && card(title, null, bars({ key, buckets }, total));
+function classCards(form, { total, byClass, byGrade }) {
+  const chart = (title, key, buckets) => buckets.length > 1 && card(title, null, bars({ form, key, buckets }, total));
   return [chart(gettext("Answers by class"), "$subjectClass", byClass), chart(gettext("Answers by grade"), "$subjectGrade", byGrade)].filter(Boolean);
 }
 
 function uncounted(form) {
   const fields = form.fields.filter((field) => context.chartedTypes.includes(field.type) && !field.searchable && !field.sensitive);
   if (!fields.length) return null;
-  const labels = new Intl.ListFormat(document.documentElement.lang).format(fields.slice(0, 8).map(({ label }) => label)) + (fields.length > 8 ? "…" : "");
-  const advice = mayOnForm("design")
+  const labels = formatList(fields.slice(0, 8).map(({ label }) => label)) + (fields.length > 8 ? "…" : "");
+  const advice = mayOn(form, "design")
     ? gettext("Make them searchable in the designer and publish again: old answers will be counted too.")
     : gettext("Ask the form's manager to make them searchable.");
   return el(".notice.no-print", {}, icon("info"), el("p", {}, gettext("These questions have no chart: %(labels)s.", { labels }), " ", advice));
@@ -53,12 +52,12 @@ showResults(async (form) => {
     let days;
     async function cards() {
       const counted = await admin.post("data/report", criteria());
-      showScopes(counted.scopes);
+      showScopes(form, counted.scopes);
       if (!counted.total) return noAnswers(form, counted.scopes);
-      days = daysCard(counted.byDay);
-      const fieldCards = counted.fields.map((field) => fieldCard({ ...field, spec: specs.get(field.key) ?? {} }, counted.total));
-      const charts = [...fieldCards, ...classCards(counted)];
-      return [figures(counted), days.element, charts.length > 0 && el(".charts", {}, charts), uncounted(form)];
+      days = daysCard(form, counted.byDay);
+      const fieldCards = counted.fields.map((field) => fieldCard({ ...field, form, spec: specs.get(field.key) ?? {} }, counted.total));
+      const charts = [...fieldCards, ...classCards(form, counted)];
+      return [figures(form, counted), days.element, charts.length > 0 && el(".charts", {}, charts), uncounted(form)];
     }
     set(report, "aria-busy", true);
     await loadInto(report, unlessRefused(cards));

@@ -1,13 +1,12 @@
 // The answer that the address names, in a panel beside the table.
 
 import { button, icon, loadInto } from "../../../console/components.js";
-import { admin } from "../../../console/context.js";
+import { admin, mayOn } from "../../../console/context.js";
 import { stepper } from "../../../console/pager.js";
 import { renderAnswer } from "../../../form/answer.js";
 import { openDialog } from "../../../lib/dialog.js";
 import { el, put } from "../../../lib/dom.js";
 import { gettext } from "../../../lib/i18n.js";
-import { mayOnForm } from "../../abilities.js";
 import { statusBadge } from "../../status.js";
 import { follow, go, params } from "../../url_state.js";
 import { changeStatus, moveToBin } from "../actions.js";
@@ -83,7 +82,7 @@ export function followDetail(form, list) {
       if (query.answerId === params().answer) answer = found;
       return [
         refusal && el(".notice.warn.no-print", { role: "alert" }, icon("warning"), el("p", {}, refusal)),
-        mayOnForm("handle") && !found.actions.includes("edit") && el(".notice.no-print", {}, icon("lock"), el("p", {}, whyLocked(found))),
+        mayOn(form, "handle") && !found.actions.includes("edit") && el(".notice.no-print", {}, icon("lock"), el("p", {}, whyLocked(found))),
         facts(form, found),
         found.remark && el(".notice.info", {}, el("strong", {}, gettext("Remark")), el("p.remark", {}, found.remark)),
         !reveal && form.sensitiveKeys.length > 0 && masking(found, () => load({ reveal: true }).then(() => dialog.element.focus())),

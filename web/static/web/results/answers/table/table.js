@@ -1,6 +1,6 @@
+import { mayOn } from "../../../console/context.js";
 import { el } from "../../../lib/dom.js";
 import { gettext } from "../../../lib/i18n.js";
-import { mayOnForm } from "../../abilities.js";
 import { linkTo } from "../../url_state.js";
 
 /** A phone shows only the serial at the end, so that the next columns fit beside it. */
@@ -12,9 +12,9 @@ function shortenable(answerNo) {
 export const focusAnswer = (answerId) => document.querySelector(`[data-answer="${CSS.escape(answerId)}"]`)?.focus();
 
 /** `onSelect` gets the ticked items. Each row leads to its answer, unless `inBin`. */
-export function answerTable(items, columns, { inBin, onSelect }) {
+export function answerTable(form, items, columns, { inBin, onSelect }) {
   const tickBox = (label, onclick) => el("input", { type: "checkbox", "aria-label": label, onclick });
-  const tickCell = (box) => mayOnForm("handle") && el("td.tick", {}, box && el("label", {}, box));
+  const tickCell = (box) => mayOn(form, "handle") && el("td.tick", {}, box && el("label", {}, box));
   // Only its sender can bring a withdrawn answer back, by sending it again.
   const tickable = items.filter((item) => !item.withdrawn);
   const boxes = tickable.map((item, index) => tickBox(gettext("Select %(number)s", { number: item.answerNo }), (event) => tick(index, event)));

@@ -1,11 +1,10 @@
 // The controls above the table.
 
 import { button, tabs } from "../../../console/components.js";
-import { admin } from "../../../console/context.js";
+import { admin, mayOn } from "../../../console/context.js";
 import { formatNumber } from "../../../console/format.js";
 import { el, put } from "../../../lib/dom.js";
 import { gettext, ngettext } from "../../../lib/i18n.js";
-import { mayOnForm } from "../../abilities.js";
 import { STATUSES } from "../../status.js";
 import { criteria, follow, go, params } from "../../url_state.js";
 import { changeStatus, moveToBin, restore } from "../actions.js";
@@ -14,12 +13,12 @@ import { report } from "../outcomes.js";
 const BIN = "bin";
 
 /** A tab for each status with how many answers have it, and one for the bin for those who can restore. */
-export function statusTabs() {
+export function statusTabs(form) {
   const choices = [["", gettext("All")], ...STATUSES];
   const counts = new Map(choices.map(([value]) => [value, el("span.count")]));
   const counted = choices.map(([value, label]) => [value, [label, counts.get(value)]]);
   const choose = (value) => go(value === BIN ? { status: null, bin: 1 } : { status: value, bin: null });
-  const element = tabs(gettext("Status"), mayOnForm("handle") ? [...counted, [BIN, el("span.bin-tab", {}, gettext("Bin"))]] : counted, "", choose);
+  const element = tabs(gettext("Status"), mayOn(form, "handle") ? [...counted, [BIN, el("span.bin-tab", {}, gettext("Bin"))]] : counted, "", choose);
   let latest;
 
   async function recount() {
