@@ -1,9 +1,6 @@
 // Every change is written to the device at once and to the server a moment later. The device's copy goes
 // as soon as the server has it, so that little stays on a shared device.
 
-import { request } from "../lib/api.js";
-import { shelf } from "./draft_storage.js";
-
 const SYNC_DELAY_MS = 1200;
 const OWN_SAVE_MS = 60000;
 
@@ -20,10 +17,10 @@ function newRequestId() {
 }
 
 export class Draft {
-  /** `remote` is { formUuid, subjectId } for a draft that the server keeps too. */
-  constructor({ name, remote = null, storage = "localStorage" }) {
-    this.shelf = shelf(storage, name);
-    this.remote = remote;
+  /** `storage` is a `draftStorage`. For a draft that the server keeps too, `server(method, options)` calls the API on it. */
+  constructor(storage, server = null) {
+    this.storage = storage;
+    this.server = server;
     this.content = null;
     this.requestId = newRequestId();
     /** Whether it was sent under `requestId` with no reply, and so may have arrived. */
@@ -36,14 +33,14 @@ export class Draft {
 
   /** Fails if the server cannot say: an empty form would overwrite the draft that it has. */
   async load() {
-    const kept = this.shelf.read();
+    const kept = this.storage.read();
     if (kept && kept.requestId) Object.assign(this, { requestId: kept.requestId, unconfirmed: true });
-    const saved = this.remote && (await request("GET", "answer/draft", { query: this.remote }));
+    const saved = this.server && (await this.server("GET"));
     this.savedAt = saved && saved.savedAt;
     const found = kept && !isOvertaken(kept, saved) ? kept : saved;
     this.content = found ? { values: found.values, version: found.version } : null;
     if (kept && found === kept) this.sync();
-    else this.shelf.clear();
+    else this.storage.clear();
     return this;
   }
 
@@ -56,19 +53,19 @@ export class Draft {
 
   keep() {
     const requestId = this.unconfirmed ? this.requestId : null;
-    return this.shelf.write({ ...this.content, requestId, savedAt: this.savedAt });
+    return this.storage.write({ ...this.content, requestId, savedAt: this.savedAt });
   }
 
   sync() {
     clearTimeout(this.timer);
     const { content } = this;
     // A draft that may have become an answer stays on this device, which knows its request id.
-    if (!this.remote || !content || this.unconfirmed) return;
+    if (!this.server || !content || this.unconfirmed) return;
     this.call("PUT", content).then((saved) => {
       if (!saved || !this.content) return;
       this.savedAt = saved.savedAt;
       if (content === this.content && !this.unconfirmed) {
-        this.shelf.clear();
+        this.storage.clear();
         this.onStatus("server");
       } else this.keep();
     });
@@ -76,12 +73,12 @@ export class Draft {
 
   /** Sends what the server lacks, without waiting for a pause in the typing. */
   flush() {
-    if (this.shelf.read()) this.sync();
+    if (this.storage.read()) this.sync();
   }
 
   /** One after the other, so that a slow save cannot undo a later one. Gives null if it fails. */
   call(method, body) {
-    const send = () => request(method, "answer/draft", { query: this.remote, body, quietly: true });
+    const send = () => this.server(method, { body, quietly: true });
     this.calls = this.calls.then(send).catch(() => null);
     return this.calls;
   }
@@ -108,8 +105,8 @@ export class Draft {
     clearTimeout(this.timer);
     this.content = null;
     this.renewRequestId();
-    this.shelf.clear();
+    this.storage.clear();
     this.onStatus("empty");
-    return this.remote ? this.call("DELETE") : this.calls;
+    return this.server ? this.call("DELETE") : this.calls;
   }
 }

@@ -4,6 +4,7 @@ import { renderForm } from "../form/form.js";
 import { fieldsOf } from "../form/values.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
+import { removeOldDrafts } from "./draft_storage.js";
 import { notice } from "./layout.js";
 
 const STOPS = "input:not([hidden]), select, textarea, button";
@@ -80,6 +81,8 @@ function leftovers(schema, values = {}) {
   const heading = gettext("You had also written this, for questions that are no longer asked:");
   return texts.length > 0 && notice([heading, ...texts].join("\n"), ".warning");
 }
+
+removeOldDrafts();
 
 const flush = () => current && current.draft.flush();
 window.addEventListener("online", flush);

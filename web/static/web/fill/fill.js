@@ -1,12 +1,13 @@
 // The page that fills one form.
 
 import { formHeading } from "../form/heading.js";
-import { api } from "../lib/api.js";
+import { api, request } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { Draft } from "./draft.js";
 import { draftForm } from "./draft_form.js";
+import { draftStorage } from "./draft_storage.js";
 import { button, homeLink, link, load, me, notice, page, show } from "./layout.js";
 import { receipt } from "./receipt.js";
 import { answeredByAnother, firstSubject, rememberSubject, subjectChooser } from "./subjects.js";
@@ -45,8 +46,9 @@ async function open(subject, carried) {
 function draftOf({ userId }) {
   const name = `${schema.formUuid}.${userId}`;
   // An anonymous draft has its writer's name on it, so it never leaves the tab.
-  if (schema.filling.settings.anonymous) return new Draft({ name, storage: "sessionStorage" });
-  return new Draft({ name, remote: { formUuid: schema.formUuid, subjectId: userId } });
+  if (schema.filling.settings.anonymous) return new Draft(draftStorage("sessionStorage", me, name));
+  const query = { formUuid: schema.formUuid, subjectId: userId };
+  return new Draft(draftStorage("localStorage", me, name), (method, options) => request(method, "answer/draft", { query, ...options }));
 }
 
 function resumed(subject, draft) {

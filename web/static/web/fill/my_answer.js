@@ -10,11 +10,12 @@ import { gettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
 import { Draft } from "./draft.js";
 import { draftForm } from "./draft_form.js";
+import { draftStorage } from "./draft_storage.js";
 import { button, fillUrl, homeLink, link, load, me, notice, outcome, page, show } from "./layout.js";
 import { statusBadge } from "./status.js";
 
 const { answerId } = page;
-const draft = new Draft({ name: `correction.${answerId}`, storage: "sessionStorage" });
+const draft = new Draft(draftStorage("sessionStorage", me, `correction.${answerId}`));
 
 async function start() {
   const [answer] = await Promise.all([api.get("answer/detail", { answerId }), draft.load()]);

@@ -90,15 +90,3 @@ export function newColumn(type) {
   for (const name of NOT_IN_COLUMNS) delete column[name];
   return column;
 }
-
-/** `field` as the type of `blank`. Only within one kind of value does it keep its key and its limits. */
-export function converted(field, blank) {
-  const [from, to] = [TYPES[field.type], TYPES[blank.type]];
-  const portable = ["help", "required", "sensitive", "showIf", ...(from.tree || to.tree ? [] : ["options"])];
-  const keeps = (name) => name !== "type" && to.settings.includes(name) && (from.kind === to.kind || portable.includes(name));
-  const kept = Object.fromEntries(Object.entries(field).filter(([name]) => keeps(name)));
-  if (Array.isArray(kept.options) && !hasSeats(to)) kept.options = kept.options.map(({ value, label }) => ({ value, label }));
-  return { ...blank, ...kept, label: field.label === from.label ? to.label : field.label };
-}
-
-export const hasSeats = (type) => ["choice", "choices"].includes(type.kind);

@@ -9,12 +9,12 @@ import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
 import { expectProblems } from "../problems.js";
+import { changedParts, changesBetween, docOf } from "./diff.js";
 import { merge } from "./merge.js";
 import { adopt, draft, edited, emit, on } from "./state.js";
 
 const PAUSE_MS = 700;
 const RETRY_MS = 5000;
-const PARTS = ["code", "appCode", "name", "description", "audience", "settings", "groups"];
 /** Refusals of one change, which leave the author free to make others. */
 const REFUSALS = ["would_widen", "outside_classes", "anonymous"];
 const STORAGE_KEY = `designer:${context.userId}:${context.formUuid}`;
@@ -33,20 +33,8 @@ let refused = [];
 let localCopy;
 let queue = Promise.resolve();
 
-const docOf = (form) => structuredClone(Object.fromEntries(PARTS.map((part) => [part, form[part]])));
-const unsavedParts = (doc = draft.doc) => PARTS.filter((part) => !deepEqual(doc[part], base.doc[part]));
-
-/** Each part or single setting that differs from the server's, as a function that copies it from one doc to another. */
-function unsavedChanges() {
-  const [mine, theirs] = [draft.doc.settings, base.doc.settings];
-  const settings = Object.keys({ ...mine, ...theirs }).filter((name) => !deepEqual(mine[name], theirs[name]));
-  const copier = (name, holder) => (from, to) => {
-    if (name in holder(from)) holder(to)[name] = structuredClone(holder(from)[name]);
-    else delete holder(to)[name];
-  };
-  const parts = unsavedParts().filter((part) => part !== "settings");
-  return [...parts.map((part) => copier(part, (doc) => doc)), ...settings.map((name) => copier(name, (doc) => doc.settings))];
-}
+const unsavedParts = (doc = draft.doc) => changedParts(base.doc, doc);
+const unsavedChanges = () => changesBetween(base.doc, draft.doc);
 
 function report(state, message = "") {
   Object.assign(saving, { state, message });

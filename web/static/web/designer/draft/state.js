@@ -23,6 +23,7 @@ const events = new EventTarget();
  * "edit": the doc has changed. "replace": it is another object, so everything must be drawn again.
  * "arrange": the groups, their fields or the selection have changed. "status": `draft.form` or the saving has.
  * "problems": the server has judged the doc. "readers": `draft.readers` has changed.
+ * "conditionsDropped": a field has gone, and so have the conditions on it.
  */
 export const on = (name, listener) => events.addEventListener(name, listener);
 export const emit = (name) => events.dispatchEvent(new Event(name));

@@ -1,13 +1,11 @@
 // Adding, moving and removing fields and groups.
 
-import { converted, newField } from "../../console/forms/field_types.js";
 import { randomName } from "../../console/random.js";
 import { gettext } from "../../lib/i18n.js";
-import { toast } from "../../lib/toast.js";
-import { allBlocks, draft, edited, groupOf, selectBlock } from "./state.js";
+import { conditionsOf, modeOf, setConditions } from "./conditions.js";
+import { allBlocks, draft, edited, emit, groupOf, selectBlock } from "./state.js";
 
 export const isGroup = (block) => "fields" in block;
-export const conditionsOf = (block) => Object.values(block.showIf ?? {}).flat();
 const siblingsOf = (block) => (isGroup(block) ? draft.doc.groups : groupOf(block).fields);
 const newGroup = () => ({ key: randomName("group_"), fields: [] });
 
@@ -24,9 +22,9 @@ function nextPlace() {
   return { list: fields, index: fields.indexOf(draft.selected) + 1 || fields.length };
 }
 
-export function addField(type, { list, index } = nextPlace()) {
-  list.splice(index, 0, newField(type));
-  done(list[index]);
+export function addField(field, { list, index } = nextPlace()) {
+  list.splice(index, 0, field);
+  done(field);
 }
 
 export function addGroup() {
@@ -37,7 +35,7 @@ export function addGroup() {
 
 export function duplicate(field) {
   const fields = siblingsOf(field);
-  const copy = { ...structuredClone(field), key: newField(field.type).key };
+  const copy = { ...structuredClone(field), key: randomName(`${field.type}_`) };
   fields.splice(fields.indexOf(field) + 1, 0, copy);
   done(copy);
 }
@@ -68,9 +66,8 @@ export function remove(block) {
   selectBlock(null);
 }
 
-export function changeType(field, type) {
+export function replaceField(field, next) {
   const fields = siblingsOf(field);
-  const next = converted(field, newField(type));
   fields[fields.indexOf(field)] = next;
   if (next.key !== field.key) dropConditionsOn([field]);
   done(next);
@@ -82,14 +79,9 @@ export function renameKey(field, key) {
   field.key = key;
 }
 
-export function setConditions(block, mode, conditions) {
-  if (conditions.length) block.showIf = { [mode]: conditions };
-  else delete block.showIf;
-}
-
 function dropConditionsOn(fields) {
   const stays = (condition) => !fields.some((field) => field.key === condition.field);
   const dependents = allBlocks().filter((block) => !conditionsOf(block).every(stays));
-  for (const block of dependents) setConditions(block, Object.keys(block.showIf)[0], conditionsOf(block).filter(stays));
-  if (dependents.length) toast(gettext("The conditions that depended on it were removed too. Undo brings them back."));
+  for (const block of dependents) setConditions(block, modeOf(block), conditionsOf(block).filter(stays));
+  if (dependents.length) emit("conditionsDropped");
 }

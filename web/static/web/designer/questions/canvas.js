@@ -5,6 +5,7 @@ import { draggable, dropTarget, grip } from "../../console/drag_and_drop.js";
 import { TYPES } from "../../console/forms/field_types.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { toast } from "../../lib/toast.js";
 import { allBlocks, draft, groupOf, on, selectBlock } from "../draft/state.js";
 import { addGroup, isGroup, moveTo, step } from "../draft/structure.js";
 import { inputsFor } from "../inputs.js";
@@ -143,4 +144,5 @@ on("replace", () => {
 });
 on("arrange", arrange);
 on("problems", drawProblems);
+on("conditionsDropped", () => toast(gettext("The conditions that depended on it were removed too. Undo brings them back.")));
 on("edit", () => cards.has(draft.selected) && label(draft.selected));

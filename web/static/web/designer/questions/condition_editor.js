@@ -4,12 +4,12 @@ import { button, iconButton, select } from "../../console/components.js";
 import { TYPES } from "../../console/forms/field_types.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
+import { conditionsOf, EMPTY, firstCondition, modeOf, setConditions, testOf, withTest } from "../draft/conditions.js";
 import { allBlocks, edited } from "../draft/state.js";
-import { conditionsOf, isGroup, setConditions } from "../draft/structure.js";
+import { isGroup } from "../draft/structure.js";
 import { panel } from "../inputs.js";
 import { valueBox, withItems } from "./value_input.js";
 
-const EMPTY = "empty";
 const TESTS = {
   eq: pgettext("condition", "is"),
   ne: pgettext("condition", "is not"),
@@ -27,19 +27,7 @@ function earlierFields(block) {
   return blocks.slice(0, blocks.indexOf(block)).filter((other) => !isGroup(other) && TYPES[other.type].takesValue);
 }
 
-/** A condition that is valid as it stands, so that the draft saves while it is being thought about. */
-function firstCondition(field) {
-  const value = Array.isArray(field.options) ? field.options[0]?.value : undefined;
-  const compares = TYPES[field.type].comparisons.includes("eq") && value !== undefined;
-  return compares ? { field: field.key, op: "eq", value } : { field: field.key, op: "filled" };
-}
-
-function withTest({ field, op, value }, test) {
-  if (test === EMPTY) return { field, op: "filled", value: false };
-  if (test === "filled") return { field, op: test };
-  const values = op === "filled" ? [] : [value ?? []].flat();
-  return { field, op: test, value: test === "in" ? values : values[0] };
-}
+const conditionOn = (field) => firstCondition(field, TYPES[field.type].comparisons);
 
 async function operandEditor(condition, tested) {
   const { key, type, options } = await withItems(tested);
@@ -64,10 +52,9 @@ async function operandEditor(condition, tested) {
 
 export function conditionsEditor(block) {
   const content = el(".stack.tight");
-  const mode = () => Object.keys(block.showIf ?? { all: [] })[0];
 
   /** Draws them again, with the focus on the control that has `name`. */
-  function change(conditions, name, nextMode = mode()) {
+  function change(conditions, name, nextMode = modeOf(block)) {
     setConditions(block, nextMode, conditions);
     edited();
     draw();
@@ -82,7 +69,6 @@ export function conditionsEditor(block) {
     if (!tested) choices.unshift([condition.field, gettext("(Choose an earlier question)")]);
     const type = TYPES[tested?.type] ?? { comparisons: [condition.op] };
     const words = { ...TESTS, ...TESTS_BY_KIND[type.kind], ...(type.limit && TESTS_OF_DATES) };
-    const test = condition.op === "filled" && condition.value === false ? EMPTY : condition.op;
     const operand = el(".operand.fc-form");
     if (tested && condition.op !== "filled") operandEditor(condition, tested).then((editor) => put(operand, editor));
     return el(
@@ -91,9 +77,9 @@ export function conditionsEditor(block) {
       select(choices, condition.field, {
         name: `field${index}`,
         "aria-label": gettext("Depends on"),
-        onchange: ({ target }) => replace(firstCondition(fields.find((field) => field.key === target.value)), target.name),
+        onchange: ({ target }) => replace(conditionOn(fields.find((field) => field.key === target.value)), target.name),
       }),
-      select([...type.comparisons, EMPTY].map((each) => [each, words[each]]), test, {
+      select([...type.comparisons, EMPTY].map((each) => [each, words[each]]), testOf(condition), {
         name: `test${index}`,
         "aria-label": gettext("Comparison"),
         onchange: ({ target }) => replace(withTest(condition, target.value), target.name),
@@ -108,10 +94,10 @@ export function conditionsEditor(block) {
     const last = earlierFields(block).at(-1);
     const modes = [["all", gettext("Show it when all of these hold")], ["any", gettext("Show it when any of these holds")]];
     const onchange = ({ target }) => change(conditions, "mode", target.value);
-    const add = () => change([...conditions, firstCondition(last)], `field${conditions.length}`);
+    const add = () => change([...conditions, conditionOn(last)], `field${conditions.length}`);
     put(
       content,
-      conditions.length > 1 && select(modes, mode(), { name: "mode", "aria-label": gettext("How the conditions combine"), onchange }),
+      conditions.length > 1 && select(modes, modeOf(block), { name: "mode", "aria-label": gettext("How the conditions combine"), onchange }),
       conditions.map(row),
       el(
         ".row",

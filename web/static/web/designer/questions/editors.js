@@ -1,11 +1,12 @@
 // What opens under the selected field or group.
 
 import { button, control, icon, iconButton, select } from "../../console/components.js";
-import { converted, newColumn, NOT_IN_COLUMNS, TYPES } from "../../console/forms/field_types.js";
+import { newColumn, newField, NOT_IN_COLUMNS, TYPES } from "../../console/forms/field_types.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { converted } from "../draft/conversion.js";
 import { draft, edited } from "../draft/state.js";
-import { changeType, duplicate, remove, renameKey, step } from "../draft/structure.js";
+import { duplicate, remove, renameKey, replaceField, step } from "../draft/structure.js";
 import { at, inputsFor, panel } from "../inputs.js";
 import { conditionsEditor } from "./condition_editor.js";
 import { FURTHER_SETTINGS, MAIN_SETTINGS } from "./field_settings.js";
@@ -58,7 +59,7 @@ function columnsEditor({ columns, type }) {
 
   function column(spec, index, open) {
     const prefix = `columns[${index}].`;
-    const retype = (name) => change(index, index, 1, converted(spec, newColumn(name)));
+    const retype = (name) => change(index, index, 1, converted(spec, newColumn(name), TYPES));
     const { main, required, further } = settingsOf(spec, prefix, typeControl(spec, prefix, TYPES[type].columnTypes, retype));
     const name = el("span.truncated", {}, spec.label);
     const swap = (other) => change(other, Math.min(index, other), 2, columns[Math.max(index, other)], columns[Math.min(index, other)]);
@@ -97,7 +98,7 @@ const blockTools = (block, removal, ...more) =>
   );
 
 export function fieldEditor(field) {
-  const typeChoice = typeControl(field, "", Object.keys(TYPES), (name) => changeType(field, name));
+  const typeChoice = typeControl(field, "", Object.keys(TYPES), (name) => replaceField(field, converted(field, newField(name), TYPES)));
   const { main, required, further } = settingsOf(field, "", typeChoice);
   const more = el(
     "details.more",

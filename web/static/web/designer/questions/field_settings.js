@@ -1,7 +1,6 @@
 // One editor per setting of a field. Each is given the field, its type, bound inputs and its path's prefix.
 
 import { button, select } from "../../console/components.js";
-import { hasSeats } from "../../console/forms/field_types.js";
 import { optionList } from "../../console/options/editor.js";
 import { numberedOption, numberFrom, treeFrom, treeText } from "../../console/options/text.js";
 import { renderValue } from "../../form/answer.js";
@@ -9,6 +8,7 @@ import { isEmpty } from "../../form/values.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
+import { hasSeats } from "../draft/conversion.js";
 import { draft, edited } from "../draft/state.js";
 import { panel } from "../inputs.js";
 import { DICTIONARY, usesDictionary, valueBox, withItems } from "./value_input.js";

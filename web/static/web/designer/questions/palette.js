@@ -1,6 +1,6 @@
 import { icon } from "../../console/components.js";
 import { draggable } from "../../console/drag_and_drop.js";
-import { SECTIONS, TYPES } from "../../console/forms/field_types.js";
+import { newField, SECTIONS, TYPES } from "../../console/forms/field_types.js";
 import { el, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
@@ -13,7 +13,7 @@ function entry(name) {
   const ruledOut = () => Boolean(type.identifies && draft.doc.settings.anonymous);
   function add(place) {
     if (ruledOut()) return toast(gettext("An anonymous form cannot ask for files or people."));
-    addField(name, place);
+    addField(newField(name), place);
     return focusEditor();
   }
   const element = el("button.palette-entry", { type: "button", onclick: () => add() }, icon(type.icon), type.label);

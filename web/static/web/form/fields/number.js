@@ -5,7 +5,7 @@ const EXACT_DIGITS = 15;
 const NUMERAL = /^[+-]?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?$/;
 
 /** As typed on any keyboard, full-width too. What is no exact number stays text, so that a draft keeps it. */
-function parse(typed) {
+export function parseNumber(typed) {
   const numeral = typed.normalize("NFKC").replace("。", ".").replace("−", "-").trim();
   if (!numeral) return undefined;
   if (!NUMERAL.test(numeral) || !/\d/.test(numeral)) return typed;
@@ -31,11 +31,11 @@ export const number = {
       inputmode: field.decimals === 0 ? "numeric" : "decimal",
       value,
       placeholder: field.placeholder,
-      oninput: () => change(parse(input.value)),
+      oninput: () => change(parseNumber(input.value)),
     });
     function negate() {
       input.value = input.value.startsWith("-") ? input.value.slice(1) : `-${input.value}`;
-      change(parse(input.value));
+      change(parseNumber(input.value));
       input.focus();
     }
     const sign = { type: "button", "aria-label": gettext("Change the sign"), onclick: negate };
