@@ -6,7 +6,7 @@ const isRecord = (value) => typeof value === "object" && value !== null && !Arra
 const idOf = (item) => item?.key ?? item?.value;
 
 /** Groups, fields and options: lists whose items have an identity. */
-const isKeyed = (list) => Array.isArray(list) && list.every((item) => idOf(item) && !item.op) && new Set(list.map(idOf)).size === list.length;
+const isKeyed = (list) => Array.isArray(list) && list.every((item) => idOf(item)) && new Set(list.map(idOf)).size === list.length;
 
 /**
  * Gives { merged, clashes }. Where both changed one thing, `winner` ("mine" or "theirs") has its way, and the
@@ -15,14 +15,16 @@ const isKeyed = (list) => Array.isArray(list) && list.every((item) => idOf(item)
 export function merge(base, mine, theirs, winner) {
   const clashes = new Set();
 
-  function value(old, my, their, within) {
+  /** With `whole`, the value is taken from one side and never mixed. */
+  function value(old, my, their, within, whole = false) {
     if (deepEqual(my, old)) return their;
     if (deepEqual(their, old) || deepEqual(my, their)) return my;
     const all = [old, my, their];
     const label = old?.label ?? old?.title ?? within;
     if (all.every(isKeyed)) return list(old, my, their, label);
-    if (all.every(isRecord)) {
-      const entries = Object.keys({ ...my, ...their }).map((name) => [name, value(old[name], my[name], their[name], label)]);
+    if (all.every(isRecord) && !whole) {
+      // A mixed `showIf` could have both "all" and "any".
+      const entries = Object.keys({ ...my, ...their }).map((name) => [name, value(old[name], my[name], their[name], label, name === "showIf")]);
       return Object.fromEntries(entries.filter(([, kept]) => kept !== undefined));
     }
     clashes.add(label);
@@ -37,8 +39,20 @@ export function merge(base, mine, theirs, winner) {
     return order.map((id) => value(...items.map((byId) => byId.get(id)), within)).filter(Boolean);
   }
 
-  return { merged: value(base, mine, theirs, ""), clashes: [...clashes] };
+  /** Each group is merged by itself, so a field that one side has moved can come out in two. */
+  function withEachFieldOnce(doc) {
+    const doubled = base.groups.flatMap(({ fields }) => fields).filter(({ key }) => deepEqual([mine, theirs, doc].map((each) => groupsWith(key, each).length), [1, 1, 2]));
+    for (const { label } of doubled) clashes.add(label);
+    const homes = new Map(doubled.map(({ key }) => [key, groupsWith(key, winner === "mine" ? mine : theirs)[0]]));
+    const belongsIn = (group) => ({ key }) => !homes.has(key) || homes.get(key) === group.key;
+    return { ...doc, groups: doc.groups.map((group) => ({ ...group, fields: group.fields.filter(belongsIn(group)) })) };
+  }
+
+  return { merged: withEachFieldOnce(value(base, mine, theirs, "")), clashes: [...clashes] };
 }
+
+/** The group's key, for each field that has `key`. */
+const groupsWith = (key, doc) => doc.groups.flatMap((group) => group.fields.filter((field) => field.key === key).map(() => group.key));
 
 /** `leading` in its order, with what only `other` has put after the neighbour that it has there. */
 function woven(leading, other) {
