@@ -9,6 +9,7 @@ export const newOption = (label, value) => ({ value: value || randomName("o"), l
 export const numberedOption = (number) => newOption(gettext("Option %(number)s", { number }));
 
 export const linesOf = (text) => text.split(/[\r\n\v\u2028\u2029]+/).filter((line) => line.trim());
+const onOneLine = (label) => label.replace(/[\t\r\n\v\u2028\u2029]+/g, " ").trim();
 const cellsOf = (line, separator) => line.split(separator).map((cell) => cell.trim()).filter(Boolean);
 
 /**
@@ -17,8 +18,8 @@ const cellsOf = (line, separator) => line.split(separator).map((cell) => cell.tr
  */
 export function optionsFrom(text, known = []) {
   const byValue = new Map(known.map((option) => [option.value, option]));
-  const byLabel = new Map(known.map(({ label }) => [label.trim(), []]));
-  for (const option of known) byLabel.get(option.label.trim()).push(option);
+  const byLabel = new Map(known.map(({ label }) => [onOneLine(label), []]));
+  for (const option of known) byLabel.get(onOneLine(option.label)).push(option);
   const seen = new Set();
   return linesOf(text).flatMap((line) => {
     const [label, value] = cellsOf(line, "\t");
@@ -29,7 +30,7 @@ export function optionsFrom(text, known = []) {
   });
 }
 
-export const textOf = (options) => options.map(({ label }) => label.replace(/[\t\r\n]+/g, " ")).join("\n");
+export const textOf = (options) => options.map(({ label }) => onOneLine(label)).join("\n");
 
 /** A line is a path, such as "Grade 1 > Class 2". An option of `known` at the same path keeps its value. */
 export function treeFrom(text, known) {
