@@ -6,7 +6,7 @@ const TONES = { pending: "warn", processing: "info", done: "good", rejected: "ba
 /** [value, label] pairs, in the order that an answer goes through them. */
 export const STATUSES = context.statuses;
 
-export const statusLabel = (status) => new Map(STATUSES).get(status) ?? status;
+const statusLabel = (status) => new Map(STATUSES).get(status) ?? status;
 export const statusTone = (status) => TONES[status];
 export const statusBadge = (status) => badge(statusLabel(status), TONES[status]);
 export const answerBadge = (answer) => (answer.withdrawn ? badge(answer.statusLabel) : statusBadge(answer.status));

@@ -1,0 +1,8 @@
+// Stands in for Django's /messages.js, in English. A test imports it if the code under test calls gettext.
+
+globalThis.window = {
+  django: {
+    gettext: (message) => message,
+    interpolate: (message, values) => message.replace(/%\((\w+)\)s/g, (match, name) => values[name]),
+  },
+};

@@ -1,0 +1,13 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { apiUrl } from "#web/lib/api.js";
+
+test("a query leaves out what is not given, but not 0 or false", () => {
+  assert.equal(apiUrl("forms", { a: undefined, b: null, c: "" }), "/api/form/forms");
+  assert.equal(apiUrl("forms", { schId: 0, deleted: false }), "/api/form/forms?schId=0&deleted=false");
+});
+
+test("a list repeats its name, and text is escaped", () => {
+  assert.equal(apiUrl("people", { userIds: [1, 2], keyword: "a&b" }), "/api/form/people?userIds=1&userIds=2&keyword=a%26b");
+});
