@@ -16,6 +16,8 @@ from identity.models import PasswordTries
 MAX_TRIES = 10
 WINDOW = timedelta(minutes=15)
 BROWSER_COOKIE = "known_browser"
+SALT = "identity.login.throttle"
+"""Stored counters and browsers' cookies were made with it, so it never changes."""
 
 
 def counter_of(request: HttpRequest, login_name: str) -> str:
@@ -62,4 +64,4 @@ def counters_of(login_name: str) -> list[str]:
 
 def _digest(purpose: str, login_name: str) -> str:
     """Keyed, since people type their password as their name."""
-    return salted_hmac(f"{__name__}.{purpose}", login_name, algorithm="sha256").hexdigest()
+    return salted_hmac(f"{SALT}.{purpose}", login_name, algorithm="sha256").hexdigest()
