@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from access.models import Grant, Ownership
 from access.reasons import why_not
-from formcenter.prepared import prepared
+from formcenter.db.prepared import prepared
 from forms_app.lookup import FormNotFound, live_forms
 from forms_app.models import Form
 from forms_app.permits import Permit

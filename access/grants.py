@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from access.models import Grant
 from access.registry import registration_problems
 from access.signals import grant_changed
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
 from formcenter.errors import NotFound, Problem, refuse_any
-from formcenter.transactions import retried_on_deadlock, writing
-from formcenter.upserts import upsert
 from forms_app.lookup import form_by_uuid
 from identity import audit
 from identity.viewer import Viewer

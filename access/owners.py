@@ -6,9 +6,9 @@ from django.db.models import QuerySet
 
 from access.models import Ownership
 from access.registry import registration_problems
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
 from formcenter.errors import refuse_any
-from formcenter.transactions import retried_on_deadlock, writing
-from formcenter.upserts import upsert
 from forms_app.lookup import form_by_uuid
 from forms_app.models import Form
 from identity import audit

@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
+from formcenter.api.serializers import MAX_ID
 from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
-from formcenter.serializers import MAX_ID
 from forms_app.fields.base import Field
 from forms_app.fields.moments import TODAY
 from forms_app.fields.terms import Filter, Match, Operator

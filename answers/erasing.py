@@ -27,10 +27,10 @@ from answers.models import (
 from answers.periods import FIRST_DAY_PATTERNS, period_of
 from answers.signals import answers_redacted
 from answers.uploads import give_up
-from formcenter.transactions import retried_on_deadlock, writing
+from formcenter.db.chunks import batches
+from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.form_settings import FormSettings
 from forms_app.schema import schema_of
-from identity.batching import batches
 
 TURN, STRETCH = 100, 2000
 """How many answers are changed under one lock, and how many are read at once."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from answers.models import IndexEntry, Ledger
-from formcenter.rows import insert_values
+from formcenter.db.rows import insert_values
 from forms_app.fields.base import is_empty
 from forms_app.schema import schema_of
 

@@ -39,10 +39,10 @@ from answers.signals import answers_changed
 from answers.standing import stands
 from answers.subjects import NO_CLASS, SubjectClass
 from answers.tallies import Recount, amend, marks_of
+from formcenter.db.prepared import prepared
+from formcenter.db.rows import insert
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Refusal
-from formcenter.prepared import prepared
-from formcenter.rows import insert
-from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.form_settings import FormSettings, settings_of
 from forms_app.models import Form
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from answers.items import Item
-from formcenter.transactions import retried_on_deadlock, writing
+from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.fields.base import is_empty
 from forms_app.models import Form
 from forms_app.schema import Schema, sensitive_keys

@@ -30,7 +30,7 @@ from answers.refusals import AnswerNotFound, BadCursor, OutsideScope
 from answers.scope import WHOLE_SCHOOL, Reach, Scope
 from answers.subjects import with_numbers
 from answers.tallies import COLUMNS, DAY, tallied
-from formcenter.names import HEX_NAME
+from formcenter.api.hex_ids import HEX_NAME
 from forms_app.fields.base import Field
 from forms_app.fields.terms import Operator
 from forms_app.lookup import require_ever_published

@@ -14,9 +14,9 @@ from django.db.models import QuerySet
 from answers.ledger import NewAnswer, current_form, dry_run, locked_ledger
 from answers.models import Answer, Draft
 from answers.scoped import ledger_of
-from formcenter.batching import Batcher
+from formcenter.db.batching import Batcher
+from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Refusal
-from formcenter.transactions import retried_on_deadlock
 
 Stored = Answer | NewAnswer
 """An anonymous answer is held back, so it returns as it came, without an id or a number."""

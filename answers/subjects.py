@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from answers.items import Item
-from formcenter.prepared import prepared
+from formcenter.db.prepared import prepared
 from identity.models import ClassMember, Membership
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from PIL import Image
 
 from answers.models import Upload
-from formcenter.transactions import lone_write, retried_on_deadlock, writing
+from formcenter.db.transactions import lone_write, retried_on_deadlock, writing
 from identity.viewer import Viewer
 
 KEPT_UNATTACHED = timedelta(days=30)

@@ -22,7 +22,7 @@ from benchmarks import survey
 from benchmarks.callers import Browser, SignedApp
 from benchmarks.figures import seconds
 from benchmarks.process import ServeProcess
-from formcenter.transactions import writing
+from formcenter.db.transactions import writing
 from forms_app.lookup import form_by_uuid
 from identity.models import (
     ClassMember,

@@ -12,7 +12,7 @@ class EventsConfig(AppConfig):
         from events.erasing import redact_webhooks
         from events.metrics import delivery_metrics
         from events.webhooks import deliver_changes, withhold_unsent
-        from formcenter.operating.metrics import read_from_database
+        from formcenter.monitoring.metrics import read_from_database
 
         answers_changed.connect(deliver_changes)
         answers_redacted.connect(redact_webhooks)

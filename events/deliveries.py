@@ -13,8 +13,8 @@ from access.decisions import require_subscribe
 from events.channels.webhook import may_carry
 from events.models import Delivery, Medium, State, Stream
 from events.streams import mark_waiting
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import BadRequest, Conflict, NotFound
-from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.lookup import anonymous_forms
 from forms_app.permissions import Ability, require
 from identity import audit

@@ -17,9 +17,9 @@ from events.channels.webhook import post_event
 from events.hosts import address_problems
 from events.models import Endpoint, Medium, Stream
 from events.streams import key_for, mark_waiting
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
 from formcenter.errors import Problem, refuse_any
-from formcenter.transactions import retried_on_deadlock, writing
-from formcenter.upserts import upsert
 from forms_app.permissions import Ability, require
 from identity import audit
 from identity.roles import PLATFORM

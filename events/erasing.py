@@ -9,8 +9,8 @@ from django.db.models import Q
 from answers.models import Ledger
 from events.models import Campaign, Delivery, Medium, Reminder, State, Stream
 from events.streams import email_stream, webhook_stream
-from formcenter.transactions import retried_on_deadlock, writing
-from identity.batching import batches
+from formcenter.db.chunks import batches
+from formcenter.db.transactions import retried_on_deadlock, writing
 
 
 def redact_webhooks(ledger: Ledger, erased: Mapping[int, bool], **signal: Any) -> None:

@@ -10,9 +10,9 @@ from events.channels.robot import post_to_robot, robot_message
 from events.hosts import address_problems
 from events.models import Medium, Robot, RobotKind
 from events.streams import key_for, mark_waiting, robot_stream
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
 from formcenter.errors import BadRequest, InvalidInput, Problem, refuse_any
-from formcenter.transactions import retried_on_deadlock, writing
-from formcenter.upserts import upsert
 from forms_app.permissions import Ability, require
 from identity import audit
 from identity.roles import PLATFORM

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from events.models import Delivery, Medium, Stream
 from events.sending.wake import wake_courier
-from formcenter.upserts import upsert
+from formcenter.db.upserts import upsert
 
 NAMESPACE = UUID("c1a4f0d27be54f6c9d3b5a8e2f607c19")
 

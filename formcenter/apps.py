@@ -1,14 +1,14 @@
 from django.apps import AppConfig
 
-from formcenter.names import register_hex_converter
+from formcenter.api.hex_ids import register_hex_converter
 
 
 class KernelConfig(AppConfig):
     name = "formcenter"
 
     def ready(self) -> None:
-        from formcenter.operating.background import follow_tasks
-        from formcenter.serving.worker import queue
+        from formcenter.monitoring.task_logs import follow_tasks
+        from formcenter.server.worker import queue
 
         register_hex_converter()
         follow_tasks(queue)

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
+from formcenter.backends.outages import Outage
 from formcenter.errors import Refusal
-from formcenter.outages import Outage
 from formcenter.views import refuse
 
 logger = logging.getLogger(__name__)

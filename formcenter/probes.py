@@ -11,8 +11,8 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from formcenter.operating.diagnosis import Fault
-from formcenter.operating.probing import Probe
+from formcenter.monitoring.diagnosis import Fault
+from formcenter.monitoring.probing import Probe
 
 
 def probes() -> Iterator[Probe]:

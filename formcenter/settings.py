@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import environ
 from django.utils.translation import gettext_lazy
 
-from formcenter.secret_key import kept_secret_key
+from formcenter.server.secret_key import kept_secret_key
 
 env = environ.Env()
 MB = 1024 * 1024
@@ -49,7 +49,7 @@ INSTALLED_APPS = [
     "identity",
     "formcenter",
     "unfold.apps.BasicAppConfig",
-    "formcenter.console.ConsoleConfig",
+    "web.console.apps.ConsoleConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -63,9 +63,9 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
-    "formcenter.operating.middleware.RequestRecordMiddleware",
+    "formcenter.monitoring.middleware.RequestRecordMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "web.compression.StaticGZipMiddleware",
+    "web.middleware.StaticGZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "formcenter.middleware.ResponsePolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -106,8 +106,8 @@ TIME_ZONE = env.str("TIME_ZONE", "Asia/Shanghai")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "formcenter.operating.logs.JsonFormatter"}},
-    "filters": {"worth": {"()": "formcenter.operating.logs.WorthALine"}},
+    "formatters": {"json": {"()": "formcenter.monitoring.logs.JsonFormatter"}},
+    "filters": {"worth": {"()": "formcenter.monitoring.logs.WorthALine"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["worth"]}},
     "root": {"handlers": ["stderr"], "level": env.str("FORMCENTER_LOG_LEVEL", "WARNING").upper()},
     "loggers": {
@@ -146,7 +146,7 @@ DATABASES["default"] |= {
     "OPTIONS": ENGINE_OPTIONS[DATABASES["default"]["ENGINE"]] | DATABASES["default"].get("OPTIONS", {}),
 }
 if DATABASES["default"]["ENGINE"] == "django.db.backends.mysql":
-    DATABASES["default"]["ENGINE"] = "formcenter.mysql"
+    DATABASES["default"]["ENGINE"] = "formcenter.backends.mysql"
 DATABASE_TIMEOUT = env.int("FORMCENTER_DATABASE_TIMEOUT", 15)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -155,21 +155,21 @@ CACHES: dict[str, dict[str, object]]
 if REDIS_URL := env.str("REDIS_URL", ""):
     # Longer than the second for which a worker waits on an empty queue.
     REDIS_URL += ("&" if "?" in REDIS_URL else "?") + "socket_timeout=2&socket_connect_timeout=1"
-    CACHES = {"default": {"BACKEND": "formcenter.caches.InRedis", "LOCATION": REDIS_URL}}
-    HUEY |= {"huey_class": "formcenter.queues.InRedis", "url": REDIS_URL}
+    CACHES = {"default": {"BACKEND": "formcenter.backends.cache.InRedis", "LOCATION": REDIS_URL}}
+    HUEY |= {"huey_class": "formcenter.backends.queue.InRedis", "url": REDIS_URL}
 else:
     CACHES = {
         "default": {
-            "BACKEND": "formcenter.caches.InFiles",
+            "BACKEND": "formcenter.backends.cache.InFiles",
             "LOCATION": str(DATA_DIR / "cache"),
             "OPTIONS": {"MAX_ENTRIES": 1000},
         }
     }
-    HUEY |= {"huey_class": "formcenter.queues.InFile", "filename": str(DATA_DIR / "queue.sqlite3")}
+    HUEY |= {"huey_class": "formcenter.backends.queue.InFile", "filename": str(DATA_DIR / "queue.sqlite3")}
 
 MEDIA_ROOT = DATA_DIR / "uploads"
 STORAGES: dict[str, dict[str, object]] = {
-    "default": {"BACKEND": "formcenter.storage.folder.Folder"},
+    "default": {"BACKEND": "formcenter.backends.storage.folder.Folder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if S3_BUCKET := env.str("FORMCENTER_S3_BUCKET", ""):
@@ -178,7 +178,7 @@ if S3_BUCKET := env.str("FORMCENTER_S3_BUCKET", ""):
         if not env.str(needed, ""):
             raise SystemExit(f"FORMCENTER_S3_BUCKET needs {needed} too.")
     STORAGES["default"] = {
-        "BACKEND": "formcenter.storage.bucket.Bucket",
+        "BACKEND": "formcenter.backends.storage.bucket.Bucket",
         "OPTIONS": {
             "bucket_name": S3_BUCKET,
             "endpoint_url": env.str("FORMCENTER_S3_ENDPOINT", "") or None,
@@ -200,7 +200,7 @@ MAX_UPLOAD_SIZE = env.int("FORMCENTER_MAX_UPLOAD_MB", 50) * MB
 PERSON_RATE = env.int("FORMCENTER_PERSON_RATE", 6000)
 APP_RATE = env.int("FORMCENTER_APP_RATE", 12000)
 FILE_UPLOAD_HANDLERS = [
-    "formcenter.parsers.UploadLimit",
+    "formcenter.api.parsers.UploadLimit",
     "django.core.files.uploadhandler.MemoryFileUploadHandler",
     "django.core.files.uploadhandler.TemporaryFileUploadHandler",
 ]
@@ -247,14 +247,14 @@ DEFAULT_FROM_EMAIL = env.str("FORMCENTER_FROM_EMAIL", "form-center@localhost")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
-    "DEFAULT_PERMISSION_CLASSES": ["formcenter.api.DenyAll"],
-    "DEFAULT_PARSER_CLASSES": ["formcenter.parsers.StrictJSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["formcenter.envelope.EnvelopeRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "formcenter.api.OneFormat",
+    "DEFAULT_PERMISSION_CLASSES": ["formcenter.api.defaults.DenyAll"],
+    "DEFAULT_PARSER_CLASSES": ["formcenter.api.parsers.StrictJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["formcenter.api.envelope.EnvelopeRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "formcenter.api.defaults.OneFormat",
     "DEFAULT_SCHEMA_CLASS": "oapi.openapi.operations.OperationSchema",
     "DEFAULT_METADATA_CLASS": None,
     "URL_FORMAT_OVERRIDE": None,
-    "EXCEPTION_HANDLER": "formcenter.envelope.handle_exception",
+    "EXCEPTION_HANDLER": "formcenter.api.envelope.handle_exception",
 }
 SPECTACULAR_SETTINGS = {
     "DEFAULT_GENERATOR_CLASS": "oapi.openapi.generator.Generator",

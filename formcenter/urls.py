@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from formcenter import views
-from formcenter.operating.views import metrics
+from formcenter.monitoring.views import metrics
 
 urlpatterns = [
     path("health", views.HealthView.as_view()),

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from formcenter.envelope import RefusalResponse, failure
+from formcenter.api.envelope import RefusalResponse, failure
 from formcenter.errors import BadRequest, Crashed, Forbidden, NotFound, Refusal
 
 JSON_PATHS = ("/api/", "/oapi/", "/health")

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from formcenter.api.serializers import Serializer, parse
 from formcenter.errors import InvalidInput, Problem, refuse_any
-from formcenter.serializers import Serializer, parse
 from forms_app.conditions import show_if_problems
 from forms_app.dictionaries import dictionaries_of, dictionary_code
 from forms_app.fields.base import Field, FieldType, Spec, is_empty

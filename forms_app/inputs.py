@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from formcenter.serializers import Integer, Text
+from formcenter.api.serializers import Integer, Text
 
 CODE = "[A-Za-z0-9_-]+"
 

@@ -7,8 +7,8 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
+from formcenter.db.prepared import prepared
 from formcenter.errors import Conflict, NotFound
-from formcenter.prepared import prepared
 from forms_app.models import DEFAULT_APP_CODE, Form, FormStatus, FormVersion
 from identity.roles import PLATFORM
 

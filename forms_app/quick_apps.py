@@ -2,8 +2,8 @@
 
 from django.db.models import QuerySet
 
-from formcenter.transactions import retried_on_deadlock, writing
-from formcenter.upserts import upsert
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
 from forms_app.models import QuickApp
 from forms_app.permissions import Ability, require, require_may_change
 from forms_app.shadowing import as_seen_from

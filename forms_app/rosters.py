@@ -1,6 +1,6 @@
 from django.db.models import Q
 
-from formcenter.transactions import retried_on_deadlock, writing
+from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.models import Form
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
+from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, parse
 from formcenter.errors import PROBLEMS_IN_MESSAGE, InvalidInput, Problem, refuse_any
-from formcenter.serializers import Boolean, HexName, Integer, Serializer, parse
 from forms_app.form_settings import FormSettings, OncePer, Roster, read_settings, settings_of
 from forms_app.inputs import Count, Items
 from forms_app.limits import MAX_ROSTER

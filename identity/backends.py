@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib.auth.backends import BaseBackend
 from django.db.models import QuerySet
 
-from formcenter.prepared import prepared
+from formcenter.db.prepared import prepared
 from identity.models import Person
 
 

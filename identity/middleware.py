@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from formcenter.envelope import failure
+from formcenter.api.envelope import failure
 from identity.directory.memory import one_request
 from identity.session import LoginRequired, from_script
 

@@ -7,8 +7,8 @@ import requests
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from formcenter.operating.diagnosis import FOREIGN, Fault
-from formcenter.operating.probing import Probe
+from formcenter.monitoring.diagnosis import FOREIGN, Fault
+from formcenter.monitoring.probing import Probe
 from identity.directory import Directory, is_built_in
 from identity.login import cas
 from identity.outbound import platform_http

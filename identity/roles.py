@@ -5,7 +5,7 @@ import re
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from formcenter.serializers import MAX_ID
+from formcenter.api.serializers import MAX_ID
 
 PLATFORM = 0
 """The school id of the platform itself."""

@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from formcenter.prepared import prepared
+from formcenter.db.prepared import prepared
 
 
 class SessionStore(db.SessionStore):

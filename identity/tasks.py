@@ -7,8 +7,8 @@ from django_cas_ng.models import SessionTicket
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task
 
-from formcenter.transactions import writing
-from identity.batching import batches
+from formcenter.db.chunks import batches
+from formcenter.db.transactions import writing
 from identity.directory import is_built_in, mirror
 from identity.login.throttle import WINDOW
 from identity.models import PasswordTries, Person

@@ -7,7 +7,7 @@ from rest_framework.permissions import BasePermission, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from formcenter.serializers import Integer, Serializer, parse
+from formcenter.api.serializers import Integer, Serializer, parse
 from identity.authentication import SessionAuthentication
 from identity.viewer import Viewer
 

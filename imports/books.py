@@ -8,13 +8,13 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext, pgettext_lazy
 
-from formcenter.sheets.book import Batch, Book, Marked, Row, Sheet
-from formcenter.sheets.reading import Line
-from formcenter.sheets.tables import Table
+from formcenter.db.chunks import batches
 from identity.actions.records import SavedPerson
-from identity.batching import batches
 from imports.checking import SheetProblem
 from imports.kinds.base import Kind, in_every_language
+from spreadsheets.reading.pages import Line
+from spreadsheets.reading.tables import Table
+from spreadsheets.writing.book import Batch, Book, Marked, Row, Sheet
 
 PROBLEMS = pgettext_lazy("import column", "Import problems")
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from formcenter.db.chunks import batches
 from formcenter.errors import BadRequest
-from formcenter.sheets.cells import folded, is_blank
-from formcenter.sheets.reading import Line
-from formcenter.sheets.tables import Table
-from identity.batching import batches
 from imports.kinds.base import Kind, Row
 from imports.matching import Columns, letter, obstacles
+from spreadsheets.reading.cells import folded, is_blank
+from spreadsheets.reading.pages import Line
+from spreadsheets.reading.tables import Table
 
 ROWS_A_STEP = 500
 TOTALS = {"合计", "总计", "共计", "汇总", "total", "grandtotal"}

@@ -8,10 +8,10 @@ from typing import IO, Any
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter
 
-from formcenter.sheets.cells import folded
-from formcenter.sheets.reading import read_pages
-from formcenter.sheets.tables import Table, find_table
 from imports.kinds.base import Kind, Target
+from spreadsheets.reading.cells import folded
+from spreadsheets.reading.pages import read_pages
+from spreadsheets.reading.tables import Table, find_table
 
 Columns = Sequence[str | None]
 """The key of each column's target, from column A on; None for one that is not read."""

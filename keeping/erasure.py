@@ -12,8 +12,8 @@ from answers.erasing import Traces, forget_who_acted, in_answers, ledgers_in
 from answers.models import Upload
 from answers.uploads import give_up
 from events.erasing import forget_reminding
+from formcenter.db.transactions import writing
 from formcenter.errors import BadRequest, Conflict, NotFound
-from formcenter.transactions import writing
 from forms_app.permissions import Ability, require
 from forms_app.rosters import strike_from_rosters
 from identity import audit

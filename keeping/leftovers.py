@@ -11,7 +11,7 @@ from django.core.cache.backends.filebased import FileBasedCache
 from django.db import connection
 
 from answers.uploads import sweep_unattached
-from formcenter.transactions import writers_turn
+from formcenter.db.transactions import writers_turn
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from answers.erasing import erase_before, ledgers_in
 from answers.models import Draft, Ledger
 from answers.periods import start_of
 from events.models import Reminder
-from formcenter.transactions import writing
+from formcenter.db.transactions import writing
 from forms_app.form_settings import settings_of
 from forms_app.models import Form
 from identity import audit

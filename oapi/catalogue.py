@@ -6,7 +6,7 @@ from django.db.models import F, QuerySet
 from django_filters import CharFilter, FilterSet
 
 from access.decisions import readable_forms
-from formcenter.paging import NumberedPage
+from formcenter.api.paging import NumberedPage
 from forms_app.keywords import mentioning
 from forms_app.lookup import current_versions
 from forms_app.models import Form, FormStatus, FormVersion

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from answers.scoped import MAX_PAGE_SIZE, PAGE_SIZE
-from formcenter.paging import PageQuerySerializer
-from formcenter.serializers import HexName, Integer, Serializer, Text
+from formcenter.api.paging import PageQuerySerializer
+from formcenter.api.serializers import HexName, Integer, Serializer, Text
 from forms_app.models import DEFAULT_APP_CODE, Audience
 
 MAX_NAME_LENGTH = 200

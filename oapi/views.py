@@ -13,7 +13,7 @@ from answers.api.serializers import CursorSerializer, DetailSerializer, FeedSeri
 from answers.files import file_response, uploads_in
 from answers.refusals import FileNotFound
 from answers.scoped import ScopedAnswers
-from formcenter.serializers import Serializer, parse
+from formcenter.api.serializers import Serializer, parse
 from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.lookup import require_published
 from forms_app.schema import served_schema

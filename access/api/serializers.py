@@ -1,7 +1,7 @@
 from rest_framework.serializers import IntegerField
 
 from access.registry import APP_KEY_LENGTH
-from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text
+from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 
 
 class FormQuerySerializer(Serializer):

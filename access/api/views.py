@@ -14,7 +14,7 @@ from access.api.serializers import (
 )
 from access.grants import grant_access, grants_of, revoke_access
 from access.owners import owner_of, set_owner
-from formcenter.serializers import parse
+from formcenter.api.serializers import parse
 from identity.views import AdminView, IsSchoolAdmin
 
 

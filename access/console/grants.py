@@ -11,7 +11,7 @@ from access.console.base import FormRowsAdmin
 from access.console.forms import FormAndAppForm
 from access.grants import grant_access, revoke_access, visible_grants
 from access.models import Grant
-from formcenter.serializers import MAX_ID
+from formcenter.api.serializers import MAX_ID
 from identity.console.base import EditableAdmin
 from identity.console.forms import ActionForm
 from identity.roles import PLATFORM

@@ -12,11 +12,11 @@ from answers.mentions import may_name_people, without_people
 from answers.models import Draft, Upload
 from answers.permissions import Filler
 from answers.uploads import KEPT_UNATTACHED, give_up
+from formcenter.api.hex_ids import HEX_NAME
+from formcenter.db.prepared import prepared
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
 from formcenter.errors import Conflict, refuse_any
-from formcenter.names import HEX_NAME
-from formcenter.prepared import prepared
-from formcenter.transactions import retried_on_deadlock, writing
-from formcenter.upserts import upsert
 from forms_app.lookup import require_published
 from forms_app.models import Form
 from forms_app.schema import schema_of

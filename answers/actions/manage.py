@@ -14,8 +14,8 @@ from answers.masking import masks_for
 from answers.models import Answer, Status
 from answers.permissions import Action, require_action, require_unsigned
 from answers.scoped import VisibleAnswer, visible_answer
+from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal, StaleRevision
-from formcenter.transactions import retried_on_deadlock
 from forms_app.permissions import Ability
 from forms_app.schema import schema_of, sensitive_keys
 from identity import audit

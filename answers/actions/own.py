@@ -13,8 +13,8 @@ from answers.ledger import locked_answer
 from answers.models import Answer, Status
 from answers.permissions import Filler, Relations, require_submitter
 from answers.scoped import own_answer
+from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
-from formcenter.transactions import retried_on_deadlock
 from forms_app.form_settings import settings_of
 from forms_app.models import Form
 from identity.viewer import Viewer

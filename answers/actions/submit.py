@@ -20,8 +20,8 @@ from answers.permissions import Filler
 from answers.scoped import answer_requested, ledger_of
 from answers.shared_commit import Entry, LedgerKey, admit_and_store
 from answers.subjects import SubjectClass, class_of
+from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
-from formcenter.transactions import retried_on_deadlock
 from forms_app.lookup import FormRef, find_form, require_published
 from forms_app.models import Form
 from forms_app.schema import schema_of

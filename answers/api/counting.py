@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from answers.api.serializers import QuerySerializer, ScopesField, answers_asked
 from answers.report import report
 from answers.statistics import statistics
-from formcenter.serializers import Boolean, Integer, Serializer, Text, parse
+from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.fields.base import Chart
 from forms_app.permissions import Ability

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from answers.actions.drafts import discard_draft, draft_of, save_draft
 from answers.api.serializers import FormRefSerializer
-from formcenter.serializers import Integer, Serializer, parse
+from formcenter.api.serializers import Integer, Serializer, parse
 from forms_app.lookup import find_form
 from identity.views import PersonView
 

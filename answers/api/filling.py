@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from answers.actions.submit import Submission, submit
 from answers.api.serializers import FormRefSerializer, NamedSerializer, SettingsSerializer
 from answers.filling import filling_of, todo
-from formcenter.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.lookup import find_form
 from forms_app.schema import served_schema

@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from answers.api.serializers import FormRefSerializer, ScopesField, SettingsSerializer
 from answers.readers import disclosure_of
 from answers.scoped import ScopedAnswers
-from formcenter.paging import PageQuerySerializer, numbered_page
-from formcenter.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.paging import PageQuerySerializer, numbered_page
+from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.api.serializers import AbilitiesField, ServedSchemaSerializer
 from forms_app.form_settings import settings_of

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from answers.actions.manage import delete_answer, edit_answer, for_each, restore_answer, set_status
 from answers.api.serializers import ChangeSerializer, EditSerializer
 from answers.models import Status
-from formcenter.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.permissions import Ability
 

@@ -18,7 +18,7 @@ from answers.api.serializers import (
 from answers.items import Item
 from answers.permissions import Relations
 from answers.scoped import own_answer, own_page, shown_item
-from formcenter.serializers import HexName, Text, parse
+from formcenter.api.serializers import HexName, Text, parse
 from forms_app.lookup import form_by_uuid
 from identity.views import PersonView
 

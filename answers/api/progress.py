@@ -9,8 +9,8 @@ from answers.api.filling import ObstacleSerializer
 from answers.api.serializers import FormRefSerializer, ScopesField
 from answers.periods import neighbours
 from answers.progress import Collection, by_school, missing_people
-from formcenter.paging import PageQuerySerializer
-from formcenter.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.paging import PageQuerySerializer
+from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.form_settings import settings_of
 from forms_app.lookup import find_form

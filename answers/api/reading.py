@@ -24,7 +24,7 @@ from answers.items import Item
 from answers.models import EventType
 from answers.permissions import Action, actions_on
 from answers.scoped import VisibleAnswer, visible_answer
-from formcenter.serializers import Boolean, Integer, Serializer, Text, parse
+from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.fields.terms import Operator
 from forms_app.lookup import find_form

@@ -9,7 +9,7 @@ from answers.criteria import MAX_FILTERS, Criteria
 from answers.models import EventType, Status
 from answers.scope import Scope
 from answers.scoped import MAX_PAGE_SIZE, PAGE_SIZE, ScopedAnswers
-from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text
+from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 from forms_app.fields.terms import Filter, Operator
 from forms_app.form_settings import OncePer
 from forms_app.lookup import FormRef, find_form

@@ -15,10 +15,8 @@ from answers.items import Item
 from answers.permissions import with_visible_number
 from answers.scoped import ScopedAnswers, schools_answering
 from answers.subjects import with_numbers
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import InvalidInput, Problem, refuse_any
-from formcenter.sheets.downloads import Download, SheetFormat, sheet_download
-from formcenter.sheets.file_names import safe_name
-from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.lookup import FormRef, find_form, require_ever_published
 from forms_app.models import Form
 from forms_app.permissions import Ability, require, rights_on
@@ -26,6 +24,8 @@ from forms_app.schema import schema_of, sensitive_keys
 from identity import audit
 from identity.roles import PLATFORM
 from identity.viewer import Viewer
+from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
+from spreadsheets.writing.file_names import safe_name
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from answers.export.cells import Items, cells_of, values_of
 from answers.export.columns import Column
 from answers.export.rows import answer_book
 from answers.items import Item
-from formcenter.sheets.book import Link, Row
-from formcenter.sheets.file_names import Paths, safe_name, split_extension
-from formcenter.sheets.xlsx import xlsx_chunks
-from formcenter.sheets.zip_stream import ZipStream, chunks_of
 from forms_app.fields.base import Attachment, Cell, is_empty
+from spreadsheets.writing.book import Link, Row
+from spreadsheets.writing.file_names import Paths, safe_name, split_extension
+from spreadsheets.writing.xlsx import xlsx_chunks
+from spreadsheets.writing.zip_stream import ZipStream, chunks_of
 
 PART_BYTES = 66
 """For each part of a name, so that a long one cannot push the others out."""

@@ -8,8 +8,8 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import pgettext_lazy
 
-from formcenter.sheets.cells import folded
 from forms_app.fields.base import Field
+from spreadsheets.reading.cells import folded
 
 
 class Fact(StrEnum):

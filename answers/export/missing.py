@@ -9,12 +9,12 @@ from answers.export.actions import dated_name, exportable_form, in_schools, log_
 from answers.export.headings import Fact
 from answers.periods import period_named
 from answers.progress import missing_people
-from formcenter.sheets.book import Batch, Book, Sheet
-from formcenter.sheets.downloads import Download, SheetFormat, sheet_download
 from forms_app.form_settings import settings_of
 from forms_app.lookup import FormRef
 from identity.models import School
 from identity.viewer import Viewer
+from spreadsheets.writing.book import Batch, Book, Sheet
+from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
 
 
 def export_missing(

@@ -9,12 +9,12 @@ from answers.export.actions import dated_name, log_export, narrowing
 from answers.export.headings import Fact, field_headings
 from answers.report import FieldReport, Report, report
 from answers.scoped import ScopedAnswers
-from formcenter.sheets.book import Book, Row, Sheet
-from formcenter.sheets.downloads import Download, SheetFormat, sheet_download
 from forms_app.fields.base import Cell
 from forms_app.lookup import FormRef, find_form
 from forms_app.schema import fields_ever
 from identity.viewer import Viewer
+from spreadsheets.writing.book import Book, Row, Sheet
+from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
 
 
 def export_report(viewer: Viewer, form: FormRef, criteria: Criteria, sheet_format: SheetFormat) -> Download:

@@ -11,8 +11,8 @@ from answers.export.cells import Items, cells_of, value_cells, values_of
 from answers.export.columns import Column
 from answers.export.headings import Fact, field_headings
 from answers.items import Item
-from formcenter.sheets.book import Batch, Book, Row, Sheet
 from forms_app.fields.base import is_empty
+from spreadsheets.writing.book import Batch, Book, Row, Sheet
 
 CellSource = Callable[[Column, Items], Row]
 """Gives a column's cells."""

@@ -5,8 +5,8 @@ from rest_framework import serializers
 from answers.api.progress import PeriodQuerySerializer
 from answers.api.serializers import QuerySerializer, RevealSerializer
 from answers.export.actions import Wanted
-from formcenter.serializers import Boolean, HexName, Serializer, Text
-from formcenter.sheets.downloads import SheetFormat
+from formcenter.api.serializers import Boolean, HexName, Serializer, Text
+from spreadsheets.writing.downloads import SheetFormat
 
 MAX_KEYS = 5000
 MAX_NAME_PARTS = 3

@@ -18,11 +18,11 @@ from answers.export.serializers import (
     MissingExportSerializer,
     ReportExportSerializer,
 )
-from formcenter.parsers import read_json
-from formcenter.serializers import Serializer, parse
-from formcenter.sheets import xlsx
+from formcenter.api.parsers import read_json
+from formcenter.api.serializers import Serializer, parse
 from forms_app.api.base import PolicyView
 from forms_app.permissions import Ability
+from spreadsheets.writing import xlsx
 
 A_SHEET = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY, (200, "text/csv"): OpenApiTypes.BINARY}
 

@@ -7,7 +7,7 @@ from access.models import Grant
 from benchmarks import survey
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure, repeated
-from formcenter.transactions import writing
+from formcenter.db.transactions import writing
 from forms_app.keywords import search_text
 from forms_app.models import Form, FormStatus, FormVersion
 

@@ -12,8 +12,8 @@ from python_calamine import CalamineWorkbook
 from benchmarks import survey
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure, seconds
-from formcenter.sheets.book import Book, Sheet
-from formcenter.sheets.xlsx import xlsx_chunks
+from spreadsheets.writing.book import Book, Sheet
+from spreadsheets.writing.xlsx import xlsx_chunks
 
 SIZES = {"few": 10_000, "answers": 20_000, "many": 1_000_000}
 ROUNDS = 3

@@ -11,10 +11,10 @@ from benchmarks import survey
 from benchmarks.bench import Bench
 from benchmarks.callers import data_of
 from benchmarks.figures import Figure, repeated, seconds, together
-from formcenter.sheets.book import Book, Sheet
-from formcenter.sheets.xlsx import xlsx_chunks
+from formcenter.db.chunks import batches
 from forms_app.fields.registry import build_field
-from identity.batching import batches
+from spreadsheets.writing.book import Book, Sheet
+from spreadsheets.writing.xlsx import xlsx_chunks
 
 SIZES = {"rows": 100_000, "submits": 1500}
 CONNECTIONS = 16

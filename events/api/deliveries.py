@@ -9,8 +9,8 @@ from events.deliveries import MAX_REPLAY, replay, visible_deliveries
 from events.endpoints import set_endpoint
 from events.models import Medium, State
 from events.models.receivers import SECRET_LENGTH, URL_LENGTH
-from formcenter.paging import PageQuerySerializer, numbered_page
-from formcenter.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.paging import PageQuerySerializer, numbered_page
+from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from identity.views import AdminView, IsSchoolAdmin, IsSuperAdmin
 
 

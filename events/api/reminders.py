@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from answers.api.serializers import FormRefSerializer
 from events.reminders.rounds import remind
 from events.reminders.standing import notices_for
-from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.lookup import find_form
 from forms_app.permissions import Ability

@@ -11,7 +11,7 @@ from django.conf import settings
 from events.channels.base import NoReply, Trouble, trouble_of
 from events.hosts import address_problems
 from formcenter.backends.http import DeadlineSession
-from formcenter.operating.errors import chain_of
+from formcenter.monitoring.exceptions import chain_of
 
 MAX_REPLY_SIZE = 4096
 HEADERS = {"Content-Type": "application/json; charset=utf-8", "User-Agent": "FormCenter"}

@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef
 from answers.progress import Collection
 from events.models import Campaign, Delivery, Medium, Reminder, State
 from events.reminders.standing import standing_reminders
-from formcenter.transactions import writing
+from formcenter.db.transactions import writing
 from forms_app.lookup import anonymous_forms
 
 

@@ -16,8 +16,8 @@ from events.reminders.mailboxes import mailboxes_for
 from events.reminders.standing import require_collecting
 from events.reminders.wording import robot_text
 from events.streams import email_stream, enqueue, key_for, robot_stream
-from formcenter.transactions import retried_on_deadlock, writing
-from formcenter.upserts import upsert
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
 from forms_app.models import Form
 from forms_app.permissions import Ability
 from identity import audit

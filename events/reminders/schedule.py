@@ -10,7 +10,7 @@ from answers.progress import Collection
 from events.models import Campaign
 from events.reminders.rounds import hold_round, locked_campaign
 from events.reminders.standing import is_collecting, period_start
-from formcenter.transactions import retried_on_deadlock, writing
+from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.form_settings import settings_of
 from forms_app.models import Form, FormStatus
 from identity.models import School

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet, Value
 from django.utils import timezone
 
 from events.models import State, Stream
-from formcenter.transactions import writing
+from formcenter.db.transactions import writing
 
 
 def due_streams() -> QuerySet[Stream]:

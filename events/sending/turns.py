@@ -14,8 +14,8 @@ from events.channels.reminding import EmailChannel, RobotChannel
 from events.channels.webhook import WebhookChannel
 from events.models import Delivery, Medium, State
 from events.sending.lease import Lease
-from formcenter.prepared import prepared
-from formcenter.transactions import lone_write, writing
+from formcenter.db.prepared import prepared
+from formcenter.db.transactions import lone_write, writing
 
 logger = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from formcenter.api.serializers import Serializer, parse
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, StaleRevision, refuse_any
-from formcenter.serializers import Serializer, parse
-from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.actions.drafting import refusing_a_taken_code
 from forms_app.fields.base import Spec
 from forms_app.fields.options import OptionList, repeated_values

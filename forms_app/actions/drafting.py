@@ -11,8 +11,8 @@ from django.db import IntegrityError
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, InvalidInput, Problem, StaleRevision, refuse_any
-from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.actions.sharing import NewShare, share_problems, store_shares
 from forms_app.authoring import form_for, locked, visible_form
 from forms_app.dictionaries import codes_used, dictionaries_used

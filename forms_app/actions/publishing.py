@@ -5,8 +5,8 @@ from uuid import UUID
 
 from django.db import transaction
 
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import StaleRevision, refuse_any
-from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.actions.drafting import refusing_a_taken_code
 from forms_app.authoring import binned_form, form_for, locked, own_form
 from forms_app.form_settings import defaults_for, settings_of

@@ -7,8 +7,8 @@ from zlib import crc32
 
 from django.utils.translation import gettext as _
 
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Problem, StaleRevision, refuse_any
-from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.authoring import form_for, locked
 from forms_app.fields.base import repeats
 from forms_app.models import Access, Form, Share

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from uuid import UUID
 
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import InvalidInput, Problem, refuse_any
-from formcenter.transactions import retried_on_deadlock, writing
 from forms_app.actions.dictionaries import create_dictionary
 from forms_app.actions.drafting import (
     NO_OPTIONS,

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text
+from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 from forms_app.api.base import PolicyView
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer

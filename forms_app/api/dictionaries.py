@@ -4,8 +4,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text, parse
 from formcenter.errors import InvalidInput, Problem
-from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text, parse
 from forms_app.actions.dictionaries import change_dictionary, create_dictionary, delete_dictionary
 from forms_app.api.base import PolicyView
 from forms_app.api.filters import KeywordFilter

@@ -5,8 +5,8 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.paging import numbered_page
-from formcenter.serializers import NoBodySerializer, parse
+from formcenter.api.paging import numbered_page
+from formcenter.api.serializers import NoBodySerializer, parse
 from forms_app.actions.drafting import Definition, FormOptions, change_form, copy_form, create_form
 from forms_app.actions.publishing import delete_form, disable_form, enable_form, publish_form, restore_form
 from forms_app.api.base import PolicyView

@@ -2,7 +2,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.serializers import Boolean, Integer, Serializer, parse
+from formcenter.api.serializers import Boolean, Integer, Serializer, parse
 from forms_app.api.base import PolicyView
 from forms_app.inputs import Code, Name, Prose
 from forms_app.permissions import Ability

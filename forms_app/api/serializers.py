@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from formcenter.paging import PageQuerySerializer
-from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text
+from formcenter.api.paging import PageQuerySerializer
+from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 from forms_app.actions.sharing import NewShare
 from forms_app.inputs import Code, Items, Json, Name, Prose
 from forms_app.limits import MAX_ROSTER, MAX_SHARES

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.serializers import Integer, Serializer, parse
+from formcenter.api.serializers import Integer, Serializer, parse
 from forms_app.actions.sharing import revision_of, share_form
 from forms_app.api.base import PolicyView
 from forms_app.api.serializers import Shares

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.serializers import Integer, Serializer, Text, parse
+from formcenter.api.serializers import Integer, Serializer, Text, parse
 from forms_app.actions.drafting import Definition, FormOptions
 from forms_app.actions.transfer import Arrival, Package, PackedDictionary, export_form, import_form
 from forms_app.api.forms import AuthorView

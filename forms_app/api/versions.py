@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.serializers import Boolean, Integer, Serializer, Text, parse
+from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.authoring import visible_form

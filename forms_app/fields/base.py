@@ -12,9 +12,9 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem, refuse_any
-from formcenter.sheets.cells import BadCell, is_blank
 from forms_app.fields.spec import BlockSpec, Comparison, FieldSpec
 from forms_app.fields.terms import AnyOf, Bucket, Filter, Match, Operator, Term
+from spreadsheets.reading.cells import BadCell, is_blank
 
 Cell = str | int | float | date | datetime | time | None
 Spec = Mapping[str, Any]

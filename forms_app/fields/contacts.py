@@ -11,9 +11,9 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
-from formcenter.sheets.cells import as_text
 from forms_app.fields.base import MASK
 from forms_app.fields.text import TextualField
+from spreadsheets.reading.cells import as_text
 
 
 class FormattedField(TextualField):

@@ -7,8 +7,8 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from formcenter.api.hex_ids import HEX_NAME
 from formcenter.errors import Problem
-from formcenter.names import HEX_NAME
 from forms_app.fields.base import Attachment, Field, SpecType, StoredFile, list_problems, repeats
 from forms_app.fields.joined import join_names
 from forms_app.fields.spec import FieldSpec

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
-from formcenter.sheets.cells import BadCell, shown
+from spreadsheets.reading.cells import BadCell, shown
 
 SEPARATOR = "、"
 

@@ -10,9 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
-from formcenter.sheets.cells import as_date, as_datetime, as_time
 from forms_app.fields.ordered import OrderedField
 from forms_app.fields.terms import Bucket, Filter, Match
+from spreadsheets.reading.cells import as_date, as_datetime, as_time
 
 DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 TODAY = "today"

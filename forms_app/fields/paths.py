@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from formcenter.errors import Problem
-from formcenter.sheets.cells import BadCell, shown
 from forms_app.fields.base import Spec
 from forms_app.fields.joined import join_names
 from forms_app.fields.options import OptionField, OptionList, OptionsOrDictionary, OptionSpec, repeated_values
 from forms_app.fields.spec import FieldSpec
 from forms_app.fields.terms import TERM_LENGTH
 from forms_app.limits import MAX_OPTIONS
+from spreadsheets.reading.cells import BadCell, shown
 
 SLASH = "/"
 MAX_LEVELS = 5

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from formcenter.serializers import Boolean, Serializer, Text
+from formcenter.api.serializers import Boolean, Serializer, Text
 from forms_app.inputs import Items, Json, Key, Name, Prose
 from forms_app.limits import MAX_CONDITIONS
 

@@ -5,10 +5,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from formcenter.errors import Problem
-from formcenter.sheets.cells import as_bool
 from forms_app.fields.base import Chart, Field, Option
 from forms_app.fields.spec import Comparison
 from forms_app.fields.terms import Bucket, Operator, Term
+from spreadsheets.reading.cells import as_bool
 
 
 class SwitchField(Field):

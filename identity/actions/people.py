@@ -4,15 +4,15 @@ from collections.abc import Collection, Sequence
 
 from django.utils.translation import gettext as _
 
+from formcenter.api.serializers import MAX_ID
+from formcenter.db.chunks import BATCH, batches, delete_in
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Forbidden, NotFound
-from formcenter.serializers import MAX_ID
-from formcenter.transactions import retried_on_deadlock, writing
 from identity import audit
 from identity.actions.plan import ATTRIBUTES, Plan, kept_by_super_admin, named_in, own_access
 from identity.actions.records import InvalidRecords, PersonRecord, RecordProblem, SavedPerson, tidied
 from identity.actions.register import Entry, elsewhere_than, keeps, kept_school, read_register
 from identity.actions.store import LoginNames, Store
-from identity.batching import BATCH, batches, delete_in
 from identity.directory import is_built_in, mirror
 from identity.grades import tells_year
 from identity.login import throttle

@@ -9,9 +9,9 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
 from formcenter.errors import Conflict, InvalidInput, NotFound, Problem, refuse_any
-from formcenter.transactions import retried_on_deadlock, writing
-from formcenter.upserts import upsert
 from identity import audit
 from identity.actions.people import require_built_in
 from identity.actions.plan import own_access

@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
+from formcenter.api.serializers import MAX_ID
 from formcenter.errors import InvalidInput, Problem
-from formcenter.serializers import MAX_ID
 from identity.grades import usual_spelling
 from identity.models.classes import CLASS_NAME_LENGTH
 from identity.models.people import NAME_LENGTH, NUMBER_LENGTH

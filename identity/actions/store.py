@@ -5,9 +5,9 @@ from itertools import count
 
 from django.db.models import Model
 
+from formcenter.db.chunks import BATCH, batches, delete_in
 from identity.actions.plan import ATTRIBUTES, OF_CLASSES, Change
 from identity.actions.records import PersonKey, SavedPerson, plain_label
-from identity.batching import BATCH, batches, delete_in
 from identity.grades import grade_in
 from identity.login.modes import uses_passwords
 from identity.login.passwords import give_first_password, plain_login_name

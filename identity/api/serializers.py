@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from formcenter.serializers import Boolean, Integer, Serializer, Text
+from formcenter.api.serializers import Boolean, Integer, Serializer, Text
 from identity.models.people import NAME_LENGTH
 from identity.roles import Module
 

@@ -3,7 +3,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.serializers import parse
+from formcenter.api.serializers import parse
 from identity.api.serializers import (
     MeSerializer,
     PeopleQuerySerializer,

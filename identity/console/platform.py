@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from formcenter.serializers import MAX_ID
+from formcenter.api.serializers import MAX_ID
 from identity.actions.platform import (
     add_school,
     dismiss_super_admins,

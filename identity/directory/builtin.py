@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from formcenter.prepared import prepared
+from formcenter.db.prepared import prepared
 from identity.directory.base import Directory, Profile, Rights
 from identity.models import Membership, Person, RegisteredApp
 from identity.roles import Module

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from formcenter.transactions import retried_on_deadlock, writing
-from identity.batching import batches
+from formcenter.db.chunks import batches
+from formcenter.db.transactions import retried_on_deadlock, writing
 from identity.directory.base import Directory, Profile, Rights
 from identity.directory.builtin import stored_profiles
 from identity.models import Membership, MembershipRole, Person, School

@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 from django_cas_ng.models import SessionTicket
 from django_cas_ng.utils import get_cas_client
 
-from formcenter.addresses import public_url
+from formcenter.api.public_urls import public_url
+from formcenter.db.transactions import writing
 from formcenter.errors import BadRequest, Unavailable
-from formcenter.transactions import writing
 from identity.login.destination import HOME, leading_to, next_path
 from identity.outbound import platform_http
 

@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import TooFast
-from formcenter.transactions import retried_on_deadlock, writing
 from identity.models import PasswordTries
 
 MAX_TRIES = 10

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods
 
-from formcenter.envelope import RefusalResponse
+from formcenter.api.envelope import RefusalResponse
+from formcenter.db.transactions import writing
 from formcenter.errors import NotFound, TooFast, Unavailable
-from formcenter.transactions import writing
 from identity.login import cas, throttle
 from identity.login.destination import leading_to, next_path
 from identity.login.forms import LoginForm, PasswordForm

@@ -3,14 +3,14 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 from formcenter.errors import Refusal
-from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text
-from formcenter.sheets.downloads import SheetFormat
-from formcenter.sheets.limits import MAX_COLUMNS
 from imports.jobs.access import kind_of
 from imports.kinds.registry import KINDS
 from imports.matching import letter, obstacles
 from imports.models import Import, State
+from spreadsheets.reading.limits import MAX_COLUMNS
+from spreadsheets.writing.downloads import SheetFormat
 
 
 class IntoSerializer(Serializer):

@@ -8,8 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from answers.export.views import A_SHEET
-from formcenter.serializers import NoBodySerializer, parse
-from formcenter.sheets import xlsx
+from formcenter.api.serializers import NoBodySerializer, parse
 from identity.views import AdminView
 from imports.api.serializers import (
     ImportMatchSerializer,
@@ -22,6 +21,7 @@ from imports.api.serializers import (
 from imports.jobs import actions, results
 from imports.jobs.access import own_import, own_imports
 from imports.models import Import
+from spreadsheets.writing import xlsx
 
 A_WORKBOOK = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY}
 LISTED = 50

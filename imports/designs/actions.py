@@ -10,8 +10,6 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Problem
-from formcenter.sheets.reading import read_pages
-from formcenter.sheets.tables import find_table
 from forms_app.actions.drafting import Definition, require_may_create
 from forms_app.drafts import checked_groups
 from forms_app.models import Audience
@@ -19,6 +17,8 @@ from identity.viewer import Viewer
 from imports.designs.proposal import Proposal, shortened
 from imports.designs.table import propose_from_table
 from imports.designs.xlsform.workbook import is_xlsform, propose_from_xlsform
+from spreadsheets.reading.pages import read_pages
+from spreadsheets.reading.tables import find_table
 
 NAME_LENGTH, CODE_LENGTH = 200, 49
 

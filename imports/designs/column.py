@@ -13,13 +13,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from formcenter.sheets.cells import BadCell, as_text, folded, is_blank, shown
 from forms_app.fields.options import PIECE
 from forms_app.fields.registry import build_field
 from forms_app.fields.terms import TERM_LENGTH
 from forms_app.fields.text import TextareaField
 from forms_app.limits import MAX_TEXT_LENGTH
 from imports.designs.proposal import MOST_BUTTONS
+from spreadsheets.reading.cells import BadCell, as_text, folded, is_blank, shown
 
 Settings = dict[str, Any]
 

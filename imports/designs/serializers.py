@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from formcenter.serializers import Integer, Serializer, Text
+from formcenter.api.serializers import Integer, Serializer, Text
 from forms_app.api.serializers import (
     Audiences,
     FormOptionsSerializer,

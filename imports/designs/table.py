@@ -9,12 +9,12 @@ from openpyxl.utils import get_column_letter
 
 from answers.export.headings import Fact, fact_headings
 from formcenter.errors import InvalidInput, Problem, refuse_any
-from formcenter.sheets.cells import folded, shown
-from formcenter.sheets.tables import Table
 from forms_app.drafts import refuse_oversized
 from imports.designs.column import TYPES, Column
 from imports.designs.keys import Keys
 from imports.designs.proposal import LABEL_LENGTH, Proposal, ProposedColumn, Remarks, shortened
+from spreadsheets.reading.cells import folded, shown
+from spreadsheets.reading.tables import Table
 
 SAMPLES = 3
 MARKED_REQUIRED = re.compile(r"^[*＊]|[*＊]$|[(（](必填|required)[)）]$", re.IGNORECASE)

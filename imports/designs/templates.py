@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from django.utils.translation import pgettext
 
-from formcenter.sheets.book import Book, Row, Sheet
-from formcenter.sheets.downloads import Download, sheet_download
+from spreadsheets.writing.book import Book, Row, Sheet
+from spreadsheets.writing.downloads import Download, sheet_download
 
 
 class Source(StrEnum):

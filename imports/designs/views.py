@@ -5,8 +5,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.serializers import parse
-from formcenter.sheets import xlsx
+from formcenter.api.serializers import parse
 from forms_app.actions.drafting import FormOptions, create_form
 from forms_app.api.forms import AuthorView
 from forms_app.permissions import rights_on
@@ -19,6 +18,7 @@ from imports.designs.serializers import (
     ProposalSerializer,
 )
 from imports.designs.templates import template
+from spreadsheets.writing import xlsx
 
 
 class FormTemplateView(AuthorView):

@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from formcenter.db.transactions import writing
 from formcenter.errors import Forbidden, NotFound
-from formcenter.transactions import writing
 from identity.viewer import Viewer
 from imports.kinds.base import Kind
 from imports.kinds.registry import KINDS

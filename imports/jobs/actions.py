@@ -11,9 +11,8 @@ from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from formcenter.db.transactions import lone_write, retried_on_deadlock, writing
 from formcenter.errors import Conflict, InvalidInput, Problem, Unavailable
-from formcenter.sheets.cells import is_blank, shown
-from formcenter.transactions import lone_write, retried_on_deadlock, writing
 from identity.viewer import Viewer
 from imports.checking import require_matched
 from imports.jobs.access import KEPT, delete_files, kind_of, opened, own_import
@@ -22,6 +21,7 @@ from imports.kinds.registry import KINDS
 from imports.matching import matched, read_table
 from imports.models import RUNNING, Import, State
 from imports.tasks import run_imports
+from spreadsheets.reading.cells import is_blank, shown
 
 SAMPLES, SAMPLED_ROWS = 3, 100
 AT_REST = ~Q(state__in=[*RUNNING, State.DONE])

@@ -7,18 +7,18 @@ from uuid import UUID
 from django.http import FileResponse
 from django.utils.translation import gettext as _
 
+from formcenter.db.chunks import batches
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict
-from formcenter.sheets import xlsx
-from formcenter.sheets.downloads import Download, SheetFormat, sheet_download
-from formcenter.sheets.file_names import safe_name
-from formcenter.transactions import retried_on_deadlock, writing
 from identity.actions.people import reset_unused_passwords
-from identity.batching import batches
 from identity.viewer import Viewer
 from imports.books import password_book, template_book
 from imports.jobs.access import opened, own_import
 from imports.kinds.registry import KINDS
 from imports.models import RUNNING, Import
+from spreadsheets.writing import xlsx
+from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
+from spreadsheets.writing.file_names import safe_name
 
 
 def template(viewer: Viewer, kind: str, sheet_format: SheetFormat, target: str = "") -> Download:

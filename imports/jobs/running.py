@@ -15,11 +15,9 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from formcenter.db.chunks import batches
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Refusal, Unavailable
-from formcenter.sheets.book import Book
-from formcenter.sheets.xlsx import xlsx_chunks
-from formcenter.transactions import retried_on_deadlock, writing
-from identity.batching import batches
 from identity.directory.memory import one_request
 from identity.viewer import viewer_for
 from imports.books import marked_book
@@ -29,6 +27,8 @@ from imports.kinds.base import Kind
 from imports.matching import read_table
 from imports.models import RUNNING, Import, State
 from imports.pacing import paced
+from spreadsheets.writing.book import Book
+from spreadsheets.writing.xlsx import xlsx_chunks
 
 LEASE = timedelta(minutes=2)
 MOST_TRIES = 5

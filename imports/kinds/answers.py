@@ -20,22 +20,22 @@ from answers.ledger import NewAnswer
 from answers.periods import period_of
 from answers.permissions import Filler
 from answers.scoped import requests_stored
+from formcenter.api.serializers import HexName, Serializer, parse
+from formcenter.db.chunks import batches
+from formcenter.db.transactions import writing
 from formcenter.errors import Conflict, InvalidInput, Refusal, Unavailable
-from formcenter.serializers import HexName, Serializer, parse
-from formcenter.sheets.cells import BadCell
-from formcenter.transactions import writing
 from forms_app.fields.base import MASK, Field
 from forms_app.form_settings import settings_of
 from forms_app.lookup import form_by_uuid
 from forms_app.permissions import Ability, may, require, rights_on
 from forms_app.schema import schema_of
 from identity import audit
-from identity.batching import batches
 from identity.directory.memory import one_request
 from identity.viewer import Viewer
 from imports.kinds.answer_columns import TELLING_APART, always_required, answer_targets
 from imports.kinds.base import Checked, Fault, Kind, Row, Written
 from imports.kinds.subjects import Subjects, subject_column
+from spreadsheets.reading.cells import BadCell
 
 SPELLINGS_KEPT = 4096
 _field_key = re.compile(r"values\.([^.\[]+)").match

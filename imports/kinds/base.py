@@ -9,9 +9,9 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from formcenter.sheets.cells import BadCell, is_blank
 from identity.actions.records import SavedPerson
 from identity.viewer import Viewer
+from spreadsheets.reading.cells import BadCell, is_blank
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
+from formcenter.api.serializers import Serializer, parse
 from formcenter.errors import InvalidInput
-from formcenter.serializers import Serializer, parse
-from formcenter.sheets.cells import as_text, shown
 from forms_app.actions.dictionaries import change_dictionary, create_dictionary
 from forms_app.fields.base import Spec
 from forms_app.fields.options import OptionSpec
@@ -17,6 +16,7 @@ from forms_app.permissions import Ability, may, require_may_change
 from forms_app.usage import listed_dictionaries
 from identity.viewer import Viewer
 from imports.kinds.base import FAILED_FORMULA, Checked, Fault, Kind, Row, Written, fixed_target
+from spreadsheets.reading.cells import as_text, shown
 
 
 class CodeSerializer(Serializer):

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from formcenter.sheets.cells import as_bool, as_text
 from forms_app.permissions import Ability, may
 from identity.actions.people import check_people, save_people
 from identity.actions.plan import named_in
@@ -15,6 +14,7 @@ from identity.roles import STAFF_ROLES, Role
 from identity.viewer import Viewer
 from imports.kinds import people_cells as cells
 from imports.kinds.base import Checked, Kind, Row, Written
+from spreadsheets.reading.cells import as_bool, as_text
 
 NUMBERS = {"number": None, "student_number": Role.STUDENT, "staff_number": Role.TEACHER}
 """The columns that give a number, and the role of someone new in a sheet that has no roles."""

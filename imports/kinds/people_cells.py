@@ -8,12 +8,12 @@ from typing import TypeVar
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
-from formcenter.sheets.cells import TRUTHS, BadCell, as_text, digits_lost, folded, shown
 from identity.actions.records import PersonKey, plain_label
 from identity.directory import is_built_in
 from identity.login.modes import uses_cas
 from identity.roles import Module, Role, platform_id
 from imports.kinds.base import FAILED_FORMULA, Target, fixed_target, in_every_language
+from spreadsheets.reading.cells import TRUTHS, BadCell, as_text, digits_lost, folded, shown
 
 Choice = TypeVar("Choice")
 

@@ -11,16 +11,16 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from formcenter.commands import Command
-from formcenter.sheets.tables import Table
-from formcenter.sheets.xlsx import xlsx_chunks
+from formcenter.db.chunks import batches
+from formcenter.management.base import Command
 from identity.actions.records import SavedPerson
-from identity.batching import batches
 from imports.books import marked_book
 from imports.checking import Report, check
 from imports.kinds.base import Kind
 from imports.matching import Columns, letter, matched, read_table
 from imports.pacing import paced
+from spreadsheets.reading.tables import Table
+from spreadsheets.writing.xlsx import xlsx_chunks
 
 
 class ImportCommand(Command):

@@ -6,7 +6,7 @@ from django.db import DatabaseError
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from formcenter.commands import Command
+from formcenter.management.base import Command
 from keeping.archive.backup import Contents, Progress
 
 

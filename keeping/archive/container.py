@@ -14,7 +14,7 @@ from typing import IO
 from django.utils.translation import gettext as _
 
 from formcenter.errors import BadRequest
-from formcenter.sheets.zip_stream import chunks_of
+from spreadsheets.writing.zip_stream import chunks_of
 
 SUMS = "SHA256SUMS"
 

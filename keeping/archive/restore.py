@@ -9,8 +9,8 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils.translation import gettext as _
 
+from formcenter.db.transactions import writing
 from formcenter.errors import Conflict
-from formcenter.transactions import writing
 from keeping.archive.backup import FILES, TABLES, Contents, Progress
 from keeping.archive.container import Damaged, members, verify
 from keeping.archive.manifest import MANIFEST, FromLaterRelease, Manifest

@@ -6,7 +6,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import Direction
 from rest_framework.serializers import BaseSerializer, Field
 
-from formcenter.serializers import Serializer
+from formcenter.api.serializers import Serializer
 from oapi.openapi.envelope import refusals, success
 from oapi.openapi.topics import topic_of
 

@@ -5,11 +5,11 @@ import io
 import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from formcenter.sheets.reading import Line, Page
-from formcenter.sheets.tables import find_table
 from forms_app.drafts import checked_groups
 from imports.designs.table import propose_from_table
 from imports.designs.xlsform.workbook import propose_from_xlsform
+from spreadsheets.reading.pages import Line, Page
+from spreadsheets.reading.tables import find_table
 
 YES_NO = [{"list_name": "yn", "name": name, "label": name.title()} for name in ("yes", "no")]
 

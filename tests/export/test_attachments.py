@@ -8,7 +8,7 @@ import pytest
 from django.core.files.storage import default_storage
 
 from answers import scoped
-from formcenter.outages import Outage
+from formcenter.backends.outages import Outage
 from identity.roles import Role
 from tests.callers import faults, ok, refusal
 from tests.export.downloads import zipped

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from answers.export.headings import fact_headings, field_headings
-from formcenter.sheets.cells import folded
 from forms_app.fields.registry import build_field
 from identity.models import ClassMember, Membership, SchoolClass
+from spreadsheets.reading.cells import folded
 from tests.callers import faults, ok
 from tests.export.downloads import exported, exported_csv, sheets
 from tests.factories import field, options

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from formcenter.sheets.cells import (
+from spreadsheets.reading.cells import (
     BadCell,
     as_bool,
     as_date,

@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from formcenter.errors import InvalidInput
-from formcenter.sheets.cells import BadCell
 from forms_app.change_words import setting_name
 from forms_app.changes import NOT_PLAIN_SETTINGS
 from forms_app.drafts import checked_groups
@@ -18,6 +17,7 @@ from forms_app.fields.registry import FIELD_TYPES
 from forms_app.fields.terms import TERM_LENGTH, AnyOf, Between, Filter, Operator, StartsWith
 from forms_app.palette import palette
 from forms_app.values import checked_values
+from spreadsheets.reading.cells import BadCell
 from tests.callers import ok
 from tests.factories import field as field_spec
 from tests.factories import groups

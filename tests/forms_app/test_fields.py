@@ -3,10 +3,10 @@
 import pytest
 from hypothesis import given
 
-from formcenter.sheets.cells import BadCell
 from forms_app.fields.base import StoredFile
 from forms_app.fields.registry import build_field
 from forms_app.fields.terms import TERM_LENGTH, Between, Filter, Operator, Term
+from spreadsheets.reading.cells import BadCell
 from tests.factories import field, options
 from tests.forms_app.every_type import NUMBERS, SAMPLES
 

@@ -5,10 +5,10 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from formcenter.sheets.cells import is_blank
 from identity.models import AuditEntry
 from identity.roles import Module, Role
 from identity.rosters import listed, members
+from spreadsheets.reading.cells import is_blank
 from tests.callers import ok, refusal
 from tests.export.downloads import download
 from tests.factories import field, options

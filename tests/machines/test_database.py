@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.db import OperationalError, connection
 
-from formcenter import outages
+from formcenter.backends import outages
 from tests.callers import ok, refusal
 from tests.servers import Server
 

@@ -3,7 +3,7 @@
 import pytest
 from django.db import connection
 
-from formcenter.operating.diagnosis import diagnosis_of
+from formcenter.monitoring.diagnosis import diagnosis_of
 
 pytestmark = [pytest.mark.usefixtures("mysql"), pytest.mark.django_db(transaction=True)]
 

@@ -2,8 +2,9 @@ import pytest
 import redis as redis_library
 from huey import crontab
 
-from formcenter import caches, queues
-from formcenter.outages import Dispensable
+from formcenter.backends import cache
+from formcenter.backends import queue as queues
+from formcenter.backends.outages import Dispensable
 from identity.roles import Module, Role
 from tests.callers import ok
 from tests.platform import Platform
@@ -53,7 +54,7 @@ def test_people_of_userbase_go_on_answering_without_redis(admin, redis, fault):
 @pytest.fixture
 def workers(redis, monkeypatch):
     """The queues of two workers, with a sweep that starts a job every minute, and the runs of that job."""
-    for module in (caches, queues):
+    for module in (cache, queues):
         monkeypatch.setattr(module, "_store", Dispensable("store"))
     monkeypatch.setattr(queues.time, "time", lambda: 1_800_000_000)
     runs, both = [], [queues.InRedis(url=redis.url, results=False) for _ in range(2)]

@@ -13,8 +13,8 @@ from django.core.management import call_command
 
 from answers.models import Upload
 from benchmarks.process import ROOT
-from formcenter.outages import Fuse, Outage
-from formcenter.storage import bucket
+from formcenter.backends.outages import Fuse, Outage
+from formcenter.backends.storage import bucket
 from tests.callers import ok, refusal
 from tests.export.downloads import zipped
 from tests.factories import field
@@ -32,7 +32,7 @@ def use_bucket(s3, settings, monkeypatch):
             "secret_key": s3.environment["FORMCENTER_S3_SECRET_KEY"],
             "addressing_style": "path",
         }
-        chosen = {"BACKEND": "formcenter.storage.bucket.Bucket", "OPTIONS": options | changes}
+        chosen = {"BACKEND": "formcenter.backends.storage.bucket.Bucket", "OPTIONS": options | changes}
         settings.STORAGES = settings.STORAGES | {"default": chosen}
 
     monkeypatch.setattr(bucket, "_fuse", Fuse(bucket.BotoCoreError))
@@ -129,7 +129,7 @@ def test_a_bucket_is_refused_without_its_keys(left_out):
 def test_a_backup_carries_uploads_into_a_bucket_and_out_of_it(use_bucket, settings, student, tmp_path):
     in_bucket = settings.STORAGES
     in_folder = {
-        "default": {"BACKEND": "formcenter.storage.folder.Folder", "OPTIONS": {"location": tmp_path}}
+        "default": {"BACKEND": "formcenter.backends.storage.folder.Folder", "OPTIONS": {"location": tmp_path}}
     }
     key = ok(upload(student))["key"]
 

@@ -5,7 +5,7 @@ import ssl
 import pytest
 import requests
 
-from formcenter.operating.diagnosis import diagnosis_of
+from formcenter.monitoring.diagnosis import diagnosis_of
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 import requests
 
 from benchmarks.process import ROOT
-from formcenter.operating.logs import OUR_PACKAGES, JsonFormatter
+from formcenter.monitoring.logs import OUR_PACKAGES, JsonFormatter
 from tests.callers import ok
 from tests.factories import field
 from tests.platform import SECRET, Platform, answering, hanging_up
@@ -74,7 +74,7 @@ def test_every_package_counts_as_ours():
 
 def test_only_a_slow_request_is_logged_by_default(monkeypatch, caplog, student):
     student.get("me")
-    monkeypatch.setattr("formcenter.operating.middleware.SLOW_SECONDS", 0)
+    monkeypatch.setattr("formcenter.monitoring.middleware.SLOW_SECONDS", 0)
     student.get("todo")
 
     assert [(each.levelname, each.facts["route"]) for each in caplog.records] == [

@@ -3,7 +3,7 @@ from threading import Event
 
 import pytest
 
-from formcenter.batching import Batcher
+from formcenter.db.batching import Batcher
 from tests.servers import eventually
 
 

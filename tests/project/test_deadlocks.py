@@ -10,7 +10,7 @@ from django.db import OperationalError, connection
 from answers.actions.drafts import erase_drafts, save_draft
 from answers.actions.manage import delete_answer
 from answers.models import AnswerEvent, Draft, EventType
-from formcenter.transactions import DEADLOCK, DEADLOCK_TRIES, retried_on_deadlock, writing
+from formcenter.db.transactions import DEADLOCK, DEADLOCK_TRIES, retried_on_deadlock, writing
 from forms_app.actions.dictionaries import create_dictionary, delete_dictionary
 from forms_app.actions.drafting import Definition, create_form
 from forms_app.models import Dictionary, Form

@@ -15,9 +15,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from formcenter import urls
+from formcenter.api.parsers import read_json
+from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text, parse
 from formcenter.errors import Refusal
-from formcenter.parsers import read_json
-from formcenter.serializers import Boolean, HexName, Integer, Serializer, Text, parse
 from formcenter.urls import handler400, handler403, handler404, handler500  # noqa: F401
 from tests.callers import faults, ok, refusal
 

@@ -11,10 +11,10 @@ from django.forms import model_to_dict
 from django.utils import timezone, translation
 
 from answers.api.filling import SubmissionSerializer
+from formcenter.api.serializers import parse
+from formcenter.db.prepared import NotPreparable, prepared
+from formcenter.db.rows import insert
 from formcenter.errors import InvalidInput
-from formcenter.prepared import NotPreparable, prepared
-from formcenter.rows import insert
-from formcenter.serializers import parse
 from forms_app.models import Form
 
 pytestmark = pytest.mark.django_db

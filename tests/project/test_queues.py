@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from formcenter import queues
-from formcenter.outages import Dispensable
+from formcenter.backends import queue as queues
+from formcenter.backends.outages import Dispensable
 from tests.servers import eventually
 
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from formcenter.sheets.book import Book, Sheet
-from formcenter.sheets.csv_text import csv_chunks, neutralized, restored
+from spreadsheets.writing.book import Book, Sheet
+from spreadsheets.writing.csv_text import csv_chunks, neutralized, restored
 
 
 def written(*values, header="值"):

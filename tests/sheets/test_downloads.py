@@ -6,8 +6,8 @@ from urllib.parse import unquote
 import pytest
 from django.utils import translation
 
-from formcenter.sheets.book import Book, Sheet
-from formcenter.sheets.downloads import SheetFormat, sheet_download
+from spreadsheets.writing.book import Book, Sheet
+from spreadsheets.writing.downloads import SheetFormat, sheet_download
 from tests.sheets.readers import by_calamine
 
 SHEETS = [Sheet("表", ["值"])]

@@ -1,6 +1,6 @@
 import pytest
 
-from formcenter.sheets.file_names import Paths, safe_name, split_extension
+from spreadsheets.writing.file_names import Paths, safe_name, split_extension
 
 
 @pytest.mark.parametrize(

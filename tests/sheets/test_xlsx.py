@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from formcenter.sheets import xlsx_rows
-from formcenter.sheets.book import Book, Link, Sheet
-from formcenter.sheets.xlsx import xlsx_chunks
+from spreadsheets.writing import xlsx_rows
+from spreadsheets.writing.book import Book, Link, Sheet
+from spreadsheets.writing.xlsx import xlsx_chunks
 from tests.sheets.readers import by_calamine, by_openpyxl, saved_by_libreoffice
 
 TEXTS = [

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from formcenter.addresses import public_url
+from formcenter.api.public_urls import public_url
 from forms_app.authoring import visible_form
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.palette import palette

@@ -16,7 +16,7 @@ from answers.actions.manage import set_status
 from answers.actions.submit import checked_answer, store_answers
 from answers.models import Answer, Status
 from answers.uploads import store_upload
-from formcenter.transactions import writing
+from formcenter.db.transactions import writing
 from forms_app.actions.dictionaries import create_dictionary
 from forms_app.actions.drafting import Definition, create_form
 from forms_app.actions.publishing import publish_form

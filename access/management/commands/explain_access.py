@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from access.decisions import list_enabled_subscriptions, readable_forms, resolve_signed_caller
 from access.reasons import why_not
-from formcenter.commands import Command as BaseCommand
 from formcenter.errors import Refusal
+from formcenter.management.base import Command as BaseCommand
 from forms_app.lookup import require_published
 from identity.arguments import school_id
 from identity.callers import SignedCaller, secrets_of

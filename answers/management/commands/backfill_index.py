@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from tqdm import tqdm
 
 from answers import backfill
-from formcenter.commands import Command as BaseCommand
+from formcenter.management.base import Command as BaseCommand
 from forms_app.lookup import FormNotFound
 from forms_app.models import Form
 

@@ -10,10 +10,10 @@ from tqdm import tqdm
 from answers.export.actions import export_answers, export_attachments
 from answers.export.serializers import AnswerExportSerializer, AttachmentExportSerializer
 from answers.models import Status
-from formcenter.commands import Command as BaseCommand
-from formcenter.parsers import read_json
-from formcenter.private_files import private_file
-from formcenter.serializers import camel_case, parse
+from formcenter.api.parsers import read_json
+from formcenter.api.serializers import camel_case, parse
+from formcenter.management.base import Command as BaseCommand
+from formcenter.management.private_files import private_file
 from identity import arguments
 
 AS_IN_THE_API = ("status", "columns", "folder_by", "name_by", "reveal", "all_schools")

@@ -6,8 +6,8 @@ from django.apps import apps
 from django.core.management.base import CommandError, CommandParser
 from django.utils.module_loading import module_has_submodule
 
-from formcenter.commands import Command as BaseCommand
-from formcenter.operating.probing import Probe, findings_of
+from formcenter.management.base import Command as BaseCommand
+from formcenter.monitoring.probing import Probe, findings_of
 
 
 class Command(BaseCommand):

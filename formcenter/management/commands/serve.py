@@ -9,12 +9,12 @@ from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from django.db import OperationalError
 
-from formcenter.commands import Command as BaseCommand
-from formcenter.operating.logs import log_what_python_would_print
-from formcenter.serving import startup
-from formcenter.serving.supervisor import Job, supervise
-from formcenter.serving.web import WebServer, listen, url_of
-from formcenter.serving.worker import work
+from formcenter.management.base import Command as BaseCommand
+from formcenter.monitoring.logs import log_what_python_would_print
+from formcenter.server import startup
+from formcenter.server.supervisor import Job, supervise
+from formcenter.server.web import WebServer, listen, url_of
+from formcenter.server.worker import work
 
 WORKER_PATIENCE = 10
 """Nobody waits for a sweep, and its queries are longer than a request's."""

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 from uuid import UUID
 
-from formcenter.commands import Command as BaseCommand
+from formcenter.management.base import Command as BaseCommand
 from forms_app.actions.transfer import export_form
 from forms_app.api.transfer import written_package
 from identity import arguments

@@ -5,12 +5,12 @@ from typing import Any
 from django.core.management import call_command
 from django.utils.translation import gettext as _
 
-from formcenter import commands
+from formcenter.management import base
 from identity.actions.platform import create_super_admin
 from identity.arguments import user_id
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = "Make a super admin of the built-in directory, and print a first password that must be changed."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

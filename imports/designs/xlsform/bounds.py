@@ -5,11 +5,11 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from formcenter.sheets.cells import BadCell, as_number
 from forms_app.fields.base import Field
 from forms_app.fields.moments import DateField
 from forms_app.fields.numbers import NumberField
 from imports.designs.xlsform.formulas import Inexpressible
+from spreadsheets.reading.cells import BadCell, as_number
 
 
 def value_of(field: Field, literal: str) -> Any:

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from formcenter.sheets.cells import BadCell, as_number, shown
 from imports.designs.proposal import MOST_BUTTONS
 from imports.designs.xlsform.choices import Choices, Options
 from imports.designs.xlsform.lines import Line
 from imports.designs.xlsform.outline import Node
+from spreadsheets.reading.cells import BadCell, as_number, shown
 
 Settings = dict[str, Any]
 

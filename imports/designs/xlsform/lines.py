@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from formcenter.sheets.cells import BadCell, as_text, is_blank
-from formcenter.sheets.reading import Page
-from formcenter.sheets.tables import find_table
 from imports.designs.proposal import Remarks
+from spreadsheets.reading.cells import BadCell, as_text, is_blank
+from spreadsheets.reading.pages import Page
+from spreadsheets.reading.tables import find_table
 
 ALIASES = {
     "relevance": "relevant",

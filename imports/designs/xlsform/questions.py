@@ -7,7 +7,6 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput
-from formcenter.sheets.cells import BadCell
 from forms_app.drafts import checked_groups
 from forms_app.fields.base import Field
 from forms_app.fields.choices import OptionListField
@@ -22,6 +21,7 @@ from imports.designs.xlsform.kinds import NoSuchField, Settings, type_settings
 from imports.designs.xlsform.lines import Line
 from imports.designs.xlsform.outline import Node
 from imports.designs.xlsform.words import label_and_help, words
+from spreadsheets.reading.cells import BadCell
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Problem
-from formcenter.sheets.cells import folded
-from formcenter.sheets.limits import HEADER_WITHIN
-from formcenter.sheets.reading import Page
 from imports.designs.proposal import Proposal, Remarks
 from imports.designs.xlsform.choices import Choices
 from imports.designs.xlsform.lines import Heading, Line, read_lines
 from imports.designs.xlsform.outline import outline
 from imports.designs.xlsform.survey import Survey
+from spreadsheets.reading.cells import folded
+from spreadsheets.reading.limits import HEADER_WITHIN
+from spreadsheets.reading.pages import Page
 
 SHEETS = {"survey": 3_000, "choices": 20_000, "external_choices": 20_000, "settings": 100}
 """Those that are read, with the most rows of each."""

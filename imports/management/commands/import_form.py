@@ -9,10 +9,10 @@ from django.core.management.base import CommandError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from formcenter.commands import Command as BaseCommand
-from formcenter.parsers import StrictJSONParser
-from formcenter.serializers import camel_case, parse
-from formcenter.transactions import writing
+from formcenter.api.parsers import StrictJSONParser
+from formcenter.api.serializers import camel_case, parse
+from formcenter.db.transactions import writing
+from formcenter.management.base import Command as BaseCommand
 from forms_app.actions.drafting import FormOptions
 from forms_app.actions.transfer import Package, import_form
 from forms_app.api.transfer import read_package

@@ -6,13 +6,13 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from formcenter.sheets.csv_text import csv_chunks
 from identity import arguments
 from identity.actions.records import SavedPerson
 from identity.models import Person
 from imports.books import password_book
 from imports.kinds.people import People
 from imports.management.base import ImportCommand, private_file
+from spreadsheets.writing.csv_text import csv_chunks
 
 
 class Command(ImportCommand):

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from formcenter.private_files import private_file
+from formcenter.management.private_files import private_file
 from keeping.archive.backup import Contents, Progress, back_up
 from keeping.archive.commands import ArchiveCommand
 

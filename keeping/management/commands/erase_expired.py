@@ -3,7 +3,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from formcenter.commands import Command as BaseCommand
+from formcenter.management.base import Command as BaseCommand
 from keeping.leftovers import compact
 from keeping.retention import erase_expired
 

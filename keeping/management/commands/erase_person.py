@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from formcenter.commands import Command as BaseCommand
+from formcenter.management.base import Command as BaseCommand
 from identity import arguments
 from identity.models import School
 from identity.names import names_of

@@ -1,0 +1,33 @@
+import select
+from typing import Any
+
+from django.db import OperationalError
+from django.db.backends.mysql import base
+
+from formcenter.backends.outages import Fuse
+
+PING_MILLISECONDS = 1000
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    fuse = Fuse()
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        try:
+            with self.fuse.guard():
+                return super().get_new_connection(conn_params)
+        except TimeoutError as error:
+            raise OperationalError(f"MySQL is left alone: {error}") from None
+
+    def is_usable(self) -> bool:
+        """Asked before a request's first query. The driver's own ping waits as long as a slow query may."""
+        try:
+            self.connection.send_query(b"DO 0")
+            reply = select.poll()
+            reply.register(self.connection.fileno(), select.POLLIN)
+            if not reply.poll(PING_MILLISECONDS):
+                return False
+            self.connection.read_query_result()
+        except self.Database.Error:
+            return False
+        return True

@@ -1,0 +1,69 @@
+"""Task queues that nothing waits for: a task that is lost is made up by a periodic sweep."""
+
+import logging
+import time
+from collections import defaultdict
+from datetime import datetime
+from functools import partial
+from threading import Lock, Thread
+from typing import Any, cast
+
+from django.core.cache import cache
+from django.db import connection
+from huey import Huey, RedisHuey, SqliteHuey
+from huey.api import Task
+from huey.consumer import Consumer
+
+from formcenter.backends.outages import Dispensable
+
+logger = logging.getLogger(__name__)
+
+_store = Dispensable("task queue")
+_running: defaultdict[type[Task], Lock] = defaultdict(Lock)
+
+
+class Forgetful(Huey):
+    in_worker = False
+
+    def create_consumer(self, **options: Any) -> Consumer:
+        self.in_worker = True
+        return cast(Consumer, super().create_consumer(**options))
+
+    def enqueue(self, task: Task) -> Any:
+        return _store.call(partial(super().enqueue, task), partial(self._without_queue, task))
+
+    def _without_queue(self, task: Task) -> None:
+        """The sweeps, and what they start, must go on.
+
+        Each task gets one thread at most, so one that hangs neither piles up nor keeps the others waiting.
+        """
+        if self.in_worker and _running[type(task)].acquire(blocking=False):
+            Thread(target=_run, args=[task], daemon=True).start()
+
+    def dequeue(self) -> Task | None:
+        return _store.call(super().dequeue, lambda: time.sleep(1))
+
+    def read_schedule(self, timestamp: datetime | None = None) -> list[Task]:
+        return _store.call(partial(super().read_schedule, timestamp), list)
+
+    def read_periodic(self, timestamp: datetime | None) -> list[Task]:
+        """Every worker has a scheduler, and the first to ask in a minute gets the task."""
+        minute = int(time.time() // 60)
+        due = super().read_periodic(timestamp)
+        return [task for task in due if cache.add(f"periodic:{task.__module__}.{task.name}:{minute}", 1, 120)]
+
+
+def _run(task: Task) -> None:
+    try:
+        task.execute()
+    except Exception:
+        logger.exception("Task %s failed", task.name)
+    finally:
+        _running[type(task)].release()
+        connection.close()
+
+
+class InRedis(Forgetful, RedisHuey): ...
+
+
+class InFile(Forgetful, SqliteHuey): ...

@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from shutil import copyfileobj
+from tempfile import SpooledTemporaryFile
+from typing import Any
+
+from boto3.s3.transfer import TransferConfig
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
+from django.core.files import File
+from storages.backends.s3 import S3Storage
+
+from formcenter.backends.outages import Fuse, storage_failing_with
+
+IN_MEMORY_BYTES = 1024 * 1024
+
+_fuse = Fuse(BotoCoreError)
+
+
+@contextmanager
+def _guarded() -> Iterator[None]:
+    with storage_failing_with(BotoCoreError, ClientError, OSError), _fuse.guard():
+        yield
+
+
+class Bucket(S3Storage):
+    def __init__(self, addressing_style: str, **options: Any) -> None:
+        config = Config(
+            connect_timeout=2,
+            read_timeout=4,
+            retries={"mode": "standard", "total_max_attempts": 2},
+            s3={"addressing_style": addressing_style},
+            # Many S3-compatible services do not know Amazon's newer checksums.
+            request_checksum_calculation="when_required",
+            response_checksum_validation="when_required",
+        )
+        super().__init__(client_config=config, transfer_config=TransferConfig(use_threads=False), **options)
+
+    save = _guarded()(S3Storage.save)
+    delete = _guarded()(S3Storage.delete)
+    exists = _guarded()(S3Storage.exists)
+    listdir = _guarded()(S3Storage.listdir)
+    size = _guarded()(S3Storage.size)
+
+    @_guarded()
+    def open(self, name: str, mode: str = "rb") -> File:
+        """Fetched now, so that an outage shows before a reply has begun. A lost bucket is an outage too."""
+        try:
+            body = self.bucket.Object(name).get()["Body"]
+        except self.bucket.meta.client.exceptions.NoSuchKey:
+            raise FileNotFoundError(name) from None
+        copy = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115 (the caller closes it)
+        with body:
+            copyfileobj(body, copy)
+        file = File(copy, name)
+        file.size = copy.tell()
+        copy.seek(0)
+        return file

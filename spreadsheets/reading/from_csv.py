@@ -1,0 +1,58 @@
+"""The rows of a CSV file, whichever separator it has."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from charset_normalizer import from_bytes
+from django.utils.translation import gettext as _
+
+from formcenter.errors import BadRequest
+from spreadsheets.reading import errors, limits
+from spreadsheets.writing.csv_text import restored
+
+ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+SEPARATORS = ",\t;|，"
+SAMPLE_LENGTH = 100_000
+
+_is_another_format = re.compile(r"\s*(%PDF|<[?!a-zA-Z]|\{\\rtf|\[?\s*\{\s*\")|[^\0]*\0").match
+_names_separator = re.compile(r'"?sep=([^"\r\n])"?(?=[\r\n])', re.IGNORECASE).match
+_kept_as_text = re.compile(r'="([^"]*)"').fullmatch
+"""How some programs keep Excel from taking a code for a number."""
+
+
+def csv_rows(content: bytes) -> Iterator[tuple[str, list[object]]]:
+    """As `workbook_rows`, of one sheet without a title."""
+    decoded = from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False).best()
+    text = str(decoded).removeprefix("\ufeff")
+    if decoded is None or _is_another_format(text):
+        raise errors.not_a_sheet()
+    if named := _names_separator(text):
+        separator, text = named[1], text[named.end() :]
+    else:
+        separator = max(SEPARATORS, key=lambda each: _regularity(text[:SAMPLE_LENGTH], each))
+    if text.count(separator) > 2 * limits.MAX_CELLS:
+        raise errors.too_many_cells()
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    number = 0
+    try:
+        for row in csv.reader(lines, delimiter=separator, strict=True):
+            number += 1
+            yield "", [_meant(cell) if cell.startswith(("'", "=")) else cell for cell in row]
+    except csv.Error:
+        message = _("Row %(row)d has a quotation mark that is not closed, or a cell that is too long.")
+        raise BadRequest("not_a_sheet", message % {"row": number + 1}) from None
+
+
+def _regularity(sample: str, separator: str) -> tuple[int, int]:
+    """How many of the first rows the separator cuts into the same number of cells, and that number."""
+    rows = islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), 2 * limits.HEADER_WITHIN)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _meant(cell: str) -> str:
+    return found[1] if (found := _kept_as_text(cell)) else restored(cell)

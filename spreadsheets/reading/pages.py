@@ -1,0 +1,57 @@
+"""The one reader of .xlsx, .xls and CSV. It goes by a file's content, never by its name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from typing import IO, NamedTuple
+
+from spreadsheets.reading import errors, limits
+from spreadsheets.reading.cells import is_blank
+from spreadsheets.reading.from_csv import csv_rows
+from spreadsheets.reading.from_workbook import is_workbook, workbook_rows
+
+
+class Line(NamedTuple):
+    number: int
+    """As a spreadsheet program shows it, from 1."""
+    cells: Sequence[object]
+    """From column A on. `spreadsheets.reading.cells` says what each means."""
+
+    def cell(self, column: int) -> object:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Page:
+    """A sheet of a workbook, or all of a CSV file."""
+
+    title: str
+    lines: Sequence[Line]
+    """Without the blank ones."""
+
+
+def read_pages(file: IO[bytes]) -> list[Page]:
+    """The visible sheets that hold something; at least one, or a refusal."""
+    content = file.read(limits.MAX_FILE_SIZE + 1)
+    if len(content) > limits.MAX_FILE_SIZE:
+        raise errors.file_too_large()
+    rows = workbook_rows(content) if is_workbook(content) else csv_rows(content)
+    pages, cell_count = [], 0
+    for title, titled_rows in groupby(rows, itemgetter(0)):
+        lines: list[Line] = []
+        for number, (_title, cells) in enumerate(titled_rows, 1):
+            cell_count += len(cells) or 1
+            if not all(map(is_blank, cells)):
+                lines.append(Line(number, cells))
+            if (
+                len(lines) > limits.MAX_ROWS + limits.HEADER_WITHIN
+                or len(cells) > limits.MAX_COLUMNS
+                or cell_count > limits.MAX_CELLS
+            ):
+                raise errors.too_many_cells((number, len(cells) or 1))
+        if lines:
+            pages.append(Page(title, lines))
+    if not pages:
+        raise errors.empty()
+    return pages

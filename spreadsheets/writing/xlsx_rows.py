@@ -1,0 +1,80 @@
+"""The XML of one sheet, after its opening."""
+
+from collections.abc import Sequence
+from xml.sax.saxutils import quoteattr
+
+from openpyxl.utils import get_column_letter
+
+from spreadsheets.writing.book import Link, Row
+from spreadsheets.writing.xlsx_cells import column_xml, text_xml
+from spreadsheets.writing.xlsx_shell import Style
+
+MAX_ROWS = 1_048_576
+MAX_LINKS = 65_530
+MAX_XML_SIZE = 1_800_000_000
+"""Past 2 GiB a streamed sheet would need zip64 headers, which spreadsheet programs read badly."""
+
+_RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+class SheetXml:
+    """Gives the XML piece by piece, and remembers what the sheet's end must say."""
+
+    def __init__(self, header: Sequence[str]) -> None:
+        self._header = header
+        self._letters = [get_column_letter(number) for number in range(1, len(header) + 1)]
+        self._rows = 1
+        self._size = 0
+        self._links: list[tuple[str, str]] = []
+
+    @property
+    def room(self) -> int:
+        """How many rows are sure to fit next."""
+        if self._size >= MAX_XML_SIZE:
+            return 0
+        return min(MAX_ROWS - self._rows, (MAX_LINKS - len(self._links)) // len(self._letters))
+
+    @property
+    def filled_range(self) -> str:
+        return f"A1:{self._letters[-1]}{self._rows}"
+
+    def header(self) -> bytes:
+        template, names = text_xml(self._header, Style.HEADER)
+        named = zip(self._letters, names, strict=True)
+        cells = b"".join(f'<c r="{letter}1'.encode() + template % name for letter, name in named)
+        return b'<row r="1">%b</row>' % cells
+
+    def rows(self, rows: Sequence[Row]) -> bytes:
+        """The columns make one template for all these rows, which keeps the loop over cells in C."""
+        if not rows:
+            return b""
+        numbers = [b"%d" % (self._rows + offset) for offset in range(1, len(rows) + 1)]
+        template, fillings = [b'<row r="%b">'], list[Sequence[object]]([numbers])
+        for letter, values in zip(self._letters, zip(*rows, strict=True), strict=True):
+            cell, filling = column_xml(values)
+            template += f'<c r="{letter}%b'.encode(), cell
+            fillings += numbers, filling
+            if Link in map(type, values):
+                placed = enumerate(values, self._rows + 1)
+                self._links += (
+                    (f"{letter}{number}", each.path) for number, each in placed if type(each) is Link
+                )
+        xml = b"".join(map(b"".join([*template, b"</row>"]).__mod__, zip(*fillings, strict=True)))
+        self._rows += len(rows)
+        self._size += len(xml)
+        return xml
+
+    def closing(self) -> bytes:
+        links = "".join(f'<hyperlink ref="{place}" r:id="to{place}"/>' for place, _path in self._links)
+        links = links and f'<hyperlinks xmlns:r="{_RELATIONS}">{links}</hyperlinks>'
+        return f'</sheetData><autoFilter ref="{self.filled_range}"/>{links}</worksheet>'.encode()
+
+    def relationships(self) -> bytes:
+        """Where the links lead, which is a file of its own; empty if there are none."""
+        targets = "".join(
+            f'<Relationship Id="to{place}" Type="{_RELATIONS}/hyperlink" TargetMode="External" '
+            f"Target={quoteattr(path.replace(' ', '%20'))}/>"
+            for place, path in self._links
+        )
+        opening = '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
+        return f"{opening}{targets}</Relationships>".encode() if targets else b""
