@@ -13,9 +13,9 @@ from formcenter.db.prepared import prepared
 from forms_app.lookup import FormNotFound, live_forms
 from forms_app.models import Form
 from forms_app.permits import Permit
-from identity.callers import SignedCaller, confirmed_caller
+from identity.auth.signatures import SignedCaller, confirmed_caller
 from identity.models import RegisteredApp
-from identity.roles import PLATFORM
+from identity.models.roles import PLATFORM
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from access.models import Grant
 from forms_app.models import Form
-from identity.roles import PLATFORM
+from identity.models.roles import PLATFORM
 
 
 class Reason(models.TextChoices):

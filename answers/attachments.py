@@ -11,7 +11,7 @@ from answers.uploads import attachable
 from formcenter.errors import Problem
 from forms_app.fields.base import Attachment, Field, StoredFile
 from forms_app.schema import Schema
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 def attachments_in(schema: Schema, values: Mapping[str, Any]) -> Iterator[tuple[Field, Attachment]]:

@@ -14,7 +14,7 @@ from formcenter.errors import Problem, refuse_any
 from forms_app.schema import Schema
 from forms_app.values import checked_values
 from identity.directory import DirectoryDown, directory
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 @dataclass(frozen=True)

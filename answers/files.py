@@ -14,7 +14,7 @@ from answers.scoped import answers_holding, own_answer, visible_answer
 from formcenter.errors import Forbidden, NotFound
 from forms_app.permissions import Ability, may
 from forms_app.schema import schema_of
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 def visible_upload(viewer: Viewer, file_id: UUID) -> Upload:

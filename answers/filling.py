@@ -19,8 +19,8 @@ from forms_app.form_settings import FormSettings
 from forms_app.lookup import published_forms, require_published, unshadowed
 from forms_app.models import Form
 from forms_app.schema import Schema, schema_of
-from identity.names import names_of
-from identity.viewer import Viewer
+from identity.permissions import Viewer
+from identity.selectors.names import names_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,7 @@ from answers.models import Answer, AnswerEvent, EventType, Ledger, Status
 from forms_app.fields.base import Field, is_empty
 from forms_app.models import Form
 from forms_app.schema import Schema, schema_of
-from identity.names import names_of
+from identity.selectors.names import names_of
 
 
 @dataclass(slots=True, kw_only=True)

@@ -9,8 +9,8 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.fields.base import is_empty
 from forms_app.models import Form
 from forms_app.schema import Schema, sensitive_keys
-from identity import audit
-from identity.viewer import Viewer
+from identity.actions import audit
+from identity.permissions import Viewer
 
 
 def masks_for(schema: Schema, values: Mapping[str, Any], keys: Collection[str]) -> dict[str, str]:

@@ -46,13 +46,13 @@ from forms_app.form_settings import FormSettings, settings_of
 from forms_app.models import Audience, Form
 from forms_app.permissions import Ability, FormRights, forms_shared_with
 from forms_app.schema import Schema, fields_ever, schema_of, sensitive_keys
-from identity import rosters
-from identity.classes import children_of, pupils_taught_by
 from identity.models import Membership
-from identity.roles import PLATFORM, STAFF_ROLES, Role
-from identity.rosters import Member
-from identity.search import nameable
-from identity.viewer import Viewer
+from identity.models.roles import PLATFORM, STAFF_ROLES, Role
+from identity.permissions import Viewer
+from identity.selectors import rosters
+from identity.selectors.classes import children_of, pupils_taught_by
+from identity.selectors.rosters import Member
+from identity.selectors.search import nameable
 
 AUDIENCE_ROLES: Mapping[Audience, frozenset[Role]] = {
     Audience.TEACHER: frozenset({Role.TEACHER, Role.LEADER, Role.SCHOOL_ADMIN}),

@@ -20,8 +20,8 @@ from forms_app.models import Form
 from forms_app.permissions import Ability, require
 from forms_app.schema import schema_of
 from identity.models import Membership, School
-from identity.rosters import Member, listed, with_class, with_numbers_of
-from identity.viewer import Viewer
+from identity.permissions import Viewer
+from identity.selectors.rosters import Member, listed, with_class, with_numbers_of
 
 
 @dataclass(frozen=True)

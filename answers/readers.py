@@ -16,7 +16,7 @@ from forms_app.permissions import Ability, share_holders
 from forms_app.schema import Schema
 from forms_app.signals import apps_reading
 from forms_app.versions import draft_schema
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 @dataclass(frozen=True)

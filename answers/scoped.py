@@ -38,7 +38,7 @@ from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights, require, rights_on
 from forms_app.permits import Permit
 from forms_app.schema import sensitive_keys
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 PAGE_SIZE, MAX_PAGE_SIZE, BATCH_SIZE = 20, 100, 500
 

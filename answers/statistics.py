@@ -15,7 +15,7 @@ from answers.scoped import ScopedAnswers
 from answers.tallies import STATUS
 from forms_app.fields.base import Field
 from forms_app.fields.terms import Bucket, Operator
-from identity.grades import grade_order
+from identity.models.grades import grade_order
 
 CACHE_SECONDS = 60
 MAX_FREE_BUCKETS = 1000

@@ -12,7 +12,7 @@ from PIL import Image
 
 from answers.models import Upload
 from formcenter.db.transactions import lone_write, retried_on_deadlock, writing
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 KEPT_UNATTACHED = timedelta(days=30)
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)

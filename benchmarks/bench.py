@@ -33,8 +33,8 @@ from identity.models import (
     School,
     SchoolClass,
 )
-from identity.roles import Module, Role
-from identity.viewer import viewer_for
+from identity.models.roles import Module, Role
+from identity.permissions import viewer_for
 
 PASSWORD = secrets.token_urlsafe()
 MOST_CONNECTIONS = 1000

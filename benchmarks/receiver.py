@@ -12,10 +12,10 @@ from uuid import UUID
 
 import orjson
 
-from access.grants import grant_access
+from access.actions.grants import grant_access
 from benchmarks.bench import Bench
 from events.endpoints import set_endpoint
-from identity.viewer import viewer_for
+from identity.permissions import viewer_for
 
 PATIENCE_SECONDS = 60
 

@@ -17,10 +17,10 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import BadRequest, Conflict, NotFound
 from forms_app.lookup import anonymous_forms
 from forms_app.permissions import Ability, require
-from identity import audit
-from identity.callers import SignedCaller
-from identity.roles import PLATFORM
-from identity.viewer import Viewer
+from identity.actions import audit
+from identity.auth.signatures import SignedCaller
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
 
 KEPT = {State.DELIVERED: timedelta(days=30), State.FAILED: timedelta(days=90)}
 """From the event. What failed stays longer, to be noticed and replayed. What was withheld stays on record."""

@@ -21,9 +21,9 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from formcenter.errors import Problem, refuse_any
 from forms_app.permissions import Ability, require
-from identity import audit
-from identity.roles import PLATFORM
-from identity.viewer import Viewer
+from identity.actions import audit
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
 
 MIN_SECRET_BYTES = 16
 

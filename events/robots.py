@@ -14,9 +14,9 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from formcenter.errors import BadRequest, InvalidInput, Problem, refuse_any
 from forms_app.permissions import Ability, require
-from identity import audit
-from identity.roles import PLATFORM
-from identity.viewer import Viewer
+from identity.actions import audit
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
 
 # A school admin can reach nothing else on a listed host, which may well be another app's.
 ADDRESSES = {

@@ -209,7 +209,7 @@ FILE_UPLOAD_HANDLERS = [
 
 AUTH_USER_MODEL = "identity.Person"
 AUTHENTICATION_BACKENDS = ["identity.backends.PersonBackend"]
-SESSION_ENGINE = "identity.session_store"
+SESSION_ENGINE = "identity.auth.session_store"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from forms_app.lookup import FormNotFound, live_forms
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights, forms_open_to, may_change, require, rights_on
-from identity.roles import PLATFORM
-from identity.viewer import Viewer
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
 
 
 def listed_forms(viewer: Viewer, *, deleted: bool = False) -> QuerySet[Form]:

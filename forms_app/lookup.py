@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from formcenter.db.prepared import prepared
 from formcenter.errors import Conflict, NotFound
 from forms_app.models import DEFAULT_APP_CODE, Form, FormStatus, FormVersion
-from identity.roles import PLATFORM
+from identity.models.roles import PLATFORM
 
 
 class FormNotFound(NotFound):

@@ -27,11 +27,11 @@ from django.utils.translation import gettext as _
 from formcenter.errors import Forbidden
 from forms_app.form_settings import Roster
 from forms_app.models import Access, Form, Share
-from identity.classes import classes_taught_by, pupils_taught_by
 from identity.directory import directory
 from identity.models import MembershipRole
-from identity.roles import PLATFORM, STAFF_ROLES, Module
-from identity.viewer import AdminOnly, SuperAdminOnly, Viewer
+from identity.models.roles import PLATFORM, STAFF_ROLES, Module
+from identity.permissions import AdminOnly, SuperAdminOnly, Viewer
+from identity.selectors.classes import classes_taught_by, pupils_taught_by
 
 
 class Ability(StrEnum):

@@ -7,7 +7,7 @@ from formcenter.db.upserts import upsert
 from forms_app.models import QuickApp
 from forms_app.permissions import Ability, require, require_may_change
 from forms_app.shadowing import as_seen_from
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 def quick_apps_of(school_id: int) -> QuerySet[QuickApp]:

@@ -16,7 +16,7 @@ from forms_app.limits import MAX_ROSTER
 from forms_app.models import Audience, Form
 from identity.directory import directory
 from identity.models import Membership, SchoolClass
-from identity.roles import PLATFORM
+from identity.models.roles import PLATFORM
 
 MINUTES_IN_30_DAYS = 30 * 24 * 60
 DAYS_IN_100_YEARS = 36_500

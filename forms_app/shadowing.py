@@ -2,7 +2,7 @@ from typing import TypeVar
 
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
-from identity.roles import PLATFORM
+from identity.models.roles import PLATFORM
 
 Row = TypeVar("Row", bound=Model)
 

@@ -10,8 +10,8 @@ from forms_app.dictionaries import dictionaries_of, dictionary_code, specs_in
 from forms_app.models import Dictionary, Form
 from forms_app.permissions import Ability, may, require
 from forms_app.schema import schema_of
-from identity.roles import PLATFORM
-from identity.viewer import Viewer
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
 
 
 class DictionaryNotFound(NotFound):

@@ -3,8 +3,8 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from formcenter.api.envelope import failure
+from identity.api.session import LoginRequired, from_script
 from identity.directory.memory import one_request
-from identity.session import LoginRequired, from_script
 
 
 class IdentityMiddleware:

@@ -9,9 +9,9 @@ from django.utils.module_loading import import_string
 
 from formcenter.monitoring.diagnosis import FOREIGN, Fault
 from formcenter.monitoring.probing import Probe
+from identity.auth import cas
 from identity.directory import Directory, is_built_in
-from identity.login import cas
-from identity.outbound import platform_http
+from identity.directory.platform_http import platform_http
 
 
 def probes() -> Iterator[Probe]:

@@ -9,8 +9,8 @@ from huey.contrib.djhuey import db_periodic_task
 
 from formcenter.db.chunks import batches
 from formcenter.db.transactions import writing
+from identity.auth.throttle import WINDOW
 from identity.directory import is_built_in, mirror
-from identity.login.throttle import WINDOW
 from identity.models import PasswordTries, Person
 
 

@@ -10,11 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from forms_app.permissions import Ability, may
-from identity.console.base import ConsoleAdmin
-from identity.console.forms import ActionForm
-from identity.console.people import PeopleAdmin
+from identity.admin.base import ConsoleAdmin
+from identity.admin.forms import ActionForm
+from identity.admin.people import PeopleAdmin
+from identity.api.session import viewer_of
 from identity.models import Membership, Person
-from identity.session import viewer_of
 from keeping.erasure import Erasure, leavers
 from keeping.models import Leaver
 

@@ -16,11 +16,11 @@ from formcenter.db.transactions import writing
 from formcenter.errors import BadRequest, Conflict, NotFound
 from forms_app.permissions import Ability, require
 from forms_app.rosters import strike_from_rosters
-from identity import audit
+from identity.actions import audit
 from identity.actions.people import dismiss
 from identity.models import Membership, Person
-from identity.roles import PLATFORM
-from identity.viewer import Viewer
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
 from imports.jobs.access import expire_imports
 from keeping.leftovers import remove_leftovers
 

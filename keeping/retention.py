@@ -12,7 +12,7 @@ from events.models import Reminder
 from formcenter.db.transactions import writing
 from forms_app.form_settings import settings_of
 from forms_app.models import Form
-from identity import audit
+from identity.actions import audit
 from keeping.leftovers import remove_leftovers
 
 

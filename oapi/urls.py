@@ -1,6 +1,6 @@
 from django.urls import path
 
-from oapi import views
+from oapi.api import views
 
 urlpatterns = [
     path("oapi/form/forms", views.CatalogueView.as_view()),

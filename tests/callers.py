@@ -11,8 +11,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 
+from identity.permissions import viewer_for
 from identity.signing import HmacSigner
-from identity.viewer import viewer_for
 from tests.factories import field, groups
 
 

@@ -3,9 +3,9 @@ from django.core.cache import cache
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
-from identity import rates
+from identity.auth import rate_limits
 from identity.models import RegisteredApp
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import App, Caller
 from tests.factories import MembershipFactory, PersonFactory, SchoolFactory
 
@@ -23,8 +23,8 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _nothing_carries_over():
     cache.clear()
-    rates.people.clear()
-    rates.apps.clear()
+    rate_limits.people.clear()
+    rate_limits.apps.clear()
     translation.deactivate()
 
 

@@ -4,6 +4,8 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from access.actions.grants import grant_access, grants_of, revoke_access
+from access.actions.owners import owner_of, set_owner
 from access.api.serializers import (
     FormQuerySerializer,
     GrantChangeSerializer,
@@ -12,10 +14,8 @@ from access.api.serializers import (
     OwnerChangeSerializer,
     OwnerSerializer,
 )
-from access.grants import grant_access, grants_of, revoke_access
-from access.owners import owner_of, set_owner
 from formcenter.api.serializers import parse
-from identity.views import AdminView, IsSchoolAdmin
+from identity.api.base import AdminView, IsSchoolAdmin
 
 
 def _form_uuid(request: Request) -> UUID:

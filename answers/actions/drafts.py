@@ -21,7 +21,7 @@ from forms_app.lookup import require_published
 from forms_app.models import Form
 from forms_app.schema import schema_of
 from forms_app.values import unknown_key_problems
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 def draft_of(viewer: Viewer, form: Form, subject_id: int | None = None) -> QuerySet[Draft]:

@@ -18,8 +18,8 @@ from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal, StaleRevision
 from forms_app.permissions import Ability
 from forms_app.schema import schema_of, sensitive_keys
-from identity import audit
-from identity.viewer import Viewer
+from identity.actions import audit
+from identity.permissions import Viewer
 
 
 @retried_on_deadlock

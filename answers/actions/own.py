@@ -17,7 +17,7 @@ from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
 from forms_app.form_settings import settings_of
 from forms_app.models import Form
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 @retried_on_deadlock

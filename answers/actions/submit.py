@@ -25,7 +25,7 @@ from formcenter.errors import Conflict, Refusal
 from forms_app.lookup import FormRef, find_form, require_published
 from forms_app.models import Form
 from forms_app.schema import schema_of
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from answers.actions.drafts import discard_draft, draft_of, save_draft
 from answers.api.serializers import FormRefSerializer
 from formcenter.api.serializers import Integer, Serializer, parse
 from forms_app.lookup import find_form
-from identity.views import PersonView
+from identity.api.base import PersonView
 
 
 class AnswerDraftQuerySerializer(FormRefSerializer):

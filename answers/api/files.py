@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from answers.files import file_response, visible_upload
 from answers.uploads import store_upload
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
-from identity.views import PersonView
+from identity.api.base import PersonView
 
 
 class NewUploadSerializer(Serializer):

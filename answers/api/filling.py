@@ -12,7 +12,7 @@ from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.lookup import find_form
 from forms_app.schema import served_schema
-from identity.views import PersonView
+from identity.api.base import PersonView
 
 
 class SubjectSerializer(NamedSerializer):

@@ -20,7 +20,7 @@ from answers.permissions import Relations
 from answers.scoped import own_answer, own_page, shown_item
 from formcenter.api.serializers import HexName, Text, parse
 from forms_app.lookup import form_by_uuid
-from identity.views import PersonView
+from identity.api.base import PersonView
 
 
 class OwnQuerySerializer(CursorSerializer):

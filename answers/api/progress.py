@@ -15,7 +15,7 @@ from forms_app.api.base import PolicyView
 from forms_app.form_settings import settings_of
 from forms_app.lookup import find_form
 from forms_app.permissions import Ability
-from identity.roles import PLATFORM
+from identity.models.roles import PLATFORM
 
 
 class PeriodQuerySerializer(FormRefSerializer):

@@ -15,7 +15,7 @@ from forms_app.form_settings import OncePer
 from forms_app.lookup import FormRef, find_form
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.permissions import Ability
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 MAX_FILTER_VALUES = 5000
 FILTER_ARGUMENTS = {

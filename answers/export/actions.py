@@ -21,9 +21,9 @@ from forms_app.lookup import FormRef, find_form, require_ever_published
 from forms_app.models import Form
 from forms_app.permissions import Ability, require, rights_on
 from forms_app.schema import schema_of, sensitive_keys
-from identity import audit
-from identity.roles import PLATFORM
-from identity.viewer import Viewer
+from identity.actions import audit
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
 from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
 from spreadsheets.writing.file_names import safe_name
 

@@ -15,7 +15,7 @@ from answers.models import Status
 from forms_app.fields.base import Cell, Field, is_empty
 from forms_app.form_settings import settings_of
 from identity.models import School
-from identity.names import names_of
+from identity.selectors.names import names_of
 
 Items = Sequence[Item]
 """Some answers of one form, school and version; never none."""

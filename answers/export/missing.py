@@ -12,7 +12,7 @@ from answers.progress import missing_people
 from forms_app.form_settings import settings_of
 from forms_app.lookup import FormRef
 from identity.models import School
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 from spreadsheets.writing.book import Batch, Book, Sheet
 from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
 

@@ -12,7 +12,7 @@ from answers.scoped import ScopedAnswers
 from forms_app.fields.base import Cell
 from forms_app.lookup import FormRef, find_form
 from forms_app.schema import fields_ever
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 from spreadsheets.writing.book import Book, Row, Sheet
 from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
 

@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from answers.uploads import store_upload
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure
-from identity.viewer import viewer_for
+from identity.permissions import viewer_for
 
 SIZES = {"zip_megabytes": 2200}
 """Past 2 GiB, so that the zip needs zip64."""

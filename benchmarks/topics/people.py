@@ -11,9 +11,9 @@ from identity.actions.people import save_people
 from identity.actions.records import PersonRecord
 from identity.directory import directory
 from identity.models import School
-from identity.roles import Role
-from identity.rosters import listed, members
-from identity.viewer import Viewer
+from identity.models.roles import Role
+from identity.permissions import Viewer
+from identity.selectors.rosters import listed, members
 
 SIZES = {"people": 5000}
 

@@ -13,7 +13,7 @@ from benchmarks.callers import Browser, data_of
 from benchmarks.figures import Figure, in_turns, repeated
 from benchmarks.topics.reading import CLUB, COMMON, PREFIX, RARE, WIDE
 from identity.models import ClassMember, Guardianship, Person, SchoolClass
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 
 SIZES = {"few": 10_000, "many": 1_000_000, "calls": 30}
 SLOW_CALLS = 3

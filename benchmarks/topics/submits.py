@@ -17,8 +17,8 @@ from benchmarks.baseline import BareRow
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure, together
 from forms_app.lookup import form_by_uuid
-from identity.roles import Role
-from identity.viewer import viewer_for
+from identity.models.roles import Role
+from identity.permissions import viewer_for
 
 SIZES = {"submits": 1500, "crowd": 500}
 CONNECTIONS, ROUNDS = 16, 3

@@ -11,7 +11,7 @@ from events.models import Medium, State
 from events.models.receivers import SECRET_LENGTH, URL_LENGTH
 from formcenter.api.paging import PageQuerySerializer, numbered_page
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
-from identity.views import AdminView, IsSchoolAdmin, IsSuperAdmin
+from identity.api.base import AdminView, IsSchoolAdmin, IsSuperAdmin
 
 
 class EndpointSerializer(Serializer):

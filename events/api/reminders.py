@@ -10,7 +10,7 @@ from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Te
 from forms_app.api.base import PolicyView
 from forms_app.lookup import find_form
 from forms_app.permissions import Ability
-from identity.views import PersonView
+from identity.api.base import PersonView
 
 
 class RoundSerializer(Serializer):

@@ -14,7 +14,7 @@ from events.models import Delivery, Robot
 from events.reminders.mailboxes import mailboxes_for
 from events.reminders.standing import is_collecting, period_start, standing_reminders
 from events.reminders.wording import mail_text
-from identity.rosters import members
+from identity.selectors.rosters import members
 
 
 class RobotChannel(Channel):

@@ -9,7 +9,7 @@ from events.channels.base import Channel, NoReply, Outcome, Trouble, Withheld
 from events.channels.posting import Poster
 from events.models import Delivery, Endpoint, Stream
 from formcenter.errors import NotFound, Refusal
-from identity.callers import SignedCaller
+from identity.auth.signatures import SignedCaller
 
 
 class WebhookChannel(Channel):

@@ -6,13 +6,13 @@ from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext_lazy as _
 
-from access.console.base import FormRowsAdmin
+from access.admin.base import FormRowsAdmin
 from events.channels.base import in_words
 from events.deliveries import MAX_REPLAY, replay, visible_deliveries
 from events.models import Delivery, Medium, State
 from forms_app.models import Form
-from identity.console.forms import ActionForm
-from identity.session import viewer_of
+from identity.admin.forms import ActionForm
+from identity.api.session import viewer_of
 
 COLUMNS = (
     "time",

@@ -10,17 +10,17 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from access.console.forms import AppChoiceForm
+from access.admin.forms import AppChoiceForm
 from events.channels.base import Outcome, in_words
 from events.endpoints import remove_endpoint, send_test_event, set_endpoint, visible_endpoints
 from events.models import Endpoint, Robot
 from events.models.receivers import SECRET_LENGTH, URL_LENGTH
 from events.robots import remove_robot, send_test_message, set_robot, visible_robots
 from forms_app.permissions import Ability, may
-from identity.console.base import EditableAdmin
-from identity.console.forms import ActionForm
-from identity.session import viewer_of
-from identity.viewer import Viewer
+from identity.admin.base import EditableAdmin
+from identity.admin.forms import ActionForm
+from identity.api.session import viewer_of
+from identity.permissions import Viewer
 
 
 def _write_only(label: Any, help_text: Any, **options: Any) -> forms.CharField:

@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 
 from answers.permissions import guardians_follow
 from forms_app.models import Form
-from identity.classes import guardianships_in
 from identity.models import Membership
+from identity.selectors.classes import guardianships_in
 
 
 @dataclass

@@ -20,9 +20,9 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from forms_app.models import Form
 from forms_app.permissions import Ability
-from identity import audit
-from identity.rosters import listed
-from identity.viewer import Viewer
+from identity.actions import audit
+from identity.permissions import Viewer
+from identity.selectors.rosters import listed
 
 BATCH_SIZE = 500
 

@@ -14,7 +14,7 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.form_settings import settings_of
 from forms_app.models import Form, FormStatus
 from identity.models import School
-from identity.roles import PLATFORM
+from identity.models.roles import PLATFORM
 
 logger = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from forms_app.form_settings import settings_of
 from forms_app.lookup import published_forms
 from forms_app.models import Form
 from forms_app.schema import schema_of
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,7 +12,7 @@ from answers.periods import deadline
 from forms_app.form_settings import settings_of
 from forms_app.models import Form
 from forms_app.schema import schema_of
-from identity.rosters import Member
+from identity.selectors.rosters import Member
 
 
 def mail_text(form: Form, names: Iterable[str]) -> tuple[str, str]:

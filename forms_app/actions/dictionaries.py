@@ -14,7 +14,7 @@ from forms_app.keywords import search_text
 from forms_app.models import Dictionary
 from forms_app.permissions import Ability, require, require_may_change
 from forms_app.usage import DictionaryNotFound, forms_using, visible_dictionary
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 class ItemsSpec(Serializer):

@@ -34,8 +34,8 @@ from forms_app.permissions import (
 from forms_app.schema import schema_of
 from forms_app.settings_checks import audience_problems, checked_settings
 from forms_app.signals import form_changing
-from identity import audit
-from identity.viewer import Viewer
+from identity.actions import audit
+from identity.permissions import Viewer
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from forms_app.permissions import Ability, require_may_ask
 from forms_app.schema import Schema
 from forms_app.signals import form_changing, form_published
 from forms_app.versions import draft_schema, is_current_version, publishing_problems
-from identity import audit
-from identity.viewer import Viewer
+from identity.actions import audit
+from identity.permissions import Viewer
 
 
 @retried_on_deadlock

@@ -13,9 +13,9 @@ from forms_app.authoring import form_for, locked
 from forms_app.fields.base import repeats
 from forms_app.models import Access, Form, Share
 from forms_app.permissions import Ability, FormRights, Holder, may_hold_share, rights_on, share_levels
-from identity import audit
+from identity.actions import audit
 from identity.models import Membership
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 class NewShare(NamedTuple):

@@ -23,7 +23,7 @@ from forms_app.fields.base import Spec, repeats
 from forms_app.fields.options import repeated_values
 from forms_app.models import Form
 from forms_app.permissions import Ability, may
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ from typing import ClassVar
 from rest_framework.request import Request
 
 from forms_app.permissions import Ability, require
-from identity.views import AdminView
+from identity.api.base import AdminView
 
 
 class PolicyView(AdminView):

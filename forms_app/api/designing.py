@@ -14,7 +14,7 @@ from forms_app.models import Dictionary
 from forms_app.permissions import AUTHORING, Ability, is_limited_to_classes, own_classes
 from forms_app.quick_apps import quick_apps_of
 from forms_app.ready import class_templates, ready_templates
-from identity.classes import classes_in
+from identity.selectors.classes import classes_in
 
 
 class DictionaryChoiceSerializer(Serializer):

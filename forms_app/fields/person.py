@@ -11,7 +11,7 @@ from forms_app.fields.joined import join_names, split_names
 from forms_app.fields.spec import FieldSpec
 from forms_app.fields.terms import Bucket, Operator, Term
 from forms_app.inputs import Count
-from identity.names import names_of
+from identity.selectors.names import names_of
 from spreadsheets.reading.cells import BadCell, as_text, folded, shown
 
 NAMED_ID = re.compile(r".*\(([0-9]{1,19})\)")

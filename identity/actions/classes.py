@@ -11,15 +11,15 @@ from django.utils.translation import gettext as _
 from formcenter.db.chunks import BATCH, delete_in
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import InvalidInput, NotFound, Problem, refuse_any
-from identity import audit
+from identity.actions import audit
 from identity.actions.people import remove_people
 from identity.actions.records import plain_grade, plain_label, text_faults
-from identity.actions.register import kept_school, read_register
-from identity.grades import grade_in
+from identity.actions.snapshot import kept_school, read_register
 from identity.models import ClassMember, GradeHead, Guardianship, MembershipRole, SchoolClass
 from identity.models.classes import CLASS_NAME_LENGTH
-from identity.roles import Role
-from identity.viewer import Viewer
+from identity.models.grades import grade_in
+from identity.models.roles import Role
+from identity.permissions import Viewer
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,14 @@ from formcenter.api.serializers import MAX_ID
 from formcenter.db.chunks import BATCH, batches, delete_in
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Forbidden, NotFound
-from identity import audit
+from identity.actions import audit
 from identity.actions.plan import ATTRIBUTES, Plan, kept_by_super_admin, named_in, own_access
 from identity.actions.records import InvalidRecords, PersonRecord, RecordProblem, SavedPerson, tidied
-from identity.actions.register import Entry, elsewhere_than, keeps, kept_school, read_register
+from identity.actions.snapshot import Entry, elsewhere_than, keeps, kept_school, read_register
 from identity.actions.store import LoginNames, Store
+from identity.auth import throttle
+from identity.auth.passwords import give_first_password
 from identity.directory import is_built_in, mirror
-from identity.grades import tells_year
-from identity.login import throttle
-from identity.login.modes import uses_passwords
-from identity.login.passwords import give_first_password
 from identity.models import (
     ClassMember,
     GradeHead,
@@ -27,8 +25,10 @@ from identity.models import (
     Person,
     SchoolClass,
 )
-from identity.rosters import members
-from identity.viewer import Viewer
+from identity.models.grades import tells_year
+from identity.permissions import Viewer
+from identity.selectors.login_modes import uses_passwords
+from identity.selectors.rosters import members
 
 
 def check_people(viewer: Viewer, records: Sequence[PersonRecord]) -> list[RecordProblem]:

@@ -8,13 +8,13 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from identity.actions.records import CONTROL_CHARACTER, PersonKey, PersonRecord, RecordProblem, malformed
-from identity.actions.register import Entry, Standing, read_register
+from identity.actions.snapshot import Entry, Standing, read_register
 from identity.directory import is_built_in
-from identity.login.modes import uses_cas
 from identity.models import Membership, Person
 from identity.models.people import NUMBER_LENGTH
-from identity.roles import Module, Role
-from identity.viewer import Viewer
+from identity.models.roles import Module, Role
+from identity.permissions import Viewer
+from identity.selectors.login_modes import uses_cas
 
 Faults = Iterator[tuple[str, str]]
 

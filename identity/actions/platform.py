@@ -12,16 +12,16 @@ from django.utils.translation import gettext as _
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from formcenter.errors import Conflict, InvalidInput, NotFound, Problem, refuse_any
-from identity import audit
+from identity.actions import audit
 from identity.actions.people import require_built_in
 from identity.actions.plan import own_access
 from identity.actions.records import SavedPerson, plain_name, text_faults
-from identity.login.modes import uses_cas
-from identity.login.passwords import give_first_password, plain_login_name
+from identity.auth.passwords import give_first_password, plain_login_name
 from identity.models import Person, RegisteredApp, School
 from identity.models.people import LOGIN_NAME_LENGTH, NAME_LENGTH
-from identity.roles import PLATFORM
-from identity.viewer import Viewer
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
+from identity.selectors.login_modes import uses_cas
 
 APP_KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 

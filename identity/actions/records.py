@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from formcenter.api.serializers import MAX_ID
 from formcenter.errors import InvalidInput, Problem
-from identity.grades import usual_spelling
 from identity.models.classes import CLASS_NAME_LENGTH
+from identity.models.grades import usual_spelling
 from identity.models.people import NAME_LENGTH, NUMBER_LENGTH
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 
 PersonKey = str | int
 """A number in the school, or a user id."""

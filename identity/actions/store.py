@@ -8,9 +8,7 @@ from django.db.models import Model
 from formcenter.db.chunks import BATCH, batches, delete_in
 from identity.actions.plan import ATTRIBUTES, OF_CLASSES, Change
 from identity.actions.records import PersonKey, SavedPerson, plain_label
-from identity.grades import grade_in
-from identity.login.modes import uses_passwords
-from identity.login.passwords import give_first_password, plain_login_name
+from identity.auth.passwords import give_first_password, plain_login_name
 from identity.models import (
     ClassMember,
     GradeHead,
@@ -20,7 +18,9 @@ from identity.models import (
     Person,
     SchoolClass,
 )
-from identity.viewer import Viewer
+from identity.models.grades import grade_in
+from identity.permissions import Viewer
+from identity.selectors.login_modes import uses_passwords
 
 PERSON_COLUMNS = {"name": "name", "email": "email", "enabled": "is_active", "super_admin": "super_admin"}
 

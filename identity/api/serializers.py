@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text
 from identity.models.people import NAME_LENGTH
-from identity.roles import Module
+from identity.models.roles import Module
 
 
 class SchoolSerializer(Serializer):

@@ -4,20 +4,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from formcenter.api.serializers import parse
+from identity.api.base import AdminView, PersonView, SchoolQuerySerializer
 from identity.api.serializers import (
     MeSerializer,
     PeopleQuerySerializer,
     PeopleSerializer,
     SchoolChoiceSerializer,
 )
-from identity.classes import children_of
-from identity.login.modes import uses_passwords
-from identity.roles import Module
-from identity.rosters import listed, roster
-from identity.search import find_people, people_by_id
-from identity.session import switch_school
-from identity.viewer import Viewer
-from identity.views import AdminView, PersonView, SchoolQuerySerializer
+from identity.api.session import switch_school
+from identity.models.roles import Module
+from identity.permissions import Viewer
+from identity.selectors.classes import children_of
+from identity.selectors.login_modes import uses_passwords
+from identity.selectors.rosters import listed, roster
+from identity.selectors.search import find_people, people_by_id
 
 
 class MeView(PersonView):

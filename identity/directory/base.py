@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Unavailable
-from identity.roles import Module
+from identity.models.roles import Module
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from formcenter.db.prepared import prepared
 from identity.directory.base import Directory, Profile, Rights
 from identity.models import Membership, Person, RegisteredApp
-from identity.roles import Module
+from identity.models.roles import Module
 
 
 class BuiltIn(Directory):

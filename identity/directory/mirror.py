@@ -9,7 +9,7 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from identity.directory.base import Directory, Profile, Rights
 from identity.directory.builtin import stored_profiles
 from identity.models import Membership, MembershipRole, Person, School
-from identity.roles import Role
+from identity.models.roles import Role
 
 LOOKUPS_AT_ONCE = 8
 

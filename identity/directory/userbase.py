@@ -10,9 +10,9 @@ import requests
 from django.conf import settings
 
 from identity.directory.base import Directory, DirectoryDown, Profile, Rights
+from identity.directory.platform_http import platform_http
 from identity.models.people import NAME_LENGTH
-from identity.outbound import platform_http
-from identity.roles import Module, platform_id
+from identity.models.roles import Module, platform_id
 from identity.signing import SIGNATURE_HEADERS, signer
 
 logger = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from identity.login import throttle
-from identity.login.passwords import person_with, plain_login_name
+from identity.auth import throttle
+from identity.auth.passwords import person_with, plain_login_name
 from identity.models import Person
 from identity.models.people import LOGIN_NAME_LENGTH
 

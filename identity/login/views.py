@@ -10,14 +10,14 @@ from django.views.decorators.http import require_http_methods
 from formcenter.api.envelope import RefusalResponse
 from formcenter.db.transactions import writing
 from formcenter.errors import NotFound, TooFast, Unavailable
-from identity.login import cas, throttle
-from identity.login.destination import leading_to, next_path
+from identity.api.session import PASSWORD_URL, login_of
+from identity.auth import cas, throttle
+from identity.auth.redirects import leading_to, next_path
 from identity.login.forms import LoginForm, PasswordForm
-from identity.login.modes import uses_cas, uses_passwords
 from identity.models import Person
-from identity.roles import platform_id
-from identity.session import PASSWORD_URL, login_of
-from identity.viewer import viewer_for
+from identity.models.roles import platform_id
+from identity.permissions import viewer_for
+from identity.selectors.login_modes import uses_cas, uses_passwords
 
 page = require_http_methods(["GET", "HEAD", "POST"])
 

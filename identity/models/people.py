@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from formcenter.columns import DocumentField, ExactCharField
-from identity.roles import Role
+from identity.models.roles import Role
 
 NAME_LENGTH = 200
 NUMBER_LENGTH = 64

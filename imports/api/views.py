@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from answers.export.views import A_SHEET
 from formcenter.api.serializers import NoBodySerializer, parse
-from identity.views import AdminView
+from identity.api.base import AdminView
 from imports.api.serializers import (
     ImportMatchSerializer,
     ImportSerializer,

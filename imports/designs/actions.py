@@ -13,7 +13,7 @@ from formcenter.errors import InvalidInput, Problem
 from forms_app.actions.drafting import Definition, require_may_create
 from forms_app.drafts import checked_groups
 from forms_app.models import Audience
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 from imports.designs.proposal import Proposal, shortened
 from imports.designs.table import propose_from_table
 from imports.designs.xlsform.workbook import is_xlsform, propose_from_xlsform

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import writing
 from formcenter.errors import Forbidden, NotFound
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 from imports.kinds.base import Kind
 from imports.kinds.registry import KINDS
 from imports.models import Import

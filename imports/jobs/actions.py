@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import lone_write, retried_on_deadlock, writing
 from formcenter.errors import Conflict, InvalidInput, Problem, Unavailable
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 from imports.checking import require_matched
 from imports.jobs.access import KEPT, delete_files, kind_of, opened, own_import
 from imports.kinds.base import Kind

@@ -11,7 +11,7 @@ from formcenter.db.chunks import batches
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict
 from identity.actions.people import reset_unused_passwords
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 from imports.books import password_book, template_book
 from imports.jobs.access import opened, own_import
 from imports.kinds.registry import KINDS

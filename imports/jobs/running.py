@@ -19,7 +19,7 @@ from formcenter.db.chunks import batches
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Refusal, Unavailable
 from identity.directory.memory import one_request
-from identity.viewer import viewer_for
+from identity.permissions import viewer_for
 from imports.books import marked_book
 from imports.checking import Report, check
 from imports.jobs.access import kind_of, no_right_to_import, opened

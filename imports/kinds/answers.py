@@ -29,9 +29,9 @@ from forms_app.form_settings import settings_of
 from forms_app.lookup import form_by_uuid
 from forms_app.permissions import Ability, may, require, rights_on
 from forms_app.schema import schema_of
-from identity import audit
+from identity.actions import audit
 from identity.directory.memory import one_request
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 from imports.kinds.answer_columns import TELLING_APART, always_required, answer_targets
 from imports.kinds.base import Checked, Fault, Kind, Row, Written
 from imports.kinds.subjects import Subjects, subject_column

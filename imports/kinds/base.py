@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from identity.actions.records import SavedPerson
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 from spreadsheets.reading.cells import BadCell, is_blank
 
 Item = TypeVar("Item")

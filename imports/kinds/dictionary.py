@@ -14,7 +14,7 @@ from forms_app.inputs import Code
 from forms_app.limits import MAX_OPTIONS
 from forms_app.permissions import Ability, may, require_may_change
 from forms_app.usage import listed_dictionaries
-from identity.viewer import Viewer
+from identity.permissions import Viewer
 from imports.kinds.base import FAILED_FORMULA, Checked, Fault, Kind, Row, Written, fixed_target
 from spreadsheets.reading.cells import as_text, shown
 

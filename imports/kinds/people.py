@@ -9,9 +9,9 @@ from forms_app.permissions import Ability, may
 from identity.actions.people import check_people, save_people
 from identity.actions.plan import named_in
 from identity.actions.records import PersonKey, PersonRecord, plain_name
-from identity.actions.register import Entry, kept_school, read_register
-from identity.roles import STAFF_ROLES, Role
-from identity.viewer import Viewer
+from identity.actions.snapshot import Entry, kept_school, read_register
+from identity.models.roles import STAFF_ROLES, Role
+from identity.permissions import Viewer
 from imports.kinds import people_cells as cells
 from imports.kinds.base import Checked, Kind, Row, Written
 from spreadsheets.reading.cells import as_bool, as_text

@@ -10,8 +10,8 @@ from django.utils.translation import pgettext_lazy
 
 from identity.actions.records import PersonKey, plain_label
 from identity.directory import is_built_in
-from identity.login.modes import uses_cas
-from identity.roles import Module, Role, platform_id
+from identity.models.roles import Module, Role, platform_id
+from identity.selectors.login_modes import uses_cas
 from imports.kinds.base import FAILED_FORMULA, Target, fixed_target, in_every_language
 from spreadsheets.reading.cells import TRUTHS, BadCell, as_text, digits_lost, folded, shown
 

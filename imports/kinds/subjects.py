@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from answers.export.headings import Fact
 from answers.permissions import Filler
 from answers.refusals import SubjectForbidden
-from identity.rosters import Member
+from identity.selectors.rosters import Member
 from imports.kinds.base import Row
 from imports.kinds.people_cells import as_number_in_school, as_user_id
 from spreadsheets.reading.cells import as_text, folded, shown

@@ -34,7 +34,7 @@ class OperationSchema(AutoSchema):
 
     def _school_parameter(self) -> dict[tuple[str, str], Any]:
         # Imported late: views load this class while they are themselves being loaded.
-        from identity.views import AdminView, SchoolQuerySerializer
+        from identity.api.base import AdminView, SchoolQuerySerializer
 
         if not isinstance(self.view, AdminView):
             return {}

@@ -11,7 +11,7 @@ def _key(place: str, name: str, description: str) -> dict[str, Any]:
 
 
 class SessionScheme(OpenApiAuthenticationExtension):
-    target_class = "identity.authentication.SessionAuthentication"
+    target_class = "identity.api.authentication.SessionAuthentication"
     name = ["session", "csrfToken"]
 
     def get_security_requirement(self, auto_schema: AutoSchema) -> dict[str, list[Any]]:
@@ -25,7 +25,7 @@ class SessionScheme(OpenApiAuthenticationExtension):
 
 
 class SignatureScheme(OpenApiAuthenticationExtension):
-    target_class = "identity.authentication.SignatureAuthentication"
+    target_class = "identity.api.authentication.SignatureAuthentication"
     name = ["appKey", "timestamp", "signature"]
 
     def get_security_definition(self, auto_schema: AutoSchema) -> list[dict[str, Any]]:

@@ -3,7 +3,7 @@ import pytest
 from identity.directory import DirectoryDown
 from identity.directory.builtin import BuiltIn
 from identity.models import AuditEntry, RegisteredApp
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import App, faults, ok, refusal
 
 GRANTS = "admin/form-access/grants"

@@ -3,9 +3,9 @@ from uuid import UUID
 
 import pytest
 
-from access.grants import grant_access, revoke_access
+from access.actions.grants import grant_access, revoke_access
+from access.actions.owners import set_owner
 from access.models import Grant, Ownership
-from access.owners import set_owner
 from identity.models import AuditEntry
 from tests.callers import at_once, ok
 

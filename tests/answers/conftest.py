@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from identity.models import ClassMember, Guardianship, SchoolClass
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.factories import field, options
 
 

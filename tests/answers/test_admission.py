@@ -6,7 +6,7 @@ import pytest
 
 from answers.actions.submit import checked_answer, refusals_ahead
 from forms_app.models import Form
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.answers.wire import act, at, detail, reason
 from tests.callers import Caller, at_once, ok, refusal
 from tests.factories import field, options

@@ -8,7 +8,7 @@ from answers.models import Answer, AnswerEvent, HeldAnswer, Participation
 from answers.tasks import release_held_answers
 from forms_app.models import Form
 from identity.models import AuditEntry, Person, SchoolClass
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.answers.wire import act, at, detail, eq, reason, stats
 from tests.callers import Caller, at_once, faults, ids, ok, refusal
 from tests.events.families import seat

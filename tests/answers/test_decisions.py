@@ -2,7 +2,7 @@
 
 import pytest
 
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.answers.wire import act, detail, reason
 from tests.callers import faults, ok, refusal
 from tests.events.families import guard, seat

@@ -3,7 +3,7 @@
 import pytest
 
 from identity.models import Guardianship
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import act, at, picture, reason
 from tests.callers import faults, ids, ok, refusal
 from tests.events.families import guard, seat

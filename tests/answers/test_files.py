@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from answers.models import Upload
 from answers.uploads import give_up, sweep_unattached
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import MISSING, act, picture
 from tests.callers import faults, ok, refusal
 from tests.factories import MembershipFactory, field

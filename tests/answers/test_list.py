@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from answers.actions.submit import checked_answer, store_answers
 from forms_app.models import Form
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.answers.wire import MISSING, act, any_of, between, detail, eq, prefix
 from tests.callers import faults, ids, ok, refusal
 from tests.factories import field, options

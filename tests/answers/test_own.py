@@ -3,7 +3,7 @@
 import pytest
 
 from answers.actions.drafts import sweep_drafts
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.answers.wire import act, at, detail, reason
 from tests.callers import faults, ids, ok
 from tests.factories import field

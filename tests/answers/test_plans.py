@@ -21,7 +21,7 @@ from forms_app.fields.terms import Filter, Operator
 from forms_app.models import Form
 from forms_app.schema import schema_of
 from identity.models import ClassMember
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.factories import field, options
 
 TEXTS = st.text("aAß%\ud7ff\U0010ffff", min_size=1, max_size=3)

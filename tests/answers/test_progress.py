@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import act, at
 from tests.callers import faults, ok, refusal
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 from answers import backfill, tasks
 from answers.ledger import OpenLedger
 from answers.models import AnswerEvent, Draft
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.answers.wire import act, prefix
 from tests.callers import Caller, at_once, ids, ok
 from tests.factories import field

@@ -1,4 +1,4 @@
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import at, between, counts, eq
 from tests.callers import ok
 from tests.factories import field, groups

@@ -2,7 +2,7 @@ import pytest
 
 from answers.scope import Reach, Scope
 from formcenter.errors import Forbidden
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import MISSING, act, between, detail, eq, stats
 from tests.callers import ids, ok, refusal
 from tests.export.downloads import exported_csv, records

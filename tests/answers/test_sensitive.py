@@ -1,7 +1,7 @@
 import pytest
 
 from identity.models import AuditEntry
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import act, detail, eq, prefix
 from tests.callers import ids, ok, refusal
 from tests.factories import field, options

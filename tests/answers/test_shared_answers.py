@@ -3,7 +3,7 @@
 import pytest
 
 from identity.models import AuditEntry, ClassMember, Membership
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import act, detail, eq, prefix, reason, stats
 from tests.callers import ids, ok, refusal
 from tests.events.families import seat

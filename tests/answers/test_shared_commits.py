@@ -11,7 +11,7 @@ from answers import shared_commit
 from answers.ledger import OpenLedger
 from answers.models import AnswerEvent, Draft
 from forms_app.models import Form
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import Caller, at_once, ok, refusal
 from tests.factories import field
 from tests.keeping.traces import save_draft

@@ -2,7 +2,7 @@ import time
 from unittest import mock
 
 from answers import statistics
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import act, counts, eq, stats
 from tests.callers import faults, ok
 from tests.factories import field, options

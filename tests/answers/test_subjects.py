@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from identity.models import ClassMember, Guardianship
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import act, at, detail, eq, reason, stats
 from tests.callers import ids, ok, refusal
 from tests.export.downloads import exported

@@ -6,7 +6,7 @@ import pytest
 
 from identity.directory import DirectoryDown
 from identity.directory.builtin import BuiltIn
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import MISSING, act, between, detail
 from tests.callers import faults, ids, ok, refusal
 from tests.factories import field, groups, options

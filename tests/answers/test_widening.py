@@ -2,7 +2,7 @@
 
 import pytest
 
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import act, reason
 from tests.callers import ok, refusal
 from tests.factories import field, groups

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import ok
 from tests.events.families import guard
 from tests.events.receiver import Receiver

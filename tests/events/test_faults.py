@@ -9,7 +9,7 @@ from standardwebhooks import Webhook
 
 from events.models import Stream
 from events.sending.courier import THREADS_PER_POOL
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import at_once, ok
 from tests.events import receiver as behaviour
 from tests.events.receiver import Receiver, answers

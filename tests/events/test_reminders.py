@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from events.models import Delivery, Reminder
 from events.tasks import prune
 from identity.models import AuditEntry, Guardianship, Person
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import at_once, ok, refusal
 from tests.events.families import ask_pupils, from_now, guard, remind, reminded_of, seat
 from tests.events.sending import send_due

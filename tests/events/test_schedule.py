@@ -2,7 +2,7 @@ import pytest
 
 from events.models import Delivery
 from events.tasks import remind_at_set_times
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import at_once, ok
 from tests.events.families import ask_pupils, from_now, remind, reminded_of
 

@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 
 from answers import scoped
 from formcenter.backends.outages import Outage
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import faults, ok, refusal
 from tests.export.downloads import zipped
 from tests.factories import field

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from answers import scoped
 from identity.models import AuditEntry
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import faults, ids, ok, refusal
 from tests.export.downloads import download, exported, exported_csv, records
 from tests.factories import field

@@ -1,7 +1,7 @@
 import pytest
 
 from identity.models import AuditEntry, ClassMember, Membership, SchoolClass
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import faults, refusal
 from tests.export.downloads import exported_csv, sheets
 

@@ -2,7 +2,7 @@ from django.utils import timezone
 
 from answers import backfill
 from identity.models import AuditEntry
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import refusal
 from tests.export.downloads import exported_csv, sheets
 from tests.factories import field, options

@@ -1,6 +1,6 @@
 import pytest
 
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import ok
 from tests.factories import options
 

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from identity.models import ClassMember, SchoolClass
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import reason
 from tests.callers import ids, ok, refusal
 from tests.events.families import seat

@@ -1,4 +1,4 @@
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import ok, refusal
 
 

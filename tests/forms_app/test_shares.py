@@ -4,7 +4,7 @@ import pytest
 
 from identity.actions.people import dismiss
 from identity.models import AuditEntry, MembershipRole, Person
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import reason
 from tests.callers import at_once, faults, ok, refusal
 from tests.factories import MembershipFactory

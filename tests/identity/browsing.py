@@ -5,7 +5,7 @@ from django.test import Client
 from identity.actions.people import save_people
 from identity.actions.records import PersonRecord
 from identity.models import Membership
-from identity.roles import Role
+from identity.models.roles import Role
 
 PASSWORD = "correct-horse-7"
 SCRIPT = {"X-Requested-With": "XMLHttpRequest"}

@@ -1,7 +1,7 @@
 import pytest
 
 from identity.models import Person
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import Caller
 from tests.identity.browsing import PASSWORD
 from tests.platform import KEY, SECRET, Platform

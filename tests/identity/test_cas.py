@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from identity.models import Person
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.identity.browsing import PASSWORD, log_in, text, who
 from tests.platform import answering, hanging_up, trickling
 

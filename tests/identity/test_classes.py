@@ -3,11 +3,17 @@ import pytest
 from formcenter.errors import Forbidden, InvalidInput, NotFound
 from identity.actions.classes import Teacher, move_pupils, roll_over, save_class
 from identity.actions.people import remove_people
-from identity.classes import children_of, classes_in, classes_taught_by, guardians_of, pupils_taught_by
-from identity.grades import promoted
 from identity.models import Membership, Person, SchoolClass
-from identity.roles import Role
-from identity.rosters import listed, members, members_with_roles, roster
+from identity.models.grades import promoted
+from identity.models.roles import Role
+from identity.selectors.classes import (
+    children_of,
+    classes_in,
+    classes_taught_by,
+    guardians_of,
+    pupils_taught_by,
+)
+from identity.selectors.rosters import listed, members, members_with_roles, roster
 from tests.callers import ok, refusal
 from tests.factories import MembershipFactory
 from tests.identity.browsing import enrol, parent, pupil, staff

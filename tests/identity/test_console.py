@@ -5,9 +5,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from identity.actions.platform import create_super_admin
-from identity.actions.register import read_register
+from identity.actions.snapshot import read_register
 from identity.models import AuditEntry, Membership, Person, RegisteredApp, SchoolClass
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import Caller, ok
 from tests.factories import MembershipFactory
 from tests.identity.browsing import (

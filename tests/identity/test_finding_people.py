@@ -1,8 +1,8 @@
 import pytest
 
 from identity.models import Person
-from identity.roles import Module, Role
-from identity.search import MAX_FOUND, nameable
+from identity.models.roles import Module, Role
+from identity.selectors.search import MAX_FOUND, nameable
 from tests.callers import Caller, ok, refusal
 from tests.identity.browsing import enrol, parent, pupil, staff
 

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 from django.apps import apps
 from django.db import connection
 
-from identity.grades import grade_in
 from identity.models import SchoolClass
+from identity.models.grades import grade_in
 
 GRADES = {
     "高一(1)班": "高一",

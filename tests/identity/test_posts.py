@@ -6,9 +6,9 @@ from formcenter.errors import InvalidInput
 from identity.actions.classes import Teacher, roll_over, save_class
 from identity.actions.people import remove_people
 from identity.actions.records import PersonRecord
-from identity.actions.register import read_register
+from identity.actions.snapshot import read_register
 from identity.models import AuditEntry, ClassMember, GradeHead, Person
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import Caller, ok
 from tests.identity.browsing import CLASSES, PEOPLE, enrol, errors, page_of, pupil, staff, submit, text
 

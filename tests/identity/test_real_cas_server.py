@@ -8,7 +8,7 @@ import lxml.html
 import pytest
 import requests
 
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import ok
 from tests.identity.browsing import SCRIPT
 from tests.servers import Server, eventually

@@ -7,10 +7,10 @@ from django.test.utils import CaptureQueriesContext
 from formcenter.errors import Conflict, Forbidden, NotFound
 from identity.actions.people import check_people, remove_people, reset_passwords, save_people
 from identity.actions.records import InvalidRecords, PersonRecord
-from identity.actions.register import read_register
-from identity.classes import children_of, guardians_of, pupils_taught_by
+from identity.actions.snapshot import read_register
 from identity.models import AuditEntry, Membership, Person, SchoolClass
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
+from identity.selectors.classes import children_of, guardians_of, pupils_taught_by
 from tests.callers import at_once
 from tests.factories import MembershipFactory
 from tests.identity.browsing import enrol, log_in, parent, pupil, staff

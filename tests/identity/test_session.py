@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from identity.models import Membership, Person
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import ok, refusal
 from tests.factories import MembershipFactory
 from tests.identity.browsing import SCRIPT, text

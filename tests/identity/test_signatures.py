@@ -5,8 +5,8 @@ from django.test import RequestFactory
 from rest_framework.request import Request
 
 from formcenter.errors import Unauthorized
-from identity.authentication import SignatureAuthentication
-from identity.callers import SignedCaller
+from identity.api.authentication import SignatureAuthentication
+from identity.auth.signatures import SignedCaller
 from identity.signing import HmacSigner
 from tests.callers import App
 from tests.platform import answering

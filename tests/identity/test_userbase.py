@@ -9,8 +9,8 @@ from django.test.utils import CaptureQueriesContext
 from identity.directory import DirectoryDown, Rights, directory
 from identity.directory.memory import one_request
 from identity.models import Membership, Person, School
-from identity.roles import Module, Role
-from identity.rosters import members, members_with_roles
+from identity.models.roles import Module, Role
+from identity.selectors.rosters import members, members_with_roles
 from identity.tasks import refresh_mirror
 from tests.callers import at_once, ok, refusal
 from tests.platform import answering, hanging_up, silent, trickling

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from identity.models import AuditEntry
-from identity.roles import Module, Role
-from identity.rosters import listed, members
+from identity.models.roles import Module, Role
+from identity.selectors.rosters import listed, members
 from spreadsheets.reading.cells import is_blank
 from tests.callers import ok, refusal
 from tests.export.downloads import download

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from formcenter.errors import Unavailable
 from identity.models import Membership
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from imports import pacing
 from imports.jobs import running
 from imports.jobs.access import expire_imports

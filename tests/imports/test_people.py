@@ -3,11 +3,11 @@ from dataclasses import astuple
 import pytest
 from django.test import Client
 
-from identity.actions.register import read_register
-from identity.classes import children_of
+from identity.actions.snapshot import read_register
 from identity.models import Membership, Person
-from identity.roles import Module, Role
-from identity.rosters import listed, members
+from identity.models.roles import Module, Role
+from identity.selectors.classes import children_of
+from identity.selectors.rosters import listed, members
 from imports.kinds.people import People
 from imports.models import Import
 from tests.callers import ok, refusal

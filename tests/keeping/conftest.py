@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import ok
 from tests.events.families import guard
 from tests.events.sending import set_endpoint

@@ -3,7 +3,7 @@ import pytest
 from formcenter.errors import NotFound
 from identity.actions.people import remove_people
 from identity.models import AuditEntry, Person
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from keeping.erasure import Erasure
 from tests.callers import ok
 from tests.identity.browsing import PEOPLE, act_on, membership_of, text

@@ -9,7 +9,7 @@ from django.utils import translation
 from answers import erasing, tallies
 from answers.models import Answer, Draft, Ledger, Tally, Upload
 from identity.models import AuditEntry, Membership, Person
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import Caller, ids, ok, refusal
 from tests.events.families import seat
 from tests.factories import MembershipFactory

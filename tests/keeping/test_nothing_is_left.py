@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from answers.models import Answer, AnswerEvent, Upload
 from identity.models import GradeHead, Person
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from keeping import leftovers
 from keeping.tasks import sweep_expired
 from tests.callers import ok

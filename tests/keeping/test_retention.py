@@ -7,7 +7,7 @@ from django.utils import timezone
 from answers.models import Answer, Draft, Participation, Upload
 from events.models import Reminder
 from identity.models import AuditEntry
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from keeping.retention import erase_expired
 from tests.callers import faults, ids, ok
 from tests.events.families import remind

@@ -5,7 +5,7 @@ from huey import crontab
 from formcenter.backends import cache
 from formcenter.backends import queue as queues
 from formcenter.backends.outages import Dispensable
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import ok
 from tests.platform import Platform
 from tests.servers import Server, eventually

@@ -2,7 +2,7 @@ from threading import Event
 
 import pytest
 
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import at_once, ok
 
 

@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 
 from formcenter.errors import TooFast
-from identity import rates
+from identity.auth import rate_limits
 from tests.callers import App, ok, refusal
 
 LIMITED = (429, 2, "rate_limited")
@@ -23,9 +23,9 @@ class Clock:
 def clock(monkeypatch, settings):
     """Stands still until it is set, under limits of three calls a minute."""
     settings.PERSON_RATE = settings.APP_RATE = 3
-    monkeypatch.setattr(rates, "monotonic", clock := Clock())
-    rates.people.clear()
-    rates.apps.clear()
+    monkeypatch.setattr(rate_limits, "monotonic", clock := Clock())
+    rate_limits.people.clear()
+    rate_limits.apps.clear()
     return clock
 
 
@@ -108,7 +108,7 @@ def granted(caller, calls):
     count = 0
     for _ in range(calls):
         with suppress(TooFast):
-            rates.people.spend(caller)
+            rate_limits.people.spend(caller)
             count += 1
     return count
 
@@ -134,7 +134,7 @@ def test_idle_callers_are_forgotten_and_busy_ones_are_not(clock):
     clock.now = 61
 
     assert granted("busy", 1) == 0
-    assert list(rates.people._buckets) == ["busy"]
+    assert list(rate_limits.people._buckets) == ["busy"]
 
 
 def test_a_flood_is_logged_once_a_minute(clock, caplog):

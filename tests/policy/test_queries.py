@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from identity.models import ClassMember, Guardianship, SchoolClass
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import ok
 from tests.factories import field
 

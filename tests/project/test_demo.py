@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 
 from benchmarks.process import ServeProcess
 from identity.models import Person
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.factories import PersonFactory
 
 

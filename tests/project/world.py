@@ -11,7 +11,7 @@ from django.db import transaction
 from django.test import Client
 
 from identity.models import ClassMember, Guardianship, RegisteredApp, SchoolClass
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import App, Caller, ok
 from tests.factories import MembershipFactory, PersonFactory, SchoolFactory, field, groups, options
 from tests.imports.sheets import uploaded

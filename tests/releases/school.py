@@ -10,7 +10,7 @@ from answers import tallies
 from answers.models import Ledger
 from events.robots import set_robot
 from identity.models import GradeHead, RegisteredApp
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import App, Caller, ok
 from tests.events.families import guard, remind, seat
 from tests.events.sending import set_endpoint

@@ -9,7 +9,7 @@ from django.apps import apps
 from answers.models import Answer
 from forms_app.models import Form
 from identity.models import Person
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.answers.wire import act, reason
 from tests.callers import Caller, ok
 from tests.events.families import guard

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from identity.models import ClassMember, Guardianship, SchoolClass
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import ok
 from tests.designs.files import workbook
 from tests.web.designer.steps import Design, add_colleague, labelled, start_from

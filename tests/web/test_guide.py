@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.process import ROOT
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.web.fill.steps import assert_usable, press
 from tests.web.pages import PHONE
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from identity.models import ClassMember, SchoolClass
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.answers.wire import at
 from tests.factories import MembershipFactory
 from tests.web.fill.steps import box, press, submit, text_of

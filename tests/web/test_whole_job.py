@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.export.downloads import records
 from tests.web.fill.steps import press
 from tests.web.pages import DESKTOP, PHONE

@@ -10,8 +10,8 @@ from django.utils.functional import Promise
 from django.views.generic import TemplateView
 
 from forms_app.permissions import Ability, abilities_anywhere, require
-from identity.session import viewer_of
-from identity.viewer import Viewer
+from identity.api.session import viewer_of
+from identity.permissions import Viewer
 
 
 class ConsolePage(TemplateView):

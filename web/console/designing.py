@@ -15,7 +15,7 @@ from forms_app.authoring import visible_form
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.palette import palette
 from forms_app.permissions import AUTHORING, Ability
-from identity.session import viewer_of
+from identity.api.session import viewer_of
 from web.console.base import ConsolePage
 
 

@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from forms_app.permissions import AUTHORING, Ability, abilities_anywhere, may
-from identity.console.base import ConsoleAdmin
-from identity.login.modes import uses_passwords
+from identity.admin.base import ConsoleAdmin
+from identity.api.session import viewer_of
 from identity.models import School
-from identity.roles import PLATFORM
-from identity.session import viewer_of
-from identity.viewer import Viewer
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
+from identity.selectors.login_modes import uses_passwords
 from web.importing.kinds import kinds_open_to
 
 PLATFORM_NAME = gettext_lazy("The platform (all schools)")

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 from forms_app.permissions import Ability, may
 from identity.directory import is_built_in
 from identity.models import School
-from identity.roles import PLATFORM
+from identity.models.roles import PLATFORM
 from web.console.base import ConsolePage
 from web.console.frame import PLATFORM_NAME
 

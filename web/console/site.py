@@ -8,8 +8,7 @@ from unfold.sites import UnfoldAdminSite
 
 from formcenter.errors import Forbidden
 from forms_app.permissions import may_open_console
-from identity.console.base import ConsoleAdmin
-from identity.session import viewer_of
+from identity.api.session import viewer_of
 
 
 class ConsoleSite(UnfoldAdminSite):
@@ -20,6 +19,8 @@ class ConsoleSite(UnfoldAdminSite):
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
         """Leaves out the lists that Django's own apps bring, such as groups: they know nothing of schools."""
+        from identity.admin.base import ConsoleAdmin  # that package registers its lists with this site
+
         if admin_class and issubclass(admin_class, ConsoleAdmin):
             super().register(model_or_iterable, admin_class, **options)
 

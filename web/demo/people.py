@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import Any
 
 from identity.actions.records import PersonRecord
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 
 SCHOOL = "示例实验中学"
 GRADE = "初一"

@@ -11,7 +11,7 @@ from django.contrib.auth.hashers import make_password
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone, translation
 
-from access.grants import grant_access
+from access.actions.grants import grant_access
 from answers.actions.manage import set_status
 from answers.actions.submit import checked_answer, store_answers
 from answers.models import Answer, Status
@@ -24,9 +24,9 @@ from forms_app.models import Form
 from forms_app.ready import ready_template
 from identity.actions.people import save_people
 from identity.actions.platform import add_school, create_super_admin, register_app
-from identity.classes import classes_in
 from identity.models import AuditEntry, Person
-from identity.viewer import Viewer, viewer_for
+from identity.permissions import Viewer, viewer_for
+from identity.selectors.classes import classes_in
 from web.demo import people, values
 from web.demo.people import Family
 from web.demo.values import Sitting, Values

@@ -8,8 +8,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from forms_app.permissions import may_open_console
-from identity.login.modes import uses_passwords
-from identity.session import viewer_of
+from identity.api.session import viewer_of
+from identity.selectors.login_modes import uses_passwords
 
 
 @require_safe

@@ -1,6 +1,6 @@
 from forms_app.permissions import CREATING, may
-from identity.roles import PLATFORM
-from identity.viewer import Viewer
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
 from imports.jobs.access import permitted_kinds
 
 KEPT_BY_SCHOOLS = ("people", "answers")

@@ -14,7 +14,7 @@ from formcenter.api.parsers import read_json
 from formcenter.api.serializers import camel_case, parse
 from formcenter.management.base import Command as BaseCommand
 from formcenter.management.private_files import private_file
-from identity import arguments
+from identity.management import arguments
 
 AS_IN_THE_API = ("status", "columns", "folder_by", "name_by", "reveal", "all_schools")
 

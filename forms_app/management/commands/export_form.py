@@ -6,7 +6,7 @@ from uuid import UUID
 from formcenter.management.base import Command as BaseCommand
 from forms_app.actions.transfer import export_form
 from forms_app.api.transfer import written_package
-from identity import arguments
+from identity.management import arguments
 
 
 class Command(BaseCommand):

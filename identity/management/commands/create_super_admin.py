@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.management import base
 from identity.actions.platform import create_super_admin
-from identity.arguments import user_id
+from identity.management.arguments import user_id
 
 
 class Command(base.Command):

@@ -11,7 +11,7 @@ from forms_app.drafts import checked_groups
 from forms_app.fields.base import Field
 from forms_app.fields.choices import OptionListField
 from forms_app.fields.registry import build_field
-from identity.roles import PLATFORM
+from identity.models.roles import PLATFORM
 from imports.designs.keys import Keys
 from imports.designs.proposal import LABEL_LENGTH
 from imports.designs.xlsform.choices import Choices

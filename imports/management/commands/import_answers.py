@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 from uuid import UUID
 
-from identity import arguments
+from identity.management import arguments
 from imports.kinds.answers import Answers
 from imports.management.base import ImportCommand
 

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from identity import arguments
+from identity.management import arguments
 from imports.kinds.dictionary import DictionaryItems
 from imports.management.base import ImportCommand
 

@@ -17,8 +17,8 @@ from forms_app.actions.drafting import FormOptions
 from forms_app.actions.transfer import Package, import_form
 from forms_app.api.transfer import read_package
 from forms_app.models import Audience
-from identity import arguments
-from identity.viewer import Viewer
+from identity.management import arguments
+from identity.permissions import Viewer
 from imports.designs.actions import Reading, definition_of, propose_form
 from imports.designs.proposal import Proposal
 from imports.designs.serializers import SheetChoicesSerializer

@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from identity import arguments
 from identity.actions.records import SavedPerson
+from identity.management import arguments
 from identity.models import Person
 from imports.books import password_book
 from imports.kinds.people import People

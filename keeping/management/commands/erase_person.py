@@ -5,9 +5,9 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
 from formcenter.management.base import Command as BaseCommand
-from identity import arguments
+from identity.management import arguments
 from identity.models import School
-from identity.names import names_of
+from identity.selectors.names import names_of
 from keeping.erasure import Erasure
 
 

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from identity.console.people import PeopleAdmin
-from identity.roles import Module, Role
+from identity.admin.people import PeopleAdmin
+from identity.models.roles import Module, Role
 from tests.callers import ok
 from tests.factories import field
 from tests.project.rules import ADMINS, CONSOLE_LISTS

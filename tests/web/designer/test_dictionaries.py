@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import ok
 from tests.factories import field, options
 from tests.web.designer.steps import labelled

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from identity.models import SchoolClass
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import ok
 from tests.factories import field, options
 from tests.web.designer.steps import labelled

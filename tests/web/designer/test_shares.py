@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.callers import ok
 from tests.factories import field
 from tests.web.designer.steps import add_colleague, labelled

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import ok
 from tests.events.families import from_now, guard
 from tests.factories import field, options

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from forms_app.fields.registry import FIELD_TYPES
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.events.families import seat
 from tests.factories import field, options
 from tests.web.fill.every_type import FIELDS, MARKUP

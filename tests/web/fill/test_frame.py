@@ -7,7 +7,7 @@ from django.test import Client
 from playwright.sync_api import expect
 
 import web
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.factories import MembershipFactory
 from tests.web.fill.steps import assert_usable, press, text_of
 from tests.web.pages import PHONE

@@ -5,7 +5,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.callers import ok
 from tests.factories import field, options
 from tests.web.fill.steps import (

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from formcenter.errors import TooFast
-from identity import rates
+from identity.auth import rate_limits
 from tests.web.fill.steps import expect_receipt, press, text_of
 
 
@@ -23,7 +23,7 @@ def use_up(settings, person, rate):
     settings.PERSON_RATE = rate
     with pytest.raises(TooFast):  # noqa: PT012
         while True:
-            rates.people.spend(person.id)
+            rate_limits.people.spend(person.id)
 
 
 def test_a_short_wait_goes_unnoticed(settings, page, admin, student, form):

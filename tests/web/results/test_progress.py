@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from identity.models import ClassMember, SchoolClass
-from identity.roles import Role
+from identity.models.roles import Role
 from tests.events.families import seat
 from tests.factories import field
 from tests.web.fill.steps import assert_usable, press

@@ -5,7 +5,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from identity.models import SchoolClass
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import act, at
 from tests.callers import ok
 from tests.events.families import seat

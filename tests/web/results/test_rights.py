@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 
 PAGES = ("/admin/data", "/admin/data/progress", "/admin/stats")
 

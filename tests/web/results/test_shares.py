@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from identity.roles import Module, Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import act, picture
 from tests.callers import ok
 from tests.events.families import seat

@@ -6,8 +6,8 @@ from django.core.management.base import CommandError
 from django.utils.crypto import salted_hmac
 
 from formcenter.management.commands import serve
-from identity.login.modes import uses_passwords
 from identity.models import Person
+from identity.selectors.login_modes import uses_passwords
 from web.demo.school import APP_KEY, build_demo_school, is_built
 from web.demo.welcome import welcome
 

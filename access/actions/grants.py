@@ -1,0 +1,87 @@
+"""Seeing, giving and revoking grants."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from access.models import Grant
+from access.registry import registration_problems
+from access.signals import grant_changed
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
+from formcenter.errors import NotFound, Problem, refuse_any
+from forms_app.lookup import form_by_uuid
+from identity.actions import audit
+from identity.permissions import Viewer
+
+
+def visible_grants(viewer: Viewer) -> QuerySet[Grant]:
+    viewer.require_admin()
+    grants = Grant.objects.select_related("form").defer("form__groups")
+    return grants if viewer.super_admin else grants.filter(school_id=viewer.school_id)
+
+
+def grants_of(viewer: Viewer, form_uuid: UUID) -> QuerySet[Grant]:
+    grants = visible_grants(viewer).filter(form=form_by_uuid(viewer.school_id, form_uuid))
+    return grants.order_by("school_id", "app_key")
+
+
+@retried_on_deadlock
+def grant_access(
+    viewer: Viewer,
+    form_uuid: UUID,
+    school_id: int,
+    app_key: str,
+    *,
+    read_allowed: bool = False,
+    subscribe_allowed: bool = False,
+) -> Grant:
+    """Give a grant, or replace the one that the app has under a new version."""
+    viewer = _admin_of(viewer, school_id)
+    form = form_by_uuid(school_id, form_uuid)
+    problems = list(registration_problems(app_key, "consumerAppKey"))
+    if not (read_allowed or subscribe_allowed):
+        problems.append(Problem("readAllowed", _("Allow reading, subscribing or both.")))
+    refuse_any(problems)
+    key = Grant.id_for(form_uuid, school_id, app_key)
+    with writing():
+        upsert(Grant, [Grant(id=key, form=form, school_id=school_id, app_key=app_key)], "updated_at")
+        grant = Grant.objects.get(id=key)
+        grant.enabled, grant.read_allowed, grant.subscribe_allowed = True, read_allowed, subscribe_allowed
+        return _save_next_version(viewer, grant, form_uuid, "access.granted")
+
+
+@retried_on_deadlock
+def revoke_access(viewer: Viewer, form_uuid: UUID, school_id: int, app_key: str) -> Grant:
+    """Needs neither the directory nor a live form: taking access away must always work."""
+    viewer = _admin_of(viewer, school_id)
+    with writing():
+        grant = (
+            Grant.objects.select_for_update().filter(id=Grant.id_for(form_uuid, school_id, app_key)).first()
+        )
+        if grant is None:
+            raise NotFound("grant_not_found", _("There is no such grant."))
+        grant.enabled = False
+        return _save_next_version(viewer, grant, form_uuid, "access.revoked")
+
+
+def _admin_of(viewer: Viewer, school_id: int) -> Viewer:
+    viewer.require_admin()
+    return viewer.acting_in(school_id)
+
+
+def _save_next_version(viewer: Viewer, grant: Grant, form_uuid: UUID, action: str) -> Grant:
+    grant.version += 1
+    grant.save()
+    audit.record(
+        viewer,
+        action,
+        form_uuid.hex,
+        app=grant.app_key,
+        read=grant.read_allowed,
+        subscribe=grant.subscribe_allowed,
+        version=grant.version,
+    )
+    grant_changed.send(Grant, form_uuid=form_uuid, school_id=grant.school_id, app_key=grant.app_key)
+    return grant

@@ -1,0 +1,56 @@
+"""Seeing, setting and removing a form's owner app."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from access.models import Ownership
+from access.registry import registration_problems
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
+from formcenter.errors import refuse_any
+from forms_app.lookup import form_by_uuid
+from forms_app.models import Form
+from identity.actions import audit
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
+
+
+def visible_owners(viewer: Viewer) -> QuerySet[Ownership]:
+    viewer.require_admin()
+    owners = Ownership.objects.filter(form_school_id__in=[viewer.school_id, PLATFORM]).exclude(app_key="")
+    return owners.select_related("form").defer("form__groups")
+
+
+def owner_of(viewer: Viewer, form_uuid: UUID) -> Ownership | None:
+    return visible_owners(viewer).filter(form=form_by_uuid(viewer.school_id, form_uuid)).first()
+
+
+def set_owner(viewer: Viewer, form_uuid: UUID, app_key: str) -> Ownership:
+    viewer.require_admin()
+    form = form_by_uuid(viewer.school_id, form_uuid)
+    _require_say_over(viewer, form)
+    refuse_any(registration_problems(app_key, "ownerAppKey"))
+    return _write(viewer, form, app_key, "access.owner_set")
+
+
+def remove_owner(viewer: Viewer, ownership: Ownership) -> None:
+    _require_say_over(viewer, ownership.form)
+    _write(viewer, ownership.form, "", "access.owner_removed")
+
+
+def _require_say_over(viewer: Viewer, form: Form) -> None:
+    if form.school_id == PLATFORM:
+        viewer.require_super_admin()  # its owner reads every school's answers
+    viewer.acting_in(form.school_id).require_admin()
+
+
+@retried_on_deadlock
+@writing()
+def _write(viewer: Viewer, form: Form, app_key: str, action: str) -> Ownership:
+    upsert(Ownership, [Ownership(id=form.uuid, form=form, form_school_id=form.school_id)], "updated_at")
+    ownership = Ownership.objects.get(id=form.uuid)
+    previous, ownership.app_key = ownership.app_key, app_key
+    ownership.save()
+    audit.record(viewer.acting_in(form.school_id), action, form.uuid.hex, app=app_key, previous=previous)
+    return ownership

@@ -1,1 +1,0 @@
-from access.console import grants, owners, readers  # noqa: F401

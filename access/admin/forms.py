@@ -1,0 +1,55 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.db.models import BLANK_CHOICE_DASH
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from access.registry import APP_KEY_LENGTH
+from forms_app.lookup import live_forms
+from forms_app.models import Form
+from identity.admin.forms import ActionForm
+from identity.directory import is_built_in
+from identity.models import RegisteredApp
+from identity.models.roles import PLATFORM
+
+
+class AppChoiceForm(ActionForm):
+    app_key = forms.CharField(label=_("App"), max_length=APP_KEY_LENGTH)
+
+    def __init__(self, request: HttpRequest, **initial: Any) -> None:
+        super().__init__(request, **initial)
+        if is_built_in():  # UserBase can confirm an app, but not list them
+            apps = [(app.key, f"{app.name} ({app.key})") for app in RegisteredApp.objects.order_by("key")]
+            self.fields["app_key"].widget = forms.Select(choices=[*BLANK_CHOICE_DASH, *apps])
+
+    def fix(self, *names: str) -> None:
+        """Show these, but keep their initial values whatever is posted."""
+        for name in names:
+            self.fields[name].disabled = True
+
+
+class FormAndAppForm(AppChoiceForm):
+    form_uuid = forms.TypedChoiceField(label=_("Form"), coerce=UUID)
+
+    field_order = ["form_uuid", "app_key"]
+
+    def __init__(self, request: HttpRequest, row: Any, **initial: Any) -> None:
+        """For a row of a list, or for a new one on the form named by `?form=`."""
+        chosen = row.form.uuid.hex if row else request.GET.get("form")
+        super().__init__(request, form_uuid=chosen, app_key=row and row.app_key, **initial)
+        offered = (
+            [row.form] if row else live_forms(self.viewer.school_id).only("uuid", "name", "code", "school_id")
+        )
+        choices = sorted(((form.uuid.hex, title_of(form)) for form in offered), key=lambda choice: choice[1])
+        self.fields["form_uuid"].choices = [*BLANK_CHOICE_DASH, *choices]  # type: ignore[attr-defined]
+        if row:
+            self.fix("form_uuid")
+
+
+def title_of(form: Form) -> str:
+    names = {"name": form.name, "code": form.code}
+    return (
+        _("%(name)s (%(code)s, platform)") if form.school_id == PLATFORM else "%(name)s (%(code)s)"
+    ) % names

@@ -1,0 +1,146 @@
+"""A school's people as they stand, read in a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Conflict
+from identity.actions.records import CONTROL_CHARACTER, PersonKey, plain_label
+from identity.models import ClassMember, GradeHead, Guardianship, Membership, MembershipRole, School
+from identity.models.roles import TEACHING_ROLES, Role
+from identity.permissions import Viewer
+
+FEW_KEYS = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """All that is kept of a person in one school. The attributes are named as a record's are."""
+
+    number: str | None = None
+    name: str = ""
+    email: str = ""
+    enabled: bool = True
+    super_admin: bool = False
+    roles: frozenset[int] = frozenset()
+    modules: frozenset[str] = frozenset()
+    sees_all: bool = False
+    classes: frozenset[str] = frozenset()
+    school_subjects: frozenset[tuple[str, str]] = frozenset()
+    """Pairs of a class and what they teach there."""
+    class_teacher_of: frozenset[str] = frozenset()
+    head_of: frozenset[str] = frozenset()
+    guardians: frozenset[PersonKey] = frozenset()
+    """User ids; only someone who has none yet goes by their number."""
+
+    @property
+    def is_pupil(self) -> bool:
+        return Role.STUDENT in self.roles
+
+    @property
+    def teaches(self) -> bool:
+        return not self.is_pupil and not self.roles.isdisjoint(TEACHING_ROLES)
+
+    @property
+    def usual_subject(self) -> str:
+        """What they teach, unless that differs from class to class."""
+        taught = {subject for _class_name, subject in self.school_subjects}
+        return taught.pop() if len(taught) == 1 else ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    user_id: int | None = None
+    standing: Standing = Standing()
+    login_name: str | None = None
+    has_account: bool = False
+    is_member: bool = False
+    is_elsewhere: bool = False
+    """Whether they belong to another school."""
+    membership_id: UUID = field(default_factory=uuid4)
+
+    def is_kept_by(self, viewer: Viewer) -> bool:
+        return keeps(viewer, self.is_elsewhere, self.standing.super_admin)
+
+
+def keeps(viewer: Viewer, is_elsewhere: bool, is_super_admin: bool) -> bool:
+    """Whether the viewer may change what holds in every school, such as the name and the password."""
+    return viewer.super_admin or not (is_elsewhere or is_super_admin)
+
+
+def elsewhere_than(school_id: int) -> Exists:
+    return Exists(Membership.objects.filter(person=OuterRef("person")).exclude(school=school_id))
+
+
+def kept_school(viewer: Viewer, lock: bool = False) -> School:
+    """Every write to a school's people and classes locks its row first, so each sees the last one whole."""
+    viewer.require_admin()
+    schools = School.objects.select_for_update() if lock else School.objects.all()
+    if school := schools.filter(id=viewer.school_id).first():
+        return school
+    raise Conflict("school_needed", _("Choose a school that has people first. The platform itself has none."))
+
+
+def read_register(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey, Entry]:
+    """Entries by user id and by number: at least those of `keys`."""
+    memberships = Membership.objects.filter(school=school_id)
+    if len(keys) <= FEW_KEYS:
+        numbers = [key for key in keys if isinstance(key, str) and not CONTROL_CHARACTER.search(key)]
+        user_ids = [key for key in keys if isinstance(key, int) and key.bit_length() < 64]
+        memberships = memberships.filter(Q(number__in=numbers) | Q(person__in=user_ids))
+    people = memberships.values("person")
+    held = MembershipRole.objects.filter(membership__in=memberships)
+    places = ClassMember.objects.filter(school_class__school=school_id, person__in=people)
+    heads = GradeHead.objects.filter(school=school_id, person__in=people)
+    ties = Guardianship.objects.filter(school=school_id, pupil__in=people)
+    roles = _grouped(held.values_list("membership__person", "role"))
+    columns = ["person", "school_class__name", "school_subject", "is_class_teacher"]
+    classes = _grouped(
+        (user_id, (plain_label(name), subject, leads))
+        for user_id, name, subject, leads in places.values_list(*columns)
+    )
+    grades = _grouped(heads.values_list("person", "grade"))
+    guardians = _grouped(ties.values_list("pupil", "guardian"))
+
+    register: dict[PersonKey, Entry] = {}
+    for row in memberships.select_related("person").annotate(elsewhere=elsewhere_than(school_id)):
+        person = row.person
+        standing = Standing(
+            number=row.number,
+            name=person.name,
+            email=person.email,
+            enabled=person.is_active,
+            super_admin=person.super_admin,
+            roles=frozenset(roles[person.id]),
+            modules=frozenset(row.modules),
+            sees_all=row.sees_all,
+            classes=frozenset(name for name, _subject, _leads in classes[person.id]),
+            school_subjects=frozenset(
+                (name, subject) for name, subject, _leads in classes[person.id] if subject
+            ),
+            class_teacher_of=frozenset(name for name, _subject, leads in classes[person.id] if leads),
+            head_of=frozenset(grades[person.id]),
+            guardians=frozenset(guardians[person.id]),
+        )
+        register[row.number or person.id] = register[person.id] = Entry(
+            person.id,
+            standing,
+            person.username,
+            has_account=True,
+            is_member=True,
+            is_elsewhere=row.elsewhere,
+            membership_id=row.id,
+        )
+    return register
+
+
+def _grouped(pairs: Iterable[tuple[int, Any]]) -> defaultdict[int, list[Any]]:
+    groups = defaultdict(list)
+    for user_id, value in pairs:
+        groups[user_id].append(value)
+    return groups

@@ -1,5 +1,0 @@
-"""Django looks here for the console's lists; importing them registers them."""
-
-from identity.console import audit, classes, people, platform
-
-__all__ = ["audit", "classes", "people", "platform"]

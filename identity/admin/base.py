@@ -1,0 +1,142 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.admin import helpers
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from unfold.admin import ModelAdmin
+
+from formcenter.errors import Refusal, Unavailable
+from identity.admin.forms import ActionForm
+from identity.api.session import viewer_of
+
+Act = Callable[[dict[str, Any]], HttpResponse | None]
+
+FILTER_LOOKUPS = ("", "__exact", "__id__exact", "__isnull", "__gte", "__lt")
+NAMES_SHOWN = 30
+
+
+class ConsoleAdmin(ModelAdmin):
+    """A list in the console: for school admins to read, and nothing more until a subclass allows it.
+
+    Its model has a random UUID as its key, since the Django admin puts keys in URLs.
+    """
+
+    icon: str
+    rank: int
+    """Its place in the sidebar."""
+    purpose: object
+    """A lazy sentence on what it is for."""
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_view_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return viewer_of(request).is_admin
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Only the list's own filters. Django takes `?secret__startswith=`, which spells a secret out."""
+        for entry in self.list_filter:
+            column = entry[0] if isinstance(entry, tuple | list) else entry
+            if lookup == getattr(entry, "parameter_name", None):
+                return True
+            if isinstance(column, str) and lookup in (column + suffix for suffix in FILTER_LOOKUPS):
+                return True
+        return False
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        raise Http404  # Django's own log stays empty: actions write the audit log
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        try:
+            for key in request.POST.getlist(helpers.ACTION_CHECKBOX_NAME):
+                self.opts.pk.run_validators(self.opts.pk.to_python(key))
+        except ValidationError:
+            raise Http404 from None  # Django would hand the key to the query, and crash
+        return super().changelist_view(request, extra_context)
+
+    def list_url(self) -> str:
+        return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
+
+    def page(self, request: HttpRequest, template: str, title: object, **context: object) -> HttpResponse:
+        frame = self.admin_site.each_context(request) | {"title": title, "back": self.list_url()}
+        return TemplateResponse(request, template, frame | context)
+
+    def form_page(
+        self, request: HttpRequest, title: object, form: ActionForm, act: Act, **context: object
+    ) -> HttpResponse:
+        """Shows the form until `act` takes its data. What `act` refuses appears beside the fields."""
+        if form.is_valid():
+            try:
+                response = act(form.cleaned_data)
+            except Unavailable:
+                raise
+            except Refusal as refusal:
+                form.show(refusal)
+            else:
+                if response is None:
+                    self.message_user(request, _("Saved."), "success")
+                return response or HttpResponseRedirect(self.list_url())
+        return self.page(request, form.page_template, title, form=form, **context)
+
+    def confirm_page(
+        self, request: HttpRequest, title: object, form: ActionForm, act: Act, chosen: QuerySet[Any]
+    ) -> HttpResponse:
+        """The second step of an action on ticked rows."""
+        ticks = [
+            (name, value)
+            for name in ("action", "index", "select_across", helpers.ACTION_CHECKBOX_NAME)
+            for value in request.POST.getlist(name)
+        ]
+        return self.form_page(
+            request,
+            title,
+            form,
+            act,
+            ticks=ticks,
+            chosen=chosen[:NAMES_SHOWN],
+            count=chosen.count(),
+            verb=title,
+        )
+
+
+class EditableAdmin(ConsoleAdmin):
+    """A list whose rows are added and changed by an action, never by saving a model form."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return self.has_view_permission(request)
+
+    def edit(self, request: HttpRequest, row: Any) -> HttpResponse:
+        """The page for a row, or with None for a new one."""
+        raise NotImplementedError
+
+    def changeform_view(
+        self,
+        request: HttpRequest,
+        object_id: str | None = None,
+        form_url: str = "",
+        extra_context: Any = None,
+    ) -> Any:
+        allowed = self.has_change_permission if object_id else self.has_add_permission
+        if not allowed(request):
+            raise PermissionDenied
+        row: Model | None = self.get_object(request, object_id) if object_id else None
+        if object_id and row is None:
+            raise Http404
+        return self.edit(request, row)

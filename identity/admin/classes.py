@@ -1,0 +1,146 @@
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from typing import Any, TypeVar
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+from unfold import decorators
+
+from identity.actions.classes import roll_over, save_class
+from identity.admin.base import EditableAdmin
+from identity.admin.class_form import ClassForm
+from identity.admin.forms import ActionForm
+from identity.api.session import viewer_of
+from identity.directory import is_built_in
+from identity.models import ClassMember, SchoolClass
+from identity.models.grades import grade_in, promoted
+from identity.models.roles import PLATFORM, Role
+from identity.selectors.classes import classes_in, heads_in, places_in
+
+View = TypeVar("View")
+
+# Unfold annotates its decorator as the record that it makes later.
+list_button: Callable[..., Callable[[View], View]] = decorators.action  # type: ignore[assignment]
+
+
+class RollOverForm(ActionForm):
+    page_template = "identity/admin/roll_over.html"
+
+    leave_school = forms.BooleanField(
+        label=_("Graduates leave the school, and so do parents who have no other child here"), required=False
+    )
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        self.classes = list(classes_in(self.viewer.school_id))
+        for row in self.classes:
+            self.fields[row.id.hex] = forms.CharField(
+                label=row.name, initial=promoted(row.name), required=False
+            )
+            if row.grade != grade_in(row.name):
+                self.fields[f"grade_{row.id.hex}"] = forms.CharField(
+                    label=_("Grade"), initial=promoted(row.grade), required=False
+                )
+            self.fields[f"close_{row.id.hex}"] = forms.BooleanField(label=_("Graduates"), required=False)
+        if not is_built_in():
+            self.drop("leave_school")
+
+    def rows(self) -> list[tuple[SchoolClass, forms.BoundField, forms.BoundField | None, forms.BoundField]]:
+        fields = {field.name: field for field in self.visible_fields()}
+        return [
+            (row, fields[row.id.hex], fields.get(f"grade_{row.id.hex}"), fields[f"close_{row.id.hex}"])
+            for row in self.classes
+        ]
+
+
+class DeleteForm(ActionForm):
+    warning = _(
+        "Their pupils stay in the school with no class, and drop off any roster that names the class."
+    )
+
+
+@admin.register(SchoolClass)
+class ClassAdmin(EditableAdmin):
+    icon, rank = "groups", 11
+    purpose = _("Classes and their teachers, for rosters and progress.")
+    search_fields = ["name", "grade"]
+    actions = ["close"]
+    actions_list: Any = ["new_year"]
+
+    def has_view_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return super().has_view_permission(request) and viewer_of(request).school_id != PLATFORM
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[SchoolClass]:
+        school_id = viewer_of(request).school_id
+        teachers = places_in(school_id).filter(teaches=True).select_related("person")
+        return classes_in(school_id).prefetch_related(Prefetch("members", teachers, "teachers"))
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        heads = cache(partial(_heads_by_grade, viewer_of(request).school_id))
+
+        @admin.display(description=_("Grade head"))
+        def head_names(row: SchoolClass) -> str:
+            return ", ".join(heads()[row.grade])
+
+        return ["name", "grade", "pupil_count", "class_teacher_names", "subject_teacher_names", head_names]
+
+    @admin.display(description=_("Pupils"))
+    def pupil_count(self, row: Any) -> str:
+        people = reverse(
+            "admin:identity_membership_changelist", query={"class": row.id.hex, "role": Role.STUDENT}
+        )
+        return format_html('<a class="link" href="{}">{}</a>', people, row.pupils)
+
+    @admin.display(description=_("Class teacher"))
+    def class_teacher_names(self, row: Any) -> str:
+        return _with_subjects(place for place in row.teachers if place.is_class_teacher)
+
+    @admin.display(description=_("Subject teachers"))
+    def subject_teacher_names(self, row: Any) -> str:
+        return _with_subjects(place for place in row.teachers if not place.is_class_teacher)
+
+    def edit(self, request: HttpRequest, row: SchoolClass | None) -> HttpResponse:
+        form = ClassForm(request, row)
+
+        def save(data: dict[str, Any]) -> None:
+            save_class(form.viewer, row.id if row else None, data["name"], form.teachers(), data["grade"])
+
+        return self.form_page(request, row or _("Add a class"), form, save)
+
+    @admin.action(description=_("Delete these classes"), permissions=["change"])
+    def close(self, request: HttpRequest, rows: QuerySet[SchoolClass]) -> HttpResponse:
+        def act(data: dict[str, Any]) -> None:
+            roll_over(viewer_of(request), {}, closing=[row.id for row in rows])
+
+        return self.confirm_page(request, _("Delete these classes"), DeleteForm(request), act, rows)
+
+    @list_button(description=_("New school year"), url_path="new-year", permissions=["change"], icon="update")
+    def new_year(self, request: HttpRequest) -> HttpResponse:
+        form = RollOverForm(request)
+
+        def act(data: dict[str, Any]) -> None:
+            names = {row.id: data[row.id.hex] for row in form.classes}
+            closing = [row.id for row in form.classes if data[f"close_{row.id.hex}"]]
+            grades = {row.id: data[key] for row in form.classes if (key := f"grade_{row.id.hex}") in data}
+            roll_over(form.viewer, names, closing, data.get("leave_school", False), grades)
+
+        return self.form_page(request, _("New school year"), form, act)
+
+
+def _with_subjects(places: Iterable[ClassMember]) -> str:
+    return ", ".join(
+        sorted(f"{each} ({each.school_subject})" if each.school_subject else str(each) for each in places)
+    )
+
+
+def _heads_by_grade(school_id: int) -> defaultdict[str, list[str]]:
+    names = defaultdict(list)
+    for head in heads_in(school_id).select_related("person").order_by("person__name"):
+        names[head.grade].append(str(head))
+    return names

@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from formcenter.errors import InvalidInput, Refusal
+from identity.api.session import viewer_of
+
+
+class ActionForm(forms.Form):
+    """Collects an action's arguments. The rules are the action's: `show` puts its refusal on the page."""
+
+    page_template = "identity/admin/form.html"
+    warning: Any = ""
+
+    in_school = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, request: HttpRequest, **initial: Any) -> None:
+        self.viewer = viewer_of(request)
+        # Ticking rows in a list posts too, but without this field.
+        data = request.POST if "in_school" in request.POST else None
+        super().__init__(data, initial=initial | {"in_school": self.viewer.school_id}, label_suffix="")
+
+    def visible_fields(self) -> list[forms.BoundField]:
+        for field in self.fields.values():
+            if not isinstance(field.widget, forms.CheckboxInput | forms.CheckboxSelectMultiple):
+                field.widget.attrs["class"] = "input"
+        return super().visible_fields()
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("in_school") != self.viewer.school_id:
+            raise forms.ValidationError(_("You have switched to another school since this page was opened."))
+
+    def drop(self, *names: str) -> None:
+        for name in names:
+            self.fields.pop(name, None)
+
+    def show(self, refusal: Refusal) -> None:
+        if not isinstance(refusal, InvalidInput):
+            self.add_error(None, refusal.message)
+            return
+        for problem in refusal.problems:
+            name = problem.field.rpartition(".")[2]
+            self.add_error(name if name in self.fields else None, problem.msg)
+
+
+def ticks(label: Any, choices: Any = (), coerce: Any = str, **options: Any) -> forms.TypedMultipleChoiceField:
+    return forms.TypedMultipleChoiceField(
+        label=label,
+        choices=choices,
+        coerce=coerce,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        **options,
+    )

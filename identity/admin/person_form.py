@@ -1,0 +1,153 @@
+import re
+from dataclasses import asdict, replace
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from identity.actions.plan import HELD_IN_EVERY_SCHOOL, KEPT_BY_DIRECTORY, kept_by_super_admin
+from identity.actions.records import PersonKey, PersonRecord, plain_label
+from identity.actions.snapshot import Entry, Standing
+from identity.admin.forms import ActionForm, ticks
+from identity.directory import is_built_in
+from identity.models import Membership
+from identity.models.roles import Module, Role, platform_id
+from identity.selectors.classes import classes_in
+from identity.selectors.login_modes import uses_passwords
+
+
+class PersonForm(ActionForm):
+    number = forms.CharField(
+        label=pgettext_lazy("of a person", "Number"),
+        required=False,
+        help_text=_("The student or staff number; for a parent, a phone number will do."),
+    )
+    user_id = forms.IntegerField(label=_("User id"), required=False, min_value=1)
+    name = forms.CharField(label=pgettext_lazy("of a person", "Name"), required=False)
+    email = forms.CharField(label=_("E-mail address"), required=False, help_text=_("For reminders."))
+    roles = ticks(_("Roles"), Role.choices, lambda value: Role(int(value)))
+    classes = ticks(
+        _("Classes"), help_text=_("The one that a pupil sits in, or those that a teacher teaches.")
+    )
+    school_subject = forms.CharField(
+        label=pgettext_lazy("taught", "Subject"),
+        required=False,
+        help_text=_("What a teacher teaches in all of those classes. A class's own page sets it for one."),
+    )
+    class_teacher_of = ticks(_("Class teacher of"))
+    head_of = ticks(_("Head of grade"))
+    guardians = forms.CharField(
+        label=_("Guardians"),
+        required=False,
+        help_text=_("Their numbers, with commas between; or # and a user id, such as #1024."),
+    )
+    modules = ticks(_("Module rights"), Module.choices, Module, help_text=_("A role alone opens no module."))
+    sees_all = forms.BooleanField(
+        label=_("Sees all answers of the school"),
+        required=False,
+        help_text=_("School admins and school leaders always do."),
+    )
+    enabled = forms.BooleanField(label=pgettext_lazy("of a person", "Enabled"), required=False)
+    super_admin = forms.BooleanField(label=_("Super admin"), required=False)
+
+    def __init__(self, request: HttpRequest, entry: Entry | None, **suggested: Any) -> None:
+        super().__init__(request, **suggested)
+        self.entry = entry
+        if entry:
+            self._fill_in(entry)
+        else:
+            self._ask_who()
+        self._offer_classes(entry.standing if entry else Standing())
+        if not self.viewer.super_admin:
+            self.drop("super_admin")
+        if not is_built_in():
+            self.drop(*KEPT_BY_DIRECTORY)
+
+    def clean(self) -> None:
+        super().clean()
+        data = self.cleaned_data
+        has_class = data.get("classes") or data.get("class_teacher_of")
+        if data.get("school_subject") and "school_subject" in self.changed_data and not has_class:
+            self.add_error("school_subject", _("Tick the classes in which it is taught."))
+        # The box is ticked before the role is known.
+        teaches = Standing(roles=frozenset(data.get("roles", ()))).teaches
+        if not self.entry and not teaches and "modules" in data:
+            data["modules"] = [module for module in data["modules"] if module != Module.CLASS_FORMS]
+
+    def record(self) -> PersonRecord:
+        """With only what was changed; but classes always, since they depend on the roles."""
+        names = {*self.changed_data, "classes"} if self.entry else {*self._filled(), "modules"}
+        given = {name: self.cleaned_data[name] for name in names & self.fields.keys() - {"in_school"}}
+        for name, kind in (
+            ("roles", frozenset),
+            ("modules", frozenset),
+            ("classes", tuple),
+            ("class_teacher_of", tuple),
+            ("head_of", tuple),
+            ("guardians", _keys),
+        ):
+            if name in given:
+                given[name] = kind(given[name])
+        record = PersonRecord(**given)
+        return replace(record, user_id=self.entry.user_id) if self.entry else replace(record, only_new=True)
+
+    def _filled(self) -> set[str]:
+        return {name for name, value in self.cleaned_data.items() if value}
+
+    def _offer_classes(self, standing: Standing) -> None:
+        classes = list(classes_in(self.viewer.school_id))
+        names = [(plain_label(row.name), row.name) for row in classes]
+        grades = dict.fromkeys([*(row.grade for row in classes if row.grade), *sorted(standing.head_of)])
+        offered = {
+            "classes": names,
+            "class_teacher_of": names,
+            "head_of": [(grade, grade) for grade in grades],
+        }
+        for name, choices in offered.items():
+            if not choices:
+                self.drop(name)
+            elif field := self.fields.get(name):
+                self.fields[name] = ticks(field.label, choices, help_text=field.help_text)
+        if not classes:
+            self.drop("school_subject")
+
+    def _ask_who(self) -> None:
+        self.drop("enabled")
+        self.initial = {"modules": [Module.CLASS_FORMS], **self.initial}
+        self.fields["modules"].help_text = _("A role alone opens no module. Only teachers get “Class forms”.")
+        if not uses_passwords():
+            self.fields["user_id"].help_text = _("The id that the platform's login gives this person.")
+        elif self.viewer.super_admin:
+            self.fields["user_id"].help_text = _("Only to add someone who has an account in another school.")
+        else:
+            self.drop("user_id")
+
+    def _fill_in(self, entry: Entry) -> None:
+        self.drop("user_id")
+        user_ids = map(int, entry.standing.guardians)
+        guardians = Membership.objects.filter(school=self.viewer.school_id, person__in=user_ids)
+        known = list(guardians.order_by("person").select_related("person"))
+        standing = {
+            name: sorted(value) if isinstance(value, frozenset) else value
+            for name, value in asdict(entry.standing).items()
+        }
+        self.initial = {
+            **self.initial,
+            **standing,
+            "school_subject": entry.standing.usual_subject,
+            "guardians": ", ".join(row.number or f"#{row.person_id}" for row in known),
+        }
+        if not entry.standing.teaches:
+            self.drop("school_subject", "class_teacher_of", "head_of")
+        if known:
+            self.fields["guardians"].label = f"{_('Guardians')}: {', '.join(map(str, known))}"
+        if not entry.is_kept_by(self.viewer):
+            for name in HELD_IN_EVERY_SCHOOL:
+                self.fields[name].disabled, self.fields[name].help_text = True, kept_by_super_admin()
+
+
+def _keys(typed: str) -> tuple[PersonKey, ...]:
+    words = re.findall("[^ ,;、]+", plain_label(typed))
+    return tuple((word.startswith("#") and platform_id(word[1:])) or word for word in words)

@@ -1,0 +1,50 @@
+"""What every API view for people starts from."""
+
+from functools import cached_property
+from typing import cast
+
+from rest_framework.permissions import BasePermission, IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from formcenter.api.serializers import Integer, Serializer, parse
+from identity.api.authentication import SessionAuthentication
+from identity.permissions import Viewer
+
+
+class SchoolQuerySerializer(Serializer):
+    sch_id = Integer(required=False, help_text="The school to act in; by default the session's.")
+
+
+class PersonView(APIView):
+    """For anyone who is logged in."""
+
+    authentication_classes = [SessionAuthentication]
+    permission_classes: list[type[BasePermission]] = [IsAuthenticated]
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        return cast(Viewer, self.request.auth)
+
+
+class IsSchoolAdmin(BasePermission):
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        assert isinstance(view, AdminView)
+        view.viewer.require_admin()
+        return True
+
+
+class IsSuperAdmin(BasePermission):
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        assert isinstance(view, AdminView)
+        view.viewer.require_super_admin()
+        return True
+
+
+class AdminView(PersonView):
+    """Acts in the school of `?schId=`."""
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        query = parse(SchoolQuerySerializer, self.request.query_params)
+        return super().viewer.acting_in(query.get("sch_id"))

@@ -1,0 +1,77 @@
+"""The app behind a signed request."""
+
+import hmac
+import logging
+import re
+import time
+from dataclasses import dataclass
+from typing import ClassVar
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.encoding import escape_uri_path
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Unauthorized
+from identity.auth import rate_limits
+from identity.directory import DirectoryDown, directory
+from identity.signing import SIGNATURE_HEADERS, signer
+
+logger = logging.getLogger(__name__)
+
+MAX_CLOCK_SKEW_MS = 5 * 60 * 1000
+
+
+@dataclass(frozen=True)
+class SignedCaller:
+    app_key: str
+
+    is_authenticated: ClassVar[bool] = True
+
+
+def confirmed_caller(app_key: str) -> SignedCaller:
+    """A secret in the settings is not enough: the directory must know the app too."""
+    try:
+        if directory().knows_app(app_key):
+            return SignedCaller(app_key)
+    except DirectoryDown:
+        raise Unauthorized(
+            "directory_down", _("The app cannot be confirmed now. Try again shortly.")
+        ) from None
+    logger.warning("The directory does not know the app %r", app_key)
+    raise Unauthorized("app_unconfirmed", _("This app is not registered."))
+
+
+def caller_of(request: HttpRequest) -> SignedCaller:
+    app_key, timestamp, signature = (request.headers.get(name, "") for name in SIGNATURE_HEADERS)
+    if not (app_key and timestamp and signature):
+        raise Unauthorized("signature_missing", _("X-App-Key, X-Timestamp and X-Signature are required."))
+    if not _is_recent(timestamp):
+        message = _("X-Timestamp must be the Unix time in milliseconds, within 5 minutes of ours.")
+        raise Unauthorized("timestamp_invalid", message)
+    expected = (
+        signer().sign(secret, app_key, timestamp, request.method or "", _target(request), request.body)
+        for secret in secrets_of(app_key)
+    )
+    if not (signature.isascii() and any(hmac.compare_digest(signature, each) for each in expected)):
+        raise Unauthorized("signature_invalid", _("The app key or the signature is wrong."))
+    rate_limits.apps.spend(app_key)
+    return confirmed_caller(app_key)
+
+
+def _is_recent(timestamp: str) -> bool:
+    if not re.fullmatch("[0-9]{1,16}", timestamp):
+        return False
+    return abs(int(timestamp) - time.time() * 1000) <= MAX_CLOCK_SKEW_MS
+
+
+def secrets_of(app_key: str) -> list[str]:
+    pairs = (entry.strip().partition(":") for entry in settings.TRUSTED_APPS)
+    return [secret for key, _colon, secret in pairs if key == app_key and secret]
+
+
+def _target(request: HttpRequest) -> str:
+    """The path and query as sent. WSGI decodes the path, so gunicorn's raw copy comes first."""
+    query = request.META.get("QUERY_STRING", "")
+    sent: str = request.META.get("RAW_URI") or escape_uri_path(request.path) + (query and f"?{query}")
+    return sent.encode("latin-1").decode(errors="surrogateescape")

@@ -1,0 +1,33 @@
+"""The published forms that an app may read, described as they were published rather than as their drafts."""
+
+from collections.abc import Mapping
+
+from django.db.models import F, QuerySet
+from django_filters import CharFilter, FilterSet
+
+from access.decisions import readable_forms
+from formcenter.api.paging import NumberedPage
+from forms_app.keywords import mentioning
+from forms_app.lookup import current_versions
+from forms_app.models import Form, FormStatus, FormVersion
+from identity.auth.signatures import SignedCaller
+
+
+class CatalogueFilter(FilterSet):
+    app_code = CharFilter(strip=False)
+    keyword = CharFilter(method="published_with")
+
+    def published_with(self, forms: QuerySet[Form], name: str, keyword: str) -> QuerySet[Form]:
+        return forms.filter(mentioning(keyword, through="versions__"), versions__number=F("version"))
+
+
+def catalogue(
+    caller: SignedCaller, school_id: int, page: int, page_size: int, filters: Mapping[str, str]
+) -> NumberedPage[FormVersion]:
+    """Oldest form first, so that one made meanwhile shifts no page."""
+    published = readable_forms(caller, school_id).filter(status=FormStatus.PUBLISHED)
+    matching = CatalogueFilter(filters, published).qs  # type: ignore[no-untyped-call]
+    # One pass over ids gives both the total and the page; a count beside a sorted query doubles the work.
+    ids = sorted(matching.values_list("id", flat=True))
+    shown = Form.objects.filter(id__in=ids[(page - 1) * page_size : page * page_size])
+    return NumberedPage(list(current_versions(shown).order_by("form")), total=len(ids))

@@ -1,0 +1,44 @@
+"""From what an app names to what it may read. A refusal repeats the name it gave, and tells nothing else."""
+
+import logging
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from access.decisions import require_read
+from answers.items import Item
+from answers.scoped import ScopedAnswers, locate_answer
+from formcenter.errors import NotFound
+from forms_app.lookup import FormNotFound, form_by_code
+from forms_app.permits import Permit
+from identity.auth.signatures import SignedCaller
+
+logger = logging.getLogger(__name__)
+
+
+def permit_by_code(caller: SignedCaller, school_id: int, code: str, app_code: str) -> Permit:
+    """For the form that filling would find. A platform form that it shadows is not tried instead."""
+    try:
+        return require_read(caller, school_id, form_by_code(school_id, code, app_code).uuid)
+    except FormNotFound:
+        logger.warning("App %s gets no form by %r/%r in school %d", caller.app_key, app_code, code, school_id)
+        raise FormNotFound(code) from None
+
+
+def readable_answer(caller: SignedCaller, school_id: int, answer_id: UUID) -> Item:
+    location = locate_answer(answer_id)
+    if location is None:
+        raise _refusal(caller, school_id, answer_id, "answer_missing")
+    if location.school_id != school_id:
+        raise _refusal(caller, school_id, answer_id, "other_school")
+    try:
+        return ScopedAnswers.for_app(require_read(caller, school_id, location.form_uuid)).get(answer_id)
+    except NotFound as refusal:
+        raise _refusal(caller, school_id, answer_id, refusal.reason) from None
+
+
+def _refusal(caller: SignedCaller, school_id: int, answer_id: UUID, reason: str) -> NotFound:
+    logger.warning(
+        "App %s may not read answer %s in school %d: %s", caller.app_key, answer_id.hex, school_id, reason
+    )
+    return NotFound("answer_not_found", _("Answer not found: %(name)s") % {"name": answer_id.hex})
