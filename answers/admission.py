@@ -8,13 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
-from answers.periods import Period, period_of
 from answers.seats import require_room, take_seats
 from answers.standing import answered
 from formcenter.errors import Conflict, Refusal
-from forms_app.form_settings import FormSettings, settings_of
-from forms_app.lookup import FormNotFound, require_published
 from forms_app.models import Form
+from forms_app.schema.periods import Period, period_of
+from forms_app.schema.settings import FormSettings, settings_of
+from forms_app.selectors.forms import FormNotFound, require_published
 
 
 class AlreadyAnswered(Conflict):

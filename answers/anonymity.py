@@ -9,10 +9,10 @@ from answers.admission import why_shut
 from answers.models import Ledger
 from answers.permissions import asked_people, has_answers
 from formcenter.errors import Conflict
-from forms_app.form_settings import FormSettings, Roster, settings_of
 from forms_app.models import Form
 from forms_app.permissions import FormRights
-from forms_app.schema import Schema, schema_of
+from forms_app.schema.settings import FormSettings, Roster, settings_of
+from forms_app.schema.versions import Schema, schema_of
 
 GROUP_SIZE = 5
 """The fewest people among whom one can hide."""

@@ -10,7 +10,7 @@ from answers.models import Upload
 from answers.uploads import attachable
 from formcenter.errors import Problem
 from forms_app.fields.base import Attachment, Field, StoredFile
-from forms_app.schema import Schema
+from forms_app.schema.versions import Schema
 from identity.permissions import Viewer
 
 

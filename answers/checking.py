@@ -11,8 +11,8 @@ from answers.items import filled_values
 from answers.models import Upload
 from answers.permissions import unnameable
 from formcenter.errors import Problem, refuse_any
-from forms_app.schema import Schema
-from forms_app.values import checked_values
+from forms_app.schema.values import checked_values
+from forms_app.schema.versions import Schema
 from identity.directory import DirectoryDown, directory
 from identity.permissions import Viewer
 

@@ -12,11 +12,11 @@ from answers.models import Ledger
 from formcenter.api.serializers import MAX_ID
 from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
 from forms_app.fields.base import Field
-from forms_app.fields.moments import TODAY
 from forms_app.fields.terms import Filter, Match, Operator
-from forms_app.form_settings import settings_of
+from forms_app.fields.types.dates import TODAY
 from forms_app.models import Form
-from forms_app.schema import fields_ever, schema_of
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import fields_ever, schema_of
 
 MAX_FILTERS = 20
 MAX_RANGES = 20

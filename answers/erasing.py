@@ -24,13 +24,13 @@ from answers.models import (
     Participation,
     Upload,
 )
-from answers.periods import FIRST_DAY_PATTERNS, period_of
 from answers.signals import answers_redacted
 from answers.uploads import give_up
 from formcenter.db.chunks import batches
 from formcenter.db.transactions import retried_on_deadlock, writing
-from forms_app.form_settings import FormSettings
-from forms_app.schema import schema_of
+from forms_app.schema.periods import FIRST_DAY_PATTERNS, period_of
+from forms_app.schema.settings import FormSettings
+from forms_app.schema.versions import schema_of
 
 TURN, STRETCH = 100, 2000
 """How many answers are changed under one lock, and how many are read at once."""

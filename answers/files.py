@@ -13,7 +13,7 @@ from answers.refusals import FileNotFound
 from answers.scoped import answers_holding, own_answer, visible_answer
 from formcenter.errors import Forbidden, NotFound
 from forms_app.permissions import Ability, may
-from forms_app.schema import schema_of
+from forms_app.schema.versions import schema_of
 from identity.permissions import Viewer
 
 

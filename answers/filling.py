@@ -8,17 +8,17 @@ from answers.admission import AlreadyAnswered, why_shut
 from answers.anonymity import is_guessable
 from answers.items import Named
 from answers.models import Ledger
-from answers.periods import period_of
 from answers.permissions import Filler, Relations, sights_of
 from answers.readers import readers_of
 from answers.scoped import ledgers_of
 from answers.seats import answers_left, seats_left
 from answers.standing import answered_now
 from formcenter.errors import Refusal
-from forms_app.form_settings import FormSettings
-from forms_app.lookup import published_forms, require_published, unshadowed
 from forms_app.models import Form
-from forms_app.schema import Schema, schema_of
+from forms_app.schema.periods import period_of
+from forms_app.schema.settings import FormSettings
+from forms_app.schema.versions import Schema, schema_of
+from forms_app.selectors.forms import published_forms, require_published, unshadowed
 from identity.permissions import Viewer
 from identity.selectors.names import names_of
 

@@ -6,9 +6,9 @@ from answers.permissions import ability_to_search
 from answers.scoped import ledger_of
 from forms_app.fields.base import Option
 from forms_app.fields.terms import Operator
-from forms_app.lookup import require_ever_published
 from forms_app.models import Form
 from forms_app.permissions import Abilities
+from forms_app.selectors.forms import require_ever_published
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 from answers.masking import masks_for
 from answers.models import Answer, AnswerEvent, EventType
-from forms_app.schema import schema_of
+from forms_app.schema.versions import schema_of
 from identity.selectors.names import names_of
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from answers.models import IndexEntry, Ledger
 from formcenter.db.rows import insert_values
 from forms_app.fields.base import is_empty
-from forms_app.schema import schema_of
+from forms_app.schema.versions import schema_of
 
 
 class Indexable(Protocol):

@@ -14,7 +14,7 @@ from django.utils.translation import pgettext
 from answers.models import Answer, AnswerEvent, EventType, Ledger, Status
 from forms_app.fields.base import Field, is_empty
 from forms_app.models import Form
-from forms_app.schema import Schema, schema_of
+from forms_app.schema.versions import Schema, schema_of
 from identity.selectors.names import names_of
 
 

@@ -32,7 +32,6 @@ from answers.models import (
     Status,
     Upload,
 )
-from answers.periods import period_of, start_of
 from answers.refusals import AnswerNotFound
 from answers.seats import change_seats, free_seats, start_new_tallies
 from answers.signals import answers_changed
@@ -43,8 +42,9 @@ from formcenter.db.prepared import prepared
 from formcenter.db.rows import insert
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Refusal
-from forms_app.form_settings import FormSettings, settings_of
 from forms_app.models import Form
+from forms_app.schema.periods import period_of, start_of
+from forms_app.schema.settings import FormSettings, settings_of
 
 
 @dataclass(frozen=True)

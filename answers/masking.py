@@ -8,7 +8,7 @@ from answers.items import Item
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.fields.base import is_empty
 from forms_app.models import Form
-from forms_app.schema import Schema, sensitive_keys
+from forms_app.schema.versions import Schema, sensitive_keys
 from identity.actions import audit
 from identity.permissions import Viewer
 

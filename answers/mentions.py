@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Set
 from typing import Any
 
-from forms_app.fields.person import PersonField
+from forms_app.fields.types.person import PersonField
 from forms_app.models import Form
-from forms_app.schema import Schema, fields_ever
+from forms_app.schema.versions import Schema, fields_ever
 
 
 def may_name_people(form: Form) -> bool:

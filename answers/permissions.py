@@ -42,10 +42,10 @@ from answers.refusals import OutsideScope, SubjectForbidden
 from answers.scope import WHOLE_SCHOOL, Reach, Scope
 from formcenter.errors import Conflict, Forbidden, Refusal
 from forms_app.fields.base import Field
-from forms_app.form_settings import FormSettings, settings_of
 from forms_app.models import Audience, Form
 from forms_app.permissions import Ability, FormRights, forms_shared_with
-from forms_app.schema import Schema, fields_ever, schema_of, sensitive_keys
+from forms_app.schema.settings import FormSettings, settings_of
+from forms_app.schema.versions import Schema, fields_ever, schema_of, sensitive_keys
 from identity.models import Membership
 from identity.models.roles import PLATFORM, STAFF_ROLES, Role
 from identity.permissions import Viewer

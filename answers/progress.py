@@ -10,15 +10,15 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
 from answers.anonymity import GROUP_SIZE, require_named
 from answers.models import Ledger
-from answers.periods import Period, period_named
 from answers.permissions import expected_people, with_visible_number
 from answers.scope import WHOLE_SCHOOL, Reach
 from answers.scoped import ScopedAnswers, ledger_of
 from answers.standing import answered
-from forms_app.form_settings import settings_of
 from forms_app.models import Form
 from forms_app.permissions import Ability, require
-from forms_app.schema import schema_of
+from forms_app.schema.periods import Period, period_named
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import schema_of
 from identity.models import Membership, School
 from identity.permissions import Viewer
 from identity.selectors.rosters import Member, listed, with_class, with_numbers_of

@@ -9,13 +9,13 @@ from django.utils.translation import pgettext
 
 from answers.anonymity import is_guessable
 from answers.permissions import Sights, answered_ledgers, subjects_see
-from forms_app.authoring import visible_form
-from forms_app.form_settings import FormSettings, defaults_for, read_settings
 from forms_app.models import Audience, Form
 from forms_app.permissions import Ability, share_holders
-from forms_app.schema import Schema
+from forms_app.schema.publishing import draft_schema
+from forms_app.schema.settings import FormSettings, defaults_for, read_settings
+from forms_app.schema.versions import Schema
+from forms_app.selectors.authoring import visible_form
 from forms_app.signals import apps_reading
-from forms_app.versions import draft_schema
 from identity.permissions import Viewer
 
 

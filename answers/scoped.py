@@ -33,11 +33,11 @@ from answers.tallies import COLUMNS, DAY, tallied
 from formcenter.api.hex_ids import HEX_NAME
 from forms_app.fields.base import Field
 from forms_app.fields.terms import Operator
-from forms_app.lookup import require_ever_published
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights, require, rights_on
 from forms_app.permits import Permit
-from forms_app.schema import sensitive_keys
+from forms_app.schema.versions import sensitive_keys
+from forms_app.selectors.forms import require_ever_published
 from identity.permissions import Viewer
 
 PAGE_SIZE, MAX_PAGE_SIZE, BATCH_SIZE = 20, 100, 500

@@ -10,8 +10,8 @@ from answers.models import Ledger
 from answers.standing import standing_answers
 from formcenter.errors import Conflict
 from forms_app.fields.base import is_empty
-from forms_app.form_settings import settings_of
-from forms_app.schema import schema_of
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import schema_of
 
 Seats = Counter[tuple[str, str]]
 """By field key and option value."""

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from django.db.models import Max, Q, QuerySet, Value
 
 from answers.models import Answer, Ledger, Participation, Status
-from answers.periods import ALL_TIME, Period, period_of
-from forms_app.form_settings import settings_of
+from forms_app.schema.periods import ALL_TIME, Period, period_of
+from forms_app.schema.settings import settings_of
 
 
 class Sent(NamedTuple):

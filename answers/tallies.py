@@ -14,7 +14,7 @@ from answers.criteria import CLASS_COLUMNS
 from answers.index import entries_for
 from answers.models import Answer, IndexEntry, Ledger, Tally
 from forms_app.fields.terms import Operator
-from forms_app.schema import fields_ever
+from forms_app.schema.versions import fields_ever
 
 STATUS, DAY = "$status", "$day"
 COLUMNS = {STATUS: "status", DAY: "submitted_on", **CLASS_COLUMNS}

@@ -23,7 +23,7 @@ from benchmarks.callers import Browser, SignedApp
 from benchmarks.figures import seconds
 from benchmarks.process import ServeProcess
 from formcenter.db.transactions import writing
-from forms_app.lookup import form_by_uuid
+from forms_app.selectors.forms import form_by_uuid
 from identity.models import (
     ClassMember,
     Membership,

@@ -15,8 +15,8 @@ from events.models import Delivery, Medium, State, Stream
 from events.streams import mark_waiting
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import BadRequest, Conflict, NotFound
-from forms_app.lookup import anonymous_forms
 from forms_app.permissions import Ability, require
+from forms_app.selectors.forms import anonymous_forms
 from identity.actions import audit
 from identity.auth.signatures import SignedCaller
 from identity.models.roles import PLATFORM

@@ -8,7 +8,7 @@ from prometheus_client import Metric
 from prometheus_client.core import GaugeMetricFamily
 
 from events.models import Delivery, Medium, State
-from forms_app.lookup import anonymous_forms
+from forms_app.selectors.forms import anonymous_forms
 
 
 def delivery_metrics() -> Iterator[Metric]:

@@ -25,8 +25,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Forbidden
-from forms_app.form_settings import Roster
 from forms_app.models import Access, Form, Share
+from forms_app.schema.settings import Roster
 from identity.directory import directory
 from identity.models import MembershipRole
 from identity.models.roles import PLATFORM, STAFF_ROLES, Module

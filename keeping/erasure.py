@@ -14,8 +14,8 @@ from answers.uploads import give_up
 from events.erasing import forget_reminding
 from formcenter.db.transactions import writing
 from formcenter.errors import BadRequest, Conflict, NotFound
+from forms_app.actions.rosters import strike_from_rosters
 from forms_app.permissions import Ability, require
-from forms_app.rosters import strike_from_rosters
 from identity.actions import audit
 from identity.actions.people import dismiss
 from identity.models import Membership, Person

@@ -7,11 +7,11 @@ from django.utils import timezone
 from answers.actions.drafts import erase_drafts
 from answers.erasing import erase_before, ledgers_in
 from answers.models import Draft, Ledger
-from answers.periods import start_of
 from events.models import Reminder
 from formcenter.db.transactions import writing
-from forms_app.form_settings import settings_of
 from forms_app.models import Form
+from forms_app.schema.periods import start_of
+from forms_app.schema.settings import settings_of
 from identity.actions import audit
 from keeping.leftovers import remove_leftovers
 

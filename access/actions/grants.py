@@ -11,7 +11,7 @@ from access.signals import grant_changed
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from formcenter.errors import NotFound, Problem, refuse_any
-from forms_app.lookup import form_by_uuid
+from forms_app.selectors.forms import form_by_uuid
 from identity.actions import audit
 from identity.permissions import Viewer
 

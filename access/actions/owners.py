@@ -9,8 +9,8 @@ from access.registry import registration_problems
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from formcenter.errors import refuse_any
-from forms_app.lookup import form_by_uuid
 from forms_app.models import Form
+from forms_app.selectors.forms import form_by_uuid
 from identity.actions import audit
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer

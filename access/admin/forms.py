@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from access.registry import APP_KEY_LENGTH
-from forms_app.lookup import live_forms
 from forms_app.models import Form
+from forms_app.selectors.forms import live_forms
 from identity.admin.forms import ActionForm
 from identity.directory import is_built_in
 from identity.models import RegisteredApp

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from access.admin.forms import title_of
 from access.models import Grant, Ownership, PublishedForm
-from forms_app.lookup import published_forms
+from forms_app.selectors.forms import published_forms
 from identity.admin.base import ConsoleAdmin
 from identity.api.session import viewer_of
 from identity.models.roles import PLATFORM

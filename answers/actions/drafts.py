@@ -17,10 +17,10 @@ from formcenter.db.prepared import prepared
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from formcenter.errors import Conflict, refuse_any
-from forms_app.lookup import require_published
 from forms_app.models import Form
-from forms_app.schema import schema_of
-from forms_app.values import unknown_key_problems
+from forms_app.schema.values import unknown_key_problems
+from forms_app.schema.versions import schema_of
+from forms_app.selectors.forms import require_published
 from identity.permissions import Viewer
 
 

@@ -17,7 +17,7 @@ from answers.scoped import VisibleAnswer, visible_answer
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal, StaleRevision
 from forms_app.permissions import Ability
-from forms_app.schema import schema_of, sensitive_keys
+from forms_app.schema.versions import schema_of, sensitive_keys
 from identity.actions import audit
 from identity.permissions import Viewer
 

@@ -15,8 +15,8 @@ from answers.permissions import Filler, Relations, require_submitter
 from answers.scoped import own_answer
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
-from forms_app.form_settings import settings_of
 from forms_app.models import Form
+from forms_app.schema.settings import settings_of
 from identity.permissions import Viewer
 
 

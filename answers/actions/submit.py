@@ -22,9 +22,9 @@ from answers.shared_commit import Entry, LedgerKey, admit_and_store
 from answers.subjects import SubjectClass, class_of
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
-from forms_app.lookup import FormRef, find_form, require_published
 from forms_app.models import Form
-from forms_app.schema import schema_of
+from forms_app.schema.versions import schema_of
+from forms_app.selectors.forms import FormRef, find_form, require_published
 from identity.permissions import Viewer
 
 

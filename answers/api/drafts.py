@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from answers.actions.drafts import discard_draft, draft_of, save_draft
 from answers.api.serializers import FormRefSerializer
 from formcenter.api.serializers import Integer, Serializer, parse
-from forms_app.lookup import find_form
+from forms_app.selectors.forms import find_form
 from identity.api.base import PersonView
 
 

@@ -10,8 +10,8 @@ from answers.api.serializers import FormRefSerializer, NamedSerializer, Settings
 from answers.filling import filling_of, todo
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.serializers import ServedSchemaSerializer
-from forms_app.lookup import find_form
-from forms_app.schema import served_schema
+from forms_app.schema.versions import served_schema
+from forms_app.selectors.forms import find_form
 from identity.api.base import PersonView
 
 

@@ -14,12 +14,12 @@ from formcenter.api.paging import PageQuerySerializer, numbered_page
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.api.serializers import AbilitiesField, ServedSchemaSerializer
-from forms_app.form_settings import settings_of
-from forms_app.keywords import mentioning
-from forms_app.lookup import current_versions, find_form, live_forms
 from forms_app.models import FormStatus
 from forms_app.permissions import AUTHORING, Ability, forms_open_to, rights_on, rights_on_each
-from forms_app.schema import fields_ever, schema_of, served_schema
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import fields_ever, schema_of, served_schema
+from forms_app.selectors.forms import current_versions, find_form, live_forms
+from forms_app.selectors.keywords import mentioning
 
 
 class AnsweredFormQuerySerializer(PageQuerySerializer):

@@ -19,7 +19,7 @@ from answers.items import Item
 from answers.permissions import Relations
 from answers.scoped import own_answer, own_page, shown_item
 from formcenter.api.serializers import HexName, Text, parse
-from forms_app.lookup import form_by_uuid
+from forms_app.selectors.forms import form_by_uuid
 from identity.api.base import PersonView
 
 

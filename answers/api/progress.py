@@ -7,14 +7,14 @@ from rest_framework.response import Response
 from answers.admission import why_shut
 from answers.api.filling import ObstacleSerializer
 from answers.api.serializers import FormRefSerializer, ScopesField
-from answers.periods import neighbours
 from answers.progress import Collection, by_school, missing_people
 from formcenter.api.paging import PageQuerySerializer
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
-from forms_app.form_settings import settings_of
-from forms_app.lookup import find_form
 from forms_app.permissions import Ability
+from forms_app.schema.periods import neighbours
+from forms_app.schema.settings import settings_of
+from forms_app.selectors.forms import find_form
 from identity.models.roles import PLATFORM
 
 

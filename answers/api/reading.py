@@ -27,8 +27,8 @@ from answers.scoped import VisibleAnswer, visible_answer
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.fields.terms import Operator
-from forms_app.lookup import find_form
 from forms_app.permissions import ON_ANSWERS, Abilities, Ability, FormRights, rights_on
+from forms_app.selectors.forms import find_form
 
 
 class ListQuerySerializer(QuerySerializer, CursorSerializer, RevealSerializer):

@@ -11,10 +11,10 @@ from answers.scope import Scope
 from answers.scoped import MAX_PAGE_SIZE, PAGE_SIZE, ScopedAnswers
 from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 from forms_app.fields.terms import Filter, Operator
-from forms_app.form_settings import OncePer
-from forms_app.lookup import FormRef, find_form
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.permissions import Ability
+from forms_app.schema.settings import OncePer
+from forms_app.selectors.forms import FormRef, find_form
 from identity.permissions import Viewer
 
 MAX_FILTER_VALUES = 5000

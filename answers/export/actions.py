@@ -17,10 +17,10 @@ from answers.scoped import ScopedAnswers, schools_answering
 from answers.subjects import with_numbers
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import InvalidInput, Problem, refuse_any
-from forms_app.lookup import FormRef, find_form, require_ever_published
 from forms_app.models import Form
 from forms_app.permissions import Ability, require, rights_on
-from forms_app.schema import schema_of, sensitive_keys
+from forms_app.schema.versions import schema_of, sensitive_keys
+from forms_app.selectors.forms import FormRef, find_form, require_ever_published
 from identity.actions import audit
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer

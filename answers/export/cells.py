@@ -13,7 +13,7 @@ from answers.export.headings import Fact
 from answers.items import Item
 from answers.models import Status
 from forms_app.fields.base import Cell, Field, is_empty
-from forms_app.form_settings import settings_of
+from forms_app.schema.settings import settings_of
 from identity.models import School
 from identity.selectors.names import names_of
 

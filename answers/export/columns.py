@@ -10,7 +10,7 @@ from answers.export.headings import Fact, field_headings
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, repeats
 from forms_app.models import Form
-from forms_app.schema import fields_ever, schema_of
+from forms_app.schema.versions import fields_ever, schema_of
 
 LEADING = (Fact.ANSWER_ID, Fact.ANSWER_NO, Fact.SUBMITTER, Fact.SUBJECT, Fact.STATUS, Fact.SUBMIT_TIME)
 TRAILING = (Fact.SUBMITTER_ID, Fact.SUBJECT_ID, Fact.VERSION)

@@ -7,10 +7,10 @@ from django.utils.translation import pgettext
 
 from answers.export.actions import dated_name, exportable_form, in_schools, log_export
 from answers.export.headings import Fact
-from answers.periods import period_named
 from answers.progress import missing_people
-from forms_app.form_settings import settings_of
-from forms_app.lookup import FormRef
+from forms_app.schema.periods import period_named
+from forms_app.schema.settings import settings_of
+from forms_app.selectors.forms import FormRef
 from identity.models import School
 from identity.permissions import Viewer
 from spreadsheets.writing.book import Batch, Book, Sheet

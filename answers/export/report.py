@@ -10,8 +10,8 @@ from answers.export.headings import Fact, field_headings
 from answers.report import FieldReport, Report, report
 from answers.scoped import ScopedAnswers
 from forms_app.fields.base import Cell
-from forms_app.lookup import FormRef, find_form
-from forms_app.schema import fields_ever
+from forms_app.schema.versions import fields_ever
+from forms_app.selectors.forms import FormRef, find_form
 from identity.permissions import Viewer
 from spreadsheets.writing.book import Book, Row, Sheet
 from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download

@@ -8,8 +8,8 @@ from benchmarks import survey
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure, repeated
 from formcenter.db.transactions import writing
-from forms_app.keywords import search_text
 from forms_app.models import Form, FormStatus, FormVersion
+from forms_app.selectors.keywords import search_text
 
 SIZES = {"forms": 10_000, "calls": 100}
 FORMS_PER_SCHOOL, GRANTS_PER_FORM = 100, 10

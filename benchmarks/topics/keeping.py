@@ -19,7 +19,7 @@ from benchmarks import survey
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure
 from benchmarks.process import ROOT
-from forms_app.lookup import form_by_uuid
+from forms_app.selectors.forms import form_by_uuid
 
 SIZES = {"answers": 200_000, "expired": 20_000}
 # Run by a small process: a child's peak memory starts from its parent's, and this one is large.

@@ -16,7 +16,7 @@ from benchmarks import survey
 from benchmarks.baseline import BareRow
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure, together
-from forms_app.lookup import form_by_uuid
+from forms_app.selectors.forms import form_by_uuid
 from identity.models.roles import Role
 from identity.permissions import viewer_for
 

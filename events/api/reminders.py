@@ -8,8 +8,8 @@ from events.reminders.rounds import remind
 from events.reminders.standing import notices_for
 from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
-from forms_app.lookup import find_form
 from forms_app.permissions import Ability
+from forms_app.selectors.forms import find_form
 from identity.api.base import PersonView
 
 

@@ -6,7 +6,7 @@ from answers.progress import Collection
 from events.models import Campaign, Delivery, Medium, Reminder, State
 from events.reminders.standing import standing_reminders
 from formcenter.db.transactions import writing
-from forms_app.lookup import anonymous_forms
+from forms_app.selectors.forms import anonymous_forms
 
 
 def forget_anonymous_reminders() -> None:

@@ -8,7 +8,6 @@ import orjson
 from django.conf import settings
 from django.utils import timezone
 
-from answers.periods import start_of
 from answers.progress import Collection
 from events.channels.robot import robot_message
 from events.models import Campaign, Delivery, Reminder, Robot
@@ -20,6 +19,7 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from forms_app.models import Form
 from forms_app.permissions import Ability
+from forms_app.schema.periods import start_of
 from identity.actions import audit
 from identity.permissions import Viewer
 from identity.selectors.rosters import listed

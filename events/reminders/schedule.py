@@ -5,14 +5,14 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from answers.periods import deadline
 from answers.progress import Collection
 from events.models import Campaign
 from events.reminders.rounds import hold_round, locked_campaign
 from events.reminders.standing import is_collecting, period_start
 from formcenter.db.transactions import retried_on_deadlock, writing
-from forms_app.form_settings import settings_of
 from forms_app.models import Form, FormStatus
+from forms_app.schema.periods import deadline
+from forms_app.schema.settings import settings_of
 from identity.models import School
 from identity.models.roles import PLATFORM
 

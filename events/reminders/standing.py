@@ -9,14 +9,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from answers.admission import why_shut
-from answers.periods import ALL_TIME, deadline, start_of
 from answers.permissions import Relations, guardians_follow
 from answers.progress import Collection
 from events.models import Campaign, Reminder
-from forms_app.form_settings import settings_of
-from forms_app.lookup import published_forms
 from forms_app.models import Form
-from forms_app.schema import schema_of
+from forms_app.schema.periods import ALL_TIME, deadline, start_of
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import schema_of
+from forms_app.selectors.forms import published_forms
 from identity.permissions import Viewer
 
 

@@ -8,10 +8,10 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from answers.periods import deadline
-from forms_app.form_settings import settings_of
 from forms_app.models import Form
-from forms_app.schema import schema_of
+from forms_app.schema.periods import deadline
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import schema_of
 from identity.selectors.rosters import Member
 
 

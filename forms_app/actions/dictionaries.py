@@ -10,10 +10,10 @@ from formcenter.errors import Conflict, StaleRevision, refuse_any
 from forms_app.actions.drafting import refusing_a_taken_code
 from forms_app.fields.base import Spec
 from forms_app.fields.options import OptionList, repeated_values
-from forms_app.keywords import search_text
 from forms_app.models import Dictionary
 from forms_app.permissions import Ability, require, require_may_change
-from forms_app.usage import DictionaryNotFound, forms_using, visible_dictionary
+from forms_app.selectors.dictionaries import DictionaryNotFound, forms_using, visible_dictionary
+from forms_app.selectors.keywords import search_text
 from identity.permissions import Viewer
 
 

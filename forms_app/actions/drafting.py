@@ -14,11 +14,7 @@ from django.utils.translation import gettext as _
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, InvalidInput, Problem, StaleRevision, refuse_any
 from forms_app.actions.sharing import NewShare, share_problems, store_shares
-from forms_app.authoring import form_for, locked, visible_form
-from forms_app.dictionaries import codes_used, dictionaries_used
-from forms_app.drafts import checked_groups, missing_dictionary
-from forms_app.form_settings import read_settings, settings_of
-from forms_app.keywords import search_text
+from forms_app.dictionaries.references import codes_used, dictionaries_used
 from forms_app.models import DEFAULT_APP_CODE, Access, DictionaryUse, Form
 from forms_app.permissions import (
     CREATING,
@@ -31,8 +27,12 @@ from forms_app.permissions import (
     require_may_ask,
     require_may_change,
 )
-from forms_app.schema import schema_of
-from forms_app.settings_checks import audience_problems, checked_settings
+from forms_app.schema.drafts import checked_groups, missing_dictionary
+from forms_app.schema.settings import read_settings, settings_of
+from forms_app.schema.settings_validation import audience_problems, checked_settings
+from forms_app.schema.versions import schema_of
+from forms_app.selectors.authoring import form_for, locked, visible_form
+from forms_app.selectors.keywords import search_text
 from forms_app.signals import form_changing
 from identity.actions import audit
 from identity.permissions import Viewer

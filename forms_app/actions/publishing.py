@@ -8,14 +8,14 @@ from django.db import transaction
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import StaleRevision, refuse_any
 from forms_app.actions.drafting import refusing_a_taken_code
-from forms_app.authoring import binned_form, form_for, locked, own_form
-from forms_app.form_settings import defaults_for, settings_of
-from forms_app.lookup import require_ever_published
 from forms_app.models import Form, FormStatus, FormVersion
 from forms_app.permissions import Ability, require_may_ask
-from forms_app.schema import Schema
+from forms_app.schema.publishing import draft_schema, is_current_version, publishing_problems
+from forms_app.schema.settings import defaults_for, settings_of
+from forms_app.schema.versions import Schema
+from forms_app.selectors.authoring import binned_form, form_for, locked, own_form
+from forms_app.selectors.forms import require_ever_published
 from forms_app.signals import form_changing, form_published
-from forms_app.versions import draft_schema, is_current_version, publishing_problems
 from identity.actions import audit
 from identity.permissions import Viewer
 

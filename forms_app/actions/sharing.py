@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Problem, StaleRevision, refuse_any
-from forms_app.authoring import form_for, locked
 from forms_app.fields.base import repeats
 from forms_app.models import Access, Form, Share
 from forms_app.permissions import Ability, FormRights, Holder, may_hold_share, rights_on, share_levels
+from forms_app.selectors.authoring import form_for, locked
 from identity.actions import audit
 from identity.models import Membership
 from identity.permissions import Viewer

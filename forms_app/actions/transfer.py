@@ -16,13 +16,13 @@ from forms_app.actions.drafting import (
     portable_definition,
     require_may_create,
 )
-from forms_app.authoring import visible_form
-from forms_app.dictionaries import codes_used, dictionaries_of, dictionaries_used, with_items
-from forms_app.drafts import checked_groups
+from forms_app.dictionaries.references import codes_used, dictionaries_of, dictionaries_used, with_items
 from forms_app.fields.base import Spec, repeats
 from forms_app.fields.options import repeated_values
 from forms_app.models import Form
 from forms_app.permissions import Ability, may
+from forms_app.schema.drafts import checked_groups
+from forms_app.selectors.authoring import visible_form
 from identity.permissions import Viewer
 
 

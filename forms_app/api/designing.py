@@ -9,11 +9,11 @@ from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Te
 from forms_app.api.base import PolicyView
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer
-from forms_app.dictionaries import dictionaries_of
+from forms_app.dictionaries.references import dictionaries_of
 from forms_app.models import Dictionary
 from forms_app.permissions import AUTHORING, Ability, is_limited_to_classes, own_classes
-from forms_app.quick_apps import quick_apps_of
-from forms_app.ready import class_templates, ready_templates
+from forms_app.selectors.presets import class_templates, ready_templates
+from forms_app.selectors.quick_apps import quick_apps_of
 from identity.selectors.classes import classes_in
 
 

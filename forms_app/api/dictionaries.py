@@ -9,11 +9,11 @@ from formcenter.errors import InvalidInput, Problem
 from forms_app.actions.dictionaries import change_dictionary, create_dictionary, delete_dictionary
 from forms_app.api.base import PolicyView
 from forms_app.api.filters import KeywordFilter
+from forms_app.fields.inputs import Code, Json, Name, Prose
 from forms_app.fields.options import OptionSpec
-from forms_app.inputs import Code, Json, Name, Prose
 from forms_app.models import Dictionary, FormStatus
 from forms_app.permissions import Ability, may_change
-from forms_app.usage import dictionary_usage, listed_dictionaries, visible_dictionary
+from forms_app.selectors.dictionaries import dictionary_usage, listed_dictionaries, visible_dictionary
 
 
 @extend_schema_field(OptionSpec(many=True))

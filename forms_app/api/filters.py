@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 from django_filters import CharFilter, FilterSet
 
-from forms_app.keywords import mentioning
+from forms_app.selectors.keywords import mentioning
 
 
 class KeywordFilter(FilterSet):

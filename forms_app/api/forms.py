@@ -22,11 +22,11 @@ from forms_app.api.serializers import (
     PublishSerializer,
     ServedSchemaSerializer,
 )
-from forms_app.authoring import listed_forms, visible_form
-from forms_app.drafts import checked_groups
 from forms_app.models import DEFAULT_APP_CODE, Form
 from forms_app.permissions import AUTHORING, left_without_manager, rights_on, rights_on_each
-from forms_app.schema import Schema, ServedSchema
+from forms_app.schema.drafts import checked_groups
+from forms_app.schema.versions import Schema, ServedSchema
+from forms_app.selectors.authoring import listed_forms, visible_form
 
 
 class AuthorView(PolicyView):

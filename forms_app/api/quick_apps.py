@@ -4,9 +4,9 @@ from rest_framework.response import Response
 
 from formcenter.api.serializers import Boolean, Integer, Serializer, parse
 from forms_app.api.base import PolicyView
-from forms_app.inputs import Code, Name, Prose
+from forms_app.fields.inputs import Code, Name, Prose
 from forms_app.permissions import Ability
-from forms_app.quick_apps import quick_apps_of, save_quick_app
+from forms_app.selectors.quick_apps import quick_apps_of, save_quick_app
 
 
 class QuickAppChangeSerializer(Serializer):

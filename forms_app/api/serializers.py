@@ -9,12 +9,12 @@ from rest_framework import serializers
 from formcenter.api.paging import PageQuerySerializer
 from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 from forms_app.actions.sharing import NewShare
-from forms_app.inputs import Code, Items, Json, Name, Prose
-from forms_app.limits import MAX_ROSTER, MAX_SHARES
+from forms_app.fields.inputs import Code, Items, Json, Name, Prose
+from forms_app.fields.limits import MAX_ROSTER, MAX_SHARES
 from forms_app.models import Access, Audience, FormStatus
 from forms_app.permissions import ON_A_FORM, Ability, FormRights
-from forms_app.settings_checks import FormSettingsSerializer
-from forms_app.versions import draft_changed
+from forms_app.schema.publishing import draft_changed
+from forms_app.schema.settings_validation import FormSettingsSerializer
 
 
 @extend_schema_field({"type": "array", "items": {"type": "object", "additionalProperties": True}})

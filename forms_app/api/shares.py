@@ -9,9 +9,9 @@ from formcenter.api.serializers import Integer, Serializer, parse
 from forms_app.actions.sharing import revision_of, share_form
 from forms_app.api.base import PolicyView
 from forms_app.api.serializers import Shares
-from forms_app.authoring import form_for
 from forms_app.models import Access
 from forms_app.permissions import Ability, FormRights, share_levels
+from forms_app.selectors.authoring import form_for
 
 
 class SharesSerializer(Serializer):

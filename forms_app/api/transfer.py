@@ -12,9 +12,9 @@ from forms_app.actions.drafting import Definition, FormOptions
 from forms_app.actions.transfer import Arrival, Package, PackedDictionary, export_form, import_form
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer, FormOptionsSerializer, FormSerializer
+from forms_app.fields.inputs import Code, Items, Name
+from forms_app.fields.limits import MAX_FIELDS
 from forms_app.fields.options import OptionList
-from forms_app.inputs import Code, Items, Name
-from forms_app.limits import MAX_FIELDS
 from forms_app.permissions import rights_on
 
 FORMAT = "form-center/form"

@@ -10,12 +10,12 @@ from rest_framework.response import Response
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import ServedSchemaSerializer
-from forms_app.authoring import visible_form
-from forms_app.changes import Part, Verb
-from forms_app.diff import DRAFT, diff_of
-from forms_app.inputs import Json, Spelt
-from forms_app.schema import served_schema
-from forms_app.versions import version_history
+from forms_app.fields.inputs import Json, Spelt
+from forms_app.schema.changes import Part, Verb
+from forms_app.schema.diff import DRAFT, diff_of
+from forms_app.schema.publishing import version_history
+from forms_app.schema.versions import served_schema
+from forms_app.selectors.authoring import visible_form
 
 
 class VersionSerializer(Serializer):

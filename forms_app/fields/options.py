@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 from formcenter.api.serializers import Serializer, Text
 from formcenter.errors import Problem
 from forms_app.fields.base import Chart, Field, Option, Spec, repeats, text_problems
-from forms_app.fields.joined import SEPARATOR, split_names
+from forms_app.fields.cell_lists import SEPARATOR, split_names
+from forms_app.fields.inputs import CODE, Items, Name
+from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.terms import TERM_LENGTH, Bucket, Operator, Term
-from forms_app.inputs import CODE, Items, Name
-from forms_app.limits import MAX_OPTIONS
 from spreadsheets.reading.cells import BadCell, as_text, folded, shown
 
 DICTIONARY_PREFIX = "dict:"

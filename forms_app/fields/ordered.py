@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, SpecType, crossed_limits
+from forms_app.fields.inputs import Json
 from forms_app.fields.spec import Comparison, FieldSpec
 from forms_app.fields.terms import Between, Filter, Match, Operator, Term
-from forms_app.inputs import Json
 
 
 class OrderedSpec(FieldSpec):

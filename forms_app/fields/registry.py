@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 
 from forms_app.fields.base import Field, FieldType, Spec
-from forms_app.fields.choices import MultiselectField, RadioField, RankingField, SelectField
-from forms_app.fields.contacts import EmailField, IdcardField, PhoneField
-from forms_app.fields.files import ImageField, SignatureField, UploadField
-from forms_app.fields.moments import DateField, DatetimeField, TimeField
-from forms_app.fields.note import NoteField
-from forms_app.fields.numbers import NumberField, RatingField
-from forms_app.fields.paths import CascadeField, MatrixField
-from forms_app.fields.person import PersonField
-from forms_app.fields.switch import SwitchField
-from forms_app.fields.table import TableField
-from forms_app.fields.text import TextareaField, TextField
+from forms_app.fields.types.choices import MultiselectField, RadioField, RankingField, SelectField
+from forms_app.fields.types.contacts import EmailField, IdcardField, PhoneField
+from forms_app.fields.types.dates import DateField, DatetimeField, TimeField
+from forms_app.fields.types.files import ImageField, SignatureField, UploadField
+from forms_app.fields.types.note import NoteField
+from forms_app.fields.types.numbers import NumberField, RatingField
+from forms_app.fields.types.paths import CascadeField, MatrixField
+from forms_app.fields.types.person import PersonField
+from forms_app.fields.types.switch import SwitchField
+from forms_app.fields.types.table import TableField
+from forms_app.fields.types.text import TextareaField, TextField
 
 _ALL: tuple[FieldType, ...] = (
     TextField,

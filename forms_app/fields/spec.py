@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from formcenter.api.serializers import Boolean, Serializer, Text
-from forms_app.inputs import Items, Json, Key, Name, Prose
-from forms_app.limits import MAX_CONDITIONS
+from forms_app.fields.inputs import Items, Json, Key, Name, Prose
+from forms_app.fields.limits import MAX_CONDITIONS
 
 
 class Comparison(StrEnum):

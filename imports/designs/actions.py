@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Problem
 from forms_app.actions.drafting import Definition, require_may_create
-from forms_app.drafts import checked_groups
 from forms_app.models import Audience
+from forms_app.schema.drafts import checked_groups
 from identity.permissions import Viewer
 from imports.designs.proposal import Proposal, shortened
 from imports.designs.table import propose_from_table

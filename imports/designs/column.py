@@ -13,11 +13,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from forms_app.fields.limits import MAX_TEXT_LENGTH
 from forms_app.fields.options import PIECE
 from forms_app.fields.registry import build_field
 from forms_app.fields.terms import TERM_LENGTH
-from forms_app.fields.text import TextareaField
-from forms_app.limits import MAX_TEXT_LENGTH
+from forms_app.fields.types.text import TextareaField
 from imports.designs.proposal import MOST_BUTTONS
 from spreadsheets.reading.cells import BadCell, as_text, folded, is_blank, shown
 

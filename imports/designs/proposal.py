@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from forms_app.drafts import Groups
+from forms_app.schema.drafts import Groups
 
 LABEL_LENGTH = 500
 MOST_BUTTONS = 8

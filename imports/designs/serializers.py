@@ -12,7 +12,7 @@ from forms_app.api.serializers import (
     GroupsJson,
     SettingsJson,
 )
-from forms_app.inputs import Code, Name
+from forms_app.fields.inputs import Code, Name
 from imports.designs.actions import CODE_LENGTH
 from imports.designs.column import TYPES
 from imports.designs.templates import Source

@@ -9,7 +9,7 @@ from openpyxl.utils import get_column_letter
 
 from answers.export.headings import Fact, fact_headings
 from formcenter.errors import InvalidInput, Problem, refuse_any
-from forms_app.drafts import refuse_oversized
+from forms_app.schema.drafts import refuse_oversized
 from imports.designs.column import TYPES, Column
 from imports.designs.keys import Keys
 from imports.designs.proposal import LABEL_LENGTH, Proposal, ProposedColumn, Remarks, shortened

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from answers.export.headings import Fact, field_headings
 from forms_app.fields.base import Field
 from forms_app.models import Form
-from forms_app.schema import Schema, fields_ever, schema_of
+from forms_app.schema.versions import Schema, fields_ever, schema_of
 from imports.kinds.base import Target, in_every_language
 from imports.kinds.people_cells import CLASSES, NAMES, STUDENT_NUMBERS
 

@@ -17,7 +17,6 @@ from answers.actions.submit import answer_checker, refusals_ahead, store_answers
 from answers.admission import require_open
 from answers.export.headings import Fact
 from answers.ledger import NewAnswer
-from answers.periods import period_of
 from answers.permissions import Filler
 from answers.scoped import requests_stored
 from formcenter.api.serializers import HexName, Serializer, parse
@@ -25,10 +24,11 @@ from formcenter.db.chunks import batches
 from formcenter.db.transactions import writing
 from formcenter.errors import Conflict, InvalidInput, Refusal, Unavailable
 from forms_app.fields.base import MASK, Field
-from forms_app.form_settings import settings_of
-from forms_app.lookup import form_by_uuid
 from forms_app.permissions import Ability, may, require, rights_on
-from forms_app.schema import schema_of
+from forms_app.schema.periods import period_of
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import schema_of
+from forms_app.selectors.forms import form_by_uuid
 from identity.actions import audit
 from identity.directory.memory import one_request
 from identity.permissions import Viewer

@@ -9,11 +9,11 @@ from formcenter.api.serializers import Serializer, parse
 from formcenter.errors import InvalidInput
 from forms_app.actions.dictionaries import change_dictionary, create_dictionary
 from forms_app.fields.base import Spec
+from forms_app.fields.inputs import Code
+from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.options import OptionSpec
-from forms_app.inputs import Code
-from forms_app.limits import MAX_OPTIONS
 from forms_app.permissions import Ability, may, require_may_change
-from forms_app.usage import listed_dictionaries
+from forms_app.selectors.dictionaries import listed_dictionaries
 from identity.permissions import Viewer
 from imports.kinds.base import FAILED_FORMULA, Checked, Fault, Kind, Row, Written, fixed_target
 from spreadsheets.reading.cells import as_text, shown

@@ -15,8 +15,8 @@ from answers.refusals import FileNotFound
 from answers.scoped import ScopedAnswers
 from formcenter.api.serializers import Serializer, parse
 from forms_app.api.serializers import ServedSchemaSerializer
-from forms_app.lookup import require_published
-from forms_app.schema import served_schema
+from forms_app.schema.versions import served_schema
+from forms_app.selectors.forms import require_published
 from identity.api.authentication import SignatureAuthentication
 from identity.auth.signatures import SignedCaller
 from oapi.api.serializers import (

@@ -7,9 +7,9 @@ from django_filters import CharFilter, FilterSet
 
 from access.decisions import readable_forms
 from formcenter.api.paging import NumberedPage
-from forms_app.keywords import mentioning
-from forms_app.lookup import current_versions
 from forms_app.models import Form, FormStatus, FormVersion
+from forms_app.selectors.forms import current_versions
+from forms_app.selectors.keywords import mentioning
 from identity.auth.signatures import SignedCaller
 
 

@@ -9,8 +9,8 @@ from access.decisions import require_read
 from answers.items import Item
 from answers.scoped import ScopedAnswers, locate_answer
 from formcenter.errors import NotFound
-from forms_app.lookup import FormNotFound, form_by_code
 from forms_app.permits import Permit
+from forms_app.selectors.forms import FormNotFound, form_by_code
 from identity.auth.signatures import SignedCaller
 
 logger = logging.getLogger(__name__)

@@ -19,7 +19,7 @@ from answers.models import Status
 from answers.scoped import ScopedAnswers, own_page
 from forms_app.fields.terms import Filter, Operator
 from forms_app.models import Form
-from forms_app.schema import schema_of
+from forms_app.schema.versions import schema_of
 from identity.models import ClassMember
 from identity.models.roles import Module, Role
 from tests.factories import field, options

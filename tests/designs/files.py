@@ -5,7 +5,7 @@ import io
 import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from forms_app.drafts import checked_groups
+from forms_app.schema.drafts import checked_groups
 from imports.designs.table import propose_from_table
 from imports.designs.xlsform.workbook import propose_from_xlsform
 from spreadsheets.reading.pages import Line, Page

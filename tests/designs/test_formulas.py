@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from forms_app.conditions import is_shown
 from forms_app.fields.registry import build_field
+from forms_app.schema.conditions import is_shown
 from tests.designs.files import YES_NO, ask, choices, fields, places, xlsform
 
 EARLIER = [

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from formcenter.errors import InvalidInput
-from forms_app.drafts import checked_groups
 from forms_app.fields.registry import build_field
+from forms_app.schema.drafts import checked_groups
 from tests.designs.files import fields, places, table
 
 

@@ -1,6 +1,6 @@
 """Short ways to write a draft and read what became of it."""
 
-from forms_app.schema import Schema
+from forms_app.schema.versions import Schema
 from tests.callers import ok
 from tests.factories import field, groups
 

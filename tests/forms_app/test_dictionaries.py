@@ -1,6 +1,6 @@
 import pytest
 
-from forms_app.limits import MAX_OPTIONS
+from forms_app.fields.limits import MAX_OPTIONS
 from tests.callers import faults, ok, refusal
 from tests.factories import field, groups, options
 from tests.forms_app.drafting import FIRST, condition, create, draft, first_field

@@ -2,7 +2,7 @@
 
 import pytest
 
-from forms_app.limits import MAX_FIELDS, MAX_GROUPS, MAX_OPTIONS
+from forms_app.fields.limits import MAX_FIELDS, MAX_GROUPS, MAX_OPTIONS
 from tests.callers import faults, ok
 from tests.factories import field, groups, options
 from tests.forms_app.drafting import FIRST, condition, create, first_field

@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from formcenter.errors import InvalidInput
-from forms_app.change_words import setting_name
-from forms_app.changes import NOT_PLAIN_SETTINGS
-from forms_app.drafts import checked_groups
 from forms_app.fields.base import Cell, Chart, is_empty
+from forms_app.fields.palette import palette
 from forms_app.fields.registry import FIELD_TYPES
 from forms_app.fields.terms import TERM_LENGTH, AnyOf, Between, Filter, Operator, StartsWith
-from forms_app.palette import palette
-from forms_app.values import checked_values
+from forms_app.schema.change_labels import setting_name
+from forms_app.schema.changes import NOT_PLAIN_SETTINGS
+from forms_app.schema.drafts import checked_groups
+from forms_app.schema.values import checked_values
 from spreadsheets.reading.cells import BadCell
 from tests.callers import ok
 from tests.factories import field as field_spec

@@ -2,7 +2,8 @@
 
 import pytest
 
-from forms_app.lookup import (
+from forms_app.models import Form
+from forms_app.selectors.forms import (
     FormNotFound,
     FormRef,
     current_versions,
@@ -11,7 +12,6 @@ from forms_app.lookup import (
     published_forms,
     unshadowed,
 )
-from forms_app.models import Form
 from tests.callers import ok
 from tests.forms_app.drafting import draft
 

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 
 from forms_app.models import Form
-from forms_app.schema import fields_ever, schema_of
+from forms_app.schema.versions import fields_ever, schema_of
 from forms_app.signals import form_published
 from identity.models import AuditEntry
 from tests.callers import faults, ok, refusal

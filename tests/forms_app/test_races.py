@@ -9,7 +9,7 @@ from forms_app.actions.dictionaries import change_dictionary, create_dictionary,
 from forms_app.actions.drafting import Definition, change_form, create_form
 from forms_app.actions.publishing import delete_form, publish_form, restore_form
 from forms_app.models import Dictionary, Form, FormVersion, QuickApp
-from forms_app.quick_apps import save_quick_app
+from forms_app.selectors.quick_apps import save_quick_app
 from tests.callers import at_once
 from tests.factories import field, groups, options
 from tests.interleaving import outcome

@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from forms_app.form_settings import FormSettings, OncePer, Roster, settings_of
 from forms_app.models import Form
+from forms_app.schema.settings import FormSettings, OncePer, Roster, settings_of
 from identity.models import AuditEntry, Membership, SchoolClass
 from tests.callers import faults, ok
 from tests.factories import field, groups

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from forms_app.drafts import checked_groups
-from forms_app.schema import Schema
-from forms_app.values import checked_values
+from forms_app.schema.drafts import checked_groups
+from forms_app.schema.values import checked_values
+from forms_app.schema.versions import Schema
 from tests.callers import faults
 from tests.factories import field, groups, options
 from tests.forms_app.drafting import condition, create, schema_with

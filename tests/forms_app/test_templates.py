@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from forms_app.ready import CODES
+from forms_app.selectors.presets import CODES
 from tests.callers import ok
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -16,7 +16,9 @@ def templates(caller, language):
 
 
 def test_every_template_file_is_offered():
-    names = {file.name for file in files("forms_app.ready").iterdir() if file.name.endswith(".json")}
+    names = {
+        file.name for file in files("forms_app.selectors.presets").iterdir() if file.name.endswith(".json")
+    }
 
     assert names == {f"{code}.json" for code in CODES}
 

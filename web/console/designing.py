@@ -11,10 +11,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from formcenter.api.public_urls import public_url
-from forms_app.authoring import visible_form
+from forms_app.fields.palette import palette
 from forms_app.models import DEFAULT_APP_CODE
-from forms_app.palette import palette
 from forms_app.permissions import AUTHORING, Ability
+from forms_app.selectors.authoring import visible_form
 from identity.api.session import viewer_of
 from web.console.base import ConsolePage
 

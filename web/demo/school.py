@@ -21,7 +21,7 @@ from forms_app.actions.dictionaries import create_dictionary
 from forms_app.actions.drafting import Definition, create_form
 from forms_app.actions.publishing import publish_form
 from forms_app.models import Form
-from forms_app.ready import ready_template
+from forms_app.selectors.presets import ready_template
 from identity.actions.people import save_people
 from identity.actions.platform import add_school, create_super_admin, register_app
 from identity.models import AuditEntry, Person

@@ -9,7 +9,7 @@ from access.decisions import list_enabled_subscriptions, readable_forms, resolve
 from access.reasons import why_not
 from formcenter.errors import Refusal
 from formcenter.management.base import Command as BaseCommand
-from forms_app.lookup import require_published
+from forms_app.selectors.forms import require_published
 from identity.auth.signatures import SignedCaller, secrets_of
 from identity.management.arguments import school_id
 

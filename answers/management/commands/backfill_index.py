@@ -8,8 +8,8 @@ from tqdm import tqdm
 
 from answers import backfill
 from formcenter.management.base import Command as BaseCommand
-from forms_app.lookup import FormNotFound
 from forms_app.models import Form
+from forms_app.selectors.forms import FormNotFound
 
 
 class Command(BaseCommand):

@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from forms_app.fields.base import Field
-from forms_app.fields.moments import DateField
-from forms_app.fields.numbers import NumberField
+from forms_app.fields.types.dates import DateField
+from forms_app.fields.types.numbers import NumberField
 from imports.designs.xlsform.formulas import Inexpressible
 from spreadsheets.reading.cells import BadCell, as_number
 

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from django.utils.translation import gettext as _
 
-from forms_app.fields.paths import MAX_LEVELS, SLASH
+from forms_app.fields.types.paths import MAX_LEVELS, SLASH
 from imports.designs.keys import Keys
 from imports.designs.proposal import LABEL_LENGTH, shortened
 from imports.designs.xlsform.choices import Choices, Filter, read_filter

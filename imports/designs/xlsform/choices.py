@@ -6,8 +6,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.terms import TERM_LENGTH
-from forms_app.limits import MAX_OPTIONS
 from imports.designs.proposal import LABEL_LENGTH
 from imports.designs.xlsform.formulas import Call, Column, Inexpressible, Reference, conjuncts, parse_formula
 from imports.designs.xlsform.lines import Line

@@ -7,10 +7,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput
-from forms_app.drafts import checked_groups
 from forms_app.fields.base import Field
-from forms_app.fields.choices import OptionListField
 from forms_app.fields.registry import build_field
+from forms_app.fields.types.choices import OptionListField
+from forms_app.schema.drafts import checked_groups
 from identity.models.roles import PLATFORM
 from imports.designs.keys import Keys
 from imports.designs.proposal import LABEL_LENGTH

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from forms_app.conditions import ShowIf, show_if_problems
 from forms_app.fields.base import Field
-from forms_app.fields.choices import ChoiceField, MultiselectField, SelectField
-from forms_app.limits import MAX_CONDITIONS
+from forms_app.fields.limits import MAX_CONDITIONS
+from forms_app.fields.types.choices import ChoiceField, MultiselectField, SelectField
+from forms_app.schema.conditions import ShowIf, show_if_problems
 from imports.designs.xlsform.bounds import next_value, number_of, value_of
 from imports.designs.xlsform.formulas import Call, Formula, Inexpressible, Reference, parse_formula
 

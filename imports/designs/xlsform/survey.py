@@ -6,10 +6,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from forms_app.drafts import Groups, refuse_oversized
 from forms_app.fields.base import Field
 from forms_app.fields.registry import build_field
-from forms_app.fields.table import MAX_COLUMNS, MAX_ROWS, TableField
+from forms_app.fields.types.table import MAX_COLUMNS, MAX_ROWS, TableField
+from forms_app.schema.drafts import Groups, refuse_oversized
 from imports.designs.keys import Keys
 from imports.designs.proposal import shortened
 from imports.designs.xlsform.cascades import cascade_of

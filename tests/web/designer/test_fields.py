@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from forms_app.palette import palette
+from forms_app.fields.palette import palette
 from tests.factories import field, options
 from tests.web.designer.steps import labelled
 from tests.web.fill.steps import press

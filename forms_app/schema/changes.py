@@ -8,9 +8,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from forms_app.change_words import setting_effect, setting_name
 from forms_app.fields.base import Field, Spec, is_empty
-from forms_app.schema import Schema
+from forms_app.schema.change_labels import setting_effect, setting_name
+from forms_app.schema.versions import Schema
 
 NAMES_IN_SUMMARY = 5
 NOT_PLAIN_SETTINGS = frozenset({"key", "fields", "columns", "options", "rows"})

@@ -9,11 +9,11 @@ from rest_framework import serializers
 
 from formcenter.errors import Problem
 from forms_app.fields.base import Spec
-from forms_app.fields.joined import join_names
+from forms_app.fields.cell_lists import join_names
+from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.options import OptionField, OptionList, OptionsOrDictionary, OptionSpec, repeated_values
 from forms_app.fields.spec import FieldSpec
 from forms_app.fields.terms import TERM_LENGTH
-from forms_app.limits import MAX_OPTIONS
 from spreadsheets.reading.cells import BadCell, shown
 
 SLASH = "/"

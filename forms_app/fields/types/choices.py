@@ -4,12 +4,12 @@ from typing import Any, ClassVar
 
 from formcenter.errors import Problem
 from forms_app.fields.base import SpecType, crossed_limits, distinct_item_problems, list_problems
-from forms_app.fields.joined import join_names
+from forms_app.fields.cell_lists import join_names
+from forms_app.fields.inputs import Count
+from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.options import OptionField, OptionsOrDictionary, OptionSpec
 from forms_app.fields.spec import BY_EQUALITY, FieldSpec
 from forms_app.fields.terms import Term
-from forms_app.inputs import Count
-from forms_app.limits import MAX_OPTIONS
 
 
 class SeatedOptionSpec(OptionSpec):

@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 
 from formcenter.api.serializers import Serializer, parse
 from formcenter.errors import InvalidInput, Problem, refuse_any
-from forms_app.conditions import show_if_problems
-from forms_app.dictionaries import dictionaries_of, dictionary_code
+from forms_app.dictionaries.references import dictionaries_of, dictionary_code
 from forms_app.fields.base import Field, FieldType, Spec, is_empty
+from forms_app.fields.inputs import Json, Key, Prose
+from forms_app.fields.limits import MAX_FIELDS, MAX_GROUPS, MAX_OPTIONS_IN_FORM
 from forms_app.fields.registry import FIELD_TYPES
 from forms_app.fields.spec import ShowIfSpec
-from forms_app.inputs import Json, Key, Prose
-from forms_app.limits import MAX_FIELDS, MAX_GROUPS, MAX_OPTIONS_IN_FORM
+from forms_app.schema.conditions import show_if_problems
 
 Groups = list[dict[str, Any]]
 

@@ -6,15 +6,15 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, Spec, crossed_limits, is_empty, list_problems, with_histories
-from forms_app.fields.choices import MultiselectField, RadioField, SelectField
-from forms_app.fields.contacts import EmailField, IdcardField, PhoneField
-from forms_app.fields.moments import DateField, DatetimeField, TimeField
-from forms_app.fields.numbers import NumberField, RatingField
-from forms_app.fields.paths import CascadeField
+from forms_app.fields.inputs import Count, Items, Json
 from forms_app.fields.spec import FieldSpec
-from forms_app.fields.switch import SwitchField
-from forms_app.fields.text import TextareaField, TextField
-from forms_app.inputs import Count, Items, Json
+from forms_app.fields.types.choices import MultiselectField, RadioField, SelectField
+from forms_app.fields.types.contacts import EmailField, IdcardField, PhoneField
+from forms_app.fields.types.dates import DateField, DatetimeField, TimeField
+from forms_app.fields.types.numbers import NumberField, RatingField
+from forms_app.fields.types.paths import CascadeField
+from forms_app.fields.types.switch import SwitchField
+from forms_app.fields.types.text import TextareaField, TextField
 
 MAX_COLUMNS = 20
 MAX_ROWS = 500

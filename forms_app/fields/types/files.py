@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy
 from formcenter.api.hex_ids import HEX_NAME
 from formcenter.errors import Problem
 from forms_app.fields.base import Attachment, Field, SpecType, StoredFile, list_problems, repeats
-from forms_app.fields.joined import join_names
+from forms_app.fields.cell_lists import join_names
+from forms_app.fields.inputs import Count, Items, Spelt
 from forms_app.fields.spec import FieldSpec
-from forms_app.inputs import Count, Items, Spelt
 
 PARTS = ("id", "key", "fileName")
 

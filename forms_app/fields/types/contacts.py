@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
 from forms_app.fields.base import MASK
-from forms_app.fields.text import TextualField
+from forms_app.fields.types.text import TextualField
 from spreadsheets.reading.cells import as_text
 
 

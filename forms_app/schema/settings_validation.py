@@ -10,10 +10,10 @@ from rest_framework import serializers
 
 from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, parse
 from formcenter.errors import PROBLEMS_IN_MESSAGE, InvalidInput, Problem, refuse_any
-from forms_app.form_settings import FormSettings, OncePer, Roster, read_settings, settings_of
-from forms_app.inputs import Count, Items
-from forms_app.limits import MAX_ROSTER
+from forms_app.fields.inputs import Count, Items
+from forms_app.fields.limits import MAX_ROSTER
 from forms_app.models import Audience, Form
+from forms_app.schema.settings import FormSettings, OncePer, Roster, read_settings, settings_of
 from identity.directory import directory
 from identity.models import Membership, SchoolClass
 from identity.models.roles import PLATFORM

@@ -6,10 +6,10 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from formcenter.errors import NotFound
-from forms_app.dictionaries import dictionaries_of, dictionary_code, specs_in
+from forms_app.dictionaries.references import dictionaries_of, dictionary_code, specs_in
 from forms_app.models import Dictionary, Form
 from forms_app.permissions import Ability, may, require
-from forms_app.schema import schema_of
+from forms_app.schema.versions import schema_of
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from forms_app.models import Audience, Form
-from forms_app.schema import Schema
+from forms_app.schema.versions import Schema
 
 
 class OncePer(StrEnum):

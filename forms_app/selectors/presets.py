@@ -36,5 +36,5 @@ def class_templates() -> list[Definition]:
 def ready_template(code: str) -> Definition:
     """In the active language."""
     language = "en" if get_language() == "en" else "zh"
-    source = files(__name__).joinpath(f"{code}.json").read_bytes()
+    source = files("forms_app.presets").joinpath(f"{code}.json").read_bytes()
     return Definition(code, **json.loads(source, object_hook=lambda node: node.get(language, node)))

@@ -6,12 +6,12 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
-from forms_app.dictionaries import dictionaries_used, with_items
-from forms_app.drafts import checked_groups
+from forms_app.dictionaries.references import dictionaries_used, with_items
 from forms_app.fields.base import Field, Spec
-from forms_app.form_settings import settings_of
 from forms_app.models import Form, FormVersion
-from forms_app.schema import Schema, fields_ever, schema_of
+from forms_app.schema.drafts import checked_groups
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import Schema, fields_ever, schema_of
 
 
 def draft_schema(form: Form) -> Schema:

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, is_empty
+from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.spec import Comparison
-from forms_app.limits import MAX_OPTIONS
 
 ShowIf = Mapping[str, list[Mapping[str, Any]]]
 

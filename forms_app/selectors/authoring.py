@@ -4,9 +4,9 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from forms_app.lookup import FormNotFound, live_forms
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights, forms_open_to, may_change, require, rights_on
+from forms_app.selectors.forms import FormNotFound, live_forms
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Problem
-from forms_app.form_settings import FormSettings, OncePer
+from forms_app.schema.settings import FormSettings, OncePer
 
 FIRST_DAY_PATTERNS = {OncePer.DAY: "{}", OncePer.WEEK: "{}-1", OncePer.MONTH: "{}-01"}
 

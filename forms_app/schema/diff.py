@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from formcenter.errors import InvalidInput, Problem
-from forms_app.changes import Change, changes_between
 from forms_app.models import Form
-from forms_app.schema import Schema, schema_of
-from forms_app.versions import draft_schema, publishing_problems
+from forms_app.schema.changes import Change, changes_between
+from forms_app.schema.publishing import draft_schema, publishing_problems
+from forms_app.schema.versions import Schema, schema_of
 
 DRAFT: Final = "draft"
 Side = int | Literal["draft"]

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, SpecType, crossed_limits, text_problems
+from forms_app.fields.inputs import Count, Prose
+from forms_app.fields.limits import MAX_TEXT_LENGTH
 from forms_app.fields.spec import BY_EQUALITY, FieldSpec
 from forms_app.fields.terms import TERM_LENGTH, Bucket, Filter, Match, Operator, StartsWith, Term
-from forms_app.inputs import Count, Prose
-from forms_app.limits import MAX_TEXT_LENGTH
 from spreadsheets.reading.cells import as_text
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
-from forms_app.conditions import is_shown
-from forms_app.schema import Schema
+from forms_app.schema.conditions import is_shown
+from forms_app.schema.versions import Schema
 
 
 @dataclass(frozen=True)
