@@ -5,8 +5,8 @@ class AnswersConfig(AppConfig):
     name = "answers"
 
     def ready(self) -> None:
-        from answers.anonymity import require_nobody_leaves
-        from answers.permissions import require_no_widening
+        from answers.permissions.reading import require_no_widening
+        from answers.submission.anonymity import require_nobody_leaves
         from answers.tasks import index_new_version
         from forms_app.signals import form_changing, form_published
 

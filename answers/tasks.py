@@ -5,10 +5,11 @@ from typing import Any
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task
 
-from answers import backfill, uploads
+from answers.actions import files
 from answers.actions.drafts import sweep_drafts
-from answers.ledger import forget_anonymous_requests, released
 from answers.models import Ledger
+from answers.storage import backfill
+from answers.storage.ledger import forget_anonymous_requests, released
 from forms_app.models import Form
 
 logger = logging.getLogger(__name__)
@@ -52,6 +53,6 @@ def release_held_answers() -> None:
 
 @db_periodic_task(crontab(minute="17", hour="19"))
 def sweep() -> None:
-    uploads.sweep_unattached()
+    files.sweep_unattached()
     sweep_drafts()
     forget_anonymous_requests()

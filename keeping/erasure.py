@@ -8,9 +8,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.actions.drafts import forget_in_drafts
-from answers.erasing import Traces, forget_who_acted, in_answers, ledgers_in
+from answers.actions.erasure import Traces, forget_who_acted, in_answers, ledgers_in
+from answers.actions.files import give_up
 from answers.models import Upload
-from answers.uploads import give_up
 from events.erasing import forget_reminding
 from formcenter.db.transactions import writing
 from formcenter.errors import BadRequest, Conflict, NotFound

@@ -10,7 +10,7 @@ from django.core.cache import caches
 from django.core.cache.backends.filebased import FileBasedCache
 from django.db import connection
 
-from answers.uploads import sweep_unattached
+from answers.actions.files import sweep_unattached
 from formcenter.db.transactions import writers_turn
 
 logger = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from django.utils import timezone
 
 from answers.actions.drafts import erase_drafts
-from answers.erasing import erase_before, ledgers_in
+from answers.actions.erasure import erase_before, ledgers_in
 from answers.models import Draft, Ledger
 from events.models import Reminder
 from formcenter.db.transactions import writing

@@ -8,10 +8,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from answers.mentions import may_name_people, without_people
+from answers.actions.files import KEPT_UNATTACHED, give_up
 from answers.models import Draft, Upload
-from answers.permissions import Filler
-from answers.uploads import KEPT_UNATTACHED, give_up
+from answers.permissions.reading import Filler
+from answers.storage.mentions import may_name_people, without_people
 from formcenter.api.hex_ids import HEX_NAME
 from formcenter.db.prepared import prepared
 from formcenter.db.transactions import retried_on_deadlock, writing

@@ -8,12 +8,12 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from answers.checking import Content, checked_content
-from answers.ledger import OpenLedger, locked_answer
-from answers.masking import masks_for
 from answers.models import Answer, Status
-from answers.permissions import Action, require_action, require_unsigned
-from answers.scoped import VisibleAnswer, visible_answer
+from answers.permissions.reading import Action, require_action, require_unsigned
+from answers.selectors.answers import VisibleAnswer, visible_answer
+from answers.selectors.masking import masks_for
+from answers.storage.ledger import OpenLedger, locked_answer
+from answers.submission.validation import Content, checked_content
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal, StaleRevision
 from forms_app.permissions import Ability

@@ -7,12 +7,12 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from answers.actions.manage import checked_edit, require_revision
-from answers.admission import require_open
-from answers.items import Item
-from answers.ledger import locked_answer
 from answers.models import Answer, Status
-from answers.permissions import Filler, Relations, require_submitter
-from answers.scoped import own_answer
+from answers.models.items import Item
+from answers.permissions.reading import Filler, Relations, require_submitter
+from answers.selectors.answers import own_answer
+from answers.storage.ledger import locked_answer
+from answers.submission.admission import require_open
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form

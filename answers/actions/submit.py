@@ -12,14 +12,14 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from answers.actions.drafts import draft_of, has_draft
-from answers.admission import VersionOutdated, require_open, require_version
-from answers.checking import checked_content
-from answers.ledger import NewAnswer, dry_run, locked_ledger, wait_for_writer
 from answers.models import Answer, HeldAnswer
-from answers.permissions import Filler
-from answers.scoped import answer_requested, ledger_of
-from answers.shared_commit import Entry, LedgerKey, admit_and_store
-from answers.subjects import SubjectClass, class_of
+from answers.permissions.reading import Filler
+from answers.selectors.answers import answer_requested, ledger_of
+from answers.storage.ledger import NewAnswer, dry_run, locked_ledger, wait_for_writer
+from answers.storage.shared_commit import Entry, LedgerKey, admit_and_store
+from answers.submission.admission import VersionOutdated, require_open, require_version
+from answers.submission.subjects import SubjectClass, class_of
+from answers.submission.validation import checked_content
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form

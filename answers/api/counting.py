@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from answers.api.serializers import QuerySerializer, ScopesField, answers_asked
-from answers.report import report
-from answers.statistics import statistics
+from answers.reports.report import report
+from answers.reports.statistics import statistics
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.fields.base import Chart

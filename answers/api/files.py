@@ -8,8 +8,8 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.files import file_response, visible_upload
-from answers.uploads import store_upload
+from answers.actions.files import store_upload
+from answers.selectors.files import file_response, visible_upload
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from identity.api.base import PersonView
 

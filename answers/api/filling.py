@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from answers.actions.submit import Submission, submit
 from answers.api.serializers import FormRefSerializer, NamedSerializer, SettingsSerializer
-from answers.filling import filling_of, todo
+from answers.selectors.filling import filling_of, todo
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.schema.versions import served_schema

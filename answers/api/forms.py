@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from answers.api.serializers import FormRefSerializer, ScopesField, SettingsSerializer
-from answers.readers import disclosure_of
-from answers.scoped import ScopedAnswers
+from answers.selectors.answers import ScopedAnswers
+from answers.selectors.readers import disclosure_of
 from formcenter.api.paging import PageQuerySerializer, numbered_page
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView

@@ -15,9 +15,9 @@ from answers.api.serializers import (
     ScopedPageSerializer,
     ShownItemSerializer,
 )
-from answers.items import Item
-from answers.permissions import Relations
-from answers.scoped import own_answer, own_page, shown_item
+from answers.models.items import Item
+from answers.permissions.reading import Relations
+from answers.selectors.answers import own_answer, own_page, shown_item
 from formcenter.api.serializers import HexName, Text, parse
 from forms_app.selectors.forms import form_by_uuid
 from identity.api.base import PersonView

@@ -4,10 +4,10 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.admission import why_shut
 from answers.api.filling import ObstacleSerializer
 from answers.api.serializers import FormRefSerializer, ScopesField
-from answers.progress import Collection, by_school, missing_people
+from answers.reports.progress import Collection, by_school, missing_people
+from answers.submission.admission import why_shut
 from formcenter.api.paging import PageQuerySerializer
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView

@@ -18,12 +18,12 @@ from answers.api.serializers import (
     ShownItemSerializer,
     answers_asked,
 )
-from answers.filter_fields import filter_fields
-from answers.history import history_of
-from answers.items import Item
 from answers.models import EventType
-from answers.permissions import Action, actions_on
-from answers.scoped import VisibleAnswer, visible_answer
+from answers.models.items import Item
+from answers.permissions.reading import Action, actions_on
+from answers.search.fields import filter_fields
+from answers.selectors.answers import VisibleAnswer, visible_answer
+from answers.selectors.history import history_of
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.fields.terms import Operator

@@ -5,10 +5,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from answers.criteria import MAX_FILTERS, Criteria
 from answers.models import EventType, Status
-from answers.scope import Scope
-from answers.scoped import MAX_PAGE_SIZE, PAGE_SIZE, ScopedAnswers
+from answers.permissions.scopes import Scope
+from answers.search.filters import MAX_FILTERS, Criteria
+from answers.selectors.answers import MAX_PAGE_SIZE, PAGE_SIZE, ScopedAnswers
 from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 from forms_app.fields.terms import Filter, Operator
 from forms_app.models import DEFAULT_APP_CODE

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from answers.export.cells import Items, cells_of, values_of
 from answers.export.columns import Column
 from answers.export.rows import answer_book
-from answers.items import Item
+from answers.models.items import Item
 from forms_app.fields.base import Attachment, Cell, is_empty
 from spreadsheets.writing.book import Link, Row
 from spreadsheets.writing.file_names import Paths, safe_name, split_extension

@@ -9,9 +9,9 @@ from typing import Any
 from django.utils import timezone
 
 from answers.export.columns import Column
-from answers.export.headings import Fact
-from answers.items import Item
 from answers.models import Status
+from answers.models.items import Item
+from answers.selectors.headings import Fact
 from forms_app.fields.base import Cell, Field, is_empty
 from forms_app.schema.settings import settings_of
 from identity.models import School

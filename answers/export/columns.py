@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from answers.criteria import CLASS_COLUMNS, class_columns
-from answers.export.headings import Fact, field_headings
+from answers.search.filters import CLASS_COLUMNS, class_columns
+from answers.selectors.headings import Fact, field_headings
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, repeats
 from forms_app.models import Form

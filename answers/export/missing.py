@@ -5,9 +5,9 @@ from uuid import UUID
 
 from django.utils.translation import pgettext
 
-from answers.export.actions import dated_name, exportable_form, in_schools, log_export
-from answers.export.headings import Fact
-from answers.progress import missing_people
+from answers.export.downloads import dated_name, exportable_form, in_schools, log_export
+from answers.reports.progress import missing_people
+from answers.selectors.headings import Fact
 from forms_app.schema.periods import period_named
 from forms_app.schema.settings import settings_of
 from forms_app.selectors.forms import FormRef

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from django.utils.translation import pgettext
 
-from answers.criteria import Criteria, searchable_field
-from answers.export.actions import dated_name, log_export, narrowing
-from answers.export.headings import Fact, field_headings
-from answers.report import FieldReport, Report, report
-from answers.scoped import ScopedAnswers
+from answers.export.downloads import dated_name, log_export, narrowing
+from answers.reports.report import FieldReport, Report, report
+from answers.search.filters import Criteria, searchable_field
+from answers.selectors.answers import ScopedAnswers
+from answers.selectors.headings import Fact, field_headings
 from forms_app.fields.base import Cell
 from forms_app.schema.versions import fields_ever
 from forms_app.selectors.forms import FormRef, find_form

@@ -9,8 +9,8 @@ from django.utils.translation import pgettext
 
 from answers.export.cells import Items, cells_of, value_cells, values_of
 from answers.export.columns import Column
-from answers.export.headings import Fact, field_headings
-from answers.items import Item
+from answers.models.items import Item
+from answers.selectors.headings import Fact, field_headings
 from forms_app.fields.base import is_empty
 from spreadsheets.writing.book import Batch, Book, Row, Sheet
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 
-from answers import backfill
 from answers.models import Answer, AnswerEvent, AnswerFile, EventType, Ledger
+from answers.storage import backfill
 from benchmarks.figures import Figure
 
 

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from answers.uploads import store_upload
+from answers.actions.files import store_upload
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure
 from identity.permissions import viewer_for

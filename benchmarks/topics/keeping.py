@@ -12,9 +12,9 @@ from uuid import UUID
 from django.conf import settings
 from django.utils import timezone
 
-from answers.erasing import erase_before
+from answers.actions.erasure import erase_before
 from answers.models import Answer
-from answers.scoped import ledger_of
+from answers.selectors.answers import ledger_of
 from benchmarks import survey
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure

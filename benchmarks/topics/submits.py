@@ -10,8 +10,8 @@ from uuid import UUID, uuid4
 from django.db import connection
 
 from answers.actions.submit import checked_answer, store_answers
-from answers.shared_commit import Entry, LedgerKey, admit_and_store
 from answers.signals import answers_changed
+from answers.storage.shared_commit import Entry, LedgerKey, admit_and_store
 from benchmarks import survey
 from benchmarks.baseline import BareRow
 from benchmarks.bench import Bench

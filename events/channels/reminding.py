@@ -7,7 +7,7 @@ import orjson
 from django.conf import settings
 from django.core.mail import EmailMessage
 
-from answers.progress import Collection
+from answers.reports.progress import Collection
 from events.channels.base import Channel, NoReply, Outcome, Trouble, Withheld, trouble_of
 from events.channels.robot import post_to_robot
 from events.models import Delivery, Robot

@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef
 
-from answers.progress import Collection
+from answers.reports.progress import Collection
 from events.models import Campaign, Delivery, Medium, Reminder, State
 from events.reminders.standing import standing_reminders
 from formcenter.db.transactions import writing

@@ -8,7 +8,7 @@ import orjson
 from django.conf import settings
 from django.utils import timezone
 
-from answers.progress import Collection
+from answers.reports.progress import Collection
 from events.channels.robot import robot_message
 from events.models import Campaign, Delivery, Reminder, Robot
 from events.reminders.mailboxes import mailboxes_for

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from answers.progress import Collection
+from answers.reports.progress import Collection
 from events.models import Campaign
 from events.reminders.rounds import hold_round, locked_campaign
 from events.reminders.standing import is_collecting, period_start

@@ -8,9 +8,9 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from answers.admission import why_shut
-from answers.permissions import Relations, guardians_follow
-from answers.progress import Collection
+from answers.permissions.reading import Relations, guardians_follow
+from answers.reports.progress import Collection
+from answers.submission.admission import why_shut
 from events.models import Campaign, Reminder
 from forms_app.models import Form
 from forms_app.schema.periods import ALL_TIME, deadline, start_of

@@ -7,7 +7,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.export.views import A_SHEET
+from answers.api.export import A_SHEET
 from formcenter.api.serializers import NoBodySerializer, parse
 from identity.api.base import AdminView
 from imports.api.serializers import (

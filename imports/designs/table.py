@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter
 
-from answers.export.headings import Fact, fact_headings
+from answers.selectors.headings import Fact, fact_headings
 from formcenter.errors import InvalidInput, Problem, refuse_any
 from forms_app.schema.drafts import refuse_oversized
 from imports.designs.column import TYPES, Column

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 
-from answers.export.headings import Fact, field_headings
+from answers.selectors.headings import Fact, field_headings
 from forms_app.fields.base import Field
 from forms_app.models import Form
 from forms_app.schema.versions import Schema, fields_ever, schema_of

@@ -14,11 +14,11 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from answers.actions.submit import answer_checker, refusals_ahead, store_answers
-from answers.admission import require_open
-from answers.export.headings import Fact
-from answers.ledger import NewAnswer
-from answers.permissions import Filler
-from answers.scoped import requests_stored
+from answers.permissions.reading import Filler
+from answers.selectors.answers import requests_stored
+from answers.selectors.headings import Fact
+from answers.storage.ledger import NewAnswer
+from answers.submission.admission import require_open
 from formcenter.api.serializers import HexName, Serializer, parse
 from formcenter.db.chunks import batches
 from formcenter.db.transactions import writing

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from answers.export.headings import Fact
-from answers.permissions import Filler
+from answers.permissions.reading import Filler
 from answers.refusals import SubjectForbidden
+from answers.selectors.headings import Fact
 from identity.selectors.rosters import Member
 from imports.kinds.base import Row
 from imports.kinds.people_cells import as_number_in_school, as_user_id

@@ -10,9 +10,9 @@ from rest_framework.views import APIView
 
 from access.decisions import require_read
 from answers.api.serializers import CursorSerializer, DetailSerializer, FeedSerializer, PageSerializer
-from answers.files import file_response, uploads_in
 from answers.refusals import FileNotFound
-from answers.scoped import ScopedAnswers
+from answers.selectors.answers import ScopedAnswers
+from answers.selectors.files import file_response, uploads_in
 from formcenter.api.serializers import Serializer, parse
 from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.schema.versions import served_schema

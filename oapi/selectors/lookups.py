@@ -6,8 +6,8 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from access.decisions import require_read
-from answers.items import Item
-from answers.scoped import ScopedAnswers, locate_answer
+from answers.models.items import Item
+from answers.selectors.answers import ScopedAnswers, locate_answer
 from formcenter.errors import NotFound
 from forms_app.permits import Permit
 from forms_app.selectors.forms import FormNotFound, form_by_code

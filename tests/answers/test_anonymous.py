@@ -3,8 +3,8 @@ from functools import partial
 
 import pytest
 
-from answers.ledger import forget_anonymous_requests
 from answers.models import Answer, AnswerEvent, HeldAnswer, Participation
+from answers.storage.ledger import forget_anonymous_requests
 from answers.tasks import release_held_answers
 from forms_app.models import Form
 from identity.models import AuditEntry, Person, SchoolClass

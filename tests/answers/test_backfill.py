@@ -3,8 +3,9 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from answers import backfill, tasks
+from answers import tasks
 from answers.models import IndexEntry
+from answers.storage import backfill
 from tests.answers.wire import MISSING, act, prefix
 from tests.callers import ids, ok, refusal
 from tests.factories import field

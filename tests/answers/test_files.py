@@ -6,8 +6,8 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from answers.actions.files import give_up, sweep_unattached
 from answers.models import Upload
-from answers.uploads import give_up, sweep_unattached
 from identity.models.roles import Module, Role
 from tests.answers.wire import MISSING, act, picture
 from tests.callers import faults, ok, refusal

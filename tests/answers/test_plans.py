@@ -11,12 +11,12 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from answers import plans
 from answers.actions.manage import delete_answer, set_status
 from answers.actions.submit import checked_answer, store_answers
-from answers.criteria import Criteria
 from answers.models import Status
-from answers.scoped import ScopedAnswers, own_page
+from answers.search import plans
+from answers.search.filters import Criteria
+from answers.selectors.answers import ScopedAnswers, own_page
 from forms_app.fields.terms import Filter, Operator
 from forms_app.models import Form
 from forms_app.schema.versions import schema_of

@@ -9,9 +9,10 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from answers import backfill, tasks
-from answers.ledger import OpenLedger
+from answers import tasks
 from answers.models import AnswerEvent, Draft
+from answers.storage import backfill
+from answers.storage.ledger import OpenLedger
 from identity.models.roles import Role
 from tests.answers.wire import act, prefix
 from tests.callers import Caller, at_once, ids, ok

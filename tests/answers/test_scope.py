@@ -1,6 +1,6 @@
 import pytest
 
-from answers.scope import Reach, Scope
+from answers.permissions.scopes import Reach, Scope
 from formcenter.errors import Forbidden
 from identity.models.roles import Module, Role
 from tests.answers.wire import MISSING, act, between, detail, eq, stats

@@ -7,9 +7,9 @@ from threading import Event
 import pytest
 from django.db import OperationalError
 
-from answers import shared_commit
-from answers.ledger import OpenLedger
 from answers.models import AnswerEvent, Draft
+from answers.storage import shared_commit
+from answers.storage.ledger import OpenLedger
 from forms_app.models import Form
 from identity.models.roles import Role
 from tests.callers import Caller, at_once, ok, refusal

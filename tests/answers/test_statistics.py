@@ -1,7 +1,7 @@
 import time
 from unittest import mock
 
-from answers import statistics
+from answers.reports import statistics
 from identity.models.roles import Module, Role
 from tests.answers.wire import act, counts, eq, stats
 from tests.callers import faults, ok

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from django.core.management import CommandError, call_command
 
-from answers import backfill, tallies
 from answers.models import IndexEntry, Tally
+from answers.storage import backfill, counts
 from tests.answers.wire import act
 from tests.callers import ok
 from tests.factories import field, options
@@ -23,7 +23,7 @@ FIELDS = [
 
 @pytest.fixture(autouse=True)
 def short_stretch(monkeypatch):
-    monkeypatch.setattr(tallies, "STRETCH", 3)
+    monkeypatch.setattr(counts, "STRETCH", 3)
 
 
 def numbers(who, form, **query):
@@ -102,7 +102,7 @@ def test_the_command_finds_and_mends_a_wrong_tally(admin, tallied):
 
 
 def test_a_field_with_too_many_values_is_counted_from_the_index(admin, monkeypatch):
-    monkeypatch.setattr(tallies, "MAX_TERMS", 4)
+    monkeypatch.setattr(counts, "MAX_TERMS", 4)
     form = admin.publish(*FIELDS)
     for score in range(7):
         admin.answer(form, score=score)
@@ -111,7 +111,7 @@ def test_a_field_with_too_many_values_is_counted_from_the_index(admin, monkeypat
 
     assert Tally.objects.get(key="score").counts is None
     assert numbers(admin, form) == counted_afresh(admin, form)
-    assert not backfill.ledgers().filter(tallies.is_behind())
+    assert not backfill.ledgers().filter(counts.is_behind())
 
 
 def test_a_value_that_nobody_has_any_more_is_not_kept(admin, tallied):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from answers.export.headings import fact_headings, field_headings
+from answers.selectors.headings import fact_headings, field_headings
 from forms_app.fields.registry import build_field
 from identity.models import ClassMember, Membership, SchoolClass
 from spreadsheets.reading.cells import folded

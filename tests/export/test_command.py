@@ -4,7 +4,7 @@ import zipfile
 import pytest
 from django.core.management import CommandError, call_command
 
-from answers.scoped import ScopedAnswers
+from answers.selectors.answers import ScopedAnswers
 from identity.models import AuditEntry
 from tests.factories import field
 from tests.sheets.readers import by_calamine

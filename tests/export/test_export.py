@@ -6,7 +6,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from answers import scoped
+from answers.selectors import answers as scoped
 from identity.models import AuditEntry
 from identity.models.roles import Module, Role
 from tests.callers import faults, ids, ok, refusal

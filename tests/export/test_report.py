@@ -1,6 +1,6 @@
 from django.utils import timezone
 
-from answers import backfill
+from answers.storage import backfill
 from identity.models import AuditEntry
 from identity.models.roles import Module, Role
 from tests.callers import refusal

@@ -6,8 +6,9 @@ import pytest
 from django.core.management import CommandError
 from django.utils import translation
 
-from answers import erasing, tallies
+from answers.actions import erasure
 from answers.models import Answer, Draft, Ledger, Tally, Upload
+from answers.storage import counts as tallies
 from identity.models import AuditEntry, Membership, Person
 from identity.models.roles import Role
 from tests.callers import Caller, ids, ok, refusal
@@ -209,15 +210,15 @@ def test_it_is_logged_by_id_in_the_school_and_on_the_platform(admin, form, stude
 def test_one_that_broke_off_is_finished_by_repeating_it(admin, app, form, student, monkeypatch):
     for note in "abc":
         student.answer(form, note=note)
-    real = erasing._erase
+    real = erasure._erase
 
     def break_at_the_second(ledger, answers, by):
         real(ledger, answers, by)
         assert answers[0].position != 2
 
     with monkeypatch.context() as patch:
-        patch.setattr(erasing, "TURN", 1)
-        patch.setattr(erasing, "_erase", break_at_the_second)
+        patch.setattr(erasure, "TURN", 1)
+        patch.setattr(erasure, "_erase", break_at_the_second)
         with pytest.raises(AssertionError):
             erase(student)
     assert len(admin.rows(form)) == 2

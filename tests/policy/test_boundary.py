@@ -6,7 +6,7 @@ import pytest
 
 from tests.project.test_boundaries import last_name, modules
 
-POLICY = {"forms_app/permissions.py", "answers/permissions.py"}
+POLICY = {"forms_app/permissions.py", "answers/permissions/reading.py"}
 OWN_RULES = ("identity/", "access/")
 """`identity` says who people are and keeps them. `access` decides for apps."""
 
@@ -37,7 +37,7 @@ EXCUSED = {
     # It looks up addresses, once the policy has said that guardians are told.
     "events/reminders/mailboxes.py": {"guardianships_in"},
     # It copies the subject's class onto a new answer.
-    "answers/subjects.py": {"ClassMember"},
+    "answers/submission/subjects.py": {"ClassMember"},
     # It deletes the shares that it replaces.
     "forms_app/actions/sharing.py": {"Share"},
 }

@@ -16,11 +16,11 @@ from formcenter import errors
 KEEPERS = {f"answers/{name}.py" for name in ("scoped", "ledger", "backfill", "tallies", "erasing")}
 QUERIED_BY = {
     # It tells the ledger who has answered, and loads no values.
-    Answer: KEEPERS | {"answers/standing.py"},
+    Answer: KEEPERS | {"answers/submission/active.py"},
     AnswerFile: KEEPERS,
     # These two are given an answer or a queryset by the scoped query.
-    AnswerEvent: KEEPERS | {"answers/history.py"},
-    IndexEntry: KEEPERS | {"answers/plans.py"},
+    AnswerEvent: KEEPERS | {"answers/selectors/history.py"},
+    IndexEntry: KEEPERS | {"answers/search/plans.py"},
 }
 MANAGERS = {"objects", "_default_manager", "_base_manager"}
 SHORTCUTS = {"get_object_or_404", "get_list_or_404", "QuerySet", "get_model"}
@@ -105,4 +105,4 @@ def test_only_the_scoped_query_reads_the_tallies():
         imports = ((name, node) for name, tree in modules().items() for node in ast.walk(tree))
         return {name for name, node in imports if word in (getattr(node, "name", None), last_name(node))}
 
-    assert naming("tallied") == {"answers/tallies.py", "answers/scoped.py"}
+    assert naming("tallied") == {"answers/storage/counts.py", "answers/selectors/answers.py"}

@@ -6,8 +6,8 @@ from unittest.mock import patch
 from django.test import override_settings
 from PIL import Image
 
-from answers import tallies
 from answers.models import Ledger
+from answers.storage import counts
 from events.robots import set_robot
 from identity.models import GradeHead, RegisteredApp
 from identity.models.roles import Module, Role
@@ -75,8 +75,8 @@ def furnish():
     pupil.answer(admin.publish(settings={"anonymous": True}), note="尚未放出")
     ok(admin.share(form, (admin, "manage")))
     ok(remind(admin, poll))
-    with patch.object(tallies, "STRETCH", 2):
-        tallies.advance(Ledger.objects.get(form__uuid=form))
+    with patch.object(counts, "STRETCH", 2):
+        counts.advance(Ledger.objects.get(form__uuid=form))
     return _questions(admin, absent, app, form, poll, answers, files)
 
 

@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from answers import backfill
+from answers.storage import backfill
 from formcenter.management.base import Command as BaseCommand
 from forms_app.models import Form
 from forms_app.selectors.forms import FormNotFound

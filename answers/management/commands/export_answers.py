@@ -7,8 +7,8 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from answers.export.actions import export_answers, export_attachments
-from answers.export.serializers import AnswerExportSerializer, AttachmentExportSerializer
+from answers.api.export_serializers import AnswerExportSerializer, AttachmentExportSerializer
+from answers.export.downloads import export_answers, export_attachments
 from answers.models import Status
 from formcenter.api.parsers import read_json
 from formcenter.api.serializers import camel_case, parse

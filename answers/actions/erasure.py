@@ -1,0 +1,192 @@
+"""Taking answers, and the people in them, out for good.
+
+An erased answer stays as an empty row, so that positions, cursors and event numbers keep their meaning. The
+work is done in short turns under the ledger's lock, and may be stopped and done again.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
+from django.db.models.functions import Length
+
+from answers.actions.files import give_up
+from answers.models import (
+    Answer,
+    AnswerEvent,
+    AnswerFile,
+    EventType,
+    IndexEntry,
+    Ledger,
+    Participation,
+    Upload,
+)
+from answers.signals import answers_redacted
+from answers.storage.ledger import OpenLedger, locked_ledger, released
+from answers.storage.mentions import may_name_people, without_people
+from formcenter.db.chunks import batches
+from formcenter.db.transactions import retried_on_deadlock, writing
+from forms_app.schema.periods import FIRST_DAY_PATTERNS, period_of
+from forms_app.schema.settings import FormSettings
+from forms_app.schema.versions import schema_of
+
+TURN, STRETCH = 100, 2000
+"""How many answers are changed under one lock, and how many are read at once."""
+BLANK: dict[str, Any] = {
+    "deleted": None,
+    "values": {},
+    "remark": "",
+    "submitter_id": None,
+    "subject_id": None,
+    "subject_class": "",
+    "subject_grade": "",
+    "request_key": None,
+    "request_digest": "",
+}
+
+
+def _kept(ledger: Ledger) -> QuerySet[Answer]:
+    """Live or in the bin. Spelt as a list, which the indexes can answer."""
+    return Answer.objects.filter(ledger=ledger.id, deleted__in=[False, True])
+
+
+def ledgers_in(school_id: int | None) -> QuerySet[Ledger]:
+    """Those of deleted forms too. None stands for every school."""
+    ledgers = Ledger.objects.filter(Q() if school_id is None else Q(school_id=school_id))
+    return ledgers.select_related("form").defer("form__groups").order_by("id")
+
+
+def in_answers(school_id: int | None) -> Q:
+    """A condition on people: that they gave an answer there, or that one is about them."""
+    answers = Answer.objects.filter(ledger__in=ledgers_in(school_id).values("id"))
+    took_part = Participation.objects.filter(ledger__in=ledgers_in(school_id).values("id"))
+    them = OuterRef("id")
+    return Q(
+        Exists(answers.filter(subject=them))
+        | Exists(answers.filter(submitter=them))
+        | Exists(took_part.filter(person=them))
+    )
+
+
+@dataclass(frozen=True)
+class Traces:
+    """Where some people are in one ledger, by the answers' ids."""
+
+    ledger: Ledger
+    people: frozenset[int]
+    theirs: Sequence[int]
+    """The answers to erase."""
+    others: Sequence[int]
+    """The answers about other people that they gave, or that name them."""
+
+    @classmethod
+    def find(cls, ledger: Ledger, people: frozenset[int], with_given: bool) -> "Traces":
+        about, given = (
+            set(_kept(ledger).filter(**{f"{end}__in": people}).values_list("id", flat=True))
+            for end in ("subject", "submitter")
+        )
+        theirs = about | given if with_given else about
+        return cls(ledger, people, sorted(theirs), sorted(given.union(_naming(ledger, people)) - theirs))
+
+    def erase(self, by: int | None) -> None:
+        for turn in batches(self.theirs, TURN):
+            _redact(self.ledger, turn, lambda ledger, answers: _erase(ledger, answers, by))
+        for turn in batches(self.others, TURN):
+            _redact(self.ledger, turn, lambda ledger, answers: _unname(ledger, answers, self.people, by))
+
+
+@retried_on_deadlock
+def forget_who_acted(people: frozenset[int], school_id: int | None) -> None:
+    """What they did to other people's answers stays in the history, under no name."""
+    there = Q(ledger__in=ledgers_in(school_id).values("id"))
+    for batch in batches(
+        list(AnswerEvent.objects.filter(there, operator__in=people).values_list("id", flat=True))
+    ):
+        with writing():
+            AnswerEvent.objects.filter(id__in=batch).update(operator=None)
+    with writing():
+        Participation.objects.filter(there, person__in=people).delete()
+
+
+def erase_before(ledger: Ledger, day: date) -> Iterator[int]:
+    """Erases the answers that were given before that day. Yields how many each turn took."""
+    expired = _kept(released(ledger)).filter(submitted_on__lt=day).values_list("id", flat=True)
+    while turn := list(expired[:TURN]):
+        yield _redact(ledger, turn, lambda locked, answers: _erase(locked, answers, by=None))
+    if Participation.objects.filter(ledger=ledger.id).exists():
+        with locked_ledger(ledger.form, ledger.school_id) as locked:
+            _spent_participation(locked.row).delete()
+
+
+def _spent_participation(ledger: Ledger) -> QuerySet[Participation]:
+    """Only of periods that have no answer left: a person who went with their answer would be linked to it."""
+    everyone = Participation.objects.filter(ledger=ledger.id)
+    oldest = _kept(ledger).aggregate(day=Min("submitted_on"))["day"] or ledger.held_on
+    if oldest is None:
+        return everyone
+    # The form may have had other periods before. Each kind has keys of its own length, which sort by time.
+    keys = [period_of(FormSettings(once_per=kind), oldest).key for kind in FIRST_DAY_PATTERNS]
+    earlier = Q(*(Q(length=len(key), period__lt=key) for key in keys), _connector=Q.OR)
+    return everyone.alias(length=Length("period")).filter(earlier)
+
+
+@retried_on_deadlock
+def _redact(ledger: Ledger, ids: Sequence[int], change: Callable[[OpenLedger, list[Answer]], None]) -> int:
+    with locked_ledger(ledger.form, ledger.school_id) as locked:
+        answers = [each for each in Answer.objects.filter(id__in=ids).order_by("id") if not each.erased]
+        earlier = dict(AnswerEvent.objects.filter(answer__in=answers).values_list("seq", "answer"))
+        change(locked, answers)
+        locked.row.erasures += 1
+        erased = {answer.id for answer in answers if answer.erased}
+        answers_redacted.send(
+            Ledger, ledger=locked.row, erased={seq: earlier[seq] in erased for seq in earlier}
+        )
+    return len(answers)
+
+
+def _erase(ledger: OpenLedger, answers: list[Answer], by: int | None) -> None:
+    for answer in answers:
+        # Frees its seats, and makes the event that tells consumers: also for one that was in the bin.
+        ledger.set_deleted(answer, True, by)
+        vars(answer).update(BLANK)
+    Answer.objects.filter(id__in=[answer.id for answer in answers]).update(**BLANK)
+    AnswerEvent.objects.filter(answer__in=answers).update(operator=None, before=None, after=None, remark="")
+    IndexEntry.objects.filter(answer__in=answers).delete()
+    files = AnswerFile.objects.filter(answer__in=answers)
+    held = list(files.values_list("upload", flat=True))
+    files.delete()
+    for batch in batches(held):
+        give_up(Upload.objects.filter(id__in=batch))
+
+
+def _unname(ledger: OpenLedger, answers: list[Answer], people: frozenset[int], by: int | None) -> None:
+    for answer in answers:
+        schema = schema_of(ledger.form, answer.version)
+        for edit in AnswerEvent.objects.filter(answer=answer, type=EventType.EDITED):
+            edit.before, edit.after = (
+                without_people(schema, each, people) for each in (edit.before, edit.after)
+            )
+            edit.save(update_fields=["before", "after"])
+        if answer.submitter_id in people:
+            answer.submitter_id, answer.request_key = None, None
+        # With the values that are left, it would confirm a guess at who was named.
+        answer.request_digest = ""
+        # As an edit, so that the index follows and consumers get what is left.
+        ledger.edit(answer, without_people(schema, answer.values, people), uploads=[], by=by)
+        ledger.events[-1].before = answer.values
+        answer.save(update_fields=["submitter", "request_key", "request_digest"])
+
+
+def _naming(ledger: Ledger, people: frozenset[int]) -> Iterator[int]:
+    """The answers that name one of them in a value, or once did."""
+    if not may_name_people(ledger.form):
+        return
+    for first in range(1, ledger.last_position + 1, STRETCH):
+        stretch = Answer.objects.filter(ledger=ledger.id, position__range=(first, first + STRETCH - 1))
+        edits = AnswerEvent.objects.filter(answer__in=stretch.filter(revision__gt=1), type=EventType.EDITED)
+        now = stretch.values_list("id", "version", "values")
+        for answer_id, version, values in [*now, *edits.values_list("answer", "answer__version", "before")]:
+            if values and without_people(schema_of(ledger.form, version), values, people) != values:
+                yield answer_id

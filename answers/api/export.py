@@ -1,0 +1,80 @@
+from typing import Any, ClassVar
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from answers.api.export_serializers import (
+    AnswerExportSerializer,
+    AttachmentExportSerializer,
+    ExportColumnSerializer,
+    MissingExportSerializer,
+    ReportExportSerializer,
+)
+from answers.api.serializers import FormRefSerializer
+from answers.export.columns import columns_of
+from answers.export.downloads import export_answers, export_attachments, exportable_form
+from answers.export.missing import export_missing
+from answers.export.report import export_report
+from formcenter.api.parsers import read_json
+from formcenter.api.serializers import Serializer, parse
+from forms_app.api.base import PolicyView
+from forms_app.permissions import Ability
+from spreadsheets.writing import xlsx
+
+A_SHEET = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY, (200, "text/csv"): OpenApiTypes.BINARY}
+
+
+class DownloadView(PolicyView):
+    needs: ClassVar[tuple[Ability, ...]] = (Ability.READ,)
+
+    def asked(self, serializer: type[Serializer]) -> Any:
+        """The JSON body. A page posts it as the form field `json`, so that the browser streams to disk."""
+        request = self.request._request
+        if request.content_type == "application/x-www-form-urlencoded":
+            return parse(serializer, read_json(request.POST.get("json", "").encode()))
+        return parse(serializer, self.request.data)
+
+
+class AnswerExportView(DownloadView):
+    @extend_schema(request=AnswerExportSerializer, responses=A_SHEET)
+    def post(self, request: Request) -> StreamingHttpResponse:
+        """Every matching answer in my scope, oldest first, as a workbook or CSV."""
+        return export_answers(self.viewer, **self.asked(AnswerExportSerializer)).response()
+
+
+class AttachmentExportView(DownloadView):
+    @extend_schema(
+        request=AttachmentExportSerializer, responses={(200, "application/zip"): OpenApiTypes.BINARY}
+    )
+    def post(self, request: Request) -> StreamingHttpResponse:
+        """The matching answers' files as a zip, with a workbook that links to them."""
+        return export_attachments(self.viewer, **self.asked(AttachmentExportSerializer)).response()
+
+
+class ReportExportView(DownloadView):
+    needs = (Ability.COUNT,)
+
+    @extend_schema(request=ReportExportSerializer, responses=A_SHEET)
+    def post(self, request: Request) -> StreamingHttpResponse:
+        """The statistics report as one table."""
+        return export_report(self.viewer, **self.asked(ReportExportSerializer)).response()
+
+
+class MissingExportView(DownloadView):
+    @extend_schema(request=MissingExportSerializer, responses=A_SHEET)
+    def post(self, request: Request) -> StreamingHttpResponse:
+        """Who has not answered, by class and number."""
+        return export_missing(self.viewer, **self.asked(MissingExportSerializer)).response()
+
+
+class ExportColumnsView(PolicyView):
+    needs = (Ability.READ,)
+
+    @extend_schema(parameters=[FormRefSerializer], responses=ExportColumnSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The columns that an export of a form can have."""
+        form = exportable_form(self.viewer, parse(FormRefSerializer, request.query_params)["form"])
+        return Response(ExportColumnSerializer(columns_of(form).values(), many=True).data)

@@ -1,0 +1,120 @@
+"""Exports of answers. Each refuses or logs at once, and reads its rows only as the file is sent."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from answers.export.attachments import Naming, zip_chunks
+from answers.export.columns import Column, columns_of, key_problems
+from answers.export.rows import answer_book
+from answers.models.items import Item
+from answers.permissions.reading import with_visible_number
+from answers.search.filters import Criteria
+from answers.selectors.answers import ScopedAnswers, schools_answering
+from answers.selectors.headings import Fact
+from answers.submission.subjects import with_numbers
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.errors import InvalidInput, Problem, refuse_any
+from forms_app.models import Form
+from forms_app.permissions import Ability, require, rights_on
+from forms_app.schema.versions import schema_of, sensitive_keys
+from forms_app.selectors.forms import FormRef, find_form, require_ever_published
+from identity.actions import audit
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
+from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
+from spreadsheets.writing.file_names import safe_name
+
+
+@dataclass(frozen=True)
+class Wanted:
+    form: FormRef
+    criteria: Criteria
+    columns: Sequence[str] = ()
+    """Keys, in order; none for the standard ones."""
+    reveal: bool = False
+    all_schools: bool = False
+
+
+def exportable_form(viewer: Viewer, ref: FormRef) -> Form:
+    require(viewer, Ability.READ)
+    form = find_form(viewer.school_id, ref)
+    rights_on(viewer, form).require(Ability.READ)
+    require_ever_published(form)
+    return form
+
+
+def export_answers(viewer: Viewer, wanted: Wanted, sheet_format: SheetFormat = SheetFormat.XLSX) -> Download:
+    form = exportable_form(viewer, wanted.form)
+    columns = _chosen(_columns(form, wanted), wanted)
+    batches = _logged_batches(viewer, form, wanted, columns, sheet_format)
+    return sheet_download(dated_name(form), answer_book(schema_of(form).name, columns, batches), sheet_format)
+
+
+def export_attachments(
+    viewer: Viewer, wanted: Wanted, folder_by: Sequence[str] = (), name_by: Sequence[str] = (Fact.ANSWER_NO,)
+) -> Download:
+    form = exportable_form(viewer, wanted.form)
+    known = _columns(form, wanted)
+    refuse_any([*key_problems(known, "folderBy", folder_by), *key_problems(known, "nameBy", name_by)])
+    columns = _chosen(known, wanted)
+    if not any(column.files for column in columns):
+        raise InvalidInput(Problem("columns", _("None of these columns holds files.")), reason="no_files")
+    naming = Naming([known[key] for key in folder_by], [known[key] for key in name_by])
+    batches = _logged_batches(viewer, form, wanted, [*columns, *naming.folders, *naming.names], "zip")
+    chunks = zip_chunks(schema_of(form).name, columns, batches, naming)
+    return Download(f"{safe_name(dated_name(form))}.zip", "application/zip", chunks)
+
+
+def dated_name(form: Form, *more: str) -> str:
+    return "-".join([schema_of(form).name, *more, f"{timezone.localdate():%Y%m%d}"])
+
+
+def _columns(form: Form, wanted: Wanted) -> dict[str, Column]:
+    return columns_of(form, masked=() if wanted.reveal else sensitive_keys(form))
+
+
+def _chosen(known: Mapping[str, Column], wanted: Wanted) -> list[Column]:
+    refuse_any(key_problems(known, "columns", wanted.columns))
+    standard = [key for key, column in known.items() if column.standard]
+    if wanted.all_schools:
+        standard += [Fact.SCHOOL, Fact.SCHOOL_ID]
+    return [known[key] for key in wanted.columns or standard]
+
+
+def _logged_batches(
+    viewer: Viewer, form: Form, wanted: Wanted, columns: Sequence[Column], kind: str
+) -> Iterator[list[Item]]:
+    viewers = in_schools(viewer, form, schools_answering(viewer, form)) if wanted.all_schools else [viewer]
+    scoped = [ScopedAnswers.for_viewer(each, form, Ability.READ).where(wanted.criteria) for each in viewers]
+    scoped = [answers.revealed() if wanted.reveal else answers for answers in scoped]
+    keys = list(dict.fromkeys(column.key for column in columns))
+    log_export(viewers, "answers.exported", form, format=kind, columns=keys, **narrowing(wanted.criteria))
+    return (
+        with_numbers(batch, with_visible_number(each)) if Fact.SUBJECT_NUMBER in keys else batch
+        for each, answers in zip(viewers, scoped, strict=True)
+        for batch in answers.batches()
+    )
+
+
+def in_schools(viewer: Viewer, form: Form, schools: Iterable[int]) -> list[Viewer]:
+    """The super admin in each of them: there is no scope that spans schools."""
+    require(viewer, Ability.CROSS_SCHOOLS)
+    if form.school_id != PLATFORM:
+        raise InvalidInput(Problem("allSchools", _("Only a platform form has answers from several schools.")))
+    # With no school at all, the request is still checked and logged.
+    return [viewer.acting_in(school) for school in schools] or [viewer]
+
+
+@retried_on_deadlock
+@writing()
+def log_export(viewers: Iterable[Viewer], action: str, form: Form, **detail: object) -> None:
+    for viewer in viewers:
+        audit.record(viewer, action, form.uuid.hex, **detail)
+
+
+def narrowing(criteria: Criteria) -> dict[str, object]:
+    """For the log, which holds no values."""
+    return {"filteredBy": [each.field for each in criteria.filters], "status": criteria.status}

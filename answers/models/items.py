@@ -1,0 +1,217 @@
+"""Answers and their events as other apps get them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+from django.utils.translation import pgettext
+
+from answers.models import Answer, AnswerEvent, EventType, Ledger, Status
+from forms_app.fields.base import Field, is_empty
+from forms_app.models import Form
+from forms_app.schema.versions import Schema, schema_of
+from identity.selectors.names import names_of
+
+
+@dataclass(slots=True, kw_only=True)
+class Item:
+    form: Form
+    school_id: int
+    answer_id: UUID
+    answer_no: str
+    version: int
+    revision: int
+    status: str
+    submitter_id: int | None
+    submitter_name: str | None
+    subject_id: int | None
+    subject_name: str | None
+    stored_class: str
+    stored_grade: str
+    withdrawn: bool
+    submit_time: datetime
+    remark: str
+    values: Mapping[str, Any]
+    masked: frozenset[str] = frozenset()
+    """The keys whose values are only a mask."""
+    people: Sequence["Named"] = ()
+    """Those whom the values name; see `with_people`."""
+    subject_number: str | None = None
+    """For staff only; see `answers.submission.subjects.with_numbers`."""
+
+    def filled(self) -> Iterator[tuple[Field, Any]]:
+        """Each value that is really there, with its field."""
+        shown = {key: value for key, value in self.values.items() if key not in self.masked}
+        return filled_values(self.schema, shown)
+
+    @property
+    def status_label(self) -> str:
+        return pgettext("answer status", "Withdrawn") if self.withdrawn else str(Status(self.status).label)
+
+    @property
+    def subject_class(self) -> str | None:
+        """An anonymous answer has no subject, and its class would help to find one."""
+        return (self.stored_class or None) if self.subject_id else None
+
+    @property
+    def subject_grade(self) -> str | None:
+        return (self.stored_grade or None) if self.subject_id else None
+
+    @property
+    def schema(self) -> Schema:
+        """The version that the answer is pinned to."""
+        return schema_of(self.form, self.version)
+
+
+def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int, Item]:
+    """By database id, in one query. Every exported row passes here, so no model is built."""
+    homes = {ledger.id: ledger for ledger in ledgers}
+    # As text, because Django's converters for these two cost more than all the rest of a row.
+    as_text = answers.annotate(
+        uuid_text=Cast("uuid", TextField()), utc_text=Cast("submitted_at", TextField())
+    )
+    rows = as_text.values_list(
+        *("id", "ledger_id", "uuid_text", "number", "version", "revision", "status"),
+        *("submitter_id", "submitter__name", "subject_id", "subject__name", "subject_class", "subject_grade"),
+        *("withdrawn", "utc_text", "remark", "values"),
+        named=True,
+    )
+    return {
+        row.id: Item(
+            form=homes[row.ledger_id].form,
+            school_id=homes[row.ledger_id].school_id,
+            answer_id=UUID(row.uuid_text),
+            answer_no=row.number,
+            version=row.version,
+            revision=row.revision,
+            status=row.status,
+            submitter_id=row.submitter_id,
+            submitter_name=row.submitter__name,
+            subject_id=row.subject_id,
+            subject_name=row.subject__name,
+            stored_class=row.subject_class,
+            stored_grade=row.subject_grade,
+            withdrawn=row.withdrawn,
+            submit_time=datetime.fromisoformat(f"{row.utc_text}Z"),
+            remark=row.remark,
+            values=row.values,
+        )
+        for row in rows
+    }
+
+
+def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]:
+    homes = {ledger.id: ledger for ledger in ledgers}
+    names = names_of(person for answer in answers for person in (answer.submitter_id, answer.subject_id))
+    return [
+        Item(
+            form=homes[answer.ledger_id].form,
+            school_id=homes[answer.ledger_id].school_id,
+            answer_id=answer.uuid,
+            answer_no=answer.number,
+            version=answer.version,
+            revision=answer.revision,
+            status=answer.status,
+            submitter_id=answer.submitter_id,
+            submitter_name=names.get(answer.submitter_id),
+            subject_id=answer.subject_id,
+            subject_name=names.get(answer.subject_id),
+            stored_class=answer.subject_class,
+            stored_grade=answer.subject_grade,
+            withdrawn=answer.withdrawn,
+            submit_time=answer.submitted_at,
+            remark=answer.remark,
+            values=answer.values,
+        )
+        for answer in answers
+    ]
+
+
+def item_of(answer: Answer) -> Item:
+    return items_of([answer], [answer.ledger])[0]
+
+
+def filled_values(schema: Schema, values: Mapping[str, Any]) -> Iterator[tuple[Field, Any]]:
+    return ((schema.fields[key], value) for key, value in values.items() if not is_empty(value))
+
+
+@dataclass(frozen=True)
+class Named:
+    user_id: int
+    name: str
+
+
+def with_people(items: Sequence[Item]) -> list[Item]:
+    named = [{person for field, value in item.filled() for person in field.people(value)} for item in items]
+    names = names_of(set[int]().union(*named))
+    return [
+        replace(item, people=[Named(person, names.get(person, "")) for person in sorted(people)])
+        for item, people in zip(items, named, strict=True)
+    ]
+
+
+@dataclass(frozen=True)
+class Page:
+    items: Sequence[Item]
+    next_cursor: UUID | None
+    scopes: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Event:
+    event_id: UUID
+    seq: int
+    type: EventType
+    time: datetime
+    school_id: int
+    form_uuid: UUID
+    version: int
+    answer_id: UUID
+    answer: Item | None
+    """None for a deleted answer."""
+    erased: bool
+    """The answer is gone for good, and whoever has a copy should erase it too."""
+
+
+def events_of(rows: Sequence[AnswerEvent], ledger: Ledger) -> list[Event]:
+    live = [row.answer for row in rows if row.answer.deleted is False]
+    items = {item.answer_id: item for item in items_of(live, [ledger])}
+    return [
+        Event(
+            event_id=row.uuid,
+            seq=row.seq,
+            type=EventType(row.type),
+            time=row.time,
+            school_id=ledger.school_id,
+            form_uuid=ledger.form.uuid,
+            version=row.answer.version,
+            answer_id=row.answer.uuid,
+            answer=items.get(row.answer.uuid),
+            erased=row.answer.erased,
+        )
+        for row in rows
+    ]
+
+
+@dataclass(frozen=True)
+class Feed:
+    items: Sequence[Event]
+    next: int
+    more: bool
+
+
+class Changes:
+    """What one transaction did to a ledger. `events` costs a query, so it waits until someone listens."""
+
+    def __init__(self, ledger: Ledger, rows: Sequence[AnswerEvent]) -> None:
+        self.form, self.school_id = ledger.form, ledger.school_id
+        self._ledger, self._rows = ledger, rows
+
+    @cached_property
+    def events(self) -> list[Event]:
+        return events_of(self._rows, self._ledger)

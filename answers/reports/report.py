@@ -1,0 +1,115 @@
+"""A whole form at a glance."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from itertools import groupby
+
+from answers.permissions.scopes import Scope
+from answers.reports.statistics import class_buckets, status_buckets
+from answers.search.filters import CLASS, GRADE, class_columns, searchable_fields
+from answers.selectors.answers import ScopedAnswers
+from answers.storage.counts import STATUS
+from forms_app.fields.base import Chart, Field
+from forms_app.fields.terms import Bucket
+
+BINS = 12
+
+
+@dataclass(frozen=True)
+class Day:
+    day: date
+    count: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    count: int
+    min: float
+    mean: float
+    max: float
+
+
+@dataclass(frozen=True)
+class Bin:
+    """From its lowest to its highest value, so that a range filter on the two finds exactly its answers."""
+
+    from_: float
+    to: float
+    count: int
+
+
+@dataclass(frozen=True)
+class FieldReport:
+    field: Field
+    ready: bool
+    buckets: Sequence[Bucket] = ()
+    summary: Summary | None = None
+    bins: Sequence[Bin] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    total: int
+    scopes: Sequence[Scope]
+    by_status: Sequence[Bucket]
+    by_day: Sequence[Day]
+    by_class: Sequence[Bucket]
+    by_grade: Sequence[Bucket]
+    field_reports: Sequence[FieldReport]
+
+
+def report(answers: ScopedAnswers) -> Report:
+    by_status = answers.count_by_column(STATUS)
+    classes = {key: class_buckets(answers.count_by_column(key)) for key in class_columns(answers.form)}
+    charted = [field for field in searchable_fields(answers.ledger) if field.chart != Chart.NONE]
+    return Report(
+        total=sum(by_status.values()),
+        scopes=answers.reach.scopes,
+        by_status=status_buckets(by_status),
+        by_day=[Day(*each) for each in sorted(answers.count_by_day().items())],
+        by_class=classes.get(CLASS, ()),
+        by_grade=classes.get(GRADE, ()),
+        field_reports=[
+            _field_report(answers, field)
+            for field in charted
+            if not field.sensitive and answers.can_group_by(field.key)
+        ],
+    )
+
+
+def _field_report(answers: ScopedAnswers, field: Field) -> FieldReport:
+    if not answers.ledger.can_search(field.key):
+        return FieldReport(field, ready=False)
+    buckets = field.buckets(answers.count_by_term(field))
+    given = [bucket for bucket in buckets if bucket.count]
+    summary = _summary(given) if field.numeric and given else None
+    if field.chart == Chart.HISTOGRAM:
+        return FieldReport(field, True, summary=summary, bins=_bins(given) if given else ())
+    return FieldReport(field, True, buckets, summary)
+
+
+def _summary(buckets: Sequence[Bucket]) -> Summary:
+    count = sum(bucket.count for bucket in buckets)
+    mean = math.fsum(bucket.value * bucket.count for bucket in buckets) / count
+    return Summary(count, buckets[0].value, round(mean, 6), buckets[-1].value)
+
+
+def _bins(buckets: Sequence[Bucket]) -> list[Bin]:
+    """Of one round width, empty ones included; a few distinct values each get their own."""
+    if len(buckets) <= BINS:
+        return [Bin(bucket.value, bucket.value, bucket.count) for bucket in buckets]
+    rough = Decimal(str(buckets[-1].value - buckets[0].value)) / BINS
+    width = next(each for step in (1, 2, 5, 10) if (each := Decimal(step).scaleb(rough.adjusted())) >= rough)
+    filled = {
+        slot: list(inside)
+        for slot, inside in groupby(buckets, lambda bucket: math.floor(Decimal(str(bucket.value)) / width))
+    }
+    return [
+        Bin(inside[0].value, inside[-1].value, sum(bucket.count for bucket in inside))
+        if (inside := filled.get(slot))
+        else Bin(float(slot * width), float(slot * width), 0)
+        for slot in range(min(filled), max(filled) + 1)
+    ]

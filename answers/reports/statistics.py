@@ -1,0 +1,92 @@
+"""Counts by status and by one field."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+
+from django.core.cache import cache
+from django.utils import timezone
+from django.utils.translation import pgettext
+
+from answers.models import Status
+from answers.search.filters import CLASS_COLUMNS, searchable_field
+from answers.selectors.answers import ScopedAnswers
+from answers.storage.counts import STATUS
+from forms_app.fields.base import Field
+from forms_app.fields.terms import Bucket, Operator
+from identity.models.grades import grade_order
+
+CACHE_SECONDS = 60
+MAX_FREE_BUCKETS = 1000
+
+
+@dataclass(frozen=True)
+class Statistics:
+    total: int
+    by_status: list[Bucket]
+    by_field: list[Bucket]
+    truncated: bool
+    cached: bool
+    computed_at: datetime
+
+
+def statistics(answers: ScopedAnswers, key: str | None = None, fresh: bool = False) -> Statistics:
+    answers = answers.searching([key] if key else [])
+    field = None if key is None or key in CLASS_COLUMNS else searchable_field(answers.ledger, key)
+    cacheable = not answers.selection.is_filtered and not (field and field.sensitive)
+    cache_key = _cache_key(answers, key)
+    # Counts are cached without their labels, which depend on the reader's language.
+    counts = cache.get(cache_key) if cacheable and not fresh else None
+    cached = counts is not None
+    if counts is None:
+        by_key = _count_terms(answers, field) if field else answers.count_by_column(key) if key else {}
+        counts = (answers.count_by_column(STATUS), by_key, timezone.now())
+        if cacheable:
+            cache.set(cache_key, counts, CACHE_SECONDS)
+    by_status, by_term, computed_at = counts
+    most = _most_buckets(field) if field else None
+    return Statistics(
+        total=sum(by_status.values()),
+        by_status=status_buckets(by_status),
+        by_field=field.buckets(dict(list(by_term.items())[:most])) if field else class_buckets(by_term),
+        truncated=most is not None and len(by_term) > most,
+        cached=cached,
+        computed_at=computed_at,
+    )
+
+
+def _cache_key(answers: ScopedAnswers, key: str | None) -> str:
+    """With the whole reach, so that a teacher who loses a class or a share loses its counts at once."""
+    ledger, user_id = answers.ledger, answers.rights and answers.rights.viewer.user_id
+    parts = (
+        ledger.school_id,
+        ledger.form.uuid,
+        ledger.form.version,
+        ledger.erasures,
+        answers.reach,
+        user_id,
+        key,
+    )
+    return f"statistics:{sha256(repr(parts).encode()).hexdigest()}"
+
+
+def class_buckets(counts: Mapping[str, int]) -> list[Bucket]:
+    """By class or by grade. Those with none come last."""
+    named = [Bucket(name, name, counts[name]) for name in sorted(filter(None, counts), key=grade_order)]
+    return [*named, Bucket(None, pgettext("class or grade", "None"), counts[""])] if "" in counts else named
+
+
+def status_buckets(counts: Mapping[str, int]) -> list[Bucket]:
+    return [Bucket(status.value, str(status.label), counts.get(status, 0)) for status in Status]
+
+
+def _most_buckets(field: Field) -> int | None:
+    """Options are all listed. Of freely typed values, only the commonest are."""
+    is_typed = Operator.PREFIX in field.operators or Operator.RANGE in field.operators
+    return MAX_FREE_BUCKETS if is_typed else None
+
+
+def _count_terms(answers: ScopedAnswers, field: Field) -> dict[str, int]:
+    most = _most_buckets(field)
+    return answers.count_by_term(field, None if most is None else most + 1)

@@ -1,0 +1,65 @@
+"""Giving an upload's bytes to those who may see them."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from django.core.files.storage import default_storage
+from django.http import FileResponse
+
+from answers.files.attachments import attachments_in
+from answers.models import Answer, Upload
+from answers.models.items import Item
+from answers.refusals import FileNotFound
+from answers.selectors.answers import answers_holding, own_answer, visible_answer
+from formcenter.errors import Forbidden, NotFound
+from forms_app.permissions import Ability, may
+from forms_app.schema.versions import schema_of
+from identity.permissions import Viewer
+
+
+def visible_upload(viewer: Viewer, file_id: UUID) -> Upload:
+    upload = Upload.objects.filter(uuid=file_id).first()
+    if upload is None:
+        raise FileNotFound
+    if upload.school_id != viewer.school_id and may(viewer, Ability.CROSS_SCHOOLS):
+        viewer = viewer.acting_in(upload.school_id)  # an <img> carries no ?schId=
+    if (upload.uploader_id, upload.school_id) == (viewer.user_id, viewer.school_id):
+        return upload
+    holders = answers_holding(viewer, upload.id)
+    for answer_id in holders:
+        with suppress(Forbidden, NotFound):
+            if _keys_holding(own_answer(viewer, answer_id), file_id):
+                return upload
+    for answer_id in holders:
+        try:
+            seen = visible_answer(viewer, answer_id)
+        except (Forbidden, NotFound):
+            continue
+        # With no key, an edit took it out, perhaps as someone else's, and only the history has it.
+        fields = schema_of(seen.rights.form, seen.answer.version).fields
+        keys = _keys_holding(seen.answer, file_id) or {key for key in fields if fields[key].holds_files}
+        seen.disclose(keys, file=file_id.hex)
+        return upload
+    raise FileNotFound
+
+
+def _keys_holding(answer: Answer, file_id: UUID) -> set[str]:
+    attachments = attachments_in(schema_of(answer.ledger.form, answer.version), answer.values)
+    return {field.key for field, each in attachments if each.id == file_id}
+
+
+def uploads_in(*items: Item) -> dict[UUID, Upload]:
+    """The files of answers that have already passed a scope."""
+    held = {each.id for item in items for field, value in item.filled() for each in field.attachments(value)}
+    return Upload.objects.in_bulk(held, field_name="uuid")
+
+
+def file_response(upload: Upload) -> FileResponse:
+    """Only a verified image is shown in place, and nothing can run as a page."""
+    return FileResponse(
+        default_storage.open(upload.key),
+        as_attachment=not upload.image_type,
+        filename=upload.file_name,
+        content_type=upload.image_type or "application/octet-stream",
+        headers={"Content-Security-Policy": "default-src 'none'; sandbox"},
+    )

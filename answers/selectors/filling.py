@@ -1,0 +1,127 @@
+"""What a person is told before they fill: whether they can, for whom, and what is left."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from answers.models import Ledger
+from answers.models.items import Named
+from answers.permissions.reading import Filler, Relations, sights_of
+from answers.selectors.answers import ledgers_of
+from answers.selectors.readers import readers_of
+from answers.submission.active import answered_now
+from answers.submission.admission import AlreadyAnswered, why_shut
+from answers.submission.anonymity import is_guessable
+from answers.submission.seats import answers_left, seats_left
+from formcenter.errors import Refusal
+from forms_app.models import Form
+from forms_app.schema.periods import period_of
+from forms_app.schema.settings import FormSettings
+from forms_app.schema.versions import Schema, schema_of
+from forms_app.selectors.forms import published_forms, require_published, unshadowed
+from identity.permissions import Viewer
+from identity.selectors.names import names_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject:
+    user_id: int
+    name: str
+    answered: bool
+    answered_by: Named | None = None
+    answered_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Filling:
+    form: Form
+    school_id: int
+    schema: Schema
+    settings: FormSettings
+    state: str
+    """`open`, or the reason why the form takes no answer from anyone."""
+    refusal: Refusal | None
+    """What a submit by this person would meet."""
+    subjects: Sequence[Subject]
+    can_fill_for_others: bool
+    seats_left: dict[str, dict[str, int]]
+    answers_left: int | None
+
+    @property
+    def answered(self) -> bool:
+        return bool(self.subjects) and all(subject.answered for subject in self.subjects)
+
+    @property
+    def readers(self) -> str:
+        return readers_of(self.form, self.school_id, self.settings, self.schema)
+
+    @property
+    def readers_key(self) -> str:
+        return sights_of(self.form).promise
+
+    @property
+    def guessable(self) -> bool:
+        return is_guessable(self.settings, self.schema, self.school_id)
+
+
+def filling_of(viewer: Viewer, form: Form) -> Filling:
+    require_published(form)
+    filler = Filler(viewer, form)
+    filler.require_access()
+    return _fillings(viewer, [filler])[0]
+
+
+def todo(viewer: Viewer) -> list[Filling]:
+    """Newest form first. More forms take no more queries: it is the page that everyone starts on."""
+    forms, relations = unshadowed(published_forms(viewer.school_id).order_by("-id")), Relations(viewer)
+    fillings = _fillings(viewer, [Filler(viewer, form, relations) for form in forms])
+    return [filling for filling in fillings if filling.subjects or filling.can_fill_for_others]
+
+
+def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
+    ledgers = ledgers_of([filler.form for filler in fillers], viewer.school_id)
+    asked = [filler.subjects() for filler in fillers]
+    everyone = set[int]().union(*asked)
+    done = answered_now(ledgers, everyone)
+    named = everyone | {sent.by for sent in done.values() if sent}
+    names = names_of(named - {viewer.user_id}) | {viewer.user_id: viewer.profile.name}
+
+    def subject(filler: Filler, ledger: Ledger, person: int) -> Subject:
+        sent = done.get((ledger.id, person))
+        if sent and filler.learns_who_answered(person):
+            by = Named(sent.by, names[sent.by]) if sent.by else None
+            return Subject(
+                user_id=person, name=names[person], answered=True, answered_by=by, answered_at=sent.at
+            )
+        return Subject(user_id=person, name=names[person], answered=(ledger.id, person) in done)
+
+    return [
+        _filling(filler, ledger, [subject(filler, ledger, person) for person in people])
+        for filler, ledger, people in zip(fillers, ledgers, asked, strict=True)
+    ]
+
+
+def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) -> Filling:
+    shut = why_shut(ledger)
+    return Filling(
+        form=ledger.form,
+        school_id=ledger.school_id,
+        schema=schema_of(ledger.form),
+        settings=filler.settings,
+        state=shut.reason if shut else "open",
+        refusal=_own_refusal(filler, subjects) or shut,
+        subjects=subjects,
+        can_fill_for_others=filler.fills_for_anyone,
+        seats_left=seats_left(ledger),
+        answers_left=answers_left(ledger),
+    )
+
+
+def _own_refusal(filler: Filler, subjects: Sequence[Subject]) -> Refusal | None:
+    if filler.fills_for_anyone:
+        return None
+    if not subjects:
+        return filler.why_not_asked()
+    if filler.settings.once_per and all(subject.answered for subject in subjects):
+        return AlreadyAnswered(period_of(filler.settings))
+    return None

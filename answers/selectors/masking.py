@@ -1,0 +1,30 @@
+"""Sensitive values: masked for staff until they ask, and every asking is logged."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+from answers.models.items import Item
+from formcenter.db.transactions import retried_on_deadlock, writing
+from forms_app.fields.base import is_empty
+from forms_app.models import Form
+from forms_app.schema.versions import Schema, sensitive_keys
+from identity.actions import audit
+from identity.permissions import Viewer
+
+
+def masks_for(schema: Schema, values: Mapping[str, Any], keys: Collection[str]) -> dict[str, str]:
+    return {key: schema.fields[key].masked(values[key]) for key in keys if not is_empty(values.get(key))}
+
+
+def masked(item: Item, keys: Collection[str]) -> Item:
+    masks = masks_for(item.schema, item.values, keys)
+    return replace(item, values={**item.values, **masks}, masked=frozenset(masks))
+
+
+@retried_on_deadlock
+def log_disclosure(viewer: Viewer, form: Form, action: str, keys: Collection[str], **detail: object) -> None:
+    """Searching or counting by a field gives its values away as surely as showing them."""
+    if disclosed := sorted(sensitive_keys(form).intersection(keys)):
+        with writing():
+            audit.record(viewer, action, form.uuid.hex, fields=disclosed, **detail)

@@ -1,0 +1,95 @@
+"""Who will read an answer, in words: the policy, read from the answer to the people."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from answers.permissions.reading import Sights, answered_ledgers, subjects_see
+from answers.submission.anonymity import is_guessable
+from forms_app.models import Audience, Form
+from forms_app.permissions import Ability, share_holders
+from forms_app.schema.publishing import draft_schema
+from forms_app.schema.settings import FormSettings, defaults_for, read_settings
+from forms_app.schema.versions import Schema
+from forms_app.selectors.authoring import visible_form
+from forms_app.signals import apps_reading
+from identity.permissions import Viewer
+
+
+@dataclass(frozen=True)
+class Disclosure:
+    """What an author is told of a draft."""
+
+    readers: str
+    guessable: bool
+    has_answers: bool
+    """Without held ones, or it would tell when the first came."""
+    defaults: dict[str, bool]
+
+
+def disclosure_of(viewer: Viewer, uuid: UUID) -> Disclosure:
+    form = visible_form(viewer, uuid)
+    schema = draft_schema(form)
+    defaults = defaults_for(form, schema)
+    settings = read_settings(defaults | form.settings)
+    by_default = read_settings(form.settings | defaults)
+    return Disclosure(
+        readers=readers_of(form, viewer.school_id, settings, schema),
+        guessable=is_guessable(settings, schema, viewer.school_id),
+        has_answers=answered_ledgers(form).filter(last_position__gt=0).exists(),
+        defaults={"subject_sees": subjects_see(by_default, schema), "staff_fill": by_default.staff_fill},
+    )
+
+
+def readers_of(form: Form, school_id: int, settings: FormSettings, schema: Schema) -> str:
+    holders = share_holders([form], school_id)[form.id]
+    apps = apps_reading.send(Form, form=form, school_id=school_id)
+    readers = [
+        *_relations(settings, schema),
+        _listed(holder.name for holder in holders if holder.may(Ability.READ)),
+        _("the school's admins and leaders, and others whom it lets see all answers"),
+        _("the platform's admins"),
+        *(_("the app “%(name)s”") % {"name": name} for _receiver, names in apps for name in names or ()),
+    ]
+    words = {
+        "readers": pgettext("between readers", "; ").join(filter(None, readers)),
+        "counters": _listed(holder.name for holder in holders if not holder.may(Ability.READ)),
+    }
+    if words["counters"]:
+        return _("The answer can be read by: %(readers)s. Only totals are seen by: %(counters)s.") % words
+    return _("The answer can be read by: %(readers)s.") % words
+
+
+def _relations(settings: FormSettings, schema: Schema) -> Iterator[str]:
+    if settings.anonymous:  # such an answer has no submitter and no subject
+        return
+    sights = Sights.of(settings, schema)
+    yield _("the person who sends it")
+    if sights.answering_guardians or settings.staff_fill:  # else its subject is the person who sends it
+        yield _subjects(settings, sights)
+    if sights.guardians:
+        yield _("the pupil's guardians")
+    if sights.teachers:
+        yield _("the teachers of the pupil's class who have the right to answers")
+
+
+def _subjects(settings: FormSettings, sights: Sights) -> str:
+    seeing = settings.subject_sees or ()
+    if seeing is True:
+        return _("the person whom it is about")
+    names = {
+        Audience.TEACHER: _("the teacher whom it is about"),
+        Audience.STUDENT: _("the pupil whom it is about"),
+        Audience.PARENT: "" if sights.answering_guardians else _("the parent whom it is about"),
+    }
+    listed = [names[audience] for audience in seeing]
+    if sights.pupils and Audience.STUDENT not in seeing:
+        listed.append(_("the pupil whom it is about, if the school has given them the right to answers"))
+    return _listed(listed)
+
+
+def _listed(names: Iterable[str]) -> str:
+    return pgettext("between names", ", ").join(filter(None, names))

@@ -1,0 +1,81 @@
+"""Brings what is derived from answers up to date: the index of a newly searchable field, and the tallies."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from answers.models import Answer, IndexEntry, Ledger
+from answers.storage import counts
+from answers.storage.index import Entry, add_entries, entries_for, take_on_new_fields
+from answers.storage.ledger import locked_ledger
+
+BATCH_SIZE = 1000
+
+
+def ledgers() -> QuerySet[Ledger]:
+    return Ledger.objects.select_related("form").defer("form__groups")
+
+
+def ledgers_behind() -> QuerySet[Ledger]:
+    return ledgers().filter(indexed_version__lt=F("form__version"))
+
+
+def answers_waiting(ledger: Ledger) -> int:
+    take_on_new_fields(ledger)
+    waiting: int = max(ledger.unindexed.values(), default=0)
+    return waiting
+
+
+def backfill(ledger: Ledger) -> Iterator[int]:
+    """Yields each batch's size. The ledger keeps the place, so it may be stopped, or run twice at once."""
+    while True:
+        with locked_ledger(ledger.form, ledger.school_id) as locked:
+            row = locked.row
+            last = answers_waiting(row)
+            rest = max(last - BATCH_SIZE, 0)
+            keys = [key for key, waiting in row.unindexed.items() if waiting > rest]
+            answers = _indexable(row).filter(position__gt=rest, position__lte=last)
+            # An edit may already have written an answer's entries.
+            add_entries(entries_for(row, answers, keys), skip_known=True)
+            row.unindexed |= dict.fromkeys(keys, rest)
+            take_on_new_fields(row)
+            if not rest:
+                counts.advance(row)  # opens the new fields' tallies, so that the sweep finds them behind
+        yield last - rest
+        if not rest:
+            return
+
+
+def tally_what_is_new() -> None:
+    for ledger in ledgers().filter(counts.is_behind()):
+        reached = 0
+        while reached < ledger.last_position:
+            with locked_ledger(ledger.form, ledger.school_id) as locked:
+                reached = counts.advance(locked.row)
+
+
+def audit_tallies(ledger: Ledger, repair: bool) -> int:
+    """How many were wrong. Counting takes a while, so only a doubtful one is counted under the lock."""
+    if not (doubtful := counts.miscounted(ledger)):
+        return 0
+    with locked_ledger(ledger.form, ledger.school_id) as locked:
+        return len(counts.miscounted(locked.row, doubtful, repair))
+
+
+def audit(ledger: Ledger, repair: bool) -> Iterator[tuple[int, int]]:
+    """Compares the index with the values. Yields each batch's size and how many of its entries were wrong."""
+    for first in range(1, ledger.last_position + 1, BATCH_SIZE):
+        with locked_ledger(ledger.form, ledger.school_id) as locked:
+            answers = list(_indexable(locked.row).filter(position__range=(first, first + BATCH_SIZE - 1)))
+            wanted = set(entries_for(locked.row, answers, locked.row.unindexed))
+            stored = IndexEntry.objects.filter(answer__in=[answer.id for answer in answers])
+            wrong = len(wanted ^ set(stored.values_list(*Entry._fields)))
+            if wrong and repair:
+                stored.delete()
+                add_entries(wanted)
+        yield len(answers), wrong
+
+
+def _indexable(ledger: Ledger) -> QuerySet[Answer, Any]:
+    return Answer.objects.filter(ledger=ledger).values_list("id", "version", "deleted", "values", named=True)

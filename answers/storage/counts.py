@@ -1,0 +1,132 @@
+"""Counters that spare the statistics of a large form from reading its whole index.
+
+A tally covers the answers up to a position, and a reader counts the few after it. So a submit never writes
+one: the worker moves them on, and a change to an older answer amends them. Both hold the ledger's lock.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
+
+from answers.models import Answer, IndexEntry, Ledger, Tally
+from answers.search.filters import CLASS_COLUMNS
+from answers.storage.index import entries_for
+from forms_app.fields.terms import Operator
+from forms_app.schema.versions import fields_ever
+
+STATUS, DAY = "$status", "$day"
+COLUMNS = {STATUS: "status", DAY: "submitted_on", **CLASS_COLUMNS}
+STRETCH = 2000
+"""How far a tally moves in one step, and may fall behind. A smaller form has none."""
+MAX_TERMS = 10_000
+
+Marks = frozenset[tuple[str, str]]
+"""The keys and terms that one answer counts towards."""
+
+
+@dataclass(frozen=True)
+class Recount:
+    position: int
+    before: Marks
+    after: Marks
+
+
+def marks_of(ledger: Ledger, answer: Answer) -> Marks:
+    if answer.deleted is not False:
+        return frozenset()
+    terms = {(entry.field, entry.term) for entry in entries_for(ledger, [answer], ledger.unindexed)}
+    return frozenset(terms | {(key, str(getattr(answer, column))) for key, column in COLUMNS.items()})
+
+
+def tallied(ledger: Ledger, key: str) -> Counter[str] | None:
+    """Of all the live answers; None where there is no tally."""
+    if ledger.last_position < STRETCH or not (tally := _tallies(ledger).filter(key=key).first()):
+        return None
+    return Counter(tally.counts) + _count(ledger, [key], Q(position__gt=tally.through))[key]
+
+
+def is_behind() -> Q:
+    """A condition on ledgers."""
+    tallies = Tally.objects.filter(ledger=OuterRef("id"), counts__isnull=False).alias(
+        due=F("through") + STRETCH
+    )
+    late = tallies.filter(due__lte=OuterRef("last_position"))
+    return Q(last_position__gte=STRETCH) & (~Exists(tallies) | Exists(late))
+
+
+def advance(ledger: Ledger) -> int:
+    """Moves the hindmost tallies one step on. Gives the position that all have reached."""
+    if ledger.last_position < STRETCH:
+        return ledger.last_position
+    Tally.objects.bulk_create([Tally(ledger=ledger, key=key) for key in _keys(ledger)], ignore_conflicts=True)
+    start = min(_tallies(ledger).values_list("through", flat=True))
+    end = min(start + STRETCH, ledger.last_position)
+    hindmost = _tallies(ledger).filter(through=start)
+    added = _count(ledger, [tally.key for tally in hindmost], Q(position__gt=start, position__lte=end))
+    for tally in hindmost:
+        tally.through = end
+        _store(tally, Counter(tally.counts) + added[tally.key])
+    return min(_tallies(ledger).values_list("through", flat=True))
+
+
+def amend(ledger: Ledger, recounts: Collection[Recount]) -> None:
+    keys = {key for each in recounts for key, _term in each.before ^ each.after}
+    for tally in _tallies(ledger).filter(key__in=keys):
+        counts = Counter(tally.counts)
+        for each in recounts:
+            if each.position <= tally.through:
+                counts.subtract(term for key, term in each.before if key == tally.key)
+                counts.update(term for key, term in each.after if key == tally.key)
+        _store(tally, counts)
+
+
+def miscounted(ledger: Ledger, keys: Iterable[str] | None = None, repair: bool = False) -> list[str]:
+    """The keys whose tallies differ from a fresh count. Without the lock, a change meanwhile can seem to."""
+    wrong = []
+    for tally in _tallies(ledger).filter(Q() if keys is None else Q(key__in=keys)):
+        counts = _count(ledger, [tally.key], Q(position__lte=tally.through))[tally.key]
+        if counts != tally.counts:
+            wrong.append(tally.key)
+            if repair:
+                _store(tally, counts)
+    return wrong
+
+
+def _tallies(ledger: Ledger) -> QuerySet[Tally]:
+    return Tally.objects.filter(ledger=ledger.id, counts__isnull=False)
+
+
+def _keys(ledger: Ledger) -> list[str]:
+    """Free text has nearly as many terms as answers, so a tally of it would save nothing."""
+    fields, whole = fields_ever(ledger.form), filter(ledger.can_search, ledger.unindexed)
+    return [*COLUMNS, *(key for key in whole if Operator.PREFIX not in fields[key].operators)]
+
+
+def _count(ledger: Ledger, keys: Collection[str], positions: Q) -> dict[str, Counter[str]]:
+    counts = {key: Counter[str]() for key in keys}
+    # Grouped by `deleted` rather than filtered by it, so that only the index of positions fits.
+    answers = Answer.objects.filter(positions, ledger=ledger.id)
+    for key in counts.keys() & COLUMNS:
+        for deleted, value, count in answers.values_list("deleted", COLUMNS[key]).annotate(Count("id")):
+            counts[key][str(value)] += count if deleted is False else 0
+    entries = _entries_of(answers, counts.keys() - COLUMNS)
+    for deleted, key, term, count in entries.values_list("deleted", "field", "term").annotate(n=Count("*")):
+        counts[key][term] += count if deleted is False else 0
+    return {key: +found for key, found in counts.items()}
+
+
+def _entries_of(answers: QuerySet[Answer], keys: Collection[str]) -> QuerySet[IndexEntry]:
+    ids = answers.aggregate(first=Min("id"), last=Max("id")) if keys else {}
+    if not ids.get("first"):
+        return IndexEntry.objects.none()
+    # The bounds add no condition. Without them MySQL scans a table that has outgrown its statistics.
+    bounded = IndexEntry.objects.filter(answer__gte=ids["first"], answer__lte=ids["last"])
+    return bounded.filter(answer__in=answers.values("id"), field__in=keys)
+
+
+def _store(tally: Tally, counts: Counter[str]) -> None:
+    # A term that no answer has any more is dropped: it may be an erased person's.
+    tally.counts = dict(+counts) if len(counts) <= MAX_TERMS else None
+    tally.save()

@@ -1,0 +1,315 @@
+"""The only writer of answers.
+
+One lock for each form and school gives gap-free numbers, ids in commit order and an index that is safe to
+backfill beside edits. Check input and ask the directory before taking it.
+"""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+from django.db import IntegrityError
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from answers.models import (
+    Answer,
+    AnswerEvent,
+    AnswerFile,
+    EventType,
+    HeldAnswer,
+    IndexEntry,
+    Ledger,
+    Participation,
+    Status,
+    Upload,
+)
+from answers.models.items import Changes
+from answers.refusals import AnswerNotFound
+from answers.signals import answers_changed
+from answers.storage.counts import Recount, amend, marks_of
+from answers.storage.index import add_entries, entries_for, take_on_new_fields
+from answers.submission.active import stands
+from answers.submission.admission import Admission, require_open, require_version
+from answers.submission.anonymity import is_release_due
+from answers.submission.seats import change_seats, free_seats, start_new_tallies
+from answers.submission.subjects import NO_CLASS, SubjectClass
+from formcenter.db.prepared import prepared
+from formcenter.db.rows import insert
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.errors import Refusal
+from forms_app.models import Form
+from forms_app.schema.periods import period_of, start_of
+from forms_app.schema.settings import FormSettings, settings_of
+
+
+@dataclass(frozen=True)
+class NewAnswer:
+    """A checked answer that has no number yet."""
+
+    version: int
+    submitter_id: int | None
+    subject_id: int | None
+    values: dict[str, Any]
+    subject_class: SubjectClass = NO_CLASS
+    uploads: Sequence[Upload] = ()
+    request_key: str | None = None
+    request_digest: str = ""
+    time: datetime | None = None
+    """When it counts as submitted, if not now."""
+
+
+@dataclass
+class OpenLedger:
+    row: Ledger
+    events: list[AnswerEvent] = field(default_factory=list)
+    recounts: list[Recount] = field(default_factory=list)
+
+    @property
+    def form(self) -> Form:
+        """As it is now: a publishing may have come between the checks and the lock."""
+        return self.row.form
+
+    @cached_property
+    def settings(self) -> FormSettings:
+        return settings_of(self.form)
+
+    def add(self, new_answers: Sequence[NewAnswer]) -> list[Answer]:
+        """Admits and stores them all. Gives nothing on an anonymous form, where they are held first."""
+        require_open(self.form)
+        for new in new_answers:
+            require_version(self.form, new.version)
+        admission, now = Admission(self.row, {new.subject_id for new in new_answers}), timezone.localtime()
+        timed = [(new, timezone.localtime(new.time) if new.time else now) for new in new_answers]
+        self.release_if_due()
+        for new, time in timed:
+            admission.admit(new.subject_id, time.date(), new.version, new.values)
+        if not self.settings.anonymous:
+            return self._store(timed)
+        self._hold([(new, time.date()) for new, time in timed])
+        self.release_if_due()
+        return []
+
+    def release_if_due(self) -> None:
+        """Held answers go out together and in random order, with no person and only their day."""
+        if not is_release_due(self.row):
+            return
+        held = list(HeldAnswer.objects.filter(ledger=self.row))
+        secrets.SystemRandom().shuffle(held)
+        self._store([(_unheld(each), start_of(each.submitted_on)) for each in held])
+        HeldAnswer.objects.filter(ledger=self.row).delete()
+        Participation.objects.filter(ledger=self.row, held=True).update(held=False)
+        self.row.held, self.row.held_on = 0, None
+
+    def edit(self, answer: Answer, values: dict[str, Any], uploads: Sequence[Upload], by: int | None) -> None:
+        before = answer.values
+        if stands(answer):
+            change_seats(self.row, answer.version, before, values)
+        self._update(answer, values=values)
+        IndexEntry.objects.filter(answer=answer).delete()
+        add_entries(entries_for(self.row, [answer], self.row.unindexed))
+        files = [AnswerFile(answer=answer, upload=upload) for upload in uploads]
+        AnswerFile.objects.bulk_create(files, ignore_conflicts=True)
+        self._record(EventType.EDITED, answer, by, before=before, after=values)
+
+    def set_status(self, answer: Answer, status: Status, remark: str, by: int) -> None:
+        before = answer.status
+        self._update(answer, status=status, remark=remark)
+        self._record(EventType.STATUS_CHANGED, answer, by, before=before, after=status, remark=remark)
+
+    def set_deleted(self, answer: Answer, deleted: bool, by: int | None, withdrawn: bool = False) -> None:
+        self._update(answer, deleted=deleted, withdrawn=withdrawn)
+        IndexEntry.objects.filter(answer=answer).update(deleted=deleted)
+        self._record(EventType.DELETED if deleted else EventType.RESTORED, answer, by)
+
+    def _store(self, timed: Sequence[tuple[NewAnswer, datetime]]) -> list[Answer]:
+        answers = [self._numbered(new, time) for new, time in timed]
+        self._insert(answers)
+        add_entries(entries_for(self.row, answers, self.row.unindexed))
+        pairs = zip(answers, timed, strict=True)
+        insert([AnswerFile(answer=answer, upload=each) for answer, (new, _) in pairs for each in new.uploads])
+        for answer in answers:
+            self._record(EventType.SUBMITTED, answer, answer.submitter_id)
+        return answers
+
+    def _numbered(self, new: NewAnswer, now: datetime) -> Answer:
+        self.row.last_position += 1
+        return Answer(
+            ledger=self.row,
+            position=self.row.last_position,
+            number=f"{self.form.code}-{now:%Y%m%d}-{self.row.last_position:05d}",
+            version=new.version,
+            submitter_id=new.submitter_id,
+            subject_id=new.subject_id,
+            subject_class=new.subject_class.name,
+            subject_grade=new.subject_class.grade,
+            submitted_at=now,
+            submitted_on=now.date(),
+            request_key=new.request_key,
+            request_digest=new.request_digest,
+            values=new.values,
+        )
+
+    def _hold(self, dated: Sequence[tuple[NewAnswer, date]]) -> None:
+        """Who took part and what they said go to separate tables."""
+        if Answer.objects.filter(request_key__in=[new.request_key for new, _ in dated]).exists():
+            raise IntegrityError("request_key")  # as the unique key would, had the first copy not moved on
+        took_part, held = [], []
+        for new, day in dated:
+            period = period_of(self.settings, day).key
+            took_part.append(
+                Participation(ledger=self.row, person_id=new.subject_id, period=period, held=True)
+            )
+            held.append(_held(self.row, new, day))
+            self.row.held, self.row.held_on = self.row.held + 1, day
+        Participation.objects.bulk_create(took_part, ignore_conflicts=True)
+        HeldAnswer.objects.bulk_create(held)
+
+    def _insert(self, answers: Sequence[Answer]) -> None:
+        insert(answers)
+        if len(answers) > 1:
+            added = Answer.objects.filter(ledger=self.row, position__gte=answers[0].position)
+            ids = added.order_by("position").values_list("id", flat=True)
+            for answer, answer_id in zip(answers, ids, strict=True):
+                answer.id = answer_id
+
+    def _update(self, answer: Answer, **changes: object) -> None:
+        changes["revision"] = answer.revision + 1
+        stood, marks = stands(answer), marks_of(self.row, answer)
+        for name, value in changes.items():
+            setattr(answer, name, value)
+        if stood and not stands(answer):
+            free_seats(self.row, answer.version, answer.values)
+        elif stands(answer) and not stood:
+            admission = Admission(self.row, [answer.subject_id])
+            admission.admit(answer.subject_id, answer.submitted_on, answer.version, answer.values)
+        answer.save(update_fields=list(changes))
+        self.recounts.append(Recount(answer.position, marks, marks_of(self.row, answer)))
+
+    def _record(self, kind: EventType, answer: Answer, by: int | None, **details: object) -> None:
+        self.row.last_seq += 1
+        time = answer.submitted_at if kind == EventType.SUBMITTED else timezone.now()
+        if self.settings.anonymous:
+            by, time = None, start_of(timezone.localdate(time))
+        self.events.append(
+            AnswerEvent(
+                ledger=self.row,
+                seq=self.row.last_seq,
+                type=kind,
+                time=time,
+                answer=answer,
+                operator_id=by,
+                **details,
+            )
+        )
+
+
+def _held(ledger: Ledger, new: NewAnswer, day: date) -> HeldAnswer:
+    return HeldAnswer(
+        ledger=ledger,
+        version=new.version,
+        subject_class=new.subject_class.name,
+        subject_grade=new.subject_class.grade,
+        submitted_on=day,
+        request_key=new.request_key,
+        request_digest=new.request_digest,
+        values=new.values,
+    )
+
+
+def _unheld(held: HeldAnswer) -> NewAnswer:
+    return NewAnswer(
+        version=held.version,
+        submitter_id=None,
+        subject_id=None,
+        values=held.values,
+        subject_class=SubjectClass(name=held.subject_class, grade=held.subject_grade),
+        request_key=held.request_key,
+        request_digest=held.request_digest,
+    )
+
+
+@contextmanager
+def locked_ledger(form: Form, school_id: int) -> Iterator[OpenLedger]:
+    while True:
+        with writing():
+            for row in _locked_row(form.id, school_id):
+                row.form = current_form(form.id)
+                take_on_new_fields(row)
+                start_new_tallies(row)
+                yield (ledger := OpenLedger(row))
+                row.save(force_update=True)
+                if ledger.recounts:
+                    amend(row, ledger.recounts)
+                if ledger.events:
+                    insert(ledger.events)
+                    answers_changed.send(Ledger, changes=Changes(row, ledger.events))
+                return
+            # Committed before it is locked: on MySQL, first writers that did both at once would deadlock.
+            Ledger.objects.get_or_create(form=form, school_id=school_id)
+
+
+def dry_run(ledger: Ledger, new_answers: Sequence[NewAnswer]) -> Iterator[tuple[int, Refusal]]:
+    """Which of these, by position, would be refused now for seats or as a second answer. Takes no lock."""
+    start_new_tallies(ledger)
+    admission, today = Admission(ledger, {new.subject_id for new in new_answers}), timezone.localdate()
+    for position, new in enumerate(new_answers):
+        try:
+            admission.admit(new.subject_id, today, new.version, new.values)
+        except Refusal as refusal:
+            yield position, refusal
+
+
+@retried_on_deadlock
+def released(ledger: Ledger) -> Ledger:
+    """The ledger once any held answers that are due have gone out."""
+    if not is_release_due(ledger):
+        return ledger
+    with locked_ledger(ledger.form, ledger.school_id) as locked:
+        locked.release_if_due()
+    locked.row.form = ledger.form
+    return locked.row
+
+
+@writing()
+def wait_for_writer(form: Form, school_id: int) -> None:
+    """Returns once whoever holds the ledger's lock has committed or given up."""
+    _locked_row(form.id, school_id)
+
+
+def current_form(form_id: int) -> Form:
+    return _form_now(form_id)[0]
+
+
+@prepared()
+def _locked_row(form_id: int, school_id: int) -> QuerySet[Ledger]:
+    return Ledger.objects.select_for_update().filter(form=form_id, school_id=school_id)
+
+
+@prepared()
+def _form_now(form_id: int) -> QuerySet[Form]:
+    return Form.objects.defer("groups").filter(id=form_id)
+
+
+@contextmanager
+def locked_answer(seen: Answer) -> Iterator[tuple[OpenLedger, Answer]]:
+    """An answer that came from the scoped query, read again under its ledger's lock."""
+    with locked_ledger(seen.ledger.form, seen.ledger.school_id) as ledger:
+        answer = Answer.objects.get(id=seen.id)
+        if answer.deleted != seen.deleted or not ledger.form.live:
+            raise AnswerNotFound
+        answer.ledger = ledger.row
+        yield ledger, answer
+
+
+@retried_on_deadlock
+@writing()
+def forget_anonymous_requests() -> None:
+    """With the secret key, a guessed requestId could be tested against an answer. Retries get a day."""
+    yesterday = timezone.localdate() - timedelta(1)
+    old = Answer.objects.filter(submitter=None, submitted_on__lt=yesterday, request_key__isnull=False)
+    old.update(request_key=None, request_digest="")

@@ -1,0 +1,69 @@
+"""Concurrent submits to one ledger share a transaction, and so one wait for the disk.
+
+One of their threads stores them all. It must not act as its own caller, so nothing here takes a viewer: an
+entry brings all that is personal, and the form is read again.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from django.db import IntegrityError, connection
+from django.db.models import QuerySet
+
+from answers.models import Answer, Draft
+from answers.selectors.answers import ledger_of
+from answers.storage.ledger import NewAnswer, current_form, dry_run, locked_ledger
+from formcenter.db.batching import Batcher
+from formcenter.db.transactions import retried_on_deadlock
+from formcenter.errors import Refusal
+
+Stored = Answer | NewAnswer
+"""An anonymous answer is held back, so it returns as it came, without an id or a number."""
+
+
+class LedgerKey(NamedTuple):
+    form_id: int
+    school_id: int
+
+
+class Entry(NamedTuple):
+    answer: NewAnswer
+    draft: QuerySet[Draft] | None
+    """Deleted in the same transaction."""
+
+
+def admit_and_store(key: LedgerKey, entry: Entry) -> Stored:
+    """Returns once it is committed, or raises the refusal that is this entry's own."""
+    # Inside a caller's transaction, the others would be acknowledged before they are committed.
+    if not connection.in_atomic_block and (stored := _SUBMITS.run(key, entry)):
+        return stored
+    return _commit(key, [entry])[0]
+
+
+def _commit_together(key: LedgerKey, entries: Sequence[Entry]) -> Sequence[Stored | None]:
+    """None for each that is not stored. Its own thread tries it alone, for a refusal in its own language."""
+    with suppress(Refusal, IntegrityError):
+        return _commit(key, entries)
+    # In a rush for seats most batches hold someone who is too late. The others still go together.
+    ledger = ledger_of(current_form(key.form_id), key.school_id)
+    late = dict(dry_run(ledger, [entry.answer for entry in entries]))
+    others = {place: entry for place, entry in enumerate(entries) if place not in late}
+    stored: dict[int, Stored] = {}
+    if late and others:
+        with suppress(Refusal, IntegrityError):
+            stored = dict(zip(others, _commit(key, list(others.values())), strict=True))
+    return [stored.get(place) for place in range(len(entries))]
+
+
+@retried_on_deadlock
+def _commit(key: LedgerKey, entries: Sequence[Entry]) -> Sequence[Stored]:
+    new_answers = [entry.answer for entry in entries]
+    with locked_ledger(current_form(key.form_id), key.school_id) as ledger:
+        for entry in entries:
+            if entry.draft is not None:
+                entry.draft.delete()
+        return ledger.add(new_answers) or new_answers
+
+
+_SUBMITS = Batcher(_commit_together)

@@ -1,0 +1,70 @@
+"""The checks that a submit, an edit and an import share. They may ask the directory, so hold no lock."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from answers.files.attachments import checked_uploads
+from answers.models import Upload
+from answers.models.items import filled_values
+from answers.permissions.reading import unnameable
+from formcenter.errors import Problem, refuse_any
+from forms_app.schema.values import checked_values
+from forms_app.schema.versions import Schema
+from identity.directory import DirectoryDown, directory
+from identity.permissions import Viewer
+
+
+@dataclass(frozen=True)
+class Content:
+    values: dict[str, Any]
+    uploads: list[Upload]
+
+
+def checked_content(
+    viewer: Viewer,
+    schema: Schema,
+    values: Mapping[str, Any],
+    *,
+    other_subject: int | None,
+    held: Mapping[str, Any] | None = None,
+) -> Content:
+    """`other_subject` is whom the answer is about, if not its submitter; `held` is what an edit replaces."""
+    checked = checked_values(schema, values)
+    if not schema.identifies and other_subject is None:  # so there is nobody and no upload to look up
+        refuse_any(checked.problems)
+        return Content(checked.values, [])
+    uploads, file_problems = checked_uploads(viewer, schema, checked.values, held or {})
+    named = _people_in(schema, checked.values) - _people_in(schema, held or {})
+    hidden = unnameable(viewer, {user_id for _path, user_id in named})
+    if other_subject is not None:
+        named.add(("subjectId", other_subject))
+    strangers = [
+        problem
+        for path, user_id in sorted(named)
+        for problem in ([_out_of_circle(path)] if user_id in hidden else _stranger(viewer, path, user_id))
+    ]
+    refuse_any([*checked.problems, *file_problems, *strangers])
+    return Content(checked.values, uploads)
+
+
+def _people_in(schema: Schema, values: Mapping[str, Any]) -> set[tuple[str, int]]:
+    filled = filled_values(schema, values)
+    return {(f"values.{field.key}", person) for field, value in filled for person in field.people(value)}
+
+
+def _out_of_circle(path: str) -> Problem:
+    return Problem(path, _("You can name only staff, your own family, and your or your child's classmates."))
+
+
+def _stranger(viewer: Viewer, path: str, user_id: int) -> Iterator[Problem]:
+    try:
+        profile = directory().profile(user_id)
+    except DirectoryDown as down:
+        yield Problem(path, down.message)
+        return
+    # One message for both, or it would tell which ids exist in other schools.
+    if profile is None or viewer.school_id not in profile.schools:
+        yield Problem(path, _("There is no such person in this school."))
