@@ -14,8 +14,8 @@ import orjson
 
 from access.actions.grants import grant_access
 from benchmarks.bench import Bench
-from events.endpoints import set_endpoint
 from identity.permissions import viewer_for
+from notifications.actions.endpoints import set_endpoint
 
 PATIENCE_SECONDS = 60
 

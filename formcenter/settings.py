@@ -40,9 +40,10 @@ SILENCED_SYSTEM_CHECKS = [
 INSTALLED_APPS = [
     "web",
     "oapi",
-    "keeping",
+    "backups",
+    "privacy",
     "imports",
-    "events",
+    "notifications",
     "answers",
     "access",
     "forms_app",

@@ -5,7 +5,7 @@ from imports.api import views
 AT = "api/form/admin/imports"
 
 urlpatterns = [
-    path("", include("imports.designs.urls")),
+    path("", include("imports.form_import.urls")),
     path(AT, views.ImportsView.as_view()),
     path(f"{AT}/template", views.TemplateView.as_view()),
     path(f"{AT}/<hex:uuid>", views.ImportView.as_view()),

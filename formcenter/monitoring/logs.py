@@ -23,9 +23,10 @@ OUR_PACKAGES = {
     "forms_app",
     "access",
     "answers",
-    "events",
+    "notifications",
     "imports",
-    "keeping",
+    "backups",
+    "privacy",
     "oapi",
     "web",
 }

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from answers.api.export import A_SHEET
 from formcenter.api.serializers import NoBodySerializer, parse
 from identity.api.base import AdminView
+from imports.actions import downloads, jobs
 from imports.api.serializers import (
     ImportMatchSerializer,
     ImportSerializer,
@@ -18,9 +19,8 @@ from imports.api.serializers import (
     ListedImportSerializer,
     NewImportSerializer,
 )
-from imports.jobs import actions, results
-from imports.jobs.access import own_import, own_imports
 from imports.models import Import
+from imports.selectors import own_import, own_imports
 from spreadsheets.writing import xlsx
 
 A_WORKBOOK = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY}
@@ -38,7 +38,7 @@ class TemplateView(ImportingView):
     @extend_schema(parameters=[ImportTemplateSerializer], responses=A_SHEET)
     def get(self, request: Request) -> StreamingHttpResponse:
         """An empty sheet with the right headings."""
-        return results.template(
+        return downloads.template(
             self.viewer, **parse(ImportTemplateSerializer, request.query_params)
         ).response()
 
@@ -54,7 +54,7 @@ class ImportsView(ImportingView):
     @extend_schema(request=NewImportSerializer, responses=ImportSerializer)
     def post(self, request: Request) -> Response:
         """Upload a sheet, and see how its columns are matched. Nothing is imported yet."""
-        return self.shown(actions.upload(self.viewer, **parse(NewImportSerializer, request.data)))
+        return self.shown(jobs.upload(self.viewer, **parse(NewImportSerializer, request.data)))
 
 
 class ImportView(ImportingView):
@@ -66,7 +66,7 @@ class ImportView(ImportingView):
     @extend_schema(responses=None)
     def delete(self, request: Request, uuid: UUID) -> Response:
         """Stop an import and delete its files. What it has written stays."""
-        actions.discard(self.viewer, uuid)
+        jobs.discard(self.viewer, uuid)
         return Response(None)
 
 
@@ -74,7 +74,7 @@ class MatchView(ImportingView):
     @extend_schema(request=ImportMatchSerializer, responses=ImportSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Choose another sheet or header row, or say what each column means."""
-        return self.shown(actions.match(self.viewer, uuid, **parse(ImportMatchSerializer, request.data)))
+        return self.shown(jobs.match(self.viewer, uuid, **parse(ImportMatchSerializer, request.data)))
 
 
 class CheckView(ImportingView):
@@ -82,25 +82,25 @@ class CheckView(ImportingView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Check every row in the background, and write nothing."""
         parse(NoBodySerializer, request.data)
-        return self.shown(actions.start(self.viewer, uuid, dry_run=True))
+        return self.shown(jobs.start(self.viewer, uuid, dry_run=True))
 
 
 class StartView(ImportingView):
     @extend_schema(request=ImportStartSerializer, responses=ImportSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Check every row in the background, then write them if all are good or bad ones may be skipped."""
-        return self.shown(actions.start(self.viewer, uuid, **parse(ImportStartSerializer, request.data)))
+        return self.shown(jobs.start(self.viewer, uuid, **parse(ImportStartSerializer, request.data)))
 
 
 class MarkedView(ImportingView):
     @extend_schema(responses=A_WORKBOOK)
     def get(self, request: Request, uuid: UUID) -> FileResponse:
         """The sheet, with its bad cells marked and their causes beside them."""
-        return results.marked_sheet(self.viewer, uuid)
+        return downloads.marked_sheet(self.viewer, uuid)
 
 
 class PasswordsView(ImportingView):
     @extend_schema(request=None, responses=A_WORKBOOK)
     def post(self, request: Request, uuid: UUID) -> StreamingHttpResponse:
         """Login names and first passwords of the people whom it added. It works once."""
-        return results.first_passwords(self.viewer, uuid).response()
+        return downloads.first_passwords(self.viewer, uuid).response()

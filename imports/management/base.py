@@ -14,11 +14,11 @@ from tqdm import tqdm
 from formcenter.db.chunks import batches
 from formcenter.management.base import Command
 from identity.actions.records import SavedPerson
-from imports.books import marked_book
-from imports.checking import Report, check
-from imports.kinds.base import Kind
-from imports.matching import Columns, letter, matched, read_table
-from imports.pacing import paced
+from imports.importers.base import Kind
+from imports.jobs.matching import Columns, letter, matched, read_table
+from imports.jobs.pacing import paced
+from imports.jobs.validation import Report, check
+from imports.jobs.workbooks import marked_book
 from spreadsheets.reading.tables import Table
 from spreadsheets.writing.xlsx import xlsx_chunks
 

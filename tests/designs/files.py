@@ -6,8 +6,8 @@ import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from forms_app.schema.drafts import checked_groups
-from imports.designs.table import propose_from_table
-from imports.designs.xlsform.workbook import propose_from_xlsform
+from imports.form_import.table import propose_from_table
+from imports.form_import.xlsform.workbook import propose_from_xlsform
 from spreadsheets.reading.pages import Line, Page
 from spreadsheets.reading.tables import find_table
 

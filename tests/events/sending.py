@@ -1,9 +1,9 @@
 import base64
 from threading import Event
 
-from events.models import Delivery, Stream
-from events.sending.lease import due_streams
-from events.sending.turns import drain
+from notifications.models import Delivery, Stream
+from notifications.sending.drain import drain
+from notifications.sending.lease import due_streams
 
 SECRET = "whsec_" + base64.b64encode(b"a secret that nobody may be shown").decode()
 

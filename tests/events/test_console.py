@@ -1,7 +1,7 @@
 import pytest
 from standardwebhooks import Webhook
 
-from events.models import Delivery, Endpoint
+from notifications.models import Delivery, Endpoint
 from tests.access.console import act, page, rows, save
 from tests.callers import ok
 from tests.events.receiver import answers

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from events.models import Delivery, State
-from events.tasks import prune
 from identity.models import AuditEntry
+from notifications.models import Delivery, State
+from notifications.tasks import prune
 from tests.callers import faults, ok, refusal
 from tests.events.sending import deliveries, send_due
 

@@ -1,7 +1,7 @@
 import pytest
 
-from events.models import Endpoint
 from identity.models import AuditEntry
+from notifications.models import Endpoint
 from tests.callers import App, faults, ok, refusal
 from tests.events.receiver import answers
 from tests.events.sending import SECRET, send_due, set_endpoint

@@ -7,9 +7,9 @@ from itertools import groupby
 import pytest
 from standardwebhooks import Webhook
 
-from events.models import Stream
-from events.sending.courier import THREADS_PER_POOL
 from identity.models.roles import Role
+from notifications.models import Stream
+from notifications.sending.dispatcher import THREADS_PER_POOL
 from tests.callers import at_once, ok
 from tests.events import receiver as behaviour
 from tests.events.receiver import Receiver, answers

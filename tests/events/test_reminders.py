@@ -2,10 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from events.models import Delivery, Reminder
-from events.tasks import prune
 from identity.models import AuditEntry, Guardianship, Person
 from identity.models.roles import Module, Role
+from notifications.models import Delivery, Reminder
+from notifications.tasks import prune
 from tests.callers import at_once, ok, refusal
 from tests.events.families import ask_pupils, from_now, guard, remind, reminded_of, seat
 from tests.events.sending import send_due

@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from events.channels import posting
-from events.models import Stream
-from events.sending.lease import Lease
+from notifications.channels import posting
+from notifications.models import Stream
+from notifications.sending.lease import Lease
 from tests.callers import at_once, ok
 from tests.events import receiver as behaviour
 from tests.events.receiver import Receiver, answers

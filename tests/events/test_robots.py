@@ -7,10 +7,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from events.channels.robot import robot_message
-from events.models import Delivery, Robot
 from identity.models import AuditEntry
 from identity.models.roles import Role
+from notifications.channels.robot import robot_message
+from notifications.models import Delivery, Robot
 from tests.access.console import act, page, rows, save
 from tests.callers import ok, refusal
 from tests.events.families import ask_pupils, remind, seat

@@ -1,8 +1,8 @@
 import pytest
 
-from events.models import Delivery
-from events.tasks import remind_at_set_times
 from identity.models.roles import Role
+from notifications.models import Delivery
+from notifications.tasks import remind_at_set_times
 from tests.callers import at_once, ok
 from tests.events.families import ask_pupils, from_now, remind, reminded_of
 

@@ -7,9 +7,9 @@ from standardwebhooks import Webhook
 from answers.actions.submit import checked_answer, store_answers
 from answers.signals import answers_changed
 from answers.tasks import release_held_answers
-from events.models import Delivery
 from forms_app.models import Form
 from identity.models import RegisteredApp
+from notifications.models import Delivery
 from tests.access.calls import bind
 from tests.callers import ok
 from tests.events.receiver import answers

@@ -20,7 +20,9 @@ def test_a_worker_logs_no_address_secret_body_or_reply(admin, super_admin, stude
     with Server(FORMCENTER_WEBHOOK_HOSTS="127.0.0.1", FORMCENTER_LOG_LEVEL="DEBUG") as server:
 
         def both_have_failed():
-            told = " ".join(line["message"] for line in lines_of(server, logger="events.sending.turns"))
+            told = " ".join(
+                line["message"] for line in lines_of(server, logger="notifications.sending.drain")
+            )
             return "to robot" in told and "to webhook" in told
 
         eventually(both_have_failed)

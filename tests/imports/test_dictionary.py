@@ -1,4 +1,4 @@
-from imports.kinds import dictionary
+from imports.importers import dictionary
 from tests.callers import ok, refusal
 from tests.factories import options
 from tests.imports.sheets import counts, imported, problems, upload, workbook

@@ -11,11 +11,10 @@ from django.utils import timezone
 from formcenter.errors import Unavailable
 from identity.models import Membership
 from identity.models.roles import Module, Role
-from imports import pacing
-from imports.jobs import running
-from imports.jobs.access import expire_imports
-from imports.kinds.answers import Answers
+from imports.importers.answers import Answers
+from imports.jobs import pacing, runner
 from imports.models import Import
+from imports.selectors import expire_imports
 from imports.tasks import sweep_imports
 from tests.callers import at_once, ok, refusal
 from tests.factories import field
@@ -120,7 +119,7 @@ def test_after_an_outage_it_goes_on_where_it_was_once_its_lease_has_lapsed(admin
 
 
 def test_a_worker_that_was_taken_for_dead_writes_no_more(admin, form, between_pieces):
-    between_pieces(lambda: (lapse(), running.run_waiting()))
+    between_pieces(lambda: (lapse(), runner.run_waiting()))
 
     assert (counts(imported(admin, "answers", SIX, form)), notes(admin, form)) == ({"added": 6}, "aabbcc")
 
@@ -129,7 +128,7 @@ def test_one_that_crashes_every_time_is_given_up(admin, form, monkeypatch):
     monkeypatch.setattr(Answers, "write", lambda *_: 1 / 0)
     job = imported(admin, "answers", SIX, form)
 
-    for _try in range(running.MOST_TRIES):
+    for _try in range(runner.MOST_TRIES):
         assert now(admin, job)["state"] == "writing"
         lapse()
         sweep_imports()

@@ -8,7 +8,7 @@ from identity.models import Membership, Person
 from identity.models.roles import Module, Role
 from identity.selectors.classes import children_of
 from identity.selectors.rosters import listed, members
-from imports.kinds.people import People
+from imports.importers.people import People
 from imports.models import Import
 from tests.callers import ok, refusal
 from tests.factories import MembershipFactory

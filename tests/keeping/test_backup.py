@@ -18,11 +18,12 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import translation
 
 from answers.models import Answer, AnswerEvent, IndexEntry, Ledger, Upload
+from backups.actions import restore
+from backups.actions.backup import back_up
+from backups.archive import tables
+from backups.archive.container import members, writer
+from backups.archive.schema import Schema
 from identity.models import Person, School
-from keeping.archive import restore, tables
-from keeping.archive.backup import back_up
-from keeping.archive.container import members, writer
-from keeping.archive.schema import Schema
 from tests.callers import at_once
 from tests.keeping.traces import run
 from tests.releases.school import furnish
@@ -256,7 +257,7 @@ class Migration(migrations.Migration):
 def test_a_later_release_loads_it_as_it_was_and_then_migrates_it(archive, settings, tmp_path, monkeypatch):
     before = Schema.in_database().migrations
     later = shutil.copytree(
-        Path(import_module("keeping.migrations").__file__).parent, tmp_path / "later_steps"
+        Path(import_module("privacy.migrations").__file__).parent, tmp_path / "later_steps"
     )
     (later / "9999_later.py").write_text(LATER_MIGRATION.format(dependencies=before))
     monkeypatch.syspath_prepend(tmp_path)

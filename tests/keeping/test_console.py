@@ -4,7 +4,7 @@ from formcenter.errors import NotFound
 from identity.actions.people import remove_people
 from identity.models import AuditEntry, Person
 from identity.models.roles import Module, Role
-from keeping.erasure import Erasure
+from privacy.actions.erasure import Erasure
 from tests.callers import ok
 from tests.identity.browsing import PEOPLE, act_on, membership_of, text
 

@@ -11,8 +11,8 @@ from django.utils import timezone
 from answers.models import Answer, AnswerEvent, Upload
 from identity.models import GradeHead, Person
 from identity.models.roles import Module, Role
-from keeping import leftovers
-from keeping.tasks import sweep_expired
+from privacy.actions import purge
+from privacy.tasks import sweep_expired
 from tests.callers import ok
 from tests.events.families import guard, remind, seat
 from tests.factories import field
@@ -117,9 +117,9 @@ def test_nor_of_an_answer_past_its_period(admin, student, monkeypatch):
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="MySQL's files are its own")
-@pytest.mark.parametrize("largest", [0, leftovers.LARGEST_UNASKED])
+@pytest.mark.parametrize("largest", [0, purge.LARGEST_UNASKED])
 def test_a_copy_that_sqlite_did_not_zero_goes_at_night_or_on_request(admin, student, monkeypatch, largest):
-    monkeypatch.setattr(leftovers, "LARGEST_UNASKED", largest)
+    monkeypatch.setattr(purge, "LARGEST_UNASKED", largest)
     student.answer(admin.publish(field("note", "textarea")), note="Wp5Stray" * 1200)
     connection.cursor().execute("PRAGMA secure_delete=OFF")
     erase(student)

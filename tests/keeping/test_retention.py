@@ -5,10 +5,10 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from answers.models import Answer, Draft, Participation, Upload
-from events.models import Reminder
 from identity.models import AuditEntry
 from identity.models.roles import Module, Role
-from keeping.retention import erase_expired
+from notifications.models import Reminder
+from privacy.actions.retention import erase_expired
 from tests.callers import faults, ids, ok
 from tests.events.families import remind
 from tests.factories import field

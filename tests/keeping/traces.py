@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
-from events.models import Delivery
+from notifications.models import Delivery
 from tests.callers import ok
 
 

@@ -9,8 +9,8 @@ from django.db.models import F
 from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
-from events.models import Delivery, State
 from formcenter.monitoring import metrics
+from notifications.models import Delivery, State
 from tests.callers import ok
 from tests.events.sending import set_endpoint
 from tests.operating.test_logs import lines_of

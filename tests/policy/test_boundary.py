@@ -28,14 +28,14 @@ WRITES = {"create", "bulk_create"}
 EXCUSED = {
     # These write people down, or read a sheet that does. None asks about the caller.
     "web/demo/people.py": {"Role", "Module"},
-    "imports/kinds/people.py": {"Role", "STAFF_ROLES"},
-    "imports/kinds/people_cells.py": {"Role"},
+    "imports/importers/people.py": {"Role", "STAFF_ROLES"},
+    "imports/importers/people_cells.py": {"Role"},
     # It picks whom the command acts as, who then passes the policy.
     "imports/management/commands/import_people.py": {"super_admin"},
     # A super admin cannot be erased, whoever asks.
-    "keeping/erasure.py": {"super_admin"},
+    "privacy/actions/erasure.py": {"super_admin"},
     # It looks up addresses, once the policy has said that guardians are told.
-    "events/reminders/mailboxes.py": {"guardianships_in"},
+    "notifications/reminders/mailboxes.py": {"guardianships_in"},
     # It copies the subject's class onto a new answer.
     "answers/submission/subjects.py": {"ClassMember"},
     # It deletes the shares that it replaces.

@@ -8,9 +8,9 @@ from PIL import Image
 
 from answers.models import Ledger
 from answers.storage import counts
-from events.robots import set_robot
 from identity.models import GradeHead, RegisteredApp
 from identity.models.roles import Module, Role
+from notifications.actions.robots import set_robot
 from tests.callers import App, Caller, ok
 from tests.events.families import guard, remind, seat
 from tests.events.sending import set_endpoint

@@ -14,9 +14,9 @@ from django.core.files.storage import default_storage
 from django.db import connection
 
 from answers.models import Answer
+from backups.archive.schema import Schema
 from benchmarks.process import ROOT
 from identity.models import Person
-from keeping.archive.schema import Schema
 from tests.callers import Caller, ok
 from tests.keeping.traces import run
 from tests.releases.replies import as_far_as, reply_to

@@ -3,7 +3,7 @@ from typing import Any
 from uuid import UUID
 
 from identity.management import arguments
-from imports.kinds.answers import Answers
+from imports.importers.answers import Answers
 from imports.management.base import ImportCommand
 
 

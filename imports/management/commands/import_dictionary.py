@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from identity.management import arguments
-from imports.kinds.dictionary import DictionaryItems
+from imports.importers.dictionary import DictionaryItems
 from imports.management.base import ImportCommand
 
 

@@ -19,9 +19,9 @@ from forms_app.api.transfer import read_package
 from forms_app.models import Audience
 from identity.management import arguments
 from identity.permissions import Viewer
-from imports.designs.actions import Reading, definition_of, propose_form
-from imports.designs.proposal import Proposal
-from imports.designs.serializers import SheetChoicesSerializer
+from imports.actions.form_import import Reading, definition_of, propose_form
+from imports.api.form_import_serializers import SheetChoicesSerializer
+from imports.form_import.proposal import Proposal
 
 AS_IN_THE_API = ("name", "code", "audience", "sheet", "header_row", "types", "language")
 

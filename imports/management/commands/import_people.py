@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from identity.actions.records import SavedPerson
 from identity.management import arguments
 from identity.models import Person
-from imports.books import password_book
-from imports.kinds.people import People
+from imports.importers.people import People
+from imports.jobs.workbooks import password_book
 from imports.management.base import ImportCommand, private_file
 from spreadsheets.writing.csv_text import csv_chunks
 

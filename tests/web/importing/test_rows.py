@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from identity.models import Membership, Person
-from imports.jobs import actions
+from imports.actions import jobs
 from imports.models import Import, State
 from tests.callers import ok
 from tests.factories import field
@@ -56,8 +56,8 @@ def test_people_are_matched_checked_and_imported_and_get_their_passwords_once(vi
 
 
 def test_progress_survives_a_reload_and_a_lost_connection(visit, admin, monkeypatch, browser_errors):
-    work = actions.run_imports
-    monkeypatch.setattr(actions, "run_imports", lambda: None)  # a worker that has yet to get to it
+    work = jobs.run_imports
+    monkeypatch.setattr(jobs, "run_imports", lambda: None)  # a worker that has yet to get to it
     form = admin.publish(field("height", "number", label="Height"), name="Check-up")
     page = visit(admin, f"/admin/data?form={form}", language="en")
     page.locator("#page-actions").get_by_role("link", name="Import").click()
@@ -88,7 +88,7 @@ def test_progress_survives_a_reload_and_a_lost_connection(visit, admin, monkeypa
 
 
 def test_an_import_that_failed_can_be_tried_again_and_a_running_one_stopped(visit, admin, monkeypatch):
-    monkeypatch.setattr(actions, "run_imports", lambda: None)
+    monkeypatch.setattr(jobs, "run_imports", lambda: None)
     job = uploaded(admin, "dictionary", "名称\n围棋", "clubs")
     Import.objects.update(state=State.FAILED, failure="磁盘已满")
     page = visit(admin, f"/admin/import?id={job['id']}")

@@ -1,0 +1,90 @@
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.utils.translation import gettext as _
+
+from backups.actions.backup import FILES, TABLES, Contents, Progress
+from backups.archive.container import Damaged, members, verify
+from backups.archive.manifest import MANIFEST, FromLaterRelease, Manifest
+from backups.archive.schema import Schema, migrate_on
+from formcenter.db.transactions import writing
+from formcenter.errors import Conflict
+
+
+def checked(path: Path) -> Manifest:
+    """The manifest of an archive that is whole, and that this release can restore."""
+    # Before the rest, which a later format may lay out otherwise.
+    manifest = _manifest_of(path)
+    verify(path)
+    if Schema(manifest.migrations).unknown():
+        raise FromLaterRelease(manifest.release)
+    return manifest
+
+
+def restore(path: Path, progress: Progress) -> Contents:
+    present = Schema.in_database()
+    _require_empty(present)
+    manifest = checked(path)
+    schema, contents = Schema(manifest.migrations), Contents(warnings=manifest.warnings())
+    schema.build_in_place_of(present)
+    # The rows are one moment of a sound database, so the tables may come in any order.
+    with _files_undone_on_failure() as added, connection.constraint_checks_disabled(), writing():
+        for name, size, content in members(path):
+            match name.split("/", 1):
+                case [folder, piece] if folder == TABLES:
+                    table = piece.partition("/")[0]
+                    rows = schema.tables[table].load(manifest.columns[table], content.read())
+                    contents.rows += rows
+                    progress(rows)
+                case [folder, key] if folder == FILES:
+                    _store(key, size, content, added)
+                    contents.files += 1
+                    progress(1)
+    migrate_on()
+    return contents
+
+
+def _manifest_of(path: Path) -> Manifest:
+    with closing(members(path)) as inside:
+        for name, _size, content in inside:
+            if name == MANIFEST:
+                return Manifest.read(content)
+            break
+    raise Damaged(_("%(name)s cannot be read.") % {"name": MANIFEST})
+
+
+def _require_empty(present: Schema) -> None:
+    present.require_known()
+    if table := present.table_with_data():
+        message = _("The database already has data, in %(table)s. Restore into an empty one.")
+        raise Conflict("not_empty", message % {"table": table})
+
+
+def _store(key: str, size: int, content: IO[bytes], added: IO[str]) -> None:
+    if default_storage.exists(key):
+        if default_storage.size(key) == size:
+            return  # a key is never reused: this is the storage of the installation that is moving
+        default_storage.delete(key)  # cut short when an earlier restore was killed
+    added.write(f"{key}\n")
+    file = File(content, key)
+    file.size = size
+    default_storage.save(key, file)
+
+
+@contextmanager
+def _files_undone_on_failure() -> Iterator[IO[str]]:
+    """Gives a list to write the keys in."""
+    with TemporaryFile("w+") as added:
+        try:
+            yield added
+        except BaseException:
+            added.seek(0)
+            for key in added:
+                default_storage.delete(key.rstrip("\n"))
+            raise

@@ -1,1 +1,0 @@
-from events.console import deliveries, receivers  # noqa: F401

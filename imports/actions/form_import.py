@@ -1,0 +1,58 @@
+"""A draft form from a sheet or an XLSForm. The file is not kept: a preview and the making each read it."""
+
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from django.core.files import File
+from django.utils.translation import gettext as _
+
+from formcenter.errors import InvalidInput, Problem
+from forms_app.actions.drafting import Definition, require_may_create
+from forms_app.models import Audience
+from forms_app.schema.drafts import checked_groups
+from identity.permissions import Viewer
+from imports.form_import.proposal import Proposal, shortened
+from imports.form_import.table import propose_from_table
+from imports.form_import.xlsform.workbook import is_xlsform, propose_from_xlsform
+from spreadsheets.reading.pages import read_pages
+from spreadsheets.reading.tables import find_table
+
+NAME_LENGTH, CODE_LENGTH = 200, 49
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A file, and what its author says about it. What is not said is proposed."""
+
+    file: File
+    sheet: str | None = None
+    header_row: int | None = None
+    types: Mapping[str, str | None] | None = None
+    language: str = ""
+    name: str = ""
+    code: str = ""
+    audience: Sequence[str] = tuple(Audience.values)
+
+
+def propose_form(viewer: Viewer, reading: Reading) -> Proposal:
+    require_may_create(viewer)
+    pages = read_pages(reading.file)
+    if is_xlsform(pages):
+        proposal = propose_from_xlsform(pages, reading.language)
+    else:
+        table = find_table(pages, title=reading.sheet, header_row=reading.header_row)
+        proposal = replace(propose_from_table(table, reading.types or {}), sheets=table.sheets)
+    checked_groups(viewer.school_id, proposal.groups)
+    name = reading.name or proposal.name or PurePath(reading.file.name or "").stem.strip() or _("Form")
+    code = reading.code or "-".join(re.findall("[A-Za-z0-9_]+", proposal.code))[:CODE_LENGTH]
+    return replace(proposal, name=shortened(name, NAME_LENGTH), code=code or f"form-{secrets.token_hex(3)}")
+
+
+def definition_of(proposal: Proposal, reading: Reading) -> Definition:
+    if not proposal.groups:
+        raise InvalidInput(Problem("file", _("Nothing in this file becomes a field.")))
+    audience, settings = list(reading.audience), dict(proposal.settings)
+    return Definition(proposal.code, proposal.name, audience, proposal.groups, settings=settings)

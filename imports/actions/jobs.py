@@ -1,0 +1,142 @@
+"""What a person does with an import: upload, match, check or start, and discard."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import IO, Any
+from uuid import UUID
+
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Q
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from formcenter.db.transactions import lone_write, retried_on_deadlock, writing
+from formcenter.errors import Conflict, InvalidInput, Problem, Unavailable
+from identity.permissions import Viewer
+from imports.importers.base import Kind
+from imports.importers.registry import KINDS
+from imports.jobs.matching import matched, read_table
+from imports.jobs.validation import require_matched
+from imports.models import RUNNING, Import, State
+from imports.selectors import KEPT, delete_files, kind_of, opened, own_import
+from imports.tasks import run_imports
+from spreadsheets.reading.cells import is_blank, shown
+
+SAMPLES, SAMPLED_ROWS = 3, 100
+AT_REST = ~Q(state__in=[*RUNNING, State.DONE])
+UNCHECKED = {"progress": 0, "new_rows": 0, "bad_rows": 0, "problems": [], "problem_count": 0, "failure": ""}
+
+
+def upload(viewer: Viewer, kind: str, file: UploadedFile, target: str = "") -> Import:
+    into = KINDS[kind](viewer, target)
+    layout = _layout(into, file, None, None)
+    with lone_write():
+        job = Import.objects.create(
+            school_id=viewer.school_id,
+            uploader_id=viewer.user_id,
+            kind=kind,
+            target=target,
+            target_name=into.name,
+            file_name=file.name or "",
+            expires_at=timezone.now() + KEPT,
+            **layout,
+        )
+    file.seek(0)
+    try:
+        default_storage.save(job.file_key, file)
+    except Unavailable:
+        _changed(job, Q(), expires_at=timezone.now())
+        raise
+    return job
+
+
+def match(
+    viewer: Viewer,
+    import_id: UUID,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    columns: Sequence[str | None] | None = None,
+) -> Import:
+    """Without `columns`, they are matched afresh by their headings."""
+    job = _at_rest(own_import(viewer, import_id))
+    changes: dict[str, Any] = {}
+    if sheet is None and (header_row or columns is not None):
+        sheet = job.sheet
+    if columns is None or sheet != job.sheet or header_row not in (None, job.header_row):
+        with opened(job.file_key) as file:
+            changes = _layout(kind_of(viewer, job), file, sheet, header_row)
+    if columns is not None:
+        width = len(changes.get("headings", job.headings))
+        if any(columns[width:]):
+            raise InvalidInput(Problem("columns", _("At most %(limit)d may be given.") % {"limit": width}))
+        changes["columns"] = [*columns, *[None] * width][:width]
+    # Rows that are in would be read as other rows, and come in twice.
+    return _changed(job, AT_REST & Q(added=0, updated=0), state=State.PREVIEW, **UNCHECKED, **changes)
+
+
+def start(viewer: Viewer, import_id: UUID, *, dry_run: bool = False, skip_bad_rows: bool = False) -> Import:
+    job = _at_rest(own_import(viewer, import_id))
+    require_matched(kind_of(viewer, job), job.columns)
+    _changed(
+        job,
+        AT_REST,
+        state=State.CHECKING,
+        dry_run=dry_run,
+        skip_bad_rows=skip_bad_rows,
+        language=translation.get_language(),
+        tries=0,
+        expires_at=timezone.now() + KEPT,
+        **UNCHECKED,
+    )
+    run_imports()
+    job.refresh_from_db()
+    return job
+
+
+def discard(viewer: Viewer, import_id: UUID) -> None:
+    """It stops after the piece that is being written. What is in stays."""
+    job = own_import(viewer, import_id)
+    _changed(job, Q(), expires_at=timezone.now(), holder=None, samples=[], **UNCHECKED)
+    delete_files(job)
+
+
+def _layout(kind: Kind[Any], file: IO[bytes], sheet: str | None, header_row: int | None) -> dict[str, Any]:
+    table = read_table(kind, file, sheet, header_row)
+    first = table.lines[:SAMPLED_ROWS]
+    cells = ([line.cell(column) for line in first] for column in range(len(table.headings)))
+    return {
+        "sheets": table.sheets,
+        "sheet": table.title,
+        "header_row": table.header_row,
+        "headings": [heading[:200] for heading in table.headings],
+        "samples": [list(islice(map(_sample, filter(_is_filled, each)), SAMPLES)) for each in cells],
+        "columns": matched(table.headings, kind.targets),
+        "rows": len(table.lines),
+    }
+
+
+def _is_filled(cell: object) -> bool:
+    return not is_blank(cell)
+
+
+def _sample(cell: object) -> str:
+    return shown(f"{cell:.15g}" if isinstance(cell, float) else cell)["cell"]
+
+
+def _at_rest(job: Import) -> Import:
+    if job.state in (*RUNNING, State.DONE):
+        raise _under_way()
+    return job
+
+
+@retried_on_deadlock
+def _changed(job: Import, provided: Q, **changes: Any) -> Import:
+    with writing():
+        if not Import.objects.filter(provided, id=job.id).update(**changes):
+            raise _under_way()
+        return Import.objects.get(id=job.id)
+
+
+def _under_way() -> Conflict:
+    return Conflict("import_started", _("This import has already been started."))

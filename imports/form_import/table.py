@@ -1,0 +1,105 @@
+"""A form from a table: a field for each column."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+from openpyxl.utils import get_column_letter
+
+from answers.selectors.headings import Fact, fact_headings
+from formcenter.errors import InvalidInput, Problem, refuse_any
+from forms_app.schema.drafts import refuse_oversized
+from imports.form_import.column import TYPES, Column
+from imports.form_import.keys import Keys
+from imports.form_import.proposal import LABEL_LENGTH, Proposal, ProposedColumn, Remarks, shortened
+from spreadsheets.reading.cells import folded, shown
+from spreadsheets.reading.tables import Table
+
+SAMPLES = 3
+MARKED_REQUIRED = re.compile(r"^[*＊]|[*＊]$|[(（](必填|required)[)）]$", re.IGNORECASE)
+COMMON_WORDS = {Fact.STATUS, Fact.VERSION, Fact.SUBMITTER, Fact.REMARK}
+"""Outside an export, a column of such a name is the school's own."""
+SENSITIVE = ("idcard", "phone")
+SEARCHABLE = ("radio", "select", "multiselect", "switch", "rating", "number", "date")
+
+
+def propose_from_table(table: Table, types: Mapping[str, str | None]) -> Proposal:
+    """`types` overrules the proposal, by column letter; None leaves a column out."""
+    width = max([len(table.headings), *(len(line.cells) for line in table.lines)])
+    headings = {get_column_letter(at + 1): "".join(table.headings[at : at + 1]) for at in range(width)}
+    refuse_any(
+        Problem(f"types.{each}", _("The sheet has no such column.")) for each in types.keys() - headings
+    )
+    refuse_oversized(sum(bool(types.get(letter, heading)) for letter, heading in headings.items()), 0)
+    remarks, keys, recorded = Remarks(), Keys(), _recorded(table)
+    fields, proposed = [], []
+    for at, (letter, heading) in enumerate(headings.items()):
+        column = Column(heading, ((line.number, line.cell(at)) for line in table.lines))
+        if not heading and not column.filled:
+            continue
+        type_name = types.get(letter)
+        if letter in types:
+            _refuse_unfit(column, letter, type_name)
+        elif not heading:
+            remarks.add(_("Left out: the column has no heading."), table.title, column=letter)
+        elif folded(heading) in recorded:
+            remarks.add(_("Left out: every answer has this without a field."), table.title, column=letter)
+        else:
+            type_name = column.likeliest()
+            if doubt := _doubt(column, type_name):
+                remarks.add(doubt[1], table.title, doubt[0], letter)
+        if type_name:
+            key = keys.claim(_slug(heading), f"column_{letter.lower()}")
+            fields.append({"key": key} | _field(column, type_name, letter, len(table.lines)))
+        samples = [shown(text)["cell"] for text in column.texts[:SAMPLES]]
+        fits = [each for each in TYPES if each == type_name or not column.fault(each)]
+        proposed.append(
+            ProposedColumn(letter=letter, heading=heading, samples=samples, type=type_name, fits=fits)
+        )
+    groups = [{"key": "main", "fields": fields}] if fields else []
+    return Proposal(
+        groups=groups, remarks=list(remarks), columns=proposed, sheet=table.title, header_row=table.header_row
+    )
+
+
+def _recorded(table: Table) -> set[str]:
+    facts = fact_headings()
+    is_export = any(facts.get(folded(heading)) is Fact.ANSWER_ID for heading in table.headings)
+    return {heading for heading, fact in facts.items() if is_export or fact not in COMMON_WORDS}
+
+
+def _refuse_unfit(column: Column, letter: str, type_name: str | None) -> None:
+    """Text is the last resort, so it may always be chosen."""
+    if type_name not in (None, "text") and (fault := column.fault(str(type_name))):
+        raise InvalidInput(Problem(f"types.{letter}", f"{letter}{fault[0] or ''}: {fault[1]}"))
+
+
+def _doubt(column: Column, type_name: str) -> tuple[int, str] | None:
+    """Why a column stays text against appearances, or will not import even so."""
+    if fault := column.fault(type_name):
+        return fault[0], _("This row will not import: %(cause)s") % {"cause": fault[1]}
+    hoped = [each for each in column.suggested() if each in ("idcard", "phone", "email", "date")]
+    if type_name == "text" and not column.suggested():
+        hoped = [each for each in ("phone", "number", "date", "datetime") if column.nearly_fits(each)]
+    if hoped and type_name in ("text", "number", "radio", "select") and (fault := column.fault(hoped[0])):
+        return fault[0], _("Not the type that it seems to be, because of this cell: %(cause)s") % {
+            "cause": fault[1]
+        }
+    return None
+
+
+def _slug(heading: str) -> str:
+    return "_".join(re.findall("[a-z0-9]+", heading.lower())) if heading.isascii() else ""
+
+
+def _field(column: Column, type_name: str, letter: str, rows: int) -> dict[str, Any]:
+    label = MARKED_REQUIRED.sub("", column.heading).strip()
+    flags = {
+        "required": label != column.heading and column.filled == rows,
+        # By its heading too: one mistyped number must not lay the others open.
+        "sensitive": any(each in SENSITIVE for each in [type_name, *column.suggested()]),
+        "searchable": type_name in SEARCHABLE,
+    }
+    named = {"label": shortened(label or letter, LABEL_LENGTH)}
+    return named | column.settings(type_name) | {name: True for name, is_set in flags.items() if is_set}

@@ -1,0 +1,61 @@
+"""Selects that each filter the next, as one cascade field."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from django.utils.translation import gettext as _
+
+from forms_app.fields.types.paths import MAX_LEVELS, SLASH
+from imports.form_import.keys import Keys
+from imports.form_import.proposal import LABEL_LENGTH, shortened
+from imports.form_import.xlsform.choices import Choices, Filter, read_filter
+from imports.form_import.xlsform.formulas import Call, Inexpressible, Reference, parse_formula
+from imports.form_import.xlsform.labels import words
+from imports.form_import.xlsform.outline import Node
+from imports.form_import.xlsform.questions import Question, common_settings, fault_of
+
+
+def cascade_of(nodes: Sequence[Node], choices: Choices, keys: Keys) -> tuple[Question, int] | None:
+    """The cascade that starts at the first node, if one does, and how many nodes it stands for."""
+    selects = list(takewhile(lambda node: _is_plain_select(node, choices), nodes[:MAX_LEVELS]))
+    if not selects or selects[0].line.peek("choice_filter"):
+        return None
+    levels: list[tuple[str, str, Filter]] = [(selects[0].name, selects[0].list_name, {})]
+    for node in selects[1:]:
+        if not (wanted := _filter_on(node, selects[: len(levels)])):
+            break
+        levels.append((node.name, node.list_name, wanted))
+    if len(levels) == 1:
+        return None
+    try:
+        settings = {"type": "cascade", "options": choices.tree(levels)}
+    except Inexpressible:
+        return None
+    if fault_of({"key": "trial", "label": SLASH} | settings):
+        return None
+    first, *below = selects[: len(levels)]
+    spec = common_settings(first, keys) | settings
+    for node in below:
+        spec["label"] = shortened(f"{spec['label']} / {words(node.line, 'label') or node.name}", LABEL_LENGTH)
+        node.line.take_flag("required")
+        node.line.take("relevant")
+        message = _("Became a level of the cascade “%(key)s”, which is answered down to its last level.")
+        node.line.remark("choice_filter", message % {"key": spec["key"]})
+    return Question(first.line, first.name, spec, first.line.take("relevant")), len(levels)
+
+
+def _is_plain_select(node: Node, choices: Choices) -> bool:
+    return node.kind == "select_one" and choices.may_branch(node.list_name) and not node.or_other
+
+
+def _filter_on(node: Node, above: Sequence[Node]) -> Filter | None:
+    """Its filter, if it is by the answers above, and it is asked whenever they are."""
+    names, relevant = [each.name for each in above], node.line.peek("relevant")
+    try:
+        wanted = read_filter(node.line.peek("choice_filter"))
+        follows = relevant in ("", above[0].line.peek("relevant")) or (
+            parse_formula(relevant) == Call("!=", (Reference(names[-1]), ""))
+        )
+    except Inexpressible:
+        return None
+    return wanted if follows and names[-1] in wanted.values() and set(wanted.values()) <= set(names) else None

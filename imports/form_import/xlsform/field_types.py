@@ -1,0 +1,111 @@
+"""The field type, and its own settings, for each type of question."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from imports.form_import.proposal import MOST_BUTTONS
+from imports.form_import.xlsform.choices import Choices, Options
+from imports.form_import.xlsform.lines import Line
+from imports.form_import.xlsform.outline import Node
+from spreadsheets.reading.cells import BadCell, as_number, shown
+
+Settings = dict[str, Any]
+
+PLAIN: dict[str, Settings] = {
+    "text": {"type": "text"},
+    "integer": {"type": "number", "decimals": 0},
+    "decimal": {"type": "number"},
+    "date": {"type": "date"},
+    "time": {"type": "time"},
+    "datetime": {"type": "datetime"},
+    "note": {"type": "note"},
+    "image": {"type": "image", "maxItems": 1},
+    "file": {"type": "upload", "maxItems": 1},
+    "audio": {"type": "upload", "maxItems": 1, "accept": [".aac", ".amr", ".m4a", ".mp3", ".ogg", ".wav"]},
+    "video": {"type": "upload", "maxItems": 1, "accept": [".3gp", ".mov", ".mp4", ".webm"]},
+}
+LISTED = {"select_one": "radio", "select_multiple": "multiselect", "rank": "ranking"}
+TYPED_INSTEAD = ("barcode", "select_one_from_file", "select_multiple_from_file")
+RECORDED = ("start", "end", "today", "username", "deviceid", "phonenumber", "email", "audit")
+
+
+class NoSuchField(Exception):
+    """Why a question is left out."""
+
+
+def type_settings(node: Node, choices: Choices) -> Settings:
+    line = node.line
+    if node.kind in ("calculate", "hidden") or (line.peek("calculation") and not _is_asked(line)):
+        raise NoSuchField(_("Left out: a form has no calculated or hidden values."))
+    if line.take_flag("read_only"):
+        return {"type": "note"}
+    if node.kind in PLAIN:
+        return _by_appearance(line, PLAIN[node.kind])
+    if node.kind in LISTED:
+        return _by_appearance(line, {"type": LISTED[node.kind], "options": _list(node.list_name, choices)})
+    if node.kind in TYPED_INSTEAD:
+        line.remark("type", _("Became a text field: nothing is scanned or read from another file."))
+        return {"type": "text"}
+    return _special(node, choices)
+
+
+def _special(node: Node, choices: Choices) -> Settings:
+    match node.kind:
+        case "range":
+            return _range(node.line)
+        case "acknowledge":
+            return {"type": "radio", "options": [{"value": "OK", "label": _("I confirm")}]}
+        case "begin_score":
+            return {"type": "matrix", "options": _list(node.line.take("kobo--score-choices"), choices)}
+        case "begin_rank":
+            options = _list(node.line.take("kobo--rank-items"), choices)
+            return {"type": "ranking", "options": options, "maxItems": len(node.children)}
+        case kind if kind in RECORDED:
+            raise NoSuchField(
+                _("Left out: an answer records its submitter and time, and nothing of the device.")
+            )
+    raise NoSuchField(_("Left out: no field type is like “%(cell)s”.") % shown(node.line.peek("type")))
+
+
+def _is_asked(line: Line) -> bool:
+    return bool(line.take_words("label") or line.take_words("hint")) and not line.take_flag("read_only")
+
+
+def _list(name: str, choices: Choices) -> Options:
+    if not (options := choices.options(name)):
+        raise NoSuchField(_("Left out: the choices sheet has no list “%(cell)s”.") % shown(name))
+    return options
+
+
+def _by_appearance(line: Line, settings: Settings) -> Settings:
+    looks = set(line.peek("appearance").lower().split())
+    match settings["type"]:
+        case "text" if "multiline" in looks:
+            known, settings = {"multiline"}, {"type": "textarea"}
+        case "image" if "signature" in looks:
+            known, settings = {"signature"}, {"type": "signature"}
+        case "radio" if looks & {"minimal", "autocomplete"} or len(settings["options"]) > MOST_BUTTONS:
+            known, settings = {"minimal", "autocomplete"}, settings | {"type": "select"}
+        case _:
+            known = set()
+    if looks <= known:
+        line.take("appearance")
+    return settings
+
+
+def _range(line: Line) -> Settings:
+    given = dict(re.findall(r"\b(start|end|step) ?= ?([^\s,;]+)", line.take("parameters").lower()))
+    try:
+        start, end, step = (as_number(given.get(*each)) for each in (("start", 1), ("end", 10), ("step", 1)))
+    except BadCell as error:
+        raise NoSuchField(_("Left out: %(cause)s") % {"cause": error.message}) from None
+    if line.peek("appearance").lower() == "rating" and (start, step) == (1, 1) and end in range(2, 11):
+        line.take("appearance")
+        return {"type": "rating", "max": end}
+    decimals = max(max(0, -int(Decimal(repr(each)).as_tuple().exponent)) for each in (start, step))
+    if abs(step) != 10**-decimals:
+        line.remark("parameters", _("The ends are kept, but not the step."))
+    return {"type": "number", "min": min(start, end), "max": max(start, end), "decimals": decimals}

@@ -1,0 +1,72 @@
+"""The columns of a sheet of answers, under the headings that an export gives them."""
+
+from collections.abc import Iterator
+
+from django.utils.functional import lazy
+from django.utils.translation import gettext as _
+
+from answers.selectors.headings import Fact, field_headings
+from forms_app.fields.base import Field
+from forms_app.models import Form
+from forms_app.schema.versions import Schema, fields_ever, schema_of
+from imports.importers.base import Target, in_every_language
+from imports.importers.people_cells import CLASSES, NAMES, STUDENT_NUMBERS
+
+TELLING_APART = (Fact.ANSWER_ID, Fact.SUBMIT_TIME)
+"""Not imported, but rows that differ in these are different answers."""
+OPTIONS_IN_HINT = 100
+
+
+def always_required(schema: Schema) -> Iterator[Field]:
+    for section in schema.sections:
+        for field in section.fields:
+            if field.required and not (section.spec.get("showIf") or field.spec.get("showIf")):
+                yield field
+
+
+def answer_targets(form: Form) -> list[Target]:
+    schema, headings = schema_of(form), field_headings(fields_ever(form).values())
+    required = {field.key for field in always_required(schema)}
+    about = _("Whom the answer is about. Left empty, it is about you.")
+    return [
+        _fact(Fact.SUBJECT_NUMBER, f"学号|工号|student number|{STUDENT_NUMBERS}", hint=about),
+        _fact(Fact.SUBJECT, f"姓名|name|{NAMES}", hint=about),
+        _fact(Fact.SUBJECT_CLASS, f"班级|class|{CLASSES}"),
+        _fact(Fact.SUBJECT_ID, "用户ID|user id"),
+        *(
+            Target(
+                key=key,
+                label=headings[key],
+                spellings=[[headings[key]], [field.label], [key]],
+                required=key in required,
+                hint=_hint(field),
+            )
+            for key, field in schema.fields.items()
+            if field.fits_cell
+        ),
+        *(
+            Target(
+                key=fact,
+                label=_("%(label)s (only to tell rows apart)") % {"label": fact.heading},
+                spellings=[_headings(fact)],
+                in_template=False,
+            )
+            for fact in TELLING_APART
+        ),
+    ]
+
+
+def _fact(fact: Fact, others: str, hint: str = "") -> Target:
+    """Its other headings come last, so that a field called 姓名 keeps its column."""
+    spellings = [_headings(fact), set(), set(), set(others.split("|"))]
+    return Target(key=fact, label=fact.heading, spellings=spellings, in_template=bool(hint), hint=hint)
+
+
+def _headings(fact: Fact) -> set[str]:
+    return {fact, *in_every_language(lazy(lambda: fact.heading, str)())}
+
+
+def _hint(field: Field) -> str:
+    labels = [option.label for option in field.filter_options()]
+    listed = "、".join(labels[:OPTIONS_IN_HINT]) + "…" * (len(labels) > OPTIONS_IN_HINT)
+    return "\n".join(filter(None, [field.spec.get("help"), listed]))

@@ -1,0 +1,92 @@
+"""Items for a dictionary: new values are added, known ones get the sheet's label, and none is removed."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
+
+from formcenter.api.serializers import Serializer, parse
+from formcenter.errors import InvalidInput
+from forms_app.actions.dictionaries import change_dictionary, create_dictionary
+from forms_app.fields.base import Spec
+from forms_app.fields.inputs import Code
+from forms_app.fields.limits import MAX_OPTIONS
+from forms_app.fields.options import OptionSpec
+from forms_app.permissions import Ability, may, require_may_change
+from forms_app.selectors.dictionaries import listed_dictionaries
+from identity.permissions import Viewer
+from imports.importers.base import FAILED_FORMULA, Checked, Fault, Kind, Row, Written, fixed_target
+from spreadsheets.reading.cells import as_text, shown
+
+
+class CodeSerializer(Serializer):
+    target = Code()
+
+
+class DictionaryItems(Kind[Spec]):
+    piece_size = MAX_OPTIONS
+
+    @staticmethod
+    def is_open_to(viewer: Viewer) -> bool:
+        return may(viewer, Ability.KEEP_DICTIONARIES)
+
+    def _open(self, viewer: Viewer, target: str) -> None:
+        """A code that no dictionary has yet makes one."""
+        dictionaries = listed_dictionaries(viewer)
+        self.code = parse(CodeSerializer, {"target": target})["target"]
+        self.dictionary = known = dictionaries.filter(code=self.code).first()
+        require_may_change(viewer, known.school_id if known else viewer.school_id)
+        self.name = known.name if known else self.code
+        self.labels: dict[str, str] = {item["value"]: item["label"] for item in known.items} if known else {}
+        self.targets = [
+            fixed_target(
+                "label",
+                pgettext_lazy("dictionary column", "Label"),
+                "name|text|option|标签|选项|显示名称|显示文本|文本",
+                required=True,
+                hint=_("What people see."),
+            ),
+            fixed_target(
+                "value",
+                pgettext_lazy("dictionary column", "Value"),
+                "code|key|代码|编码|编号|选项值",
+                hint=_("What answers store. Left empty, it is the label."),
+            ),
+        ]
+
+    def is_empty(self, key: str, cell: object) -> bool:
+        return super().is_empty(key, cell) or bool(FAILED_FORMULA.fullmatch(str(cell)))
+
+    def check(self, rows: Iterable[Row], keys: Collection[str]) -> Checked[Spec]:
+        values_by_label = {label: value for value, label in self.labels.items()}
+        items: dict[str, Spec] = {}
+        faults: list[Fault] = []
+        room = MAX_OPTIONS - len(self.labels)
+        for row in rows:
+            label = row.read("label", as_text) or ""
+            value = row.read("value", as_text) or values_by_label.get(label, label)
+            value_column = "value" if "value" in row.cells else "label"
+            try:
+                item = parse(OptionSpec, {"value": value, "label": label})
+            except InvalidInput as invalid:
+                for problem in reversed(invalid.problems):
+                    row.fault("label" if problem.field == "label" else value_column, problem.msg)
+            if value in items:
+                row.fault(value_column, _("“%(value)s” is there twice.") % {"value": shown(value)["cell"]})
+            elif value not in self.labels and room <= 0:
+                row.fault(None, _("A dictionary holds at most %(limit)d items.") % {"limit": MAX_OPTIONS})
+            if not row.faults:
+                items[value] = item
+                room -= value not in self.labels
+            faults += row.faults
+        return Checked(list(items.values()), len(items.keys() - self.labels.keys()), faults)
+
+    def write(self, piece: Sequence[Spec]) -> Written:
+        labels = self.labels | {item["value"]: item["label"] for item in piece}
+        items = [{"value": value, "label": label} for value, label in labels.items()]
+        if self.dictionary is None:
+            create_dictionary(self.viewer, self.code, self.name, items)
+        elif labels != self.labels:
+            change_dictionary(self.viewer, self.code, items, revision=self.dictionary.revision)
+        relabelled = sum(labels[value] != label for value, label in self.labels.items())
+        return Written(added=len(labels) - len(self.labels), updated=relabelled)

@@ -1,0 +1,73 @@
+"""Whom a row of answers is about: by user id, by number, or by name and class."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from answers.permissions.reading import Filler
+from answers.refusals import SubjectForbidden
+from answers.selectors.headings import Fact
+from identity.selectors.rosters import Member
+from imports.importers.base import Row
+from imports.importers.people_cells import as_number_in_school, as_user_id
+from spreadsheets.reading.cells import as_text, folded, shown
+
+NAMING = (Fact.SUBJECT_ID, Fact.SUBJECT_NUMBER, Fact.SUBJECT)
+"""From the surest to the least sure."""
+
+
+def subject_column(row: Row) -> str | None:
+    return next((key for key in NAMING if key in row.cells), None)
+
+
+class Subjects:
+    def __init__(self, filler: Filler) -> None:
+        self.filler, self.viewer = filler, filler.viewer
+        self._found: dict[tuple[object, ...], int] = {}
+
+    def of(self, row: Row) -> int | None:
+        """The importer, if the row names nobody. None when it is unclear, which is noted on the row."""
+        if (column := subject_column(row)) is None:
+            return self.viewer.user_id
+        cells = tuple(repr(row.cells.get(key)) for key in (*NAMING, Fact.SUBJECT_CLASS))
+        if cells not in self._found and (found := self._find(row, column)):
+            self._found[cells] = found
+        return self._found.get(cells)
+
+    def _find(self, row: Row, column: str) -> int | None:
+        faults = len(row.faults)
+        user_id = row.read(Fact.SUBJECT_ID, as_user_id)
+        number = row.read(Fact.SUBJECT_NUMBER, as_number_in_school)
+        name = row.read(Fact.SUBJECT, as_text)
+        if len(row.faults) > faults:
+            return None
+        found = self._people.get((column, user_id or number or folded(name or "")), [])
+        if column == Fact.SUBJECT and (class_name := row.read(Fact.SUBJECT_CLASS, as_text)):
+            found = [each for each in found if folded(each.class_name or "") == folded(class_name)]
+        match found:
+            case [] if user_id:
+                return user_id  # the directory may know more people than its mirror, and will be asked
+            case [] if not self.filler.fills_for_anyone:
+                row.fault(column, SubjectForbidden().message)
+            case []:
+                row.fault(column, _("There is no such person in this school."))
+            case [one] if (name and folded(name) != folded(one.name)) or number not in (None, one.number):
+                key = as_text(row.cells[column])
+                row.fault(column, _("%(key)s belongs to “%(name)s”.") % {"key": key, "name": one.name})
+            case [one]:
+                return one.user_id
+            case _:
+                message = _(
+                    "Several people are called “%(cell)s”. Add a column with their numbers or classes."
+                )
+                row.fault(column, message % shown(name))
+        return None
+
+    @cached_property
+    def _people(self) -> dict[tuple[str, object], list[Member]]:
+        people = defaultdict[tuple[str, object], list[Member]](list)
+        for member in self.filler.candidates():
+            for key in zip(NAMING, (member.user_id, member.number, folded(member.name)), strict=True):
+                people[key].append(member)
+        return people

@@ -1,0 +1,85 @@
+"""Seeing, replaying and pruning deliveries."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from access.decisions import require_subscribe
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.errors import BadRequest, Conflict, NotFound
+from forms_app.permissions import Ability, require
+from forms_app.selectors.forms import anonymous_forms
+from identity.actions import audit
+from identity.auth.signatures import SignedCaller
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
+from notifications.channels.webhook import may_carry
+from notifications.models import Delivery, Medium, State, Stream
+from notifications.outbox.streams import mark_waiting
+
+KEPT = {State.DELIVERED: timedelta(days=30), State.FAILED: timedelta(days=90)}
+"""From the event. What failed stays longer, to be noticed and replayed. What was withheld stays on record."""
+MAX_REPLAY = BATCH_SIZE = 500
+
+
+def visible_deliveries(viewer: Viewer) -> QuerySet[Delivery]:
+    """The school's, or on the platform all. Without bodies: managing access is no right to read answers."""
+    require(viewer, Ability.ADMINISTER)
+    # A reminder's mail names someone who has not answered.
+    naming = Q(stream__medium=Medium.EMAIL, form__in=anonymous_forms().values("uuid"))
+    deliveries = Delivery.objects.exclude(naming).defer("body").order_by("-time", "-seq")
+    return deliveries if viewer.school_id == PLATFORM else deliveries.filter(school_id=viewer.school_id)
+
+
+@retried_on_deadlock
+def replay(viewer: Viewer, delivery_ids: Sequence[UUID]) -> int:
+    """Send them again as they were, each with a new round of tries. All of them, or none."""
+    if len(delivery_ids) > MAX_REPLAY:
+        raise BadRequest(
+            "too_many", _("Replay at most %(limit)d deliveries at once.") % {"limit": MAX_REPLAY}
+        )
+    deliveries = visible_deliveries(viewer).select_related("stream").in_bulk(delivery_ids)
+    for missing in set(delivery_ids) - set(deliveries):
+        raise NotFound("delivery_not_found", _("There is no delivery %(id)s.") % {"id": missing.hex})
+    by_stream: defaultdict[Stream, list[Delivery]] = defaultdict(list)
+    for delivery in deliveries.values():
+        by_stream[delivery.stream].append(delivery)
+    with writing():
+        mark_waiting(by_stream, at_once=True)
+        for stream, again in by_stream.items():
+            _replay_in(viewer, stream, again)
+    return len(deliveries)
+
+
+def _replay_in(viewer: Viewer, stream: Stream, deliveries: Sequence[Delivery]) -> None:
+    if stream.medium != Medium.WEBHOOK:
+        raise Conflict("not_replayable", _("Only webhooks can be replayed."))
+    school_id, form_uuid, app = deliveries[0].school_id, deliveries[0].form_id, {"app": stream.receiver}
+    try:
+        subscription = require_subscribe(SignedCaller(stream.receiver), school_id, form_uuid)
+    except NotFound:
+        raise Conflict("not_subscribed", _("“%(app)s” may not subscribe to this form now.") % app) from None
+    if not all(may_carry(subscription, delivery) for delivery in deliveries):
+        message = _("The delivery holds an answer, and “%(app)s” may not read this form now.")
+        raise Conflict("not_readable", message % app)
+    Delivery.objects.filter(id__in=[delivery.id for delivery in deliveries]).update(
+        state=State.PENDING, tries=0, cleared_version=subscription.grant_version
+    )
+    audit.record(
+        viewer.acting_in(school_id), "deliveries.replayed", form_uuid.hex, count=len(deliveries), **app
+    )
+
+
+@retried_on_deadlock
+def prune_deliveries() -> None:
+    for state, kept in KEPT.items():
+        old = Delivery.objects.filter(state=state, time__lt=timezone.now() - kept)
+        # In short transactions, so that no submit waits.
+        while batch := list(old.values_list("id", flat=True)[:BATCH_SIZE]):
+            with writing():
+                old.filter(id__in=batch).delete()

@@ -1,0 +1,73 @@
+"""Where each app gets its webhooks. An endpoint serves every school, so it is the super admin's alone."""
+
+import base64
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import orjson
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from access.registry import registration_problems
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
+from formcenter.errors import Problem, refuse_any
+from forms_app.permissions import Ability, require
+from identity.actions import audit
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
+from notifications.channels.allowed_hosts import address_problems
+from notifications.channels.base import Outcome, outcome_of
+from notifications.channels.posting import Poster
+from notifications.channels.webhook import post_event
+from notifications.models import Endpoint, Medium, Stream
+from notifications.outbox.streams import key_for, mark_waiting
+
+MIN_SECRET_BYTES = 16
+
+
+def visible_endpoints(viewer: Viewer) -> QuerySet[Endpoint]:
+    require(viewer, Ability.CROSS_SCHOOLS)
+    return Endpoint.objects.all()
+
+
+@retried_on_deadlock
+def set_endpoint(viewer: Viewer, app_key: str, url: str, secret: str) -> Endpoint:
+    """What is waiting for the app is tried at the new address at once."""
+    require(viewer, Ability.CROSS_SCHOOLS)
+    refuse_any([*registration_problems(app_key, "appKey"), *address_problems(url), *_secret_problems(secret)])
+    endpoint = Endpoint(id=key_for(Medium.WEBHOOK, app_key), app_key=app_key, url=url, secret=secret)
+    with writing():
+        upsert(Endpoint, [endpoint], "url", "secret", "updated_at")
+        waiting = Stream.objects.filter(waiting=True, medium=Medium.WEBHOOK, receiver=app_key)
+        mark_waiting(waiting, at_once=True)
+        audit.record(viewer.acting_in(PLATFORM), "endpoint.set", app_key, host=urlsplit(url).netloc)
+    return endpoint
+
+
+@retried_on_deadlock
+@writing()
+def remove_endpoint(viewer: Viewer, endpoint: Endpoint) -> None:
+    visible_endpoints(viewer).filter(id=endpoint.id).delete()
+    audit.record(viewer.acting_in(PLATFORM), "endpoint.removed", endpoint.app_key)
+
+
+def send_test_event(viewer: Viewer, endpoint: Endpoint) -> Outcome:
+    """Now, once, and about no form."""
+    require(viewer, Ability.CROSS_SCHOOLS)
+    event_id, now = uuid4(), timezone.localtime()
+    body = orjson.dumps({"eventId": event_id.hex, "type": "endpoint.test", "time": now})
+    with Poster() as poster:
+        return outcome_of(lambda: post_event(poster, endpoint, event_id, body))
+
+
+def _secret_problems(secret: str) -> Iterator[Problem]:
+    try:
+        key = base64.b64decode(secret.removeprefix("whsec_"), validate=True)
+    except ValueError:
+        key = b""
+    if len(key) < MIN_SECRET_BYTES:
+        message = _("A secret is “whsec_” and then at least %(count)d random bytes in base64.")
+        yield Problem("secret", message % {"count": MIN_SECRET_BYTES})

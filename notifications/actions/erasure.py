@@ -1,0 +1,46 @@
+"""What deliveries and reminders hold of an erased answer or person."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+from django.db.models import Q
+
+from answers.models import Ledger
+from formcenter.db.chunks import batches
+from formcenter.db.transactions import retried_on_deadlock, writing
+from notifications.models import Campaign, Delivery, Medium, Reminder, State, Stream
+from notifications.outbox.streams import email_stream, webhook_stream
+
+
+def redact_webhooks(ledger: Ledger, erased: Mapping[int, bool], **signal: Any) -> None:
+    """They lose the answer and keep all else, so a receiver still gets every `seq`."""
+    apps = Stream.objects.filter(medium=Medium.WEBHOOK).values_list("receiver", flat=True).distinct()
+    keys = [webhook_stream(app, ledger.form.uuid, ledger.school_id).id for app in apps]
+    streams = list(Stream.objects.filter(id__in=keys).select_for_update().order_by("id"))
+    for seqs in batches(list(erased)):
+        # Every state is listed so that the stream's index finds them.
+        for delivery in Delivery.objects.filter(stream__in=streams, state__in=State.values, seq__in=seqs):
+            body = orjson.loads(bytes(delivery.body)) | {"erased": erased[delivery.seq]}
+            if "answer" in body:
+                body["answer"] = None
+            delivery.body, delivery.holds_answer = orjson.dumps(body), False
+            delivery.save(update_fields=["body", "holds_answer"])
+
+
+@retried_on_deadlock
+def forget_reminding(people: frozenset[int], school_id: int | None) -> None:
+    """Their reminders, the mails to them, and their place in the mails to others."""
+    there = Q() if school_id is None else Q(school_id=school_id)
+    mails = Delivery.objects.filter(there, stream__medium=Medium.EMAIL)
+    for mail_id, stream_id, body in mails.values_list("id", "stream", "body"):
+        about = set(orjson.loads(bytes(body)))
+        if about & people:
+            with writing():
+                Stream.objects.filter(id=stream_id).select_for_update().first()
+                Delivery.objects.filter(id=mail_id).update(body=orjson.dumps(sorted(about - people)))
+    theirs = Stream.objects.filter(id__in=[email_stream(person).id for person in people])
+    with writing():
+        Delivery.objects.filter(there, stream__in=list(theirs.select_for_update().order_by("id"))).delete()
+        theirs.filter(deliveries=None).delete()
+        Reminder.objects.filter(campaign__in=Campaign.objects.filter(there), subject__in=people).delete()

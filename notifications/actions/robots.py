@@ -1,0 +1,69 @@
+"""A school's group robot, which gets the counts of each round of reminders."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.db.upserts import upsert
+from formcenter.errors import BadRequest, InvalidInput, Problem, refuse_any
+from forms_app.permissions import Ability, require
+from identity.actions import audit
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
+from notifications.channels.allowed_hosts import address_problems
+from notifications.channels.base import Outcome, outcome_of
+from notifications.channels.robot import post_to_robot, robot_message
+from notifications.models import Medium, Robot, RobotKind
+from notifications.outbox.streams import key_for, mark_waiting, robot_stream
+
+# A school admin can reach nothing else on a listed host, which may well be another app's.
+ADDRESSES = {
+    RobotKind.WECOM: ("/cgi-bin/webhook/send", "key"),
+    RobotKind.DINGTALK: ("/robot/send", "access_token"),
+}
+
+
+def visible_robots(viewer: Viewer) -> QuerySet[Robot]:
+    require(viewer, Ability.ADMINISTER)
+    return Robot.objects.filter(school_id=viewer.school_id)
+
+
+@retried_on_deadlock
+def set_robot(viewer: Viewer, url: str, secret: str = "") -> None:
+    require(viewer, Ability.ADMINISTER)
+    if viewer.school_id == PLATFORM:
+        raise BadRequest("school_required", _("A robot belongs to a school. Switch to one first."))
+    refuse_any(address_problems(url))
+    kind, school_id = _kind_of(url), viewer.school_id
+    if secret and kind != RobotKind.DINGTALK:
+        raise InvalidInput(Problem("secret", _("Only a DingTalk robot has a signing secret.")))
+    robot = Robot(id=key_for(Medium.ROBOT, school_id), school_id=school_id, kind=kind, url=url, secret=secret)
+    with writing():
+        upsert(Robot, [robot], "kind", "url", "secret", "updated_at")
+        mark_waiting([robot_stream(school_id)], at_once=True)
+        audit.record(viewer, "robot.set", kind, host=urlsplit(url).netloc)
+
+
+@retried_on_deadlock
+@writing()
+def remove_robot(viewer: Viewer, robot: Robot) -> None:
+    visible_robots(viewer).filter(id=robot.id).delete()
+    audit.record(viewer, "robot.removed", robot.kind)
+
+
+def send_test_message(viewer: Viewer, robot: Robot) -> Outcome:
+    require(viewer.acting_in(robot.school_id), Ability.ADMINISTER)
+    text = _("[Form Center] This is a test. Counts of missing answers will appear here.")
+    return outcome_of(lambda: post_to_robot(robot, robot_message(text)))
+
+
+def _kind_of(url: str) -> RobotKind:
+    address = urlsplit(url)
+    for kind, (path, token) in ADDRESSES.items():
+        if address.path == path and token in parse_qs(address.query) and "#" not in url:
+            return kind
+    raise InvalidInput(
+        Problem("url", _("This is not the webhook address of a WeCom or DingTalk group robot."))
+    )

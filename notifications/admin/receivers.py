@@ -1,0 +1,132 @@
+"""Endpoints and robots. Their secrets are typed in, and never sent back to a browser."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+from urllib.parse import urlsplit
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from access.admin.forms import AppChoiceForm
+from forms_app.permissions import Ability, may
+from identity.admin.base import EditableAdmin
+from identity.admin.forms import ActionForm
+from identity.api.session import viewer_of
+from identity.permissions import Viewer
+from notifications.actions.endpoints import remove_endpoint, send_test_event, set_endpoint, visible_endpoints
+from notifications.actions.robots import remove_robot, send_test_message, set_robot, visible_robots
+from notifications.channels.base import Outcome, in_words
+from notifications.models import Endpoint, Robot
+from notifications.models.receivers import SECRET_LENGTH, URL_LENGTH
+
+
+def _write_only(label: Any, help_text: Any, **options: Any) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(label=label, help_text=help_text, widget=widget, **options)
+
+
+class EndpointForm(AppChoiceForm):
+    url = forms.CharField(label=_("Webhook address"), max_length=URL_LENGTH)
+    secret = _write_only(
+        _("Signing secret"),
+        _("“whsec_” and then base64, from the app's developer. Left empty, the present one stays."),
+        max_length=SECRET_LENGTH,
+        required=False,
+    )
+
+
+class RobotForm(ActionForm):
+    url = _write_only(
+        _("Webhook address"),
+        _("Copy it from the robot's settings in WeCom or DingTalk. It is not shown again."),
+        max_length=URL_LENGTH,
+    )
+    secret = _write_only(
+        _("Signing secret"),
+        _("Only for a DingTalk robot with signing turned on. It begins with “SEC”."),
+        max_length=SECRET_LENGTH,
+        required=False,
+    )
+
+
+class ReceiverAdmin(EditableAdmin):
+    actions = ["test", "remove"]
+    send_test: ClassVar[Callable[[Viewer, Any], Outcome]]
+    remove_one: ClassVar[Callable[[Viewer, Any], None]]
+
+    @admin.action(description=_("Send a test"), permissions=["change"])
+    def test(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
+        for row in rows:
+            outcome = type(self).send_test(viewer_of(request), row)
+            words = (
+                _("%(receiver)s took the test: %(reply)s")
+                if outcome.delivered
+                else _("%(receiver)s did not take the test: %(reply)s")
+            )
+            message = words % {"receiver": row, "reply": in_words(outcome.reply)}
+            self.message_user(request, message, "success" if outcome.delivered else "error")
+
+    @admin.action(description=_("Stop sending to these"), permissions=["change"])
+    def remove(self, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponse:
+        def act(data: dict[str, Any]) -> None:
+            for row in rows:
+                type(self).remove_one(viewer_of(request), row)
+
+        return self.confirm_page(request, _("Stop sending to these"), ActionForm(request), act, rows)
+
+
+@admin.register(Endpoint)
+class EndpointAdmin(ReceiverAdmin):
+    icon, rank = "webhook", 31
+    purpose = _("Where each system receives its webhooks.")
+    list_display = ["app_key", "url", "updated_at"]
+    send_test, remove_one = send_test_event, remove_endpoint
+
+    def has_view_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return may(viewer_of(request), Ability.CROSS_SCHOOLS)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Endpoint]:
+        return visible_endpoints(viewer_of(request)).order_by("app_key")
+
+    def edit(self, request: HttpRequest, row: Endpoint | None) -> HttpResponse:
+        form = EndpointForm(request, app_key=row and row.app_key, url=row and row.url)
+        if row:
+            form.fix("app_key")
+
+        def act(data: dict[str, Any]) -> None:
+            set_endpoint(
+                form.viewer, data["app_key"], data["url"], data["secret"] or (row.secret if row else "")
+            )
+
+        return self.form_page(request, row or _("Set an app's endpoint"), form, act)
+
+
+@admin.register(Robot)
+class RobotAdmin(ReceiverAdmin):
+    icon, rank = "smart_toy", 30
+    purpose = _("Send the counts of each reminder to a WeCom or DingTalk group.")
+    list_display = ["kind", "host", "signed", "updated_at"]
+    send_test, remove_one = send_test_message, remove_robot
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return super().has_add_permission(request) and not self.get_queryset(request).exists()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Robot]:
+        return visible_robots(viewer_of(request)).order_by("school_id")
+
+    def edit(self, request: HttpRequest, row: Robot | None) -> HttpResponse:
+        form = RobotForm(request)
+        return self.form_page(
+            request, _("Group robot"), form, lambda data: set_robot(form.viewer, data["url"], data["secret"])
+        )
+
+    @admin.display(description=_("Host"))
+    def host(self, row: Robot) -> str:
+        return urlsplit(row.url).netloc
+
+    @admin.display(description=_("Signed"), boolean=True)
+    def signed(self, row: Robot) -> bool:
+        return bool(row.secret)

@@ -1,0 +1,51 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from answers.api.serializers import FormRefSerializer
+from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text, parse
+from forms_app.api.base import PolicyView
+from forms_app.permissions import Ability
+from forms_app.selectors.forms import find_form
+from identity.api.base import PersonView
+from notifications.actions.reminders import remind
+from notifications.reminders.pending import notices_for
+
+
+class RoundSerializer(Serializer):
+    missing = Integer()
+    reminded = Integer()
+    already_reminded = Integer(help_text="Those missing who had a reminder earlier today.")
+    emails = Integer()
+    robot = Boolean(help_text="Whether the counts go to the school's group robot.")
+
+
+class NoticeSerializer(Serializer):
+    form_uuid = HexName()
+    name = Text()
+    subject_id = Integer()
+    subject_name = Text(allow_blank=True)
+    closes_at = serializers.DateTimeField(allow_null=True, help_text="Or the end of the period, if sooner.")
+    reminded_at = serializers.DateTimeField()
+
+
+class NoticeListSerializer(Serializer):
+    items = NoticeSerializer(many=True)
+
+
+class RemindView(PolicyView):
+    needs = (Ability.HANDLE,)
+
+    @extend_schema(request=FormRefSerializer, responses=RoundSerializer)
+    def post(self, request: Request) -> Response:
+        """Remind those in my scope who have not answered, and their guardians."""
+        form = find_form(self.viewer.school_id, parse(FormRefSerializer, request.data)["form"])
+        return Response(RoundSerializer(remind(self.viewer, form)).data)
+
+
+class NoticesView(PersonView):
+    @extend_schema(responses=NoticeListSerializer)
+    def get(self, request: Request) -> Response:
+        """The reminders about me and my children that still stand."""
+        return Response(NoticeListSerializer({"items": notices_for(self.viewer)}).data)

@@ -1,0 +1,21 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class NotificationsConfig(AppConfig):
+    name = "notifications"
+    label = "events"  # its tables, migrations and console addresses go by this
+    verbose_name = _("Notifications")
+
+    def ready(self) -> None:
+        from access.signals import grant_changed
+        from answers.signals import answers_changed, answers_redacted
+        from formcenter.monitoring.metrics import read_from_database
+        from notifications.actions.erasure import redact_webhooks
+        from notifications.outbox.metrics import delivery_metrics
+        from notifications.outbox.webhooks import deliver_changes, withhold_unsent
+
+        answers_changed.connect(deliver_changes)
+        answers_redacted.connect(redact_webhooks)
+        grant_changed.connect(withhold_unsent)
+        read_from_database.append(delivery_metrics)

@@ -1,0 +1,70 @@
+"""The channels that carry reminders. Each makes sure, just before sending, that one is still called for."""
+
+from datetime import timedelta
+from smtplib import SMTPRecipientsRefused, SMTPResponseException
+
+import orjson
+from django.conf import settings
+from django.core.mail import EmailMessage
+
+from answers.reports.progress import Collection
+from identity.selectors.rosters import members
+from notifications.channels.base import Channel, NoReply, Outcome, Trouble, Withheld, trouble_of
+from notifications.channels.robot import post_to_robot
+from notifications.models import Delivery, Robot
+from notifications.reminders.mailboxes import mailboxes_for
+from notifications.reminders.pending import is_collecting, period_start, standing_reminders
+from notifications.reminders.texts import mail_text
+
+
+class RobotChannel(Channel):
+    pause = timedelta(seconds=4)  # past 20 a minute, DingTalk shuts a robot out for ten minutes
+
+    def send(self, delivery: Delivery) -> Outcome:
+        collection = Collection.for_reminders(delivery.form, delivery.school_id)
+        robot = Robot.objects.filter(school_id=delivery.school_id).first()
+        if robot is None or not is_collecting(collection) or delivery.time < period_start(collection):
+            raise Withheld
+        return post_to_robot(robot, bytes(delivery.body))
+
+
+class EmailChannel(Channel):
+    """A delivery's body lists only whom it is about. The address and the words are found as it is sent."""
+
+    def send(self, delivery: Delivery) -> Outcome:
+        if not settings.EMAIL_URL:
+            raise NoReply(Trouble.NO_ADDRESS)
+        try:
+            self._message(delivery).send()
+        except SMTPRecipientsRefused as refusal:
+            [(status, _text)] = refusal.recipients.values()
+            return Outcome(delivered=False, reply=f"SMTP {status}", hopeless=status >= 500)
+        except SMTPResponseException as refusal:  # of the login or the sender, which an operator can mend
+            return Outcome(delivered=False, reply=f"SMTP {refusal.smtp_code}")
+        except OSError as error:
+            raise NoReply(trouble_of(error)) from None
+        except ValueError:
+            return Outcome(delivered=False, reply=Trouble.BAD_ADDRESS, hopeless=True)
+        return Outcome(delivered=True, reply="SMTP 250")
+
+    def _message(self, delivery: Delivery) -> EmailMessage:
+        collection = Collection.for_reminders(delivery.form, delivery.school_id)
+        # A later round has its own mail, so after an outage only the newest goes.
+        standing = standing_reminders(collection, orjson.loads(bytes(delivery.body))).filter(
+            time=delivery.time
+        )
+        names = {reminder.subject_id: reminder.subject.name for reminder in standing}
+        for mailbox in mailboxes_for(
+            delivery.form, members(delivery.school_id).filter(person__in=names), delivery.school_id
+        ):
+            if int(self.stream.receiver) in mailbox.user_ids:
+                subject, text = mail_text(
+                    delivery.form, [names[each] for each in sorted(mailbox.subject_ids)]
+                )
+                # The same id on each try lets a mail service drop a repeat.
+                headers = {
+                    "Message-ID": f"<{delivery.id.hex}@form-center>",
+                    "Auto-Submitted": "auto-generated",
+                }
+                return EmailMessage(subject, text, to=[mailbox.address], headers=headers)
+        raise Withheld

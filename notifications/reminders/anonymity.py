@@ -1,0 +1,30 @@
+"""On an anonymous form, "reminded on Monday but not on Tuesday" would date a person's answer."""
+
+from django.db.models import Exists, OuterRef
+
+from answers.reports.progress import Collection
+from formcenter.db.transactions import writing
+from forms_app.selectors.forms import anonymous_forms
+from notifications.models import Campaign, Delivery, Medium, Reminder, State
+from notifications.reminders.pending import standing_reminders
+
+
+def forget_anonymous_reminders() -> None:
+    """Erase those that no longer stand, and every mail that is done with."""
+    anonymous = anonymous_forms().filter(Exists(Campaign.objects.filter(form=OuterRef("pk"))))
+    form_ids = list(anonymous.values_list("id", flat=True))
+    campaigns = Campaign.objects.filter(
+        Exists(Reminder.objects.filter(campaign=OuterRef("pk"))), form__in=form_ids
+    )
+    for campaign in campaigns.select_related("form").defer("form__groups"):
+        collection = Collection.for_reminders(campaign.form, campaign.school_id)
+        reminded = dict(campaign.reminders.values_list("id", "subject"))
+        # Those of held answers stay, or the next round's count would tell that such an answer has come.
+        standing = standing_reminders(collection, reminded.values(), with_held=False).values_list(
+            "id", flat=True
+        )
+        with writing():
+            Reminder.objects.filter(id__in=reminded.keys() - set(standing)).delete()
+    mails = Delivery.objects.filter(form__id__in=form_ids, stream__medium=Medium.EMAIL)
+    with writing():
+        mails.exclude(state=State.PENDING).delete()

@@ -1,0 +1,80 @@
+"""The threads of a worker process that send deliveries.
+
+They are not the task queue's own. Each pool gets a few for as long as it has work, so a receiver that
+hangs holds up no other receiver and no other background job.
+"""
+
+import logging
+import time
+from collections import defaultdict
+from threading import Event, Lock, Thread
+
+from django.conf import settings
+from django.db import close_old_connections, connection
+from django.db.models import Count
+
+from notifications.sending.drain import drain
+from notifications.sending.lease import due_streams
+
+logger = logging.getLogger(__name__)
+
+THREADS_PER_POOL = 4
+SWEEP_SECONDS = 1.0
+"""How often it looks unasked: for retries, lapsed leases and wake-ups that were lost."""
+GATHER_SECONDS = 0.02
+
+
+class Courier:
+    def __init__(self) -> None:
+        self._woken, self._stopping, self._starting = Event(), Event(), Lock()
+        self._dispatcher = Thread(target=self._dispatch, name="courier", daemon=True)
+        self._senders: defaultdict[str, list[Thread]] = defaultdict(list)
+
+    def start(self) -> None:
+        with self._starting:
+            if self._dispatcher.ident is None:
+                self._dispatcher.start()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def stop(self) -> None:
+        """Let the tries under way end, so that their streams are free at once for the next worker."""
+        self._stopping.set()
+        self.wake()
+        self._dispatcher.join(settings.DELIVERY_TIMEOUT)
+
+    def _dispatch(self) -> None:
+        while not self._stopping.is_set():
+            self._woken.clear()
+            try:
+                close_old_connections()
+                for pool, due in due_streams().values_list("pool").annotate(due=Count("*")):
+                    self._staff(pool, due)
+            except Exception:
+                logger.exception("Could not look for deliveries")
+            time.sleep(GATHER_SECONDS)  # a burst of wake-ups is one look
+            self._woken.wait(SWEEP_SECONDS)
+        connection.close()
+        for senders in self._senders.values():
+            for sender in senders:
+                sender.join()
+
+    def _staff(self, pool: str, due: int) -> None:
+        senders = self._senders[pool]
+        senders[:] = filter(Thread.is_alive, senders)
+        for _ in range(min(due, THREADS_PER_POOL - len(senders))):
+            sender = Thread(target=self._send, args=[pool], name=f"courier {pool}", daemon=True)
+            sender.start()
+            senders.append(sender)
+
+    def _send(self, pool: str) -> None:
+        try:
+            drain(pool, self._stopping)
+        except Exception:
+            logger.exception("Sending to %s broke off; it goes on when the lease lapses", pool)
+        finally:
+            connection.close()
+
+
+courier = Courier()

@@ -1,0 +1,69 @@
+"""The right to send a stream's deliveries. One thread holds it, across all processes, until it lapses."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.db.models import Q, QuerySet, Value
+from django.utils import timezone
+
+from formcenter.db.transactions import writing
+from notifications.models import State, Stream
+
+
+def due_streams() -> QuerySet[Stream]:
+    now = timezone.now()
+    return Stream.objects.filter(
+        Q(resting_until=None) | Q(resting_until__lte=now),
+        Q(held_until=None) | Q(held_until__lte=now),
+        waiting=Value(True),  # as `= 1`: SQLite uses no index for a bare boolean
+    )
+
+
+def _try_time() -> timedelta:
+    return timedelta(seconds=settings.DELIVERY_TIMEOUT)
+
+
+def _new_end() -> datetime:
+    return timezone.now() + 3 * _try_time()
+
+
+@dataclass
+class Lease:
+    stream: Stream
+    holder: UUID
+    until: datetime
+
+    @classmethod
+    def take(cls, pool: str) -> "Lease | None":
+        """On the stream of the pool that has waited longest."""
+        while stream := due_streams().filter(pool=pool).order_by("resting_until").first():
+            with writing():
+                lease = cls(stream, uuid4(), _new_end())
+                taken = {"holder": lease.holder, "held_until": lease.until, "resting_until": timezone.now()}
+                if due_streams().filter(id=stream.id).update(**taken):
+                    return lease
+        return None
+
+    @property
+    def outlasts_a_try(self) -> bool:
+        return timezone.now() + 2 * _try_time() < self.until
+
+    def renew(self) -> bool:
+        """Also locks the stream. False when the lease lapsed and another has taken it."""
+        self.until = _new_end()
+        return bool(self._row.update(held_until=self.until))
+
+    def release(self, rest: timedelta | None = None) -> None:
+        """Call it after `renew` in one transaction: under that lock no new delivery can go unseen."""
+        waiting = self.stream.deliveries.filter(state=State.PENDING).exists()
+        if rest and self._row.filter(resting_until=None).exists():
+            rest = None  # cleared during the try, as by a new address: its failure is out of date
+        # A stream that goes on joins the back of its pool's queue.
+        resting_until = timezone.now() + (rest or timedelta()) if rest or waiting else None
+        self._row.update(holder=None, held_until=None, waiting=waiting, resting_until=resting_until)
+
+    @property
+    def _row(self) -> QuerySet[Stream]:
+        return Stream.objects.filter(id=self.stream.id, holder=self.holder)

@@ -1,0 +1,147 @@
+"""Erasing people from one school, or from all."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from typing import Self
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from answers.actions.drafts import forget_in_drafts
+from answers.actions.erasure import Traces, forget_who_acted, in_answers, ledgers_in
+from answers.actions.files import give_up
+from answers.models import Upload
+from formcenter.db.transactions import writing
+from formcenter.errors import BadRequest, Conflict, NotFound
+from forms_app.actions.rosters import strike_from_rosters
+from forms_app.permissions import Ability, require
+from identity.actions import audit
+from identity.actions.people import dismiss
+from identity.models import Membership, Person
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
+from imports.selectors import expire_imports
+from notifications.actions.erasure import forget_reminding
+from privacy.actions.purge import remove_leftovers
+
+MAX_PEOPLE = 500
+NAMELESS = {"name": "", "email": "", "username": None, "password": "", "is_active": False}
+
+
+@dataclass(frozen=True)
+class Extent:
+    erased: int
+    """Answers that go."""
+    changed: int
+    """Answers about others that stay, without these people."""
+
+    def __str__(self) -> str:
+        message = _("Their answers: %(erased)d. Answers about others that lose their name: %(changed)d.")
+        return message % asdict(self)
+
+
+def leavers(viewer: Viewer) -> QuerySet[Person]:
+    """Those who have left the school and are still in its answers; on the platform, those in no school."""
+    memberships = Membership.objects.filter(person=OuterRef("id"))
+    people = Person.objects.filter(super_admin=False)
+    if viewer.school_id == PLATFORM:
+        return people.exclude(Exists(memberships)).exclude(name="")
+    return people.exclude(Exists(memberships.filter(school=viewer.school_id))).filter(
+        in_answers(viewer.school_id)
+    )
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """Every step can be done again, so one that broke off is finished by repeating it."""
+
+    people: frozenset[int]
+    school_id: int | None
+    """None for every school."""
+    by: int | None
+    with_given: bool
+    """Also erase the answers that they gave about other people."""
+
+    @classmethod
+    def for_viewer(cls, viewer: Viewer, user_ids: Collection[int], with_given: bool = False) -> Self:
+        require(viewer, Ability.ERASE)
+        if viewer.user_id in user_ids:
+            raise Conflict("own_access", _("You cannot erase yourself."))
+        known = Q(id__in=Membership.objects.filter(school=viewer.school_id).values("person"))
+        _require_erasable(Person.objects.filter(known | Q(id__in=leavers(viewer).values("id"))), user_ids)
+        school_id = None if viewer.school_id == PLATFORM else viewer.school_id
+        return cls(frozenset(user_ids), school_id, viewer.user_id, with_given)
+
+    @classmethod
+    def for_operator(cls, user_ids: Collection[int], school_id: int | None, with_given: bool = False) -> Self:
+        _require_erasable(Person.objects.all(), user_ids)
+        return cls(frozenset(user_ids), school_id, None, with_given)
+
+    def extent(self) -> Extent:
+        return _extent_of(self._traces())
+
+    def carry_out(self) -> Extent:
+        found = self._traces()
+        schools = self._schools(found)
+        self._log(schools, found)
+        for school_id in schools:
+            expire_imports(school_id)
+        self._erase(found)
+        # Only now, so that the console lists them until the bulk is done.
+        with writing():
+            for school_id in schools:
+                dismiss(school_id, sorted(self.people))
+        # They can add nothing more. This takes what they sent meanwhile.
+        self._erase(self._traces())
+        homeless = Person.objects.filter(id__in=self.people, memberships=None).exclude(in_answers(None))
+        with writing():
+            Person.objects.filter(id__in=list(homeless.values_list("id", flat=True))).update(**NAMELESS)
+        remove_leftovers()
+        return _extent_of(found)
+
+    def _traces(self) -> list[Traces]:
+        found = (Traces.find(ledger, self.people, self.with_given) for ledger in ledgers_in(self.school_id))
+        return [traces for traces in found if traces.theirs or traces.others]
+
+    def _schools(self, found: list[Traces]) -> list[int]:
+        """Those that lose something."""
+        if self.school_id is not None:
+            return [self.school_id]
+        theirs = Membership.objects.filter(person__in=self.people).values_list("school", flat=True)
+        return sorted({PLATFORM, *theirs, *(each.ledger.school_id for each in found)})
+
+    @writing()
+    def _log(self, schools: list[int], found: list[Traces]) -> None:
+        people, target = sorted(self.people), str(*self.people) if len(self.people) == 1 else ""
+        for school_id in schools:
+            extent = _extent_of([each for each in found if school_id in (PLATFORM, each.ledger.school_id)])
+            audit.record_in(school_id, self.by, "people.erased", target, people=people, **asdict(extent))
+
+    def _erase(self, found: list[Traces]) -> None:
+        for traces in found:
+            traces.erase(self.by)
+        forget_who_acted(self.people, self.school_id)
+        forget_in_drafts(self.people, self.school_id)
+        forget_reminding(self.people, self.school_id)
+        strike_from_rosters(self.people, self.school_id)
+        there = Q() if self.school_id is None else Q(school_id=self.school_id)
+        uploads = Upload.objects.filter(there, uploader__in=self.people)
+        with writing():
+            give_up(uploads)
+            uploads.update(uploader=None)
+
+
+def _extent_of(found: list[Traces]) -> Extent:
+    return Extent(sum(len(each.theirs) for each in found), sum(len(each.others) for each in found))
+
+
+def _require_erasable(known: QuerySet[Person], user_ids: Collection[int]) -> None:
+    if len(user_ids) > MAX_PEOPLE:
+        raise BadRequest("too_many", _("Erase at most %(limit)d people at once.") % {"limit": MAX_PEOPLE})
+    people = known.in_bulk(user_ids)
+    for user_id in user_ids:
+        if user_id not in people:
+            raise NotFound("person_not_found", _("Nobody here has the user id %(id)d.") % {"id": user_id})
+        if people[user_id].super_admin:
+            message = _("%(name)s is a super admin, and must be dismissed as one first.")
+            raise Conflict("super_admin", message % {"name": people[user_id].name})

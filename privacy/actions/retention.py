@@ -1,0 +1,45 @@
+"""Erasing what has been kept for as long as its form says."""
+
+from datetime import date, timedelta
+
+from django.utils import timezone
+
+from answers.actions.drafts import erase_drafts
+from answers.actions.erasure import erase_before, ledgers_in
+from answers.models import Draft, Ledger
+from formcenter.db.transactions import writing
+from forms_app.models import Form
+from forms_app.schema.periods import start_of
+from forms_app.schema.settings import settings_of
+from identity.actions import audit
+from notifications.models import Reminder
+from privacy.actions.purge import remove_leftovers
+
+
+def erase_expired() -> int:
+    """Gives the number of answers."""
+    limited, answers, drafts = Form.objects.filter(settings__contains='"retentionDays"'), 0, 0
+    for form_id in list(limited.values_list("id", flat=True)):
+        # Read as its turn comes: the period may have been lengthened while other forms were swept.
+        form = Form.objects.defer("groups").get(id=form_id)
+        if days := settings_of(form).retention_days:
+            first_kept = timezone.localdate() - timedelta(days)
+            drafts += erase_drafts(Draft.objects.filter(form=form, saved_at__lt=start_of(first_kept)))
+            answers += _expire(form, first_kept)
+    if answers or drafts:
+        remove_leftovers()
+    return answers
+
+
+def _expire(form: Form, first_kept: date) -> int:
+    with writing():
+        Reminder.objects.filter(campaign__form=form, time__lt=start_of(first_kept)).delete()
+    return sum(_expire_answers(ledger, first_kept) for ledger in ledgers_in(None).filter(form=form))
+
+
+def _expire_answers(ledger: Ledger, first_kept: date) -> int:
+    if erased := sum(erase_before(ledger, first_kept)):
+        form = ledger.form.uuid.hex
+        with writing():
+            audit.record_in(ledger.school_id, None, "answers.expired", form, erased=erased, before=first_kept)
+    return erased

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class PrivacyConfig(AppConfig):
+    name = "privacy"
+    label = "keeping"  # its migrations and console addresses go by this
+    verbose_name = _("Personal data")
