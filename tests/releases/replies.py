@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from identity.models import Person
 from tests.callers import App, Caller
-from tests.sheets.readers import by_calamine
+from tests.spreadsheets.readers import by_calamine
 
 PASSING = {"computedAt"}
 

@@ -12,11 +12,11 @@ from identity.models import GradeHead, RegisteredApp
 from identity.models.roles import Module, Role
 from notifications.actions.robots import set_robot
 from tests.callers import App, Caller, ok
-from tests.events.families import guard, remind, seat
-from tests.events.sending import set_endpoint
 from tests.factories import MembershipFactory, PersonFactory, SchoolFactory, field
 from tests.identity.browsing import log_in
-from tests.keeping.traces import erase, save_draft
+from tests.notifications.dispatching import set_endpoint
+from tests.notifications.families import guard, remind, seat
+from tests.privacy.traces import erase, save_draft
 from tests.web.fill.every_type import FIELDS
 
 VALUES = {

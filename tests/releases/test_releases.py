@@ -18,7 +18,7 @@ from backups.archive.schema import Schema
 from benchmarks.process import ROOT
 from identity.models import Person
 from tests.callers import Caller, ok
-from tests.keeping.traces import run
+from tests.privacy.traces import run
 from tests.releases.replies import as_far_as, reply_to
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -12,9 +12,9 @@ from identity.models import Person
 from identity.models.roles import Role
 from tests.answers.wire import act, reason
 from tests.callers import Caller, ok
-from tests.events.families import guard
 from tests.factories import field
-from tests.keeping.traces import run
+from tests.notifications.families import guard
+from tests.privacy.traces import run
 
 
 def migrated(name, step):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from identity.models import ClassMember, Guardianship, SchoolClass
 from identity.models.roles import Module, Role
 from tests.callers import ok
-from tests.designs.files import workbook
+from tests.imports.form_import.files import workbook
 from tests.web.designer.steps import Design, add_colleague, labelled, start_from
 from tests.web.fill.steps import assert_usable, box, press, submit, text_of
 from tests.web.importing.steps import choose

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from identity.models.roles import Role
-from tests.export.downloads import records
+from tests.answers.export.downloads import records
 from tests.web.fill.steps import press
 from tests.web.pages import DESKTOP, PHONE
 from tests.web.results.steps import card, dialog, downloaded, expect_column, first_sheet, rows

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from identity.models.roles import Role
 from tests.callers import ok
-from tests.events.families import from_now, guard
 from tests.factories import field, options
+from tests.notifications.families import from_now, guard
 from tests.web.fill.steps import assert_usable, box, press, submit, text_of, values_of
 from tests.web.pages import PHONE
 

@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from forms_app.fields.registry import FIELD_TYPES
 from identity.models.roles import Role
-from tests.events.families import seat
 from tests.factories import field, options
+from tests.notifications.families import seat
 from tests.web.fill.every_type import FIELDS, MARKUP
 from tests.web.fill.steps import (
     assert_usable,

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from forms_app.models import Form
-from tests.designs.files import YES_NO, ask, rows_of, workbook
+from tests.imports.form_import.files import YES_NO, ask, rows_of, workbook
 from tests.web.fill.steps import press
 from tests.web.importing.steps import choose
 from tests.web.pages import accessibility_faults

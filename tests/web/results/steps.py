@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.sheets.readers import by_calamine
+from tests.spreadsheets.readers import by_calamine
 from tests.web.fill.steps import press
 
 

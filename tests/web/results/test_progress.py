@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from identity.models import ClassMember, SchoolClass
 from identity.models.roles import Role
-from tests.events.families import seat
 from tests.factories import field
+from tests.notifications.families import seat
 from tests.web.fill.steps import assert_usable, press
 from tests.web.pages import PHONE
 from tests.web.results.steps import card, dialog, downloaded, first_sheet, open_answer, rows

@@ -8,7 +8,7 @@ from identity.models import SchoolClass
 from identity.models.roles import Module, Role
 from tests.answers.wire import act, at
 from tests.callers import ok
-from tests.events.families import seat
+from tests.notifications.families import seat
 from tests.web.fill.steps import assert_usable, press
 from tests.web.pages import PHONE, log_in
 from tests.web.results.steps import (

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from identity.models.roles import Module, Role
 from tests.answers.wire import act, picture
 from tests.callers import ok
-from tests.events.families import seat
 from tests.factories import field
+from tests.notifications.families import seat
 from tests.web.fill.steps import assert_usable, box, press
 from tests.web.pages import PHONE
 from tests.web.results.steps import card, dialog, expect_column, open_answer, rows

@@ -1,0 +1,157 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from identity.models import AuditEntry, Guardianship, Person
+from identity.models.roles import Module, Role
+from notifications.models import Delivery, Reminder
+from notifications.tasks import prune
+from tests.callers import at_once, ok, refusal
+from tests.notifications.dispatching import send_due
+from tests.notifications.families import ask_pupils, from_now, guard, remind, reminded_of, seat
+
+
+def test_the_missing_and_their_guardians_see_it_until_it_is_answered(admin, student, person, family):
+    form = ask_pupils(admin)
+    student.answer(form, note="x")
+    assert reminded_of(family.mother) == []
+
+    done = ok(remind(admin, form))
+
+    assert done == {"missing": 2, "reminded": 2, "alreadyReminded": 0, "emails": 2, "robot": False}
+    assert (reminded_of(family.mother), reminded_of(family.elder)) == (["大宝", "二宝"], ["大宝"])
+    assert reminded_of(student) == reminded_of(person(Role.PARENT)) == []
+    assert AuditEntry.objects.get(action="reminders.sent").detail == {"reminded": 2, "emails": 2}
+    family.elder.answer(form, note="x")
+    assert (reminded_of(family.mother), reminded_of(family.elder)) == (["二宝"], [])
+
+
+def test_a_former_guardian_sees_nothing(admin, family):
+    ok(remind(admin, ask_pupils(admin)))
+
+    Guardianship.objects.all().delete()
+
+    assert reminded_of(family.mother) == []
+
+
+def test_nobody_is_reminded_twice_in_a_day(admin, person, family, later):
+    form = ask_pupils(admin)
+    ok(remind(admin, form))
+    person(Role.STUDENT)
+
+    again = ok(remind(admin, form))
+    later(days=1)
+
+    assert (again["reminded"], again["alreadyReminded"], again["emails"]) == (1, 2, 0)
+    assert ok(remind(admin, form))["reminded"] == 3
+    assert reminded_of(family.elder) == ["大宝"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_clicks_at_once_remind_once(admin, person, family):
+    form = ask_pupils(admin)
+    admins = [person(Role.SCHOOL_ADMIN, modules=[Module.DATA]) for _ in range(6)]
+
+    rounds = at_once(*[lambda each=each: ok(remind(each, form)) for each in admins])
+
+    assert sorted(done["reminded"] for done in rounds) == [0, 0, 0, 0, 0, 2]
+    assert Delivery.objects.count() == 2
+
+
+def test_a_class_teacher_reminds_only_their_own_class(admin, teacher, family):
+    seat("一班", family.elder, teacher=teacher)
+    seat("二班", family.younger)
+
+    assert ok(remind(teacher, ask_pupils(admin)))["missing"] == 0
+    assert ok(remind(teacher, ask_pupils(admin, teachersSeeClass=True)))["missing"] == 1
+    assert reminded_of(family.mother) == ["大宝"]
+
+
+def test_a_platform_form_is_reminded_school_by_school(super_admin, admin, person, other_school, family):
+    form, elsewhere = ask_pupils(super_admin, school=0), person(Role.STUDENT, school=other_school)
+
+    assert ok(remind(admin, form))["reminded"] == 2
+    assert reminded_of(elsewhere) == []
+
+
+def test_it_takes_the_right_to_answers_in_the_forms_school(admin, other_admin, person):
+    form = ask_pupils(admin)
+
+    assert refusal(remind(person(Role.LEADER, modules=[Module.STATS, Module.FORMS]), form))[0] == 403
+    assert refusal(remind(other_admin, form))[0] == 404
+
+
+def test_a_form_that_takes_no_answer_reminds_nobody(admin, student, family, later, mailoutbox):
+    closing, disabled = ask_pupils(admin, closesAt=from_now(hours=1)), ask_pupils(admin)
+    filling, deleted = ask_pupils(admin, maxAnswers=1), ask_pupils(admin)
+    for form in (closing, disabled, filling, deleted):
+        ok(remind(admin, form))
+    later(hours=2)
+    ok(admin.post(f"admin/forms/{disabled}/disable"))
+    ok(admin.call("DELETE", f"admin/forms/{deleted}"))
+    student.answer(filling, note="x")
+    send_due()
+
+    reasons = [refusal(remind(admin, form))[2] for form in (closing, disabled, filling, deleted)]
+
+    assert reasons == ["closed", "disabled", "full", "form_not_found"]
+    assert refusal(remind(admin, ask_pupils(admin, opensAt=from_now(days=1))))[2] == "not_open"
+    assert reminded_of(family.mother) == mailoutbox == []
+
+
+def test_a_reminder_ends_with_its_period(admin, family, later, mailoutbox):
+    ok(remind(admin, ask_pupils(admin, oncePer="day")))
+
+    later(days=1)
+    send_due()
+
+    assert reminded_of(family.mother) == mailoutbox == []
+
+
+def test_more_people_take_no_more_queries(admin, person, family):
+    def queries():
+        form = ask_pupils(admin)
+        with CaptureQueriesContext(connection) as made:
+            ok(remind(admin, form))
+            return len(made)
+
+    for_two = queries()
+    for number in range(10):
+        guard(person(Role.PARENT, email=f"p{number}@example.com"), person(Role.STUDENT))
+
+    assert queries() == for_two
+
+
+def test_an_anonymous_form_keeps_no_trace_of_when_someone_was_still_missing(admin, family):
+    anonymous, named = ask_pupils(admin, anonymous=True), ask_pupils(admin, anonymous=False)
+    for form in (anonymous, named):
+        ok(remind(admin, form))
+        family.elder.answer(form, note="x")
+    for _ in range(4):
+        admin.answer(anonymous)  # the fifth releases them
+    send_due()
+
+    prune.call_local()
+
+    kept = Reminder.objects.filter(campaign__form__uuid=anonymous)
+    assert [reminder.subject_id for reminder in kept] == [family.younger.id]
+    assert {delivery.form_id.hex for delivery in Delivery.objects.all()} == {named}
+    assert Reminder.objects.count() == 3
+
+
+def test_reminding_on_an_anonymous_form_tells_nobody_else_who_is_missing(admin, family, settings, mailoutbox):
+    settings.EMAIL_URL = "memorymail://"
+    for pupil in (family.elder, family.younger):
+        Person.objects.filter(id=pupil.id).update(email=f"pupil{pupil.id}@example.com")
+    form = ask_pupils(admin, anonymous=True)
+    family.elder.answer(form)
+
+    first = ok(remind(admin, form))
+    listed = ok(admin.get("admin/form-access/deliveries"))["items"]
+    send_due()
+    prune.call_local()
+
+    assert (first["missing"], first["reminded"], ok(remind(admin, form))["reminded"]) == (2, 2, 0)
+    assert [mail.to for mail in mailoutbox] == [[f"pupil{family.younger.id}@example.com"]]
+    assert listed == reminded_of(family.mother) == reminded_of(family.elder) == []
+    assert reminded_of(family.younger) == [family.younger.person.name]

@@ -1,3 +1,0 @@
-from tests.served_settings import *  # noqa: F403
-
-ROOT_URLCONF = "tests.operating.mishaps"

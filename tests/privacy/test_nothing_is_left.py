@@ -1,0 +1,133 @@
+"""What erasing leaves behind, looked for in the tables and in the raw bytes of the data folder."""
+
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.apps import apps
+from django.db import connection, models
+from django.utils import timezone
+
+from answers.models import Answer, AnswerEvent, Upload
+from identity.models import GradeHead, Person
+from identity.models.roles import Module, Role
+from privacy.actions import purge
+from privacy.tasks import sweep_expired
+from tests.callers import ok
+from tests.factories import field
+from tests.imports.sheets import uploaded
+from tests.notifications.families import guard, remind, seat
+from tests.privacy.traces import erase, places_holding, run, save_draft
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+MARKER = "Zq7Marker"
+STAYS = {
+    "identity.AuditEntry.operator": "the log keeps the id of whoever acted",
+    "forms_app.FormVersion.published_by": "a version never changes",
+    "answers.AnswerEvent.answer": "events keep their numbers",
+    "admin.LogEntry.user": "never written",
+    "django_cas_ng.ProxyGrantingTicket.user": "never written",
+}
+
+
+@pytest.fixture
+def everywhere(admin, person, form, family, settings):
+    """Someone who is a pupil, a parent and an admin at once, and has left the marker wherever they can."""
+    settings.EMAIL_URL = "memorymail://"
+    details = {"name": MARKER, "username": MARKER, "email": f"{MARKER}@example.com", "modules": Module}
+    them = person(Role.STUDENT, Role.PARENT, Role.SCHOOL_ADMIN, **details)
+    them.person.memberships.update(number=MARKER)
+    guard(them, family.pupil)
+    guard(family.mother, them)
+    seat("示例班", them, family.sibling)
+    GradeHead.objects.create(school_id=them.school_id, grade="高一", person=them.person)
+    ok(admin.share(form, (them, "read")))
+    assert ok(remind(admin, form))["emails"]
+
+    held, replaced, _loose = (them.upload(f"{MARKER}.txt", MARKER.encode()) for _ in "abc")
+    answer = them.answer(form, note=MARKER + "长" * 300, files=[replaced])
+    ok(them.post("admin/data/edit", answerId=answer, values={"note": MARKER, "files": [held]}))
+    ok(admin.post("admin/data/status", answerId=answer, status="done", remark=MARKER))
+    ok(admin.post("admin/data/delete", answerId=them.answer(form, note=MARKER)))
+    given = ok(them.submit(form, {"files": [them.upload("a.txt", b"a")]}, subjectId=family.pupil.id))
+    ok(them.post("admin/data/status", answerId=given["answerId"], status="done"))
+    family.sibling.answer(form, friends=[them.id])
+    save_draft(them, form, {"note": MARKER})
+    ok(admin.post("admin/data/stats", formUuid=form, field="note"))
+    them.answer(them.publish(settings={"anonymous": True}), note="匿名")
+    for uploader in (admin, them):
+        uploaded(uploader, "people", f"学号,姓名\n1,{MARKER}\n")
+    return them
+
+
+def database_file():
+    return Path(connection.settings_dict["NAME"]).name
+
+
+def test_no_byte_of_them_is_left(everywhere):
+    before = places_holding(MARKER)
+    assert before >= {"uploads", "cache", "answers_indexentry", "answers_answerevent", "events_delivery"}
+    assert connection.vendor != "sqlite" or f"{database_file()}-wal" in before
+
+    erase(everywhere)
+
+    assert places_holding(MARKER) == set()
+
+
+def pointers(person, answers):
+    """How many rows point at them, for each column that can. An id without a foreign key counts too."""
+    targets = {
+        Person: [person],
+        Answer: answers,
+        AnswerEvent: AnswerEvent.objects.filter(answer__in=answers),
+        Upload: Upload.objects.filter(uploader=person),
+    }
+    found = {}
+    for model in apps.get_models(include_auto_created=True):
+        for column in model._meta.local_concrete_fields:
+            is_bare_id = isinstance(column, models.IntegerField) and column.name.endswith("_id")
+            target = Person if is_bare_id and "school" not in column.name else column.related_model
+            if target in targets:
+                rows = model.objects.filter(**{f"{column.name}__in": targets[target]})
+                found[f"{model._meta.label}.{column.name}"] = rows.count()
+    return found
+
+
+def test_every_column_that_points_at_a_person_or_an_answer_is_covered(everywhere):
+    answers = list(Answer.objects.filter(subject=everywhere.id))
+    unused = {column for column, rows in pointers(everywhere.id, answers).items() if not rows}
+    assert unused - set(STAYS) == set(), "let `everywhere` fill these, and erasing clear them"
+
+    erase(everywhere)
+
+    assert {column for column, rows in pointers(everywhere.id, answers).items() if rows} - set(STAYS) == set()
+
+
+def test_nor_of_an_answer_past_its_period(admin, student, monkeypatch):
+    form = admin.publish(field("note", searchable=True), settings={"retentionDays": 1})
+    student.answer(form, note="Xk3Expired")
+    later = timezone.now() + timedelta(2)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert places_holding("Xk3Expired")
+
+    assert "1" in run("erase_expired")
+
+    assert places_holding("Xk3Expired") == set()
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="MySQL's files are its own")
+@pytest.mark.parametrize("largest", [0, purge.LARGEST_UNASKED])
+def test_a_copy_that_sqlite_did_not_zero_goes_at_night_or_on_request(admin, student, monkeypatch, largest):
+    monkeypatch.setattr(purge, "LARGEST_UNASKED", largest)
+    student.answer(admin.publish(field("note", "textarea")), note="Wp5Stray" * 1200)
+    connection.cursor().execute("PRAGMA secure_delete=OFF")
+    erase(student)
+    connection.close()
+    assert places_holding("Wp5Stray") == {database_file()}
+
+    sweep_expired.call_local()
+    assert bool(places_holding("Wp5Stray")) == (largest == 0)
+
+    run("erase_expired", "--compact")
+    assert places_holding("Wp5Stray") == set()
