@@ -11,11 +11,11 @@ from access.models import Grant, Ownership
 from access.reasons import why_not
 from formcenter.db.prepared import prepared
 from forms_app.models import Form
-from forms_app.permits import Permit
+from forms_app.permissions import Permit
 from forms_app.selectors.forms import FormNotFound, live_forms
-from identity.auth.signatures import SignedCaller, confirmed_caller
 from identity.models import RegisteredApp
 from identity.models.roles import PLATFORM
+from identity.selectors.apps import SignedCaller, confirmed_caller
 
 logger = logging.getLogger(__name__)
 

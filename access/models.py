@@ -5,9 +5,9 @@ from uuid import UUID, uuid5
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from access.registry import APP_KEY_LENGTH
 from formcenter.columns import ExactCharField
 from forms_app.models import Form
+from identity.selectors.apps import APP_KEY_LENGTH
 
 
 class Ownership(models.Model):

@@ -5,7 +5,7 @@ class AnswersConfig(AppConfig):
     name = "answers"
 
     def ready(self) -> None:
-        from answers.permissions.reading import require_no_widening
+        from answers.permissions.widening import require_no_widening
         from answers.submission.anonymity import require_nobody_leaves
         from answers.tasks import index_new_version
         from forms_app.signals import form_changing, form_published

@@ -10,6 +10,7 @@ from answers.actions.drafts import sweep_drafts
 from answers.models import Ledger
 from answers.storage import backfill
 from answers.storage.ledger import forget_anonymous_requests, released
+from answers.storage.lookup import all_ledgers
 from forms_app.models import Form
 
 logger = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ def backfill_what_was_missed() -> None:
 @db_periodic_task(crontab())
 def release_held_answers() -> None:
     """A reader does this too, but apps that wait for a webhook read nothing."""
-    for ledger in backfill.ledgers().filter(held__gt=0):
+    for ledger in all_ledgers().filter(held__gt=0):
         try:
             released(ledger)
         except Exception:  # one form's trouble must not hold back every later one's answers

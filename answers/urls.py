@@ -1,9 +1,13 @@
-from django.urls import include, path
+from django.urls import path
 
-from answers.api import counting, drafts, files, filling, forms, managing, own, progress, reading
+from answers.api import counting, drafts, export, files, filling, forms, managing, own, progress, reading
 
 urlpatterns = [
-    path("", include("answers.export.urls")),
+    path("api/form/admin/data/export", export.AnswerExportView.as_view()),
+    path("api/form/admin/data/export/attachments", export.AttachmentExportView.as_view()),
+    path("api/form/admin/data/export/columns", export.ExportColumnsView.as_view()),
+    path("api/form/admin/data/export/missing", export.MissingExportView.as_view()),
+    path("api/form/admin/data/export/stats", export.ReportExportView.as_view()),
     path("api/form/resolve", filling.ResolveView.as_view()),
     path("api/form/todo", filling.TodoView.as_view()),
     path("api/form/file/upload", files.UploadView.as_view()),

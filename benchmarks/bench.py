@@ -16,7 +16,7 @@ from django.contrib.auth.hashers import make_password
 from urllib3 import HTTPConnectionPool
 
 from answers.actions.submit import answer_checker, store_answers
-from answers.permissions.reading import Filler
+from answers.permissions.filling import Filler
 from answers.storage.backfill import tally_what_is_new
 from benchmarks import survey
 from benchmarks.callers import Browser, SignedApp

@@ -2,10 +2,10 @@ from django.contrib import admin
 from django.urls import include, path
 
 from formcenter import views
-from formcenter.monitoring.views import metrics
+from formcenter.monitoring.views import HealthView, metrics
 
 urlpatterns = [
-    path("health", views.HealthView.as_view()),
+    path("health", HealthView.as_view()),
     path("metrics", metrics),
     *(
         path("", include(f"{app}.urls"))

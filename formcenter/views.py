@@ -1,30 +1,13 @@
-"""The health check, and refusals as the envelope or as a page."""
+"""Refusals, as the envelope or as a page."""
 
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema
-from rest_framework.permissions import AllowAny
-from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from formcenter.api.envelope import RefusalResponse, failure
 from formcenter.errors import BadRequest, Crashed, Forbidden, NotFound, Refusal
 
 JSON_PATHS = ("/api/", "/oapi/", "/health")
-
-
-class HealthView(APIView):
-    permission_classes = [AllowAny]
-
-    @extend_schema(responses=None)
-    def get(self, request: Request) -> Response:
-        """Whether the database answers."""
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-        return Response()
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:

@@ -1,10 +1,13 @@
+from typing import TypeVar
 from uuid import uuid4
 
 from django.db import models
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from formcenter.columns import DocumentField, ExactCharField, ExactTextField
+from identity.models.roles import PLATFORM
 
 DEFAULT_APP_CODE = "form-center"
 
@@ -152,3 +155,12 @@ class QuickApp(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+Row = TypeVar("Row", bound=Model)
+
+
+def as_seen_from(school_id: int, rows: QuerySet[Row], code_column: str) -> QuerySet[Row]:
+    """The school's rows, and those of the platform whose code the school has not used."""
+    shadowed = Exists(rows.filter(school_id=school_id, **{code_column: OuterRef(code_column)}))
+    return rows.filter(Q(school_id=school_id) | Q(~shadowed, school_id=PLATFORM))

@@ -278,3 +278,14 @@ def _lacking(ability: Ability) -> Forbidden:
     else:
         message = _("You have no right to the module “%(module)s”.")
     return Forbidden("module_forbidden", message % {"module": module.label})
+
+
+@dataclass(frozen=True)
+class Permit:
+    """Proof that an app may read one school's answers to a form.
+
+    Only `access` makes one and `answers` takes it, so the two need not know each other.
+    """
+
+    form: Form
+    school_id: int

@@ -1,8 +1,8 @@
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task
 
+from imports.jobs.files import sweep_expired
 from imports.jobs.runner import run_waiting
-from imports.selectors import sweep_expired
 
 
 @db_task()

@@ -1,11 +1,13 @@
-from django.urls import include, path
+from django.urls import path
 
-from imports.api import views
+from imports.api import form_import, views
 
 AT = "api/form/admin/imports"
 
 urlpatterns = [
-    path("", include("imports.form_import.urls")),
+    path("api/form/admin/forms/from-sheet", form_import.FormFromSheetView.as_view()),
+    path("api/form/admin/forms/from-sheet/preview", form_import.ProposalView.as_view()),
+    path("api/form/admin/forms/from-sheet/template", form_import.FormTemplateView.as_view()),
     path(AT, views.ImportsView.as_view()),
     path(f"{AT}/template", views.TemplateView.as_view()),
     path(f"{AT}/<hex:uuid>", views.ImportView.as_view()),

@@ -1,12 +1,10 @@
-"""Seeing, giving and revoking grants."""
+"""Giving and revoking grants."""
 
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from access.models import Grant
-from access.registry import registration_problems
 from access.signals import grant_changed
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
@@ -14,17 +12,7 @@ from formcenter.errors import NotFound, Problem, refuse_any
 from forms_app.selectors.forms import form_by_uuid
 from identity.actions import audit
 from identity.permissions import Viewer
-
-
-def visible_grants(viewer: Viewer) -> QuerySet[Grant]:
-    viewer.require_admin()
-    grants = Grant.objects.select_related("form").defer("form__groups")
-    return grants if viewer.super_admin else grants.filter(school_id=viewer.school_id)
-
-
-def grants_of(viewer: Viewer, form_uuid: UUID) -> QuerySet[Grant]:
-    grants = visible_grants(viewer).filter(form=form_by_uuid(viewer.school_id, form_uuid))
-    return grants.order_by("school_id", "app_key")
+from identity.selectors.apps import registration_problems
 
 
 @retried_on_deadlock

@@ -1,11 +1,8 @@
-"""Seeing, setting and removing a form's owner app."""
+"""Setting and removing a form's owner app."""
 
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from access.models import Ownership
-from access.registry import registration_problems
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from formcenter.errors import refuse_any
@@ -14,16 +11,7 @@ from forms_app.selectors.forms import form_by_uuid
 from identity.actions import audit
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
-
-
-def visible_owners(viewer: Viewer) -> QuerySet[Ownership]:
-    viewer.require_admin()
-    owners = Ownership.objects.filter(form_school_id__in=[viewer.school_id, PLATFORM]).exclude(app_key="")
-    return owners.select_related("form").defer("form__groups")
-
-
-def owner_of(viewer: Viewer, form_uuid: UUID) -> Ownership | None:
-    return visible_owners(viewer).filter(form=form_by_uuid(viewer.school_id, form_uuid)).first()
+from identity.selectors.apps import registration_problems
 
 
 def set_owner(viewer: Viewer, form_uuid: UUID, app_key: str) -> Ownership:

@@ -6,13 +6,13 @@ from django.db.models import BLANK_CHOICE_DASH
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from access.registry import APP_KEY_LENGTH
 from forms_app.models import Form
 from forms_app.selectors.forms import live_forms
 from identity.admin.forms import ActionForm
 from identity.directory import is_built_in
 from identity.models import RegisteredApp
 from identity.models.roles import PLATFORM
+from identity.selectors.apps import APP_KEY_LENGTH
 
 
 class AppChoiceForm(ActionForm):

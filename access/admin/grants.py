@@ -7,10 +7,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from access.actions.grants import grant_access, revoke_access, visible_grants
+from access.actions.grants import grant_access, revoke_access
 from access.admin.base import FormRowsAdmin
 from access.admin.forms import FormAndAppForm
 from access.models import Grant
+from access.selectors import visible_grants
 from formcenter.api.serializers import MAX_ID
 from identity.admin.base import EditableAdmin
 from identity.admin.forms import ActionForm

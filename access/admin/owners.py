@@ -5,10 +5,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from access.actions.owners import remove_owner, set_owner, visible_owners
+from access.actions.owners import remove_owner, set_owner
 from access.admin.base import FormRowsAdmin
 from access.admin.forms import FormAndAppForm
 from access.models import Ownership
+from access.selectors import visible_owners
 from identity.admin.base import EditableAdmin
 from identity.admin.forms import ActionForm
 from identity.api.session import viewer_of

@@ -1,7 +1,7 @@
 from rest_framework.serializers import IntegerField
 
-from access.registry import APP_KEY_LENGTH
 from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
+from identity.selectors.apps import APP_KEY_LENGTH
 
 
 class FormQuerySerializer(Serializer):

@@ -4,8 +4,8 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from access.actions.grants import grant_access, grants_of, revoke_access
-from access.actions.owners import owner_of, set_owner
+from access.actions.grants import grant_access, revoke_access
+from access.actions.owners import set_owner
 from access.api.serializers import (
     FormQuerySerializer,
     GrantChangeSerializer,
@@ -14,6 +14,7 @@ from access.api.serializers import (
     OwnerChangeSerializer,
     OwnerSerializer,
 )
+from access.selectors import grants_of, owner_of
 from formcenter.api.serializers import parse
 from identity.api.base import AdminView, IsSchoolAdmin
 

@@ -8,9 +8,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from answers.actions.files import KEPT_UNATTACHED, give_up
+from answers.actions.files import give_up
+from answers.files.attachments import KEPT_UNATTACHED
 from answers.models import Draft, Upload
-from answers.permissions.reading import Filler
+from answers.permissions.filling import Filler
 from answers.storage.mentions import may_name_people, without_people
 from formcenter.api.hex_ids import HEX_NAME
 from formcenter.db.prepared import prepared

@@ -1,26 +1,24 @@
-"""Files that people upload, from arrival until they are attached or swept."""
+"""Storing uploads, and removing those that no answer holds."""
 
 from datetime import UTC, datetime, timedelta
-from typing import IO
 from uuid import uuid4
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
-from PIL import Image
 
+from answers.files.attachments import KEPT_UNATTACHED
+from answers.files.images import image_type_of
 from answers.models import Upload
 from formcenter.db.transactions import lone_write, retried_on_deadlock, writing
 from identity.permissions import Viewer
 
-KEPT_UNATTACHED = timedelta(days=30)
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
-IMAGE_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP")
 
 
 def store_upload(viewer: Viewer, file: UploadedFile) -> Upload:
-    image_type = _image_type(file)
+    image_type = image_type_of(file)
     key = default_storage.save(f"{viewer.school_id}/{timezone.localdate():%Y%m}/{uuid4().hex}", file)
     with lone_write():
         return Upload.objects.create(
@@ -31,21 +29,6 @@ def store_upload(viewer: Viewer, file: UploadedFile) -> Upload:
             size=file.size or 0,
             image_type=image_type,
         )
-
-
-def _image_type(file: IO[bytes]) -> str:
-    try:
-        with Image.open(file, formats=IMAGE_FORMATS) as image:
-            image.verify()
-            # Phones write JPEGs with a depth map, which Pillow calls MPO.
-            return Image.MIME["JPEG" if image.format == "MPO" else str(image.format)]
-    except Exception:  # a decoder may raise anything at a broken file
-        return ""
-
-
-def attachable(viewer: Viewer) -> QuerySet[Upload]:
-    alive = Q(uploaded_at__gt=timezone.now() - KEPT_UNATTACHED) | Q(uses__isnull=False)
-    return Upload.objects.filter(alive, uploader=viewer.user_id, school_id=viewer.school_id)
 
 
 def give_up(uploads: QuerySet[Upload]) -> None:

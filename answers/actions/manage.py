@@ -9,8 +9,8 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from answers.models import Answer, Status
-from answers.permissions.reading import Action, require_action, require_unsigned
-from answers.selectors.answers import VisibleAnswer, visible_answer
+from answers.permissions.changing import Action, require_action, require_unsigned
+from answers.selectors.detail import VisibleAnswer, visible_answer
 from answers.selectors.masking import masks_for
 from answers.storage.ledger import OpenLedger, locked_answer
 from answers.submission.validation import Content, checked_content

@@ -9,14 +9,16 @@ from django.utils.translation import gettext as _
 from answers.actions.manage import checked_edit, require_revision
 from answers.models import Answer, Status
 from answers.models.items import Item
-from answers.permissions.reading import Filler, Relations, require_submitter
-from answers.selectors.answers import own_answer
+from answers.permissions.changing import require_submitter
+from answers.permissions.filling import Filler
+from answers.permissions.relations import Relations
+from answers.selectors.detail import own_answer
 from answers.storage.ledger import locked_answer
-from answers.submission.admission import require_open
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
+from forms_app.selectors.forms import require_open
 from identity.permissions import Viewer
 
 

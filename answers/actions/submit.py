@@ -13,18 +13,20 @@ from django.utils.translation import gettext as _
 
 from answers.actions.drafts import draft_of, has_draft
 from answers.models import Answer, HeldAnswer
-from answers.permissions.reading import Filler
-from answers.selectors.answers import answer_requested, ledger_of
-from answers.storage.ledger import NewAnswer, dry_run, locked_ledger, wait_for_writer
+from answers.models.new_answer import NewAnswer, SubjectClass
+from answers.permissions.filling import Filler
+from answers.selectors.repeats import answer_requested
+from answers.storage.ledger import dry_run, locked_ledger, wait_for_writer
+from answers.storage.lookup import ledger_of
 from answers.storage.shared_commit import Entry, LedgerKey, admit_and_store
-from answers.submission.admission import VersionOutdated, require_open, require_version
-from answers.submission.subjects import SubjectClass, class_of
+from answers.submission.admission import VersionOutdated, require_version
+from answers.submission.subjects import class_of
 from answers.submission.validation import checked_content
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
 from forms_app.schema.versions import schema_of
-from forms_app.selectors.forms import FormRef, find_form, require_published
+from forms_app.selectors.forms import FormRef, find_form, require_open, require_published
 from identity.permissions import Viewer
 
 

@@ -22,9 +22,7 @@ from formcenter.api.parsers import read_json
 from formcenter.api.serializers import Serializer, parse
 from forms_app.api.base import PolicyView
 from forms_app.permissions import Ability
-from spreadsheets.writing import xlsx
-
-A_SHEET = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY, (200, "text/csv"): OpenApiTypes.BINARY}
+from spreadsheets.writing.downloads import SHEET_RESPONSES
 
 
 class DownloadView(PolicyView):
@@ -39,7 +37,7 @@ class DownloadView(PolicyView):
 
 
 class AnswerExportView(DownloadView):
-    @extend_schema(request=AnswerExportSerializer, responses=A_SHEET)
+    @extend_schema(request=AnswerExportSerializer, responses=SHEET_RESPONSES)
     def post(self, request: Request) -> StreamingHttpResponse:
         """Every matching answer in my scope, oldest first, as a workbook or CSV."""
         return export_answers(self.viewer, **self.asked(AnswerExportSerializer)).response()
@@ -57,14 +55,14 @@ class AttachmentExportView(DownloadView):
 class ReportExportView(DownloadView):
     needs = (Ability.COUNT,)
 
-    @extend_schema(request=ReportExportSerializer, responses=A_SHEET)
+    @extend_schema(request=ReportExportSerializer, responses=SHEET_RESPONSES)
     def post(self, request: Request) -> StreamingHttpResponse:
         """The statistics report as one table."""
         return export_report(self.viewer, **self.asked(ReportExportSerializer)).response()
 
 
 class MissingExportView(DownloadView):
-    @extend_schema(request=MissingExportSerializer, responses=A_SHEET)
+    @extend_schema(request=MissingExportSerializer, responses=SHEET_RESPONSES)
     def post(self, request: Request) -> StreamingHttpResponse:
         """Who has not answered, by class and number."""
         return export_missing(self.viewer, **self.asked(MissingExportSerializer)).response()

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.core.files.storage import default_storage
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -9,7 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from answers.actions.files import store_upload
-from answers.selectors.files import file_response, visible_upload
+from answers.models import Upload
+from answers.selectors.files import visible_upload
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from identity.api.base import PersonView
 
@@ -40,3 +42,14 @@ class FileView(PersonView):
     def get(self, request: Request, uuid: UUID) -> FileResponse:
         """A file's bytes, for its uploader or one who may see its answer."""
         return file_response(visible_upload(self.viewer, uuid))
+
+
+def file_response(upload: Upload) -> FileResponse:
+    """Only a verified image is shown in place, and nothing can run as a page."""
+    return FileResponse(
+        default_storage.open(upload.key),
+        as_attachment=not upload.image_type,
+        filename=upload.file_name,
+        content_type=upload.image_type or "application/octet-stream",
+        headers={"Content-Security-Policy": "default-src 'none'; sandbox"},
+    )

@@ -16,8 +16,9 @@ from answers.api.serializers import (
     ShownItemSerializer,
 )
 from answers.models.items import Item
-from answers.permissions.reading import Relations
-from answers.selectors.answers import own_answer, own_page, shown_item
+from answers.permissions.relations import Relations
+from answers.selectors.detail import own_answer, shown_item
+from answers.selectors.own import own_page
 from formcenter.api.serializers import HexName, Text, parse
 from forms_app.selectors.forms import form_by_uuid
 from identity.api.base import PersonView

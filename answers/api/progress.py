@@ -6,8 +6,8 @@ from rest_framework.response import Response
 
 from answers.api.filling import ObstacleSerializer
 from answers.api.serializers import FormRefSerializer, ScopesField
-from answers.reports.progress import Collection, by_school, missing_people
-from answers.submission.admission import why_shut
+from answers.reports.progress import by_class, by_school, missing_people
+from answers.selectors.collections import Collection
 from formcenter.api.paging import PageQuerySerializer
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
@@ -60,7 +60,7 @@ class ProgressView(PolicyView):
         query = parse(PeriodQuerySerializer, request.query_params)
         form, period = find_form(self.viewer.school_id, query["form"]), query.get("period")
         collection = Collection.for_viewer(self.viewer, form, Ability.COUNT, period)
-        classes = collection.by_class()
+        classes = by_class(collection)
         schools = by_school(self.viewer, form, period) if self.viewer.school_id == PLATFORM else None
         previous, following = neighbours(settings_of(form), collection.period)
         progress = {
@@ -72,7 +72,7 @@ class ProgressView(PolicyView):
             "previous_period": previous and previous.key,
             "next_period": following and following.key,
             "scopes": collection.reach.scopes,
-            "refusal": why_shut(collection.ledger),
+            "refusal": collection.refusal,
         }
         return Response(ProgressSerializer(progress).data)
 

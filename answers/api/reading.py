@@ -20,9 +20,9 @@ from answers.api.serializers import (
 )
 from answers.models import EventType
 from answers.models.items import Item
-from answers.permissions.reading import Action, actions_on
+from answers.permissions.changing import Action, actions_on
 from answers.search.fields import filter_fields
-from answers.selectors.answers import VisibleAnswer, visible_answer
+from answers.selectors.detail import VisibleAnswer, visible_answer
 from answers.selectors.history import history_of
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView

@@ -8,7 +8,8 @@ from rest_framework import serializers
 from answers.models import EventType, Status
 from answers.permissions.scopes import Scope
 from answers.search.filters import MAX_FILTERS, Criteria
-from answers.selectors.answers import MAX_PAGE_SIZE, PAGE_SIZE, ScopedAnswers
+from answers.selectors.answers import ScopedAnswers
+from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE
 from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 from forms_app.fields.terms import Filter, Operator
 from forms_app.models import DEFAULT_APP_CODE

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from answers.search.filters import CLASS_COLUMNS, class_columns
+from answers.models.answers import CLASS_COLUMNS
+from answers.search.filters import class_columns
 from answers.selectors.headings import Fact, field_headings
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, repeats

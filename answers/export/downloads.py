@@ -14,7 +14,7 @@ from answers.permissions.reading import with_visible_number
 from answers.search.filters import Criteria
 from answers.selectors.answers import ScopedAnswers, schools_answering
 from answers.selectors.headings import Fact
-from answers.submission.subjects import with_numbers
+from answers.selectors.masking import with_numbers
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import InvalidInput, Problem, refuse_any
 from forms_app.models import Form

@@ -1,17 +1,21 @@
 """Whether the files that an answer names may be in it."""
 
 from collections.abc import Iterator, Mapping
+from datetime import timedelta
 from typing import Any
 
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from answers.actions.files import attachable
 from answers.models import Upload
-from answers.models.items import filled_values
 from formcenter.errors import Problem
 from forms_app.fields.base import Attachment, Field, StoredFile
+from forms_app.schema.values import filled_values
 from forms_app.schema.versions import Schema
 from identity.permissions import Viewer
+
+KEPT_UNATTACHED = timedelta(days=30)
 
 
 def attachments_in(schema: Schema, values: Mapping[str, Any]) -> Iterator[tuple[Field, Attachment]]:
@@ -49,3 +53,8 @@ def _problems(field: Field, claim: Attachment, upload: Upload | None) -> Iterato
         yield Problem("", _("The attachment's file name does not match its upload"))
     else:
         yield from field.file_problems(StoredFile(upload.file_name, upload.size, upload.image_type))
+
+
+def attachable(viewer: Viewer) -> QuerySet[Upload]:
+    alive = Q(uploaded_at__gt=timezone.now() - KEPT_UNATTACHED) | Q(uses__isnull=False)
+    return Upload.objects.filter(alive, uploader=viewer.user_id, school_id=viewer.school_id)

@@ -1,14 +1,23 @@
 from uuid import uuid4
 
 from django.db import models
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from formcenter.columns import DocumentField, ExactCharField, ExactTextField
+from formcenter.errors import NotFound
 from forms_app.fields.terms import TERM_LENGTH
 from forms_app.models import Form
 from identity.models import Person
 from identity.models.classes import CLASS_NAME_LENGTH
+
+CLASS, GRADE = "$subjectClass", "$subjectGrade"
+CLASS_COLUMNS = {CLASS: "subject_class", GRADE: "subject_grade"}
+
+
+class AnswerNotFound(NotFound):
+    def __init__(self) -> None:
+        super().__init__("answer_not_found", gettext("The answer does not exist or was deleted"))
 
 
 class Status(models.TextChoices):

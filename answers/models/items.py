@@ -1,9 +1,8 @@
-"""Answers and their events as other apps get them."""
+"""Answers as they are read: plain values, with no model behind them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -11,9 +10,10 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils.translation import pgettext
 
-from answers.models import Answer, AnswerEvent, EventType, Ledger, Status
-from forms_app.fields.base import Field, is_empty
+from answers.models import Answer, Ledger, Status
+from forms_app.fields.base import Field
 from forms_app.models import Form
+from forms_app.schema.values import filled_values
 from forms_app.schema.versions import Schema, schema_of
 from identity.selectors.names import names_of
 
@@ -42,7 +42,7 @@ class Item:
     people: Sequence["Named"] = ()
     """Those whom the values name; see `with_people`."""
     subject_number: str | None = None
-    """For staff only; see `answers.submission.subjects.with_numbers`."""
+    """For staff only; see `answers.selectors.masking.with_numbers`."""
 
     def filled(self) -> Iterator[tuple[Field, Any]]:
         """Each value that is really there, with its field."""
@@ -136,10 +136,6 @@ def item_of(answer: Answer) -> Item:
     return items_of([answer], [answer.ledger])[0]
 
 
-def filled_values(schema: Schema, values: Mapping[str, Any]) -> Iterator[tuple[Field, Any]]:
-    return ((schema.fields[key], value) for key, value in values.items() if not is_empty(value))
-
-
 @dataclass(frozen=True)
 class Named:
     user_id: int
@@ -160,58 +156,3 @@ class Page:
     items: Sequence[Item]
     next_cursor: UUID | None
     scopes: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Event:
-    event_id: UUID
-    seq: int
-    type: EventType
-    time: datetime
-    school_id: int
-    form_uuid: UUID
-    version: int
-    answer_id: UUID
-    answer: Item | None
-    """None for a deleted answer."""
-    erased: bool
-    """The answer is gone for good, and whoever has a copy should erase it too."""
-
-
-def events_of(rows: Sequence[AnswerEvent], ledger: Ledger) -> list[Event]:
-    live = [row.answer for row in rows if row.answer.deleted is False]
-    items = {item.answer_id: item for item in items_of(live, [ledger])}
-    return [
-        Event(
-            event_id=row.uuid,
-            seq=row.seq,
-            type=EventType(row.type),
-            time=row.time,
-            school_id=ledger.school_id,
-            form_uuid=ledger.form.uuid,
-            version=row.answer.version,
-            answer_id=row.answer.uuid,
-            answer=items.get(row.answer.uuid),
-            erased=row.answer.erased,
-        )
-        for row in rows
-    ]
-
-
-@dataclass(frozen=True)
-class Feed:
-    items: Sequence[Event]
-    next: int
-    more: bool
-
-
-class Changes:
-    """What one transaction did to a ledger. `events` costs a query, so it waits until someone listens."""
-
-    def __init__(self, ledger: Ledger, rows: Sequence[AnswerEvent]) -> None:
-        self.form, self.school_id = ledger.form, ledger.school_id
-        self._ledger, self._rows = ledger, rows
-
-    @cached_property
-    def events(self) -> list[Event]:
-        return events_of(self._rows, self._ledger)

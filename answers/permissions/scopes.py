@@ -1,4 +1,4 @@
-"""Which of a ledger's answers someone reaches. `answers.permissions` decides who gets which."""
+"""A set of one ledger's answers. `reading` decides who gets which."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,11 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer
 from formcenter.errors import Forbidden
+
+
+class OutsideScope(Forbidden):
+    def __init__(self) -> None:
+        super().__init__("outside_scope", _("This answer is outside your data scope"))
 
 
 class Scope(StrEnum):

@@ -1,0 +1,1 @@
+"""Statistics, the report and progress, all counted through the scoped query."""

@@ -7,9 +7,10 @@ from datetime import date
 from decimal import Decimal
 from itertools import groupby
 
+from answers.models.answers import CLASS, GRADE
 from answers.permissions.scopes import Scope
 from answers.reports.statistics import class_buckets, status_buckets
-from answers.search.filters import CLASS, GRADE, class_columns, searchable_fields
+from answers.search.filters import class_columns, searchable_fields
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.counts import STATUS
 from forms_app.fields.base import Chart, Field

@@ -10,7 +10,8 @@ from django.utils import timezone
 from django.utils.translation import pgettext
 
 from answers.models import Status
-from answers.search.filters import CLASS_COLUMNS, searchable_field
+from answers.models.answers import CLASS_COLUMNS
+from answers.search.filters import searchable_field
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.counts import STATUS
 from forms_app.fields.base import Field

@@ -1,0 +1,1 @@
+"""From a caller's filters to the ids of the matching answers."""

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 from answers.permissions.reading import ability_to_search
 from answers.search.filters import searchable_fields
-from answers.selectors.answers import ledger_of
+from answers.storage.lookup import ledger_of
 from forms_app.fields.base import Option
 from forms_app.fields.terms import Operator
 from forms_app.models import Form

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
+from answers.models.answers import CLASS_COLUMNS
 from formcenter.api.serializers import MAX_ID
 from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
 from forms_app.fields.base import Field
@@ -21,9 +22,6 @@ from forms_app.schema.versions import fields_ever, schema_of
 MAX_FILTERS = 20
 MAX_RANGES = 20
 """Up to this many classes are searched with a query each."""
-SINGLING_OUT = ("$submitterId", "$subjectId", "$answerNo")
-CLASS, GRADE = "$subjectClass", "$subjectGrade"
-CLASS_COLUMNS = {CLASS: "subject_class", GRADE: "subject_grade"}
 
 
 @dataclass(frozen=True)

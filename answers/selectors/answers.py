@@ -1,48 +1,46 @@
-"""The only source of answers to read. There is no way to get one here without a scope."""
+"""The scoped query: the only way to list, count or export answers. It cannot be made without a scope."""
 
-import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
-from typing import Literal, Self
+from typing import Self
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Value
+from django.db.models import Count, Q, Value
 
-from answers.models import Answer, AnswerEvent, HeldAnswer, IndexEntry, Ledger
-from answers.models.items import Feed, Item, Page, events_of, item_of, load_items, with_people
-from answers.permissions.reading import (
-    Relations,
-    ability_to_search,
-    answered_ledgers,
-    own_reach,
-    require_reach,
-    staff_reach,
-    with_visible_number,
-)
-from answers.permissions.scopes import WHOLE_SCHOOL, Reach, Scope
-from answers.refusals import AnswerNotFound, BadCursor, OutsideScope
+from answers.models import Answer, AnswerEvent, IndexEntry, Ledger
+from answers.models.feed import Feed, events_of
+from answers.models.items import Item, Page, load_items
+from answers.permissions.reading import ability_to_search, staff_reach
+from answers.permissions.scopes import WHOLE_SCHOOL, OutsideScope, Reach
+from answers.permissions.widening import answered_ledgers
 from answers.search.filters import Criteria, Selection, require_column, selection_for
-from answers.search.plans import Plan, Span, first_ids
-from answers.selectors.masking import log_disclosure, masked
+from answers.search.plans import Plan, Span
+from answers.selectors.detail import fetch, shown_item, within
+from answers.selectors.masking import for_staff, log_disclosure
+from answers.selectors.paging import (
+    MAX_PAGE_SIZE,
+    PAGE_SIZE,
+    Order,
+    load_in_order,
+    masked_items,
+    page_of,
+    span_after,
+)
 from answers.storage.counts import COLUMNS, DAY, tallied
 from answers.storage.ledger import released
-from answers.submission.subjects import with_numbers
-from formcenter.api.hex_ids import HEX_NAME
+from answers.storage.lookup import ledger_of
 from forms_app.fields.base import Field
 from forms_app.fields.terms import Operator
 from forms_app.models import Form
-from forms_app.permissions import Ability, FormRights, require, rights_on
-from forms_app.permits import Permit
+from forms_app.permissions import Ability, FormRights, Permit, require, rights_on
 from forms_app.schema.versions import sensitive_keys
 from forms_app.selectors.forms import require_ever_published
 from identity.permissions import Viewer
 
-PAGE_SIZE, MAX_PAGE_SIZE, BATCH_SIZE = 20, 100, 500
+BATCH_SIZE = 500
 
-Order = Literal["asc", "desc"]
 WEAKEST_FIRST = (Ability.COUNT, Ability.READ, Ability.REVEAL, Ability.HANDLE)
 
 
@@ -106,14 +104,14 @@ class ScopedAnswers:
 
     def get(self, answer_id: UUID) -> Item:
         reach = self.needing(Ability.READ).reach
-        return shown_item(_within(reach, _fetch(self.ledger, answer_id, deleted=False)), self.masked_keys)
+        return shown_item(within(reach, fetch(self.ledger, answer_id, deleted=False)), self.masked_keys)
 
     def page(self, cursor: str | None = None, size: int = PAGE_SIZE, order: Order = "desc") -> Page:
         readable, size = self.needing(Ability.READ), min(size, MAX_PAGE_SIZE)
         in_scope = Answer.objects.filter(readable.reach.condition, ledger=self.ledger.id)
-        ids = readable._plan.ids(_span_after(cursor, in_scope, order), size + 1)
-        page = _page(ids, size, [self.ledger], readable.reach.scopes, self.masked_keys)
-        return replace(page, items=_for_staff(self.rights.viewer, page.items)) if self.rights else page
+        ids = readable._plan.ids(span_after(cursor, in_scope, order), size + 1)
+        page = page_of(ids, size, [self.ledger], readable.reach.scopes, self.masked_keys)
+        return replace(page, items=for_staff(self.rights.viewer, page.items)) if self.rights else page
 
     def batches(self) -> Iterator[list[Item]]:
         """Every match that was submitted before this query was made, oldest first."""
@@ -169,13 +167,13 @@ class ScopedAnswers:
         for first in range(1, last + 1, BATCH_SIZE):
             stretch = live.filter(position__range=(first, min(first + BATCH_SIZE - 1, last)))
             if by_id := load_items(stretch, [self.ledger]):
-                yield _masked([by_id[each] for each in sorted(by_id)], self.masked_keys)
+                yield masked_items([by_id[each] for each in sorted(by_id)], self.masked_keys)
 
     def _by_plan(self) -> Iterator[list[Item]]:
         newest = Answer.objects.filter(ledger=self.ledger.id, position=self.ledger.last_position)
         span = Span(descending=False, below=(newest.values_list("id", flat=True).first() or 0) + 1)
         while ids := self._plan.ids(span, BATCH_SIZE):
-            yield _load(ids, [self.ledger], self.masked_keys)
+            yield load_in_order(ids, [self.ledger], self.masked_keys)
             span = span.past(ids[-1])
 
     def _log(self, action: str, keys: Collection[str]) -> None:
@@ -189,182 +187,6 @@ class ScopedAnswers:
         return Plan(Answer.objects.filter(here), IndexEntry.objects.filter(here), self.reach, self.selection)
 
 
-def ledgers_of(forms: Sequence[Form], school_id: int) -> list[Ledger]:
-    """Before the school's first answer to a form, a blank one that matches no row."""
-    stored = {ledger.form_id: ledger for ledger in Ledger.objects.filter(form__in=forms, school_id=school_id)}
-    ledgers = [stored.get(form.id) or Ledger(id=0, school_id=school_id) for form in forms]
-    for ledger, form in zip(ledgers, forms, strict=True):
-        ledger.form = form
-    return ledgers
-
-
-def ledger_of(form: Form, school_id: int) -> Ledger:
-    return ledgers_of([form], school_id)[0]
-
-
 def schools_answering(viewer: Viewer, form: Form) -> list[int]:
     require(viewer, Ability.CROSS_SCHOOLS)
     return sorted(answered_ledgers(form).values_list("school_id", flat=True))
-
-
-@dataclass(frozen=True)
-class Location:
-    form_uuid: UUID
-    school_id: int
-
-
-def locate_answer(answer_id: UUID) -> Location | None:
-    """Where a live answer is, so that an app's access can be checked before it is read."""
-    found = Answer.objects.filter(uuid=answer_id, deleted=False)
-    place = found.values_list("ledger__form__uuid", "ledger__school_id").first()
-    return Location(*place) if place else None
-
-
-@dataclass(frozen=True)
-class VisibleAnswer:
-    """An answer that staff have fetched, with their rights on its form."""
-
-    answer: Answer
-    rights: FormRights
-
-    def masked_keys(self, reveal: bool) -> frozenset[str]:
-        sensitive = sensitive_keys(self.rights.form)
-        if not reveal:
-            return sensitive
-        self.disclose(sensitive)
-        return frozenset()
-
-    def disclose(self, keys: Collection[str], **detail: object) -> None:
-        """Checks and logs that those of these fields which are sensitive are about to be shown."""
-        viewer, form = self.rights.viewer, self.rights.form
-        if not sensitive_keys(form).isdisjoint(keys):
-            require_reach(self.rights, Ability.REVEAL, self.answer)
-            log_disclosure(viewer, form, "sensitive.revealed", keys, answer=self.answer.uuid.hex, **detail)
-
-    def item(self, reveal: bool) -> Item:
-        return _for_staff(self.rights.viewer, [shown_item(self.answer, self.masked_keys(reveal))])[0]
-
-
-def visible_answer(
-    viewer: Viewer, answer_id: UUID, ability: Ability = Ability.READ, deleted: bool | None = False
-) -> VisibleAnswer:
-    """For staff. `deleted=None` looks in the bin as well."""
-    require(viewer, ability)
-    ledger = _ledger_holding(viewer, answer_id)
-    rights = rights_on(viewer, ledger.form)
-    return VisibleAnswer(_within(staff_reach(rights, ability), _fetch(ledger, answer_id, deleted)), rights)
-
-
-def shown_item(answer: Answer, masked_keys: Collection[str] = ()) -> Item:
-    return with_people([masked(item_of(answer), masked_keys)])[0]
-
-
-def own_answer(viewer: Viewer, answer_id: UUID) -> Answer:
-    ledger = _ledger_holding(viewer, answer_id)
-    return _within(own_reach(Relations(viewer), ledger.form), _fetch(ledger, answer_id, deleted=False))
-
-
-def own_page(viewer: Viewer, form: Form | None, cursor: str | None = None, size: int = PAGE_SIZE) -> Page:
-    """What a person sent, and what they may read about themselves and their children, newest first."""
-    size = min(size, MAX_PAGE_SIZE)
-    ledgers = _ledgers_in(viewer.school_id).filter(Q(form=form) if form else Q())
-    answers, branches = Answer.objects.filter(ledger__in=ledgers), _own_branches(Relations(viewer), ledgers)
-    span = _span_after(cursor, answers.filter(Q(*branches.values(), _connector=Q.OR)), "desc")
-    ids = first_ids(answers.filter(deleted=Value(False)), branches.values(), span, size + 1)
-    homes = ledgers.filter(id__in=answers.filter(id__in=ids).values("ledger"))
-    return _page(ids, size, list(homes), list(branches))
-
-
-def _own_branches(relations: Relations, ledgers: QuerySet[Ledger]) -> dict[Scope, Q]:
-    """`own_reach` over many forms: each scope, in those of the ledgers where it holds."""
-    people: dict[Scope, Sequence[int]] = {}
-    places = defaultdict[Scope, list[int]](list)
-    about_family = Exists(Answer.objects.filter(ledger=OuterRef("id"), subject__in=relations.family))
-    for ledger in ledgers.filter(about_family):
-        reach = own_reach(relations, ledger.form)
-        people |= reach.people
-        for scope in reach.scopes:
-            places[scope].append(ledger.id)
-    branches = {scope: scope.condition(people[scope]) & Q(ledger__in=places[scope]) for scope in people}
-    return branches | {Scope.SELF_SUBMITTED: Scope.SELF_SUBMITTED.condition([relations.viewer.user_id])}
-
-
-def answers_holding(viewer: Viewer, upload_id: int) -> list[UUID]:
-    """The live answers of the viewer's school that hold an upload, to fetch through one of the above."""
-    holding = Answer.objects.filter(files__upload=upload_id, ledger__in=_ledgers_in(viewer.school_id))
-    return list(holding.filter(deleted=False).values_list("uuid", flat=True))
-
-
-def answer_requested(request_key: str) -> Answer | HeldAnswer | None:
-    """The answer that an earlier copy of a submit made. Only its sender can form the key."""
-    # In this order, since a held one may be released in between.
-    held = HeldAnswer.objects.filter(request_key=request_key).first()
-    return held or Answer.objects.filter(request_key=request_key).first()
-
-
-def requests_stored(request_keys: Collection[str]) -> set[str]:
-    """As `answer_requested`, for the rows of a sheet: which of them have made an answer."""
-    stored = Answer.objects.filter(request_key__in=request_keys)
-    return set(filter(None, stored.values_list("request_key", flat=True)))
-
-
-def _ledgers_in(school_id: int) -> QuerySet[Ledger]:
-    ledgers = Ledger.objects.filter(school_id=school_id, form__live=True)
-    return ledgers.select_related("form").defer("form__groups")
-
-
-def _ledger_holding(viewer: Viewer, answer_id: UUID) -> Ledger:
-    holder = Answer.objects.filter(uuid=answer_id).values("ledger")
-    if ledger := _ledgers_in(viewer.school_id).filter(id__in=holder).first():
-        return ledger
-    raise AnswerNotFound
-
-
-def _fetch(ledger: Ledger, answer_id: UUID, deleted: bool | None) -> Answer:
-    state = Q(deleted__isnull=False) if deleted is None else Q(deleted=deleted)
-    if answer := Answer.objects.filter(state, ledger=ledger.id, uuid=answer_id).first():
-        answer.ledger = ledger
-        return answer
-    raise AnswerNotFound
-
-
-def _within(reach: Reach, answer: Answer) -> Answer:
-    if not reach.scopes_of(answer):
-        raise OutsideScope
-    return answer
-
-
-def _for_staff(viewer: Viewer, items: Sequence[Item]) -> list[Item]:
-    return with_numbers(items, with_visible_number(viewer, pupils_only=True))
-
-
-def _span_after(cursor: str | None, in_scope: QuerySet[Answer], order: Order) -> Span:
-    """The cursor's row need only be in scope: it may since have been deleted, or match no longer."""
-    span = Span(descending=order == "desc")
-    if not cursor:
-        return span
-    if re.fullmatch(HEX_NAME, cursor):
-        for answer_id in in_scope.filter(uuid=cursor).values_list("id", flat=True):
-            return span.past(answer_id)
-    raise BadCursor
-
-
-def _page(
-    ids: list[int],
-    size: int,
-    ledgers: Sequence[Ledger],
-    scopes: Sequence[Scope],
-    masked_keys: Collection[str] = (),
-) -> Page:
-    items = with_people(_load(ids[:size], ledgers, masked_keys))
-    return Page(items, items[-1].answer_id if len(ids) > size else None, scopes)
-
-
-def _load(ids: list[int], ledgers: Sequence[Ledger], masked_keys: Collection[str]) -> list[Item]:
-    # Put in order here: MySQL would drag the values through its sort buffer.
-    by_id = load_items(Answer.objects.filter(id__in=ids), ledgers)
-    return _masked([by_id[each] for each in ids], masked_keys)
-
-
-def _masked(items: list[Item], keys: Collection[str]) -> list[Item]:
-    return [masked(item, keys) for item in items] if keys else items

@@ -1,20 +1,23 @@
-"""Giving an upload's bytes to those who may see them."""
+"""Who may download an uploaded file."""
 
 from contextlib import suppress
 from uuid import UUID
 
-from django.core.files.storage import default_storage
-from django.http import FileResponse
+from django.utils.translation import gettext as _
 
 from answers.files.attachments import attachments_in
 from answers.models import Answer, Upload
 from answers.models.items import Item
-from answers.refusals import FileNotFound
-from answers.selectors.answers import answers_holding, own_answer, visible_answer
+from answers.selectors.detail import answers_holding, own_answer, visible_answer
 from formcenter.errors import Forbidden, NotFound
 from forms_app.permissions import Ability, may
 from forms_app.schema.versions import schema_of
 from identity.permissions import Viewer
+
+
+class FileNotFound(NotFound):
+    def __init__(self) -> None:
+        super().__init__("file_not_found", _("The file does not exist, or you may not see it."))
 
 
 def visible_upload(viewer: Viewer, file_id: UUID) -> Upload:
@@ -52,14 +55,3 @@ def uploads_in(*items: Item) -> dict[UUID, Upload]:
     """The files of answers that have already passed a scope."""
     held = {each.id for item in items for field, value in item.filled() for each in field.attachments(value)}
     return Upload.objects.in_bulk(held, field_name="uuid")
-
-
-def file_response(upload: Upload) -> FileResponse:
-    """Only a verified image is shown in place, and nothing can run as a page."""
-    return FileResponse(
-        default_storage.open(upload.key),
-        as_attachment=not upload.image_type,
-        filename=upload.file_name,
-        content_type=upload.image_type or "application/octet-stream",
-        headers={"Content-Security-Policy": "default-src 'none'; sandbox"},
-    )

@@ -6,9 +6,11 @@ from datetime import datetime
 
 from answers.models import Ledger
 from answers.models.items import Named
-from answers.permissions.reading import Filler, Relations, sights_of
-from answers.selectors.answers import ledgers_of
+from answers.permissions.filling import Filler
+from answers.permissions.relations import Relations
+from answers.permissions.visibility import sights_of
 from answers.selectors.readers import readers_of
+from answers.storage.lookup import ledgers_of
 from answers.submission.active import answered_now
 from answers.submission.admission import AlreadyAnswered, why_shut
 from answers.submission.anonymity import is_guessable

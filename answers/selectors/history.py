@@ -20,12 +20,6 @@ class HistoryLine:
     remark: str
 
 
-def has_status_from_another(answer: Answer, user_id: int) -> bool:
-    """Someone who has since been erased counts as another."""
-    changes = AnswerEvent.objects.filter(answer=answer, type=EventType.STATUS_CHANGED)
-    return changes.exclude(operator=user_id).exists()
-
-
 def history_of(answer: Answer, masked_keys: Collection[str] = ()) -> list[HistoryLine]:
     """Oldest first, for an answer that came from the scoped query."""
     events = sorted(AnswerEvent.objects.filter(answer=answer), key=lambda event: event.seq)

@@ -1,15 +1,19 @@
-"""Sensitive values: masked for staff until they ask, and every asking is logged."""
+"""What staff see of an answer. Sensitive values are masked until they ask, and asking is logged."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from django.db.models import QuerySet
+
 from answers.models.items import Item
+from answers.permissions.reading import with_visible_number
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.fields.base import is_empty
 from forms_app.models import Form
 from forms_app.schema.versions import Schema, sensitive_keys
 from identity.actions import audit
+from identity.models import Membership
 from identity.permissions import Viewer
 
 
@@ -28,3 +32,13 @@ def log_disclosure(viewer: Viewer, form: Form, action: str, keys: Collection[str
     if disclosed := sorted(sensitive_keys(form).intersection(keys)):
         with writing():
             audit.record(viewer, action, form.uuid.hex, fields=disclosed, **detail)
+
+
+def with_numbers(items: Sequence[Item], visible: QuerySet[Membership]) -> list[Item]:
+    subjects = visible.filter(person__in={item.subject_id for item in items})
+    numbers: dict[int | None, str | None] = dict(subjects.values_list("person", "number"))
+    return [replace(item, subject_number=numbers.get(item.subject_id)) for item in items]
+
+
+def for_staff(viewer: Viewer, items: Sequence[Item]) -> list[Item]:
+    return with_numbers(items, with_visible_number(viewer, pupils_only=True))

@@ -7,7 +7,8 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from answers.permissions.reading import Sights, answered_ledgers, subjects_see
+from answers.permissions.visibility import Sights, subjects_see
+from answers.permissions.widening import answered_ledgers
 from answers.submission.anonymity import is_guessable
 from forms_app.models import Audience, Form
 from forms_app.permissions import Ability, share_holders

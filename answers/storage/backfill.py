@@ -9,16 +9,13 @@ from answers.models import Answer, IndexEntry, Ledger
 from answers.storage import counts
 from answers.storage.index import Entry, add_entries, entries_for, take_on_new_fields
 from answers.storage.ledger import locked_ledger
+from answers.storage.lookup import all_ledgers
 
 BATCH_SIZE = 1000
 
 
-def ledgers() -> QuerySet[Ledger]:
-    return Ledger.objects.select_related("form").defer("form__groups")
-
-
 def ledgers_behind() -> QuerySet[Ledger]:
-    return ledgers().filter(indexed_version__lt=F("form__version"))
+    return all_ledgers().filter(indexed_version__lt=F("form__version"))
 
 
 def answers_waiting(ledger: Ledger) -> int:
@@ -48,7 +45,7 @@ def backfill(ledger: Ledger) -> Iterator[int]:
 
 
 def tally_what_is_new() -> None:
-    for ledger in ledgers().filter(counts.is_behind()):
+    for ledger in all_ledgers().filter(counts.is_behind()):
         reached = 0
         while reached < ledger.last_position:
             with locked_ledger(ledger.form, ledger.school_id) as locked:

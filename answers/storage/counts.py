@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from answers.models import Answer, IndexEntry, Ledger, Tally
-from answers.search.filters import CLASS_COLUMNS
+from answers.models.answers import CLASS_COLUMNS
 from answers.storage.index import entries_for
 from forms_app.fields.terms import Operator
 from forms_app.schema.versions import fields_ever

@@ -28,16 +28,16 @@ from answers.models import (
     Status,
     Upload,
 )
-from answers.models.items import Changes
-from answers.refusals import AnswerNotFound
+from answers.models.answers import AnswerNotFound
+from answers.models.feed import Changes
+from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.signals import answers_changed
 from answers.storage.counts import Recount, amend, marks_of
 from answers.storage.index import add_entries, entries_for, take_on_new_fields
 from answers.submission.active import stands
-from answers.submission.admission import Admission, require_open, require_version
+from answers.submission.admission import Admission, require_version
 from answers.submission.anonymity import is_release_due
 from answers.submission.seats import change_seats, free_seats, start_new_tallies
-from answers.submission.subjects import NO_CLASS, SubjectClass
 from formcenter.db.prepared import prepared
 from formcenter.db.rows import insert
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -45,22 +45,7 @@ from formcenter.errors import Refusal
 from forms_app.models import Form
 from forms_app.schema.periods import period_of, start_of
 from forms_app.schema.settings import FormSettings, settings_of
-
-
-@dataclass(frozen=True)
-class NewAnswer:
-    """A checked answer that has no number yet."""
-
-    version: int
-    submitter_id: int | None
-    subject_id: int | None
-    values: dict[str, Any]
-    subject_class: SubjectClass = NO_CLASS
-    uploads: Sequence[Upload] = ()
-    request_key: str | None = None
-    request_digest: str = ""
-    time: datetime | None = None
-    """When it counts as submitted, if not now."""
+from forms_app.selectors.forms import require_open
 
 
 @dataclass

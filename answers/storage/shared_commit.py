@@ -12,8 +12,9 @@ from django.db import IntegrityError, connection
 from django.db.models import QuerySet
 
 from answers.models import Answer, Draft
-from answers.selectors.answers import ledger_of
-from answers.storage.ledger import NewAnswer, current_form, dry_run, locked_ledger
+from answers.models.new_answer import NewAnswer
+from answers.storage.ledger import current_form, dry_run, locked_ledger
+from answers.storage.lookup import ledger_of
 from formcenter.db.batching import Batcher
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Refusal

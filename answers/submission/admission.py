@@ -1,10 +1,9 @@
-"""Whether a form takes one more answer: its window, its version, once per person, and its seats."""
+"""Whether a form takes one more answer: while it is open, once per person, and within its seats."""
 
 from collections.abc import Collection, Mapping
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
@@ -14,7 +13,7 @@ from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
 from forms_app.schema.periods import Period, period_of
 from forms_app.schema.settings import FormSettings, settings_of
-from forms_app.selectors.forms import FormNotFound, require_published
+from forms_app.selectors.forms import require_open
 
 
 class AlreadyAnswered(Conflict):
@@ -38,17 +37,6 @@ def require_version(form: Form, version: int) -> None:
         raise VersionOutdated
 
 
-def require_open(form: Form) -> None:
-    if not form.live:
-        raise FormNotFound(form.uuid)
-    require_published(form)
-    settings, now = settings_of(form), timezone.now()
-    if settings.opens_at and now < settings.opens_at:
-        raise Conflict("not_open", _("This form opens at %(time)s.") % {"time": _shown(settings.opens_at)})
-    if settings.closes_at and now >= settings.closes_at:
-        raise Conflict("closed", _("This form closed at %(time)s.") % {"time": _shown(settings.closes_at)})
-
-
 def why_shut(ledger: Ledger) -> Refusal | None:
     try:
         require_open(ledger.form)
@@ -56,10 +44,6 @@ def why_shut(ledger: Ledger) -> Refusal | None:
     except Refusal as refusal:
         return refusal
     return None
-
-
-def _shown(moment: datetime) -> str:
-    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M}"
 
 
 class Admission:

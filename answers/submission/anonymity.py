@@ -6,7 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
-from answers.permissions.reading import asked_people, has_answers
+from answers.permissions.filling import asked_people
+from answers.permissions.widening import has_answers
 from answers.submission.admission import why_shut
 from formcenter.errors import Conflict
 from forms_app.models import Form

@@ -8,10 +8,9 @@ from django.utils.translation import gettext as _
 
 from answers.files.attachments import checked_uploads
 from answers.models import Upload
-from answers.models.items import filled_values
-from answers.permissions.reading import unnameable
+from answers.permissions.filling import unnameable
 from formcenter.errors import Problem, refuse_any
-from forms_app.schema.values import checked_values
+from forms_app.schema.values import checked_values, filled_values
 from forms_app.schema.versions import Schema
 from identity.directory import DirectoryDown, directory
 from identity.permissions import Viewer

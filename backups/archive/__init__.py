@@ -1,1 +1,1 @@
-"""One archive of a whole installation, which either database can write and read."""
+"""The archive's format."""

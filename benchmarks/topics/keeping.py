@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from answers.actions.erasure import erase_before
 from answers.models import Answer
-from answers.selectors.answers import ledger_of
+from answers.storage.lookup import ledger_of
 from benchmarks import survey
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure

@@ -1,0 +1,1 @@
+"""What every API call shares: the envelope, parsing, serializer fields and paging."""

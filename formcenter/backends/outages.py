@@ -8,14 +8,13 @@ from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
+from formcenter.backends.circuit_breaker import CircuitBreaker
 from formcenter.errors import Unavailable
 
 logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-SLOW_SECONDS = 0.9
-REST_SECONDS = 5
 QUIET_SECONDS = 60
 
 
@@ -24,37 +23,11 @@ class Outage(Unavailable):
         super().__init__(reason, _("The service is unavailable. Try again shortly."))
 
 
-class Fuse:
-    """Keeps a service that hangs from taking every thread with it.
-
-    After a slow failure, one call in every few seconds tries it again, and the others fail at once.
-    """
-
-    def __init__(self, failure: type[Exception] = Exception) -> None:
-        self._failure, self._next_try = failure, 0.0
-
-    @contextmanager
-    def guard(self) -> Iterator[None]:
-        start = time.monotonic()
-        if start < self._next_try:
-            raise TimeoutError("it did not answer a moment ago")
-        if self._next_try:
-            self._next_try = start + REST_SECONDS
-        try:
-            yield
-        except Exception as error:
-            now = time.monotonic()
-            hangs = isinstance(error, self._failure) and now - start > SLOW_SECONDS
-            self._next_try = now + REST_SECONDS if hangs else 0
-            raise
-        self._next_try = 0
-
-
 class Dispensable:
     """A service whose loss costs only speed."""
 
     def __init__(self, name: str) -> None:
-        self._name, self._fuse, self._quiet_until = name, Fuse(), 0.0
+        self._name, self._fuse, self._quiet_until = name, CircuitBreaker(), 0.0
 
     def call(self, use: Callable[[], Result], otherwise: Callable[[], Result]) -> Result:
         try:

@@ -1,0 +1,1 @@
+"""Transactions, prepared queries and bulk writes, the same on SQLite and MySQL."""

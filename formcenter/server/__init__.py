@@ -1,0 +1,1 @@
+"""`serve`: the web and worker processes, and their supervisor."""

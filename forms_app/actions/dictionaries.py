@@ -4,21 +4,16 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from formcenter.api.serializers import Serializer, parse
 from formcenter.db.transactions import retried_on_deadlock, writing
-from formcenter.errors import Conflict, StaleRevision, refuse_any
+from formcenter.errors import Conflict, StaleRevision
 from forms_app.actions.drafting import refusing_a_taken_code
+from forms_app.dictionaries.items import checked_items
 from forms_app.fields.base import Spec
-from forms_app.fields.options import OptionList, repeated_values
 from forms_app.models import Dictionary
 from forms_app.permissions import Ability, require, require_may_change
 from forms_app.selectors.dictionaries import DictionaryNotFound, forms_using, visible_dictionary
 from forms_app.selectors.keywords import search_text
 from identity.permissions import Viewer
-
-
-class ItemsSpec(Serializer):
-    items = OptionList()
 
 
 @retried_on_deadlock
@@ -62,12 +57,6 @@ def delete_dictionary(viewer: Viewer, code: str) -> None:
             message = _("The dictionary cannot be deleted while forms use it (%(count)d now).")
             raise Conflict("dictionary_in_use", message % {"count": count})
         dictionary.delete()
-
-
-def checked_items(items: object) -> list[Spec]:
-    checked: list[Spec] = parse(ItemsSpec, {"items": items})["items"]
-    refuse_any(repeated_values(checked, "items"))
-    return checked
 
 
 def _own_dictionary(viewer: Viewer, code: str) -> Dictionary:

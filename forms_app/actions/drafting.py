@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 from uuid import UUID
 
@@ -15,7 +15,7 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, InvalidInput, Problem, StaleRevision, refuse_any
 from forms_app.actions.sharing import NewShare, share_problems, store_shares
 from forms_app.dictionaries.references import codes_used, dictionaries_used
-from forms_app.models import DEFAULT_APP_CODE, Access, DictionaryUse, Form
+from forms_app.models import Access, DictionaryUse, Form
 from forms_app.permissions import (
     CREATING,
     Ability,
@@ -27,7 +27,7 @@ from forms_app.permissions import (
     require_may_ask,
     require_may_change,
 )
-from forms_app.schema.drafts import checked_groups, missing_dictionary
+from forms_app.schema.drafts import Definition, checked_groups, missing_dictionary
 from forms_app.schema.settings import read_settings, settings_of
 from forms_app.schema.settings_validation import audience_problems, checked_settings
 from forms_app.schema.versions import schema_of
@@ -36,30 +36,6 @@ from forms_app.selectors.keywords import search_text
 from forms_app.signals import form_changing
 from identity.actions import audit
 from identity.permissions import Viewer
-
-
-@dataclass(frozen=True)
-class Definition:
-    """A whole form as its author writes it. `groups` and `settings` are JSON that has yet to be checked."""
-
-    code: str
-    name: str
-    audience: Sequence[str]
-    groups: Any
-    app_code: str = DEFAULT_APP_CODE
-    description: str = ""
-    settings: Any = field(default_factory=dict)
-
-    def without_roster(self) -> Self:
-        """A copy is seldom for the same people, and on another server their ids are someone else's."""
-        if not isinstance(self.settings, dict):
-            return self
-        return replace(self, settings={key: value for key, value in self.settings.items() if key != "roster"})
-
-    def for_classes(self, classes: Sequence[UUID]) -> Self:
-        if not (classes and isinstance(self.settings, dict)):
-            return self
-        return replace(self, settings=self.settings | {"roster": {"classes": [each.hex for each in classes]}})
 
 
 @dataclass(frozen=True)

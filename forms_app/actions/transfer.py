@@ -10,7 +10,6 @@ from formcenter.errors import InvalidInput, Problem, refuse_any
 from forms_app.actions.dictionaries import create_dictionary
 from forms_app.actions.drafting import (
     NO_OPTIONS,
-    Definition,
     FormOptions,
     create_form,
     portable_definition,
@@ -21,7 +20,7 @@ from forms_app.fields.base import Spec, repeats
 from forms_app.fields.options import repeated_values
 from forms_app.models import Form
 from forms_app.permissions import Ability, may
-from forms_app.schema.drafts import checked_groups
+from forms_app.schema.drafts import Definition, checked_groups
 from forms_app.selectors.authoring import visible_form
 from identity.permissions import Viewer
 

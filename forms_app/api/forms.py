@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from formcenter.api.paging import numbered_page
 from formcenter.api.serializers import NoBodySerializer, parse
-from forms_app.actions.drafting import Definition, FormOptions, change_form, copy_form, create_form
+from forms_app.actions.drafting import FormOptions, change_form, copy_form, create_form
 from forms_app.actions.publishing import delete_form, disable_form, enable_form, publish_form, restore_form
 from forms_app.api.base import PolicyView
 from forms_app.api.filters import FormFilter
@@ -24,7 +24,7 @@ from forms_app.api.serializers import (
 )
 from forms_app.models import DEFAULT_APP_CODE, Form
 from forms_app.permissions import AUTHORING, left_without_manager, rights_on, rights_on_each
-from forms_app.schema.drafts import checked_groups
+from forms_app.schema.drafts import Definition, checked_groups
 from forms_app.schema.versions import Schema, ServedSchema
 from forms_app.selectors.authoring import listed_forms, visible_form
 

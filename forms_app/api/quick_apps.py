@@ -3,10 +3,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from formcenter.api.serializers import Boolean, Integer, Serializer, parse
+from forms_app.actions.quick_apps import save_quick_app
 from forms_app.api.base import PolicyView
 from forms_app.fields.inputs import Code, Name, Prose
 from forms_app.permissions import Ability
-from forms_app.selectors.quick_apps import quick_apps_of, save_quick_app
+from forms_app.selectors.quick_apps import quick_apps_of
 
 
 class QuickAppChangeSerializer(Serializer):

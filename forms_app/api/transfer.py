@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from formcenter.api.serializers import Integer, Serializer, Text, parse
-from forms_app.actions.drafting import Definition, FormOptions
+from forms_app.actions.drafting import FormOptions
 from forms_app.actions.transfer import Arrival, Package, PackedDictionary, export_form, import_form
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer, FormOptionsSerializer, FormSerializer
@@ -16,6 +16,7 @@ from forms_app.fields.inputs import Code, Items, Name
 from forms_app.fields.limits import MAX_FIELDS
 from forms_app.fields.options import OptionList
 from forms_app.permissions import rights_on
+from forms_app.schema.drafts import Definition
 
 FORMAT = "form-center/form"
 FORMAT_VERSION = 1

@@ -1,0 +1,1 @@
+"""Option lists that several forms share."""

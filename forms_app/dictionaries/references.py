@@ -8,8 +8,7 @@ from django.db.models import QuerySet
 
 from forms_app.fields.base import Spec
 from forms_app.fields.options import DICTIONARY_PREFIX
-from forms_app.models import Dictionary
-from forms_app.shadowing import as_seen_from
+from forms_app.models import Dictionary, as_seen_from
 
 
 def dictionaries_of(school_id: int) -> QuerySet[Dictionary]:

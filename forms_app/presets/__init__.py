@@ -1,0 +1,1 @@
+"""The templates' definitions, which `forms_app.selectors.presets` reads."""

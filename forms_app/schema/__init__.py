@@ -1,0 +1,1 @@
+"""What a form's definition means: drafts, versions, conditions and settings."""

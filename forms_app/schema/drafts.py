@@ -1,7 +1,9 @@
 """Checking a draft's groups, and copying its dictionaries in."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
@@ -13,9 +15,34 @@ from forms_app.fields.inputs import Json, Key, Prose
 from forms_app.fields.limits import MAX_FIELDS, MAX_GROUPS, MAX_OPTIONS_IN_FORM
 from forms_app.fields.registry import FIELD_TYPES
 from forms_app.fields.spec import ShowIfSpec
+from forms_app.models import DEFAULT_APP_CODE
 from forms_app.schema.conditions import show_if_problems
 
 Groups = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A whole form as its author writes it. `groups` and `settings` are JSON that has yet to be checked."""
+
+    code: str
+    name: str
+    audience: Sequence[str]
+    groups: Any
+    app_code: str = DEFAULT_APP_CODE
+    description: str = ""
+    settings: Any = field(default_factory=dict)
+
+    def without_roster(self) -> Self:
+        """A copy is seldom for the same people, and on another server their ids are someone else's."""
+        if not isinstance(self.settings, dict):
+            return self
+        return replace(self, settings={key: value for key, value in self.settings.items() if key != "roster"})
+
+    def for_classes(self, classes: Sequence[UUID]) -> Self:
+        if not (classes and isinstance(self.settings, dict)):
+            return self
+        return replace(self, settings=self.settings | {"roster": {"classes": [each.hex for each in classes]}})
 
 
 class GroupSpec(Serializer):

@@ -1,10 +1,11 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
+from forms_app.fields.base import Field, is_empty
 from forms_app.schema.conditions import is_shown
 from forms_app.schema.versions import Schema
 
@@ -35,3 +36,7 @@ def checked_values(schema: Schema, values: Mapping[str, Any]) -> CheckedValues:
             elif field.key in values:
                 kept[field.key] = values[field.key]
     return CheckedValues(kept, tuple(problems))
+
+
+def filled_values(schema: Schema, values: Mapping[str, Any]) -> Iterator[tuple[Field, Any]]:
+    return ((schema.fields[key], value) for key, value in values.items() if not is_empty(value))

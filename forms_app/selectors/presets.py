@@ -6,8 +6,8 @@ from importlib.resources import files
 
 from django.utils.translation import get_language
 
-from forms_app.actions.drafting import Definition
 from forms_app.models import Audience
+from forms_app.schema.drafts import Definition
 
 CODES = (
     "leave-request",

@@ -2,24 +2,8 @@
 
 from django.db.models import QuerySet
 
-from formcenter.db.transactions import retried_on_deadlock, writing
-from formcenter.db.upserts import upsert
-from forms_app.models import QuickApp
-from forms_app.permissions import Ability, require, require_may_change
-from forms_app.shadowing import as_seen_from
-from identity.permissions import Viewer
+from forms_app.models import QuickApp, as_seen_from
 
 
 def quick_apps_of(school_id: int) -> QuerySet[QuickApp]:
     return as_seen_from(school_id, QuickApp.objects.all(), "app_code").order_by("app_code")
-
-
-@retried_on_deadlock
-def save_quick_app(viewer: Viewer, app_code: str, **details: object) -> QuickApp:
-    """Adds the school's entry for the code, or changes the details that are given."""
-    require(viewer, Ability.ADMINISTER)
-    require_may_change(viewer, viewer.school_id)
-    name = {"school_id": viewer.school_id, "app_code": app_code}
-    with writing():
-        upsert(QuickApp, [QuickApp(**name, **details)], *details, key=list(name))
-        return QuickApp.objects.get(**name)

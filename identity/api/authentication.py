@@ -5,8 +5,9 @@ from rest_framework.request import Request
 
 from formcenter.views import csrf_refusal
 from identity.api.session import viewer_of
-from identity.auth.signatures import SignedCaller, caller_of
+from identity.auth.signatures import caller_of
 from identity.permissions import Viewer
+from identity.selectors.apps import SignedCaller
 
 
 class SessionAuthentication(authentication.SessionAuthentication):

@@ -1,0 +1,1 @@
+"""How a caller proves who they are: passwords, CAS and app signatures, and their rate limits."""

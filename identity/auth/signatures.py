@@ -1,45 +1,19 @@
-"""The app behind a signed request."""
+"""Checking the signature of an app's request."""
 
 import hmac
-import logging
 import re
 import time
-from dataclasses import dataclass
-from typing import ClassVar
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.utils.encoding import escape_uri_path
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Unauthorized
 from identity.auth import rate_limits
-from identity.directory import DirectoryDown, directory
+from identity.selectors.apps import SignedCaller, confirmed_caller, secrets_of
 from identity.signing import SIGNATURE_HEADERS, signer
 
-logger = logging.getLogger(__name__)
-
 MAX_CLOCK_SKEW_MS = 5 * 60 * 1000
-
-
-@dataclass(frozen=True)
-class SignedCaller:
-    app_key: str
-
-    is_authenticated: ClassVar[bool] = True
-
-
-def confirmed_caller(app_key: str) -> SignedCaller:
-    """A secret in the settings is not enough: the directory must know the app too."""
-    try:
-        if directory().knows_app(app_key):
-            return SignedCaller(app_key)
-    except DirectoryDown:
-        raise Unauthorized(
-            "directory_down", _("The app cannot be confirmed now. Try again shortly.")
-        ) from None
-    logger.warning("The directory does not know the app %r", app_key)
-    raise Unauthorized("app_unconfirmed", _("This app is not registered."))
 
 
 def caller_of(request: HttpRequest) -> SignedCaller:
@@ -63,11 +37,6 @@ def _is_recent(timestamp: str) -> bool:
     if not re.fullmatch("[0-9]{1,16}", timestamp):
         return False
     return abs(int(timestamp) - time.time() * 1000) <= MAX_CLOCK_SKEW_MS
-
-
-def secrets_of(app_key: str) -> list[str]:
-    pairs = (entry.strip().partition(":") for entry in settings.TRUSTED_APPS)
-    return [secret for key, _colon, secret in pairs if key == app_key and secret]
 
 
 def _target(request: HttpRequest) -> str:

@@ -13,9 +13,10 @@ from formcenter.errors import Conflict
 from identity.actions.people import reset_unused_passwords
 from identity.permissions import Viewer
 from imports.importers.registry import KINDS
+from imports.jobs.files import opened
 from imports.jobs.workbooks import password_book, template_book
 from imports.models import RUNNING, Import
-from imports.selectors import opened, own_import
+from imports.selectors import own_import
 from spreadsheets.writing import xlsx
 from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
 from spreadsheets.writing.file_names import safe_name

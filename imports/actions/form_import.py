@@ -10,9 +10,9 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Problem
-from forms_app.actions.drafting import Definition, require_may_create
+from forms_app.actions.drafting import require_may_create
 from forms_app.models import Audience
-from forms_app.schema.drafts import checked_groups
+from forms_app.schema.drafts import Definition, checked_groups
 from identity.permissions import Viewer
 from imports.form_import.proposal import Proposal, shortened
 from imports.form_import.table import propose_from_table

@@ -15,11 +15,12 @@ from formcenter.db.transactions import lone_write, retried_on_deadlock, writing
 from formcenter.errors import Conflict, InvalidInput, Problem, Unavailable
 from identity.permissions import Viewer
 from imports.importers.base import Kind
-from imports.importers.registry import KINDS
+from imports.importers.registry import KINDS, kind_of
+from imports.jobs.files import KEPT, delete_files, opened, sweep_expired
 from imports.jobs.matching import matched, read_table
 from imports.jobs.validation import require_matched
 from imports.models import RUNNING, Import, State
-from imports.selectors import KEPT, delete_files, kind_of, opened, own_import
+from imports.selectors import own_import
 from imports.tasks import run_imports
 from spreadsheets.reading.cells import is_blank, shown
 
@@ -99,6 +100,13 @@ def discard(viewer: Viewer, import_id: UUID) -> None:
     job = own_import(viewer, import_id)
     _changed(job, Q(), expires_at=timezone.now(), holder=None, samples=[], **UNCHECKED)
     delete_files(job)
+
+
+def expire_imports(school_id: int) -> None:
+    """Ends all of a school's at once, as when someone whom a sheet may name is erased."""
+    with writing():
+        Import.objects.filter(school_id=school_id).update(expires_at=timezone.now(), holder=None)
+    sweep_expired()
 
 
 def _layout(kind: Kind[Any], file: IO[bytes], sheet: str | None, header_row: int | None) -> dict[str, Any]:

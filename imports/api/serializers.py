@@ -5,10 +5,9 @@ from rest_framework import serializers
 
 from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 from formcenter.errors import Refusal
-from imports.importers.registry import KINDS
+from imports.importers.registry import KINDS, kind_of
 from imports.jobs.matching import letter, obstacles
 from imports.models import Import, State
-from imports.selectors import kind_of
 from spreadsheets.reading.limits import MAX_COLUMNS
 from spreadsheets.writing.downloads import SheetFormat
 

@@ -7,7 +7,6 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.api.export import A_SHEET
 from formcenter.api.serializers import NoBodySerializer, parse
 from identity.api.base import AdminView
 from imports.actions import downloads, jobs
@@ -22,6 +21,7 @@ from imports.api.serializers import (
 from imports.models import Import
 from imports.selectors import own_import, own_imports
 from spreadsheets.writing import xlsx
+from spreadsheets.writing.downloads import SHEET_RESPONSES
 
 A_WORKBOOK = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY}
 LISTED = 50
@@ -35,7 +35,7 @@ class ImportingView(AdminView):
 
 
 class TemplateView(ImportingView):
-    @extend_schema(parameters=[ImportTemplateSerializer], responses=A_SHEET)
+    @extend_schema(parameters=[ImportTemplateSerializer], responses=SHEET_RESPONSES)
     def get(self, request: Request) -> StreamingHttpResponse:
         """An empty sheet with the right headings."""
         return downloads.template(

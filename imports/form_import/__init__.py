@@ -1,0 +1,1 @@
+"""Making a form from a table or an XLSForm."""

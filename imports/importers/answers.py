@@ -14,11 +14,10 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from answers.actions.submit import answer_checker, refusals_ahead, store_answers
-from answers.permissions.reading import Filler
-from answers.selectors.answers import requests_stored
+from answers.models.new_answer import NewAnswer
+from answers.permissions.filling import Filler
 from answers.selectors.headings import Fact
-from answers.storage.ledger import NewAnswer
-from answers.submission.admission import require_open
+from answers.selectors.repeats import requests_stored
 from formcenter.api.serializers import HexName, Serializer, parse
 from formcenter.db.chunks import batches
 from formcenter.db.transactions import writing
@@ -28,7 +27,7 @@ from forms_app.permissions import Ability, may, require, rights_on
 from forms_app.schema.periods import period_of
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import schema_of
-from forms_app.selectors.forms import form_by_uuid
+from forms_app.selectors.forms import form_by_uuid, require_open
 from identity.actions import audit
 from identity.directory.memory import one_request
 from identity.permissions import Viewer

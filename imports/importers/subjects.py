@@ -5,8 +5,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from answers.permissions.reading import Filler
-from answers.refusals import SubjectForbidden
+from answers.permissions.filling import Filler, SubjectForbidden
 from answers.selectors.headings import Fact
 from identity.selectors.rosters import Member
 from imports.importers.base import Row

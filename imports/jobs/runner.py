@@ -21,12 +21,14 @@ from formcenter.errors import Conflict, Refusal, Unavailable
 from identity.directory.memory import one_request
 from identity.permissions import viewer_for
 from imports.importers.base import Kind
+from imports.importers.registry import kind_of
+from imports.jobs.files import opened
 from imports.jobs.matching import read_table
 from imports.jobs.pacing import paced
 from imports.jobs.validation import Report, check
 from imports.jobs.workbooks import marked_book
 from imports.models import RUNNING, Import, State
-from imports.selectors import kind_of, no_right_to_import, opened
+from imports.permissions import no_right_to_import
 from spreadsheets.writing.book import Book
 from spreadsheets.writing.xlsx import xlsx_chunks
 

@@ -1,39 +1,27 @@
-"""Seeing, replaying and pruning deliveries."""
+"""Replaying and pruning deliveries."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from access.decisions import require_subscribe
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import BadRequest, Conflict, NotFound
-from forms_app.permissions import Ability, require
-from forms_app.selectors.forms import anonymous_forms
 from identity.actions import audit
-from identity.auth.signatures import SignedCaller
-from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
+from identity.selectors.apps import SignedCaller
 from notifications.channels.webhook import may_carry
 from notifications.models import Delivery, Medium, State, Stream
 from notifications.outbox.streams import mark_waiting
+from notifications.selectors import visible_deliveries
 
 KEPT = {State.DELIVERED: timedelta(days=30), State.FAILED: timedelta(days=90)}
 """From the event. What failed stays longer, to be noticed and replayed. What was withheld stays on record."""
 MAX_REPLAY = BATCH_SIZE = 500
-
-
-def visible_deliveries(viewer: Viewer) -> QuerySet[Delivery]:
-    """The school's, or on the platform all. Without bodies: managing access is no right to read answers."""
-    require(viewer, Ability.ADMINISTER)
-    # A reminder's mail names someone who has not answered.
-    naming = Q(stream__medium=Medium.EMAIL, form__in=anonymous_forms().values("uuid"))
-    deliveries = Delivery.objects.exclude(naming).defer("body").order_by("-time", "-seq")
-    return deliveries if viewer.school_id == PLATFORM else deliveries.filter(school_id=viewer.school_id)
 
 
 @retried_on_deadlock

@@ -6,11 +6,9 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import orjson
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from access.registry import registration_problems
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from formcenter.errors import Problem, refuse_any
@@ -18,19 +16,16 @@ from forms_app.permissions import Ability, require
 from identity.actions import audit
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
+from identity.selectors.apps import registration_problems
 from notifications.channels.allowed_hosts import address_problems
 from notifications.channels.base import Outcome, outcome_of
 from notifications.channels.posting import Poster
 from notifications.channels.webhook import post_event
 from notifications.models import Endpoint, Medium, Stream
 from notifications.outbox.streams import key_for, mark_waiting
+from notifications.selectors import visible_endpoints
 
 MIN_SECRET_BYTES = 16
-
-
-def visible_endpoints(viewer: Viewer) -> QuerySet[Endpoint]:
-    require(viewer, Ability.CROSS_SCHOOLS)
-    return Endpoint.objects.all()
 
 
 @retried_on_deadlock

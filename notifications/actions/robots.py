@@ -2,7 +2,6 @@
 
 from urllib.parse import parse_qs, urlsplit
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -17,17 +16,13 @@ from notifications.channels.base import Outcome, outcome_of
 from notifications.channels.robot import post_to_robot, robot_message
 from notifications.models import Medium, Robot, RobotKind
 from notifications.outbox.streams import key_for, mark_waiting, robot_stream
+from notifications.selectors import visible_robots
 
 # A school admin can reach nothing else on a listed host, which may well be another app's.
 ADDRESSES = {
     RobotKind.WECOM: ("/cgi-bin/webhook/send", "key"),
     RobotKind.DINGTALK: ("/robot/send", "access_token"),
 }
-
-
-def visible_robots(viewer: Viewer) -> QuerySet[Robot]:
-    require(viewer, Ability.ADMINISTER)
-    return Robot.objects.filter(school_id=viewer.school_id)
 
 
 @retried_on_deadlock

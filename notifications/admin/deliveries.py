@@ -10,9 +10,10 @@ from access.admin.base import FormRowsAdmin
 from forms_app.models import Form
 from identity.admin.forms import ActionForm
 from identity.api.session import viewer_of
-from notifications.actions.deliveries import MAX_REPLAY, replay, visible_deliveries
+from notifications.actions.deliveries import MAX_REPLAY, replay
 from notifications.channels.base import in_words
 from notifications.models import Delivery, Medium, State
+from notifications.selectors import visible_deliveries
 
 COLUMNS = (
     "time",

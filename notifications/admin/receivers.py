@@ -16,11 +16,12 @@ from identity.admin.base import EditableAdmin
 from identity.admin.forms import ActionForm
 from identity.api.session import viewer_of
 from identity.permissions import Viewer
-from notifications.actions.endpoints import remove_endpoint, send_test_event, set_endpoint, visible_endpoints
-from notifications.actions.robots import remove_robot, send_test_message, set_robot, visible_robots
+from notifications.actions.endpoints import remove_endpoint, send_test_event, set_endpoint
+from notifications.actions.robots import remove_robot, send_test_message, set_robot
 from notifications.channels.base import Outcome, in_words
 from notifications.models import Endpoint, Robot
 from notifications.models.receivers import SECRET_LENGTH, URL_LENGTH
+from notifications.selectors import visible_endpoints, visible_robots
 
 
 def _write_only(label: Any, help_text: Any, **options: Any) -> forms.CharField:

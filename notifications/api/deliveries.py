@@ -4,14 +4,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from access.registry import APP_KEY_LENGTH
 from formcenter.api.paging import PageQuerySerializer, numbered_page
 from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
 from identity.api.base import AdminView, IsSchoolAdmin, IsSuperAdmin
-from notifications.actions.deliveries import MAX_REPLAY, replay, visible_deliveries
+from identity.selectors.apps import APP_KEY_LENGTH
+from notifications.actions.deliveries import MAX_REPLAY, replay
 from notifications.actions.endpoints import set_endpoint
 from notifications.models import Medium, State
 from notifications.models.receivers import SECRET_LENGTH, URL_LENGTH
+from notifications.selectors import visible_deliveries
 
 
 class EndpointSerializer(Serializer):

@@ -10,7 +10,7 @@ from forms_app.permissions import Ability
 from forms_app.selectors.forms import find_form
 from identity.api.base import PersonView
 from notifications.actions.reminders import remind
-from notifications.reminders.pending import notices_for
+from notifications.selectors import notices_for
 
 
 class RoundSerializer(Serializer):

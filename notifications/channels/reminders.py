@@ -7,7 +7,7 @@ import orjson
 from django.conf import settings
 from django.core.mail import EmailMessage
 
-from answers.reports.progress import Collection
+from answers.selectors.collections import Collection
 from identity.selectors.rosters import members
 from notifications.channels.base import Channel, NoReply, Outcome, Trouble, Withheld, trouble_of
 from notifications.channels.robot import post_to_robot

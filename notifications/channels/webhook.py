@@ -6,7 +6,7 @@ from standardwebhooks import Webhook
 
 from access.decisions import Subscription, require_subscribe, resolve_signed_caller
 from formcenter.errors import NotFound, Refusal
-from identity.auth.signatures import SignedCaller
+from identity.selectors.apps import SignedCaller
 from notifications.channels.base import Channel, NoReply, Outcome, Trouble, Withheld
 from notifications.channels.posting import Poster
 from notifications.models import Delivery, Endpoint, Stream

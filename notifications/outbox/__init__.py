@@ -1,0 +1,1 @@
+"""Storing deliveries, in the transaction that causes them."""

@@ -9,7 +9,7 @@ from django.utils import translation
 
 from access.decisions import Subscription, list_enabled_subscriptions
 from answers.api.serializers import EventSerializer
-from answers.models.items import Changes, Event
+from answers.models.feed import Changes, Event
 from notifications.models import Delivery, Endpoint, State, Stream
 from notifications.outbox.streams import enqueue, webhook_stream
 

@@ -1,0 +1,1 @@
+"""Which reminders are pending, who gets them and what they say."""

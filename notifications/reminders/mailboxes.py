@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
-from answers.permissions.reading import guardians_follow
+from answers.permissions.filling import guardians_follow
 from forms_app.models import Form
 from identity.models import Membership
 from identity.selectors.classes import guardianships_in

@@ -1,0 +1,1 @@
+"""The worker threads that send the stored deliveries, in order and with retries."""

@@ -8,6 +8,6 @@ on_startup("start_courier")(courier.start)
 on_shutdown("stop_courier")(courier.stop)
 
 
-@task(expires=10)  # type: ignore[untyped-decorator]
+@task(expires=10)
 def wake_courier() -> None:
     courier.wake()

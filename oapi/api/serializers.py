@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from answers.selectors.answers import MAX_PAGE_SIZE, PAGE_SIZE
+from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE
 from formcenter.api.paging import PageQuerySerializer
 from formcenter.api.serializers import HexName, Integer, Serializer, Text
 from forms_app.models import DEFAULT_APP_CODE, Audience

@@ -9,16 +9,16 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from access.decisions import require_read
+from answers.api.files import file_response
 from answers.api.serializers import CursorSerializer, DetailSerializer, FeedSerializer, PageSerializer
-from answers.refusals import FileNotFound
 from answers.selectors.answers import ScopedAnswers
-from answers.selectors.files import file_response, uploads_in
+from answers.selectors.files import FileNotFound, uploads_in
 from formcenter.api.serializers import Serializer, parse
 from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.schema.versions import served_schema
 from forms_app.selectors.forms import require_published
 from identity.api.authentication import SignatureAuthentication
-from identity.auth.signatures import SignedCaller
+from identity.selectors.apps import SignedCaller
 from oapi.api.serializers import (
     AppAnswerQuerySerializer,
     AppFileQuerySerializer,

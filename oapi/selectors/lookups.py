@@ -7,11 +7,12 @@ from django.utils.translation import gettext as _
 
 from access.decisions import require_read
 from answers.models.items import Item
-from answers.selectors.answers import ScopedAnswers, locate_answer
+from answers.selectors.answers import ScopedAnswers
+from answers.selectors.detail import locate_answer
 from formcenter.errors import NotFound
-from forms_app.permits import Permit
+from forms_app.permissions import Permit
 from forms_app.selectors.forms import FormNotFound, form_by_code
-from identity.auth.signatures import SignedCaller
+from identity.selectors.apps import SignedCaller
 
 logger = logging.getLogger(__name__)
 

@@ -20,7 +20,7 @@ from identity.actions.people import dismiss
 from identity.models import Membership, Person
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
-from imports.selectors import expire_imports
+from imports.actions.jobs import expire_imports
 from notifications.actions.erasure import forget_reminding
 from privacy.actions.purge import remove_leftovers
 

@@ -1,0 +1,1 @@
+"""Writing xlsx, CSV and zip, as streams."""

@@ -8,6 +8,7 @@ from itertools import chain
 from django.http import StreamingHttpResponse
 from django.utils import translation
 from django.utils.http import content_disposition_header
+from drf_spectacular.types import OpenApiTypes
 
 from spreadsheets.writing import csv_text, xlsx
 from spreadsheets.writing.book import Book
@@ -17,6 +18,9 @@ from spreadsheets.writing.file_names import safe_name
 class SheetFormat(StrEnum):
     XLSX = "xlsx"
     CSV = "csv"
+
+
+SHEET_RESPONSES = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY, (200, "text/csv"): OpenApiTypes.BINARY}
 
 
 @dataclass(frozen=True)

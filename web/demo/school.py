@@ -18,9 +18,10 @@ from answers.actions.submit import checked_answer, store_answers
 from answers.models import Answer, Status
 from formcenter.db.transactions import writing
 from forms_app.actions.dictionaries import create_dictionary
-from forms_app.actions.drafting import Definition, create_form
+from forms_app.actions.drafting import create_form
 from forms_app.actions.publishing import publish_form
 from forms_app.models import Form
+from forms_app.schema.drafts import Definition
 from forms_app.selectors.presets import ready_template
 from identity.actions.people import save_people
 from identity.actions.platform import add_school, create_super_admin, register_app

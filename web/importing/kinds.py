@@ -1,7 +1,7 @@
 from forms_app.permissions import CREATING, may
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
-from imports.selectors import permitted_kinds
+from imports.permissions import permitted_kinds
 
 KEPT_BY_SCHOOLS = ("people", "answers")
 

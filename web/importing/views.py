@@ -3,7 +3,7 @@
 from django.utils.translation import pgettext_lazy
 
 from forms_app.fields.palette import palette
-from imports.selectors import no_right_to_import
+from imports.permissions import no_right_to_import
 from web.console.base import ConsolePage
 from web.importing.kinds import kinds_open_to
 

@@ -10,8 +10,8 @@ from access.reasons import why_not
 from formcenter.errors import Refusal
 from formcenter.management.base import Command as BaseCommand
 from forms_app.selectors.forms import require_published
-from identity.auth.signatures import SignedCaller, secrets_of
 from identity.management.arguments import school_id
+from identity.selectors.apps import SignedCaller, secrets_of
 
 
 class Command(BaseCommand):

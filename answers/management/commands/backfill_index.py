@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from tqdm import tqdm
 
 from answers.storage import backfill
+from answers.storage.lookup import all_ledgers
 from formcenter.management.base import Command as BaseCommand
 from forms_app.models import Form
 from forms_app.selectors.forms import FormNotFound
@@ -22,7 +23,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, form: UUID | None, check: bool, verbosity: int, **options: Any) -> None:
-        ledgers = backfill.ledgers()
+        ledgers = all_ledgers()
         if form:
             if not Form.objects.filter(uuid=form).exists():
                 raise FormNotFound(form.hex)

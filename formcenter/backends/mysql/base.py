@@ -4,13 +4,13 @@ from typing import Any
 from django.db import OperationalError
 from django.db.backends.mysql import base
 
-from formcenter.backends.outages import Fuse
+from formcenter.backends.circuit_breaker import CircuitBreaker
 
 PING_MILLISECONDS = 1000
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    fuse = Fuse()
+    fuse = CircuitBreaker()
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         try:

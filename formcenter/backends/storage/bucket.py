@@ -10,11 +10,12 @@ from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files import File
 from storages.backends.s3 import S3Storage
 
-from formcenter.backends.outages import Fuse, storage_failing_with
+from formcenter.backends.circuit_breaker import CircuitBreaker
+from formcenter.backends.outages import storage_failing_with
 
 IN_MEMORY_BYTES = 1024 * 1024
 
-_fuse = Fuse(BotoCoreError)
+_fuse = CircuitBreaker(BotoCoreError)
 
 
 @contextmanager

@@ -16,7 +16,8 @@ from answers.actions.submit import checked_answer, store_answers
 from answers.models import Status
 from answers.search import plans
 from answers.search.filters import Criteria
-from answers.selectors.answers import ScopedAnswers, own_page
+from answers.selectors.answers import ScopedAnswers
+from answers.selectors.own import own_page
 from forms_app.fields.terms import Filter, Operator
 from forms_app.models import Form
 from forms_app.schema.versions import schema_of

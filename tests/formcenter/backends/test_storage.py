@@ -13,7 +13,8 @@ from django.core.management import call_command
 
 from answers.models import Upload
 from benchmarks.process import ROOT
-from formcenter.backends.outages import Fuse, Outage
+from formcenter.backends.circuit_breaker import CircuitBreaker
+from formcenter.backends.outages import Outage
 from formcenter.backends.storage import bucket
 from tests.answers.export.downloads import zipped
 from tests.callers import ok, refusal
@@ -35,7 +36,7 @@ def use_bucket(s3, settings, monkeypatch):
         chosen = {"BACKEND": "formcenter.backends.storage.bucket.Bucket", "OPTIONS": options | changes}
         settings.STORAGES = settings.STORAGES | {"default": chosen}
 
-    monkeypatch.setattr(bucket, "_fuse", Fuse(bucket.BotoCoreError))
+    monkeypatch.setattr(bucket, "_fuse", CircuitBreaker(bucket.BotoCoreError))
     use()
     return use
 

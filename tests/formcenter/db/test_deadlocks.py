@@ -12,8 +12,9 @@ from answers.actions.manage import delete_answer
 from answers.models import AnswerEvent, Draft, EventType
 from formcenter.db.transactions import DEADLOCK, DEADLOCK_TRIES, retried_on_deadlock, writing
 from forms_app.actions.dictionaries import create_dictionary, delete_dictionary
-from forms_app.actions.drafting import Definition, create_form
+from forms_app.actions.drafting import create_form
 from forms_app.models import Dictionary, Form
+from forms_app.schema.drafts import Definition
 from identity.actions.people import save_people
 from identity.actions.records import PersonRecord
 from identity.models import Person

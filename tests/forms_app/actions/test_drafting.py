@@ -5,7 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from formcenter.errors import Forbidden
-from forms_app.actions.drafting import Definition, create_form
+from forms_app.actions.drafting import create_form
+from forms_app.schema.drafts import Definition
 from tests.callers import faults, ok, refusal
 from tests.factories import field, groups
 from tests.forms_app.drafting import create, draft

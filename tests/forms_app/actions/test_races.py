@@ -6,10 +6,11 @@ from functools import partial
 import pytest
 
 from forms_app.actions.dictionaries import change_dictionary, create_dictionary, delete_dictionary
-from forms_app.actions.drafting import Definition, change_form, create_form
+from forms_app.actions.drafting import change_form, create_form
 from forms_app.actions.publishing import delete_form, publish_form, restore_form
+from forms_app.actions.quick_apps import save_quick_app
 from forms_app.models import Dictionary, Form, FormVersion, QuickApp
-from forms_app.selectors.quick_apps import save_quick_app
+from forms_app.schema.drafts import Definition
 from tests.callers import at_once
 from tests.factories import field, groups, options
 from tests.interleaving import outcome

@@ -11,10 +11,10 @@ from django.utils import timezone
 from formcenter.errors import Unavailable
 from identity.models import Membership
 from identity.models.roles import Module, Role
+from imports.actions.jobs import expire_imports
 from imports.importers.answers import Answers
 from imports.jobs import pacing, runner
 from imports.models import Import
-from imports.selectors import expire_imports
 from imports.tasks import sweep_imports
 from tests.callers import at_once, ok, refusal
 from tests.factories import field

@@ -1,0 +1,81 @@
+"""Who may edit, decide on or delete an answer.
+
+- Only its submitter changes a signed answer.
+- Nobody overturns another's decision on their own or their child's answer, unless their office covers it.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from enum import StrEnum
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from answers.models import Answer, AnswerEvent, EventType
+from answers.models.items import Item
+from answers.permissions.reading import module_scope, require_reach
+from answers.permissions.relations import Relations
+from answers.permissions.scopes import Scope
+from formcenter.errors import Forbidden
+from forms_app.permissions import Ability, FormRights
+from forms_app.schema.values import filled_values
+from forms_app.schema.versions import schema_of
+from identity.permissions import Viewer
+
+
+class Action(StrEnum):
+    """What staff can do to one answer."""
+
+    REVEAL = "reveal"
+    EDIT = "edit"
+    STATUS = "status"
+    DELETE = "delete"
+    """Or restore."""
+
+
+def require_action(rights: FormRights, answer: Answer, action: Action) -> None:
+    if action is Action.REVEAL:
+        return require_reach(rights, Ability.REVEAL, answer)
+    require_reach(rights, Ability.HANDLE, answer)
+    if action is Action.EDIT:
+        require_unsigned(rights.viewer, answer, answer.values)
+    if _is_own_case(rights, answer) and _has_status_from_another(answer, rights.viewer.user_id):
+        message = _("Someone else has decided on this answer, and it is yours or your child's.")
+        raise Forbidden("decided", message)
+    return None
+
+
+def actions_on(rights: FormRights, answer: Answer) -> list[Action]:
+    allowed = []
+    for action in Action:
+        with suppress(Forbidden):
+            require_action(rights, answer, action)
+            allowed.append(action)
+    return allowed
+
+
+def require_unsigned(viewer: Viewer, answer: Answer, values: Mapping[str, Any]) -> None:
+    """For the values that it has, and for those that it is to get: nobody signs in another's name."""
+    filled = filled_values(schema_of(answer.ledger.form, answer.version), values)
+    if answer.submitter_id != viewer.user_id and any(field.signs for field, _value in filled):
+        raise Forbidden("signed", _("A signed answer can be changed only by the person who sent it."))
+
+
+def require_submitter(viewer: Viewer, answer: Answer | Item) -> None:
+    if answer.submitter_id != viewer.user_id:
+        raise Forbidden("not_the_submitter", _("Only the person who sent an answer may change it."))
+
+
+def _is_own_case(rights: FormRights, answer: Answer) -> bool:
+    """Whether the viewer handles it only as a party to it, and by no office."""
+    if Ability.HANDLE in rights.by_module:
+        scopes = module_scope(rights.viewer, rights.form).scopes_of(answer)
+        if scopes & {Scope.ALL, Scope.TEACHING_CLASS}:
+            return False
+    return Ability.HANDLE not in rights.by_share or answer.subject_id in Relations(rights.viewer).family
+
+
+def _has_status_from_another(answer: Answer, user_id: int) -> bool:
+    """Someone who has since been erased counts as another."""
+    changes = AnswerEvent.objects.filter(answer=answer, type=EventType.STATUS_CHANGED)
+    return changes.exclude(operator=user_id).exists()

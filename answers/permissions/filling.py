@@ -1,0 +1,159 @@
+"""Who is asked to answer, and for whom a person may answer.
+
+- The audience answers for itself, and so does someone with `canManage`, but for a form with seats.
+- Guardians answer for their children under `guardiansFill`, and staff in charge for anyone under `staffFill`.
+"""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from answers.permissions.reading import with_visible_number
+from answers.permissions.relations import Relations
+from answers.permissions.visibility import Sights, asked_roles, roles_of
+from formcenter.errors import Conflict, Forbidden, Refusal
+from forms_app.models import Form
+from forms_app.schema.settings import FormSettings, settings_of
+from forms_app.schema.versions import Schema, schema_of
+from identity.models import Membership
+from identity.models.roles import PLATFORM, STAFF_ROLES, Role
+from identity.permissions import Viewer
+from identity.selectors import rosters
+from identity.selectors.rosters import Member
+from identity.selectors.search import nameable
+
+
+class SubjectForbidden(Forbidden):
+    def __init__(self) -> None:
+        super().__init__("subject_forbidden", _("You may not fill this form for that person."))
+
+
+def expected_people(settings: FormSettings, schema: Schema, school_id: int) -> QuerySet[Membership]:
+    """Those about whom there should be an answer: the roster, else the whole audience."""
+    if roster := settings.roster:
+        return rosters.roster(school_id, roster.classes, roster.people)
+    return rosters.members_with_roles(school_id, asked_roles(settings, schema))
+
+
+def asked_people(settings: FormSettings, schema: Schema, school_id: int) -> QuerySet[Membership]:
+    """A roster can list people outside the audience, who cannot answer for themselves."""
+    in_audience = rosters.members_with_roles(school_id, asked_roles(settings, schema))
+    return in_audience & expected_people(settings, schema, school_id)
+
+
+def guardians_follow(form: Form) -> bool:
+    """Whether guardians are told that their child has yet to answer."""
+    return not settings_of(form).anonymous
+
+
+def unnameable(viewer: Viewer, user_ids: Collection[int]) -> set[int]:
+    """Those whom the viewer may not name in a `person` field, since they could not find them."""
+    return set(user_ids) - nameable(viewer, user_ids) if user_ids else set()
+
+
+class Filler:
+    """A person in front of a form. Each fact is looked up once, and only if it matters."""
+
+    def __init__(self, viewer: Viewer, form: Form, relations: Relations | None = None) -> None:
+        self.viewer, self.form, self.settings = viewer, form, settings_of(form)
+        self.relations = relations or Relations(viewer)
+
+    @cached_property
+    def children(self) -> list[int]:
+        """Those whom this person may answer for as their guardian."""
+        return self.relations.children if self.sights.answering_guardians else []
+
+    @property
+    def fills_for_anyone(self) -> bool:
+        return self.settings.staff_fill and not self.settings.anonymous and self._is_in_charge
+
+    def subjects(self) -> list[int]:
+        """Those about whom this person is offered the form: themselves, their children, or both."""
+        me, roster = self.viewer.user_id, self.settings.roster
+        roles = self.viewer.roles - {Role.PARENT} if self.children else self.viewer.roles
+        asked = [me] * self._in_audience(roles) + self.children
+        if roster and asked:
+            classes = self.relations.classes
+            return [person for person in asked if person in classes and roster.lists(person, classes[person])]
+        return asked or [me] * (not roster and self._may_answer_from_outside)
+
+    def candidates(self) -> list[Member]:
+        """Those whom a sheet's rows may name. Its messages must not turn others' numbers into names."""
+        members = rosters.members(self.viewer.school_id)
+        if not self.fills_for_anyone:
+            return rosters.listed(members.filter(person__in=self.relations.family))
+        expected = expected_people(self.settings, schema_of(self.form), self.viewer.school_id)
+        if not self.viewer.can_manage:
+            return rosters.listed(expected)
+        return rosters.with_numbers_of(expected | with_visible_number(self.viewer), rosters.listed(members))
+
+    def learns_who_answered(self, subject_id: int) -> bool:
+        is_seeing_subject = subject_id == self.viewer.user_id and self.viewer.roles & self.sights.subjects
+        return subject_id in self.children or bool(is_seeing_subject)
+
+    def why_not_asked(self) -> Refusal:
+        if self.settings.roster and (self.children or self._in_audience(self.viewer.roles)):
+            return _not_on_roster()
+        return _not_in_audience()
+
+    def require_access(self) -> None:
+        """Those in charge of a form may look at it, even with nobody to answer for."""
+        if not (self.subjects() or self._is_in_charge):
+            raise self.why_not_asked()
+
+    def require_school(self) -> None:
+        if self.viewer.school_id == PLATFORM:
+            raise Forbidden("school_required", _("An answer belongs to a school. Switch to one first."))
+
+    def require_subject(self, subject_id: int) -> None:
+        self.require_school()
+        if subject_id == self.viewer.user_id:
+            if not (self._in_audience(self.viewer.roles) or self.viewer.can_manage):
+                raise _not_in_audience()
+        elif subject_id not in self.children and not self.fills_for_anyone:
+            raise SubjectForbidden
+
+    def require_asked(self, subject_id: int, class_id: UUID | None) -> None:
+        """For a new answer about a member of the school. Staff take no seat that is meant for others."""
+        if (roster := self.settings.roster) and not roster.lists(subject_id, class_id):
+            raise _not_on_roster()
+        if not self._has_seats:
+            return
+        if subject_id == self.viewer.user_id:
+            if not self._in_audience(self.viewer.roles):
+                raise _not_in_audience()
+        elif class_id is None:
+            member = rosters.members(self.viewer.school_id).filter(person=subject_id)
+            roles = set(member.values_list("roles__role", flat=True))
+            if roles & STAFF_ROLES and not self._in_audience(roles):
+                raise SubjectForbidden
+
+    @cached_property
+    def sights(self) -> Sights:
+        return Sights.of(self.settings, schema_of(self.form))
+
+    @property
+    def _is_in_charge(self) -> bool:
+        return self.viewer.can_manage or self.form.id in self.relations.handled_forms
+
+    @property
+    def _has_seats(self) -> bool:
+        return self.settings.max_answers is not None or schema_of(self.form).has_seats
+
+    @property
+    def _may_answer_from_outside(self) -> bool:
+        return not self._has_seats and self.viewer.can_manage
+
+    def _in_audience(self, roles: Iterable[int]) -> bool:
+        return not roles_of(schema_of(self.form).audiences).isdisjoint(roles)
+
+
+def _not_in_audience() -> Forbidden:
+    return Forbidden("not_in_audience", _("This form is not meant for you."))
+
+
+def _not_on_roster() -> Conflict:
+    return Conflict("not_on_roster", _("This form is only for the people on its roster."))

@@ -1,0 +1,30 @@
+from functools import cached_property
+from uuid import UUID
+
+from forms_app.permissions import Ability, forms_shared_with
+from identity.permissions import Viewer
+from identity.selectors import rosters
+from identity.selectors.classes import children_of
+
+
+class Relations:
+    """What one person is to others in one school. Each fact is looked up once, and serves every form."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        self.viewer = viewer
+
+    @cached_property
+    def children(self) -> list[int]:
+        return sorted(children_of(self.viewer.user_id, self.viewer.school_id))
+
+    @property
+    def family(self) -> list[int]:
+        return [self.viewer.user_id, *self.children]
+
+    @cached_property
+    def classes(self) -> dict[int, UUID | None]:
+        return rosters.classes_of(self.viewer.school_id, self.family)
+
+    @cached_property
+    def handled_forms(self) -> set[int]:
+        return set(forms_shared_with(self.viewer, Ability.HANDLE))

@@ -1,0 +1,71 @@
+"""The part of the policy that a form's author controls.
+
+The scopes are read from it, and so are the check on widening and the sentence on who will read an answer.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Self
+from zlib import crc32
+
+from forms_app.models import Audience, Form
+from forms_app.schema.settings import FormSettings, settings_of
+from forms_app.schema.versions import Schema, schema_of
+from identity.models.roles import Role
+
+AUDIENCE_ROLES: Mapping[Audience, frozenset[Role]] = {
+    Audience.TEACHER: frozenset({Role.TEACHER, Role.LEADER, Role.SCHOOL_ADMIN}),
+    Audience.STUDENT: frozenset({Role.STUDENT}),
+    Audience.PARENT: frozenset({Role.PARENT}),
+}
+
+
+@dataclass(frozen=True)
+class Sights:
+    """Whom a form's settings and audience let see an answer that someone else sent."""
+
+    subjects: frozenset[Role]
+    """A subject with one of these roles."""
+    guardians: bool
+    teachers: bool
+    """Those of the subject's class who have a module right."""
+    pupils: bool
+    """A subject who is a pupil and has a module right."""
+    answering_guardians: bool
+    """Guardians could have answered, and so learn who did and when."""
+
+    @classmethod
+    def of(cls, settings: FormSettings, schema: Schema) -> Self:
+        seeing = settings.subject_sees
+        return cls(
+            subjects=frozenset(Role) if seeing is True else roles_of(seeing or ()),
+            guardians=settings.guardians_see,
+            teachers=settings.teachers_see_class,
+            pupils=Audience.STUDENT in schema.audiences,
+            answering_guardians=settings.guardians_fill and Role.STUDENT in asked_roles(settings, schema),
+        )
+
+    @property
+    def promise(self) -> str:
+        """Names the part that cannot be widened after the first answer, so a filler can hold us to it."""
+        return f"{crc32(repr((sorted(map(int, self.subjects)), self.guardians)).encode()):08x}"
+
+
+def sights_of(form: Form) -> Sights:
+    return Sights.of(settings_of(form), schema_of(form))
+
+
+def subjects_see(settings: FormSettings, schema: Schema) -> bool:
+    """Whether that holds for any of those whom the form asks about."""
+    return bool(Sights.of(settings, schema).subjects & asked_roles(settings, schema))
+
+
+def roles_of(audiences: Iterable[Audience]) -> frozenset[Role]:
+    return frozenset(role for audience in audiences for role in AUDIENCE_ROLES[audience])
+
+
+def asked_roles(settings: FormSettings, schema: Schema) -> frozenset[Role]:
+    roles = roles_of(schema.audiences)
+    if settings.guardians_fill and Role.PARENT in roles:
+        return roles - {Role.PARENT} | {Role.STUDENT}  # parents answer about their children
+    return roles

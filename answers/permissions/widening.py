@@ -1,0 +1,63 @@
+"""Changes to a form that would show more of the answers that it already has.
+
+Only someone who sees all of a form's answers may show more of them, and nobody opens them to families.
+"""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from answers.models import Ledger
+from answers.permissions.reading import staff_reach
+from answers.permissions.visibility import Sights, sights_of
+from formcenter.errors import Forbidden
+from forms_app.fields.base import Field
+from forms_app.models import Form
+from forms_app.permissions import Ability, FormRights
+from forms_app.schema.settings import FormSettings
+from forms_app.schema.versions import Schema, fields_ever, sensitive_keys
+
+
+def require_no_widening(rights: FormRights, settings: FormSettings, schema: Schema, **signal: Any) -> None:
+    """Nobody gives a sight that they lack, and those who answered were told whether families would read."""
+    form = rights.form
+    before, after = sights_of(form), Sights.of(settings, schema)
+    to_families = not after.subjects <= before.subjects or after.guardians > before.guardians
+    to_others = (
+        after.teachers > before.teachers
+        or after.pupils > before.pupils
+        or after.answering_guardians > before.answering_guardians
+        or any(_gives_away(fields_ever(form)[key], schema) for key in sensitive_keys(form))
+    )
+    if to_families and has_answers(form):
+        message = _(
+            "People have answered on the promise that subjects or guardians would not read it. "
+            "Copy the form to ask again with this setting."
+        )
+        raise Forbidden("would_widen", message)
+    if to_others and has_answers(form) and not _reveals_all(rights):
+        message = _(
+            "This would show more of the answers already given. "
+            "Only someone who may see all of them, sensitive values too, may do that."
+        )
+        raise Forbidden("would_widen", message)
+
+
+def answered_ledgers(form: Form) -> QuerySet[Ledger]:
+    """An answer in the bin can come back, and a held one will come, so both count."""
+    return Ledger.objects.filter(Q(last_position__gt=0) | Q(held__gt=0), form=form)
+
+
+def has_answers(form: Form) -> bool:
+    return answered_ledgers(form).exists()
+
+
+def _gives_away(sensitive: Field, schema: Schema) -> bool:
+    """By unmasking it, or by a new quota: whether an option is full tells how many chose it."""
+    after = schema.fields.get(sensitive.key)
+    return bool(after and not (after.sensitive and after.quotas().items() <= sensitive.quotas().items()))
+
+
+def _reveals_all(rights: FormRights) -> bool:
+    return Ability.REVEAL in rights.abilities and staff_reach(rights, Ability.REVEAL).is_whole

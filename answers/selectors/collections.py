@@ -1,0 +1,60 @@
+"""Who should answer a form in one period, and who has not."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from django.db.models import Q, QuerySet
+
+from answers.models import Ledger
+from answers.permissions.filling import expected_people
+from answers.permissions.scopes import WHOLE_SCHOOL, Reach
+from answers.selectors.answers import ScopedAnswers
+from answers.storage.lookup import ledger_of
+from answers.submission.active import answered
+from answers.submission.admission import why_shut
+from formcenter.errors import Refusal
+from forms_app.models import Form
+from forms_app.permissions import Ability
+from forms_app.schema.periods import Period, period_named
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import schema_of
+from identity.models import Membership
+from identity.permissions import Viewer
+
+
+@dataclass(frozen=True)
+class Collection:
+    """One period of a form in one school, as far as one caller may follow it."""
+
+    ledger: Ledger
+    reach: Reach
+    period: Period
+
+    @classmethod
+    def for_viewer(cls, viewer: Viewer, form: Form, ability: Ability, period: str | None = None) -> Self:
+        answers = ScopedAnswers.for_viewer(viewer, form, ability)
+        return cls(answers.ledger, answers.reach, period_named(settings_of(form), period))
+
+    @classmethod
+    def for_reminders(cls, form: Form, school_id: int) -> Self:
+        """The current period, for the reminders that the form's author has scheduled."""
+        return cls(ledger_of(form, school_id), WHOLE_SCHOOL, period_named(settings_of(form), None))
+
+    def missing(self, with_held: bool = False) -> QuerySet[Membership]:
+        """For all that staff can count, someone whose answer is held is still missing."""
+        return self.expected.exclude(self.has_answered(with_held))
+
+    @property
+    def refusal(self) -> Refusal | None:
+        """Why the form takes no answer now, if it takes none."""
+        return why_shut(self.ledger)
+
+    @property
+    def expected(self) -> QuerySet[Membership]:
+        form = self.ledger.form
+        people = expected_people(settings_of(form), schema_of(form), self.ledger.school_id)
+        return people if self.reach.is_whole else people.filter(person__in=self.reach.followed)
+
+    def has_answered(self, with_held: bool) -> Q:
+        members = Membership.objects.filter(school=self.ledger.school_id).values("person")
+        return Q(person__in=answered(self.ledger, self.period, members, with_held))

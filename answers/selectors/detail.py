@@ -1,0 +1,103 @@
+"""One answer, fetched and authorized in one call."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q
+
+from answers.models import Answer, Ledger
+from answers.models.answers import AnswerNotFound
+from answers.models.items import Item, item_of, with_people
+from answers.permissions.reading import own_reach, require_reach, staff_reach
+from answers.permissions.relations import Relations
+from answers.permissions.scopes import OutsideScope, Reach
+from answers.selectors.masking import for_staff, log_disclosure, masked
+from answers.storage.lookup import live_ledgers
+from forms_app.permissions import Ability, FormRights, require, rights_on
+from forms_app.schema.versions import sensitive_keys
+from identity.permissions import Viewer
+
+
+@dataclass(frozen=True)
+class Location:
+    form_uuid: UUID
+    school_id: int
+
+
+def locate_answer(answer_id: UUID) -> Location | None:
+    """Where a live answer is, so that an app's access can be checked before it is read."""
+    found = Answer.objects.filter(uuid=answer_id, deleted=False)
+    place = found.values_list("ledger__form__uuid", "ledger__school_id").first()
+    return Location(*place) if place else None
+
+
+@dataclass(frozen=True)
+class VisibleAnswer:
+    """An answer that staff have fetched, with their rights on its form."""
+
+    answer: Answer
+    rights: FormRights
+
+    def masked_keys(self, reveal: bool) -> frozenset[str]:
+        sensitive = sensitive_keys(self.rights.form)
+        if not reveal:
+            return sensitive
+        self.disclose(sensitive)
+        return frozenset()
+
+    def disclose(self, keys: Collection[str], **detail: object) -> None:
+        """Checks and logs that those of these fields which are sensitive are about to be shown."""
+        viewer, form = self.rights.viewer, self.rights.form
+        if not sensitive_keys(form).isdisjoint(keys):
+            require_reach(self.rights, Ability.REVEAL, self.answer)
+            log_disclosure(viewer, form, "sensitive.revealed", keys, answer=self.answer.uuid.hex, **detail)
+
+    def item(self, reveal: bool) -> Item:
+        return for_staff(self.rights.viewer, [shown_item(self.answer, self.masked_keys(reveal))])[0]
+
+
+def visible_answer(
+    viewer: Viewer, answer_id: UUID, ability: Ability = Ability.READ, deleted: bool | None = False
+) -> VisibleAnswer:
+    """For staff. `deleted=None` looks in the bin as well."""
+    require(viewer, ability)
+    ledger = _ledger_holding(viewer, answer_id)
+    rights = rights_on(viewer, ledger.form)
+    return VisibleAnswer(within(staff_reach(rights, ability), fetch(ledger, answer_id, deleted)), rights)
+
+
+def shown_item(answer: Answer, masked_keys: Collection[str] = ()) -> Item:
+    return with_people([masked(item_of(answer), masked_keys)])[0]
+
+
+def own_answer(viewer: Viewer, answer_id: UUID) -> Answer:
+    ledger = _ledger_holding(viewer, answer_id)
+    return within(own_reach(Relations(viewer), ledger.form), fetch(ledger, answer_id, deleted=False))
+
+
+def answers_holding(viewer: Viewer, upload_id: int) -> list[UUID]:
+    """The live answers of the viewer's school that hold an upload, to fetch through one of the above."""
+    holding = Answer.objects.filter(files__upload=upload_id, ledger__in=live_ledgers(viewer.school_id))
+    return list(holding.filter(deleted=False).values_list("uuid", flat=True))
+
+
+def _ledger_holding(viewer: Viewer, answer_id: UUID) -> Ledger:
+    holder = Answer.objects.filter(uuid=answer_id).values("ledger")
+    if ledger := live_ledgers(viewer.school_id).filter(id__in=holder).first():
+        return ledger
+    raise AnswerNotFound
+
+
+def fetch(ledger: Ledger, answer_id: UUID, deleted: bool | None) -> Answer:
+    state = Q(deleted__isnull=False) if deleted is None else Q(deleted=deleted)
+    if answer := Answer.objects.filter(state, ledger=ledger.id, uuid=answer_id).first():
+        answer.ledger = ledger
+        return answer
+    raise AnswerNotFound
+
+
+def within(reach: Reach, answer: Answer) -> Answer:
+    if not reach.scopes_of(answer):
+        raise OutsideScope
+    return answer

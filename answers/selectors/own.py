@@ -1,0 +1,42 @@
+"""A person's own answers, and those about them and their children, across forms."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+
+from answers.models import Answer, Ledger
+from answers.models.items import Page
+from answers.permissions.reading import own_reach
+from answers.permissions.relations import Relations
+from answers.permissions.scopes import Scope
+from answers.search.plans import first_ids
+from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE, page_of, span_after
+from answers.storage.lookup import live_ledgers
+from forms_app.models import Form
+from identity.permissions import Viewer
+
+
+def own_page(viewer: Viewer, form: Form | None, cursor: str | None = None, size: int = PAGE_SIZE) -> Page:
+    """What a person sent, and what they may read about themselves and their children, newest first."""
+    size = min(size, MAX_PAGE_SIZE)
+    ledgers = live_ledgers(viewer.school_id).filter(Q(form=form) if form else Q())
+    answers, branches = Answer.objects.filter(ledger__in=ledgers), _own_branches(Relations(viewer), ledgers)
+    span = span_after(cursor, answers.filter(Q(*branches.values(), _connector=Q.OR)), "desc")
+    ids = first_ids(answers.filter(deleted=Value(False)), branches.values(), span, size + 1)
+    homes = ledgers.filter(id__in=answers.filter(id__in=ids).values("ledger"))
+    return page_of(ids, size, list(homes), list(branches))
+
+
+def _own_branches(relations: Relations, ledgers: QuerySet[Ledger]) -> dict[Scope, Q]:
+    """`own_reach` over many forms: each scope, in those of the ledgers where it holds."""
+    people: dict[Scope, Sequence[int]] = {}
+    places = defaultdict[Scope, list[int]](list)
+    about_family = Exists(Answer.objects.filter(ledger=OuterRef("id"), subject__in=relations.family))
+    for ledger in ledgers.filter(about_family):
+        reach = own_reach(relations, ledger.form)
+        people |= reach.people
+        for scope in reach.scopes:
+            places[scope].append(ledger.id)
+    branches = {scope: scope.condition(people[scope]) & Q(ledger__in=places[scope]) for scope in people}
+    return branches | {Scope.SELF_SUBMITTED: Scope.SELF_SUBMITTED.condition([relations.viewer.user_id])}

@@ -1,0 +1,30 @@
+"""Finding ledgers, without locking them."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from answers.models import Ledger
+from forms_app.models import Form
+
+
+def ledgers_of(forms: Sequence[Form], school_id: int) -> list[Ledger]:
+    """Before the school's first answer to a form, a blank one that matches no row."""
+    stored = {ledger.form_id: ledger for ledger in Ledger.objects.filter(form__in=forms, school_id=school_id)}
+    ledgers = [stored.get(form.id) or Ledger(id=0, school_id=school_id) for form in forms]
+    for ledger, form in zip(ledgers, forms, strict=True):
+        ledger.form = form
+    return ledgers
+
+
+def ledger_of(form: Form, school_id: int) -> Ledger:
+    return ledgers_of([form], school_id)[0]
+
+
+def live_ledgers(school_id: int) -> QuerySet[Ledger]:
+    ledgers = Ledger.objects.filter(school_id=school_id, form__live=True)
+    return ledgers.select_related("form").defer("form__groups")
+
+
+def all_ledgers() -> QuerySet[Ledger]:
+    return Ledger.objects.select_related("form").defer("form__groups")

@@ -1,0 +1,16 @@
+"""What a dictionary's items must pass to be saved."""
+
+from formcenter.api.serializers import Serializer, parse
+from formcenter.errors import refuse_any
+from forms_app.fields.base import Spec
+from forms_app.fields.options import OptionList, repeated_values
+
+
+class ItemsSpec(Serializer):
+    items = OptionList()
+
+
+def checked_items(items: object) -> list[Spec]:
+    checked: list[Spec] = parse(ItemsSpec, {"items": items})["items"]
+    refuse_any(repeated_values(checked, "items"))
+    return checked

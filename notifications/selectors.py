@@ -1,0 +1,82 @@
+"""What admins see of deliveries and receivers, and what a person is reminded of."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from answers.permissions.filling import guardians_follow
+from answers.permissions.relations import Relations
+from answers.selectors.collections import Collection
+from forms_app.models import Form
+from forms_app.permissions import Ability, require
+from forms_app.schema.periods import deadline
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import schema_of
+from forms_app.selectors.forms import anonymous_forms, published_forms
+from identity.models.roles import PLATFORM
+from identity.permissions import Viewer
+from notifications.models import Campaign, Delivery, Endpoint, Medium, Reminder, Robot
+from notifications.reminders.pending import standing_reminders
+
+
+def visible_deliveries(viewer: Viewer) -> QuerySet[Delivery]:
+    """The school's, or on the platform all. Without bodies: managing access is no right to read answers."""
+    require(viewer, Ability.ADMINISTER)
+    # A reminder's mail names someone who has not answered.
+    naming = Q(stream__medium=Medium.EMAIL, form__in=anonymous_forms().values("uuid"))
+    deliveries = Delivery.objects.exclude(naming).defer("body").order_by("-time", "-seq")
+    return deliveries if viewer.school_id == PLATFORM else deliveries.filter(school_id=viewer.school_id)
+
+
+def visible_endpoints(viewer: Viewer) -> QuerySet[Endpoint]:
+    require(viewer, Ability.CROSS_SCHOOLS)
+    return Endpoint.objects.all()
+
+
+def visible_robots(viewer: Viewer) -> QuerySet[Robot]:
+    require(viewer, Ability.ADMINISTER)
+    return Robot.objects.filter(school_id=viewer.school_id)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notice:
+    form_uuid: UUID
+    name: str
+    subject_id: int
+    subject_name: str
+    closes_at: datetime | None
+    reminded_at: datetime
+
+
+def notices_for(viewer: Viewer) -> list[Notice]:
+    """About this person and their children, newest first."""
+    subject_ids = Relations(viewer).family
+    campaigns = Campaign.objects.filter(
+        id__in=Reminder.objects.filter(subject__in=subject_ids).values("campaign"),
+        school_id=viewer.school_id,
+        form__in=published_forms(viewer.school_id),
+    )
+    forms = [campaign.form for campaign in campaigns.select_related("form").defer("form__groups")]
+    notices = [
+        Notice(
+            form_uuid=form.uuid,
+            name=schema_of(form).name,
+            subject_id=each.subject_id,
+            subject_name=each.subject.name,
+            closes_at=deadline(settings_of(form)),
+            reminded_at=each.time,
+        )
+        for form in forms
+        if _has_time_left(form)  # spares a query for each of the many that have closed
+        for each in standing_reminders(Collection.for_reminders(form, viewer.school_id), subject_ids)
+        if each.subject_id == viewer.user_id or guardians_follow(form)
+    ]
+    return sorted(notices, key=lambda notice: (notice.reminded_at, -notice.subject_id), reverse=True)
+
+
+def _has_time_left(form: Form) -> bool:
+    closes_at = settings_of(form).closes_at
+    return closes_at is None or timezone.now() < closes_at
