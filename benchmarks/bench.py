@@ -134,8 +134,8 @@ class Bench:
     def filled_survey(self, answers: int) -> str:
         """The survey with so many answers. It is filled once and shared, so a topic must add none."""
         if answers not in self._surveys:
-            sights = {"teachersSeeClass": True, "guardiansSee": True}
-            self._surveys[answers] = self.publish(survey.FIELDS, settings=sights)
+            visibility = {"teachersSeeClass": True, "guardiansSee": True}
+            self._surveys[answers] = self.publish(survey.FIELDS, settings=visibility)
             self.fill(self._surveys[answers], answers)
         return self._surveys[answers]
 

@@ -7,7 +7,7 @@ from django_cas_ng.models import SessionTicket
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task
 
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from formcenter.db.transactions import writing
 from identity.auth.throttle import WINDOW
 from identity.directory import is_built_in, mirror
@@ -23,7 +23,7 @@ def sweep_logins() -> None:
         PasswordTries.objects.filter(since__lt=now - WINDOW),
     ]
     for rows in stale:
-        for batch in batches(list(rows.values_list("pk", flat=True))):
+        for batch in chunks(list(rows.values_list("pk", flat=True))):
             with writing():
                 rows.filter(pk__in=batch).delete()
 

@@ -4,11 +4,11 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Forbidden
 from identity.permissions import Viewer
-from imports.importers.registry import KINDS
+from imports.importers.registry import IMPORTERS
 
 
 def permitted_kinds(viewer: Viewer) -> list[str]:
-    return [name for name, kind in KINDS.items() if kind.is_open_to(viewer)]
+    return [name for name, kind in IMPORTERS.items() if kind.is_open_to(viewer)]
 
 
 def no_right_to_import() -> Forbidden:

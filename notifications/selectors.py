@@ -19,7 +19,7 @@ from forms_app.selectors.forms import anonymous_forms, published_forms
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from notifications.models import Campaign, Delivery, Endpoint, Medium, Reminder, Robot
-from notifications.reminders.pending import standing_reminders
+from notifications.reminders.pending import pending_reminders
 
 
 def visible_deliveries(viewer: Viewer) -> QuerySet[Delivery]:
@@ -71,7 +71,7 @@ def notices_for(viewer: Viewer) -> list[Notice]:
         )
         for form in forms
         if _has_time_left(form)  # spares a query for each of the many that have closed
-        for each in standing_reminders(Collection.for_reminders(form, viewer.school_id), subject_ids)
+        for each in pending_reminders(Collection.for_reminders(form, viewer.school_id), subject_ids)
         if each.subject_id == viewer.user_id or guardians_follow(form)
     ]
     return sorted(notices, key=lambda notice: (notice.reminded_at, -notice.subject_id), reverse=True)

@@ -26,7 +26,7 @@ from answers.models import (
 from answers.signals import answers_redacted
 from answers.storage.ledger import OpenLedger, locked_ledger, released
 from answers.storage.mentions import may_name_people, without_people
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.schema.periods import FIRST_DAY_PATTERNS, period_of
 from forms_app.schema.settings import FormSettings
@@ -91,9 +91,9 @@ class Traces:
         return cls(ledger, people, sorted(theirs), sorted(given.union(_naming(ledger, people)) - theirs))
 
     def erase(self, by: int | None) -> None:
-        for turn in batches(self.theirs, TURN):
+        for turn in chunks(self.theirs, TURN):
             _redact(self.ledger, turn, lambda ledger, answers: _erase(ledger, answers, by))
-        for turn in batches(self.others, TURN):
+        for turn in chunks(self.others, TURN):
             _redact(self.ledger, turn, lambda ledger, answers: _unname(ledger, answers, self.people, by))
 
 
@@ -101,7 +101,7 @@ class Traces:
 def forget_who_acted(people: frozenset[int], school_id: int | None) -> None:
     """What they did to other people's answers stays in the history, under no name."""
     there = Q(ledger__in=ledgers_in(school_id).values("id"))
-    for batch in batches(
+    for batch in chunks(
         list(AnswerEvent.objects.filter(there, operator__in=people).values_list("id", flat=True))
     ):
         with writing():
@@ -157,7 +157,7 @@ def _erase(ledger: OpenLedger, answers: list[Answer], by: int | None) -> None:
     files = AnswerFile.objects.filter(answer__in=answers)
     held = list(files.values_list("upload", flat=True))
     files.delete()
-    for batch in batches(held):
+    for batch in chunks(held):
         give_up(Upload.objects.filter(id__in=batch))
 
 

@@ -80,7 +80,7 @@ def _check(viewer: Viewer, form: Form, submission: Submission) -> Entry:
     require_open(form)
     if submission.version is not None:
         require_version(form, submission.version)
-    if submission.readers_key is not None and submission.readers_key != filler.sights.promise:
+    if submission.readers_key is not None and submission.readers_key != filler.visibility.promise:
         raise Conflict("readers_changed", _("Who can see the answer has changed. Read that again first."))
     new = answer_checker(filler)(submission.values, subject_id)
     key, digest = _fingerprint(viewer, form, submission)

@@ -86,7 +86,7 @@ class ReadersSchemaView(PolicyView):
         form = find_form(self.viewer.school_id, query["form"])
         abilities = rights_on(self.viewer, form).abilities
         ability = Ability.READ if Ability.READ in abilities else Ability.COUNT
-        scopes = ScopedAnswers.for_viewer(self.viewer, form, ability).reach.scopes
+        scopes = ScopedAnswers.for_viewer(self.viewer, form, ability).data_scope.scopes
         current = schema_of(form).fields
         reply = vars(served_schema(form, query.get("version"))) | {
             "sch_id": form.school_id,

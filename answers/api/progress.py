@@ -71,7 +71,7 @@ class ProgressView(PolicyView):
             "period": collection.period.key or None,
             "previous_period": previous and previous.key,
             "next_period": following and following.key,
-            "scopes": collection.reach.scopes,
+            "scopes": collection.data_scope.scopes,
             "refusal": collection.refusal,
         }
         return Response(ProgressSerializer(progress).data)

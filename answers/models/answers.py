@@ -42,7 +42,7 @@ class Ledger(models.Model):
     school_id = models.BigIntegerField()
     last_position = models.PositiveBigIntegerField(default=0)
     last_seq = models.PositiveBigIntegerField(default=0)
-    standing = models.PositiveBigIntegerField(default=0)
+    active = models.PositiveBigIntegerField(default=0)
     """How many answers are neither deleted nor rejected."""
     seats_taken = DocumentField(default=dict)
     """By field and option, for every field that has ever had a quota."""

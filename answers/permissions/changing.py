@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer, AnswerEvent, EventType
 from answers.models.items import Item
-from answers.permissions.reading import module_scope, require_reach
+from answers.permissions.reading import module_scope, require_in_scope
 from answers.permissions.relations import Relations
 from answers.permissions.scopes import Scope
 from formcenter.errors import Forbidden
@@ -35,8 +35,8 @@ class Action(StrEnum):
 
 def require_action(rights: FormRights, answer: Answer, action: Action) -> None:
     if action is Action.REVEAL:
-        return require_reach(rights, Ability.REVEAL, answer)
-    require_reach(rights, Ability.HANDLE, answer)
+        return require_in_scope(rights, Ability.REVEAL, answer)
+    require_in_scope(rights, Ability.HANDLE, answer)
     if action is Action.EDIT:
         require_unsigned(rights.viewer, answer, answer.values)
     if _is_own_case(rights, answer) and _has_status_from_another(answer, rights.viewer.user_id):

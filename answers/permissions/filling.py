@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from answers.permissions.reading import with_visible_number
 from answers.permissions.relations import Relations
-from answers.permissions.visibility import Sights, asked_roles, roles_of
+from answers.permissions.visibility import Visibility, asked_roles, roles_of
 from formcenter.errors import Conflict, Forbidden, Refusal
 from forms_app.models import Form
 from forms_app.schema.settings import FormSettings, settings_of
@@ -64,7 +64,7 @@ class Filler:
     @cached_property
     def children(self) -> list[int]:
         """Those whom this person may answer for as their guardian."""
-        return self.relations.children if self.sights.answering_guardians else []
+        return self.relations.children if self.visibility.answering_guardians else []
 
     @property
     def fills_for_anyone(self) -> bool:
@@ -91,7 +91,7 @@ class Filler:
         return rosters.with_numbers_of(expected | with_visible_number(self.viewer), rosters.listed(members))
 
     def learns_who_answered(self, subject_id: int) -> bool:
-        is_seeing_subject = subject_id == self.viewer.user_id and self.viewer.roles & self.sights.subjects
+        is_seeing_subject = subject_id == self.viewer.user_id and self.viewer.roles & self.visibility.subjects
         return subject_id in self.children or bool(is_seeing_subject)
 
     def why_not_asked(self) -> Refusal:
@@ -132,8 +132,8 @@ class Filler:
                 raise SubjectForbidden
 
     @cached_property
-    def sights(self) -> Sights:
-        return Sights.of(self.settings, schema_of(self.form))
+    def visibility(self) -> Visibility:
+        return Visibility.of(self.settings, schema_of(self.form))
 
     @property
     def _is_in_charge(self) -> bool:

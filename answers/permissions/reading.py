@@ -12,8 +12,8 @@ from django.db.models import QuerySet
 
 from answers.models import Answer
 from answers.permissions.relations import Relations
-from answers.permissions.scopes import WHOLE_SCHOOL, OutsideScope, Reach, Scope
-from answers.permissions.visibility import sights_of
+from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, OutsideScope, Scope
+from answers.permissions.visibility import visibility_of
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights
 from forms_app.schema.versions import fields_ever
@@ -26,38 +26,38 @@ from identity.selectors.classes import pupils_taught_by
 SINGLING_OUT = ("$submitterId", "$subjectId", "$answerNo")
 
 
-def own_reach(relations: Relations, form: Form) -> Reach:
+def own_scope(relations: Relations, form: Form) -> DataScope:
     """What anyone sees without a right."""
-    viewer, sights = relations.viewer, sights_of(form)
+    viewer, visibility = relations.viewer, visibility_of(form)
     people = {Scope.SELF_SUBMITTED: [viewer.user_id]}
-    if viewer.roles & sights.subjects:
+    if viewer.roles & visibility.subjects:
         people[Scope.ABOUT_ME] = [viewer.user_id]
-    if sights.guardians and relations.children:
+    if visibility.guardians and relations.children:
         people[Scope.ABOUT_MY_CHILD] = relations.children
-    return Reach(people)
+    return DataScope(people)
 
 
-def staff_reach(rights: FormRights, ability: Ability) -> Reach:
+def staff_scope(rights: FormRights, ability: Ability) -> DataScope:
     """A share and a module right can differ in rows, so each ability has its own reach."""
     rights.require(ability)
     return WHOLE_SCHOOL if ability in rights.by_share else module_scope(rights.viewer, rights.form)
 
 
-def module_scope(viewer: Viewer, form: Form) -> Reach:
+def module_scope(viewer: Viewer, form: Form) -> DataScope:
     if viewer.is_admin or Role.LEADER in viewer.roles or viewer.rights.sees_all:
         return WHOLE_SCHOOL
-    sights, people = sights_of(form), {}
-    if not (sights.pupils and viewer.roles == {Role.STUDENT}):
+    visibility, people = visibility_of(form), {}
+    if not (visibility.pupils and viewer.roles == {Role.STUDENT}):
         people[Scope.SELF_SUBMITTED] = [viewer.user_id]
-    if sights.pupils and Role.STUDENT in viewer.roles:
+    if visibility.pupils and Role.STUDENT in viewer.roles:
         people[Scope.ABOUT_ME] = [viewer.user_id]
-    if sights.teachers and Role.TEACHER in viewer.roles:
+    if visibility.teachers and Role.TEACHER in viewer.roles:
         people[Scope.TEACHING_CLASS] = sorted(pupils_taught_by(viewer.user_id, viewer.school_id))
-    return Reach(people)
+    return DataScope(people)
 
 
-def require_reach(rights: FormRights, ability: Ability, answer: Answer) -> None:
-    if not staff_reach(rights, ability).scopes_of(answer):
+def require_in_scope(rights: FormRights, ability: Ability, answer: Answer) -> None:
+    if not staff_scope(rights, ability).scopes_of(answer):
         raise OutsideScope
 
 

@@ -32,7 +32,7 @@ class Scope(StrEnum):
 
 
 @dataclass(frozen=True)
-class Reach:
+class DataScope:
     """A union of scopes, each with the people whose answers it holds."""
 
     people: Mapping[Scope, Sequence[int]]
@@ -71,4 +71,4 @@ class Reach:
         }
 
 
-WHOLE_SCHOOL = Reach({Scope.ALL: ()})
+WHOLE_SCHOOL = DataScope({Scope.ALL: ()})

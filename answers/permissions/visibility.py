@@ -21,7 +21,7 @@ AUDIENCE_ROLES: Mapping[Audience, frozenset[Role]] = {
 
 
 @dataclass(frozen=True)
-class Sights:
+class Visibility:
     """Whom a form's settings and audience let see an answer that someone else sent."""
 
     subjects: frozenset[Role]
@@ -51,13 +51,13 @@ class Sights:
         return f"{crc32(repr((sorted(map(int, self.subjects)), self.guardians)).encode()):08x}"
 
 
-def sights_of(form: Form) -> Sights:
-    return Sights.of(settings_of(form), schema_of(form))
+def visibility_of(form: Form) -> Visibility:
+    return Visibility.of(settings_of(form), schema_of(form))
 
 
 def subjects_see(settings: FormSettings, schema: Schema) -> bool:
     """Whether that holds for any of those whom the form asks about."""
-    return bool(Sights.of(settings, schema).subjects & asked_roles(settings, schema))
+    return bool(Visibility.of(settings, schema).subjects & asked_roles(settings, schema))
 
 
 def roles_of(audiences: Iterable[Audience]) -> frozenset[Role]:

@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
-from answers.permissions.reading import staff_reach
-from answers.permissions.visibility import Sights, sights_of
+from answers.permissions.reading import staff_scope
+from answers.permissions.visibility import Visibility, visibility_of
 from formcenter.errors import Forbidden
 from forms_app.fields.base import Field
 from forms_app.models import Form
@@ -22,7 +22,7 @@ from forms_app.schema.versions import Schema, fields_ever, sensitive_keys
 def require_no_widening(rights: FormRights, settings: FormSettings, schema: Schema, **signal: Any) -> None:
     """Nobody gives a sight that they lack, and those who answered were told whether families would read."""
     form = rights.form
-    before, after = sights_of(form), Sights.of(settings, schema)
+    before, after = visibility_of(form), Visibility.of(settings, schema)
     to_families = not after.subjects <= before.subjects or after.guardians > before.guardians
     to_others = (
         after.teachers > before.teachers
@@ -60,4 +60,4 @@ def _gives_away(sensitive: Field, schema: Schema) -> bool:
 
 
 def _reveals_all(rights: FormRights) -> bool:
-    return Ability.REVEAL in rights.abilities and staff_reach(rights, Ability.REVEAL).is_whole
+    return Ability.REVEAL in rights.abilities and staff_scope(rights, Ability.REVEAL).is_whole

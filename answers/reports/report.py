@@ -68,7 +68,7 @@ def report(answers: ScopedAnswers) -> Report:
     charted = [field for field in searchable_fields(answers.ledger) if field.chart != Chart.NONE]
     return Report(
         total=sum(by_status.values()),
-        scopes=answers.reach.scopes,
+        scopes=answers.data_scope.scopes,
         by_status=status_buckets(by_status),
         by_day=[Day(*each) for each in sorted(answers.count_by_day().items())],
         by_class=classes.get(CLASS, ()),

@@ -65,7 +65,7 @@ def _cache_key(answers: ScopedAnswers, key: str | None) -> str:
         ledger.form.uuid,
         ledger.form.version,
         ledger.erasures,
-        answers.reach,
+        answers.data_scope,
         user_id,
         key,
     )

@@ -18,7 +18,7 @@ from django.db.models.lookups import Exact, IsNull
 from django.db.models.sql.datastructures import BaseTable
 
 from answers.models import Answer, IndexEntry
-from answers.permissions.scopes import Reach, Scope
+from answers.permissions.scopes import DataScope, Scope
 from answers.search.filters import Condition, Selection
 from forms_app.fields.terms import AnyOf, Between, StartsWith
 from identity.models import Person
@@ -66,14 +66,14 @@ def first_ids(answers: QuerySet[Answer], branches: Iterable[Q], span: Span, limi
 class Plan:
     answers: QuerySet[Answer]
     entries: QuerySet[IndexEntry]
-    reach: Reach
+    data_scope: DataScope
     selection: Selection
 
     def ids(self, span: Span, limit: int) -> list[int]:
         """The first matching ids. No query here touches the values."""
         driver, is_rare = self._driver or (None, False)
         if driver is None and not self._spans_many_days:
-            return self._first_in_reach(span, limit)
+            return self._first_in_scope(span, limit)
         if driver and is_rare:
             return list(_sorted_ids(self._driven_by(driver), span).distinct()[:limit])
         found, rest = self._walk(driver, span, limit)
@@ -84,14 +84,14 @@ class Plan:
     def matches(self) -> QuerySet[Answer]:
         """All matching answers, to count."""
         if self._driver is None:
-            return self._probed(self._candidates.filter(self.reach.condition))
+            return self._probed(self._candidates.filter(self.data_scope.condition))
         driver, _ = self._driver
         driven = self._candidates.filter(id__in=self.entries.filter(_matching(driver)).values("answer"))
         return self._probed(driven, but=driver)
 
     def entries_of(self, key: str) -> QuerySet[IndexEntry]:
         entries = self.entries.filter(field=key)
-        if self.reach.is_whole and not self.selection.is_filtered:
+        if self.data_scope.is_whole and not self.selection.is_filtered:
             return entries
         return entries.filter(answer__in=self.matches().values("id"))
 
@@ -103,7 +103,7 @@ class Plan:
     def _driver(self) -> tuple[Condition, bool] | None:
         """The filter to start from and whether it is rare; None to start from the answers."""
         conditions: Sequence[Condition] = self.selection.conditions
-        if not conditions or not self.reach.is_whole:
+        if not conditions or not self.data_scope.is_whole:
             return None
         if self.selection.columns and _capped_count(self._candidates) < RARE:
             return None
@@ -114,13 +114,15 @@ class Plan:
     @cached_property
     def _spans_many_days(self) -> bool:
         """The index of days is not in id order, so a wide range of them is walked like a common filter."""
-        return self.selection.is_dated and self.reach.is_whole and _capped_count(self._candidates) >= RARE
+        return (
+            self.selection.is_dated and self.data_scope.is_whole and _capped_count(self._candidates) >= RARE
+        )
 
-    def _first_in_reach(self, span: Span, limit: int) -> list[int]:
-        answers, branches = self._probed(self._candidates), self.reach.branches
-        if self.reach.is_whole:
+    def _first_in_scope(self, span: Span, limit: int) -> list[int]:
+        answers, branches = self._probed(self._candidates), self.data_scope.branches
+        if self.data_scope.is_whole:
             return _merged(map(answers.filter, self.selection.ranges), span, limit)
-        pupils = self.reach.people.get(Scope.TEACHING_CLASS)
+        pupils = self.data_scope.people.get(Scope.TEACHING_CLASS)
         if self.selection.columns:
             # A column's own index is the better start, unless the class has few answers.
             if not pupils or _capped_count(_by_person(self.answers, Q(subject_id__in=pupils))) >= RARE:

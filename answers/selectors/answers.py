@@ -12,8 +12,8 @@ from django.db.models import Count, Q, Value
 from answers.models import Answer, AnswerEvent, IndexEntry, Ledger
 from answers.models.feed import Feed, events_of
 from answers.models.items import Item, Page, load_items
-from answers.permissions.reading import ability_to_search, staff_reach
-from answers.permissions.scopes import WHOLE_SCHOOL, OutsideScope, Reach
+from answers.permissions.reading import ability_to_search, staff_scope
+from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, OutsideScope
 from answers.permissions.widening import answered_ledgers
 from answers.search.filters import Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
@@ -52,7 +52,7 @@ class ScopedAnswers:
     """
 
     ledger: Ledger
-    reach: Reach
+    data_scope: DataScope
     selection: Selection = field(default_factory=Selection)
     rights: FormRights | None = None
     """None for an app."""
@@ -64,8 +64,8 @@ class ScopedAnswers:
         rights = rights_on(viewer, form)
         rights.require(ability)
         require_ever_published(form)
-        ledger, reach = released(ledger_of(form, viewer.school_id)), staff_reach(rights, ability)
-        return cls(ledger, reach, rights=rights, ability=ability, masked_keys=sensitive_keys(form))
+        ledger, data_scope = released(ledger_of(form, viewer.school_id)), staff_scope(rights, ability)
+        return cls(ledger, data_scope, rights=rights, ability=ability, masked_keys=sensitive_keys(form))
 
     @classmethod
     def for_app(cls, permit: Permit) -> Self:
@@ -78,13 +78,13 @@ class ScopedAnswers:
     def needing(self, ability: Ability) -> Self:
         if self.rights is None or WEAKEST_FIRST.index(ability) <= WEAKEST_FIRST.index(self.ability):
             return self
-        return replace(self, ability=ability, reach=staff_reach(self.rights, ability))
+        return replace(self, ability=ability, data_scope=staff_scope(self.rights, ability))
 
     def can_group_by(self, key: str) -> bool:
         """Whether that is allowed for all of these answers."""
         ability = ability_to_search(self.form, [key])
         allowed = self.rights is None or ability in self.rights.abilities
-        return allowed and self.needing(ability).reach == self.reach
+        return allowed and self.needing(ability).data_scope == self.data_scope
 
     def searching(self, keys: Collection[str]) -> Self:
         return self.needing(ability_to_search(self.form, keys))
@@ -103,14 +103,14 @@ class ScopedAnswers:
         return unmasked
 
     def get(self, answer_id: UUID) -> Item:
-        reach = self.needing(Ability.READ).reach
-        return shown_item(within(reach, fetch(self.ledger, answer_id, deleted=False)), self.masked_keys)
+        data_scope = self.needing(Ability.READ).data_scope
+        return shown_item(within(data_scope, fetch(self.ledger, answer_id, deleted=False)), self.masked_keys)
 
     def page(self, cursor: str | None = None, size: int = PAGE_SIZE, order: Order = "desc") -> Page:
         readable, size = self.needing(Ability.READ), min(size, MAX_PAGE_SIZE)
-        in_scope = Answer.objects.filter(readable.reach.condition, ledger=self.ledger.id)
+        in_scope = Answer.objects.filter(readable.data_scope.condition, ledger=self.ledger.id)
         ids = readable._plan.ids(span_after(cursor, in_scope, order), size + 1)
-        page = page_of(ids, size, [self.ledger], readable.reach.scopes, self.masked_keys)
+        page = page_of(ids, size, [self.ledger], readable.data_scope.scopes, self.masked_keys)
         return replace(page, items=for_staff(self.rights.viewer, page.items)) if self.rights else page
 
     def batches(self) -> Iterator[list[Item]]:
@@ -155,7 +155,7 @@ class ScopedAnswers:
 
     @property
     def _is_everything(self) -> bool:
-        return self.reach.is_whole and not self.selection.is_filtered
+        return self.data_scope.is_whole and not self.selection.is_filtered
 
     def _tallied(self, key: str) -> dict[str, int] | None:
         return tallied(self.ledger, key) if self._is_everything else None
@@ -184,7 +184,9 @@ class ScopedAnswers:
     def _plan(self) -> Plan:
         # A bare False would be written `NOT deleted`, for which SQLite uses no index.
         here = Q(ledger=self.ledger.id, deleted=Value(self.selection.deleted))
-        return Plan(Answer.objects.filter(here), IndexEntry.objects.filter(here), self.reach, self.selection)
+        return Plan(
+            Answer.objects.filter(here), IndexEntry.objects.filter(here), self.data_scope, self.selection
+        )
 
 
 def schools_answering(viewer: Viewer, form: Form) -> list[int]:

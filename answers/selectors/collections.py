@@ -7,11 +7,11 @@ from django.db.models import Q, QuerySet
 
 from answers.models import Ledger
 from answers.permissions.filling import expected_people
-from answers.permissions.scopes import WHOLE_SCHOOL, Reach
+from answers.permissions.scopes import WHOLE_SCHOOL, DataScope
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.lookup import ledger_of
 from answers.submission.active import answered
-from answers.submission.admission import why_shut
+from answers.submission.admission import why_closed
 from formcenter.errors import Refusal
 from forms_app.models import Form
 from forms_app.permissions import Ability
@@ -27,13 +27,13 @@ class Collection:
     """One period of a form in one school, as far as one caller may follow it."""
 
     ledger: Ledger
-    reach: Reach
+    data_scope: DataScope
     period: Period
 
     @classmethod
     def for_viewer(cls, viewer: Viewer, form: Form, ability: Ability, period: str | None = None) -> Self:
         answers = ScopedAnswers.for_viewer(viewer, form, ability)
-        return cls(answers.ledger, answers.reach, period_named(settings_of(form), period))
+        return cls(answers.ledger, answers.data_scope, period_named(settings_of(form), period))
 
     @classmethod
     def for_reminders(cls, form: Form, school_id: int) -> Self:
@@ -47,13 +47,13 @@ class Collection:
     @property
     def refusal(self) -> Refusal | None:
         """Why the form takes no answer now, if it takes none."""
-        return why_shut(self.ledger)
+        return why_closed(self.ledger)
 
     @property
     def expected(self) -> QuerySet[Membership]:
         form = self.ledger.form
         people = expected_people(settings_of(form), schema_of(form), self.ledger.school_id)
-        return people if self.reach.is_whole else people.filter(person__in=self.reach.followed)
+        return people if self.data_scope.is_whole else people.filter(person__in=self.data_scope.followed)
 
     def has_answered(self, with_held: bool) -> Q:
         members = Membership.objects.filter(school=self.ledger.school_id).values("person")

@@ -9,9 +9,9 @@ from django.db.models import Q
 from answers.models import Answer, Ledger
 from answers.models.answers import AnswerNotFound
 from answers.models.items import Item, item_of, with_people
-from answers.permissions.reading import own_reach, require_reach, staff_reach
+from answers.permissions.reading import own_scope, require_in_scope, staff_scope
 from answers.permissions.relations import Relations
-from answers.permissions.scopes import OutsideScope, Reach
+from answers.permissions.scopes import DataScope, OutsideScope
 from answers.selectors.masking import for_staff, log_disclosure, masked
 from answers.storage.lookup import live_ledgers
 from forms_app.permissions import Ability, FormRights, require, rights_on
@@ -50,7 +50,7 @@ class VisibleAnswer:
         """Checks and logs that those of these fields which are sensitive are about to be shown."""
         viewer, form = self.rights.viewer, self.rights.form
         if not sensitive_keys(form).isdisjoint(keys):
-            require_reach(self.rights, Ability.REVEAL, self.answer)
+            require_in_scope(self.rights, Ability.REVEAL, self.answer)
             log_disclosure(viewer, form, "sensitive.revealed", keys, answer=self.answer.uuid.hex, **detail)
 
     def item(self, reveal: bool) -> Item:
@@ -64,7 +64,7 @@ def visible_answer(
     require(viewer, ability)
     ledger = _ledger_holding(viewer, answer_id)
     rights = rights_on(viewer, ledger.form)
-    return VisibleAnswer(within(staff_reach(rights, ability), fetch(ledger, answer_id, deleted)), rights)
+    return VisibleAnswer(within(staff_scope(rights, ability), fetch(ledger, answer_id, deleted)), rights)
 
 
 def shown_item(answer: Answer, masked_keys: Collection[str] = ()) -> Item:
@@ -73,7 +73,7 @@ def shown_item(answer: Answer, masked_keys: Collection[str] = ()) -> Item:
 
 def own_answer(viewer: Viewer, answer_id: UUID) -> Answer:
     ledger = _ledger_holding(viewer, answer_id)
-    return within(own_reach(Relations(viewer), ledger.form), fetch(ledger, answer_id, deleted=False))
+    return within(own_scope(Relations(viewer), ledger.form), fetch(ledger, answer_id, deleted=False))
 
 
 def answers_holding(viewer: Viewer, upload_id: int) -> list[UUID]:
@@ -97,7 +97,7 @@ def fetch(ledger: Ledger, answer_id: UUID, deleted: bool | None) -> Answer:
     raise AnswerNotFound
 
 
-def within(reach: Reach, answer: Answer) -> Answer:
-    if not reach.scopes_of(answer):
+def within(data_scope: DataScope, answer: Answer) -> Answer:
+    if not data_scope.scopes_of(answer):
         raise OutsideScope
     return answer

@@ -8,11 +8,11 @@ from answers.models import Ledger
 from answers.models.items import Named
 from answers.permissions.filling import Filler
 from answers.permissions.relations import Relations
-from answers.permissions.visibility import sights_of
+from answers.permissions.visibility import visibility_of
 from answers.selectors.readers import readers_of
 from answers.storage.lookup import ledgers_of
 from answers.submission.active import answered_now
-from answers.submission.admission import AlreadyAnswered, why_shut
+from answers.submission.admission import AlreadyAnswered, why_closed
 from answers.submission.anonymity import is_guessable
 from answers.submission.seats import answers_left, seats_left
 from formcenter.errors import Refusal
@@ -59,7 +59,7 @@ class Filling:
 
     @property
     def readers_key(self) -> str:
-        return sights_of(self.form).promise
+        return visibility_of(self.form).promise
 
     @property
     def guessable(self) -> bool:
@@ -104,14 +104,14 @@ def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
 
 
 def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) -> Filling:
-    shut = why_shut(ledger)
+    closed = why_closed(ledger)
     return Filling(
         form=ledger.form,
         school_id=ledger.school_id,
         schema=schema_of(ledger.form),
         settings=filler.settings,
-        state=shut.reason if shut else "open",
-        refusal=_own_refusal(filler, subjects) or shut,
+        state=closed.reason if closed else "open",
+        refusal=_own_refusal(filler, subjects) or closed,
         subjects=subjects,
         can_fill_for_others=filler.fills_for_anyone,
         seats_left=seats_left(ledger),

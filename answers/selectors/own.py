@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 
 from answers.models import Answer, Ledger
 from answers.models.items import Page
-from answers.permissions.reading import own_reach
+from answers.permissions.reading import own_scope
 from answers.permissions.relations import Relations
 from answers.permissions.scopes import Scope
 from answers.search.plans import first_ids
@@ -29,14 +29,14 @@ def own_page(viewer: Viewer, form: Form | None, cursor: str | None = None, size:
 
 
 def _own_branches(relations: Relations, ledgers: QuerySet[Ledger]) -> dict[Scope, Q]:
-    """`own_reach` over many forms: each scope, in those of the ledgers where it holds."""
+    """`own_scope` over many forms: each scope, in those of the ledgers where it holds."""
     people: dict[Scope, Sequence[int]] = {}
     places = defaultdict[Scope, list[int]](list)
     about_family = Exists(Answer.objects.filter(ledger=OuterRef("id"), subject__in=relations.family))
     for ledger in ledgers.filter(about_family):
-        reach = own_reach(relations, ledger.form)
-        people |= reach.people
-        for scope in reach.scopes:
+        data_scope = own_scope(relations, ledger.form)
+        people |= data_scope.people
+        for scope in data_scope.scopes:
             places[scope].append(ledger.id)
     branches = {scope: scope.condition(people[scope]) & Q(ledger__in=places[scope]) for scope in people}
     return branches | {Scope.SELF_SUBMITTED: Scope.SELF_SUBMITTED.condition([relations.viewer.user_id])}

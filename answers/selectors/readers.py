@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from answers.permissions.visibility import Sights, subjects_see
+from answers.permissions.visibility import Visibility, subjects_see
 from answers.permissions.widening import answered_ledgers
 from answers.submission.anonymity import is_guessable
 from forms_app.models import Audience, Form
@@ -67,27 +67,27 @@ def readers_of(form: Form, school_id: int, settings: FormSettings, schema: Schem
 def _relations(settings: FormSettings, schema: Schema) -> Iterator[str]:
     if settings.anonymous:  # such an answer has no submitter and no subject
         return
-    sights = Sights.of(settings, schema)
+    visibility = Visibility.of(settings, schema)
     yield _("the person who sends it")
-    if sights.answering_guardians or settings.staff_fill:  # else its subject is the person who sends it
-        yield _subjects(settings, sights)
-    if sights.guardians:
+    if visibility.answering_guardians or settings.staff_fill:  # else its subject is the person who sends it
+        yield _subjects(settings, visibility)
+    if visibility.guardians:
         yield _("the pupil's guardians")
-    if sights.teachers:
+    if visibility.teachers:
         yield _("the teachers of the pupil's class who have the right to answers")
 
 
-def _subjects(settings: FormSettings, sights: Sights) -> str:
+def _subjects(settings: FormSettings, visibility: Visibility) -> str:
     seeing = settings.subject_sees or ()
     if seeing is True:
         return _("the person whom it is about")
     names = {
         Audience.TEACHER: _("the teacher whom it is about"),
         Audience.STUDENT: _("the pupil whom it is about"),
-        Audience.PARENT: "" if sights.answering_guardians else _("the parent whom it is about"),
+        Audience.PARENT: "" if visibility.answering_guardians else _("the parent whom it is about"),
     }
     listed = [names[audience] for audience in seeing]
-    if sights.pupils and Audience.STUDENT not in seeing:
+    if visibility.pupils and Audience.STUDENT not in seeing:
         listed.append(_("the pupil whom it is about, if the school has given them the right to answers"))
     return _listed(listed)
 

@@ -34,10 +34,10 @@ from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.signals import answers_changed
 from answers.storage.counts import Recount, amend, marks_of
 from answers.storage.index import add_entries, entries_for, take_on_new_fields
-from answers.submission.active import stands
+from answers.submission.active import is_active
 from answers.submission.admission import Admission, require_version
 from answers.submission.anonymity import is_release_due
-from answers.submission.seats import change_seats, free_seats, start_new_tallies
+from answers.submission.seats import change_seats, count_new_quotas, free_seats
 from formcenter.db.prepared import prepared
 from formcenter.db.rows import insert
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -92,7 +92,7 @@ class OpenLedger:
 
     def edit(self, answer: Answer, values: dict[str, Any], uploads: Sequence[Upload], by: int | None) -> None:
         before = answer.values
-        if stands(answer):
+        if is_active(answer):
             change_seats(self.row, answer.version, before, values)
         self._update(answer, values=values)
         IndexEntry.objects.filter(answer=answer).delete()
@@ -164,12 +164,12 @@ class OpenLedger:
 
     def _update(self, answer: Answer, **changes: object) -> None:
         changes["revision"] = answer.revision + 1
-        stood, marks = stands(answer), marks_of(self.row, answer)
+        was_active, marks = is_active(answer), marks_of(self.row, answer)
         for name, value in changes.items():
             setattr(answer, name, value)
-        if stood and not stands(answer):
+        if was_active and not is_active(answer):
             free_seats(self.row, answer.version, answer.values)
-        elif stands(answer) and not stood:
+        elif is_active(answer) and not was_active:
             admission = Admission(self.row, [answer.subject_id])
             admission.admit(answer.subject_id, answer.submitted_on, answer.version, answer.values)
         answer.save(update_fields=list(changes))
@@ -225,7 +225,7 @@ def locked_ledger(form: Form, school_id: int) -> Iterator[OpenLedger]:
             for row in _locked_row(form.id, school_id):
                 row.form = current_form(form.id)
                 take_on_new_fields(row)
-                start_new_tallies(row)
+                count_new_quotas(row)
                 yield (ledger := OpenLedger(row))
                 row.save(force_update=True)
                 if ledger.recounts:
@@ -240,7 +240,7 @@ def locked_ledger(form: Form, school_id: int) -> Iterator[OpenLedger]:
 
 def dry_run(ledger: Ledger, new_answers: Sequence[NewAnswer]) -> Iterator[tuple[int, Refusal]]:
     """Which of these, by position, would be refused now for seats or as a second answer. Takes no lock."""
-    start_new_tallies(ledger)
+    count_new_quotas(ledger)
     admission, today = Admission(ledger, {new.subject_id for new in new_answers}), timezone.localdate()
     for position, new in enumerate(new_answers):
         try:

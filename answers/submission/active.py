@@ -17,12 +17,12 @@ class Sent(NamedTuple):
     at: datetime
 
 
-def stands(answer: Answer) -> bool:
+def is_active(answer: Answer) -> bool:
     return answer.deleted is False and answer.status != Status.REJECTED
 
 
-def standing_answers(ledger: Ledger) -> QuerySet[Answer]:
-    return _standing(Q(ledger=ledger.id))
+def active_answers(ledger: Ledger) -> QuerySet[Answer]:
+    return _active(Q(ledger=ledger.id))
 
 
 def answered(ledger: Ledger, period: Period, among: Any, with_held: bool = True) -> QuerySet[Any, int]:
@@ -57,13 +57,13 @@ def answered_now(ledgers: Iterable[Ledger], among: Collection[int]) -> dict[tupl
     return found
 
 
-def _standing(ledgers: Q) -> QuerySet[Answer]:
+def _active(ledgers: Q) -> QuerySet[Answer]:
     return Answer.objects.filter(ledgers, deleted=Value(False)).exclude(status=Status.REJECTED)
 
 
 def _about(ledgers: Q, period: Period, among: Any) -> QuerySet[Answer]:
     when = Q() if period == ALL_TIME else Q(submitted_on__range=(period.first, period.last))
-    return _standing(ledgers).filter(when, subject__in=among)
+    return _active(ledgers).filter(when, subject__in=among)
 
 
 def _took_part(ledgers: Q, period: Period, among: Any) -> QuerySet[Participation]:

@@ -37,7 +37,7 @@ def require_version(form: Form, version: int) -> None:
         raise VersionOutdated
 
 
-def why_shut(ledger: Ledger) -> Refusal | None:
+def why_closed(ledger: Ledger) -> Refusal | None:
     try:
         require_open(ledger.form)
         require_room(ledger)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from answers.models import Ledger
 from answers.permissions.filling import asked_people
 from answers.permissions.widening import has_answers
-from answers.submission.admission import why_shut
+from answers.submission.admission import why_closed
 from formcenter.errors import Conflict
 from forms_app.models import Form
 from forms_app.permissions import FormRights
@@ -23,7 +23,7 @@ def is_release_due(ledger: Ledger) -> bool:
     """Held answers go out by midnight, not a day after the first, which would tell when that one came."""
     if not ledger.held:
         return False
-    return ledger.held >= GROUP_SIZE or ledger.held_on != timezone.localdate() or bool(why_shut(ledger))
+    return ledger.held >= GROUP_SIZE or ledger.held_on != timezone.localdate() or bool(why_closed(ledger))
 
 
 def is_guessable(settings: FormSettings, schema: Schema, school_id: int) -> bool:

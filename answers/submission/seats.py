@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
-from answers.submission.active import standing_answers
+from answers.submission.active import active_answers
 from formcenter.errors import Conflict
 from forms_app.fields.base import is_empty
 from forms_app.schema.settings import settings_of
@@ -17,13 +17,13 @@ Seats = Counter[tuple[str, str]]
 """By field key and option value."""
 
 
-def start_new_tallies(ledger: Ledger) -> None:
+def count_new_quotas(ledger: Ledger) -> None:
     """When a field first gets a quota, the answers that are already there take their seats."""
     fields = schema_of(ledger.form).fields
     keys = [key for key, field in fields.items() if field.quotas() and key not in ledger.seats_taken]
     if keys:
         ledger.seats_taken |= {key: {} for key in keys}
-        for version, values in standing_answers(ledger).values_list("version", "values").iterator():
+        for version, values in active_answers(ledger).values_list("version", "values").iterator():
             _tally(ledger, _seats(ledger, version, values, keys), +1)
 
 
@@ -32,7 +32,7 @@ def answers_left(ledger: Ledger) -> int | None:
     most = settings_of(ledger.form).max_answers
     if most is None:
         return None
-    return most - ledger.standing + ledger.held if most > ledger.standing else 0
+    return most - ledger.active + ledger.held if most > ledger.active else 0
 
 
 def seats_left(ledger: Ledger) -> dict[str, dict[str, int]]:
@@ -55,12 +55,12 @@ def take_seats(ledger: Ledger, version: int, values: Mapping[str, Any]) -> None:
     require_room(ledger)
     if ledger.seats_taken:
         change_seats(ledger, version, {}, values)
-    ledger.standing += 1
+    ledger.active += 1
 
 
 def free_seats(ledger: Ledger, version: int, values: Mapping[str, Any]) -> None:
     change_seats(ledger, version, values, {})
-    ledger.standing -= 1
+    ledger.active -= 1
 
 
 def change_seats(ledger: Ledger, version: int, before: Mapping[str, Any], after: Mapping[str, Any]) -> None:

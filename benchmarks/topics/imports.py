@@ -11,7 +11,7 @@ from benchmarks import survey
 from benchmarks.bench import Bench
 from benchmarks.callers import data_of
 from benchmarks.figures import Figure, repeated, seconds, together
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from forms_app.fields.registry import build_field
 from spreadsheets.writing.book import Book, Sheet
 from spreadsheets.writing.xlsx import xlsx_chunks
@@ -52,7 +52,7 @@ def _workbook(rows: int, pupils: list[int]) -> bytes:
         return [pupils[number % len(pupils)], *(field.cell(values[field.key]) for field in fields)]
 
     sheet = Sheet("answers", ["user id", *(field.label for field in fields)])
-    return b"".join(xlsx_chunks(Book([sheet], ([list(map(row, some))] for some in batches(range(rows))))))
+    return b"".join(xlsx_chunks(Book([sheet], ([list(map(row, some))] for some in chunks(range(rows))))))
 
 
 def _import(bench: Bench, workbook: bytes, rows: int, form: str) -> None:

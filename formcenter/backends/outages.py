@@ -27,11 +27,11 @@ class Dispensable:
     """A service whose loss costs only speed."""
 
     def __init__(self, name: str) -> None:
-        self._name, self._fuse, self._quiet_until = name, CircuitBreaker(), 0.0
+        self._name, self._breaker, self._quiet_until = name, CircuitBreaker(), 0.0
 
     def call(self, use: Callable[[], Result], otherwise: Callable[[], Result]) -> Result:
         try:
-            with self._fuse.guard():
+            with self._breaker.guard():
                 return use()
         except Exception:
             if (now := time.monotonic()) > self._quiet_until:

@@ -10,10 +10,10 @@ T = TypeVar("T")
 BATCH = 500
 
 
-def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
+def chunks(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def delete_in(rows: QuerySet[Any], column: str, values: Sequence[object]) -> None:
-    for batch in batches(values):
+    for batch in chunks(values):
         rows.filter(**{f"{column}__in": batch}).delete()

@@ -77,7 +77,7 @@ def move_pupils(viewer: Viewer, user_ids: Collection[int], class_id: UUID | None
     """Into that class, or out of any."""
     _locked_classes(viewer, [class_id] if class_id else [])
     register, pupils = read_register(viewer.school_id, user_ids), sorted(set(user_ids))
-    if not all(user_id in register and register[user_id].standing.is_pupil for user_id in pupils):
+    if not all(user_id in register and register[user_id].state.is_pupil for user_id in pupils):
         raise InvalidInput(Problem("", _("Only pupils of this school can be moved. Leave the others out.")))
     delete_in(ClassMember.objects.filter(school_class__school=viewer.school_id), "person", pupils)
     if class_id:
@@ -182,7 +182,7 @@ def _name_faults(names: Mapping[UUID, str], changed: Collection[UUID]) -> Iterat
 def _teacher_faults(viewer: Viewer, teachers: Collection[Teacher]) -> Iterator[str]:
     user_ids = {each.user_id for each in teachers}
     register = read_register(viewer.school_id, user_ids)
-    if not all(user_id in register and register[user_id].standing.teaches for user_id in user_ids):
+    if not all(user_id in register and register[user_id].state.teaches for user_id in user_ids):
         yield _("Only teachers of this school can teach a class.")
     if len(user_ids) < len(teachers):
         yield _("List each teacher once, with all of their subjects.")

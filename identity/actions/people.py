@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from django.utils.translation import gettext as _
 
 from formcenter.api.serializers import MAX_ID
-from formcenter.db.chunks import BATCH, batches, delete_in
+from formcenter.db.chunks import BATCH, chunks, delete_in
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Forbidden, NotFound
 from identity.actions import audit
@@ -70,8 +70,8 @@ def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPers
         if user_id == viewer.user_id:
             raise Conflict("own_password", _("Leave yourself out: change your own password."))
         if not entry.is_kept_by(viewer):
-            raise Forbidden("super_admin_only", f"{entry.standing.name}: {kept_by_super_admin()}")
-        number, name = entry.standing.number, entry.standing.name
+            raise Forbidden("super_admin_only", f"{entry.state.name}: {kept_by_super_admin()}")
+        number, name = entry.state.number, entry.state.name
         person = Person(id=user_id, username=entry.login_name or names.free(number or user_id))
         saved.append(
             SavedPerson(
@@ -120,7 +120,7 @@ def dismiss(school_id: int, leavers: Sequence[int]) -> None:
     for end in ("guardian", "pupil"):
         delete_in(Guardianship.objects.filter(school=school_id), end, leavers)
     delete_in(Membership.objects.filter(school=school_id), "person", leavers)
-    for batch in batches(leavers):
+    for batch in chunks(leavers):
         # Whoever gets their number next gets the login name too, but never the account.
         homeless = Person.objects.filter(id__in=batch, super_admin=False, memberships=None)
         homeless.update(username=None, password="")

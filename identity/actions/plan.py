@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from identity.actions.records import CONTROL_CHARACTER, PersonKey, PersonRecord, RecordProblem, malformed
-from identity.actions.snapshot import Entry, Standing, read_register
+from identity.actions.snapshot import Entry, PersonState, read_register
 from identity.directory import is_built_in
 from identity.models import Membership, Person
 from identity.models.people import NUMBER_LENGTH
@@ -18,7 +18,7 @@ from identity.selectors.login_modes import uses_cas
 
 Faults = Iterator[tuple[str, str]]
 
-ATTRIBUTES = tuple(attribute.name for attribute in fields(Standing))
+ATTRIBUTES = tuple(attribute.name for attribute in fields(PersonState))
 HELD_IN_EVERY_SCHOOL = ("name", "email", "enabled")
 OF_CLASSES = ("classes", "school_subjects", "class_teacher_of")
 """What is stored with a person's places in classes."""
@@ -29,14 +29,14 @@ KEPT_BY_DIRECTORY = ("name", "enabled", "super_admin", "roles", "modules", "sees
 @dataclass
 class Change:
     entry: Entry
-    after: Standing
+    after: PersonState
 
     @property
     def key(self) -> PersonKey:
         return self.entry.user_id or self.after.number or ""
 
     def alters(self, attribute: str) -> bool:
-        return bool(getattr(self.after, attribute) != getattr(self.entry.standing, attribute))
+        return bool(getattr(self.after, attribute) != getattr(self.entry.state, attribute))
 
 
 class Plan:
@@ -70,7 +70,7 @@ class Plan:
         return {
             user_id: Entry(
                 user_id,
-                Standing(
+                PersonState(
                     number=None,
                     name=person.name,
                     email=person.email,
@@ -89,7 +89,7 @@ class Plan:
     def _change(self, record: PersonRecord) -> Change:
         key = record.user_id or record.number or ""
         entry = self.register.get(key) or self.outsiders.get(record.user_id or 0) or Entry(record.user_id)
-        before = entry.standing
+        before = entry.state
         settable = ("number", "email", *(KEPT_BY_DIRECTORY if self.built_in else ()))
         given = {name: value for name in settable if (value := getattr(record, name)) is not None}
         if "number" in given:
@@ -128,8 +128,8 @@ class Plan:
             return ("user_id", _("Someone new needs their user id on the platform.")) if needs_id else None
         if self.built_in and self.viewer.super_admin and entry.has_account:
             # A mistyped user id must not bring a stranger in under the name that was meant.
-            mismatch = _("This user id belongs to “%(name)s”.") % {"name": entry.standing.name}
-            return None if record.name in (None, entry.standing.name) else ("name", mismatch)
+            mismatch = _("This user id belongs to “%(name)s”.") % {"name": entry.state.name}
+            return None if record.name in (None, entry.state.name) else ("name", mismatch)
         if self.built_in and uses_cas():
             taken = _("Only the super admin can add this user id to the school.")
             return ("user_id", taken) if entry.has_account else None
@@ -178,28 +178,28 @@ class Plan:
         if key in self._listed or key not in self.register:
             return self._listed.get(key)
         entry = self.register[key]
-        return self._listed.get(entry.user_id or key) or Change(entry, entry.standing)
+        return self._listed.get(entry.user_id or key) or Change(entry, entry.state)
 
 
-def _placed(standing: Standing, record: PersonRecord) -> Standing:
+def _placed(state: PersonState, record: PersonRecord) -> PersonState:
     """With the record's classes and posts. A class that stays keeps its subject and its class teacher."""
-    classes = standing.classes if record.classes is None else frozenset(record.classes)
-    if standing.roles == {Role.PARENT}:
+    classes = state.classes if record.classes is None else frozenset(record.classes)
+    if state.roles == {Role.PARENT}:
         classes = frozenset()  # sheets list a parent under the child's class
-    led = standing.class_teacher_of & classes if record.class_teacher_of is None else record.class_teacher_of
-    subjects = dict(standing.school_subjects)
-    if standing.teaches:
+    led = state.class_teacher_of & classes if record.class_teacher_of is None else record.class_teacher_of
+    subjects = dict(state.school_subjects)
+    if state.teaches:
         classes = classes.union(led)
         if record.school_subject is None:
-            subjects |= dict.fromkeys(classes - standing.classes, standing.usual_subject)
+            subjects |= dict.fromkeys(classes - state.classes, state.usual_subject)
         else:
             subjects = dict.fromkeys(classes, record.school_subject)
     return replace(
-        standing,
+        state,
         classes=classes,
         school_subjects=frozenset((name, subjects[name]) for name in classes if subjects.get(name)),
         class_teacher_of=frozenset(led),
-        head_of=standing.head_of if record.head_of is None else frozenset(record.head_of),
+        head_of=state.head_of if record.head_of is None else frozenset(record.head_of),
     )
 
 

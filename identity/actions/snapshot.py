@@ -19,7 +19,7 @@ FEW_KEYS = 500
 
 
 @dataclass(frozen=True, kw_only=True)
-class Standing:
+class PersonState:
     """All that is kept of a person in one school. The attributes are named as a record's are."""
 
     number: str | None = None
@@ -56,7 +56,7 @@ class Standing:
 @dataclass(frozen=True)
 class Entry:
     user_id: int | None = None
-    standing: Standing = Standing()
+    state: PersonState = PersonState()
     login_name: str | None = None
     has_account: bool = False
     is_member: bool = False
@@ -65,7 +65,7 @@ class Entry:
     membership_id: UUID = field(default_factory=uuid4)
 
     def is_kept_by(self, viewer: Viewer) -> bool:
-        return keeps(viewer, self.is_elsewhere, self.standing.super_admin)
+        return keeps(viewer, self.is_elsewhere, self.state.super_admin)
 
 
 def keeps(viewer: Viewer, is_elsewhere: bool, is_super_admin: bool) -> bool:
@@ -110,7 +110,7 @@ def read_register(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
     register: dict[PersonKey, Entry] = {}
     for row in memberships.select_related("person").annotate(elsewhere=elsewhere_than(school_id)):
         person = row.person
-        standing = Standing(
+        state = PersonState(
             number=row.number,
             name=person.name,
             email=person.email,
@@ -129,7 +129,7 @@ def read_register(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
         )
         register[row.number or person.id] = register[person.id] = Entry(
             person.id,
-            standing,
+            state,
             person.username,
             has_account=True,
             is_member=True,

@@ -5,7 +5,7 @@ from itertools import count
 
 from django.db.models import Model
 
-from formcenter.db.chunks import BATCH, batches, delete_in
+from formcenter.db.chunks import BATCH, chunks, delete_in
 from identity.actions.plan import ATTRIBUTES, OF_CLASSES, Change
 from identity.actions.records import PersonKey, SavedPerson, plain_label
 from identity.auth.passwords import give_first_password, plain_login_name
@@ -94,7 +94,7 @@ class Store:
         new = [self.people[change.key] for change in self.changes if not change.entry.has_account]
         Person.objects.bulk_create(new, BATCH)
         # MySQL does not return the ids that it gave.
-        for batch in batches([person for person in new if person.id is None]):
+        for batch in chunks([person for person in new if person.id is None]):
             stored = Person.objects.filter(username__in=[person.username for person in batch])
             ids = dict(stored.values_list("username", "id"))
             for person in batch:

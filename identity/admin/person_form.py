@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from identity.actions.plan import HELD_IN_EVERY_SCHOOL, KEPT_BY_DIRECTORY, kept_by_super_admin
 from identity.actions.records import PersonKey, PersonRecord, plain_label
-from identity.actions.snapshot import Entry, Standing
+from identity.actions.snapshot import Entry, PersonState
 from identity.admin.forms import ActionForm, ticks
 from identity.directory import is_built_in
 from identity.models import Membership
@@ -59,7 +59,7 @@ class PersonForm(ActionForm):
             self._fill_in(entry)
         else:
             self._ask_who()
-        self._offer_classes(entry.standing if entry else Standing())
+        self._offer_classes(entry.state if entry else PersonState())
         if not self.viewer.super_admin:
             self.drop("super_admin")
         if not is_built_in():
@@ -72,7 +72,7 @@ class PersonForm(ActionForm):
         if data.get("school_subject") and "school_subject" in self.changed_data and not has_class:
             self.add_error("school_subject", _("Tick the classes in which it is taught."))
         # The box is ticked before the role is known.
-        teaches = Standing(roles=frozenset(data.get("roles", ()))).teaches
+        teaches = PersonState(roles=frozenset(data.get("roles", ()))).teaches
         if not self.entry and not teaches and "modules" in data:
             data["modules"] = [module for module in data["modules"] if module != Module.CLASS_FORMS]
 
@@ -96,10 +96,10 @@ class PersonForm(ActionForm):
     def _filled(self) -> set[str]:
         return {name for name, value in self.cleaned_data.items() if value}
 
-    def _offer_classes(self, standing: Standing) -> None:
+    def _offer_classes(self, state: PersonState) -> None:
         classes = list(classes_in(self.viewer.school_id))
         names = [(plain_label(row.name), row.name) for row in classes]
-        grades = dict.fromkeys([*(row.grade for row in classes if row.grade), *sorted(standing.head_of)])
+        grades = dict.fromkeys([*(row.grade for row in classes if row.grade), *sorted(state.head_of)])
         offered = {
             "classes": names,
             "class_teacher_of": names,
@@ -126,20 +126,20 @@ class PersonForm(ActionForm):
 
     def _fill_in(self, entry: Entry) -> None:
         self.drop("user_id")
-        user_ids = map(int, entry.standing.guardians)
+        user_ids = map(int, entry.state.guardians)
         guardians = Membership.objects.filter(school=self.viewer.school_id, person__in=user_ids)
         known = list(guardians.order_by("person").select_related("person"))
-        standing = {
+        state = {
             name: sorted(value) if isinstance(value, frozenset) else value
-            for name, value in asdict(entry.standing).items()
+            for name, value in asdict(entry.state).items()
         }
         self.initial = {
             **self.initial,
-            **standing,
-            "school_subject": entry.standing.usual_subject,
+            **state,
+            "school_subject": entry.state.usual_subject,
             "guardians": ", ".join(row.number or f"#{row.person_id}" for row in known),
         }
-        if not entry.standing.teaches:
+        if not entry.state.teaches:
             self.drop("school_subject", "class_teacher_of", "head_of")
         if known:
             self.fields["guardians"].label = f"{_('Guardians')}: {', '.join(map(str, known))}"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from identity.directory.base import Directory, Profile, Rights
 from identity.directory.builtin import stored_profiles
@@ -31,7 +31,7 @@ class Mirrored(Directory):
 
     def refresh(self, user_ids: Collection[int]) -> None:
         with ThreadPoolExecutor(LOOKUPS_AT_ONCE) as lookups:
-            for batch in batches(sorted(user_ids)):
+            for batch in chunks(sorted(user_ids)):
                 _follow(dict(zip(batch, lookups.map(self.source.profile, batch), strict=True)))
 
 

@@ -7,12 +7,12 @@ from uuid import UUID
 from django.http import FileResponse
 from django.utils.translation import gettext as _
 
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict
 from identity.actions.people import reset_unused_passwords
 from identity.permissions import Viewer
-from imports.importers.registry import KINDS
+from imports.importers.registry import IMPORTERS
 from imports.jobs.files import opened
 from imports.jobs.workbooks import password_book, template_book
 from imports.models import RUNNING, Import
@@ -23,7 +23,7 @@ from spreadsheets.writing.file_names import safe_name
 
 
 def template(viewer: Viewer, kind: str, sheet_format: SheetFormat, target: str = "") -> Download:
-    into = KINDS[kind](viewer, target)
+    into = IMPORTERS[kind](viewer, target)
     return sheet_download(
         _("%(name)s import template") % {"name": into.name}, template_book(into), sheet_format
     )
@@ -42,7 +42,7 @@ def first_passwords(viewer: Viewer, import_id: UUID) -> Download:
     """They are made now, once, so none is ever stored. Whoever has chosen a password meanwhile keeps it."""
     job = own_import(viewer, import_id)
     _claim_newcomers(job)
-    pieces = list(map(partial(reset_unused_passwords, viewer), batches(job.newcomers)))
+    pieces = list(map(partial(reset_unused_passwords, viewer), chunks(job.newcomers)))
     return sheet_download(f"{job.target_name} {_('First passwords')}", password_book(pieces))
 
 

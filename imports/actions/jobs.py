@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from formcenter.db.transactions import lone_write, retried_on_deadlock, writing
 from formcenter.errors import Conflict, InvalidInput, Problem, Unavailable
 from identity.permissions import Viewer
-from imports.importers.base import Kind
-from imports.importers.registry import KINDS, kind_of
+from imports.importers.base import Importer
+from imports.importers.registry import IMPORTERS, importer_for
 from imports.jobs.files import KEPT, delete_files, opened, sweep_expired
 from imports.jobs.matching import matched, read_table
 from imports.jobs.validation import require_matched
@@ -30,7 +30,7 @@ UNCHECKED = {"progress": 0, "new_rows": 0, "bad_rows": 0, "problems": [], "probl
 
 
 def upload(viewer: Viewer, kind: str, file: UploadedFile, target: str = "") -> Import:
-    into = KINDS[kind](viewer, target)
+    into = IMPORTERS[kind](viewer, target)
     layout = _layout(into, file, None, None)
     with lone_write():
         job = Import.objects.create(
@@ -66,7 +66,7 @@ def match(
         sheet = job.sheet
     if columns is None or sheet != job.sheet or header_row not in (None, job.header_row):
         with opened(job.file_key) as file:
-            changes = _layout(kind_of(viewer, job), file, sheet, header_row)
+            changes = _layout(importer_for(viewer, job), file, sheet, header_row)
     if columns is not None:
         width = len(changes.get("headings", job.headings))
         if any(columns[width:]):
@@ -78,7 +78,7 @@ def match(
 
 def start(viewer: Viewer, import_id: UUID, *, dry_run: bool = False, skip_bad_rows: bool = False) -> Import:
     job = _at_rest(own_import(viewer, import_id))
-    require_matched(kind_of(viewer, job), job.columns)
+    require_matched(importer_for(viewer, job), job.columns)
     _changed(
         job,
         AT_REST,
@@ -109,7 +109,9 @@ def expire_imports(school_id: int) -> None:
     sweep_expired()
 
 
-def _layout(kind: Kind[Any], file: IO[bytes], sheet: str | None, header_row: int | None) -> dict[str, Any]:
+def _layout(
+    kind: Importer[Any], file: IO[bytes], sheet: str | None, header_row: int | None
+) -> dict[str, Any]:
     table = read_table(kind, file, sheet, header_row)
     first = table.lines[:SAMPLED_ROWS]
     cells = ([line.cell(column) for line in first] for column in range(len(table.headings)))

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
 from formcenter.errors import Refusal
-from imports.importers.registry import KINDS, kind_of
+from imports.importers.registry import IMPORTERS, importer_for
 from imports.jobs.matching import letter, obstacles
 from imports.models import Import, State
 from spreadsheets.reading.limits import MAX_COLUMNS
@@ -13,7 +13,7 @@ from spreadsheets.writing.downloads import SheetFormat
 
 
 class IntoSerializer(Serializer):
-    kind = serializers.ChoiceField(list(KINDS))
+    kind = serializers.ChoiceField(list(IMPORTERS))
     target = Text(
         required=False, allow_blank=True, max_length=200, help_text="A form's uuid, or a dictionary's code."
     )
@@ -75,7 +75,7 @@ class ImportProblemSerializer(Serializer):
 
 class ListedImportSerializer(Serializer):
     id = HexName()
-    kind = serializers.ChoiceField(list(KINDS))
+    kind = serializers.ChoiceField(list(IMPORTERS))
     target = Text(allow_blank=True)
     target_name = Text()
     file_name = Text()
@@ -116,7 +116,7 @@ class ImportSerializer(ListedImportSerializer):
         ]
         preview = {"sheets": job.sheets, "sheet": job.sheet, "header_row": job.header_row, "columns": columns}
         try:
-            kind = kind_of(self.context["viewer"], job)
+            kind = importer_for(self.context["viewer"], job)
             preview |= {"targets": kind.targets, "problems": list(obstacles(kind, job.columns))}
         except Refusal as refusal:  # the form has closed since, say
             preview |= {"targets": [], "problems": [refusal.message]}

@@ -19,7 +19,7 @@ from answers.permissions.filling import Filler
 from answers.selectors.headings import Fact
 from answers.selectors.repeats import requests_stored
 from formcenter.api.serializers import HexName, Serializer, parse
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from formcenter.db.transactions import writing
 from formcenter.errors import Conflict, InvalidInput, Refusal, Unavailable
 from forms_app.fields.base import MASK, Field
@@ -32,7 +32,7 @@ from identity.actions import audit
 from identity.directory.memory import one_request
 from identity.permissions import Viewer
 from imports.importers.answer_columns import TELLING_APART, always_required, answer_targets
-from imports.importers.base import Checked, Fault, Kind, Row, Written
+from imports.importers.base import Checked, Fault, Importer, Row, Written
 from imports.importers.subjects import Subjects, subject_column
 from spreadsheets.reading.cells import BadCell
 
@@ -44,7 +44,7 @@ class UuidSerializer(Serializer):
     target = HexName()
 
 
-class Answers(Kind[NewAnswer]):
+class Answers(Importer[NewAnswer]):
     piece_size = 500
 
     @staticmethod
@@ -85,7 +85,7 @@ class Answers(Kind[NewAnswer]):
                     key = request_key(row, new)
                     good[key] = row.number, replace(new, request_key=key)
                 faults += row.faults
-        stored = {key for some in batches(list(good)) for key in requests_stored(some)}
+        stored = {key for some in chunks(list(good)) for key in requests_stored(some)}
         fresh = [numbered for key, numbered in good.items() if key not in stored]
         refused = dict(refusals_ahead(self.viewer, self.form, [new for _number, new in fresh]))
         faults += (Fault(fresh[position][0], None, refusal.message) for position, refusal in refused.items())

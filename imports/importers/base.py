@@ -79,7 +79,7 @@ class Written:
     """Those who got a first password."""
 
 
-class Kind(ABC, Generic[Item]):
+class Importer(ABC, Generic[Item]):
     """Making one checks the viewer's right to import into the target."""
 
     piece_size: ClassVar[int]

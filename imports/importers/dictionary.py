@@ -15,7 +15,7 @@ from forms_app.fields.options import OptionSpec
 from forms_app.permissions import Ability, may, require_may_change
 from forms_app.selectors.dictionaries import listed_dictionaries
 from identity.permissions import Viewer
-from imports.importers.base import FAILED_FORMULA, Checked, Fault, Kind, Row, Written, fixed_target
+from imports.importers.base import FAILED_FORMULA, Checked, Fault, Importer, Row, Written, fixed_target
 from spreadsheets.reading.cells import as_text, shown
 
 
@@ -23,7 +23,7 @@ class CodeSerializer(Serializer):
     target = Code()
 
 
-class DictionaryItems(Kind[Spec]):
+class DictionaryItems(Importer[Spec]):
     piece_size = MAX_OPTIONS
 
     @staticmethod

@@ -13,7 +13,7 @@ from identity.actions.snapshot import Entry, kept_school, read_register
 from identity.models.roles import STAFF_ROLES, Role
 from identity.permissions import Viewer
 from imports.importers import people_cells as cells
-from imports.importers.base import Checked, Kind, Row, Written
+from imports.importers.base import Checked, Importer, Row, Written
 from spreadsheets.reading.cells import as_bool, as_text
 
 NUMBERS = {"number": None, "student_number": Role.STUDENT, "staff_number": Role.TEACHER}
@@ -40,7 +40,7 @@ class Listed:
             self.row.fault(self.number_column if attribute == "number" else attribute, message)
 
 
-class People(Kind[Listed]):
+class People(Importer[Listed]):
     piece_size = 150
     """With their guardians, still few enough to be looked up without reading the whole school."""
 
@@ -141,7 +141,7 @@ def _with_implied_role(listed: Listed, register: Mapping[PersonKey, Entry]) -> L
 
 def _new_guardians(people: Sequence[Listed], register: Mapping[PersonKey, Entry]) -> Iterator[Listed]:
     """Those named beside a child. A mistyped number must not give the child to another family."""
-    names = {key: entry.standing.name for key, entry in register.items()}
+    names = {key: entry.state.name for key, entry in register.items()}
     names |= {_key(each.record): plain_name(each.record.name) for each in people if each.record.name}
     for child in people:
         given = [plain_name(name) for name in child.row.read("guardian_names", cells.as_names) or ()]

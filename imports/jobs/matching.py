@@ -8,7 +8,7 @@ from typing import IO, Any
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter
 
-from imports.importers.base import Kind, Target
+from imports.importers.base import Importer, Target
 from spreadsheets.reading.cells import folded
 from spreadsheets.reading.pages import read_pages
 from spreadsheets.reading.tables import Table, find_table
@@ -23,7 +23,7 @@ def letter(column: int) -> str:
     return get_column_letter(column + 1)
 
 
-def read_table(kind: Kind[Any], file: IO[bytes], sheet: str | None, header_row: int | None) -> Table:
+def read_table(kind: Importer[Any], file: IO[bytes], sheet: str | None, header_row: int | None) -> Table:
     known = {_bare(text) for target in kind.targets for texts in target.spellings for text in texts} - {""}
     pages = read_pages(file)
     return find_table(pages, lambda heading: _bare(heading) in known, title=sheet, header_row=header_row)
@@ -52,7 +52,7 @@ def matched(headings: Sequence[str], targets: Sequence[Target]) -> list[str | No
     return columns
 
 
-def obstacles(kind: Kind[Any], columns: Columns) -> Iterator[str]:
+def obstacles(kind: Importer[Any], columns: Columns) -> Iterator[str]:
     """Why the sheet cannot be imported as it is matched."""
     labels, places = {target.key: target.label for target in kind.targets}, defaultdict(list)
     for column, key in enumerate(columns):

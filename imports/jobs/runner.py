@@ -15,13 +15,13 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Refusal, Unavailable
 from identity.directory.memory import one_request
 from identity.permissions import viewer_for
-from imports.importers.base import Kind
-from imports.importers.registry import kind_of
+from imports.importers.base import Importer
+from imports.importers.registry import importer_for
 from imports.jobs.files import opened
 from imports.jobs.matching import read_table
 from imports.jobs.pacing import paced
@@ -98,7 +98,7 @@ class Run:
         self._save(state=State.WRITING, progress=0)
         (kind := self._kind()).prepare()
         written = 0
-        for piece in paced(batches(report.items, kind.piece_size)):
+        for piece in paced(chunks(report.items, kind.piece_size)):
             written += len(piece)
             kind = self._kind()  # with the rights and the form as they are now
             job.newcomers = self._write(kind, piece, progress=report.rows * written // len(report.items))
@@ -107,7 +107,7 @@ class Run:
 
     @retried_on_deadlock
     @writing()
-    def _write(self, kind: Kind[Any], piece: Sequence[Any], progress: int) -> list[int]:
+    def _write(self, kind: Importer[Any], piece: Sequence[Any], progress: int) -> list[int]:
         """With its counts, so that they are right wherever it stops. Gives the newcomers so far."""
         self._save(progress=progress)
         outcome = kind.write(piece)
@@ -148,11 +148,11 @@ class Run:
             default_storage.save(self.job.marked_key, File(file))
 
     @one_request()
-    def _kind(self) -> Kind[Any]:
+    def _kind(self) -> Importer[Any]:
         viewer = viewer_for(self.job.uploader_id, self.job.school_id)
         if viewer is None:
             raise no_right_to_import()
-        return kind_of(viewer.acting_in(self.job.school_id), self.job)
+        return importer_for(viewer.acting_in(self.job.school_id), self.job)
 
     def _step(self, lines: int) -> None:
         self._passed += lines

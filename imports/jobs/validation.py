@@ -7,9 +7,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from formcenter.errors import BadRequest
-from imports.importers.base import Kind, Row
+from imports.importers.base import Importer, Row
 from imports.jobs.matching import Columns, letter, obstacles
 from spreadsheets.reading.cells import folded, is_blank
 from spreadsheets.reading.pages import Line
@@ -44,12 +44,12 @@ class Report:
     items: Sequence[Any]
 
 
-def require_matched(kind: Kind[Any], columns: Columns) -> None:
+def require_matched(kind: Importer[Any], columns: Columns) -> None:
     if found := list(obstacles(kind, columns)):
         raise BadRequest("columns_unmatched", " ".join(found))
 
 
-def check(kind: Kind[Any], table: Table, columns: Columns, step: Callable[[int], object]) -> Report:
+def check(kind: Importer[Any], table: Table, columns: Columns, step: Callable[[int], object]) -> Report:
     """Calls `step` now and then, with how many more lines it has passed."""
     require_matched(kind, columns)
     places = {key: column for column, key in enumerate(columns) if key is not None}
@@ -57,7 +57,7 @@ def check(kind: Kind[Any], table: Table, columns: Columns, step: Callable[[int],
 
     def rows() -> Iterator[Row]:
         nonlocal count
-        for lines in batches(table.lines, ROWS_A_STEP):
+        for lines in chunks(table.lines, ROWS_A_STEP):
             for line in lines:
                 pairs = zip(columns, line.cells, strict=False)
                 row = Row(

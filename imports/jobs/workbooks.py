@@ -8,9 +8,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext, pgettext_lazy
 
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from identity.actions.records import SavedPerson
-from imports.importers.base import Kind, in_every_language
+from imports.importers.base import Importer, in_every_language
 from imports.jobs.validation import SheetProblem
 from spreadsheets.reading.pages import Line
 from spreadsheets.reading.tables import Table
@@ -19,7 +19,7 @@ from spreadsheets.writing.book import Batch, Book, Marked, Row, Sheet
 PROBLEMS = pgettext_lazy("import column", "Import problems")
 
 
-def template_book(kind: Kind[Any]) -> Book:
+def template_book(kind: Importer[Any]) -> Book:
     targets = [target for target in kind.targets if target.in_template]
     to_fill = Sheet(kind.name, [target.label for target in targets], to_fill_in=True)
     guide = [
@@ -45,7 +45,7 @@ def marked_book(table: Table, problems: Iterable[SheetProblem]) -> Book:
         cells = ((_marked if column in bad else _plain)(line.cell(column)) for column in kept)
         return [*cells, Marked("\n".join(map(str, found))) if found else None]
 
-    rows: Iterator[Batch] = ([list(map(row, lines))] for lines in batches(table.lines))
+    rows: Iterator[Batch] = ([list(map(row, lines))] for lines in chunks(table.lines))
     return Book([Sheet(table.title, [*(table.headings[column] for column in kept), str(PROBLEMS)])], rows)
 
 

@@ -11,10 +11,10 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from formcenter.management.base import Command
 from identity.actions.records import SavedPerson
-from imports.importers.base import Kind
+from imports.importers.base import Importer
 from imports.jobs.matching import Columns, letter, matched, read_table
 from imports.jobs.pacing import paced
 from imports.jobs.validation import Report, check
@@ -34,7 +34,7 @@ class ImportCommand(Command):
         add("--header-row", type=int, metavar="N", help="by default it is found")
         add("--column", action="append", metavar="C=KEY", help="match a column by hand; C= leaves it out")
 
-    def kind(self, **options: Any) -> Kind[Any]:
+    def kind(self, **options: Any) -> Importer[Any]:
         raise NotImplementedError
 
     def hand_out(self, pieces: Iterator[Sequence[SavedPerson]], **options: Any) -> None:
@@ -49,7 +49,7 @@ class ImportCommand(Command):
         except OSError as error:
             raise CommandError(f"{error.filename or options['file']}: {error.strerror or error}") from None
 
-    def _import(self, kind: Kind[Any], options: dict[str, Any]) -> None:
+    def _import(self, kind: Importer[Any], options: dict[str, Any]) -> None:
         with options["file"].open("rb") as file:
             table = read_table(kind, file, options["sheet"], options["header_row"])
         columns = _columns(kind, table, options["column"] or ())
@@ -76,17 +76,17 @@ class ImportCommand(Command):
         self.stdout.write(message % counts)
 
     def _write(
-        self, kind: Kind[Any], report: Report, counts: Counter[str]
+        self, kind: Importer[Any], report: Report, counts: Counter[str]
     ) -> Iterator[Sequence[SavedPerson]]:
         kind.prepare()
         with self._bar(_("Writing"), len(report.items)) as bar:
-            for piece in paced(batches(report.items, kind.piece_size)):
+            for piece in paced(chunks(report.items, kind.piece_size)):
                 written = kind.write(piece)
                 counts.update(added=written.added, updated=written.updated)
                 bar.update(len(piece))
                 yield written.newcomers
 
-    def _preview(self, kind: Kind[Any], table: Table, columns: Columns) -> None:
+    def _preview(self, kind: Importer[Any], table: Table, columns: Columns) -> None:
         if self.quiet:
             return
         if others := [title for title in table.sheets if title != table.title]:
@@ -106,7 +106,7 @@ def private_file(path: Path, mode: str) -> IO[bytes]:
     return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))
 
 
-def _columns(kind: Kind[Any], table: Table, by_hand: Iterable[str]) -> Columns:
+def _columns(kind: Importer[Any], table: Table, by_hand: Iterable[str]) -> Columns:
     columns = {letter(column): key for column, key in enumerate(matched(table.headings, kind.targets))}
     for given in by_hand:
         place, equals, key = given.partition("=")

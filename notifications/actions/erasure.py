@@ -7,7 +7,7 @@ import orjson
 from django.db.models import Q
 
 from answers.models import Ledger
-from formcenter.db.chunks import batches
+from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from notifications.models import Campaign, Delivery, Medium, Reminder, State, Stream
 from notifications.outbox.streams import email_stream, webhook_stream
@@ -18,7 +18,7 @@ def redact_webhooks(ledger: Ledger, erased: Mapping[int, bool], **signal: Any) -
     apps = Stream.objects.filter(medium=Medium.WEBHOOK).values_list("receiver", flat=True).distinct()
     keys = [webhook_stream(app, ledger.form.uuid, ledger.school_id).id for app in apps]
     streams = list(Stream.objects.filter(id__in=keys).select_for_update().order_by("id"))
-    for seqs in batches(list(erased)):
+    for seqs in chunks(list(erased)):
         # Every state is listed so that the stream's index finds them.
         for delivery in Delivery.objects.filter(stream__in=streams, state__in=State.values, seq__in=seqs):
             body = orjson.loads(bytes(delivery.body)) | {"erased": erased[delivery.seq]}

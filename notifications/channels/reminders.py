@@ -13,7 +13,7 @@ from notifications.channels.base import Channel, NoReply, Outcome, Trouble, With
 from notifications.channels.robot import post_to_robot
 from notifications.models import Delivery, Robot
 from notifications.reminders.mailboxes import mailboxes_for
-from notifications.reminders.pending import is_collecting, period_start, standing_reminders
+from notifications.reminders.pending import is_collecting, pending_reminders, period_start
 from notifications.reminders.texts import mail_text
 
 
@@ -50,10 +50,8 @@ class EmailChannel(Channel):
     def _message(self, delivery: Delivery) -> EmailMessage:
         collection = Collection.for_reminders(delivery.form, delivery.school_id)
         # A later round has its own mail, so after an outage only the newest goes.
-        standing = standing_reminders(collection, orjson.loads(bytes(delivery.body))).filter(
-            time=delivery.time
-        )
-        names = {reminder.subject_id: reminder.subject.name for reminder in standing}
+        pending = pending_reminders(collection, orjson.loads(bytes(delivery.body))).filter(time=delivery.time)
+        names = {reminder.subject_id: reminder.subject.name for reminder in pending}
         for mailbox in mailboxes_for(
             delivery.form, members(delivery.school_id).filter(person__in=names), delivery.school_id
         ):

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from formcenter.db.upserts import upsert
 from notifications.models import Delivery, Medium, Stream
-from notifications.sending.tasks import wake_courier
+from notifications.sending.tasks import wake_dispatcher
 
 NAMESPACE = UUID("c1a4f0d27be54f6c9d3b5a8e2f607c19")
 
@@ -49,5 +49,5 @@ def mark_waiting(streams: Iterable[Stream], *, at_once: bool = False) -> None:
     }
     fields = ["waiting", "resting_until"] if at_once else ["waiting"]
     upsert(Stream, [fresh[key] for key in sorted(fresh)], *fields)
-    # Robust, since the courier finds the rows by itself when the queue is down.
-    transaction.on_commit(lambda: wake_courier(), robust=True)
+    # Robust, since the dispatcher finds the rows by itself when the queue is down.
+    transaction.on_commit(lambda: wake_dispatcher(), robust=True)

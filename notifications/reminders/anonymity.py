@@ -6,7 +6,7 @@ from answers.selectors.collections import Collection
 from formcenter.db.transactions import writing
 from forms_app.selectors.forms import anonymous_forms
 from notifications.models import Campaign, Delivery, Medium, Reminder, State
-from notifications.reminders.pending import standing_reminders
+from notifications.reminders.pending import pending_reminders
 
 
 def forget_anonymous_reminders() -> None:
@@ -20,11 +20,11 @@ def forget_anonymous_reminders() -> None:
         collection = Collection.for_reminders(campaign.form, campaign.school_id)
         reminded = dict(campaign.reminders.values_list("id", "subject"))
         # Those of held answers stay, or the next round's count would tell that such an answer has come.
-        standing = standing_reminders(collection, reminded.values(), with_held=False).values_list(
+        pending = pending_reminders(collection, reminded.values(), with_held=False).values_list(
             "id", flat=True
         )
         with writing():
-            Reminder.objects.filter(id__in=reminded.keys() - set(standing)).delete()
+            Reminder.objects.filter(id__in=reminded.keys() - set(pending)).delete()
     mails = Delivery.objects.filter(form__id__in=form_ids, stream__medium=Medium.EMAIL)
     with writing():
         mails.exclude(state=State.PENDING).delete()

@@ -25,7 +25,7 @@ def period_start(collection: Collection) -> datetime:
     )
 
 
-def standing_reminders(
+def pending_reminders(
     collection: Collection, subject_ids: Iterable[int], with_held: bool = True
 ) -> QuerySet[Reminder]:
     if not is_collecting(collection):

@@ -24,10 +24,10 @@ SWEEP_SECONDS = 1.0
 GATHER_SECONDS = 0.02
 
 
-class Courier:
+class Dispatcher:
     def __init__(self) -> None:
         self._woken, self._stopping, self._starting = Event(), Event(), Lock()
-        self._dispatcher = Thread(target=self._dispatch, name="courier", daemon=True)
+        self._dispatcher = Thread(target=self._dispatch, name="dispatcher", daemon=True)
         self._senders: defaultdict[str, list[Thread]] = defaultdict(list)
 
     def start(self) -> None:
@@ -64,7 +64,7 @@ class Courier:
         senders = self._senders[pool]
         senders[:] = filter(Thread.is_alive, senders)
         for _ in range(min(due, THREADS_PER_POOL - len(senders))):
-            sender = Thread(target=self._send, args=[pool], name=f"courier {pool}", daemon=True)
+            sender = Thread(target=self._send, args=[pool], name=f"dispatcher {pool}", daemon=True)
             sender.start()
             senders.append(sender)
 
@@ -77,4 +77,4 @@ class Courier:
             connection.close()
 
 
-courier = Courier()
+dispatcher = Dispatcher()

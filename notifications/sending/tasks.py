@@ -1,13 +1,13 @@
-"""How the task queue drives the courier. It carries no delivery, so losing it loses none."""
+"""How the task queue drives the dispatcher. It carries no delivery, so losing it loses none."""
 
 from huey.contrib.djhuey import on_shutdown, on_startup, task
 
-from notifications.sending.dispatcher import courier
+from notifications.sending.dispatcher import dispatcher
 
-on_startup("start_courier")(courier.start)
-on_shutdown("stop_courier")(courier.stop)
+on_startup("start_dispatcher")(dispatcher.start)
+on_shutdown("stop_dispatcher")(dispatcher.stop)
 
 
-@task(expires=10)
-def wake_courier() -> None:
-    courier.wake()
+@task(name="wake_courier", expires=10)  # its name in the queue
+def wake_dispatcher() -> None:
+    dispatcher.wake()

@@ -10,11 +10,11 @@ PING_MILLISECONDS = 1000
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    fuse = CircuitBreaker()
+    breaker = CircuitBreaker()
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         try:
-            with self.fuse.guard():
+            with self.breaker.guard():
                 return super().get_new_connection(conn_params)
         except TimeoutError as error:
             raise OperationalError(f"MySQL is left alone: {error}") from None

@@ -15,12 +15,12 @@ from formcenter.backends.outages import storage_failing_with
 
 IN_MEMORY_BYTES = 1024 * 1024
 
-_fuse = CircuitBreaker(BotoCoreError)
+_breaker = CircuitBreaker(BotoCoreError)
 
 
 @contextmanager
 def _guarded() -> Iterator[None]:
-    with storage_failing_with(BotoCoreError, ClientError, OSError), _fuse.guard():
+    with storage_failing_with(BotoCoreError, ClientError, OSError), _breaker.guard():
         yield
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from answers.permissions.scopes import Reach, Scope
+from answers.permissions.scopes import DataScope, Scope
 from formcenter.errors import Forbidden
 from identity.models.roles import Module, Role
 from tests.answers.export.downloads import exported_csv, records
@@ -106,9 +106,9 @@ def test_a_disabled_forms_answers_stay_readable_and_a_deleted_forms_come_back_wi
 
 
 def test_an_empty_scope_is_forbidden_rather_than_everything():
-    assert Reach({Scope.ALL: ()}).is_whole
+    assert DataScope({Scope.ALL: ()}).is_whole
     with pytest.raises(Forbidden):
-        Reach({})
+        DataScope({})
 
 
 def test_my_own_answers_are_those_i_sent_and_those_about_me(admin, student, person, form):

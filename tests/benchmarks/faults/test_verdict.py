@@ -38,7 +38,7 @@ def test_sound_data_passes_even_with_a_repeated_webhook(receipts):
     ("damage", "finding"),
     [
         (lambda: IndexEntry.objects.filter(term="b").delete(), "index rows or counts wrong"),
-        (lambda: Ledger.objects.update(standing=2), "index rows or counts wrong"),
+        (lambda: Ledger.objects.update(active=2), "index rows or counts wrong"),
         (
             lambda: AnswerEvent.objects.filter(seq=2).delete(),
             "answers without exactly one event in their history",

@@ -12,11 +12,11 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def test_a_fuse_spares_callers_a_service_that_hangs_and_tries_it_now_and_then(monkeypatch):
-    clock, fuse, tried = SimpleNamespace(now=100.0), outages.Fuse(ConnectionError), []
+    clock, breaker, tried = SimpleNamespace(now=100.0), outages.CircuitBreaker(ConnectionError), []
     monkeypatch.setattr(outages, "time", SimpleNamespace(monotonic=lambda: clock.now))
 
     def call(name, takes=0, error=None, meanwhile=None):
-        with suppress(OSError), fuse.guard():
+        with suppress(OSError), breaker.guard():
             tried.append(name)
             clock.now += takes
             if meanwhile:
@@ -52,7 +52,7 @@ def test_a_connection_is_usable_until_it_is_cut_or_falls_silent():
 @pytest.mark.usefixtures("mysql")
 def test_after_one_wait_for_a_frozen_server_others_do_not_wait(silent):
     frozen = connection.copy()
-    frozen.fuse = outages.Fuse()
+    frozen.breaker = outages.CircuitBreaker()
     frozen.settings_dict |= {"HOST": "127.0.0.1", "PORT": silent.getsockname()[1]}
 
     with pytest.raises(OperationalError, match="Lost connection"):

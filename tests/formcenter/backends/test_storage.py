@@ -63,8 +63,8 @@ def test_a_file_that_the_bucket_has_lost_is_listed_in_the_zip(use_bucket, admin,
 
 def test_a_bucket_that_is_out_of_reach_refuses_files_and_nothing_else(use_bucket, admin, student):
     form, file = admin.publish(field("files", "upload")), student.upload("a.txt", b"hello")
-    with socket.socket() as shut:
-        shut.bind(("127.0.0.1", 0))
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
         use_bucket(endpoint_url=f"http://127.0.0.1:{shut.getsockname()[1]}")
 
         assert refusal(upload(student)) == DOWN

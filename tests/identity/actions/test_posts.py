@@ -172,4 +172,4 @@ def test_posts_are_kept_here_beside_userbase(userbase, logged_in):
     )
 
     assert (posts("T1"), heads()) == ({(ONE, "语文", True)}, {("T1", "高一")})
-    assert read_register(1, ["T1"])["T1"].standing.modules == set()
+    assert read_register(1, ["T1"])["T1"].state.modules == set()

@@ -20,8 +20,8 @@ def problems(caller, *records):
     return [(problem.position, problem.attribute) for problem in check_people(caller.viewer, records)]
 
 
-def standing(caller, key):
-    return read_register(caller.school_id, [key])[key].standing
+def state(caller, key):
+    return read_register(caller.school_id, [key])[key].state
 
 
 def writes(action):
@@ -59,12 +59,12 @@ def test_the_same_list_again_writes_nothing(admin):
 
 def test_what_a_record_leaves_out_stays(admin):
     ids = enrol(admin, pupil("1", "一班", guardians=("138",), email="a@school.example"), parent("138"))
-    before = standing(admin, "1")
+    before = state(admin, "1")
 
     save_people(admin.viewer, [PersonRecord("1", name="示例𠮷")])
     save_people(admin.viewer, [PersonRecord("2", user_id=ids["1"], classes=("二班",))])
 
-    assert standing(admin, ids["1"]) == replace(before, name="示例𠮷", number="2", classes={"二班"})
+    assert state(admin, ids["1"]) == replace(before, name="示例𠮷", number="2", classes={"二班"})
 
 
 def test_kept_roles_stay_only_where_they_are_held(admin):
@@ -72,7 +72,7 @@ def test_kept_roles_stay_only_where_they_are_held(admin):
 
     enrol(admin, staff("T1", kept_roles=frozenset({Role.SCHOOL_ADMIN, Role.PARENT})))
 
-    assert standing(admin, "T1").roles == {Role.SCHOOL_ADMIN, Role.TEACHER}
+    assert state(admin, "T1").roles == {Role.SCHOOL_ADMIN, Role.TEACHER}
 
 
 def test_a_new_role_never_inherits_the_old_ones_ties(admin, school):
@@ -237,7 +237,7 @@ def test_with_userbase_only_numbers_classes_and_families_are_ours(userbase, logg
 
     save_people(admin.viewer, [staff("1", "一班", user_id=child, guardians=(mother,), super_admin=True)])
 
-    kept = read_register(1, ["1"])["1"].standing
+    kept = read_register(1, ["1"])["1"].state
     assert (kept.name, kept.roles, kept.super_admin) == (f"示例用户{child}", {Role.STUDENT}, False)
     assert (kept.classes, kept.guardians) == ({"一班"}, {mother})
     for action in (reset_passwords, remove_people):

@@ -76,7 +76,7 @@ def test_a_person_is_edited_in_full(admin, school):
     submit(admin, page_of(ids["T1"], school), modules=[Module.STATS], sees_all=True, enabled=False, number="")
 
     register = read_register(school.id, ids.values())
-    child, teacher = register["1"].standing, register[ids["T1"]].standing
+    child, teacher = register["1"].state, register[ids["T1"]].state
     assert (child.name, child.classes, child.guardians) == ("新名", {"二班"}, {ids["138"], ids["T1"]})
     assert (teacher.modules, teacher.sees_all, teacher.enabled, teacher.number) == (
         {Module.STATS},
@@ -209,7 +209,7 @@ def test_pupils_are_moved_and_removed_from_the_list(admin, school):
     act_on(admin, PEOPLE, "remove", [second])
 
     register = read_register(school.id, ["1", "2"])
-    assert (register["1"].standing.classes, "2" in register) == ({"二班"}, False)
+    assert (register["1"].state.classes, "2" in register) == ({"二班"}, False)
 
 
 def test_a_page_opened_in_one_school_does_not_save_into_another(super_admin, school, other_school):
@@ -263,7 +263,7 @@ def test_beside_userbase_the_console_offers_only_what_is_ours(userbase, logged_i
 
     submit(root, f"{PEOPLE}add/", user_id=child, number="1", classes=["一班"])
 
-    assert read_register(1, ["1"])["1"].standing.classes == {"一班"}
+    assert read_register(1, ["1"])["1"].state.classes == {"一班"}
     assert list(root.client.get(page_of(child, 1)).context["form"].fields)[1:] == [
         "number",
         "email",

@@ -21,8 +21,8 @@ CLEAN = """学号,姓名,身份,班级
 """
 
 
-def standing(school, number):
-    return read_register(school.id, [number])[number].standing
+def state(school, number):
+    return read_register(school.id, [number])[number].state
 
 
 def numbered(school):
@@ -60,7 +60,7 @@ def numbered(school):
 def test_a_list_gives_the_same_people_however_it_was_saved(admin, school, content):
     assert counts(imported(admin, "people", content)) == {"added": 3}
 
-    found = {number: standing(school, number) for number in numbered(school)}
+    found = {number: state(school, number) for number in numbered(school)}
     assert {number: (each.name, each.roles, each.classes) for number, each in found.items()} == {
         "001": ("示例甲", {Role.STUDENT}, {"高一(1)班"}),
         "20260002": ("示例𠮷", {Role.STUDENT}, {"高一(1)班"}),
@@ -77,8 +77,8 @@ def test_importing_again_updates_and_an_empty_cell_changes_nothing(admin, school
 
     assert (counts(job), job["newRows"]) == ({"added": 1, "updated": 1, "unchanged": 1}, 1)
     assert astuple(numbered(school)["001"])[:2] == (before["001"].user_id, "示例甲")
-    assert standing(school, "001").classes == {"高一(2)班"}
-    assert (standing(school, "9001").roles, standing(school, "003").roles) == ({Role.TEACHER}, {Role.STUDENT})
+    assert state(school, "001").classes == {"高一(2)班"}
+    assert (state(school, "9001").roles, state(school, "003").roles) == ({Role.TEACHER}, {Role.STUDENT})
 
 
 def test_every_problem_comes_at_once_and_nobody_is_added(admin, school):
@@ -113,7 +113,7 @@ def test_guardians_are_listed_anywhere_or_named_beside_their_children(admin, sch
     assert (counts(job), job["passwords"]) == ({"added": 4}, 6)
     assert set(children_of(people["P1"], school.id)) == {people["1"], people["2"]}
     assert set(children_of(people["T1"], school.id)) == {people["3"]}
-    assert (standing(school, "P2").name, standing(school, "P2").roles) == ("示例母", {Role.PARENT})
+    assert (state(school, "P2").name, state(school, "P2").roles) == ("示例母", {Role.PARENT})
     assert counts(imported(admin, "people", sheet)) == {"unchanged": 4}
 
 
@@ -135,7 +135,7 @@ def test_a_placeholder_is_no_guardian_class_name_or_number(admin, school, nothin
 
     assert counts(job) == {"unchanged": 1, "skipped": 1}
     assert numbered(school).keys() == {"001", "20260002", "9001"}
-    assert (standing(school, "001").name, standing(school, "001").classes) == ("示例甲", {"高一(1)班"})
+    assert (state(school, "001").name, state(school, "001").classes) == ("示例甲", {"高一(1)班"})
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def test_a_list_of_parents_takes_no_post_and_a_list_of_staff_no_admin_role(admin
     imported(admin, "people", "编号,身份,班级\n9,家长,三班\n")
     imported(admin, "people", "工号,身份\n9,校领导\n")
 
-    after = standing(school, "9")
+    after = state(school, "9")
     assert after.roles == {Role.LEADER, Role.SCHOOL_ADMIN, Role.PARENT}
     assert (after.classes, after.modules) == ({"一班", "二班"}, {Module.DATA, Module.FORMS})
 
@@ -256,7 +256,7 @@ def test_a_list_of_staff_gives_subjects_class_teachers_and_heads(admin, school, 
     blank = "工号,班级,学科,班主任班级,分管年级\n1,高一(1)班,,,\n2,,,,\n"
     assert counts(imported(admin, "people", blank)) == {"unchanged": 2}
 
-    first, second = standing(school, "1"), standing(school, "2")
+    first, second = state(school, "1"), state(school, "2")
     assert (first.usual_subject, first.class_teacher_of, first.head_of) == ("语文", {"高一(1)班"}, set())
     assert (second.usual_subject, second.class_teacher_of, second.head_of) == (
         "数学",
@@ -296,5 +296,5 @@ def test_only_a_new_teacher_whose_rights_are_not_given_may_make_class_forms(admi
 
     imported(admin, "people", sheet)
 
-    rights = [standing(school, number).modules for number in "12345"]
+    rights = [state(school, number).modules for number in "12345"]
     assert rights == [set(), {Module.CLASS_FORMS}, {Module.DATA}, set(), set()]

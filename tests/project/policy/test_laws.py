@@ -46,7 +46,7 @@ HARD_REFUSALS = [
 log = logging.getLogger(__name__)
 
 
-def sights(school):
+def visibility(school):
     return {pair: model.readable(*pair) for pair in product(school.people, school.answers)}
 
 
@@ -60,7 +60,7 @@ def check_laws(person, reply, before, after):
 
 
 def act(school, action, seen):
-    before = sights(school)
+    before = visibility(school)
     with suppress(NothingToPick):
         with TestCase.captureOnCommitCallbacks(execute=True):
             attempt = action(school)
@@ -69,7 +69,7 @@ def act(school, action, seen):
         log.info("%s by %s on %s: %s", action.__name__, vars(person), attempt.about, outcome)
 
         assert reply.status_code in (200, 403, 404, 409), reply.content.decode()
-        check_laws(person, reply, before, sights(school))
+        check_laws(person, reply, before, visibility(school))
         assert attempt.allowed == actions.went_through(reply), outcome
         seen[outcome] += 1
 
