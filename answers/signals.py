@@ -1,7 +1,7 @@
 from django.dispatch import Signal
 
 answers_changed = Signal()
-"""Sent with `changes`, an `answers.models.feed.Changes`, inside the transaction and under the ledger's lock."""
+"""Sent with `changes`, a `Changes`, inside the transaction and under the ledger's lock."""
 
 answers_redacted = Signal()
 """Sent in the same way when what earlier events said must go, with the `ledger` row and `erased`: for each

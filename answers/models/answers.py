@@ -156,7 +156,7 @@ class IndexEntry(models.Model):
 
 
 class Tally(models.Model):
-    """How many of a ledger's older live answers have each value of one field; see `answers.storage.counts`."""
+    """How many of a ledger's older live answers have each value of one field."""
 
     ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
     key = ExactCharField(max_length=64)

@@ -13,13 +13,15 @@ from formcenter import errors
 
 # Backfill and erasing read values only to index or remove them, and hand none on.
 # The tallies give counts to the scoped query.
-KEEPERS = {f"answers/{name}.py" for name in ("scoped", "ledger", "backfill", "tallies", "erasing")}
+SCOPED_QUERY = {f"answers/selectors/{name}.py" for name in ("answers", "detail", "own", "paging", "repeats")}
+STORAGE = {f"answers/storage/{name}.py" for name in ("ledger", "backfill", "counts")}
+KEEPERS = SCOPED_QUERY | STORAGE | {"answers/actions/erasure.py"}
 QUERIED_BY = {
     # It tells the ledger who has answered, and loads no values.
     Answer: KEEPERS | {"answers/submission/active.py"},
     AnswerFile: KEEPERS,
-    # These two are given an answer or a queryset by the scoped query.
-    AnswerEvent: KEEPERS | {"answers/selectors/history.py"},
+    # These are given an answer or a queryset by the scoped query.
+    AnswerEvent: KEEPERS | {"answers/selectors/history.py", "answers/permissions/changing.py"},
     IndexEntry: KEEPERS | {"answers/search/plans.py"},
 }
 MANAGERS = {"objects", "_default_manager", "_base_manager"}
@@ -29,6 +31,7 @@ SHORTCUTS = {"get_object_or_404", "get_list_or_404", "QuerySet", "get_model"}
 @cache
 def modules():
     folders = [Path(app.path) for app in apps.get_app_configs() if Path(app.path).parent == ROOT]
+    folders.append(ROOT / "spreadsheets")
     files = (file for folder in folders for file in folder.rglob("*.py") if "migrations" not in file.parts)
     return {str(file.relative_to(ROOT)): ast.parse(file.read_text()) for file in files}
 

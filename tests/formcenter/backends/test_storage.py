@@ -65,7 +65,7 @@ def test_a_bucket_that_is_out_of_reach_refuses_files_and_nothing_else(use_bucket
     form, file = admin.publish(field("files", "upload")), student.upload("a.txt", b"hello")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        use_bucket(endpoint_url=f"http://127.0.0.1:{shut.getsockname()[1]}")
+        use_bucket(endpoint_url=f"http://127.0.0.1:{closed.getsockname()[1]}")
 
         assert refusal(upload(student)) == DOWN
         assert refusal(student.get(f"file/{file['id']}")) == DOWN

@@ -6,7 +6,7 @@ import pytest
 
 from tests.project.test_boundaries import last_name, modules
 
-POLICY = {"forms_app/permissions.py", "answers/permissions/reading.py"}
+POLICY = ("forms_app/permissions.py", "answers/permissions/")
 OWN_RULES = ("identity/", "access/")
 """`identity` says who people are and keeps them. `access` decides for apps."""
 
@@ -86,13 +86,13 @@ def test_nothing_but_the_policy_tests_a_right_a_role_or_a_relation():
     found = {
         path: names
         for path, tree in modules().items()
-        if path not in POLICY and not path.startswith(OWN_RULES) and (names := set(questions_in(tree)))
+        if not path.startswith((*POLICY, *OWN_RULES)) and (names := set(questions_in(tree)))
     }
 
     assert found == EXCUSED
 
 
-@pytest.mark.parametrize("path", sorted(POLICY))
+@pytest.mark.parametrize("path", ["forms_app/permissions.py", "answers/permissions/reading.py"])
 def test_the_policy_itself_is_noticed(path):
     assert {"is_admin", "roles", "pupils_taught_by"} <= set(questions_in(modules()[path]))
 

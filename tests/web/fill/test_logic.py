@@ -3,12 +3,12 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests import forms_app
 from tests.factories import field
+from tests.forms_app import schema
 from tests.web.fill.steps import assert_usable, box, press, submit, text_of, values_of
 from tests.web.pages import PHONE
 
-CASES = json.loads(Path(forms_app.__file__).with_name("show_if_cases.json").read_text("utf-8"))
+CASES = json.loads(Path(schema.__file__).with_name("show_if_cases.json").read_text("utf-8"))
 EVALUATE = """async (cases) => {
     const { shownKeys } = await import("/static/web/form/show_if.js");
     return cases.map(({ groups, tries }) => tries.map(({ values }) => [...shownKeys(groups, values)]));
