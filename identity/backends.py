@@ -1,3 +1,5 @@
+"""Every open login holds this class's dotted path, so moving it would log everyone out."""
+
 from typing import Any
 
 from django.contrib.auth.backends import BaseBackend

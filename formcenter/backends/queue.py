@@ -13,6 +13,7 @@ from django.db import connection
 from huey import Huey, RedisHuey, SqliteHuey
 from huey.api import Task
 from huey.consumer import Consumer
+from huey.registry import Registry
 
 from formcenter.backends.outages import Dispensable
 
@@ -22,8 +23,22 @@ _store = Dispensable("task queue")
 _running: defaultdict[type[Task], Lock] = defaultdict(Lock)
 
 
+class TasksByName(Registry):
+    """Finds a task by its function's name alone, so one that is queued survives the move of its module."""
+
+    def task_to_string(self, task_class: type[Task]) -> str:
+        return task_class.__name__
+
+    def string_to_task(self, task_str: str) -> Any:
+        return super().string_to_task(task_str.rpartition(".")[2])
+
+
 class Forgetful(Huey):
     in_worker = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._registry = TasksByName()
 
     def create_consumer(self, **options: Any) -> Consumer:
         self.in_worker = True
@@ -50,7 +65,7 @@ class Forgetful(Huey):
         """Every worker has a scheduler, and the first to ask in a minute gets the task."""
         minute = int(time.time() // 60)
         due = super().read_periodic(timestamp)
-        return [task for task in due if cache.add(f"periodic:{task.__module__}.{task.name}:{minute}", 1, 120)]
+        return [task for task in due if cache.add(f"periodic:{task.name}:{minute}", 1, 120)]
 
 
 def _run(task: Task) -> None:
