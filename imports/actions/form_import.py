@@ -17,8 +17,8 @@ from identity.permissions import Viewer
 from imports.form_import.proposal import Proposal, shortened
 from imports.form_import.table import propose_from_table
 from imports.form_import.xlsform.workbook import is_xlsform, propose_from_xlsform
-from spreadsheets.reading.pages import read_pages
 from spreadsheets.reading.tables import find_table
+from spreadsheets.reading.worksheets import read_pages
 
 NAME_LENGTH, CODE_LENGTH = 200, 49
 

@@ -10,8 +10,8 @@ from openpyxl.utils import get_column_letter
 
 from imports.importers.base import Importer, Target
 from spreadsheets.reading.cells import folded
-from spreadsheets.reading.pages import read_pages
 from spreadsheets.reading.tables import Table, find_table
+from spreadsheets.reading.worksheets import read_pages
 
 Columns = Sequence[str | None]
 """The key of each column's target, from column A on; None for one that is not read."""

@@ -12,8 +12,8 @@ from formcenter.errors import BadRequest
 from imports.importers.base import Importer, Row
 from imports.jobs.matching import Columns, letter, obstacles
 from spreadsheets.reading.cells import folded, is_blank
-from spreadsheets.reading.pages import Line
 from spreadsheets.reading.tables import Table
+from spreadsheets.reading.worksheets import Line
 
 ROWS_A_STEP = 500
 TOTALS = {"合计", "总计", "共计", "汇总", "total", "grandtotal"}

@@ -12,8 +12,8 @@ from formcenter.db.chunks import chunks
 from identity.actions.records import SavedPerson
 from imports.importers.base import Importer, in_every_language
 from imports.jobs.validation import SheetProblem
-from spreadsheets.reading.pages import Line
 from spreadsheets.reading.tables import Table
+from spreadsheets.reading.worksheets import Line
 from spreadsheets.writing.book import Batch, Book, Marked, Row, Sheet
 
 PROBLEMS = pgettext_lazy("import column", "Import problems")

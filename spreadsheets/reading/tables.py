@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from formcenter.errors import BadRequest
 from spreadsheets.reading import errors, limits
 from spreadsheets.reading.cells import is_blank
-from spreadsheets.reading.pages import Line, Page
+from spreadsheets.reading.worksheets import Line, Page
 
 Knows = Callable[[str], bool]
 """Whether a heading is one that the caller expects."""

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from imports.form_import.proposal import Remarks
 from spreadsheets.reading.cells import BadCell, as_text, is_blank
-from spreadsheets.reading.pages import Page
 from spreadsheets.reading.tables import find_table
+from spreadsheets.reading.worksheets import Page
 
 ALIASES = {
     "relevance": "relevant",

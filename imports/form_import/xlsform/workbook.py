@@ -14,7 +14,7 @@ from imports.form_import.xlsform.outline import outline
 from imports.form_import.xlsform.survey import Survey
 from spreadsheets.reading.cells import folded
 from spreadsheets.reading.limits import HEADER_WITHIN
-from spreadsheets.reading.pages import Page
+from spreadsheets.reading.worksheets import Page
 
 SHEETS = {"survey": 3_000, "choices": 20_000, "external_choices": 20_000, "settings": 100}
 """Those that are read, with the most rows of each."""

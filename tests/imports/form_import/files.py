@@ -8,8 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from forms_app.schema.drafts import checked_groups
 from imports.form_import.table import propose_from_table
 from imports.form_import.xlsform.workbook import propose_from_xlsform
-from spreadsheets.reading.pages import Line, Page
 from spreadsheets.reading.tables import find_table
+from spreadsheets.reading.worksheets import Line, Page
 
 YES_NO = [{"list_name": "yn", "name": name, "label": name.title()} for name in ("yes", "no")]
 

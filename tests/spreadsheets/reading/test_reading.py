@@ -15,8 +15,8 @@ from openpyxl import Workbook
 from benchmarks.process import ROOT
 from formcenter.errors import Refusal
 from spreadsheets.reading import limits
-from spreadsheets.reading.pages import read_pages
 from spreadsheets.reading.tables import find_table
+from spreadsheets.reading.worksheets import read_pages
 from tests.imports.sheets import workbook
 
 ROWS = [["学号", "姓名", "备注"], ["007", "示例𠮷", "甲,乙;丙"], ["008", "示例乙", "两\n行"]]
@@ -176,7 +176,7 @@ def test_a_small_file_that_would_fill_the_memory_is_refused_under_a_cap_of_1_gb(
         return re.sub(rb"<row.*</row>", b"<row>%b</row>" % (b'<c t="s"><v>0</v></c>' * 100) * 1000, xml)
 
     script = (
-        "import sys, django; django.setup(); from spreadsheets.reading.pages import read_pages\n"
+        "import sys, django; django.setup(); from spreadsheets.reading.worksheets import read_pages\n"
         "try: read_pages(sys.stdin.buffer)\nexcept Exception as error: print(error.reason)"
     )
     done = subprocess.run(
