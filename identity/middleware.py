@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from formcenter.api.envelope import failure
 from identity.api.session import LoginRequired, from_script
-from identity.directory.memory import one_request
+from identity.directory.memory import request_cache
 
 
 class IdentityMiddleware:
@@ -12,7 +12,7 @@ class IdentityMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        with one_request():
+        with request_cache():
             return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

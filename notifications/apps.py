@@ -10,7 +10,7 @@ class NotificationsConfig(AppConfig):
     def ready(self) -> None:
         from access.signals import grant_changed
         from answers.signals import answers_changed, answers_redacted
-        from formcenter.monitoring.metrics import read_from_database
+        from formcenter.monitoring.metrics import database_collectors
         from notifications.actions.erasure import redact_webhooks
         from notifications.outbox.metrics import delivery_metrics
         from notifications.outbox.webhooks import deliver_changes, withhold_unsent
@@ -18,4 +18,4 @@ class NotificationsConfig(AppConfig):
         answers_changed.connect(deliver_changes)
         answers_redacted.connect(redact_webhooks)
         grant_changed.connect(withhold_unsent)
-        read_from_database.append(delivery_metrics)
+        database_collectors.append(delivery_metrics)

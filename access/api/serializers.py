@@ -1,11 +1,11 @@
 from rest_framework.serializers import IntegerField
 
-from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from identity.selectors.apps import APP_KEY_LENGTH
 
 
 class FormQuerySerializer(Serializer):
-    form_uuid = HexName()
+    form_uuid = HexId()
 
 
 class OwnerChangeSerializer(Serializer):
@@ -13,13 +13,13 @@ class OwnerChangeSerializer(Serializer):
 
 
 class OwnerSerializer(Serializer):
-    form_uuid = HexName(source="form.uuid")
+    form_uuid = HexId(source="form.uuid")
     form_school_id = IntegerField()
     owner_app_key = Text(source="app_key")
 
 
 class GrantKeySerializer(Serializer):
-    form_uuid = HexName()
+    form_uuid = HexId()
     consumer_school_id = Integer(min_value=1, source="school_id")
     consumer_app_key = Text(max_length=APP_KEY_LENGTH, source="app_key")
 
@@ -30,7 +30,7 @@ class GrantChangeSerializer(GrantKeySerializer):
 
 
 class GrantSerializer(GrantKeySerializer):
-    form_uuid = HexName(source="form.uuid")
+    form_uuid = HexId(source="form.uuid")
     read_allowed = Boolean()
     subscribe_allowed = Boolean()
     enabled = Boolean()

@@ -13,7 +13,7 @@ from answers.files.attachments import KEPT_UNATTACHED
 from answers.models import Draft, Upload
 from answers.permissions.filling import Filler
 from answers.storage.mentions import may_name_people, without_people
-from formcenter.api.hex_ids import HEX_NAME
+from formcenter.api.hex_ids import HEX_ID
 from formcenter.db.prepared import prepared
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
@@ -103,7 +103,7 @@ def forget_in_drafts(people: frozenset[int], school_id: int | None) -> None:
 
 def _files_in(draft: Draft) -> list[str]:
     """Its values are unchecked, so whatever looks like a file's id is taken for one."""
-    return re.findall(HEX_NAME, str(draft.values))
+    return re.findall(HEX_ID, str(draft.values))
 
 
 def _name(viewer: Viewer, form: Form, subject_id: int | None) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from answers.files.attachments import KEPT_UNATTACHED
 from answers.files.images import image_type_of
 from answers.models import Upload
-from formcenter.db.transactions import lone_write, retried_on_deadlock, writing
+from formcenter.db.transactions import autocommit_write, retried_on_deadlock, writing
 from identity.permissions import Viewer
 
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
@@ -20,7 +20,7 @@ LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 def store_upload(viewer: Viewer, file: UploadedFile) -> Upload:
     image_type = image_type_of(file)
     key = default_storage.save(f"{viewer.school_id}/{timezone.localdate():%Y%m}/{uuid4().hex}", file)
-    with lone_write():
+    with autocommit_write():
         return Upload.objects.create(
             school_id=viewer.school_id,
             uploader_id=viewer.user_id,

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from answers.api.progress import PeriodQuerySerializer
 from answers.api.serializers import QuerySerializer, RevealSerializer
 from answers.export.downloads import Wanted
-from formcenter.api.serializers import Boolean, HexName, Serializer, Text
+from formcenter.api.serializers import Boolean, HexId, Serializer, Text
 from spreadsheets.writing.downloads import SheetFormat
 
 MAX_KEYS = 5000
@@ -60,7 +60,7 @@ class ReportExportSerializer(QuerySerializer, SheetFormatSerializer):
 
 
 class MissingExportSerializer(PeriodQuerySerializer, AllSchoolsSerializer, SheetFormatSerializer):
-    class_id = HexName(required=False, allow_null=True)
+    class_id = HexId(required=False, allow_null=True)
 
 
 class ExportColumnSerializer(Serializer):

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from answers.actions.files import store_upload
 from answers.models import Upload
 from answers.selectors.files import visible_upload
-from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from identity.api.base import PersonView
 
 
@@ -21,7 +21,7 @@ class NewUploadSerializer(Serializer):
 
 
 class UploadSerializer(Serializer):
-    id = HexName(source="uuid")
+    id = HexId(source="uuid")
     key = Text()
     file_name = Text()
     size = Integer()

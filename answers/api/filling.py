@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from answers.actions.submit import Submission, submit
 from answers.api.serializers import FormRefSerializer, NamedSerializer, SettingsSerializer
 from answers.selectors.filling import filling_of, todo
-from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.schema.versions import served_schema
 from forms_app.selectors.forms import find_form
@@ -52,7 +52,7 @@ class ResolveView(PersonView):
 
 
 class TaskSerializer(Serializer):
-    form_uuid = HexName(source="form.uuid")
+    form_uuid = HexId(source="form.uuid")
     app_code = Text(source="form.app_code")
     code = Text(source="form.code")
     name = Text(source="schema.name")
@@ -87,7 +87,7 @@ class SubmissionSerializer(FormRefSerializer):
 
 
 class ReceiptSerializer(Serializer):
-    answer_id = HexName(allow_null=True, help_text="Null on an anonymous form, as is the number.")
+    answer_id = HexId(allow_null=True, help_text="Null on an anonymous form, as is the number.")
     answer_no = Text(allow_null=True)
     version = Integer()
 

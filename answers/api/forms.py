@@ -11,7 +11,7 @@ from answers.api.serializers import FormRefSerializer, ScopesField, SettingsSeri
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.readers import disclosure_of
 from formcenter.api.paging import PageQuerySerializer, numbered_page
-from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.api.serializers import AbilitiesField, ServedSchemaSerializer
 from forms_app.models import FormStatus
@@ -27,7 +27,7 @@ class AnsweredFormQuerySerializer(PageQuerySerializer):
 
 
 class AnsweredFormSerializer(Serializer):
-    form_uuid = HexName(source="form.uuid")
+    form_uuid = HexId(source="form.uuid")
     sch_id = Integer(source="form.school_id")
     code = Text(source="form.code")
     status = serializers.ChoiceField(FormStatus.values, source="form.status")

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from answers.actions.manage import delete_answer, edit_answer, for_each, restore_answer, set_status
 from answers.api.serializers import ChangeSerializer, EditSerializer
 from answers.models import Status
-from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.permissions import Ability
 
@@ -22,7 +22,7 @@ BATCH_ACTIONS: dict[str, Any] = {"status": set_status, "delete": delete_answer, 
 
 
 class AnswerStateSerializer(Serializer):
-    answer_id = HexName(source="uuid")
+    answer_id = HexId(source="uuid")
     answer_no = Text(source="number")
     version = Integer()
     revision = Integer()
@@ -76,14 +76,14 @@ class Revisions(serializers.DictField):
 
     def to_internal_value(self, data: Any) -> dict[UUID, int]:
         revisions = super().to_internal_value(data)
-        return {HexName().to_internal_value(answer_id): revisions[answer_id] for answer_id in revisions}
+        return {HexId().to_internal_value(answer_id): revisions[answer_id] for answer_id in revisions}
 
 
 class BatchSerializer(StatusChangeSerializer):
     answer_id = None  # type: ignore[assignment]
     revision = None  # type: ignore[assignment]
     revisions = Revisions(required=False, help_text="By answer id: the revision that was read.")
-    answer_ids = serializers.ListField(child=HexName(), allow_empty=False, max_length=MAX_BATCH)
+    answer_ids = serializers.ListField(child=HexId(), allow_empty=False, max_length=MAX_BATCH)
     action = serializers.ChoiceField(list(BATCH_ACTIONS))
     status = serializers.ChoiceField(Status.choices, required=False)
 
@@ -98,7 +98,7 @@ class BatchSerializer(StatusChangeSerializer):
 
 
 class OutcomeSerializer(Serializer):
-    answer_id = HexName()
+    answer_id = HexId()
     ok = serializers.BooleanField()
     msg = Text()
     reason = Text(allow_null=True)

@@ -19,19 +19,19 @@ from answers.models.items import Item
 from answers.permissions.relations import Relations
 from answers.selectors.detail import own_answer, shown_item
 from answers.selectors.own import own_page
-from formcenter.api.serializers import HexName, Text, parse
+from formcenter.api.serializers import HexId, Text, parse
 from forms_app.selectors.forms import form_by_uuid
 from identity.api.base import PersonView
 
 
 class OwnQuerySerializer(CursorSerializer):
-    form_uuid = HexName(required=False, help_text="By default, every form.")
+    form_uuid = HexId(required=False, help_text="By default, every form.")
 
 
 class OwnItemSerializer(ShownItemSerializer):
     """Needs the viewer's `relations` in its context."""
 
-    form_uuid = HexName(source="form.uuid")
+    form_uuid = HexId(source="form.uuid")
     form_name = Text(source="schema.name")
     editable = serializers.SerializerMethodField("is_editable")
 

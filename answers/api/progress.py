@@ -9,7 +9,7 @@ from answers.api.serializers import FormRefSerializer, ScopesField
 from answers.reports.progress import by_class, by_school, missing_people
 from answers.selectors.collections import Collection
 from formcenter.api.paging import PageQuerySerializer
-from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.permissions import Ability
 from forms_app.schema.periods import neighbours
@@ -30,7 +30,7 @@ class TurnoutSerializer(Serializer):
 
 
 class ClassTurnoutSerializer(TurnoutSerializer):
-    class_id = HexName(source="id", allow_null=True)
+    class_id = HexId(source="id", allow_null=True)
     name = Text(
         allow_null=True, help_text="Null for those in no class; if anonymous, with the small classes."
     )
@@ -78,7 +78,7 @@ class ProgressView(PolicyView):
 
 
 class MissingQuerySerializer(PeriodQuerySerializer, PageQuerySerializer):
-    class_id = HexName(required=False)
+    class_id = HexId(required=False)
     page_size = Integer(min_value=1, max_value=1000, default=20)
 
 

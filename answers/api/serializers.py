@@ -10,7 +10,7 @@ from answers.permissions.scopes import Scope
 from answers.search.filters import MAX_FILTERS, Criteria
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE
-from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from forms_app.fields.terms import Filter, Operator
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.permissions import Ability
@@ -30,7 +30,7 @@ FILTER_ARGUMENTS = {
 class FormRefSerializer(Serializer):
     """A form, by its uuid or by its code. Validated data has it as `form`."""
 
-    form_uuid = HexName(required=False)
+    form_uuid = HexId(required=False)
     code = Text(required=False, max_length=200)
     app_code = Text(required=False, max_length=200)
 
@@ -85,7 +85,7 @@ class CursorSerializer(Serializer):
 
 
 class AnswerRefSerializer(Serializer):
-    answer_id = HexName()
+    answer_id = HexId()
 
 
 class ChangeSerializer(AnswerRefSerializer):
@@ -126,7 +126,7 @@ class NamedSerializer(Serializer):
 
 
 class ItemSerializer(Serializer):
-    answer_id = HexName()
+    answer_id = HexId()
     answer_no = Text()
     version = Integer()
     revision = Integer()
@@ -150,7 +150,7 @@ class ShownItemSerializer(ItemSerializer):
 
 
 class SchemaRefSerializer(Serializer):
-    form_uuid = HexName(source="form.uuid")
+    form_uuid = HexId(source="form.uuid")
     app_code = Text(source="form.app_code")
     code = Text(source="form.code")
     version = Integer()
@@ -164,7 +164,7 @@ class DetailSerializer(ShownItemSerializer):
 
 class PageSerializer(Serializer):
     items = ShownItemSerializer(many=True)
-    next_cursor = HexName(allow_null=True)
+    next_cursor = HexId(allow_null=True)
 
 
 class ScopedPageSerializer(PageSerializer):
@@ -172,14 +172,14 @@ class ScopedPageSerializer(PageSerializer):
 
 
 class EventSerializer(Serializer):
-    event_id = HexName()
+    event_id = HexId()
     seq = Integer()
     type = serializers.ChoiceField(EventType.choices)
     time = serializers.DateTimeField()
     sch_id = Integer(source="school_id")
-    form_uuid = HexName()
+    form_uuid = HexId()
     version = Integer()
-    answer_id = HexName()
+    answer_id = HexId()
     answer = ItemSerializer(allow_null=True)
     erased = serializers.BooleanField()
 

@@ -84,11 +84,13 @@ class Filler:
         """Those whom a sheet's rows may name. Its messages must not turn others' numbers into names."""
         members = rosters.members(self.viewer.school_id)
         if not self.fills_for_anyone:
-            return rosters.listed(members.filter(person__in=self.relations.family))
+            return rosters.list_members(members.filter(person__in=self.relations.family))
         expected = expected_people(self.settings, schema_of(self.form), self.viewer.school_id)
         if not self.viewer.can_manage:
-            return rosters.listed(expected)
-        return rosters.with_numbers_of(expected | with_visible_number(self.viewer), rosters.listed(members))
+            return rosters.list_members(expected)
+        return rosters.hide_numbers_except(
+            expected | with_visible_number(self.viewer), rosters.list_members(members)
+        )
 
     def learns_who_answered(self, subject_id: int) -> bool:
         is_seeing_subject = subject_id == self.viewer.user_id and self.viewer.roles & self.visibility.subjects

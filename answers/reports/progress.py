@@ -15,7 +15,7 @@ from forms_app.permissions import Ability, require
 from forms_app.schema.settings import settings_of
 from identity.models import Membership, School
 from identity.permissions import Viewer
-from identity.selectors.rosters import Member, listed, with_class, with_numbers_of
+from identity.selectors.rosters import Member, hide_numbers_except, list_members, with_class
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class MissingPeople:
     people: QuerySet[Membership]
 
     def listed(self, start: int = 0, stop: int | None = None) -> list[Member]:
-        return with_numbers_of(with_visible_number(self.viewer), listed(self.people, start, stop))
+        return hide_numbers_except(with_visible_number(self.viewer), list_members(self.people, start, stop))
 
 
 def missing_people(

@@ -12,7 +12,7 @@ from answers.models.items import Item, Page, load_items, with_people
 from answers.permissions.scopes import Scope
 from answers.search.plans import Span
 from answers.selectors.masking import masked
-from formcenter.api.hex_ids import HEX_NAME
+from formcenter.api.hex_ids import HEX_ID
 from formcenter.errors import BadRequest
 
 PAGE_SIZE, MAX_PAGE_SIZE = 20, 100
@@ -29,7 +29,7 @@ def span_after(cursor: str | None, in_scope: QuerySet[Answer], order: Order) -> 
     span = Span(descending=order == "desc")
     if not cursor:
         return span
-    if re.fullmatch(HEX_NAME, cursor):
+    if re.fullmatch(HEX_ID, cursor):
         for answer_id in in_scope.filter(uuid=cursor).values_list("id", flat=True):
             return span.past(answer_id)
     raise BadCursor

@@ -34,7 +34,7 @@ def backfill(ledger: Ledger) -> Iterator[int]:
             keys = [key for key, waiting in row.unindexed.items() if waiting > rest]
             answers = _indexable(row).filter(position__gt=rest, position__lte=last)
             # An edit may already have written an answer's entries.
-            add_entries(entries_for(row, answers, keys), skip_known=True)
+            add_entries(entries_for(row, answers, keys), ignore_conflicts=True)
             row.unindexed |= dict.fromkeys(keys, rest)
             take_on_new_fields(row)
             if not rest:

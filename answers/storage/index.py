@@ -54,5 +54,5 @@ def entries_for(ledger: Ledger, answers: Iterable[Indexable], keys: Collection[s
                     yield Entry(ledger.id, bool(answer.deleted), key, answer.id, *term)
 
 
-def add_entries(entries: Iterable[Entry], skip_known: bool = False) -> None:
-    insert_values(IndexEntry, Entry._fields, list(entries), skip_known)
+def add_entries(entries: Iterable[Entry], ignore_conflicts: bool = False) -> None:
+    insert_values(IndexEntry, Entry._fields, list(entries), ignore_conflicts)

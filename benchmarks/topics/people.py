@@ -13,7 +13,7 @@ from identity.directory import directory
 from identity.models import School
 from identity.models.roles import Role
 from identity.permissions import Viewer
-from identity.selectors.rosters import listed, members
+from identity.selectors.rosters import list_members, members
 
 SIZES = {"people": 5000}
 
@@ -36,7 +36,9 @@ def run(bench: Bench, people: int) -> Iterator[Figure]:
     yield Figure("ten times the people take", whole / tenth, "×", at_most=15)
     yield Figure("saving the same list again", seconds(save), "s")
     yield Figure(
-        "listing them with their classes", 1000 * seconds(lambda: listed(members(large.school_id))), "ms"
+        "listing them with their classes",
+        1000 * seconds(lambda: list_members(members(large.school_id))),
+        "ms",
     )
 
 

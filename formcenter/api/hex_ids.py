@@ -4,11 +4,11 @@ from uuid import UUID
 
 from django.urls import register_converter
 
-HEX_NAME = "[0-9a-f]{32}"
+HEX_ID = "[0-9a-f]{32}"
 
 
-class HexNameConverter:
-    regex = HEX_NAME
+class HexIdConverter:
+    regex = HEX_ID
 
     def to_python(self, value: str) -> UUID:
         return UUID(value)
@@ -18,4 +18,4 @@ class HexNameConverter:
 
 
 def register_hex_converter() -> None:
-    register_converter(HexNameConverter, "hex")
+    register_converter(HexIdConverter, "hex")

@@ -14,7 +14,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.settings import api_settings
 
-from formcenter.api.hex_ids import HEX_NAME
+from formcenter.api.hex_ids import HEX_ID
 from formcenter.errors import InvalidInput, Problem
 
 MAX_ID = 2**63 - 1
@@ -115,14 +115,14 @@ class Boolean(serializers.BooleanField):
         return super().to_internal_value(data)
 
 
-@extend_schema_field({"type": "string", "pattern": f"^{HEX_NAME}$"})
-class HexName(serializers.Field):
+@extend_schema_field({"type": "string", "pattern": f"^{HEX_ID}$"})
+class HexId(serializers.Field):
     """The public name of a form, an answer or a file."""
 
     default_error_messages = {"invalid": gettext_lazy("Must be 32 lower-case hex digits.")}
 
     def to_internal_value(self, data: Any) -> UUID:
-        if not isinstance(data, str) or not re.fullmatch(HEX_NAME, data):
+        if not isinstance(data, str) or not re.fullmatch(HEX_ID, data):
             self.fail("invalid")
         return UUID(data)
 

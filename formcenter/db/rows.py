@@ -11,12 +11,12 @@ from django.db.models.constants import OnConflict
 
 
 def insert_values(
-    model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]], skip_known: bool = False
+    model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]], ignore_conflicts: bool = False
 ) -> None:
     """Values that the driver takes as they are: text, whole numbers and booleans."""
     if rows:
         with connection.cursor() as cursor:
-            cursor.executemany(_insert_sql(connection.vendor, model, tuple(names), skip_known), rows)
+            cursor.executemany(_insert_sql(connection.vendor, model, tuple(names), ignore_conflicts), rows)
 
 
 def insert(objects: Sequence[Model]) -> None:
@@ -54,9 +54,9 @@ def _fields(model: type[Model]) -> list[Field]:
 
 
 @cache
-def _insert_sql(vendor: str, model: type[Model], names: tuple[str, ...], skip_known: bool) -> str:
+def _insert_sql(vendor: str, model: type[Model], names: tuple[str, ...], ignore_conflicts: bool) -> str:
     quoted = connection.ops.quote_name
     columns = {field.name: quoted(str(field.column)) for field in _fields(model)}
-    verb = connection.ops.insert_statement(OnConflict.IGNORE if skip_known else None)
+    verb = connection.ops.insert_statement(OnConflict.IGNORE if ignore_conflicts else None)
     listed, slots = ", ".join(columns[name] for name in names), ", ".join(["%s"] * len(names))
     return f"{verb} {quoted(model._meta.db_table)} ({listed}) VALUES ({slots})"

@@ -19,17 +19,19 @@ DEADLOCK_TRIES = 5
 
 
 @contextmanager
-def writers_turn() -> Iterator[None]:
+def sqlite_write_lock() -> Iterator[None]:
     """SQLite's busy timeout polls, which starves some writers. A file lock queues them."""
     with (settings.DATA_DIR / "writers.lock").open("wb") as queue:
         fcntl.flock(queue, fcntl.LOCK_EX)
         yield
 
 
-def lone_write() -> AbstractContextManager[object]:
+def autocommit_write() -> AbstractContextManager[object]:
     """For a single statement. It commits by itself, which saves MySQL three round trips."""
     return (
-        writers_turn() if connection.vendor == "sqlite" and not connection.in_atomic_block else nullcontext()
+        sqlite_write_lock()
+        if connection.vendor == "sqlite" and not connection.in_atomic_block
+        else nullcontext()
     )
 
 
@@ -37,7 +39,7 @@ def lone_write() -> AbstractContextManager[object]:
 def writing() -> Iterator[None]:
     """A write transaction; also a decorator. Keep it short, and call no other service inside it."""
     with ExitStack() as turn:
-        turn.enter_context(lone_write())
+        turn.enter_context(autocommit_write())
         with transaction.atomic():
             # Registered first, so that the other on-commit callbacks run outside the lock.
             transaction.on_commit(turn.close)

@@ -32,7 +32,7 @@ replies = Counter(
 )
 refusals = Counter("formcenter_refusals", "Refusals by reason.", ["reason"], registry=_this_process)
 
-read_from_database: list[Callable[[], Iterable[Metric]]] = []
+database_collectors: list[Callable[[], Iterable[Metric]]] = []
 """Apps add to it. What they read at each scrape holds for all machines, and with every worker down."""
 
 
@@ -41,7 +41,7 @@ class Everything(Collector):
         shared = FOLDER_VARIABLE in os.environ
         yield from (MultiProcessCollector(None) if shared else _this_process).collect()
         try:
-            yield from [metric for read in read_from_database for metric in read()]
+            yield from [metric for read in database_collectors for metric in read()]
             is_up = True
         except DatabaseError:
             logger.exception("Could not read metrics from the database")

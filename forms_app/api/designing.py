@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from forms_app.api.base import PolicyView
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer
@@ -61,7 +61,7 @@ class TemplatesView(AuthorView):
 
 
 class ClassSerializer(Serializer):
-    class_id = HexName(source="id")
+    class_id = HexId(source="id")
     name = Text()
     grade = Text(allow_blank=True)
     pupils = Integer()

@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text, parse
 from formcenter.errors import InvalidInput, Problem
 from forms_app.actions.dictionaries import change_dictionary, create_dictionary, delete_dictionary
 from forms_app.api.base import PolicyView
@@ -54,7 +54,7 @@ class DictionaryQuerySerializer(Serializer):
 
 
 class UsageSerializer(Serializer):
-    form_uuid = HexName(source="form.uuid")
+    form_uuid = HexId(source="form.uuid")
     sch_id = Integer(source="form.school_id")
     code = Text(source="form.code")
     name = Text(source="form.name")

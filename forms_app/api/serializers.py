@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from formcenter.api.paging import PageQuerySerializer
-from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from forms_app.actions.sharing import NewShare
 from forms_app.fields.inputs import Code, Items, Json, Name, Prose
 from forms_app.fields.limits import MAX_ROSTER, MAX_SHARES
@@ -41,7 +41,7 @@ class Audiences(Items):
 
 
 class ServedSchemaSerializer(Serializer):
-    form_uuid = HexName(allow_null=True, help_text="Null only for groups that are being validated.")
+    form_uuid = HexId(allow_null=True, help_text="Null only for groups that are being validated.")
     app_code = Text()
     code = Text()
     name = Text()
@@ -81,7 +81,7 @@ class Shares(Items):
 class FormOptionsSerializer(Serializer):
     manage = Boolean(required=False, help_text="Make me a manager of the new form, if I can be one.")
     classes = serializers.ListField(
-        child=HexName(), required=False, max_length=MAX_ROSTER, help_text="These classes become its roster."
+        child=HexId(), required=False, max_length=MAX_ROSTER, help_text="These classes become its roster."
     )
     request_id = Text(required=False, max_length=200, help_text="A repeat with it gets the first one's form.")
 
@@ -124,7 +124,7 @@ class PublishSerializer(Serializer):
 class FormSummarySerializer(Serializer):
     """Of a `FormRights`."""
 
-    form_uuid = HexName(source="form.uuid")
+    form_uuid = HexId(source="form.uuid")
     sch_id = Integer(source="form.school_id")
     app_code = Text(source="form.app_code")
     code = Text(source="form.code")

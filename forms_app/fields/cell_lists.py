@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
-from spreadsheets.reading.cells import BadCell, shown
+from spreadsheets.reading.cells import BadCell, excerpt
 
 SEPARATOR = "、"
 
@@ -26,4 +26,4 @@ def split_names(text: str) -> list[str]:
         lines = csv.reader(io.StringIO(text, newline=""), delimiter=SEPARATOR)
         return [name for line in lines for name in line if name.strip()]
     except csv.Error:
-        raise BadCell(_("“%(cell)s” cannot be read as a list.") % shown(text)) from None
+        raise BadCell(_("“%(cell)s” cannot be read as a list.") % excerpt(text)) from None

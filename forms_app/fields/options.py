@@ -16,7 +16,7 @@ from forms_app.fields.cell_lists import SEPARATOR, split_names
 from forms_app.fields.inputs import CODE, Items, Name
 from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.terms import TERM_LENGTH, Bucket, Operator, Term
-from spreadsheets.reading.cells import BadCell, as_text, folded, shown
+from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded
 
 DICTIONARY_PREFIX = "dict:"
 PIECE = re.compile(f"[^{SEPARATOR},，;；|┋→\t\r\n]+")
@@ -90,9 +90,9 @@ class Catalogue:
             case [value]:
                 return value
             case []:
-                raise BadCell(_("“%(cell)s” is not one of the options.") % shown(text))
+                raise BadCell(_("“%(cell)s” is not one of the options.") % excerpt(text))
             case _:
-                raise BadCell(_("“%(cell)s” fits more than one option.") % shown(text))
+                raise BadCell(_("“%(cell)s” fits more than one option.") % excerpt(text))
 
     def find_all(self, cell: object) -> list[str]:
         """Reads a cell as we join it, as one name, or as people separate names, in that order."""

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, parse
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, parse
 from formcenter.errors import PROBLEMS_IN_MESSAGE, InvalidInput, Problem, refuse_any
 from forms_app.fields.inputs import Count, Items
 from forms_app.fields.limits import MAX_ROSTER
@@ -44,7 +44,7 @@ class Moment(serializers.DateTimeField):
 
 
 class RosterSerializer(Serializer):
-    classes = Items(child=HexName(), max_length=MAX_ROSTER, required=False)
+    classes = Items(child=HexId(), max_length=MAX_ROSTER, required=False)
     people = Items(child=Integer(min_value=1), max_length=MAX_ROSTER, required=False)
 
 

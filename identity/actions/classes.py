@@ -13,8 +13,8 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import InvalidInput, NotFound, Problem, refuse_any
 from identity.actions import audit
 from identity.actions.people import remove_people
-from identity.actions.records import plain_grade, plain_label, text_faults
-from identity.actions.snapshot import kept_school, read_register
+from identity.actions.records import normalize_grade, normalize_label, text_faults
+from identity.actions.snapshot import managed_school, read_snapshot
 from identity.models import ClassMember, GradeHead, Guardianship, MembershipRole, SchoolClass
 from identity.models.classes import CLASS_NAME_LENGTH
 from identity.models.grades import grade_in
@@ -38,8 +38,8 @@ def save_class(
 ) -> SchoolClass:
     classes = _locked_classes(viewer, [class_id] if class_id else [])
     school_class = classes[class_id] if class_id else SchoolClass(school_id=viewer.school_id)
-    name = plain_label(name)
-    teachers = [replace(each, school_subject=plain_label(each.school_subject)) for each in teachers]
+    name = normalize_label(name)
+    teachers = [replace(each, school_subject=normalize_label(each.school_subject)) for each in teachers]
     school_class.name, school_class.grade = name, _next_grade(school_class, name, grade)
     names = {key: row.name for key, row in classes.items()} | {school_class.id: name}
     problems = [Problem("name", fault) for _key, fault in _name_faults(names, [school_class.id])]
@@ -76,8 +76,8 @@ def save_class(
 def move_pupils(viewer: Viewer, user_ids: Collection[int], class_id: UUID | None) -> None:
     """Into that class, or out of any."""
     _locked_classes(viewer, [class_id] if class_id else [])
-    register, pupils = read_register(viewer.school_id, user_ids), sorted(set(user_ids))
-    if not all(user_id in register and register[user_id].state.is_pupil for user_id in pupils):
+    snapshot, pupils = read_snapshot(viewer.school_id, user_ids), sorted(set(user_ids))
+    if not all(user_id in snapshot and snapshot[user_id].state.is_pupil for user_id in pupils):
         raise InvalidInput(Problem("", _("Only pupils of this school can be moved. Leave the others out.")))
     delete_in(ClassMember.objects.filter(school_class__school=viewer.school_id), "person", pupils)
     if class_id:
@@ -103,7 +103,9 @@ def roll_over(
     """
     grades = grades or {}
     classes = _locked_classes(viewer, [*names, *closing, *grades])
-    final = {key: plain_label(names.get(key, row.name)) for key, row in classes.items() if key not in closing}
+    final = {
+        key: normalize_label(names.get(key, row.name)) for key, row in classes.items() if key not in closing
+    }
     renamed = {key: name for key, name in final.items() if key in names and name != classes[key].name}
     next_grades = {key: _next_grade(classes[key], name, grades.get(key)) for key, name in final.items()}
     regraded = {key: grade for key, grade in next_grades.items() if grade != classes[key].grade}
@@ -136,7 +138,7 @@ def roll_over(
 
 def _next_grade(row: SchoolClass, name: str, typed: str | None) -> str:
     """A grade that was read from the old name follows the new one, unless another is typed."""
-    grade = row.grade if typed is None else plain_grade(typed)
+    grade = row.grade if typed is None else normalize_grade(typed)
     follows_name = not grade or grade == row.grade == grade_in(row.name)
     return (follows_name and grade_in(name)) or grade
 
@@ -165,14 +167,14 @@ def _move_heads(school_id: int, successors: Mapping[str, str]) -> dict[str, list
 
 
 def _locked_classes(viewer: Viewer, needed: Collection[UUID]) -> dict[UUID, SchoolClass]:
-    classes = kept_school(viewer, lock=True).classes.in_bulk()
+    classes = managed_school(viewer, lock=True).classes.in_bulk()
     if not classes.keys() >= set(needed):
         raise NotFound("class_not_found", _("This school has no such class."))
     return classes
 
 
 def _name_faults(names: Mapping[UUID, str], changed: Collection[UUID]) -> Iterator[tuple[UUID, str]]:
-    uses = Counter(map(plain_label, names.values()))
+    uses = Counter(map(normalize_label, names.values()))
     for key in changed:
         yield from ((key, fault) for fault in text_faults(names[key], CLASS_NAME_LENGTH))
         if names[key] and uses[names[key]] > 1:
@@ -181,8 +183,8 @@ def _name_faults(names: Mapping[UUID, str], changed: Collection[UUID]) -> Iterat
 
 def _teacher_faults(viewer: Viewer, teachers: Collection[Teacher]) -> Iterator[str]:
     user_ids = {each.user_id for each in teachers}
-    register = read_register(viewer.school_id, user_ids)
-    if not all(user_id in register and register[user_id].state.teaches for user_id in user_ids):
+    snapshot = read_snapshot(viewer.school_id, user_ids)
+    if not all(user_id in snapshot and snapshot[user_id].state.teaches for user_id in user_ids):
         yield _("Only teachers of this school can teach a class.")
     if len(user_ids) < len(teachers):
         yield _("List each teacher once, with all of their subjects.")

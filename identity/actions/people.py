@@ -9,9 +9,15 @@ from formcenter.db.chunks import BATCH, chunks, delete_in
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Forbidden, NotFound
 from identity.actions import audit
-from identity.actions.plan import ATTRIBUTES, Plan, kept_by_super_admin, named_in, own_access
-from identity.actions.records import InvalidRecords, PersonRecord, RecordProblem, SavedPerson, tidied
-from identity.actions.snapshot import Entry, elsewhere_than, keeps, kept_school, read_register
+from identity.actions.plan import ATTRIBUTES, Plan, kept_by_super_admin, own_access, person_keys
+from identity.actions.records import (
+    InvalidRecords,
+    PersonRecord,
+    RecordProblem,
+    SavedPerson,
+    normalize_record,
+)
+from identity.actions.snapshot import PersonEntry, elsewhere_than, keeps, managed_school, read_snapshot
 from identity.actions.store import LoginNames, Store
 from identity.auth import throttle
 from identity.auth.passwords import give_first_password
@@ -41,7 +47,7 @@ def save_people(viewer: Viewer, records: Sequence[PersonRecord]) -> list[SavedPe
     """Adds or updates them all, with one result for each; or raises InvalidRecords and writes nothing."""
     prepared = _prepared(viewer, records)
     with writing():
-        kept_school(viewer, lock=True)
+        managed_school(viewer, lock=True)
         plan = Plan(viewer, prepared)
         if plan.problems:
             raise InvalidRecords(plan.problems)
@@ -109,11 +115,11 @@ def remove_people(viewer: Viewer, user_ids: Collection[int]) -> None:
     require_built_in()
     if viewer.user_id in leavers and not viewer.super_admin:
         raise Conflict("own_access", own_access())
-    dismiss(viewer.school_id, leavers)
+    remove_from_school(viewer.school_id, leavers)
     audit.record(viewer, "people.removed", str(leavers[0]) if len(leavers) == 1 else "", people=leavers)
 
 
-def dismiss(school_id: int, leavers: Sequence[int]) -> None:
+def remove_from_school(school_id: int, leavers: Sequence[int]) -> None:
     """For a caller that has checked its right, inside its transaction."""
     delete_in(ClassMember.objects.filter(school_class__school=school_id), "person", leavers)
     delete_in(GradeHead.objects.filter(school=school_id), "person", leavers)
@@ -133,13 +139,13 @@ def require_built_in() -> None:
 
 def _prepared(viewer: Viewer, records: Sequence[PersonRecord]) -> list[PersonRecord]:
     viewer.require_admin()
-    prepared = list(map(tidied, records))
+    prepared = list(map(normalize_record, records))
     if not is_built_in():
         # Asking brings those who have never been here into the mirror.
         mirrored = set(members(viewer.school_id).values_list("person", flat=True))
-        named = {key for key in named_in(prepared) if isinstance(key, int) and 0 < key <= MAX_ID}
+        named = {key for key in person_keys(prepared) if isinstance(key, int) and 0 < key <= MAX_ID}
         mirror().refresh(named - mirrored)
-    kept_school(viewer)
+    managed_school(viewer)
     return prepared
 
 
@@ -159,11 +165,11 @@ def _grade_classes(viewer: Viewer, records: Sequence[PersonRecord], plan: Plan) 
             audit.record(viewer, "class.saved", row.id.hex, name=row.name, grade=row.grade)
 
 
-def _members(viewer: Viewer, user_ids: Collection[int]) -> dict[int, Entry]:
-    register = read_register(kept_school(viewer, lock=True).id, user_ids)
-    if not register.keys() >= set(user_ids):
+def _members(viewer: Viewer, user_ids: Collection[int]) -> dict[int, PersonEntry]:
+    snapshot = read_snapshot(managed_school(viewer, lock=True).id, user_ids)
+    if not snapshot.keys() >= set(user_ids):
         raise NotFound("person_not_found", _("Nobody in this school has this user id."))
-    return {user_id: register[user_id] for user_id in user_ids}
+    return {user_id: snapshot[user_id] for user_id in user_ids}
 
 
 def _target(saved: Sequence[SavedPerson]) -> str:

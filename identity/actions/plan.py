@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from identity.actions.records import CONTROL_CHARACTER, PersonKey, PersonRecord, RecordProblem, malformed
-from identity.actions.snapshot import Entry, PersonState, read_register
+from identity.actions.snapshot import PersonEntry, PersonState, read_snapshot
 from identity.directory import is_built_in
 from identity.models import Membership, Person
 from identity.models.people import NUMBER_LENGTH
@@ -28,7 +28,7 @@ KEPT_BY_DIRECTORY = ("name", "enabled", "super_admin", "roles", "modules", "sees
 
 @dataclass
 class Change:
-    entry: Entry
+    entry: PersonEntry
     after: PersonState
 
     @property
@@ -44,7 +44,7 @@ class Plan:
 
     def __init__(self, viewer: Viewer, records: Sequence[PersonRecord]) -> None:
         self.viewer, self.built_in = viewer, is_built_in()
-        self.register = read_register(viewer.school_id, named_in(records))
+        self.snapshot = read_snapshot(viewer.school_id, person_keys(records))
         self.outsiders = self._outsiders(records)
         self.problems: list[RecordProblem] = []
         self._listed: dict[PersonKey, Change] = {}
@@ -63,12 +63,12 @@ class Plan:
     def _note(self, position: int, faults: Faults) -> None:
         self.problems += [RecordProblem(position, *fault) for fault in faults]
 
-    def _outsiders(self, records: Sequence[PersonRecord]) -> dict[int, Entry]:
+    def _outsiders(self, records: Sequence[PersonRecord]) -> dict[int, PersonEntry]:
         """People whom a record names by user id, and who are not of this school."""
-        user_ids = {record.user_id for record in records} - self.register.keys()
+        user_ids = {record.user_id for record in records} - self.snapshot.keys()
         people = Person.objects.annotate(elsewhere=Exists(Membership.objects.filter(person=OuterRef("id"))))
         return {
-            user_id: Entry(
+            user_id: PersonEntry(
                 user_id,
                 PersonState(
                     number=None,
@@ -88,14 +88,16 @@ class Plan:
 
     def _change(self, record: PersonRecord) -> Change:
         key = record.user_id or record.number or ""
-        entry = self.register.get(key) or self.outsiders.get(record.user_id or 0) or Entry(record.user_id)
+        entry = (
+            self.snapshot.get(key) or self.outsiders.get(record.user_id or 0) or PersonEntry(record.user_id)
+        )
         before = entry.state
         settable = ("number", "email", *(KEPT_BY_DIRECTORY if self.built_in else ()))
         given = {name: value for name in settable if (value := getattr(record, name)) is not None}
         if "number" in given:
             given["number"] = record.number or None
         if "roles" in given:
-            given["roles"] |= before.roles & record.kept_roles
+            given["roles"] |= before.roles & record.preserved_roles
         after = replace(before, **given)
         if record.modules is None and not entry.is_member and after.teaches and Role.TEACHER in after.roles:
             after = replace(after, modules=frozenset({Module.CLASS_FORMS}))
@@ -115,14 +117,14 @@ class Plan:
             yield "number" if number in self._listed else "user_id", _("This person is listed twice.")
         elif record.only_new and change.entry.is_member and (self.built_in or not record.user_id):
             yield "user_id" if record.user_id else "number", _("Someone in this school already has this.")
-        elif number and self.register.get(number, change.entry) is not change.entry:
+        elif number and self.snapshot.get(number, change.entry) is not change.entry:
             yield "number", _("Someone in this school already has this.")
         for key in (change.key, number or change.key):
             self._listed.setdefault(key, change)
         yield from self._gaps(record, change)
         yield from self._overreach(change)
 
-    def _reason_not_to_join(self, record: PersonRecord, entry: Entry) -> tuple[str, str] | None:
+    def _reason_not_to_join(self, record: PersonRecord, entry: PersonEntry) -> tuple[str, str] | None:
         if record.user_id is None:
             needs_id = uses_cas() or not self.built_in
             return ("user_id", _("Someone new needs their user id on the platform.")) if needs_id else None
@@ -175,9 +177,9 @@ class Plan:
         change.after = replace(change.after, guardians=frozenset(found))
 
     def _as_planned(self, key: PersonKey) -> Change | None:
-        if key in self._listed or key not in self.register:
+        if key in self._listed or key not in self.snapshot:
             return self._listed.get(key)
-        entry = self.register[key]
+        entry = self.snapshot[key]
         return self._listed.get(entry.user_id or key) or Change(entry, entry.state)
 
 
@@ -215,7 +217,7 @@ def _not_a_teacher(record: PersonRecord, change: Change) -> Faults:
         yield "classes", _("Only pupils and teachers have classes.")
 
 
-def named_in(records: Sequence[PersonRecord]) -> set[PersonKey]:
+def person_keys(records: Sequence[PersonRecord]) -> set[PersonKey]:
     return {
         key for record in records for key in (record.user_id, record.number, *(record.guardians or ())) if key
     }

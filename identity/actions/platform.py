@@ -15,7 +15,7 @@ from formcenter.errors import Conflict, InvalidInput, NotFound, Problem, refuse_
 from identity.actions import audit
 from identity.actions.people import require_built_in
 from identity.actions.plan import own_access
-from identity.actions.records import SavedPerson, plain_name, text_faults
+from identity.actions.records import SavedPerson, normalize_name, text_faults
 from identity.auth.passwords import give_first_password, plain_login_name
 from identity.models import Person, RegisteredApp, School
 from identity.models.people import LOGIN_NAME_LENGTH, NAME_LENGTH
@@ -122,6 +122,6 @@ def _platform_of(viewer: Viewer) -> Viewer:
 
 
 def _checked_name(typed: str) -> str:
-    name = plain_name(typed)
+    name = normalize_name(typed)
     refuse_any(Problem("name", fault) for fault in text_faults(name, NAME_LENGTH))
     return name

@@ -33,7 +33,7 @@ class PersonRecord:
     name: str | None = None
     email: str | None = None
     roles: frozenset[Role] | None = None
-    kept_roles: frozenset[Role] = frozenset()
+    preserved_roles: frozenset[Role] = frozenset()
     """Roles that stay if they are held, though `roles` omits them."""
     classes: tuple[str, ...] | None = None
     """By name: the one a pupil sits in, or those a teacher teaches. New names become classes."""
@@ -84,33 +84,34 @@ class SavedPerson:
     changed: bool = False
 
 
-def plain_name(typed: str) -> str:
+def normalize_name(typed: str) -> str:
     return " ".join(INVISIBLE.sub("", typed).split())
 
 
-def plain_label(typed: str) -> str:
+def normalize_label(typed: str) -> str:
     """`高一（１）班` is `高一(1)班`. Not for people's names, whose rare characters it would replace."""
-    return plain_name(unicodedata.normalize("NFKC", typed))
+    return normalize_name(unicodedata.normalize("NFKC", typed))
 
 
-def plain_grade(typed: str) -> str:
-    return usual_spelling(plain_label(typed))
+def normalize_grade(typed: str) -> str:
+    return usual_spelling(normalize_label(typed))
 
 
-def tidied(record: PersonRecord) -> PersonRecord:
+def normalize_record(record: PersonRecord) -> PersonRecord:
     classes, guardians = record.classes, record.guardians
     led, grades = record.class_teacher_of, record.head_of
     return replace(
         record,
-        number=record.number and plain_label(record.number),
-        name=record.name and plain_name(record.name),
-        email=record.email and plain_label(record.email),
-        classes=classes and tuple(map(plain_label, classes)),
-        grade=record.grade and plain_grade(record.grade),
-        school_subject=record.school_subject and plain_label(record.school_subject),
-        class_teacher_of=led and tuple(map(plain_label, led)),
-        head_of=grades and tuple(map(plain_grade, grades)),
-        guardians=guardians and tuple(plain_label(key) if isinstance(key, str) else key for key in guardians),
+        number=record.number and normalize_label(record.number),
+        name=record.name and normalize_name(record.name),
+        email=record.email and normalize_label(record.email),
+        classes=classes and tuple(map(normalize_label, classes)),
+        grade=record.grade and normalize_grade(record.grade),
+        school_subject=record.school_subject and normalize_label(record.school_subject),
+        class_teacher_of=led and tuple(map(normalize_label, led)),
+        head_of=grades and tuple(map(normalize_grade, grades)),
+        guardians=guardians
+        and tuple(normalize_label(key) if isinstance(key, str) else key for key in guardians),
     )
 
 

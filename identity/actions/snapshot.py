@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Conflict
-from identity.actions.records import CONTROL_CHARACTER, PersonKey, plain_label
+from identity.actions.records import CONTROL_CHARACTER, PersonKey, normalize_label
 from identity.models import ClassMember, GradeHead, Guardianship, Membership, MembershipRole, School
 from identity.models.roles import TEACHING_ROLES, Role
 from identity.permissions import Viewer
@@ -54,7 +54,7 @@ class PersonState:
 
 
 @dataclass(frozen=True)
-class Entry:
+class PersonEntry:
     user_id: int | None = None
     state: PersonState = PersonState()
     login_name: str | None = None
@@ -77,7 +77,7 @@ def elsewhere_than(school_id: int) -> Exists:
     return Exists(Membership.objects.filter(person=OuterRef("person")).exclude(school=school_id))
 
 
-def kept_school(viewer: Viewer, lock: bool = False) -> School:
+def managed_school(viewer: Viewer, lock: bool = False) -> School:
     """Every write to a school's people and classes locks its row first, so each sees the last one whole."""
     viewer.require_admin()
     schools = School.objects.select_for_update() if lock else School.objects.all()
@@ -86,7 +86,7 @@ def kept_school(viewer: Viewer, lock: bool = False) -> School:
     raise Conflict("school_needed", _("Choose a school that has people first. The platform itself has none."))
 
 
-def read_register(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey, Entry]:
+def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey, PersonEntry]:
     """Entries by user id and by number: at least those of `keys`."""
     memberships = Membership.objects.filter(school=school_id)
     if len(keys) <= FEW_KEYS:
@@ -101,13 +101,13 @@ def read_register(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
     roles = _grouped(held.values_list("membership__person", "role"))
     columns = ["person", "school_class__name", "school_subject", "is_class_teacher"]
     classes = _grouped(
-        (user_id, (plain_label(name), subject, leads))
+        (user_id, (normalize_label(name), subject, leads))
         for user_id, name, subject, leads in places.values_list(*columns)
     )
     grades = _grouped(heads.values_list("person", "grade"))
     guardians = _grouped(ties.values_list("pupil", "guardian"))
 
-    register: dict[PersonKey, Entry] = {}
+    snapshot: dict[PersonKey, PersonEntry] = {}
     for row in memberships.select_related("person").annotate(elsewhere=elsewhere_than(school_id)):
         person = row.person
         state = PersonState(
@@ -127,7 +127,7 @@ def read_register(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
             head_of=frozenset(grades[person.id]),
             guardians=frozenset(guardians[person.id]),
         )
-        register[row.number or person.id] = register[person.id] = Entry(
+        snapshot[row.number or person.id] = snapshot[person.id] = PersonEntry(
             person.id,
             state,
             person.username,
@@ -136,7 +136,7 @@ def read_register(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
             is_elsewhere=row.elsewhere,
             membership_id=row.id,
         )
-    return register
+    return snapshot
 
 
 def _grouped(pairs: Iterable[tuple[int, Any]]) -> defaultdict[int, list[Any]]:

@@ -7,7 +7,7 @@ from django.db.models import Model
 
 from formcenter.db.chunks import BATCH, chunks, delete_in
 from identity.actions.plan import ATTRIBUTES, OF_CLASSES, Change
-from identity.actions.records import PersonKey, SavedPerson, plain_label
+from identity.actions.records import PersonKey, SavedPerson, normalize_label
 from identity.auth.passwords import give_first_password, plain_login_name
 from identity.models import (
     ClassMember,
@@ -135,7 +135,9 @@ class Store:
 
     def _write_classes(self) -> None:
         altered = self._altering("roles", *OF_CLASSES)
-        classes = {plain_label(row.name): row for row in SchoolClass.objects.filter(school=self.school_id)}
+        classes = {
+            normalize_label(row.name): row for row in SchoolClass.objects.filter(school=self.school_id)
+        }
         missing = {name for change in altered for name in change.after.classes} - classes.keys()
         new = {
             name: SchoolClass(school_id=self.school_id, name=name, grade=grade_in(name)) for name in missing

@@ -21,7 +21,7 @@ from identity.directory import is_built_in
 from identity.models import ClassMember, SchoolClass
 from identity.models.grades import grade_in, promoted
 from identity.models.roles import PLATFORM, Role
-from identity.selectors.classes import classes_in, heads_in, places_in
+from identity.selectors.classes import class_members_in, classes_in, heads_in
 
 View = TypeVar("View")
 
@@ -78,7 +78,7 @@ class ClassAdmin(EditableAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[SchoolClass]:
         school_id = viewer_of(request).school_id
-        teachers = places_in(school_id).filter(teaches=True).select_related("person")
+        teachers = class_members_in(school_id).filter(teaches=True).select_related("person")
         return classes_in(school_id).prefetch_related(Prefetch("members", teachers, "teachers"))
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:

@@ -12,7 +12,7 @@ from django.utils.translation import pgettext_lazy
 from identity.actions.classes import move_pupils
 from identity.actions.people import remove_people, reset_passwords, save_people
 from identity.actions.records import SavedPerson
-from identity.actions.snapshot import elsewhere_than, keeps, read_register
+from identity.actions.snapshot import elsewhere_than, keeps, read_snapshot
 from identity.admin.base import EditableAdmin
 from identity.admin.filters import ChoiceFilter
 from identity.admin.forms import ActionForm
@@ -146,7 +146,7 @@ class PeopleAdmin(EditableAdmin):
     def edit(self, request: HttpRequest, row: Membership | None) -> HttpResponse:
         viewer = viewer_of(request)
         if row:
-            form = PersonForm(request, read_register(viewer.school_id, [row.person_id])[row.person_id])
+            form = PersonForm(request, read_snapshot(viewer.school_id, [row.person_id])[row.person_id])
         elif self.get_queryset(request).filter(roles__role=Role.SCHOOL_ADMIN).exists():
             form = PersonForm(request, None)
         else:

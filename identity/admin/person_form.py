@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from identity.actions.plan import HELD_IN_EVERY_SCHOOL, KEPT_BY_DIRECTORY, kept_by_super_admin
-from identity.actions.records import PersonKey, PersonRecord, plain_label
-from identity.actions.snapshot import Entry, PersonState
+from identity.actions.records import PersonKey, PersonRecord, normalize_label
+from identity.actions.snapshot import PersonEntry, PersonState
 from identity.admin.forms import ActionForm, ticks
 from identity.directory import is_built_in
 from identity.models import Membership
@@ -52,7 +52,7 @@ class PersonForm(ActionForm):
     enabled = forms.BooleanField(label=pgettext_lazy("of a person", "Enabled"), required=False)
     super_admin = forms.BooleanField(label=_("Super admin"), required=False)
 
-    def __init__(self, request: HttpRequest, entry: Entry | None, **suggested: Any) -> None:
+    def __init__(self, request: HttpRequest, entry: PersonEntry | None, **suggested: Any) -> None:
         super().__init__(request, **suggested)
         self.entry = entry
         if entry:
@@ -98,7 +98,7 @@ class PersonForm(ActionForm):
 
     def _offer_classes(self, state: PersonState) -> None:
         classes = list(classes_in(self.viewer.school_id))
-        names = [(plain_label(row.name), row.name) for row in classes]
+        names = [(normalize_label(row.name), row.name) for row in classes]
         grades = dict.fromkeys([*(row.grade for row in classes if row.grade), *sorted(state.head_of)])
         offered = {
             "classes": names,
@@ -124,7 +124,7 @@ class PersonForm(ActionForm):
         else:
             self.drop("user_id")
 
-    def _fill_in(self, entry: Entry) -> None:
+    def _fill_in(self, entry: PersonEntry) -> None:
         self.drop("user_id")
         user_ids = map(int, entry.state.guardians)
         guardians = Membership.objects.filter(school=self.viewer.school_id, person__in=user_ids)
@@ -149,5 +149,5 @@ class PersonForm(ActionForm):
 
 
 def _keys(typed: str) -> tuple[PersonKey, ...]:
-    words = re.findall("[^ ,;、]+", plain_label(typed))
+    words = re.findall("[^ ,;、]+", normalize_label(typed))
     return tuple((word.startswith("#") and platform_id(word[1:])) or word for word in words)

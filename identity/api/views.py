@@ -16,7 +16,7 @@ from identity.models.roles import Module
 from identity.permissions import Viewer
 from identity.selectors.classes import children_of
 from identity.selectors.login_modes import uses_passwords
-from identity.selectors.rosters import listed, roster
+from identity.selectors.rosters import list_members, roster
 from identity.selectors.search import find_people, people_by_id
 
 
@@ -58,7 +58,7 @@ def _me(viewer: Viewer) -> Response:
         "super_admin": viewer.super_admin,
         "modules": [module.value for module in Module if viewer.may_open(module)],
         "can_manage": viewer.can_manage,
-        "children": listed(roster(viewer.school_id, (), children_of(viewer.user_id, viewer.school_id))),
+        "children": list_members(roster(viewer.school_id, (), children_of(viewer.user_id, viewer.school_id))),
         "has_password": uses_passwords(),
     }
     return Response(MeSerializer(me).data)

@@ -18,7 +18,7 @@ _facts_of_request: ContextVar[dict[str, Any]] = ContextVar("facts_of_request")
 
 
 @contextmanager
-def one_request() -> Iterator[None]:
+def request_cache() -> Iterator[None]:
     token = _facts_of_request.set({})
     try:
         yield

@@ -13,7 +13,7 @@ from identity.models import ClassMember, GradeHead, Guardianship, SchoolClass
 from identity.models.grades import in_grade_order
 
 
-def places_in(school_id: int) -> QuerySet[ClassMember]:
+def class_members_in(school_id: int) -> QuerySet[ClassMember]:
     return ClassMember.objects.filter(school_class__school=school_id, **_present("person", school_id))
 
 
@@ -28,18 +28,22 @@ def guardianships_in(school_id: int) -> QuerySet[Guardianship]:
 
 def classes_in(school_id: int) -> QuerySet[SchoolClass]:
     """In order, each with the count of its `pupils`."""
-    seats = places_in(school_id).filter(school_class=OuterRef("id"), teaches=False)
+    seats = class_members_in(school_id).filter(school_class=OuterRef("id"), teaches=False)
     pupils = Subquery(seats.values("school_class").annotate(count=Count("id")).values("count"))
     classes = SchoolClass.objects.filter(school=school_id)
     return classes.annotate(pupils=Coalesce(pupils, 0)).order_by(*in_grade_order("name"))
 
 
 def classes_taught_by(user_id: int, school_id: int) -> QuerySet[ClassMember, UUID]:
-    return places_in(school_id).filter(person=user_id, teaches=True).values_list("school_class", flat=True)
+    return (
+        class_members_in(school_id)
+        .filter(person=user_id, teaches=True)
+        .values_list("school_class", flat=True)
+    )
 
 
 def pupils_taught_by(user_id: int, school_id: int) -> QuerySet[ClassMember, int]:
-    places = places_in(school_id).filter(
+    places = class_members_in(school_id).filter(
         school_class__in=classes_taught_by(user_id, school_id), teaches=False
     )
     return places.values_list("person", flat=True)

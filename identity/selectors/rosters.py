@@ -55,7 +55,7 @@ def classes_of(school_id: int, user_ids: Iterable[int]) -> dict[int, UUID | None
     return dict(people.values_list(*columns))
 
 
-def listed(
+def list_members(
     people: QuerySet[Membership], start: int = 0, stop: int | None = None, then_by: str = "number"
 ) -> list[Member]:
     """In the order of their classes."""
@@ -66,7 +66,7 @@ def listed(
     return [Member(**row) for row in rows[start:stop]]
 
 
-def with_numbers_of(visible: QuerySet[Membership], people: Iterable[Member]) -> list[Member]:
+def hide_numbers_except(visible: QuerySet[Membership], people: Iterable[Member]) -> list[Member]:
     """The same people, but only those among `visible` keep their number."""
     numbered = set(visible.values_list("person", flat=True))
     return [each if each.user_id in numbered else replace(each, number=None) for each in people]

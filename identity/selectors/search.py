@@ -8,12 +8,12 @@ from identity.models.roles import STAFF_ROLES, Role
 from identity.permissions import Viewer
 from identity.selectors.classes import (
     children_of,
+    class_members_in,
     guardians_of,
     guardianships_in,
-    places_in,
     pupils_taught_by,
 )
-from identity.selectors.rosters import Member, listed, members, members_with_roles, with_numbers_of
+from identity.selectors.rosters import Member, hide_numbers_except, list_members, members, members_with_roles
 
 MAX_FOUND = 20
 EVERYONE = Q(id__isnull=False)
@@ -44,10 +44,10 @@ def nameable(viewer: Viewer, user_ids: Collection[int]) -> set[int]:
 def _shown(viewer: Viewer, wanted: Q, limit: int) -> list[Member]:
     people = members(viewer.school_id).filter(wanted)
     if viewer.is_admin:
-        return listed(people, stop=limit)
+        return list_members(people, stop=limit)
     # By name, or the order would tell of the numbers that are left out.
-    found = listed(people, stop=limit, then_by="person__name")
-    return with_numbers_of(people.filter(_numbered_for(viewer)), found)
+    found = list_members(people, stop=limit, then_by="person__name")
+    return hide_numbers_except(people.filter(_numbered_for(viewer)), found)
 
 
 def _numbered_for(viewer: Viewer) -> Q:
@@ -68,7 +68,7 @@ def _keeps_to_circle(viewer: Viewer) -> bool:
 def _circle(viewer: Viewer) -> Q:
     """Staff, one's own family, and one's own or one's children's classmates."""
     user_id, school_id = viewer.user_id, viewer.school_id
-    ties, seats = guardianships_in(school_id), places_in(school_id).filter(teaches=False)
+    ties, seats = guardianships_in(school_id), class_members_in(school_id).filter(teaches=False)
     household = [user_id, *children_of(user_id, school_id)]
     guardians = ties.filter(pupil__in=household).values("guardian")
     # Only a pupil's: a parent is not told of the children that a co-guardian has with someone else.

@@ -18,7 +18,7 @@ from imports.form_import.proposal import Proposal, shortened
 from imports.form_import.table import propose_from_table
 from imports.form_import.xlsform.workbook import is_xlsform, propose_from_xlsform
 from spreadsheets.reading.tables import find_table
-from spreadsheets.reading.worksheets import read_pages
+from spreadsheets.reading.worksheets import read_worksheets
 
 NAME_LENGTH, CODE_LENGTH = 200, 49
 
@@ -39,11 +39,11 @@ class Reading:
 
 def propose_form(viewer: Viewer, reading: Reading) -> Proposal:
     require_may_create(viewer)
-    pages = read_pages(reading.file)
-    if is_xlsform(pages):
-        proposal = propose_from_xlsform(pages, reading.language)
+    worksheets = read_worksheets(reading.file)
+    if is_xlsform(worksheets):
+        proposal = propose_from_xlsform(worksheets, reading.language)
     else:
-        table = find_table(pages, title=reading.sheet, header_row=reading.header_row)
+        table = find_table(worksheets, title=reading.sheet, header_row=reading.header_row)
         proposal = replace(propose_from_table(table, reading.types or {}), sheets=table.sheets)
     checked_groups(viewer.school_id, proposal.groups)
     name = reading.name or proposal.name or PurePath(reading.file.name or "").stem.strip() or _("Form")

@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from formcenter.db.transactions import lone_write, retried_on_deadlock, writing
+from formcenter.db.transactions import autocommit_write, retried_on_deadlock, writing
 from formcenter.errors import Conflict, InvalidInput, Problem, Unavailable
 from identity.permissions import Viewer
 from imports.importers.base import Importer
@@ -22,7 +22,7 @@ from imports.jobs.validation import require_matched
 from imports.models import RUNNING, Import, State
 from imports.selectors import own_import
 from imports.tasks import run_imports
-from spreadsheets.reading.cells import is_blank, shown
+from spreadsheets.reading.cells import excerpt, is_blank
 
 SAMPLES, SAMPLED_ROWS = 3, 100
 AT_REST = ~Q(state__in=[*RUNNING, State.DONE])
@@ -32,7 +32,7 @@ UNCHECKED = {"progress": 0, "new_rows": 0, "bad_rows": 0, "problems": [], "probl
 def upload(viewer: Viewer, kind: str, file: UploadedFile, target: str = "") -> Import:
     into = IMPORTERS[kind](viewer, target)
     layout = _layout(into, file, None, None)
-    with lone_write():
+    with autocommit_write():
         job = Import.objects.create(
             school_id=viewer.school_id,
             uploader_id=viewer.user_id,
@@ -131,7 +131,7 @@ def _is_filled(cell: object) -> bool:
 
 
 def _sample(cell: object) -> str:
-    return shown(f"{cell:.15g}" if isinstance(cell, float) else cell)["cell"]
+    return excerpt(f"{cell:.15g}" if isinstance(cell, float) else cell)["cell"]
 
 
 def _at_rest(job: Import) -> Import:

@@ -3,7 +3,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from formcenter.errors import Refusal
 from imports.importers.registry import IMPORTERS, importer_for
 from imports.jobs.matching import letter, obstacles
@@ -74,7 +74,7 @@ class ImportProblemSerializer(Serializer):
 
 
 class ListedImportSerializer(Serializer):
-    id = HexName()
+    id = HexId()
     kind = serializers.ChoiceField(list(IMPORTERS))
     target = Text(allow_blank=True)
     target_name = Text()

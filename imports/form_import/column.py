@@ -19,7 +19,7 @@ from forms_app.fields.registry import build_field
 from forms_app.fields.terms import TERM_LENGTH
 from forms_app.fields.types.text import TextareaField
 from imports.form_import.proposal import MOST_BUTTONS
-from spreadsheets.reading.cells import BadCell, as_text, folded, is_blank, shown
+from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded, is_blank
 
 Settings = dict[str, Any]
 
@@ -153,7 +153,7 @@ def _text(cell: object) -> str:
     try:
         return cell.isoformat("seconds") if isinstance(cell, time) else as_text(cell)
     except BadCell:
-        return shown(cell)["cell"]
+        return excerpt(cell)["cell"]
 
 
 def _options(texts: Iterable[str]) -> list[Settings]:

@@ -13,7 +13,7 @@ from forms_app.schema.drafts import refuse_oversized
 from imports.form_import.column import TYPES, Column
 from imports.form_import.keys import Keys
 from imports.form_import.proposal import LABEL_LENGTH, Proposal, ProposedColumn, Remarks, shortened
-from spreadsheets.reading.cells import folded, shown
+from spreadsheets.reading.cells import excerpt, folded
 from spreadsheets.reading.tables import Table
 
 SAMPLES = 3
@@ -52,7 +52,7 @@ def propose_from_table(table: Table, types: Mapping[str, str | None]) -> Proposa
         if type_name:
             key = keys.claim(_slug(heading), f"column_{letter.lower()}")
             fields.append({"key": key} | _field(column, type_name, letter, len(table.lines)))
-        samples = [shown(text)["cell"] for text in column.texts[:SAMPLES]]
+        samples = [excerpt(text)["cell"] for text in column.texts[:SAMPLES]]
         fits = [each for each in TYPES if each == type_name or not column.fault(each)]
         proposed.append(
             ProposedColumn(letter=letter, heading=heading, samples=samples, type=type_name, fits=fits)

@@ -18,7 +18,7 @@ from answers.models.new_answer import NewAnswer
 from answers.permissions.filling import Filler
 from answers.selectors.headings import Fact
 from answers.selectors.repeats import requests_stored
-from formcenter.api.serializers import HexName, Serializer, parse
+from formcenter.api.serializers import HexId, Serializer, parse
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import writing
 from formcenter.errors import Conflict, InvalidInput, Refusal, Unavailable
@@ -29,7 +29,7 @@ from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import schema_of
 from forms_app.selectors.forms import form_by_uuid, require_open
 from identity.actions import audit
-from identity.directory.memory import one_request
+from identity.directory.memory import request_cache
 from identity.permissions import Viewer
 from imports.importers.answer_columns import TELLING_APART, always_required, answer_targets
 from imports.importers.base import Checked, Fault, Importer, Row, Written
@@ -41,7 +41,7 @@ _field_key = re.compile(r"values\.([^.\[]+)").match
 
 
 class UuidSerializer(Serializer):
-    target = HexName()
+    target = HexId()
 
 
 class Answers(Importer[NewAnswer]):
@@ -79,7 +79,7 @@ class Answers(Importer[NewAnswer]):
         subjects, request_key = Subjects(self._filler), self._request_keys()
         good: dict[str, tuple[int, NewAnswer]] = {}
         faults: list[Fault] = []
-        with one_request():
+        with request_cache():
             for row in rows:
                 if new := self._answer(row, readers, subjects.of(row)):
                     key = request_key(row, new)

@@ -16,7 +16,7 @@ from forms_app.permissions import Ability, may, require_may_change
 from forms_app.selectors.dictionaries import listed_dictionaries
 from identity.permissions import Viewer
 from imports.importers.base import FAILED_FORMULA, Checked, Fault, Importer, Row, Written, fixed_target
-from spreadsheets.reading.cells import as_text, shown
+from spreadsheets.reading.cells import as_text, excerpt
 
 
 class CodeSerializer(Serializer):
@@ -72,7 +72,7 @@ class DictionaryItems(Importer[Spec]):
                 for problem in reversed(invalid.problems):
                     row.fault("label" if problem.field == "label" else value_column, problem.msg)
             if value in items:
-                row.fault(value_column, _("“%(value)s” is there twice.") % {"value": shown(value)["cell"]})
+                row.fault(value_column, _("“%(value)s” is there twice.") % {"value": excerpt(value)["cell"]})
             elif value not in self.labels and room <= 0:
                 row.fault(None, _("A dictionary holds at most %(limit)d items.") % {"limit": MAX_OPTIONS})
             if not row.faults:

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from forms_app.permissions import Ability, may
 from identity.actions.people import check_people, save_people
-from identity.actions.plan import named_in
-from identity.actions.records import PersonKey, PersonRecord, plain_name
-from identity.actions.snapshot import Entry, kept_school, read_register
+from identity.actions.plan import person_keys
+from identity.actions.records import PersonKey, PersonRecord, normalize_name
+from identity.actions.snapshot import PersonEntry, managed_school, read_snapshot
 from identity.models.roles import STAFF_ROLES, Role
 from identity.permissions import Viewer
 from imports.importers import people_cells as cells
@@ -49,7 +49,7 @@ class People(Importer[Listed]):
         return may(viewer, Ability.ADMINISTER)
 
     def _open(self, viewer: Viewer, target: str) -> None:
-        self.name = kept_school(viewer).name
+        self.name = managed_school(viewer).name
         self.targets = cells.people_targets()
 
     def is_empty(self, key: str, cell: object) -> bool:
@@ -65,19 +65,19 @@ class People(Importer[Listed]):
 
     def check(self, rows: Iterable[Row], keys: Collection[str]) -> Checked[Listed]:
         every = [Listed(row, _record(row)) for row in rows]
-        register = read_register(self.viewer.school_id, named_in([each.record for each in every]))
+        snapshot = read_snapshot(self.viewer.school_id, person_keys([each.record for each in every]))
         if "roles" not in keys:
-            every = [_with_implied_role(each, register) for each in every]
+            every = [_with_implied_role(each, snapshot) for each in every]
         # Leaving out a bad row may leave a child without their guardian, so check until none is bad.
         good, checked = [each for each in every if not _is_unnamed(each.row)], -1
         while checked != len(good):
-            listed, checked = [*_new_guardians(good, register), *good], len(good)
+            listed, checked = [*_new_guardians(good, snapshot), *good], len(good)
             for problem in check_people(self.viewer, [each.record for each in listed]):
                 listed[problem.position].fault(problem.attribute, problem.message)
             good = [each for each in good if not each.row.faults]
         return Checked(
             sorted(listed, key=lambda each: bool(each.record.guardians)),  # guardians before their children
-            sum(_key(each.record) not in register for each in good),
+            sum(_key(each.record) not in snapshot for each in good),
             [fault for each in every for fault in each.row.faults],
         )
 
@@ -112,7 +112,7 @@ def _record(row: Row) -> PersonRecord:
         name=row.read("name", as_text),
         email=row.read("email", as_text),
         roles=roles,
-        kept_roles=frozenset(kept),
+        preserved_roles=frozenset(kept),
         classes=tuple(cells.in_grade(grade, name) for name in classes) if classes else None,
         grade=grade,
         school_subject=row.read("school_subject", as_text),
@@ -132,19 +132,19 @@ def _is_unnamed(row: Row) -> bool:
     return any(fault.key in (*NUMBERS, "user_id") for fault in row.faults)
 
 
-def _with_implied_role(listed: Listed, register: Mapping[PersonKey, Entry]) -> Listed:
+def _with_implied_role(listed: Listed, snapshot: Mapping[PersonKey, PersonEntry]) -> Listed:
     role = NUMBERS[listed.number_column]
-    if role is None or _key(listed.record) in register:
+    if role is None or _key(listed.record) in snapshot:
         return listed
     return replace(listed, record=replace(listed.record, roles=frozenset({role})))
 
 
-def _new_guardians(people: Sequence[Listed], register: Mapping[PersonKey, Entry]) -> Iterator[Listed]:
+def _new_guardians(people: Sequence[Listed], snapshot: Mapping[PersonKey, PersonEntry]) -> Iterator[Listed]:
     """Those named beside a child. A mistyped number must not give the child to another family."""
-    names = {key: entry.state.name for key, entry in register.items()}
-    names |= {_key(each.record): plain_name(each.record.name) for each in people if each.record.name}
+    names = {key: entry.state.name for key, entry in snapshot.items()}
+    names |= {_key(each.record): normalize_name(each.record.name) for each in people if each.record.name}
     for child in people:
-        given = [plain_name(name) for name in child.row.read("guardian_names", cells.as_names) or ()]
+        given = [normalize_name(name) for name in child.row.read("guardian_names", cells.as_names) or ()]
         keys = child.record.guardians or ()
         if given and len(given) != len(keys):
             child.row.fault("guardians", _("Give one number for each guardian who is named."))

@@ -8,12 +8,12 @@ from typing import TypeVar
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
-from identity.actions.records import PersonKey, plain_label
+from identity.actions.records import PersonKey, normalize_label
 from identity.directory import is_built_in
 from identity.models.roles import Module, Role, platform_id
 from identity.selectors.login_modes import uses_cas
 from imports.importers.base import FAILED_FORMULA, Target, fixed_target, in_every_language
-from spreadsheets.reading.cells import TRUTHS, BadCell, as_text, digits_lost, folded, shown
+from spreadsheets.reading.cells import TRUTHS, BadCell, as_text, digits_lost, excerpt, folded
 
 Choice = TypeVar("Choice")
 
@@ -139,7 +139,7 @@ def is_placeholder(cell: object) -> bool:
 def as_list(cell: object) -> tuple[str, ...]:
     parts = tuple(filter(None, map(as_text, SEPARATORS.split(as_text(cell)))))
     if len(parts) > 1 and (placeholder := next(filter(is_placeholder, parts), None)):
-        raise BadCell(_("Leave “%(cell)s” out of this list.") % shown(placeholder))
+        raise BadCell(_("Leave “%(cell)s” out of this list.") % excerpt(placeholder))
     return parts
 
 
@@ -148,7 +148,7 @@ def as_names(cell: object) -> tuple[str, ...]:
 
 
 def as_number_in_school(cell: object) -> str:
-    number = plain_label(as_text(cell))
+    number = normalize_label(as_text(cell))
     if RESPELT_NUMBER.fullmatch(number):
         raise digits_lost(number)
     return number.removesuffix(".0") if number[:-2].isdigit() else number
@@ -161,7 +161,7 @@ def as_user_id(cell: object) -> int:
 
 
 def as_people(cell: object) -> tuple[PersonKey, ...]:
-    keys = (key for part in as_list(cell) for key in SLASH_BETWEEN_PHONES.split(plain_label(part)))
+    keys = (key for part in as_list(cell) for key in SLASH_BETWEEN_PHONES.split(normalize_label(part)))
     return tuple(as_user_id(key[1:]) if key.startswith("#") else as_number_in_school(key) for key in keys)
 
 
@@ -187,7 +187,7 @@ def name_the_class() -> str:
 
 def in_grade(grade: str | None, class_name: str) -> str:
     """`1班` of 高一 and `1班` of 高二 are two classes."""
-    if not grade or not (found := CLASS_WITHOUT_GRADE.fullmatch(plain_label(class_name))):
+    if not grade or not (found := CLASS_WITHOUT_GRADE.fullmatch(normalize_label(class_name))):
         return class_name
     return f"{grade}({found[1]})" + ("" if (grade + class_name).isascii() else "班")
 
@@ -196,7 +196,7 @@ def _chosen(cell: object, known: Mapping[str, Choice], labels: list[str]) -> fro
     names = as_list(cell) or (as_text(cell),)
     if unknown := [name for name in names if folded(name) not in known]:
         message = _("“%(cell)s” is none of these: %(names)s")
-        raise BadCell(message % (shown(unknown[0]) | {"names": "、".join(labels)}))
+        raise BadCell(message % (excerpt(unknown[0]) | {"names": "、".join(labels)}))
     return frozenset(known[folded(name)] for name in names)
 
 

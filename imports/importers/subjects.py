@@ -10,7 +10,7 @@ from answers.selectors.headings import Fact
 from identity.selectors.rosters import Member
 from imports.importers.base import Row
 from imports.importers.people_cells import as_number_in_school, as_user_id
-from spreadsheets.reading.cells import as_text, folded, shown
+from spreadsheets.reading.cells import as_text, excerpt, folded
 
 NAMING = (Fact.SUBJECT_ID, Fact.SUBJECT_NUMBER, Fact.SUBJECT)
 """From the surest to the least sure."""
@@ -60,7 +60,7 @@ class Subjects:
                 message = _(
                     "Several people are called “%(cell)s”. Add a column with their numbers or classes."
                 )
-                row.fault(column, message % shown(name))
+                row.fault(column, message % excerpt(name))
         return None
 
     @cached_property

@@ -11,7 +11,7 @@ from openpyxl.utils import get_column_letter
 from imports.importers.base import Importer, Target
 from spreadsheets.reading.cells import folded
 from spreadsheets.reading.tables import Table, find_table
-from spreadsheets.reading.worksheets import read_pages
+from spreadsheets.reading.worksheets import read_worksheets
 
 Columns = Sequence[str | None]
 """The key of each column's target, from column A on; None for one that is not read."""
@@ -25,8 +25,8 @@ def letter(column: int) -> str:
 
 def read_table(kind: Importer[Any], file: IO[bytes], sheet: str | None, header_row: int | None) -> Table:
     known = {_bare(text) for target in kind.targets for texts in target.spellings for text in texts} - {""}
-    pages = read_pages(file)
-    return find_table(pages, lambda heading: _bare(heading) in known, title=sheet, header_row=header_row)
+    worksheets = read_worksheets(file)
+    return find_table(worksheets, lambda heading: _bare(heading) in known, title=sheet, header_row=header_row)
 
 
 def matched(headings: Sequence[str], targets: Sequence[Target]) -> list[str | None]:

@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Refusal, Unavailable
-from identity.directory.memory import one_request
+from identity.directory.memory import request_cache
 from identity.permissions import viewer_for
 from imports.importers.base import Importer
 from imports.importers.registry import importer_for
@@ -147,7 +147,7 @@ class Run:
             default_storage.delete(self.job.marked_key)
             default_storage.save(self.job.marked_key, File(file))
 
-    @one_request()
+    @request_cache()
     def _kind(self) -> Importer[Any]:
         viewer = viewer_for(self.job.uploader_id, self.job.school_id)
         if viewer is None:

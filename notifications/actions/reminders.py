@@ -16,7 +16,7 @@ from forms_app.permissions import Ability
 from forms_app.schema.periods import start_of
 from identity.actions import audit
 from identity.permissions import Viewer
-from identity.selectors.rosters import listed
+from identity.selectors.rosters import list_members
 from notifications.channels.robot import robot_message
 from notifications.models import Campaign, Delivery, Reminder, Robot
 from notifications.outbox.streams import email_stream, enqueue, key_for, robot_stream
@@ -65,7 +65,7 @@ def hold_round(campaign: Campaign, collection: Collection, since: datetime) -> R
     recent = campaign.reminders.filter(time__gte=since)
     unreminded = collection.missing().exclude(person__in=recent.values("subject"))
     already = collection.missing().filter(person__in=recent.values("subject")).count()
-    people = listed(unreminded)
+    people = list_members(unreminded)
     if not people:
         return Round(missing=already, reminded=0, emails=0, robot=False)
 

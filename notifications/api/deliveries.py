@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from formcenter.api.paging import PageQuerySerializer, numbered_page
-from formcenter.api.serializers import HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from identity.api.base import AdminView, IsSchoolAdmin, IsSuperAdmin
 from identity.selectors.apps import APP_KEY_LENGTH
 from notifications.actions.deliveries import MAX_REPLAY, replay
@@ -24,7 +24,7 @@ class EndpointSerializer(Serializer):
 
 
 class DeliveryQuerySerializer(PageQuerySerializer):
-    form_uuid = HexName(required=False)
+    form_uuid = HexId(required=False)
     app_key = Text(required=False, max_length=APP_KEY_LENGTH)
     state = serializers.ChoiceField(State.values, required=False)
 
@@ -36,11 +36,11 @@ class DeliveryFilter(FilterSet):
 
 
 class DeliverySerializer(Serializer):
-    delivery_id = HexName(source="id")
+    delivery_id = HexId(source="id")
     app_key = Text(source="stream.receiver")
-    form_uuid = HexName(source="form_id")
+    form_uuid = HexId(source="form_id")
     sch_id = Integer(source="school_id")
-    event_id = HexName()
+    event_id = HexId()
     seq = Integer()
     type = Text()
     time = serializers.DateTimeField()
@@ -56,7 +56,7 @@ class DeliveryPageSerializer(Serializer):
 
 
 class ReplaySerializer(Serializer):
-    delivery_ids = serializers.ListField(child=HexName(), allow_empty=False, max_length=MAX_REPLAY)
+    delivery_ids = serializers.ListField(child=HexId(), allow_empty=False, max_length=MAX_REPLAY)
 
 
 class ReplayedSerializer(Serializer):

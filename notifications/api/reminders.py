@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from answers.api.serializers import FormRefSerializer
-from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.permissions import Ability
 from forms_app.selectors.forms import find_form
@@ -22,7 +22,7 @@ class RoundSerializer(Serializer):
 
 
 class NoticeSerializer(Serializer):
-    form_uuid = HexName()
+    form_uuid = HexId()
     name = Text()
     subject_id = Integer()
     subject_name = Text(allow_blank=True)

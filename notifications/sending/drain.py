@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from formcenter.db.prepared import prepared
-from formcenter.db.transactions import lone_write, writing
+from formcenter.db.transactions import autocommit_write, writing
 from notifications.channels.base import Channel, Outcome, Withheld, outcome_of
 from notifications.channels.reminders import EmailChannel, RobotChannel
 from notifications.channels.webhook import WebhookChannel
@@ -44,7 +44,7 @@ def _take_turn(lease: Lease, stopping: Event) -> None:
                 break
             outcome = _try(channel, delivery)
             if outcome and outcome.delivered and not channel.pause:
-                with lone_write():
+                with autocommit_write():
                     _record(delivery, outcome)  # true whoever holds the lease by now
                 continue
             with writing():

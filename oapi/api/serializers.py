@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE
 from formcenter.api.paging import PageQuerySerializer
-from formcenter.api.serializers import HexName, Integer, Serializer, Text
+from formcenter.api.serializers import HexId, Integer, Serializer, Text
 from forms_app.models import DEFAULT_APP_CODE, Audience
 
 MAX_NAME_LENGTH = 200
@@ -23,7 +23,7 @@ class CatalogueQuerySerializer(TenantSerializer, PageQuerySerializer):
 
 
 class CatalogueEntrySerializer(Serializer):
-    form_uuid = HexName(source="form.uuid")
+    form_uuid = HexId(source="form.uuid")
     code = Text(source="form.code")
     name = Text()
     app_code = Text(source="form.app_code")
@@ -37,7 +37,7 @@ class CatalogueSerializer(Serializer):
 
 
 class SchemaQuerySerializer(TenantSerializer):
-    uuid = HexName(required=False, help_text="Give this or `code`.")
+    uuid = HexId(required=False, help_text="Give this or `code`.")
     version = Integer(required=False, help_text="By default the current one.")
     code = Text(required=False, max_length=MAX_NAME_LENGTH)
     app_code = Text(default=DEFAULT_APP_CODE, max_length=MAX_NAME_LENGTH, help_text="Goes with `code`.")
@@ -49,17 +49,17 @@ class SchemaQuerySerializer(TenantSerializer):
 
 
 class AppAnswerQuerySerializer(TenantSerializer):
-    answer_id = HexName()
+    answer_id = HexId()
 
 
 class AppFileQuerySerializer(AppAnswerQuerySerializer):
-    file_id = HexName()
+    file_id = HexId()
 
 
 class AppFormQuerySerializer(TenantSerializer):
     wire_names = {"form_uuid": "form_uuid"}
 
-    form_uuid = HexName()
+    form_uuid = HexId()
 
 
 class FeedPositionSerializer(Serializer):

@@ -16,7 +16,7 @@ from formcenter.errors import BadRequest, Conflict, NotFound
 from forms_app.actions.rosters import strike_from_rosters
 from forms_app.permissions import Ability, require
 from identity.actions import audit
-from identity.actions.people import dismiss
+from identity.actions.people import remove_from_school
 from identity.models import Membership, Person
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
@@ -90,7 +90,7 @@ class Erasure:
         # Only now, so that the console lists them until the bulk is done.
         with writing():
             for school_id in schools:
-                dismiss(school_id, sorted(self.people))
+                remove_from_school(school_id, sorted(self.people))
         # They can add nothing more. This takes what they sent meanwhile.
         self._erase(self._traces())
         homeless = Person.objects.filter(id__in=self.people, memberships=None).exclude(in_answers(None))

@@ -11,7 +11,7 @@ from django.core.cache.backends.filebased import FileBasedCache
 from django.db import connection
 
 from answers.actions.files import sweep_unattached
-from formcenter.db.transactions import writers_turn
+from formcenter.db.transactions import sqlite_write_lock
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def compact(whatever_its_size: bool = False) -> None:
     if not whatever_its_size and Path(connection.settings_dict["NAME"]).stat().st_size > LARGEST_UNASKED:
         logger.warning("The database is too large to compact unasked. Run `erase_expired --compact`.")
         return
-    with writers_turn(), connection.cursor() as cursor:
+    with sqlite_write_lock(), connection.cursor() as cursor:
         cursor.execute("VACUUM")
         if _empty_the_log():
             _note_to_compact().unlink(missing_ok=True)

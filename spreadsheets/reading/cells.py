@@ -56,7 +56,7 @@ def folded(text: str) -> str:
     return "".join(_plain(text).split())
 
 
-def shown(cell: object) -> dict[str, str]:
+def excerpt(cell: object) -> dict[str, str]:
     """A cell, cut short, for the `%(cell)s` of a message."""
     text = str(cell).strip()
     return {"cell": text if len(text) <= 40 else f"{text[:40]}…"}
@@ -90,9 +90,9 @@ def as_number(cell: object) -> int | float:
         cell = float(exact)
         # Programs write a float with up to 17 digits; a longer number, or a whole one, means them all.
         if exact != Decimal(repr(cell)) and (exact == int(exact) or len(exact.as_tuple().digits) > 17):
-            raise BadCell(_("“%(cell)s” has more digits than a number can keep.") % shown(text))
+            raise BadCell(_("“%(cell)s” has more digits than a number can keep.") % excerpt(text))
     if isinstance(cell, bool) or not isinstance(cell, int | float) or not math.isfinite(cell):
-        raise BadCell(_("“%(cell)s” is not a number. Write it like 1234.5.") % shown(cell))
+        raise BadCell(_("“%(cell)s” is not a number. Write it like 1234.5.") % excerpt(cell))
     if cell == int(cell):
         return int(cell)
     return float(f"{cell:.{EXACT_DIGITS}g}")  # as the sheet shows it: 0.1 + 0.2 is 0.3
@@ -101,14 +101,14 @@ def as_number(cell: object) -> int | float:
 def as_bool(cell: object) -> bool:
     truth = TRUTHS.get(folded(as_text(cell)))
     if truth is None:
-        raise BadCell(_("“%(cell)s” is neither yes nor no.") % shown(cell))
+        raise BadCell(_("“%(cell)s” is neither yes nor no.") % excerpt(cell))
     return truth
 
 
 def as_date(cell: object) -> date:
     moment = as_datetime(cell)
     if moment.time() != time.min:
-        raise BadCell(_("“%(cell)s” has a time of day, but only a date is wanted.") % shown(cell))
+        raise BadCell(_("“%(cell)s” has a time of day, but only a date is wanted.") % excerpt(cell))
     return moment.date()
 
 
@@ -121,7 +121,7 @@ def as_datetime(cell: object) -> datetime:
             return datetime.combine(cell, time.min)
         return _written_datetime(_plain(str(cell)))
     except (ValueError, OverflowError):
-        raise BadCell(_("“%(cell)s” is not a date. Write it like 2026-09-01.") % shown(cell)) from None
+        raise BadCell(_("“%(cell)s” is not a date. Write it like 2026-09-01.") % excerpt(cell)) from None
 
 
 def as_time(cell: object) -> time:
@@ -136,7 +136,7 @@ def as_time(cell: object) -> time:
             return as_datetime(EPOCH + cell * DAY).time()
         case str() if (clock := _written_time(_plain(cell))) is not None:
             return clock
-    raise BadCell(_("“%(cell)s” is not a time of day. Write it like 09:30.") % shown(cell))
+    raise BadCell(_("“%(cell)s” is not a time of day. Write it like 09:30.") % excerpt(cell))
 
 
 def _plain(text: str) -> str:
@@ -148,7 +148,7 @@ def digits_lost(cell: object) -> BadCell:
         "“%(cell)s” was stored as a number, so its last digits are lost. "
         "Format the column as text and enter it again."
     )
-    return BadCell(message % shown(cell))
+    return BadCell(message % excerpt(cell))
 
 
 def _written_datetime(text: str) -> datetime:
@@ -159,7 +159,7 @@ def _written_datetime(text: str) -> datetime:
         month, day = sorted((first, second))
         if 0 < month < day <= 12:
             message = _("In “%(cell)s” either number could be the month. Write it like 2026-09-01.")
-            raise BadCell(message % shown(text))
+            raise BadCell(message % excerpt(text))
     elif SERIAL.fullmatch(text) and int(float(text)) in SERIALS:
         return as_datetime(EPOCH + float(text) * DAY)
     else:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from formcenter.errors import BadRequest
 from spreadsheets.reading import errors, limits
 from spreadsheets.reading.cells import is_blank
-from spreadsheets.reading.worksheets import Line, Page
+from spreadsheets.reading.worksheets import Line, Worksheet
 
 Knows = Callable[[str], bool]
 """Whether a heading is one that the caller expects."""
@@ -26,7 +26,7 @@ class Table:
 
 
 def find_table(
-    pages: Sequence[Page],
+    worksheets: Sequence[Worksheet],
     knows: Knows = lambda heading: False,
     *,
     title: str | None = None,
@@ -38,10 +38,10 @@ def find_table(
     it is the first that is more than half as full as the fullest: a title fills a cell or two.
     """
     candidates = [
-        (page, line)
-        for page in pages
-        if title in (None, page.title)
-        for line in page.lines[: limits.HEADER_WITHIN]
+        (worksheet, line)
+        for worksheet in worksheets
+        if title in (None, worksheet.title)
+        for line in worksheet.lines[: limits.HEADER_WITHIN]
         if header_row in (None, line.number)
     ]
     if not candidates:
@@ -49,18 +49,20 @@ def find_table(
         raise BadRequest("header_not_found", message % {"limit": limits.HEADER_WITHIN})
     known = [sum(map(knows, set(_headings(line)) - {""})) for _page, line in candidates]
     if any(known):
-        page, header = candidates[known.index(max(known))]
+        worksheet, header = candidates[known.index(max(known))]
     else:
-        page = candidates[0][0]
-        lines = [line for each, line in candidates if each is page]
+        worksheet = candidates[0][0]
+        lines = [line for each, line in candidates if each is worksheet]
         fullest = max(map(_filled, lines))
         header = next(line for line in lines if _filled(line) * 2 > fullest)
     # A list made for printing repeats its header, and so does a header that is merged down.
     repeated = header.cells if _filled(header) > 1 else None
-    below = [line for line in page.lines if line.number > header.number and line.cells != repeated]
+    below = [line for line in worksheet.lines if line.number > header.number and line.cells != repeated]
     if len(below) > limits.MAX_ROWS:
         raise errors.too_many_cells((below[-1].number, len(header.cells)))
-    return Table(page.title, header.number, _headings(header), below, [each.title for each in pages])
+    return Table(
+        worksheet.title, header.number, _headings(header), below, [each.title for each in worksheets]
+    )
 
 
 def _headings(line: Line) -> list[str]:

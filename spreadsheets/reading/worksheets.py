@@ -23,7 +23,7 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Page:
+class Worksheet:
     """A sheet of a workbook, or all of a CSV file."""
 
     title: str
@@ -31,13 +31,13 @@ class Page:
     """Without the blank ones."""
 
 
-def read_pages(file: IO[bytes]) -> list[Page]:
+def read_worksheets(file: IO[bytes]) -> list[Worksheet]:
     """The visible sheets that hold something; at least one, or a refusal."""
     content = file.read(limits.MAX_FILE_SIZE + 1)
     if len(content) > limits.MAX_FILE_SIZE:
         raise errors.file_too_large()
     rows = workbook_rows(content) if is_workbook(content) else csv_rows(content)
-    pages, cell_count = [], 0
+    worksheets, cell_count = [], 0
     for title, titled_rows in groupby(rows, itemgetter(0)):
         lines: list[Line] = []
         for number, (_title, cells) in enumerate(titled_rows, 1):
@@ -51,7 +51,7 @@ def read_pages(file: IO[bytes]) -> list[Page]:
             ):
                 raise errors.too_many_cells((number, len(cells) or 1))
         if lines:
-            pages.append(Page(title, lines))
-    if not pages:
+            worksheets.append(Worksheet(title, lines))
+    if not worksheets:
         raise errors.empty()
-    return pages
+    return worksheets

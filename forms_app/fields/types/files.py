@@ -7,7 +7,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from formcenter.api.hex_ids import HEX_NAME
+from formcenter.api.hex_ids import HEX_ID
 from formcenter.errors import Problem
 from forms_app.fields.base import Attachment, Field, SpecType, StoredFile, list_problems, repeats
 from forms_app.fields.cell_lists import join_names
@@ -33,7 +33,7 @@ def _is_attachment(claim: Any) -> bool:
         isinstance(claim, dict)
         and claim.keys() == set(PARTS)
         and all(isinstance(part, str) for part in claim.values())
-        and re.fullmatch(HEX_NAME, claim["id"]) is not None
+        and re.fullmatch(HEX_ID, claim["id"]) is not None
     )
 
 
@@ -62,7 +62,7 @@ class UploadField(Field):
 
     def value_schema(self) -> dict[str, Any]:
         properties = {part: {"type": "string"} for part in PARTS}
-        properties["id"]["pattern"] = f"^{HEX_NAME}$"
+        properties["id"]["pattern"] = f"^{HEX_ID}$"
         claim = {
             "type": "object",
             "properties": properties,

@@ -14,7 +14,7 @@ from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.options import OptionField, OptionList, OptionsOrDictionary, OptionSpec, repeated_values
 from forms_app.fields.spec import FieldSpec
 from forms_app.fields.terms import TERM_LENGTH
-from spreadsheets.reading.cells import BadCell, shown
+from spreadsheets.reading.cells import BadCell, excerpt
 
 SLASH = "/"
 MAX_LEVELS = 5
@@ -170,5 +170,5 @@ class MatrixField(OptionField):
         terms = self.catalogue.find_all(cell)
         value = dict(term.split(SLASH, 1) for term in terms)
         if len(value) < len(terms):
-            raise BadCell(_("“%(cell)s” answers one row twice.") % shown(cell))
+            raise BadCell(_("“%(cell)s” answers one row twice.") % excerpt(cell))
         return value

@@ -12,7 +12,7 @@ from forms_app.fields.inputs import Count
 from forms_app.fields.spec import FieldSpec
 from forms_app.fields.terms import Bucket, Operator, Term
 from identity.selectors.names import names_of
-from spreadsheets.reading.cells import BadCell, as_text, folded, shown
+from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded
 
 NAMED_ID = re.compile(r".*\(([0-9]{1,19})\)")
 
@@ -60,7 +60,7 @@ class PersonField(Field):
         named = [NAMED_ID.fullmatch(folded(name)) for name in split_names(as_text(cell))]
         if not named or not all(named):
             message = _("In “%(cell)s”, give each person's user id in brackets after the name.")
-            raise BadCell(message % shown(cell))
+            raise BadCell(message % excerpt(cell))
         return [int(found[1]) for found in named if found]
 
     def terms(self, value: list[int]) -> list[Term]:

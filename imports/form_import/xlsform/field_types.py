@@ -10,7 +10,7 @@ from imports.form_import.proposal import MOST_BUTTONS
 from imports.form_import.xlsform.choices import Choices, Options
 from imports.form_import.xlsform.lines import Line
 from imports.form_import.xlsform.outline import Node
-from spreadsheets.reading.cells import BadCell, as_number, shown
+from spreadsheets.reading.cells import BadCell, as_number, excerpt
 
 Settings = dict[str, Any]
 
@@ -67,7 +67,7 @@ def _special(node: Node, choices: Choices) -> Settings:
             raise NoSuchField(
                 _("Left out: an answer records its submitter and time, and nothing of the device.")
             )
-    raise NoSuchField(_("Left out: no field type is like “%(cell)s”.") % shown(node.line.peek("type")))
+    raise NoSuchField(_("Left out: no field type is like “%(cell)s”.") % excerpt(node.line.peek("type")))
 
 
 def _is_asked(line: Line) -> bool:
@@ -76,7 +76,7 @@ def _is_asked(line: Line) -> bool:
 
 def _list(name: str, choices: Choices) -> Options:
     if not (options := choices.options(name)):
-        raise NoSuchField(_("Left out: the choices sheet has no list “%(cell)s”.") % shown(name))
+        raise NoSuchField(_("Left out: the choices sheet has no list “%(cell)s”.") % excerpt(name))
     return options
 
 

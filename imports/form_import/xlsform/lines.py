@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from imports.form_import.proposal import Remarks
 from spreadsheets.reading.cells import BadCell, as_text, is_blank
 from spreadsheets.reading.tables import find_table
-from spreadsheets.reading.worksheets import Page
+from spreadsheets.reading.worksheets import Worksheet
 
 ALIASES = {
     "relevance": "relevant",
@@ -82,8 +82,11 @@ class Line:
                 self.remark(heading.name, _("Not carried over: a form has no such setting."))
 
 
-def read_lines(page: Page, remarks: Remarks) -> list[Line]:
-    table, sheet = find_table([page], lambda heading: Heading.read(heading).name in KNOWN), page.title
+def read_lines(worksheet: Worksheet, remarks: Remarks) -> list[Line]:
+    table, sheet = (
+        find_table([worksheet], lambda heading: Heading.read(heading).name in KNOWN),
+        worksheet.title,
+    )
     headings = list(map(Heading.read, table.headings))
     lines = []
     for number, cells in table.lines:

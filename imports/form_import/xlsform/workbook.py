@@ -14,33 +14,33 @@ from imports.form_import.xlsform.outline import outline
 from imports.form_import.xlsform.survey import Survey
 from spreadsheets.reading.cells import folded
 from spreadsheets.reading.limits import HEADER_WITHIN
-from spreadsheets.reading.worksheets import Page
+from spreadsheets.reading.worksheets import Worksheet
 
 SHEETS = {"survey": 3_000, "choices": 20_000, "external_choices": 20_000, "settings": 100}
 """Those that are read, with the most rows of each."""
 
 
-def is_xlsform(pages: Sequence[Page]) -> bool:
+def is_xlsform(worksheets: Sequence[Worksheet]) -> bool:
     """By its columns too: a table of answers may well be on a sheet called Survey."""
     return any(
         {"type", "name"} <= {Heading.read(cell).name for cell in line.cells}
-        for page in pages
-        if folded(page.title) == "survey"
-        for line in page.lines[:HEADER_WITHIN]
+        for worksheet in worksheets
+        if folded(worksheet.title) == "survey"
+        for line in worksheet.lines[:HEADER_WITHIN]
     )
 
 
-def propose_from_xlsform(pages: Sequence[Page], language: str = "") -> Proposal:
+def propose_from_xlsform(worksheets: Sequence[Worksheet], language: str = "") -> Proposal:
     remarks = Remarks()
     lines: dict[str, list[Line]] = {name: [] for name in SHEETS}
-    for page in pages:
-        if folded(page.title) not in lines:
-            remarks.add(_("This sheet is not read."), page.title)
-        elif len(page.lines) > (limit := SHEETS[folded(page.title)]):
+    for worksheet in worksheets:
+        if folded(worksheet.title) not in lines:
+            remarks.add(_("This sheet is not read."), worksheet.title)
+        elif len(worksheet.lines) > (limit := SHEETS[folded(worksheet.title)]):
             message = _("The sheet %(sheet)s may have at most %(limit)d rows.")
-            raise InvalidInput(Problem("file", message % {"sheet": page.title, "limit": limit}))
+            raise InvalidInput(Problem("file", message % {"sheet": worksheet.title, "limit": limit}))
         else:
-            lines[folded(page.title)] = read_lines(page, remarks)
+            lines[folded(worksheet.title)] = read_lines(worksheet, remarks)
     survey, listed = lines["survey"], lines["choices"] + lines["external_choices"]
     settings = next(iter(lines["settings"]), Line("settings", 0, {}, remarks))
     languages = _languages(survey + listed)

@@ -16,7 +16,7 @@ from rest_framework.views import APIView
 
 from formcenter import urls
 from formcenter.api.parsers import read_json
-from formcenter.api.serializers import Boolean, HexName, Integer, Serializer, Text, parse
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text, parse
 from formcenter.errors import Refusal
 from formcenter.urls import handler400, handler403, handler404, handler500  # noqa: F401
 from tests.callers import faults, ok, refusal
@@ -27,7 +27,7 @@ class PupilSerializer(Serializer):
 
 
 class ClassSerializer(Serializer):
-    form_uuid = HexName(required=False)
+    form_uuid = HexId(required=False)
     seat_count = Integer(required=False)
     is_open = Boolean(required=False)
     pupils = PupilSerializer(many=True, required=False)

@@ -110,7 +110,7 @@ def test_a_database_that_is_down_spoils_no_scrape(monkeypatch, student):
     def down():
         raise OperationalError
 
-    monkeypatch.setattr(metrics, "read_from_database", [down])
+    monkeypatch.setattr(metrics, "database_collectors", [down])
     student.get("me")
 
     found = samples()

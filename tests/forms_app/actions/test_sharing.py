@@ -2,7 +2,7 @@
 
 import pytest
 
-from identity.actions.people import dismiss
+from identity.actions.people import remove_from_school
 from identity.models import AuditEntry, MembershipRole, Person
 from identity.models.roles import Module, Role
 from tests.answers.wire import reason
@@ -134,7 +134,7 @@ def test_a_manager_who_leaves_loses_it_for_good_and_the_admin_is_shown(admin, sc
     admin.publish()
     assert listed(admin, needsManager=True) == []
 
-    dismiss(school.id, [manager.id])
+    remove_from_school(school.id, [manager.id])
     MembershipFactory(school=school, person=manager.person, roles=[Role.TEACHER])
 
     assert shares(admin, form) == []

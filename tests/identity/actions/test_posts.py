@@ -6,7 +6,7 @@ from formcenter.errors import InvalidInput
 from identity.actions.classes import Teacher, roll_over, save_class
 from identity.actions.people import remove_people
 from identity.actions.records import PersonRecord
-from identity.actions.snapshot import read_register
+from identity.actions.snapshot import read_snapshot
 from identity.models import AuditEntry, ClassMember, GradeHead, Person
 from identity.models.roles import Module, Role
 from tests.callers import Caller, ok
@@ -172,4 +172,4 @@ def test_posts_are_kept_here_beside_userbase(userbase, logged_in):
     )
 
     assert (posts("T1"), heads()) == ({(ONE, "语文", True)}, {("T1", "高一")})
-    assert read_register(1, ["T1"])["T1"].state.modules == set()
+    assert read_snapshot(1, ["T1"])["T1"].state.modules == set()

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from formcenter.errors import Conflict, Forbidden, NotFound
 from identity.actions.people import check_people, remove_people, reset_passwords, save_people
 from identity.actions.records import InvalidRecords, PersonRecord
-from identity.actions.snapshot import read_register
+from identity.actions.snapshot import read_snapshot
 from identity.models import AuditEntry, Membership, Person, SchoolClass
 from identity.models.roles import Module, Role
 from identity.selectors.classes import children_of, guardians_of, pupils_taught_by
@@ -21,7 +21,7 @@ def problems(caller, *records):
 
 
 def state(caller, key):
-    return read_register(caller.school_id, [key])[key].state
+    return read_snapshot(caller.school_id, [key])[key].state
 
 
 def writes(action):
@@ -70,7 +70,7 @@ def test_what_a_record_leaves_out_stays(admin):
 def test_kept_roles_stay_only_where_they_are_held(admin):
     enrol(admin, staff("T1", roles=frozenset({Role.SCHOOL_ADMIN, Role.LEADER})))
 
-    enrol(admin, staff("T1", kept_roles=frozenset({Role.SCHOOL_ADMIN, Role.PARENT})))
+    enrol(admin, staff("T1", preserved_roles=frozenset({Role.SCHOOL_ADMIN, Role.PARENT})))
 
     assert state(admin, "T1").roles == {Role.SCHOOL_ADMIN, Role.TEACHER}
 
@@ -237,7 +237,7 @@ def test_with_userbase_only_numbers_classes_and_families_are_ours(userbase, logg
 
     save_people(admin.viewer, [staff("1", "一班", user_id=child, guardians=(mother,), super_admin=True)])
 
-    kept = read_register(1, ["1"])["1"].state
+    kept = read_snapshot(1, ["1"])["1"].state
     assert (kept.name, kept.roles, kept.super_admin) == (f"示例用户{child}", {Role.STUDENT}, False)
     assert (kept.classes, kept.guardians) == ({"一班"}, {mother})
     for action in (reset_passwords, remove_people):

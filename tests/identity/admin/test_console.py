@@ -5,7 +5,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from identity.actions.platform import create_super_admin
-from identity.actions.snapshot import read_register
+from identity.actions.snapshot import read_snapshot
 from identity.models import AuditEntry, Membership, Person, RegisteredApp, SchoolClass
 from identity.models.roles import Module, Role
 from tests.callers import Caller, ok
@@ -75,8 +75,8 @@ def test_a_person_is_edited_in_full(admin, school):
     submit(admin, page_of(ids["1"], school), name="新名", classes=["二班"], guardians=f"１３８，#{ids['T1']}")
     submit(admin, page_of(ids["T1"], school), modules=[Module.STATS], sees_all=True, enabled=False, number="")
 
-    register = read_register(school.id, ids.values())
-    child, teacher = register["1"].state, register[ids["T1"]].state
+    snapshot = read_snapshot(school.id, ids.values())
+    child, teacher = snapshot["1"].state, snapshot[ids["T1"]].state
     assert (child.name, child.classes, child.guardians) == ("新名", {"二班"}, {ids["138"], ids["T1"]})
     assert (teacher.modules, teacher.sees_all, teacher.enabled, teacher.number) == (
         {Module.STATS},
@@ -208,8 +208,8 @@ def test_pupils_are_moved_and_removed_from_the_list(admin, school):
     assert errors(act_on(admin, PEOPLE, "remove", [first], select_across=1)) == ["__all__"]
     act_on(admin, PEOPLE, "remove", [second])
 
-    register = read_register(school.id, ["1", "2"])
-    assert (register["1"].state.classes, "2" in register) == ({"二班"}, False)
+    snapshot = read_snapshot(school.id, ["1", "2"])
+    assert (snapshot["1"].state.classes, "2" in snapshot) == ({"二班"}, False)
 
 
 def test_a_page_opened_in_one_school_does_not_save_into_another(super_admin, school, other_school):
@@ -263,7 +263,7 @@ def test_beside_userbase_the_console_offers_only_what_is_ours(userbase, logged_i
 
     submit(root, f"{PEOPLE}add/", user_id=child, number="1", classes=["一班"])
 
-    assert read_register(1, ["1"])["1"].state.classes == {"一班"}
+    assert read_snapshot(1, ["1"])["1"].state.classes == {"一班"}
     assert list(root.client.get(page_of(child, 1)).context["form"].fields)[1:] == [
         "number",
         "email",

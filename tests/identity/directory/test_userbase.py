@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from identity.directory import DirectoryDown, Rights, directory
-from identity.directory.memory import one_request
+from identity.directory.memory import request_cache
 from identity.models import Membership, Person, School
 from identity.models.roles import Module, Role
 from identity.selectors.rosters import members, members_with_roles
@@ -160,7 +160,7 @@ def test_each_fact_is_asked_once_a_request(userbase, logged_in):
     assert userbase.calls == ["/oapi/user/byId", "/oapi/user/modules"]
 
     userbase.calls.clear()
-    with one_request():
+    with request_cache():
         for _again in range(2):
             (
                 directory().profile(1),

@@ -13,7 +13,7 @@ from identity.selectors.classes import (
     guardians_of,
     pupils_taught_by,
 )
-from identity.selectors.rosters import listed, members, members_with_roles, roster
+from identity.selectors.rosters import list_members, members, members_with_roles, roster
 from tests.callers import ok, refusal
 from tests.factories import MembershipFactory
 from tests.identity.browsing import enrol, parent, pupil, staff
@@ -40,7 +40,8 @@ def classes(ids, school):
 
 def seating(school):
     return {
-        member.number: member.class_name for member in listed(members_with_roles(school.id, [Role.STUDENT]))
+        member.number: member.class_name
+        for member in list_members(members_with_roles(school.id, [Role.STUDENT]))
     }
 
 
@@ -67,7 +68,7 @@ def test_ties_hold_in_their_school_only(ids, classes, school, other_school):
         == list(children_of(ids["P1"], other_school.id))
         == []
     )
-    assert {member.class_name for member in listed(members(other_school.id))} == {None}
+    assert {member.class_name for member in list_members(members(other_school.id))} == {None}
 
 
 @pytest.mark.parametrize("end", [disable, drop_membership])
@@ -94,9 +95,9 @@ def test_a_roster_is_pupils_and_named_people_once_each_in_one_query(
     people = roster(school.id, [classes["高一"], classes["高三"]], [ids["1"], ids["P1"], other_admin.id])
 
     with django_assert_num_queries(1):
-        found = [(member.number, member.class_name) for member in listed(people)]
+        found = [(member.number, member.class_name) for member in list_members(people)]
     assert found == [("P1", None), ("1", "高一"), ("3", "高三")]
-    assert [member.class_id for member in listed(people)] == [None, classes["高一"], classes["高三"]]
+    assert [member.class_id for member in list_members(people)] == [None, classes["高一"], classes["高三"]]
     assert not roster(other_admin.school_id, classes.values()).exists()
 
 

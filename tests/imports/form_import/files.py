@@ -9,7 +9,7 @@ from forms_app.schema.drafts import checked_groups
 from imports.form_import.table import propose_from_table
 from imports.form_import.xlsform.workbook import propose_from_xlsform
 from spreadsheets.reading.tables import find_table
-from spreadsheets.reading.worksheets import Line, Page
+from spreadsheets.reading.worksheets import Line, Worksheet
 
 YES_NO = [{"list_name": "yn", "name": name, "label": name.title()} for name in ("yes", "no")]
 
@@ -29,20 +29,20 @@ def choices(list_name, *names, **columns):
 
 def xlsform(*survey, language="", **sheets):
     """What the rows make. It is always a form that could be saved."""
-    pages = [
-        Page(title, [Line(*each) for each in enumerate(rows_of(records), 1)])
+    worksheets = [
+        Worksheet(title, [Line(*each) for each in enumerate(rows_of(records), 1)])
         for title, records in ({"survey": survey, "choices": YES_NO} | sheets).items()
         if records
     ]
-    proposal = propose_from_xlsform(pages, language)
+    proposal = propose_from_xlsform(worksheets, language)
     checked_groups(0, proposal.groups)
     return proposal
 
 
 def table(columns, **types):
     rows = [list(columns), *zip(*columns.values(), strict=True)]
-    page = Page("", [Line(*each) for each in enumerate(rows, 1)])
-    return propose_from_table(find_table([page], header_row=1), types)
+    worksheet = Worksheet("", [Line(*each) for each in enumerate(rows, 1)])
+    return propose_from_table(find_table([worksheet], header_row=1), types)
 
 
 def fields(proposal):

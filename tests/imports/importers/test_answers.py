@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from identity.models import AuditEntry
 from identity.models.roles import Module, Role
-from identity.selectors.rosters import listed, members
+from identity.selectors.rosters import list_members, members
 from spreadsheets.reading.cells import is_blank
 from tests.answers.export.downloads import download
 from tests.callers import ok, refusal
@@ -45,7 +45,7 @@ def form(admin):
 @pytest.fixture
 def pupils(admin, school):
     imported(admin, "people", PUPILS)
-    return {each.number: each.user_id for each in listed(members(school.id))}
+    return {each.number: each.user_id for each in list_members(members(school.id))}
 
 
 def values(caller, form):

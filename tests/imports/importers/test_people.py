@@ -3,11 +3,11 @@ from dataclasses import astuple
 import pytest
 from django.test import Client
 
-from identity.actions.snapshot import read_register
+from identity.actions.snapshot import read_snapshot
 from identity.models import Membership, Person
 from identity.models.roles import Module, Role
 from identity.selectors.classes import children_of
-from identity.selectors.rosters import listed, members
+from identity.selectors.rosters import list_members, members
 from imports.importers.people import People
 from imports.models import Import
 from tests.callers import ok, refusal
@@ -22,11 +22,11 @@ CLEAN = """学号,姓名,身份,班级
 
 
 def state(school, number):
-    return read_register(school.id, [number])[number].state
+    return read_snapshot(school.id, [number])[number].state
 
 
 def numbered(school):
-    return {each.number: each for each in listed(members(school.id)) if each.number}
+    return {each.number: each for each in list_members(members(school.id)) if each.number}
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ RIGHTS = {
 ROLE_SETS = {"STAFF_ROLES", "TEACHING_ROLES", "AUDIENCE_ROLES"}
 RELATIONS = {
     *("children_of", "guardians_of", "pupils_taught_by", "classes_taught_by"),
-    *("places_in", "heads_in", "guardianships_in", "members_with_roles"),
+    *("class_members_in", "heads_in", "guardianships_in", "members_with_roles"),
     *("Guardianship", "ClassMember", "GradeHead", "MembershipRole"),
 }
 ENUMS = {"Role", "Module"}

@@ -16,7 +16,7 @@ from benchmarks.process import ROOT
 from formcenter.errors import Refusal
 from spreadsheets.reading import limits
 from spreadsheets.reading.tables import find_table
-from spreadsheets.reading.worksheets import read_pages
+from spreadsheets.reading.worksheets import read_worksheets
 from tests.imports.sheets import workbook
 
 ROWS = [["学号", "姓名", "备注"], ["007", "示例𠮷", "甲,乙;丙"], ["008", "示例乙", "两\n行"]]
@@ -45,7 +45,7 @@ def with_cell(place):
 
 
 def table_of(content, *knows, **choices):
-    return find_table(read_pages(io.BytesIO(content)), *knows, **choices)
+    return find_table(read_worksheets(io.BytesIO(content)), *knows, **choices)
 
 
 def rows_of(content):
@@ -176,8 +176,8 @@ def test_a_small_file_that_would_fill_the_memory_is_refused_under_a_cap_of_1_gb(
         return re.sub(rb"<row.*</row>", b"<row>%b</row>" % (b'<c t="s"><v>0</v></c>' * 100) * 1000, xml)
 
     script = (
-        "import sys, django; django.setup(); from spreadsheets.reading.worksheets import read_pages\n"
-        "try: read_pages(sys.stdin.buffer)\nexcept Exception as error: print(error.reason)"
+        "import sys, django; django.setup(); from spreadsheets.reading.worksheets import read_worksheets\n"
+        "try: read_worksheets(sys.stdin.buffer)\nexcept Exception as error: print(error.reason)"
     )
     done = subprocess.run(
         [sys.executable, "-c", script],
