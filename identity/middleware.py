@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from formcenter.api.envelope import failure
 from identity.api.session import LoginRequired, from_script
-from identity.directory.memory import request_cache
+from identity.directory.caching import request_cache
 
 
 class IdentityMiddleware:

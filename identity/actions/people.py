@@ -18,7 +18,7 @@ from identity.actions.records import (
     normalize_record,
 )
 from identity.actions.snapshot import PersonEntry, elsewhere_than, keeps, managed_school, read_snapshot
-from identity.actions.store import LoginNames, Store
+from identity.actions.writer import LoginNames, Store
 from identity.auth import throttle
 from identity.auth.passwords import give_first_password
 from identity.directory import is_built_in, mirror

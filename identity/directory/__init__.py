@@ -5,7 +5,7 @@ from django.utils.module_loading import import_string
 
 from identity.directory.base import Directory, DirectoryDown, Profile, Rights
 from identity.directory.builtin import BuiltIn
-from identity.directory.memory import Cached, OncePerRequest
+from identity.directory.caching import Cached, OncePerRequest
 from identity.directory.mirror import Mirrored
 
 __all__ = ["Directory", "DirectoryDown", "Profile", "Rights", "directory", "is_built_in", "mirror"]

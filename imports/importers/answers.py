@@ -29,7 +29,7 @@ from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import schema_of
 from forms_app.selectors.forms import form_by_uuid, require_open
 from identity.actions import audit
-from identity.directory.memory import request_cache
+from identity.directory.caching import request_cache
 from identity.permissions import Viewer
 from imports.importers.answer_columns import TELLING_APART, always_required, answer_targets
 from imports.importers.base import Checked, Fault, Importer, Row, Written

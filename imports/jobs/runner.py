@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Refusal, Unavailable
-from identity.directory.memory import request_cache
+from identity.directory.caching import request_cache
 from identity.permissions import viewer_for
 from imports.importers.base import Importer
 from imports.importers.registry import importer_for

@@ -7,7 +7,7 @@ import sys
 import zipfile
 from collections.abc import Iterator
 
-from spreadsheets.reading import errors, limits, unpacking
+from spreadsheets.reading import errors, limits, workbook_process
 
 ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -47,11 +47,13 @@ def _refuse_unopened(content: bytes) -> None:
 
 
 def _unpacked(content: bytes) -> bytes:
-    program = [sys.executable, "-P", unpacking.__file__, str(limits.MAX_CELLS)]
+    program = [sys.executable, "-P", workbook_process.__file__, str(limits.MAX_CELLS)]
     done = subprocess.run(program, input=content, capture_output=True, check=False)
-    if done.returncode == unpacking.Exit.ENCRYPTED:
+    if done.returncode == workbook_process.Exit.ENCRYPTED:
         raise errors.encrypted()
-    if done.returncode == unpacking.Exit.TOO_LARGE or done.returncode < 0:  # a signal: out of memory or time
+    if (
+        done.returncode == workbook_process.Exit.TOO_LARGE or done.returncode < 0
+    ):  # a signal: out of memory or time
         raise errors.too_many_cells()
     if done.returncode:
         raise errors.not_a_sheet()

@@ -6,8 +6,8 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from spreadsheets.writing.book import Book, Row, Sheet
+from spreadsheets.writing.xlsx_parts import other_parts, sheet_opening, sheet_path
 from spreadsheets.writing.xlsx_rows import SheetXml
-from spreadsheets.writing.xlsx_shell import other_parts, sheet_opening, sheet_path
 from spreadsheets.writing.zip_stream import CHUNK_SIZE, ZipStream
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from spreadsheets.writing.book import Link, Marked
-from spreadsheets.writing.xlsx_shell import Style, cut_to_units
+from spreadsheets.writing.xlsx_parts import Style, cut_to_units
 
 Spelling = tuple[bytes, Sequence[object]]
 """A template with one placeholder, and what each cell puts in it."""

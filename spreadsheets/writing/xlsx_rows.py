@@ -7,7 +7,7 @@ from openpyxl.utils import get_column_letter
 
 from spreadsheets.writing.book import Link, Row
 from spreadsheets.writing.xlsx_cells import column_xml, text_xml
-from spreadsheets.writing.xlsx_shell import Style
+from spreadsheets.writing.xlsx_parts import Style
 
 MAX_ROWS = 1_048_576
 MAX_LINKS = 65_530

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from identity.directory import DirectoryDown, Rights, directory
-from identity.directory.memory import request_cache
+from identity.directory.caching import request_cache
 from identity.models import Membership, Person, School
 from identity.models.roles import Module, Role
 from identity.selectors.rosters import members, members_with_roles
