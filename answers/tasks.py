@@ -9,7 +9,7 @@ from answers.actions import files
 from answers.actions.drafts import sweep_drafts
 from answers.models import Ledger
 from answers.storage import backfill
-from answers.storage.ledger import forget_anonymous_requests, released
+from answers.storage.ledger import clear_anonymous_request_keys, release_held
 from answers.storage.lookup import all_ledgers
 from forms_app.models import Form
 
@@ -39,7 +39,7 @@ def backfill_form(form_id: int) -> None:
 @db_periodic_task(crontab())
 def backfill_what_was_missed() -> None:
     _catch_up(list(backfill.ledgers_behind()))
-    backfill.tally_what_is_new()
+    backfill.advance_tallies()
 
 
 @db_periodic_task(crontab())
@@ -47,7 +47,7 @@ def release_held_answers() -> None:
     """A reader does this too, but apps that wait for a webhook read nothing."""
     for ledger in all_ledgers().filter(held__gt=0):
         try:
-            released(ledger)
+            release_held(ledger)
         except Exception:  # one form's trouble must not hold back every later one's answers
             logger.exception("Could not release form %s in school %d", ledger.form.uuid.hex, ledger.school_id)
 
@@ -56,4 +56,4 @@ def release_held_answers() -> None:
 def sweep() -> None:
     files.sweep_unattached()
     sweep_drafts()
-    forget_anonymous_requests()
+    clear_anonymous_request_keys()

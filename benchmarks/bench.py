@@ -17,7 +17,7 @@ from urllib3 import HTTPConnectionPool
 
 from answers.actions.submit import answer_checker, store_answers
 from answers.permissions.filling import Filler
-from answers.storage.backfill import tally_what_is_new
+from answers.storage.backfill import advance_tallies
 from benchmarks import survey
 from benchmarks.callers import Browser, SignedApp
 from benchmarks.figures import seconds
@@ -155,7 +155,7 @@ class Bench:
         )
         while batch := list(islice(checked, 500)):
             store_answers(clerk, form, batch)
-        tally_what_is_new()  # the worker would, within a minute
+        advance_tallies()  # the worker would, within a minute
 
     @contextmanager
     def live_submits(self, form_uuid: str) -> Iterator[list[float]]:

@@ -47,7 +47,7 @@ class Ability(StrEnum):
     # In a school
     CREATE = "create"
     CREATE_FOR_CLASSES = "createForClasses"
-    KEEP_DICTIONARIES = "keepDictionaries"
+    MANAGE_DICTIONARIES = "keepDictionaries"
     ERASE = "erase"
     ADMINISTER = "administer"
     CROSS_SCHOOLS = "crossSchools"
@@ -65,7 +65,7 @@ BY_MODULE: Mapping[Module, Abilities] = {
     Module.DATA: ON_ANSWERS,
     Module.FORMS: frozenset({Ability.VIEW, Ability.DESIGN, Ability.CREATE}),
     Module.CLASS_FORMS: frozenset({Ability.CREATE_FOR_CLASSES}),
-    Module.DICTS: frozenset({Ability.KEEP_DICTIONARIES}),
+    Module.DICTS: frozenset({Ability.MANAGE_DICTIONARIES}),
 }
 BY_SHARE: Mapping[str, Abilities] = {
     Access.COUNT: frozenset({Ability.COUNT}),

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from answers.permissions.filling import guardians_follow
+from answers.permissions.filling import notifies_guardians
 from answers.permissions.relations import Relations
 from answers.selectors.collections import Collection
 from forms_app.models import Form
@@ -72,7 +72,7 @@ def notices_for(viewer: Viewer) -> list[Notice]:
         for form in forms
         if _has_time_left(form)  # spares a query for each of the many that have closed
         for each in pending_reminders(Collection.for_reminders(form, viewer.school_id), subject_ids)
-        if each.subject_id == viewer.user_id or guardians_follow(form)
+        if each.subject_id == viewer.user_id or notifies_guardians(form)
     ]
     return sorted(notices, key=lambda notice: (notice.reminded_at, -notice.subject_id), reverse=True)
 

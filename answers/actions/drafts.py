@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from answers.actions.files import give_up
+from answers.actions.files import expire_unattached
 from answers.files.attachments import KEPT_UNATTACHED
 from answers.models import Draft, Upload
 from answers.permissions.filling import Filler
@@ -84,12 +84,12 @@ def erase_drafts(drafts: QuerySet[Draft]) -> int:
 def _erase(drafts: QuerySet[Draft], draft_id: int) -> bool:
     # Looked for again: it may have been saved anew, and be expired no longer.
     if draft := drafts.filter(id=draft_id).select_for_update().first():
-        give_up(Upload.objects.filter(uploader=draft.author_id, uuid__in=_files_in(draft)))
+        expire_unattached(Upload.objects.filter(uploader=draft.author_id, uuid__in=_files_in(draft)))
         draft.delete()
     return draft is not None
 
 
-def forget_in_drafts(people: frozenset[int], school_id: int | None) -> None:
+def erase_people_from_drafts(people: frozenset[int], school_id: int | None) -> None:
     """Those by them or about them go, and the others stop naming them."""
     drafts = Draft.objects.filter(Q() if school_id is None else Q(school_id=school_id))
     erase_drafts(drafts.filter(Q(author__in=people) | Q(subject_id__in=people)))

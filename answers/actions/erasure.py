@@ -12,7 +12,7 @@ from typing import Any
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.db.models.functions import Length
 
-from answers.actions.files import give_up
+from answers.actions.files import expire_unattached
 from answers.models import (
     Answer,
     AnswerEvent,
@@ -24,7 +24,7 @@ from answers.models import (
     Upload,
 )
 from answers.signals import answers_redacted
-from answers.storage.ledger import OpenLedger, locked_ledger, released
+from answers.storage.ledger import LockedLedger, locked_ledger, release_held
 from answers.storage.mentions import may_name_people, without_people
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -32,7 +32,7 @@ from forms_app.schema.periods import FIRST_DAY_PATTERNS, period_of
 from forms_app.schema.settings import FormSettings
 from forms_app.schema.versions import schema_of
 
-TURN, STRETCH = 100, 2000
+WRITE_CHUNK_SIZE, READ_CHUNK_SIZE = 100, 2000
 """How many answers are changed under one lock, and how many are read at once."""
 BLANK: dict[str, Any] = {
     "deleted": None,
@@ -58,7 +58,7 @@ def ledgers_in(school_id: int | None) -> QuerySet[Ledger]:
     return ledgers.select_related("form").defer("form__groups").order_by("id")
 
 
-def in_answers(school_id: int | None) -> Q:
+def appears_in_answers(school_id: int | None) -> Q:
     """A condition on people: that they gave an answer there, or that one is about them."""
     answers = Answer.objects.filter(ledger__in=ledgers_in(school_id).values("id"))
     took_part = Participation.objects.filter(ledger__in=ledgers_in(school_id).values("id"))
@@ -71,7 +71,7 @@ def in_answers(school_id: int | None) -> Q:
 
 
 @dataclass(frozen=True)
-class Traces:
+class AffectedAnswers:
     """Where some people are in one ledger, by the answers' ids."""
 
     ledger: Ledger
@@ -82,7 +82,7 @@ class Traces:
     """The answers about other people that they gave, or that name them."""
 
     @classmethod
-    def find(cls, ledger: Ledger, people: frozenset[int], with_given: bool) -> "Traces":
+    def find(cls, ledger: Ledger, people: frozenset[int], with_given: bool) -> "AffectedAnswers":
         about, given = (
             set(_kept(ledger).filter(**{f"{end}__in": people}).values_list("id", flat=True))
             for end in ("subject", "submitter")
@@ -91,14 +91,14 @@ class Traces:
         return cls(ledger, people, sorted(theirs), sorted(given.union(_naming(ledger, people)) - theirs))
 
     def erase(self, by: int | None) -> None:
-        for turn in chunks(self.theirs, TURN):
+        for turn in chunks(self.theirs, WRITE_CHUNK_SIZE):
             _redact(self.ledger, turn, lambda ledger, answers: _erase(ledger, answers, by))
-        for turn in chunks(self.others, TURN):
+        for turn in chunks(self.others, WRITE_CHUNK_SIZE):
             _redact(self.ledger, turn, lambda ledger, answers: _unname(ledger, answers, self.people, by))
 
 
 @retried_on_deadlock
-def forget_who_acted(people: frozenset[int], school_id: int | None) -> None:
+def erase_people_from_history(people: frozenset[int], school_id: int | None) -> None:
     """What they did to other people's answers stays in the history, under no name."""
     there = Q(ledger__in=ledgers_in(school_id).values("id"))
     for batch in chunks(
@@ -112,8 +112,8 @@ def forget_who_acted(people: frozenset[int], school_id: int | None) -> None:
 
 def erase_before(ledger: Ledger, day: date) -> Iterator[int]:
     """Erases the answers that were given before that day. Yields how many each turn took."""
-    expired = _kept(released(ledger)).filter(submitted_on__lt=day).values_list("id", flat=True)
-    while turn := list(expired[:TURN]):
+    expired = _kept(release_held(ledger)).filter(submitted_on__lt=day).values_list("id", flat=True)
+    while turn := list(expired[:WRITE_CHUNK_SIZE]):
         yield _redact(ledger, turn, lambda locked, answers: _erase(locked, answers, by=None))
     if Participation.objects.filter(ledger=ledger.id).exists():
         with locked_ledger(ledger.form, ledger.school_id) as locked:
@@ -133,7 +133,7 @@ def _spent_participation(ledger: Ledger) -> QuerySet[Participation]:
 
 
 @retried_on_deadlock
-def _redact(ledger: Ledger, ids: Sequence[int], change: Callable[[OpenLedger, list[Answer]], None]) -> int:
+def _redact(ledger: Ledger, ids: Sequence[int], change: Callable[[LockedLedger, list[Answer]], None]) -> int:
     with locked_ledger(ledger.form, ledger.school_id) as locked:
         answers = [each for each in Answer.objects.filter(id__in=ids).order_by("id") if not each.erased]
         earlier = dict(AnswerEvent.objects.filter(answer__in=answers).values_list("seq", "answer"))
@@ -146,7 +146,7 @@ def _redact(ledger: Ledger, ids: Sequence[int], change: Callable[[OpenLedger, li
     return len(answers)
 
 
-def _erase(ledger: OpenLedger, answers: list[Answer], by: int | None) -> None:
+def _erase(ledger: LockedLedger, answers: list[Answer], by: int | None) -> None:
     for answer in answers:
         # Frees its seats, and makes the event that tells consumers: also for one that was in the bin.
         ledger.set_deleted(answer, True, by)
@@ -158,10 +158,10 @@ def _erase(ledger: OpenLedger, answers: list[Answer], by: int | None) -> None:
     held = list(files.values_list("upload", flat=True))
     files.delete()
     for batch in chunks(held):
-        give_up(Upload.objects.filter(id__in=batch))
+        expire_unattached(Upload.objects.filter(id__in=batch))
 
 
-def _unname(ledger: OpenLedger, answers: list[Answer], people: frozenset[int], by: int | None) -> None:
+def _unname(ledger: LockedLedger, answers: list[Answer], people: frozenset[int], by: int | None) -> None:
     for answer in answers:
         schema = schema_of(ledger.form, answer.version)
         for edit in AnswerEvent.objects.filter(answer=answer, type=EventType.EDITED):
@@ -183,8 +183,10 @@ def _naming(ledger: Ledger, people: frozenset[int]) -> Iterator[int]:
     """The answers that name one of them in a value, or once did."""
     if not may_name_people(ledger.form):
         return
-    for first in range(1, ledger.last_position + 1, STRETCH):
-        stretch = Answer.objects.filter(ledger=ledger.id, position__range=(first, first + STRETCH - 1))
+    for first in range(1, ledger.last_position + 1, READ_CHUNK_SIZE):
+        stretch = Answer.objects.filter(
+            ledger=ledger.id, position__range=(first, first + READ_CHUNK_SIZE - 1)
+        )
         edits = AnswerEvent.objects.filter(answer__in=stretch.filter(revision__gt=1), type=EventType.EDITED)
         now = stretch.values_list("id", "version", "values")
         for answer_id, version, values in [*now, *edits.values_list("answer", "answer__version", "before")]:

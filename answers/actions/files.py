@@ -31,7 +31,7 @@ def store_upload(viewer: Viewer, file: UploadedFile) -> Upload:
         )
 
 
-def give_up(uploads: QuerySet[Upload]) -> None:
+def expire_unattached(uploads: QuerySet[Upload]) -> None:
     """Those in no answer expire now. The next sweep removes them, even if this process dies first."""
     unused = list(uploads.filter(uses=None).values_list("id", flat=True))
     Upload.objects.filter(id__in=unused).update(uploaded_at=LONG_AGO)

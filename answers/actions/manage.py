@@ -12,7 +12,7 @@ from answers.models import Answer, Status
 from answers.permissions.changing import Action, require_action, require_unsigned
 from answers.selectors.detail import VisibleAnswer, visible_answer
 from answers.selectors.masking import masks_for
-from answers.storage.ledger import OpenLedger, locked_answer
+from answers.storage.ledger import LockedLedger, locked_answer
 from answers.submission.validation import Content, checked_content
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal, StaleRevision
@@ -69,7 +69,7 @@ def restore_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None)
 @contextmanager
 def _changing(
     seen: VisibleAnswer, action: Action, revision: int | None
-) -> Iterator[tuple[OpenLedger, Answer]]:
+) -> Iterator[tuple[LockedLedger, Answer]]:
     """Judges the answer as it is under the lock: it may have been signed or decided since it was fetched."""
     with locked_answer(seen.answer) as (ledger, answer):
         require_action(seen.rights, answer, action)

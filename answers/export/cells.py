@@ -11,7 +11,7 @@ from django.utils import timezone
 from answers.export.columns import Column
 from answers.models import Status
 from answers.models.items import Item
-from answers.selectors.headings import Fact
+from answers.selectors.headings import MetaColumn
 from forms_app.fields.base import Cell, Field, is_empty
 from forms_app.schema.settings import settings_of
 from identity.models import School
@@ -23,7 +23,7 @@ Items = Sequence[Item]
 
 def cells_of(column: Column, items: Items) -> Sequence[Cell]:
     if column.field is None:
-        return _FACTS[Fact(column.key)](items)
+        return _FACTS[MetaColumn(column.key)](items)
     if column.masked:
         return [item.values[column.key] if column.key in item.masked else None for item in items]
     return value_cells(*values_of(column.key, items))
@@ -68,20 +68,20 @@ def _schools(items: Items) -> list[str | None]:
     return [School.objects.filter(id=items[0].school_id).values_list("name", flat=True).first()] * len(items)
 
 
-_FACTS: Mapping[Fact, Callable[[Items], Sequence[Cell]]] = {
-    Fact.ANSWER_ID: _each("answer_id.hex"),
-    Fact.ANSWER_NO: _each("answer_no"),
-    Fact.SUBMITTER: _each("submitter_name"),
-    Fact.SUBJECT: _each("subject_name"),
-    Fact.STATUS: _statuses,
-    Fact.SUBMIT_TIME: _times,
-    Fact.SUBMITTER_ID: _each("submitter_id"),
-    Fact.SUBJECT_ID: _each("subject_id"),
-    Fact.VERSION: _each("version"),
-    Fact.SUBJECT_CLASS: _each("subject_class"),
-    Fact.SUBJECT_GRADE: _each("subject_grade"),
-    Fact.SUBJECT_NUMBER: _each("subject_number"),
-    Fact.REMARK: _each("remark"),
-    Fact.SCHOOL: _schools,
-    Fact.SCHOOL_ID: _each("school_id"),
+_FACTS: Mapping[MetaColumn, Callable[[Items], Sequence[Cell]]] = {
+    MetaColumn.ANSWER_ID: _each("answer_id.hex"),
+    MetaColumn.ANSWER_NO: _each("answer_no"),
+    MetaColumn.SUBMITTER: _each("submitter_name"),
+    MetaColumn.SUBJECT: _each("subject_name"),
+    MetaColumn.STATUS: _statuses,
+    MetaColumn.SUBMIT_TIME: _times,
+    MetaColumn.SUBMITTER_ID: _each("submitter_id"),
+    MetaColumn.SUBJECT_ID: _each("subject_id"),
+    MetaColumn.VERSION: _each("version"),
+    MetaColumn.SUBJECT_CLASS: _each("subject_class"),
+    MetaColumn.SUBJECT_GRADE: _each("subject_grade"),
+    MetaColumn.SUBJECT_NUMBER: _each("subject_number"),
+    MetaColumn.REMARK: _each("remark"),
+    MetaColumn.SCHOOL: _schools,
+    MetaColumn.SCHOOL_ID: _each("school_id"),
 }

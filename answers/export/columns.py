@@ -7,14 +7,21 @@ from django.utils.translation import gettext as _
 
 from answers.models.answers import CLASS_COLUMNS
 from answers.search.filters import class_columns
-from answers.selectors.headings import Fact, field_headings
+from answers.selectors.headings import MetaColumn, field_headings
 from formcenter.errors import Problem
-from forms_app.fields.base import Field, repeats
+from forms_app.fields.base import Field, duplicate_problems
 from forms_app.models import Form
 from forms_app.schema.versions import fields_ever, schema_of
 
-LEADING = (Fact.ANSWER_ID, Fact.ANSWER_NO, Fact.SUBMITTER, Fact.SUBJECT, Fact.STATUS, Fact.SUBMIT_TIME)
-TRAILING = (Fact.SUBMITTER_ID, Fact.SUBJECT_ID, Fact.VERSION)
+LEADING = (
+    MetaColumn.ANSWER_ID,
+    MetaColumn.ANSWER_NO,
+    MetaColumn.SUBMITTER,
+    MetaColumn.SUBJECT,
+    MetaColumn.STATUS,
+    MetaColumn.SUBMIT_TIME,
+)
+TRAILING = (MetaColumn.SUBMITTER_ID, MetaColumn.SUBJECT_ID, MetaColumn.VERSION)
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,11 @@ def columns_of(form: Form, masked: Container[str] = ()) -> dict[str, Column]:
             for key, heading in field_headings(fields.values()).items()
         ),
         *(Column(fact, fact.heading) for fact in TRAILING),
-        *(Column(fact, fact.heading, standard=False) for fact in Fact if fact not in LEADING + TRAILING),
+        *(
+            Column(fact, fact.heading, standard=False)
+            for fact in MetaColumn
+            if fact not in LEADING + TRAILING
+        ),
     ]
     hidden = CLASS_COLUMNS.keys() - class_columns(form)
     return {column.key: column for column in columns if column.key not in hidden}
@@ -62,4 +73,4 @@ def key_problems(columns: Mapping[str, Column], path: str, keys: Sequence[str]) 
     for index, key in enumerate(keys):
         if key not in columns:
             yield Problem(f"{path}[{index}]", _("The form has no column “%(key)s”.") % {"key": key})
-    yield from repeats(keys, path + "[{}]")
+    yield from duplicate_problems(keys, path + "[{}]")

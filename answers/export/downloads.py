@@ -13,7 +13,7 @@ from answers.models.items import Item
 from answers.permissions.reading import with_visible_number
 from answers.search.filters import Criteria
 from answers.selectors.answers import ScopedAnswers, schools_answering
-from answers.selectors.headings import Fact
+from answers.selectors.headings import MetaColumn
 from answers.selectors.masking import with_numbers
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import InvalidInput, Problem, refuse_any
@@ -54,7 +54,10 @@ def export_answers(viewer: Viewer, wanted: Wanted, sheet_format: SheetFormat = S
 
 
 def export_attachments(
-    viewer: Viewer, wanted: Wanted, folder_by: Sequence[str] = (), name_by: Sequence[str] = (Fact.ANSWER_NO,)
+    viewer: Viewer,
+    wanted: Wanted,
+    folder_by: Sequence[str] = (),
+    name_by: Sequence[str] = (MetaColumn.ANSWER_NO,),
 ) -> Download:
     form = exportable_form(viewer, wanted.form)
     known = _columns(form, wanted)
@@ -80,7 +83,7 @@ def _chosen(known: Mapping[str, Column], wanted: Wanted) -> list[Column]:
     refuse_any(key_problems(known, "columns", wanted.columns))
     standard = [key for key, column in known.items() if column.standard]
     if wanted.all_schools:
-        standard += [Fact.SCHOOL, Fact.SCHOOL_ID]
+        standard += [MetaColumn.SCHOOL, MetaColumn.SCHOOL_ID]
     return [known[key] for key in wanted.columns or standard]
 
 
@@ -93,7 +96,7 @@ def _logged_batches(
     keys = list(dict.fromkeys(column.key for column in columns))
     log_export(viewers, "answers.exported", form, format=kind, columns=keys, **narrowing(wanted.criteria))
     return (
-        with_numbers(batch, with_visible_number(each)) if Fact.SUBJECT_NUMBER in keys else batch
+        with_numbers(batch, with_visible_number(each)) if MetaColumn.SUBJECT_NUMBER in keys else batch
         for each, answers in zip(viewers, scoped, strict=True)
         for batch in answers.batches()
     )

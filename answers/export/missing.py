@@ -7,7 +7,7 @@ from django.utils.translation import pgettext
 
 from answers.export.downloads import dated_name, exportable_form, in_schools, log_export
 from answers.reports.progress import missing_people
-from answers.selectors.headings import Fact
+from answers.selectors.headings import MetaColumn
 from forms_app.schema.periods import period_named
 from forms_app.schema.settings import settings_of
 from forms_app.selectors.forms import FormRef
@@ -40,7 +40,7 @@ def export_missing(
         pgettext("column", "Student or staff no."),
         pgettext("column", "Name"),
         pgettext("column", "User ID"),
-        *([Fact.SCHOOL.heading, Fact.SCHOOL_ID.heading] if all_schools else []),
+        *([MetaColumn.SCHOOL.heading, MetaColumn.SCHOOL_ID.heading] if all_schools else []),
     ]
     # The first school is read at once, so that any refusal comes before the first byte.
     batches = chain([of_school(viewers[0])], map(of_school, viewers[1:]))

@@ -8,7 +8,7 @@ from answers.export.downloads import dated_name, log_export, narrowing
 from answers.reports.report import FieldReport, Report, report
 from answers.search.filters import Criteria, searchable_field
 from answers.selectors.answers import ScopedAnswers
-from answers.selectors.headings import Fact, field_headings
+from answers.selectors.headings import MetaColumn, field_headings
 from forms_app.fields.base import Cell
 from forms_app.schema.versions import fields_ever
 from forms_app.selectors.forms import FormRef, find_form
@@ -55,15 +55,18 @@ def _header() -> list[str]:
 def _overview(counted: Report) -> Iterator[Row]:
     yield _row(pgettext("export", "All answers"), None, counted.total, counted.total)
     yield from (
-        _row(Fact.STATUS.heading, each.label, each.count, counted.total) for each in counted.by_status
+        _row(MetaColumn.STATUS.heading, each.label, each.count, counted.total) for each in counted.by_status
     )
     yield from (
-        _row(Fact.SUBMIT_TIME.heading, each.day, each.count, counted.total) for each in counted.by_day
+        _row(MetaColumn.SUBMIT_TIME.heading, each.day, each.count, counted.total) for each in counted.by_day
     )
 
 
 def _by_class(counted: Report) -> Iterator[Row]:
-    for fact, buckets in ((Fact.SUBJECT_GRADE, counted.by_grade), (Fact.SUBJECT_CLASS, counted.by_class)):
+    for fact, buckets in (
+        (MetaColumn.SUBJECT_GRADE, counted.by_grade),
+        (MetaColumn.SUBJECT_CLASS, counted.by_class),
+    ):
         if any(bucket.value for bucket in buckets):
             yield from (_row(fact.heading, each.label, each.count, counted.total) for each in buckets)
 

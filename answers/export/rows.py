@@ -10,14 +10,14 @@ from django.utils.translation import pgettext
 from answers.export.cells import Items, cells_of, value_cells, values_of
 from answers.export.columns import Column
 from answers.models.items import Item
-from answers.selectors.headings import Fact, field_headings
+from answers.selectors.headings import MetaColumn, field_headings
 from forms_app.fields.base import is_empty
 from spreadsheets.writing.book import Batch, Book, Row, Sheet
 
 CellSource = Callable[[Column, Items], Row]
 """Gives a column's cells."""
 
-REPEATED_IN_TABLES = (Fact.ANSWER_ID, Fact.ANSWER_NO, Fact.SUBJECT)
+REPEATED_IN_TABLES = (MetaColumn.ANSWER_ID, MetaColumn.ANSWER_NO, MetaColumn.SUBJECT)
 
 
 def answer_book(
@@ -25,7 +25,7 @@ def answer_book(
 ) -> Book:
     # A table's rows say whose they are, but no more of that than the caller chose to export.
     owner = [column for column in columns if column.key in REPEATED_IN_TABLES]
-    owner = owner or [Column(Fact.ANSWER_NO, Fact.ANSWER_NO.heading)]
+    owner = owner or [Column(MetaColumn.ANSWER_NO, MetaColumn.ANSWER_NO.heading)]
     tables = [_Table(column, owner) for column in columns if column.table]
 
     def rows(items: Items) -> Batch:

@@ -44,7 +44,7 @@ def asked_people(settings: FormSettings, schema: Schema, school_id: int) -> Quer
     return in_audience & expected_people(settings, schema, school_id)
 
 
-def guardians_follow(form: Form) -> bool:
+def notifies_guardians(form: Form) -> bool:
     """Whether guardians are told that their child has yet to answer."""
     return not settings_of(form).anonymous
 

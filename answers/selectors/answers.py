@@ -29,7 +29,7 @@ from answers.selectors.paging import (
     span_after,
 )
 from answers.storage.counts import COLUMNS, DAY, tallied
-from answers.storage.ledger import released
+from answers.storage.ledger import release_held
 from answers.storage.lookup import ledger_of
 from forms_app.fields.base import Field
 from forms_app.fields.terms import Operator
@@ -64,12 +64,12 @@ class ScopedAnswers:
         rights = rights_on(viewer, form)
         rights.require(ability)
         require_ever_published(form)
-        ledger, data_scope = released(ledger_of(form, viewer.school_id)), staff_scope(rights, ability)
+        ledger, data_scope = release_held(ledger_of(form, viewer.school_id)), staff_scope(rights, ability)
         return cls(ledger, data_scope, rights=rights, ability=ability, masked_keys=sensitive_keys(form))
 
     @classmethod
     def for_app(cls, permit: Permit) -> Self:
-        return cls(released(ledger_of(permit.form, permit.school_id)), WHOLE_SCHOOL)
+        return cls(release_held(ledger_of(permit.form, permit.school_id)), WHOLE_SCHOOL)
 
     @property
     def form(self) -> Form:

@@ -12,7 +12,7 @@ from forms_app.fields.base import Field
 from spreadsheets.reading.cells import folded
 
 
-class Fact(StrEnum):
+class MetaColumn(StrEnum):
     """The keys of columns that are not fields. No field's key starts with `$`."""
 
     ANSWER_ID = "$answerId"
@@ -37,30 +37,30 @@ class Fact(StrEnum):
 
 
 _HEADINGS = {
-    Fact.ANSWER_ID: pgettext_lazy("column", "Answer ID"),
-    Fact.ANSWER_NO: pgettext_lazy("column", "Answer no."),
-    Fact.SUBMITTER: pgettext_lazy("column", "Submitter"),
-    Fact.SUBJECT: pgettext_lazy("column", "Filled in for"),
-    Fact.STATUS: pgettext_lazy("column", "Status"),
-    Fact.SUBMIT_TIME: pgettext_lazy("column", "Submitted at"),
-    Fact.SUBMITTER_ID: pgettext_lazy("column", "Submitter ID"),
-    Fact.SUBJECT_ID: pgettext_lazy("column", "Filled in for: ID"),
-    Fact.VERSION: pgettext_lazy("column", "Version"),
-    Fact.SUBJECT_CLASS: pgettext_lazy("column", "Filled in for: class"),
-    Fact.SUBJECT_GRADE: pgettext_lazy("column", "Filled in for: grade"),
-    Fact.SUBJECT_NUMBER: pgettext_lazy("column", "Filled in for: number"),
-    Fact.REMARK: pgettext_lazy("column", "Staff remark"),
-    Fact.SCHOOL: pgettext_lazy("column", "Answering school"),
-    Fact.SCHOOL_ID: pgettext_lazy("column", "Answering school ID"),
+    MetaColumn.ANSWER_ID: pgettext_lazy("column", "Answer ID"),
+    MetaColumn.ANSWER_NO: pgettext_lazy("column", "Answer no."),
+    MetaColumn.SUBMITTER: pgettext_lazy("column", "Submitter"),
+    MetaColumn.SUBJECT: pgettext_lazy("column", "Filled in for"),
+    MetaColumn.STATUS: pgettext_lazy("column", "Status"),
+    MetaColumn.SUBMIT_TIME: pgettext_lazy("column", "Submitted at"),
+    MetaColumn.SUBMITTER_ID: pgettext_lazy("column", "Submitter ID"),
+    MetaColumn.SUBJECT_ID: pgettext_lazy("column", "Filled in for: ID"),
+    MetaColumn.VERSION: pgettext_lazy("column", "Version"),
+    MetaColumn.SUBJECT_CLASS: pgettext_lazy("column", "Filled in for: class"),
+    MetaColumn.SUBJECT_GRADE: pgettext_lazy("column", "Filled in for: grade"),
+    MetaColumn.SUBJECT_NUMBER: pgettext_lazy("column", "Filled in for: number"),
+    MetaColumn.REMARK: pgettext_lazy("column", "Staff remark"),
+    MetaColumn.SCHOOL: pgettext_lazy("column", "Answering school"),
+    MetaColumn.SCHOOL_ID: pgettext_lazy("column", "Answering school ID"),
 }
 
 
-def fact_headings() -> dict[str, Fact]:
+def meta_headings() -> dict[str, MetaColumn]:
     """In every language, by their `folded` spelling."""
-    found: dict[str, Fact] = {}
+    found: dict[str, MetaColumn] = {}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
-            found |= {folded(fact.heading): fact for fact in Fact}
+            found |= {folded(fact.heading): fact for fact in MetaColumn}
     return found
 
 
@@ -69,7 +69,7 @@ def field_headings(fields: Iterable[Field]) -> dict[str, str]:
 
     They differ from each other and from the facts' even when `folded`, and are the same in every language.
     """
-    unnamed, taken = list(fields), set(fact_headings())
+    unnamed, taken = list(fields), set(meta_headings())
     headings = {field.key: field.label for field in unnamed}
     for with_title in (False, True):
         if with_title:

@@ -12,7 +12,7 @@ def answer_requested(request_key: str) -> Answer | HeldAnswer | None:
     return held or Answer.objects.filter(request_key=request_key).first()
 
 
-def requests_stored(request_keys: Collection[str]) -> set[str]:
+def stored_request_keys(request_keys: Collection[str]) -> set[str]:
     """As `answer_requested`, for the rows of a sheet: which of them have made an answer."""
     stored = Answer.objects.filter(request_key__in=request_keys)
     return set(filter(None, stored.values_list("request_key", flat=True)))

@@ -44,7 +44,7 @@ def backfill(ledger: Ledger) -> Iterator[int]:
             return
 
 
-def tally_what_is_new() -> None:
+def advance_tallies() -> None:
     for ledger in all_ledgers().filter(counts.is_behind()):
         reached = 0
         while reached < ledger.last_position:
@@ -54,10 +54,10 @@ def tally_what_is_new() -> None:
 
 def audit_tallies(ledger: Ledger, repair: bool) -> int:
     """How many were wrong. Counting takes a while, so only a doubtful one is counted under the lock."""
-    if not (doubtful := counts.miscounted(ledger)):
+    if not (doubtful := counts.wrong_tallies(ledger)):
         return 0
     with locked_ledger(ledger.form, ledger.school_id) as locked:
-        return len(counts.miscounted(locked.row, doubtful, repair))
+        return len(counts.wrong_tallies(locked.row, doubtful, repair))
 
 
 def audit(ledger: Ledger, repair: bool) -> Iterator[tuple[int, int]]:

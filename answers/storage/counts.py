@@ -18,7 +18,7 @@ from forms_app.schema.versions import fields_ever
 
 STATUS, DAY = "$status", "$day"
 COLUMNS = {STATUS: "status", DAY: "submitted_on", **CLASS_COLUMNS}
-STRETCH = 2000
+STEP_SIZE = 2000
 """How far a tally moves in one step, and may fall behind. A smaller form has none."""
 MAX_TERMS = 10_000
 
@@ -42,7 +42,7 @@ def marks_of(ledger: Ledger, answer: Answer) -> Marks:
 
 def tallied(ledger: Ledger, key: str) -> Counter[str] | None:
     """Of all the live answers; None where there is no tally."""
-    if ledger.last_position < STRETCH or not (tally := _tallies(ledger).filter(key=key).first()):
+    if ledger.last_position < STEP_SIZE or not (tally := _tallies(ledger).filter(key=key).first()):
         return None
     return Counter(tally.counts) + _count(ledger, [key], Q(position__gt=tally.through))[key]
 
@@ -50,19 +50,19 @@ def tallied(ledger: Ledger, key: str) -> Counter[str] | None:
 def is_behind() -> Q:
     """A condition on ledgers."""
     tallies = Tally.objects.filter(ledger=OuterRef("id"), counts__isnull=False).alias(
-        due=F("through") + STRETCH
+        due=F("through") + STEP_SIZE
     )
     late = tallies.filter(due__lte=OuterRef("last_position"))
-    return Q(last_position__gte=STRETCH) & (~Exists(tallies) | Exists(late))
+    return Q(last_position__gte=STEP_SIZE) & (~Exists(tallies) | Exists(late))
 
 
 def advance(ledger: Ledger) -> int:
     """Moves the hindmost tallies one step on. Gives the position that all have reached."""
-    if ledger.last_position < STRETCH:
+    if ledger.last_position < STEP_SIZE:
         return ledger.last_position
     Tally.objects.bulk_create([Tally(ledger=ledger, key=key) for key in _keys(ledger)], ignore_conflicts=True)
     start = min(_tallies(ledger).values_list("through", flat=True))
-    end = min(start + STRETCH, ledger.last_position)
+    end = min(start + STEP_SIZE, ledger.last_position)
     hindmost = _tallies(ledger).filter(through=start)
     added = _count(ledger, [tally.key for tally in hindmost], Q(position__gt=start, position__lte=end))
     for tally in hindmost:
@@ -82,7 +82,7 @@ def amend(ledger: Ledger, recounts: Collection[Recount]) -> None:
         _store(tally, counts)
 
 
-def miscounted(ledger: Ledger, keys: Iterable[str] | None = None, repair: bool = False) -> list[str]:
+def wrong_tallies(ledger: Ledger, keys: Iterable[str] | None = None, repair: bool = False) -> list[str]:
     """The keys whose tallies differ from a fresh count. Without the lock, a change meanwhile can seem to."""
     wrong = []
     for tally in _tallies(ledger).filter(Q() if keys is None else Q(key__in=keys)):

@@ -49,7 +49,7 @@ from forms_app.selectors.forms import require_open
 
 
 @dataclass
-class OpenLedger:
+class LockedLedger:
     row: Ledger
     events: list[AnswerEvent] = field(default_factory=list)
     recounts: list[Recount] = field(default_factory=list)
@@ -219,14 +219,14 @@ def _unheld(held: HeldAnswer) -> NewAnswer:
 
 
 @contextmanager
-def locked_ledger(form: Form, school_id: int) -> Iterator[OpenLedger]:
+def locked_ledger(form: Form, school_id: int) -> Iterator[LockedLedger]:
     while True:
         with writing():
             for row in _locked_row(form.id, school_id):
                 row.form = current_form(form.id)
                 take_on_new_fields(row)
                 count_new_quotas(row)
-                yield (ledger := OpenLedger(row))
+                yield (ledger := LockedLedger(row))
                 row.save(force_update=True)
                 if ledger.recounts:
                     amend(row, ledger.recounts)
@@ -250,7 +250,7 @@ def dry_run(ledger: Ledger, new_answers: Sequence[NewAnswer]) -> Iterator[tuple[
 
 
 @retried_on_deadlock
-def released(ledger: Ledger) -> Ledger:
+def release_held(ledger: Ledger) -> Ledger:
     """The ledger once any held answers that are due have gone out."""
     if not is_release_due(ledger):
         return ledger
@@ -281,7 +281,7 @@ def _form_now(form_id: int) -> QuerySet[Form]:
 
 
 @contextmanager
-def locked_answer(seen: Answer) -> Iterator[tuple[OpenLedger, Answer]]:
+def locked_answer(seen: Answer) -> Iterator[tuple[LockedLedger, Answer]]:
     """An answer that came from the scoped query, read again under its ledger's lock."""
     with locked_ledger(seen.ledger.form, seen.ledger.school_id) as ledger:
         answer = Answer.objects.get(id=seen.id)
@@ -293,7 +293,7 @@ def locked_answer(seen: Answer) -> Iterator[tuple[OpenLedger, Answer]]:
 
 @retried_on_deadlock
 @writing()
-def forget_anonymous_requests() -> None:
+def clear_anonymous_request_keys() -> None:
     """With the secret key, a guessed requestId could be tested against an answer. Retries get a day."""
     yesterday = timezone.localdate() - timedelta(1)
     old = Answer.objects.filter(submitter=None, submitted_on__lt=yesterday, request_key__isnull=False)

@@ -19,7 +19,7 @@ from identity.permissions import Viewer
 @retried_on_deadlock
 def create_dictionary(viewer: Viewer, code: str, name: str, items: Sequence[Spec]) -> Dictionary:
     """In a school it may have the code of one of the platform's, which it then shadows."""
-    require(viewer, Ability.KEEP_DICTIONARIES)
+    require(viewer, Ability.MANAGE_DICTIONARIES)
     require_may_change(viewer, viewer.school_id)
     checked = checked_items(items)
     with refusing_a_taken_code(code), writing():

@@ -49,7 +49,7 @@ class FormOptions:
     request_id: str = ""
 
     @classmethod
-    def taken_from(cls, sent: dict[str, Any]) -> Self:
+    def pop_from(cls, sent: dict[str, Any]) -> Self:
         return cls(**{name: sent.pop(name) for name in vars(cls()) if name in sent})
 
 

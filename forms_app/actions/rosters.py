@@ -5,7 +5,7 @@ from forms_app.models import Form
 
 
 @retried_on_deadlock
-def strike_from_rosters(people: frozenset[int], school_id: int | None) -> None:
+def remove_from_rosters(people: frozenset[int], school_id: int | None) -> None:
     """A roster with nobody else on it keeps the ids, since an empty one would open the form to everyone."""
     there = Q() if school_id is None else Q(school_id=school_id)
     listing = Form.objects.filter(there, settings__contains='"people"').only("settings", "revision")

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Problem, StaleRevision, refuse_any
-from forms_app.fields.base import repeats
+from forms_app.fields.base import duplicate_problems
 from forms_app.models import Access, Form, Share
 from forms_app.permissions import Ability, FormRights, Holder, may_hold_share, rights_on, share_levels
 from forms_app.selectors.authoring import form_for, locked
@@ -48,7 +48,7 @@ def share_form(
 
 def share_problems(rights: FormRights, items: Sequence[NewShare], path: str) -> Iterator[Problem]:
     """It asks the directory about each newcomer, so hold no lock."""
-    yield from repeats([share.user_id for share in items], path + "[{}].userId")
+    yield from duplicate_problems([share.user_id for share in items], path + "[{}].userId")
     known = {holder.user_id for holder in rights.holders}
     for index, share in enumerate(items):
         if share.access not in share_levels(rights.form):

@@ -16,8 +16,8 @@ from forms_app.actions.drafting import (
     require_may_create,
 )
 from forms_app.dictionaries.references import codes_used, dictionaries_of, dictionaries_used, with_items
-from forms_app.fields.base import Spec, repeats
-from forms_app.fields.options import repeated_values
+from forms_app.fields.base import Spec, duplicate_problems
+from forms_app.fields.options import duplicate_value_problems
 from forms_app.models import Form
 from forms_app.permissions import Ability, may
 from forms_app.schema.drafts import Definition, checked_groups
@@ -76,9 +76,9 @@ def import_form(viewer: Viewer, package: Package, options: FormOptions = NO_OPTI
 
 
 def _dictionary_problems(dicts: Sequence[PackedDictionary]) -> Iterator[Problem]:
-    yield from repeats([each.code for each in dicts], "dicts[{}].code")
+    yield from duplicate_problems([each.code for each in dicts], "dicts[{}].code")
     for index, each in enumerate(dicts):
-        yield from repeated_values(each.items, f"dicts[{index}].items")
+        yield from duplicate_value_problems(each.items, f"dicts[{index}].items")
 
 
 @retried_on_deadlock
@@ -98,7 +98,7 @@ def _import(
 def _receive(viewer: Viewer, packed: PackedDictionary) -> Arrival:
     if here := dictionaries_of(viewer.school_id).filter(code=packed.code).first():
         return Arrival.REUSED if here.items == packed.items else Arrival.INLINED
-    if not may(viewer, Ability.KEEP_DICTIONARIES):
+    if not may(viewer, Ability.MANAGE_DICTIONARIES):
         return Arrival.INLINED
     create_dictionary(viewer, packed.code, packed.name, packed.items)
     return Arrival.CREATED

@@ -12,7 +12,7 @@ from forms_app.api.serializers import DefinitionSerializer
 from forms_app.dictionaries.references import dictionaries_of
 from forms_app.models import Dictionary
 from forms_app.permissions import AUTHORING, Ability, is_limited_to_classes, own_classes
-from forms_app.selectors.presets import class_templates, ready_templates
+from forms_app.selectors.presets import class_templates, preset_templates
 from forms_app.selectors.quick_apps import quick_apps_of
 from identity.selectors.classes import classes_in
 
@@ -56,7 +56,7 @@ class TemplatesView(AuthorView):
     @extend_schema(responses=TemplateListSerializer)
     def get(self, request: Request) -> Response:
         """List the ready templates in the request's language. Each is a body for making a form."""
-        templates = class_templates() if is_limited_to_classes(self.viewer) else ready_templates()
+        templates = class_templates() if is_limited_to_classes(self.viewer) else preset_templates()
         return Response(TemplateListSerializer({"items": templates}).data)
 
 

@@ -69,7 +69,7 @@ class UsageListSerializer(Serializer):
 
 
 class KeeperView(PolicyView):
-    needs = (Ability.KEEP_DICTIONARIES,)
+    needs = (Ability.MANAGE_DICTIONARIES,)
 
     def reply(self, dictionary: Dictionary) -> Response:
         return Response(DictionarySerializer(dictionary, context={"viewer": self.viewer}).data)

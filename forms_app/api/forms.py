@@ -51,7 +51,7 @@ class FormsView(AuthorView):
     def post(self, request: Request) -> Response:
         """Make a form, as a draft."""
         sent = parse(NewFormSerializer, request.data)
-        options = FormOptions.taken_from(sent)
+        options = FormOptions.pop_from(sent)
         return self.reply(create_form(self.viewer, Definition(**sent), options))
 
 
@@ -110,7 +110,7 @@ class CopyView(AuthorView):
         """Make a new draft from this form's draft."""
         sent = parse(FormCopySerializer, request.data)
         return self.reply(
-            copy_form(self.viewer, uuid, sent["code"], sent["name"], FormOptions.taken_from(sent))
+            copy_form(self.viewer, uuid, sent["code"], sent["name"], FormOptions.pop_from(sent))
         )
 
 

@@ -59,11 +59,11 @@ class ImportedFormSerializer(Serializer):
     dicts = ArrivalSerializer(many=True)
 
 
-def written_package(package: Package) -> Any:
+def serialize_package(package: Package) -> Any:
     return FormPackageSerializer({"format": FORMAT, "format_version": FORMAT_VERSION} | vars(package)).data
 
 
-def read_package(document: Any, replaced: dict[str, Any]) -> Package:
+def parse_package(document: Any, replaced: dict[str, Any]) -> Package:
     """`replaced` has parts of the definition to use instead of the file's."""
     file = parse(FormPackageSerializer, document)
     return Package(
@@ -75,7 +75,7 @@ class ExportFormView(AuthorView):
     @extend_schema(responses=FormPackageSerializer)
     def get(self, request: Request, uuid: UUID) -> Response:
         """Give a form's draft and settings, with its dictionaries, for importing elsewhere."""
-        return Response(written_package(export_form(self.viewer, uuid)))
+        return Response(serialize_package(export_form(self.viewer, uuid)))
 
 
 class ImportFormView(AuthorView):
@@ -87,8 +87,8 @@ class ImportFormView(AuthorView):
     def post(self, request: Request) -> Response:
         """Make a draft from an exported definition."""
         renaming = parse(FormImportQuerySerializer, request.query_params)
-        options = FormOptions.taken_from(renaming)
-        imported = import_form(self.viewer, read_package(request.data, renaming), options)
+        options = FormOptions.pop_from(renaming)
+        imported = import_form(self.viewer, parse_package(request.data, renaming), options)
         outcomes = [{"code": code, "outcome": outcome} for code, outcome in imported.dicts.items()]
         reply = {"form": rights_on(self.viewer, imported.form), "dicts": outcomes}
         return Response(ImportedFormSerializer(reply).data)

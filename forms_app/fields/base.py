@@ -251,10 +251,10 @@ def list_problems(value: Any, fewest: int, most: int) -> list[Problem]:
 
 def distinct_item_problems(items: list[Any], check: Callable[[Any], Iterator[Problem]]) -> list[Problem]:
     faults = [problem.under(f"[{index}]") for index, item in enumerate(items) for problem in check(item)]
-    return faults or list(repeats(items))
+    return faults or list(duplicate_problems(items))
 
 
-def repeats(values: Sequence[Any], path: str = "[{}]") -> Iterator[Problem]:
+def duplicate_problems(values: Sequence[Any], path: str = "[{}]") -> Iterator[Problem]:
     seen = set()
     for index, value in enumerate(values):
         if value in seen:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.api.serializers import Serializer, Text
 from formcenter.errors import Problem
-from forms_app.fields.base import Chart, Field, Option, Spec, repeats, text_problems
+from forms_app.fields.base import Chart, Field, Option, Spec, duplicate_problems, text_problems
 from forms_app.fields.cell_lists import SEPARATOR, split_names
 from forms_app.fields.inputs import CODE, Items, Name
 from forms_app.fields.limits import MAX_OPTIONS
@@ -41,11 +41,11 @@ class OptionsOrDictionary(OptionList):
         return super().to_internal_value(data)
 
 
-def repeated_values(options: Sequence[Spec], path: str) -> Iterator[Problem]:
-    return repeats([option["value"] for option in options], path + "[{}].value")
+def duplicate_value_problems(options: Sequence[Spec], path: str) -> Iterator[Problem]:
+    return duplicate_problems([option["value"] for option in options], path + "[{}].value")
 
 
-class Catalogue:
+class OptionSet:
     """Options in their order, each under a name that no other has."""
 
     def __init__(self, labels: Mapping[str, str]) -> None:
@@ -128,30 +128,30 @@ class OptionField(Field):
         self._removed: Mapping[str, str] = {}
 
     @cached_property
-    def catalogue(self) -> Catalogue:
-        return Catalogue(dict(self._labels()))
+    def option_set(self) -> OptionSet:
+        return OptionSet(dict(self._labels()))
 
     def _labels(self) -> Iterator[tuple[str, str]]:
         return ((option["value"], option["label"]) for option in self.spec["options"])
 
     def option_count(self) -> int:
-        return len(self.catalogue.labels)
+        return len(self.option_set.labels)
 
     def spec_problems(self) -> Iterator[Problem]:
-        return repeated_values(self.spec["options"], "options")
+        return duplicate_value_problems(self.spec["options"], "options")
 
     def with_history(self, earlier: Sequence[Field]) -> Self:
         removed: dict[str, str] = {}
         for field in earlier:
             for option in field.filter_options():
-                if option.value not in self.catalogue.labels:
+                if option.value not in self.option_set.labels:
                     removed.setdefault(option.value, option.label)
         known = copy(self)
         known._removed = removed
         return known
 
     def _option_problems(self, value: Any) -> Iterator[Problem]:
-        if not isinstance(value, str) or value not in self.catalogue.labels:
+        if not isinstance(value, str) or value not in self.option_set.labels:
             yield Problem("", _("This is not one of the options."))
 
     def operand_problems(self, operand: Any) -> Iterator[Problem]:
@@ -164,7 +164,7 @@ class OptionField(Field):
         return [Term(part) for part in self.parts(value)]
 
     def filter_options(self) -> list[Option]:
-        return [Option(*pair) for pair in {**self.catalogue.labels, **self._removed}.items()]
+        return [Option(*pair) for pair in {**self.option_set.labels, **self._removed}.items()]
 
     def buckets(self, counts: Mapping[str, int]) -> list[Bucket]:
         labels = {option.value: option.label for option in self.filter_options()}

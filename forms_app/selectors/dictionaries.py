@@ -28,7 +28,7 @@ class Usage:
 
 
 def listed_dictionaries(viewer: Viewer) -> QuerySet[Dictionary]:
-    require(viewer, Ability.KEEP_DICTIONARIES)
+    require(viewer, Ability.MANAGE_DICTIONARIES)
     return dictionaries_of(viewer.school_id).order_by("code")
 
 

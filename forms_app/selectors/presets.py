@@ -20,20 +20,20 @@ CODES = (
 )
 
 
-def ready_templates() -> list[Definition]:
-    return [ready_template(code) for code in CODES]
+def preset_templates() -> list[Definition]:
+    return [preset_template(code) for code in CODES]
 
 
 def class_templates() -> list[Definition]:
     """A class form is read by its manager and whom they choose, not by all who teach the class."""
     return [
         replace(each, settings={key: on for key, on in each.settings.items() if key != "teachersSeeClass"})
-        for each in ready_templates()
+        for each in preset_templates()
         if Audience.TEACHER not in each.audience
     ]
 
 
-def ready_template(code: str) -> Definition:
+def preset_template(code: str) -> Definition:
     """In the active language."""
     language = "en" if get_language() == "en" else "zh"
     source = files("forms_app.presets").joinpath(f"{code}.json").read_bytes()

@@ -47,7 +47,7 @@ class FormFromSheetView(AuthorView):
     def post(self, request: Request) -> Response:
         """Make a draft from a table or an XLSForm."""
         sent = parse(NewFormSheetSerializer, request.data)
-        options, reading = FormOptions.taken_from(sent), Reading(**sent)
+        options, reading = FormOptions.pop_from(sent), Reading(**sent)
         proposal = propose_form(self.viewer, reading)
         form = create_form(self.viewer, definition_of(proposal, reading), options)
         reply = {"form": rights_on(self.viewer, form), "remarks": proposal.remarks}

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter
 
-from answers.selectors.headings import Fact, fact_headings
+from answers.selectors.headings import MetaColumn, meta_headings
 from formcenter.errors import InvalidInput, Problem, refuse_any
 from forms_app.schema.drafts import refuse_oversized
 from imports.form_import.column import TYPES, Column
@@ -18,7 +18,7 @@ from spreadsheets.reading.tables import Table
 
 SAMPLES = 3
 MARKED_REQUIRED = re.compile(r"^[*＊]|[*＊]$|[(（](必填|required)[)）]$", re.IGNORECASE)
-COMMON_WORDS = {Fact.STATUS, Fact.VERSION, Fact.SUBMITTER, Fact.REMARK}
+COMMON_WORDS = {MetaColumn.STATUS, MetaColumn.VERSION, MetaColumn.SUBMITTER, MetaColumn.REMARK}
 """Outside an export, a column of such a name is the school's own."""
 SENSITIVE = ("idcard", "phone")
 SEARCHABLE = ("radio", "select", "multiselect", "switch", "rating", "number", "date")
@@ -64,8 +64,8 @@ def propose_from_table(table: Table, types: Mapping[str, str | None]) -> Proposa
 
 
 def _recorded(table: Table) -> set[str]:
-    facts = fact_headings()
-    is_export = any(facts.get(folded(heading)) is Fact.ANSWER_ID for heading in table.headings)
+    facts = meta_headings()
+    is_export = any(facts.get(folded(heading)) is MetaColumn.ANSWER_ID for heading in table.headings)
     return {heading for heading, fact in facts.items() if is_export or fact not in COMMON_WORDS}
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 
-from answers.selectors.headings import Fact, field_headings
+from answers.selectors.headings import MetaColumn, field_headings
 from forms_app.fields.base import Field
 from forms_app.models import Form
 from forms_app.schema.versions import Schema, fields_ever, schema_of
 from imports.importers.base import Target, in_every_language
 from imports.importers.people_cells import CLASSES, NAMES, STUDENT_NUMBERS
 
-TELLING_APART = (Fact.ANSWER_ID, Fact.SUBMIT_TIME)
+TELLING_APART = (MetaColumn.ANSWER_ID, MetaColumn.SUBMIT_TIME)
 """Not imported, but rows that differ in these are different answers."""
 OPTIONS_IN_HINT = 100
 
@@ -29,10 +29,10 @@ def answer_targets(form: Form) -> list[Target]:
     required = {field.key for field in always_required(schema)}
     about = _("Whom the answer is about. Left empty, it is about you.")
     return [
-        _fact(Fact.SUBJECT_NUMBER, f"学号|工号|student number|{STUDENT_NUMBERS}", hint=about),
-        _fact(Fact.SUBJECT, f"姓名|name|{NAMES}", hint=about),
-        _fact(Fact.SUBJECT_CLASS, f"班级|class|{CLASSES}"),
-        _fact(Fact.SUBJECT_ID, "用户ID|user id"),
+        _fact(MetaColumn.SUBJECT_NUMBER, f"学号|工号|student number|{STUDENT_NUMBERS}", hint=about),
+        _fact(MetaColumn.SUBJECT, f"姓名|name|{NAMES}", hint=about),
+        _fact(MetaColumn.SUBJECT_CLASS, f"班级|class|{CLASSES}"),
+        _fact(MetaColumn.SUBJECT_ID, "用户ID|user id"),
         *(
             Target(
                 key=key,
@@ -56,13 +56,13 @@ def answer_targets(form: Form) -> list[Target]:
     ]
 
 
-def _fact(fact: Fact, others: str, hint: str = "") -> Target:
+def _fact(fact: MetaColumn, others: str, hint: str = "") -> Target:
     """Its other headings come last, so that a field called 姓名 keeps its column."""
     spellings = [_headings(fact), set(), set(), set(others.split("|"))]
     return Target(key=fact, label=fact.heading, spellings=spellings, in_template=bool(hint), hint=hint)
 
 
-def _headings(fact: Fact) -> set[str]:
+def _headings(fact: MetaColumn) -> set[str]:
     return {fact, *in_every_language(lazy(lambda: fact.heading, str)())}
 
 

@@ -16,8 +16,8 @@ from django.utils.translation import gettext as _
 from answers.actions.submit import answer_checker, refusals_ahead, store_answers
 from answers.models.new_answer import NewAnswer
 from answers.permissions.filling import Filler
-from answers.selectors.headings import Fact
-from answers.selectors.repeats import requests_stored
+from answers.selectors.headings import MetaColumn
+from answers.selectors.repeats import stored_request_keys
 from formcenter.api.serializers import HexId, Serializer, parse
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import writing
@@ -72,7 +72,7 @@ class Answers(Importer[NewAnswer]):
     def check(self, rows: Iterable[Row], keys: Collection[str]) -> Checked[NewAnswer]:
         # Options and dates repeat down a column, so each spelling is read once.
         readers = {
-            key: lru_cache(SPELLINGS_KEPT, typed=True)(partial(_value, field, Fact.ANSWER_ID in keys))
+            key: lru_cache(SPELLINGS_KEPT, typed=True)(partial(_value, field, MetaColumn.ANSWER_ID in keys))
             for key, field in self.schema.fields.items()
             if key in keys
         }
@@ -85,7 +85,7 @@ class Answers(Importer[NewAnswer]):
                     key = request_key(row, new)
                     good[key] = row.number, replace(new, request_key=key)
                 faults += row.faults
-        stored = {key for some in chunks(list(good)) for key in requests_stored(some)}
+        stored = {key for some in chunks(list(good)) for key in stored_request_keys(some)}
         fresh = [numbered for key, numbered in good.items() if key not in stored]
         refused = dict(refusals_ahead(self.viewer, self.form, [new for _number, new in fresh]))
         faults += (Fault(fresh[position][0], None, refusal.message) for position, refusal in refused.items())
@@ -97,7 +97,7 @@ class Answers(Importer[NewAnswer]):
 
     @writing()
     def write(self, piece: Sequence[NewAnswer]) -> Written:
-        stored = requests_stored([new.request_key or "" for new in piece])
+        stored = stored_request_keys([new.request_key or "" for new in piece])
         answers = store_answers(
             self.viewer, self.form, [new for new in piece if new.request_key not in stored]
         )

@@ -28,7 +28,7 @@ class DictionaryItems(Importer[Spec]):
 
     @staticmethod
     def is_open_to(viewer: Viewer) -> bool:
-        return may(viewer, Ability.KEEP_DICTIONARIES)
+        return may(viewer, Ability.MANAGE_DICTIONARIES)
 
     def _open(self, viewer: Viewer, target: str) -> None:
         """A code that no dictionary has yet makes one."""

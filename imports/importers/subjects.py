@@ -6,13 +6,13 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from answers.permissions.filling import Filler, SubjectForbidden
-from answers.selectors.headings import Fact
+from answers.selectors.headings import MetaColumn
 from identity.selectors.rosters import Member
 from imports.importers.base import Row
 from imports.importers.people_cells import as_number_in_school, as_user_id
 from spreadsheets.reading.cells import as_text, excerpt, folded
 
-NAMING = (Fact.SUBJECT_ID, Fact.SUBJECT_NUMBER, Fact.SUBJECT)
+NAMING = (MetaColumn.SUBJECT_ID, MetaColumn.SUBJECT_NUMBER, MetaColumn.SUBJECT)
 """From the surest to the least sure."""
 
 
@@ -29,20 +29,20 @@ class Subjects:
         """The importer, if the row names nobody. None when it is unclear, which is noted on the row."""
         if (column := subject_column(row)) is None:
             return self.viewer.user_id
-        cells = tuple(repr(row.cells.get(key)) for key in (*NAMING, Fact.SUBJECT_CLASS))
+        cells = tuple(repr(row.cells.get(key)) for key in (*NAMING, MetaColumn.SUBJECT_CLASS))
         if cells not in self._found and (found := self._find(row, column)):
             self._found[cells] = found
         return self._found.get(cells)
 
     def _find(self, row: Row, column: str) -> int | None:
         faults = len(row.faults)
-        user_id = row.read(Fact.SUBJECT_ID, as_user_id)
-        number = row.read(Fact.SUBJECT_NUMBER, as_number_in_school)
-        name = row.read(Fact.SUBJECT, as_text)
+        user_id = row.read(MetaColumn.SUBJECT_ID, as_user_id)
+        number = row.read(MetaColumn.SUBJECT_NUMBER, as_number_in_school)
+        name = row.read(MetaColumn.SUBJECT, as_text)
         if len(row.faults) > faults:
             return None
         found = self._people.get((column, user_id or number or folded(name or "")), [])
-        if column == Fact.SUBJECT and (class_name := row.read(Fact.SUBJECT_CLASS, as_text)):
+        if column == MetaColumn.SUBJECT and (class_name := row.read(MetaColumn.SUBJECT_CLASS, as_text)):
             found = [each for each in found if folded(each.class_name or "") == folded(class_name)]
         match found:
             case [] if user_id:

@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
-from answers.permissions.filling import guardians_follow
+from answers.permissions.filling import notifies_guardians
 from forms_app.models import Form
 from identity.models import Membership
 from identity.selectors.classes import guardianships_in
@@ -19,7 +19,7 @@ class Mailbox:
 def mailboxes_for(form: Form, subjects: QuerySet[Membership], school_id: int) -> Collection[Mailbox]:
     """Of these people and their guardians. A family that shares an address has one."""
     ties = guardianships_in(school_id).filter(pupil__in=subjects.values("person"))
-    if not guardians_follow(form):
+    if not notifies_guardians(form):
         ties = ties.none()
     readers = [
         *ties.order_by("guardian").values_list("guardian__email", "guardian", "pupil"),

@@ -7,13 +7,13 @@ from typing import Self
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from answers.actions.drafts import forget_in_drafts
-from answers.actions.erasure import Traces, forget_who_acted, in_answers, ledgers_in
-from answers.actions.files import give_up
+from answers.actions.drafts import erase_people_from_drafts
+from answers.actions.erasure import AffectedAnswers, appears_in_answers, erase_people_from_history, ledgers_in
+from answers.actions.files import expire_unattached
 from answers.models import Upload
 from formcenter.db.transactions import writing
 from formcenter.errors import BadRequest, Conflict, NotFound
-from forms_app.actions.rosters import strike_from_rosters
+from forms_app.actions.rosters import remove_from_rosters
 from forms_app.permissions import Ability, require
 from identity.actions import audit
 from identity.actions.people import remove_from_school
@@ -47,7 +47,7 @@ def leavers(viewer: Viewer) -> QuerySet[Person]:
     if viewer.school_id == PLATFORM:
         return people.exclude(Exists(memberships)).exclude(name="")
     return people.exclude(Exists(memberships.filter(school=viewer.school_id))).filter(
-        in_answers(viewer.school_id)
+        appears_in_answers(viewer.school_id)
     )
 
 
@@ -93,17 +93,22 @@ class Erasure:
                 remove_from_school(school_id, sorted(self.people))
         # They can add nothing more. This takes what they sent meanwhile.
         self._erase(self._traces())
-        homeless = Person.objects.filter(id__in=self.people, memberships=None).exclude(in_answers(None))
+        homeless = Person.objects.filter(id__in=self.people, memberships=None).exclude(
+            appears_in_answers(None)
+        )
         with writing():
             Person.objects.filter(id__in=list(homeless.values_list("id", flat=True))).update(**NAMELESS)
         remove_leftovers()
         return _extent_of(found)
 
-    def _traces(self) -> list[Traces]:
-        found = (Traces.find(ledger, self.people, self.with_given) for ledger in ledgers_in(self.school_id))
+    def _traces(self) -> list[AffectedAnswers]:
+        found = (
+            AffectedAnswers.find(ledger, self.people, self.with_given)
+            for ledger in ledgers_in(self.school_id)
+        )
         return [traces for traces in found if traces.theirs or traces.others]
 
-    def _schools(self, found: list[Traces]) -> list[int]:
+    def _schools(self, found: list[AffectedAnswers]) -> list[int]:
         """Those that lose something."""
         if self.school_id is not None:
             return [self.school_id]
@@ -111,27 +116,27 @@ class Erasure:
         return sorted({PLATFORM, *theirs, *(each.ledger.school_id for each in found)})
 
     @writing()
-    def _log(self, schools: list[int], found: list[Traces]) -> None:
+    def _log(self, schools: list[int], found: list[AffectedAnswers]) -> None:
         people, target = sorted(self.people), str(*self.people) if len(self.people) == 1 else ""
         for school_id in schools:
             extent = _extent_of([each for each in found if school_id in (PLATFORM, each.ledger.school_id)])
             audit.record_in(school_id, self.by, "people.erased", target, people=people, **asdict(extent))
 
-    def _erase(self, found: list[Traces]) -> None:
+    def _erase(self, found: list[AffectedAnswers]) -> None:
         for traces in found:
             traces.erase(self.by)
-        forget_who_acted(self.people, self.school_id)
-        forget_in_drafts(self.people, self.school_id)
+        erase_people_from_history(self.people, self.school_id)
+        erase_people_from_drafts(self.people, self.school_id)
         forget_reminding(self.people, self.school_id)
-        strike_from_rosters(self.people, self.school_id)
+        remove_from_rosters(self.people, self.school_id)
         there = Q() if self.school_id is None else Q(school_id=self.school_id)
         uploads = Upload.objects.filter(there, uploader__in=self.people)
         with writing():
-            give_up(uploads)
+            expire_unattached(uploads)
             uploads.update(uploader=None)
 
 
-def _extent_of(found: list[Traces]) -> Extent:
+def _extent_of(found: list[AffectedAnswers]) -> Extent:
     return Extent(sum(len(each.theirs) for each in found), sum(len(each.others) for each in found))
 
 

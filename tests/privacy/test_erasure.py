@@ -137,7 +137,7 @@ def test_seats_counts_and_progress_follow(admin, form, family, student):
 
 
 def test_a_large_forms_counters_forget_them_too(admin, form, family, student, monkeypatch):
-    monkeypatch.setattr(tallies, "STRETCH", 3)
+    monkeypatch.setattr(tallies, "STEP_SIZE", 3)
     seat("一班", student, family.pupil)
     family.pupil.answer(form, by="train")
     student.answer(form, by="bus", friends=[family.pupil.id])
@@ -149,7 +149,7 @@ def test_a_large_forms_counters_forget_them_too(admin, form, family, student, mo
 
     counted = dict(Tally.objects.values_list("key", "counts"))
     assert (counted["$status"], counted["by"], counted["friends"]) == ({"pending": 1}, {"bus": 1}, {})
-    assert tallies.miscounted(Ledger.objects.get()) == []
+    assert tallies.wrong_tallies(Ledger.objects.get()) == []
 
 
 def test_a_file_goes_unless_another_answer_still_holds_it(admin, form, family):
@@ -217,7 +217,7 @@ def test_one_that_broke_off_is_finished_by_repeating_it(admin, app, form, studen
         assert answers[0].position != 2
 
     with monkeypatch.context() as patch:
-        patch.setattr(erasure, "TURN", 1)
+        patch.setattr(erasure, "WRITE_CHUNK_SIZE", 1)
         patch.setattr(erasure, "_erase", break_at_the_second)
         with pytest.raises(AssertionError):
             erase(student)

@@ -54,7 +54,7 @@ class PreviewPage(ConsolePage):
 
 
 class DictionariesPage(ConsolePage):
-    needs = (Ability.KEEP_DICTIONARIES,)
+    needs = (Ability.MANAGE_DICTIONARIES,)
     title = _("Dictionaries")
     script = "web/dictionaries/main.js"
     stylesheets = ("web/console/options/options.css", "web/dictionaries/dictionaries.css")

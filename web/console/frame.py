@@ -61,7 +61,7 @@ def _pages(viewer: Viewer) -> Iterator[Link]:
         yield Link("/admin/data", _("Answers"), "table", _("Read, filter, handle and export what was sent."))
     if Ability.COUNT in abilities:
         yield Link("/admin/stats", _("Statistics"), "bar_chart", _("See the results of a form at a glance."))
-    if Ability.KEEP_DICTIONARIES in abilities:
+    if Ability.MANAGE_DICTIONARIES in abilities:
         purpose = _("Keep lists of options that many forms share.")
         yield Link("/admin/dicts", _("Dictionaries"), "menu_book", purpose)
     if kinds_open_to(viewer):

@@ -22,7 +22,7 @@ from forms_app.actions.drafting import create_form
 from forms_app.actions.publishing import publish_form
 from forms_app.models import Form
 from forms_app.schema.drafts import Definition
-from forms_app.selectors.presets import ready_template
+from forms_app.selectors.presets import preset_template
 from identity.actions.people import save_people
 from identity.actions.platform import add_school, create_super_admin, register_app
 from identity.models import AuditEntry, Person
@@ -79,7 +79,7 @@ def build_demo_school(password: str) -> None:
         Person.objects.update(password=make_password(password), must_change_password=False)
         for code, rounds in ROUNDS.items():
             school.collect(code, rounds)
-        create_form(school.admin, ready_template("family-details"))
+        create_form(school.admin, preset_template("family-details"))
 
 
 class DemoSchool:
@@ -101,7 +101,7 @@ class DemoSchool:
                 set_status(self.admin, answer, *self.random.choice(DECISIONS[code]))
 
     def _definition(self, code: str) -> Definition:
-        template = ready_template(code)
+        template = preset_template(code)
         if code == "trip-consent":
             classes = [row.pk.hex for row in classes_in(self.admin.school_id)]
             more = {"roster": {"classes": classes}, "closesAt": _day(-14, hour=18).isoformat()}

@@ -45,13 +45,13 @@ class SelectField(ChoiceField):
         return self._option_problems(value)
 
     def value_schema(self) -> dict[str, Any]:
-        return {"type": "string", "enum": list(self.catalogue.labels)}
+        return {"type": "string", "enum": list(self.option_set.labels)}
 
     def cell(self, value: str) -> str:
-        return self.catalogue.names[value]
+        return self.option_set.names[value]
 
     def _read(self, cell: object) -> str:
-        return self.catalogue.find(cell)
+        return self.option_set.find(cell)
 
 
 class RadioField(SelectField):
@@ -71,17 +71,17 @@ class OptionListField(OptionField):
 
     def value_schema(self) -> dict[str, Any]:
         fewest, most = self.lengths()
-        items = {"type": "string", "enum": list(self.catalogue.labels)}
+        items = {"type": "string", "enum": list(self.option_set.labels)}
         return {"type": "array", "items": items, "minItems": max(fewest, 1), "maxItems": most}
 
     def parts(self, value: list[str]) -> list[str]:
         return value
 
     def cell(self, value: list[str]) -> str:
-        return join_names(self.catalogue.names[each] for each in value)
+        return join_names(self.option_set.names[each] for each in value)
 
     def _read(self, cell: object) -> list[str]:
-        return self.catalogue.find_all(cell)
+        return self.option_set.find_all(cell)
 
 
 class MultiselectSpec(ChoiceSpec):
@@ -103,7 +103,7 @@ class MultiselectField(OptionListField, ChoiceField):
         yield from crossed_limits("minItems", fewest, min(most, self.option_count()))
 
     def cell(self, value: list[str]) -> str:
-        return super().cell(self.catalogue.in_order(value))
+        return super().cell(self.option_set.in_order(value))
 
 
 class RankingSpec(FieldSpec):

@@ -11,7 +11,13 @@ from formcenter.errors import Problem
 from forms_app.fields.base import Spec
 from forms_app.fields.cell_lists import join_names
 from forms_app.fields.limits import MAX_OPTIONS
-from forms_app.fields.options import OptionField, OptionList, OptionsOrDictionary, OptionSpec, repeated_values
+from forms_app.fields.options import (
+    OptionField,
+    OptionList,
+    OptionsOrDictionary,
+    OptionSpec,
+    duplicate_value_problems,
+)
 from forms_app.fields.spec import FieldSpec
 from forms_app.fields.terms import TERM_LENGTH
 from spreadsheets.reading.cells import BadCell, excerpt
@@ -22,7 +28,7 @@ MAX_MATRIX_ROWS = 50
 
 
 def _step_problems(options: Sequence[Spec], path: str, room: int) -> Iterator[Problem]:
-    yield from repeated_values(options, path)
+    yield from duplicate_value_problems(options, path)
     for index, option in enumerate(options):
         if SLASH in option["value"]:
             yield Problem(f"{path}[{index}].value", _("This value cannot hold a slash."))
@@ -105,10 +111,10 @@ class CascadeField(OptionField):
         return [SLASH.join(value[: level + 1]) for level in range(len(value))]
 
     def cell(self, value: list[str]) -> str:
-        return self.catalogue.names[SLASH.join(value)]
+        return self.option_set.names[SLASH.join(value)]
 
     def _read(self, cell: object) -> list[str]:
-        return self.catalogue.find(cell).split(SLASH)
+        return self.option_set.find(cell).split(SLASH)
 
 
 class MatrixSpec(FieldSpec):
@@ -164,10 +170,10 @@ class MatrixField(OptionField):
         return [f"{row}{SLASH}{option}" for row, option in value.items()]
 
     def cell(self, value: Mapping[str, str]) -> str:
-        return join_names(self.catalogue.names[term] for term in self.catalogue.in_order(self.parts(value)))
+        return join_names(self.option_set.names[term] for term in self.option_set.in_order(self.parts(value)))
 
     def _read(self, cell: object) -> dict[str, str]:
-        terms = self.catalogue.find_all(cell)
+        terms = self.option_set.find_all(cell)
         value = dict(term.split(SLASH, 1) for term in terms)
         if len(value) < len(terms):
             raise BadCell(_("“%(cell)s” answers one row twice.") % excerpt(cell))

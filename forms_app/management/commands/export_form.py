@@ -5,7 +5,7 @@ from uuid import UUID
 
 from formcenter.management.base import Command as BaseCommand
 from forms_app.actions.transfer import export_form
-from forms_app.api.transfer import written_package
+from forms_app.api.transfer import serialize_package
 from identity.management import arguments
 
 
@@ -20,4 +20,4 @@ class Command(BaseCommand):
 
     def handle(self, *, form: UUID, user_id: int, school: int | None, **options: Any) -> None:
         package = export_form(arguments.named_viewer(user_id, school), form)
-        self.stdout.write(json.dumps(written_package(package), ensure_ascii=False, indent=2))
+        self.stdout.write(json.dumps(serialize_package(package), ensure_ascii=False, indent=2))

@@ -70,7 +70,7 @@ def _comparison(field: Field, sign: str, literal: str) -> Junction:
         return _one(field, "eq" if sign == "=" else "ne", value)
     if isinstance(field, SelectField):
         passing = [
-            each for each in field.catalogue.labels if ORDERS[sign](number_of(each), number_of(literal))
+            each for each in field.option_set.labels if ORDERS[sign](number_of(each), number_of(literal))
         ]
         return _one(field, "in", passing)
     op, outwards = ("gt", -1) if sign[0] == ">" else ("lt", 1)

@@ -15,7 +15,7 @@ from formcenter.db.transactions import writing
 from formcenter.management.base import Command as BaseCommand
 from forms_app.actions.drafting import FormOptions
 from forms_app.actions.transfer import Package, import_form
-from forms_app.api.transfer import read_package
+from forms_app.api.transfer import parse_package
 from forms_app.models import Audience
 from identity.management import arguments
 from identity.permissions import Viewer
@@ -54,7 +54,7 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror or error}") from None
         with writing():  # a dry run meets every check of a real one, a code in use too
-            imported = import_form(viewer, package, FormOptions.taken_from(options))
+            imported = import_form(viewer, package, FormOptions.pop_from(options))
             transaction.set_rollback(dry_run)
         for field in (field for group in imported.form.groups for field in group["fields"]):
             self.stdout.write("\t".join(_described(field)))
@@ -69,7 +69,7 @@ class Command(BaseCommand):
     def _package(self, viewer: Viewer, file: File, choices: dict[str, Any]) -> Package:
         if str(file.name).lower().endswith(".json"):
             replaced = {name: choices[name] for name in choices.keys() & {"name", "code", "audience"}}
-            return read_package(StrictJSONParser().parse(file), replaced)
+            return parse_package(StrictJSONParser().parse(file), replaced)
         reading = Reading(file, **choices)
         proposal = propose_form(viewer, reading)
         self._remark(proposal)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from answers import tasks
 from answers.models import AnswerEvent, Draft
 from answers.storage import backfill
-from answers.storage.ledger import OpenLedger
+from answers.storage.ledger import LockedLedger
 from identity.models.roles import Role
 from tests.answers.wire import act, prefix
 from tests.callers import Caller, at_once, ids, ok
@@ -34,7 +34,7 @@ def test_twenty_copies_of_one_submit_make_one_answer(admin, student, form):
 def test_a_retry_as_the_form_closes_waits_for_its_uncommitted_first_copy(admin, student, monkeypatch):
     closing = timezone.now() + timedelta(minutes=5)
     form = admin.publish(field("note"), settings={"closesAt": closing.isoformat()})
-    (first, second), written, told, add = tabs(student, 2), Event(), Event(), OpenLedger.add
+    (first, second), written, told, add = tabs(student, 2), Event(), Event(), LockedLedger.add
 
     def add_and_linger(ledger, new_answers):
         answers = add(ledger, new_answers)
@@ -49,7 +49,7 @@ def test_a_retry_as_the_form_closes_waits_for_its_uncommitted_first_copy(admin, 
         told.set()
         return reply
 
-    monkeypatch.setattr(OpenLedger, "add", add_and_linger)
+    monkeypatch.setattr(LockedLedger, "add", add_and_linger)
 
     replies = at_once(partial(first.submit, form, {"note": "x"}, requestId="r"), retry)
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from answers.selectors.headings import fact_headings, field_headings
+from answers.selectors.headings import field_headings, meta_headings
 from forms_app.fields.registry import build_field
 from identity.models import ClassMember, Membership, SchoolClass
 from spreadsheets.reading.cells import folded
@@ -89,7 +89,7 @@ def test_no_two_headings_are_alike(labelled):
 
     spellings = {folded(heading) for heading in field_headings(fields).values()}
 
-    assert len(spellings - fact_headings().keys()) == len(fields)
+    assert len(spellings - meta_headings().keys()) == len(fields)
 
 
 def test_chosen_columns_come_alone_and_in_their_order(admin, student, school):

@@ -6,7 +6,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from answers.actions.files import give_up, sweep_unattached
+from answers.actions.files import expire_unattached, sweep_unattached
 from answers.models import Upload
 from identity.models.roles import Module, Role
 from tests.answers.wire import MISSING, act, picture
@@ -131,7 +131,7 @@ def test_files_never_attached_are_swept(student, form):
 
 def test_a_file_that_could_not_be_removed_goes_with_the_next_sweep(student):
     file = student.upload("a", b"a")
-    give_up(Upload.objects.all())
+    expire_unattached(Upload.objects.all())
     with patch.object(default_storage, "delete", side_effect=TimeoutError), pytest.raises(TimeoutError):
         sweep_unattached()
 
@@ -144,7 +144,7 @@ def test_a_file_that_could_not_be_removed_goes_with_the_next_sweep(student):
 @pytest.mark.django_db(transaction=True)
 def test_a_file_swept_between_the_checks_and_the_commit_is_asked_for_again(admin, student, form, monkeypatch):
     def sweep_first(*arguments):
-        give_up(Upload.objects.all())
+        expire_unattached(Upload.objects.all())
         sweep_unattached()
         return False
 
@@ -156,7 +156,7 @@ def test_a_file_swept_between_the_checks_and_the_commit_is_asked_for_again(admin
 
 def test_a_file_that_is_attached_during_a_sweep_stays(student, form, monkeypatch):
     files, delete = [student.upload(name, b"kept") for name in "ab"], default_storage.delete
-    give_up(Upload.objects.all())
+    expire_unattached(Upload.objects.all())
 
     def attach_the_other(key):
         delete(key)

@@ -23,7 +23,7 @@ FIELDS = [
 
 @pytest.fixture(autouse=True)
 def short_stretch(monkeypatch):
-    monkeypatch.setattr(counts, "STRETCH", 3)
+    monkeypatch.setattr(counts, "STEP_SIZE", 3)
 
 
 def numbers(who, form, **query):
@@ -60,7 +60,7 @@ def test_tallies_follow_every_kind_of_change(admin):
         if step == 30:
             admin.republish(form, *FIELDS, field("late", "switch", searchable=True))
         if step % 7 == 0:
-            backfill.tally_what_is_new()
+            backfill.advance_tallies()
         if step % 4 == 0:
             assert numbers(admin, form) == counted_afresh(admin, form)
 
@@ -74,7 +74,7 @@ def test_tallies_follow_every_kind_of_change(admin):
 def tallied(admin):
     form = admin.publish(*FIELDS)
     answers = [admin.answer(form, score=score) for score in range(7)]
-    backfill.tally_what_is_new()
+    backfill.advance_tallies()
     return form, answers
 
 
@@ -107,7 +107,7 @@ def test_a_field_with_too_many_values_is_counted_from_the_index(admin, monkeypat
     for score in range(7):
         admin.answer(form, score=score)
 
-    backfill.tally_what_is_new()
+    backfill.advance_tallies()
 
     assert Tally.objects.get(key="score").counts is None
     assert numbers(admin, form) == counted_afresh(admin, form)

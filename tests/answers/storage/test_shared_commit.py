@@ -9,7 +9,7 @@ from django.db import OperationalError
 
 from answers.models import AnswerEvent, Draft
 from answers.storage import shared_commit
-from answers.storage.ledger import OpenLedger
+from answers.storage.ledger import LockedLedger
 from forms_app.models import Form
 from identity.models.roles import Role
 from tests.callers import Caller, at_once, ok, refusal
@@ -25,7 +25,7 @@ def behind_one(student, monkeypatch):
     """Makes the calls while a first submit holds the ledger. Gives their replies, and each try's size."""
 
     def run(form, *calls, failure=None):
-        holding, sizes, add = Event(), [], OpenLedger.add
+        holding, sizes, add = Event(), [], LockedLedger.add
 
         def add_in_turn(ledger, new_answers):
             sizes.append(len(new_answers))
@@ -36,7 +36,7 @@ def behind_one(student, monkeypatch):
                 raise failure
             return add(ledger, new_answers)
 
-        monkeypatch.setattr(OpenLedger, "add", add_in_turn)
+        monkeypatch.setattr(LockedLedger, "add", add_in_turn)
         with ThreadPoolExecutor(1) as pool:
             first = pool.submit(at_once, partial(student.submit, form, {"note": "first"}))
             holding.wait(30)

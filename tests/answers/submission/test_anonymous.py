@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from answers.models import Answer, AnswerEvent, HeldAnswer, Participation
-from answers.storage.ledger import forget_anonymous_requests
+from answers.storage.ledger import clear_anonymous_request_keys
 from answers.tasks import release_held_answers
 from forms_app.models import Form
 from identity.models import AuditEntry, Person, SchoolClass
@@ -234,11 +234,11 @@ def test_a_repeat_is_recognised_for_a_day_and_then_its_trace_is_gone(admin, stud
         first = ok(student.submit(form, {}, requestId="r"))
         ok(student.submit(named, {}, requestId="r"))
     with at("2020-03-03T23:59"):
-        forget_anonymous_requests()
+        clear_anonymous_request_keys()
         assert ok(student.submit(form, {}, requestId="r")) == first
         assert len(admin.rows(form)) == 1
 
-    forget_anonymous_requests()
+    clear_anonymous_request_keys()
 
     assert [bool(answer.request_key) for answer in Answer.objects.order_by("id")] == [True, False]
 
