@@ -25,11 +25,11 @@ class Figure:
 
     def as_row(self) -> str:
         bounds = (("≥", self.at_least), ("≤", self.at_most))
-        target = ", ".join(f"{sign} {self._spelt(bound)}" for sign, bound in bounds if bound is not None)
+        target = ", ".join(f"{sign} {self._formatted(bound)}" for sign, bound in bounds if bound is not None)
         verdict = "" if not target else "met" if self.met else "MISSED"
-        return f"| {self.what} | {self._spelt(self.value)} | {target} | {verdict} |"
+        return f"| {self.what} | {self._formatted(self.value)} | {target} | {verdict} |"
 
-    def _spelt(self, number: float) -> str:
+    def _formatted(self, number: float) -> str:
         return (f"{number:,.0f}" if number >= 100 else f"{number:.3g}") + f" {self.unit}".rstrip()
 
 
@@ -55,7 +55,7 @@ def seconds(call: Callable[[], object]) -> float:
 
 def repeated(call: Callable[[], object], times: int) -> Timings:
     """One call after another, once the server's threads have made their connections."""
-    return in_turns([call], times)[0]
+    return interleaved([call], times)[0]
 
 
 def together(calls: Iterable[Callable[[], object]], connections: int) -> Timings:
@@ -66,8 +66,8 @@ def together(calls: Iterable[Callable[[], object]], connections: int) -> Timings
     return Timings(each, time.perf_counter() - start)
 
 
-def in_turns(calls: Sequence[Callable[[], object]], times: int) -> list[Timings]:
-    """For a ratio: whatever else the machine does then weighs on all alike."""
+def interleaved(calls: Sequence[Callable[[], object]], times: int) -> list[Timings]:
+    """Alternates the calls, so that other load on the machine affects both sides of a ratio alike."""
     for call in [*calls] * min(WARM_UP_CALLS, times):
         call()
     rounds = [[seconds(call) for call in calls] for _ in range(times)]

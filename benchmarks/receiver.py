@@ -17,7 +17,7 @@ from benchmarks.bench import Bench
 from identity.permissions import viewer_for
 from notifications.actions.endpoints import set_endpoint
 
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 
 class Receiver(ThreadingHTTPServer):
@@ -42,7 +42,7 @@ class Receiver(ThreadingHTTPServer):
         first, self._taken = self._taken, self._taken + count
         with self.news:
             while len(self.heard) < self._taken:
-                if not self.news.wait(PATIENCE_SECONDS):
+                if not self.news.wait(TIMEOUT_SECONDS):
                     raise TimeoutError("No more webhooks came.")
         return self.heard[first : self._taken]
 

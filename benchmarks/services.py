@@ -109,7 +109,7 @@ class MySQL(Service):
         ]
 
     def answers(self) -> bool:
-        """It speaks first, once it has recovered."""
+        """MySQL sends its greeting once it has recovered."""
         with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), timeout=5) as caller:
             return bool(caller.recv(1))
         return False

@@ -1,1 +1,1 @@
-"""Sheets coming in."""
+"""Importing people, answers, dictionary items and forms from spreadsheets."""

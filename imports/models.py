@@ -19,7 +19,7 @@ RUNNING = (State.CHECKING, State.WRITING)
 
 
 class Import(models.Model):
-    """One uploaded sheet on its way in. Only its uploader sees it, and only until it expires."""
+    """The import of one uploaded sheet. Only its uploader sees it, and only until it expires."""
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     school_id = models.BigIntegerField()
@@ -47,7 +47,7 @@ class Import(models.Model):
     holder = models.UUIDField(null=True)
     held_until = models.DateTimeField(null=True)
     tries = models.PositiveSmallIntegerField(default=0)
-    """How often a worker has taken it since it last got further."""
+    """How often a worker has taken it since it last made progress."""
 
     rows = models.PositiveIntegerField(default=0)
     progress = models.PositiveIntegerField(default=0)
@@ -60,7 +60,7 @@ class Import(models.Model):
     problem_count = models.PositiveIntegerField(default=0)
     failure = models.TextField(blank=True)
     newcomers = DocumentField(default=list)
-    """User ids of those whose first passwords have not been fetched. No password is kept."""
+    """User ids of those whose first passwords have not been fetched. No password is stored."""
 
     def __str__(self) -> str:
         return self.id.hex

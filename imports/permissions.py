@@ -8,7 +8,7 @@ from imports.importers.registry import IMPORTERS
 
 
 def permitted_kinds(viewer: Viewer) -> list[str]:
-    return [name for name, kind in IMPORTERS.items() if kind.is_open_to(viewer)]
+    return [name for name, importer in IMPORTERS.items() if importer.is_open_to(viewer)]
 
 
 def no_right_to_import() -> Forbidden:

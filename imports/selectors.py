@@ -12,7 +12,7 @@ from imports.permissions import no_right_to_import, permitted_kinds
 
 
 def own_imports(viewer: Viewer) -> QuerySet[Import]:
-    """The newest first. They hold what the sheets held, so they go with the right to import."""
+    """Newest first. They hold the sheets' data, so whoever loses the right to import no longer sees them."""
     kinds = permitted_kinds(viewer)
     if not kinds:
         raise no_right_to_import()

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 class NotificationsConfig(AppConfig):
     name = "notifications"
-    label = "events"  # its tables, migrations and console addresses go by this
+    label = "events"  # its tables, migrations and console URLs use this label
     verbose_name = _("Notifications")
 
     def ready(self) -> None:
@@ -13,9 +13,9 @@ class NotificationsConfig(AppConfig):
         from formcenter.monitoring.metrics import database_collectors
         from notifications.actions.erasure import redact_webhooks
         from notifications.outbox.metrics import delivery_metrics
-        from notifications.outbox.webhooks import deliver_changes, withhold_unsent
+        from notifications.outbox.webhooks import enqueue_webhooks, withhold_unsent
 
-        answers_changed.connect(deliver_changes)
+        answers_changed.connect(enqueue_webhooks)
         answers_redacted.connect(redact_webhooks)
         grant_changed.connect(withhold_unsent)
         database_collectors.append(delivery_metrics)

@@ -23,11 +23,11 @@ from notifications.reminders.pending import pending_reminders
 
 
 def visible_deliveries(viewer: Viewer) -> QuerySet[Delivery]:
-    """The school's, or on the platform all. Without bodies: managing access is no right to read answers."""
+    """The school's, or all on the platform. No bodies: managing access gives no right to read answers."""
     require(viewer, Ability.ADMINISTER)
-    # A reminder's mail names someone who has not answered.
-    naming = Q(stream__medium=Medium.EMAIL, form__in=anonymous_forms().values("uuid"))
-    deliveries = Delivery.objects.exclude(naming).defer("body").order_by("-time", "-seq")
+    # On an anonymous form, a reminder mail would reveal who has not answered.
+    revealing = Q(stream__medium=Medium.EMAIL, form__in=anonymous_forms().values("uuid"))
+    deliveries = Delivery.objects.exclude(revealing).defer("body").order_by("-time", "-seq")
     return deliveries if viewer.school_id == PLATFORM else deliveries.filter(school_id=viewer.school_id)
 
 
@@ -52,7 +52,7 @@ class Notice:
 
 
 def notices_for(viewer: Viewer) -> list[Notice]:
-    """About this person and their children, newest first."""
+    """The pending reminders about this person and their children, newest first."""
     subject_ids = Relations(viewer).family
     campaigns = Campaign.objects.filter(
         id__in=Reminder.objects.filter(subject__in=subject_ids).values("campaign"),
@@ -70,7 +70,7 @@ def notices_for(viewer: Viewer) -> list[Notice]:
             reminded_at=each.time,
         )
         for form in forms
-        if _has_time_left(form)  # spares a query for each of the many that have closed
+        if _has_time_left(form)  # saves a query for each of the many closed forms
         for each in pending_reminders(Collection.for_reminders(form, viewer.school_id), subject_ids)
         if each.subject_id == viewer.user_id or notifies_guardians(form)
     ]

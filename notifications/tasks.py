@@ -2,16 +2,16 @@ from huey import crontab
 from huey.contrib.djhuey import db_periodic_task
 
 from notifications.actions.deliveries import prune_deliveries
-from notifications.actions.scheduled_reminders import hold_due_rounds
-from notifications.reminders.anonymity import forget_anonymous_reminders
+from notifications.actions.scheduled_reminders import send_due_reminders
+from notifications.reminders.anonymity import prune_anonymous_reminders
 
 
 @db_periodic_task(crontab())
 def remind_at_set_times() -> None:
-    hold_due_rounds()
+    send_due_reminders()
 
 
 @db_periodic_task(crontab(minute="17"))
 def prune() -> None:
     prune_deliveries()
-    forget_anonymous_reminders()
+    prune_anonymous_reminders()

@@ -43,8 +43,8 @@ class ErasingAdmin(ConsoleAdmin):
     def erase(self, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponse:
         def act(data: dict[str, Any]) -> HttpResponse:
             user_ids = list(rows.values_list(self.user_id_column, flat=True))
-            extent = Erasure.for_viewer(viewer_of(request), user_ids, data["with_given"]).carry_out()
-            self.message_user(request, f"{_('Erased.')} {extent}", "success")
+            counts = Erasure.for_viewer(viewer_of(request), user_ids, data["with_given"]).run()
+            self.message_user(request, f"{_('Erased.')} {counts}", "success")
             return HttpResponseRedirect(self.list_url())
 
         return self.confirm_page(request, _("Erase for good"), EraseForm(request), act, rows)

@@ -4,5 +4,5 @@ from django.utils.translation import gettext_lazy as _
 
 class PrivacyConfig(AppConfig):
     name = "privacy"
-    label = "keeping"  # its migrations and console addresses go by this
+    label = "keeping"  # its migrations and console URLs use this label
     verbose_name = _("Personal data")

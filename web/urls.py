@@ -4,7 +4,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import conditional_page
 from django.views.i18n import JavaScriptCatalog, set_language
 
-# Kept by the browser, but checked on each use: its language follows a cookie.
+# The browser caches it, but revalidates on each use, because its language follows a cookie.
 catalogue = JavaScriptCatalog.as_view(packages=["web"])
 catalogue = cache_control(no_cache=True)(gzip_page(conditional_page(catalogue)))
 

@@ -17,7 +17,7 @@ from formcenter.errors import Conflict
 TABLES, FILES = "tables", "files"
 
 Progress = Callable[[int], object]
-"""Told of each few rows or files that are done."""
+"""Called with the number of rows or files that have just been done."""
 
 
 @dataclass
@@ -34,15 +34,15 @@ def back_up(output: IO[bytes], progress: Progress) -> Contents:
     contents = Contents()
     with writer(output) as archive, TemporaryFile("w+") as keys:
         with snapshot():
-            schema = _installed()
+            schema = _installed_schema()
             archive.add(MANIFEST, io.BytesIO(orjson.dumps(Manifest.of(schema), option=orjson.OPT_INDENT_2)))
             for table in schema.tables.values():
-                for number, (rows, piece) in enumerate(table.pieces(), 1):
-                    archive.add(f"{TABLES}/{table.name}/{number:06d}.jsonl.gz", io.BytesIO(piece))
+                for number, (rows, chunk) in enumerate(table.chunks(), 1):
+                    archive.add(f"{TABLES}/{table.name}/{number:06d}.jsonl.gz", io.BytesIO(chunk))
                     contents.rows += rows
                     progress(rows)
                 keys.writelines(f"{key}\n" for key in table.file_keys())
-        # A file is stored before its row and never changes, so the snapshot need not wait for these.
+        # A file is stored before its row and never changes, so files can be copied after the snapshot ends.
         keys.seek(0)
         for key in keys:
             _add_file(archive, key.rstrip("\n"), contents)
@@ -50,7 +50,7 @@ def back_up(output: IO[bytes], progress: Progress) -> Contents:
     return contents
 
 
-def _installed() -> Schema:
+def _installed_schema() -> Schema:
     schema = Schema.in_database()
     if not schema.migrations:
         raise Conflict("no_database", _("The database is empty. Check FORMCENTER_DATA_DIR and DATABASE_URL."))

@@ -10,16 +10,16 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from backups.actions.backup import FILES, TABLES, Contents, Progress
-from backups.archive.container import Damaged, members, verify
+from backups.archive.container import DamagedArchive, members, verify
 from backups.archive.manifest import MANIFEST, FromLaterRelease, Manifest
-from backups.archive.schema import Schema, migrate_on
+from backups.archive.schema import Schema, migrate_to_latest
 from formcenter.db.transactions import writing
 from formcenter.errors import Conflict
 
 
-def checked(path: Path) -> Manifest:
-    """The manifest of an archive that is whole, and that this release can restore."""
-    # Before the rest, which a later format may lay out otherwise.
+def checked_manifest(path: Path) -> Manifest:
+    """Check that the archive is intact and that this release can restore it, and return its manifest."""
+    # Read first, because a later format may lay the rest out differently.
     manifest = _manifest_of(path)
     verify(path)
     if Schema(manifest.migrations).unknown():
@@ -30,15 +30,15 @@ def checked(path: Path) -> Manifest:
 def restore(path: Path, progress: Progress) -> Contents:
     present = Schema.in_database()
     _require_empty(present)
-    manifest = checked(path)
+    manifest = checked_manifest(path)
     schema, contents = Schema(manifest.migrations), Contents(warnings=manifest.warnings())
     schema.build_in_place_of(present)
-    # The rows are one moment of a sound database, so the tables may come in any order.
-    with _files_undone_on_failure() as added, connection.constraint_checks_disabled(), writing():
+    # The rows are a consistent snapshot, so the tables may be loaded in any order.
+    with _deleting_files_on_failure() as added, connection.constraint_checks_disabled(), writing():
         for name, size, content in members(path):
             match name.split("/", 1):
-                case [folder, piece] if folder == TABLES:
-                    table = piece.partition("/")[0]
+                case [folder, chunk] if folder == TABLES:
+                    table = chunk.partition("/")[0]
                     rows = schema.tables[table].load(manifest.columns[table], content.read())
                     contents.rows += rows
                     progress(rows)
@@ -46,17 +46,17 @@ def restore(path: Path, progress: Progress) -> Contents:
                     _store(key, size, content, added)
                     contents.files += 1
                     progress(1)
-    migrate_on()
+    migrate_to_latest()
     return contents
 
 
 def _manifest_of(path: Path) -> Manifest:
-    with closing(members(path)) as inside:
-        for name, _size, content in inside:
+    with closing(members(path)) as entries:
+        for name, _size, content in entries:
             if name == MANIFEST:
                 return Manifest.read(content)
             break
-    raise Damaged(_("%(name)s cannot be read.") % {"name": MANIFEST})
+    raise DamagedArchive(_("%(name)s cannot be read.") % {"name": MANIFEST})
 
 
 def _require_empty(present: Schema) -> None:
@@ -69,7 +69,7 @@ def _require_empty(present: Schema) -> None:
 def _store(key: str, size: int, content: IO[bytes], added: IO[str]) -> None:
     if default_storage.exists(key):
         if default_storage.size(key) == size:
-            return  # a key is never reused: this is the storage of the installation that is moving
+            return  # a key is never reused, so the installation that is moving stored this file
         default_storage.delete(key)  # cut short when an earlier restore was killed
     added.write(f"{key}\n")
     file = File(content, key)
@@ -78,8 +78,8 @@ def _store(key: str, size: int, content: IO[bytes], added: IO[str]) -> None:
 
 
 @contextmanager
-def _files_undone_on_failure() -> Iterator[IO[str]]:
-    """Gives a list to write the keys in."""
+def _deleting_files_on_failure() -> Iterator[IO[str]]:
+    """Yields a file in which to list the keys of the added files."""
     with TemporaryFile("w+") as added:
         try:
             yield added

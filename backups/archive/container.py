@@ -19,7 +19,7 @@ from spreadsheets.writing.zip_stream import chunks_of
 SUMS = "SHA256SUMS"
 
 
-class Damaged(BadRequest):
+class DamagedArchive(BadRequest):
     def __init__(self, cause: str) -> None:
         super().__init__("bad_archive", _("This is not a whole backup: %(cause)s") % {"cause": cause})
 
@@ -41,21 +41,21 @@ def writer(output: IO[bytes]) -> Iterator[Writer]:
 
 
 def members(path: Path) -> Generator[tuple[str, int, IO[bytes]], None, None]:
-    """Each one's name, size and content, in order."""
+    """Yields each member's name, size and content, in order."""
     try:
         with tarfile.open(path, "r:") as tar:
             while member := tar.next():
-                _forget_members(tar)
+                _clear_member_cache(tar)
                 if member.offset_data + member.size > path.stat().st_size:
-                    raise _cut_off()
+                    raise _truncated()
                 if member.isfile() and (content := tar.extractfile(member)):
                     yield member.name, member.size, content
     except tarfile.TarError:
-        raise _cut_off() from None
+        raise _truncated() from None
 
 
 def verify(path: Path) -> None:
-    """Every byte that a restore would read is as it was written, and nothing is missing or added."""
+    """Check that every byte a restore would read is as it was written, and nothing is missing or added."""
     with TemporaryFile() as found:
         name = ""
         for name, _size, content in members(path):
@@ -64,19 +64,19 @@ def verify(path: Path) -> None:
             else:
                 found.write(_sum_line(name, content))
     if name != SUMS:
-        raise _cut_off()
+        raise _truncated()
 
 
-def _cut_off() -> Damaged:
-    return Damaged(_("it is cut off or broken, or is some other file."))
+def _truncated() -> DamagedArchive:
+    return DamagedArchive(_("it is cut off or broken, or is some other file."))
 
 
 def _compare(found: IO[bytes], listed: IO[bytes]) -> None:
     found.seek(0)
-    for ours, theirs in zip_longest(found, listed):
-        if ours != theirs:
-            name = (theirs or ours).partition(b"  ")[2].decode(errors="replace").strip()
-            raise Damaged(_("%(name)s does not match its checksum.") % {"name": name})
+    for computed, expected in zip_longest(found, listed):
+        if computed != expected:
+            name = (expected or computed).partition(b"  ")[2].decode(errors="replace").strip()
+            raise DamagedArchive(_("%(name)s does not match its checksum.") % {"name": name})
 
 
 def _sum_line(name: str, content: IO[bytes]) -> bytes:
@@ -92,9 +92,9 @@ def _append(tar: tarfile.TarFile, name: str, content: IO[bytes]) -> None:
     member.size, member.mode, member.mtime = content.tell(), 0o600, int(time.time())
     content.seek(0)
     tar.addfile(member, content)
-    _forget_members(tar)
+    _clear_member_cache(tar)
 
 
-def _forget_members(tar: tarfile.TarFile) -> None:
-    """It remembers each one that passes, and there is one for every upload."""
+def _clear_member_cache(tar: tarfile.TarFile) -> None:
+    """`TarFile` remembers every member that it has seen, and there is one for every upload."""
     tar.members.clear()  # type: ignore[attr-defined]

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from backups.archive.container import Damaged
+from backups.archive.container import DamagedArchive
 from backups.archive.schema import Migrations, Schema
 from formcenter import __version__
 from formcenter.errors import Conflict
@@ -31,7 +31,7 @@ class Manifest:
     made_at: str
     time_zone: str
     key_check: str
-    """Tells whether the secret key is the same, and nothing of the key."""
+    """Shows whether the secret key is the same, without revealing it."""
     migrations: Migrations
     columns: dict[str, list[str]]
     """By table, in the order of a row's values."""
@@ -53,12 +53,12 @@ class Manifest:
     @classmethod
     def read(cls, content: IO[bytes]) -> Self:
         try:
-            told = orjson.loads(content.read())
-            if told["format"] > FORMAT:
-                raise FromLaterRelease(told["release"])
-            manifest = cls(**told | {"migrations": [(app, name) for app, name in told["migrations"]]})
+            data = orjson.loads(content.read())
+            if data["format"] > FORMAT:
+                raise FromLaterRelease(data["release"])
+            manifest = cls(**data | {"migrations": [(app, name) for app, name in data["migrations"]]})
         except (ValueError, TypeError, KeyError):
-            raise Damaged(_("%(name)s cannot be read.") % {"name": MANIFEST}) from None
+            raise DamagedArchive(_("%(name)s cannot be read.") % {"name": MANIFEST}) from None
         return manifest
 
     def warnings(self) -> list[str]:

@@ -20,9 +20,9 @@ from formcenter.management.commands.migrate import require_all_of_unicode
 
 Migrations = list[tuple[str, str]]
 
-THEIR_APPS = {"admin", "auth", "contenttypes", "django_cas_ng", "sessions"}
-"""They hold only logins, and what `migrate` writes by itself."""
-PASSING = {"imports.Import"}
+THIRD_PARTY_APPS = {"admin", "auth", "contenttypes", "django_cas_ng", "sessions"}
+"""Not backed up: they hold only logins, and rows that `migrate` writes by itself."""
+TEMPORARY_MODELS = {"imports.Import"}
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class Schema:
 
     @classmethod
     def in_database(cls) -> Self:
-        """Of the migrations that are recorded as applied, in our own apps."""
+        """The schema of our own apps, by the migrations that are recorded as applied."""
         applied = MigrationRecorder(connection).applied_migrations()
-        return cls(sorted(key for key in applied if key[0] not in THEIR_APPS))
+        return cls(sorted(key for key in applied if key[0] not in THIRD_PARTY_APPS))
 
     @cached_property
     def _loader(self) -> MigrationLoader:
@@ -54,22 +54,24 @@ class Schema:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        """Those that a backup holds."""
-        kept = map(Table, filter(_is_kept, self._models))
-        return {table.name: table for table in sorted(kept, key=lambda table: table.name)}
+        """The tables that a backup holds."""
+        tables = map(Table, filter(_is_backed_up, self._models))
+        return {table.name: table for table in sorted(tables, key=lambda table: table.name)}
 
     def table_with_data(self) -> str | None:
-        """Today's tables are looked in too, in case the record of migrations is lost."""
-        todays = (model._meta.db_table for model in apps.get_models() if _is_ours(model) and _is_kept(model))
+        """The current models' tables are checked too, in case the record of migrations is lost."""
+        current = (
+            model._meta.db_table for model in apps.get_models() if _is_ours(model) and _is_backed_up(model)
+        )
         with connection.cursor() as cursor:
-            for table in _existing([*self.tables, *todays]):
+            for table in _existing([*self.tables, *current]):
                 cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
                 if cursor.fetchone():
                     return table
         return None
 
     def build_in_place_of(self, present: "Schema") -> None:
-        """For a database with no data. Going back is not always possible, so it starts from nothing."""
+        """Rebuild an empty database with this schema. It drops every table: not all migrations reverse."""
         if present == self:
             return
         _drop([MigrationRecorder.Migration, *present._models, *apps.get_models(include_auto_created=True)])
@@ -81,21 +83,21 @@ class Schema:
         executor.migrate(self.migrations, plan=[(graph.nodes[step], False) for step in needed])
 
 
-def migrate_on() -> None:
+def migrate_to_latest() -> None:
     call_command("migrate", interactive=False, verbosity=0)
 
 
 def _is_ours(model: type[Model]) -> bool:
-    return not model._meta.proxy and model._meta.app_label not in THEIR_APPS
+    return not model._meta.proxy and model._meta.app_label not in THIRD_PARTY_APPS
 
 
-def _is_kept(model: type[Model]) -> bool:
-    return model._meta.label not in PASSING
+def _is_backed_up(model: type[Model]) -> bool:
+    return model._meta.label not in TEMPORARY_MODELS
 
 
 def _existing(tables: Iterable[str]) -> list[str]:
-    there = connection.introspection.table_names()
-    return [table for table in dict.fromkeys(tables) if table in there]
+    existing = connection.introspection.table_names()
+    return [table for table in dict.fromkeys(tables) if table in existing]
 
 
 def _drop(models: Iterable[type[Model]]) -> None:

@@ -1,4 +1,4 @@
-"""Rows out of a table and into one, spelt so that both databases take them. No model is built."""
+"""Dumps and loads a table's rows, encoded so that both databases take them. No model instance is built."""
 
 import gzip
 from base64 import b64decode, b64encode
@@ -12,12 +12,12 @@ import orjson
 from django.db import connection
 from django.db.models import BinaryField, Field, FileField, Model
 
-AS_A_LINE = orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_APPEND_NEWLINE
-PIECE_BYTES = 1024 * 1024
-ROWS_AT_ONCE = 100
+JSON_LINE_OPTIONS = orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_APPEND_NEWLINE
+CHUNK_BYTES = 1024 * 1024
+FETCH_SIZE = 100
 FILE_KEYS = {("answers.Upload", "key")}
 
-BEGIN_READING = {
+BEGIN_SNAPSHOT = {
     # Django's own transactions would take SQLite's write lock, and on MySQL see each later commit.
     "sqlite": ["BEGIN DEFERRED"],
     "mysql": [
@@ -31,7 +31,7 @@ BEGIN_READING = {
 def snapshot() -> Iterator[None]:
     """Every query inside sees the same moment, and no writer waits."""
     with connection.cursor() as cursor:
-        for statement in BEGIN_READING[connection.vendor]:
+        for statement in BEGIN_SNAPSHOT[connection.vendor]:
             cursor.execute(statement)
     try:
         yield
@@ -53,41 +53,41 @@ class Table:
         fields = self.model._meta.local_concrete_fields
         return {str(field.column): field for field in fields if not field.generated}
 
-    def pieces(self) -> Iterator[tuple[int, bytes]]:
-        """Some rows at a time, gzipped, with their count. In the key's order: that of arrival is not kept."""
+    def chunks(self) -> Iterator[tuple[int, bytes]]:
+        """Yields gzipped chunks with their row counts, in key order, so that the order of arrival is lost."""
         # Copied into one buffer: each result of orjson holds on to kilobytes, however short it is.
         lines = bytearray()
         for row in self._rows(list(self.fields)):
-            lines += orjson.dumps(row, _spelt, AS_A_LINE)
-            if len(lines) >= PIECE_BYTES:
-                yield _packed(lines)
+            lines += orjson.dumps(row, _encoded, JSON_LINE_OPTIONS)
+            if len(lines) >= CHUNK_BYTES:
+                yield _gzipped(lines)
                 lines.clear()
         if lines:
-            yield _packed(lines)
+            yield _gzipped(lines)
 
     def file_keys(self) -> Iterator[str]:
         for column, field in self.fields.items():
             if isinstance(field, FileField) or (self.model._meta.label, field.name) in FILE_KEYS:
                 yield from (key for (key,) in self._rows([column]) if key)
 
-    def load(self, columns: Sequence[str], piece: bytes) -> int:
-        rows = [orjson.loads(line) for line in gzip.decompress(piece).splitlines()]
-        for place, column in enumerate(columns):
+    def load(self, columns: Sequence[str], chunk: bytes) -> int:
+        rows = [orjson.loads(line) for line in gzip.decompress(chunk).splitlines()]
+        for index, column in enumerate(columns):
             if isinstance(self.fields[column], BinaryField):
                 for row in rows:
-                    row[place] = None if row[place] is None else b64decode(row[place])
-        marks = ", ".join(["%s"] * len(columns))
+                    row[index] = None if row[index] is None else b64decode(row[index])
+        placeholders = ", ".join(["%s"] * len(columns))
         with connection.cursor() as cursor:
             cursor.executemany(
-                f"INSERT INTO {_listed([self.name])} ({_listed(columns)}) VALUES ({marks})", rows
+                f"INSERT INTO {_quoted([self.name])} ({_quoted(columns)}) VALUES ({placeholders})", rows
             )
         return len(rows)
 
     def _rows(self, columns: Sequence[str]) -> Iterator[Sequence[Any]]:
-        key = _listed([str(field.column) for field in self.model._meta.pk_fields])
+        key = _quoted([str(field.column) for field in self.model._meta.pk_fields])
         with closing(_streaming_cursor()) as cursor, connection.wrap_database_errors:
-            cursor.execute(f"SELECT {_listed(columns)} FROM {_listed([self.name])} ORDER BY {key}")
-            while rows := cursor.fetchmany(ROWS_AT_ONCE):
+            cursor.execute(f"SELECT {_quoted(columns)} FROM {_quoted([self.name])} ORDER BY {key}")
+            while rows := cursor.fetchmany(FETCH_SIZE):
                 yield from rows
 
 
@@ -99,14 +99,14 @@ def _streaming_cursor() -> Any:
     return connection.connection.cursor(SSCursor)
 
 
-def _spelt(value: object) -> str:
-    """A date or a time as Django writes it to SQLite, where text is compared."""
+def _encoded(value: object) -> str:
+    """Bytes as base64, and a date or time as Django writes it to SQLite, which compares them as text."""
     return b64encode(value).decode() if isinstance(value, bytes) else str(value)
 
 
-def _packed(lines: bytearray) -> tuple[int, bytes]:
+def _gzipped(lines: bytearray) -> tuple[int, bytes]:
     return lines.count(b"\n"), gzip.compress(lines, compresslevel=1)
 
 
-def _listed(names: Sequence[str]) -> str:
+def _quoted(names: Sequence[str]) -> str:
     return ", ".join(map(connection.ops.quote_name, names))

@@ -26,10 +26,10 @@ def run(database: str, kills: int, seed: int, short: bool) -> bool:
         if database == "mysql":
             servers = running.enter_context(MySQL(disk)), running.enter_context(Redis(disk))
         name = running.enter_context(scratch_database(servers[0].url if servers else None))
-        from benchmarks.faults.ordeal import ordeal  # needs Django to be set up
+        from benchmarks.faults.scenario import run_scenario  # needs Django to be set up
 
         print(f"\n## {name}, seed {seed}\n")
-        return print_table(ordeal(None if short and servers else disk, servers, kills, Random(seed)))
+        return print_table(run_scenario(None if short and servers else disk, servers, kills, Random(seed)))
 
 
 def main() -> int:

@@ -51,7 +51,7 @@ class Load:
         self._threads.shutdown()
 
     def finish(self, seconds: float) -> None:
-        """Each pupil sees the answer in hand through."""
+        """Stop once each pupil's current answer has been acknowledged."""
         self._finishing.set()
         for each in self._work:
             each.result(seconds)
@@ -66,17 +66,21 @@ class Load:
             values, file = survey.values(number), None
             if pupil is self._pupils[0]:
                 file = f"scan {number} ".encode() * 1000
-                stored = self._insist(pupil, partial(self._upload, pupil, file))[0]
+                stored = self._send_until_acknowledged(pupil, partial(self._upload, pupil, file))[0]
                 values["scan"] = [{key: stored[key] for key in ("id", "key", "fileName")}]
             body = {"formUuid": self._form, "values": values, "requestId": f"request-{number}"}
-            reply, sent_at = self._insist(pupil, partial(pupil.send, "POST", "answer/submit", body))
+            reply, sent_at = self._send_until_acknowledged(
+                pupil, partial(pupil.send, "POST", "answer/submit", body)
+            )
             self.receipts.append(Receipt(reply["answerId"], reply["answerNo"], values, file, sent_at))
 
     def _upload(self, pupil: Browser, file: bytes) -> BaseHTTPResponse:
         fields = {"file": ("scan.txt", file)}
         return pupil.pool.request("POST", "/api/form/file/upload", fields=fields, headers=pupil.headers)
 
-    def _insist(self, pupil: Browser, send: Callable[[], BaseHTTPResponse]) -> tuple[Any, datetime]:
+    def _send_until_acknowledged(
+        self, pupil: Browser, send: Callable[[], BaseHTTPResponse]
+    ) -> tuple[Any, datetime]:
         """The data of the reply that succeeded, and when its request was sent."""
         while True:
             start, sent_at, reply = time.monotonic(), timezone.now(), {}

@@ -44,7 +44,7 @@ def verdict(ledger: Ledger, receipts: Sequence[Receipt], heard: Sequence[int]) -
         "answers lost": len(receipts) - len({answer.id for _, answer in kept}),
         "answers stored twice, or never acknowledged": len(answers.keys() - {r.answer_id for r in receipts}),
         "answers with other values or another number": sum(
-            (answer.number, _said(answer.values)) != (receipt.number, _said(receipt.values))
+            (answer.number, _comparable(answer.values)) != (receipt.number, _comparable(receipt.values))
             for receipt, answer in kept
         ),
         "files lost or changed": sum(_read(files.get(answer.id)) != receipt.file for receipt, answer in kept),
@@ -62,7 +62,7 @@ def verdict(ledger: Ledger, receipts: Sequence[Receipt], heard: Sequence[int]) -
     yield from (Figure(what, wrong, at_most=0) for what, wrong in faults.items())
 
 
-def _said(values: dict[str, Any]) -> dict[str, Any]:
+def _comparable(values: dict[str, Any]) -> dict[str, Any]:
     """Without what storing may change: blanks are dropped, and choices put in the form's order."""
     return {
         key: sorted(value, key=str) if isinstance(value, list) else value

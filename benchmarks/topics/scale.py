@@ -10,7 +10,7 @@ from django.db.models import Count
 from answers.models import IndexEntry
 from benchmarks.bench import CLASS_SIZE, Bench
 from benchmarks.callers import Browser, data_of
-from benchmarks.figures import Figure, in_turns, repeated
+from benchmarks.figures import Figure, interleaved, repeated
 from benchmarks.topics.reading import CLUB, COMMON, PREFIX, RARE, WIDE
 from identity.models import ClassMember, Guardianship, Person, SchoolClass
 from identity.models.roles import Module, Role
@@ -56,7 +56,7 @@ def run(bench: Bench, few: int, many: int, calls: int) -> Iterator[Figure]:
         may_be_empty = name.startswith(UNANSWERED) or (is_narrowed and few < SIZES["few"])
         if not (may_be_empty or all(page()["items"] for page in pages)):
             raise RuntimeError(f"The page “{name}” holds no answers.")
-        at_few, at_many = (timings.ms(50) for timings in in_turns(pages, calls))
+        at_few, at_many = (timings.ms(50) for timings in interleaved(pages, calls))
         yield Figure(f"list, {name}: {at_many:.1f} ms ÷ {at_few:.1f} ms", at_many / at_few, "×", at_most=3)
     for name, filters in WORST.items():
         page = partial(bench.admin.post, "admin/data/list", formUuid=forms[1], filters=filters)
@@ -70,7 +70,7 @@ def _statistics(bench: Bench, form: str, answers: int) -> Iterator[Figure]:
         raise RuntimeError("The form does not hold the answers that the figures claim.")
     for key in ("grade", "clubs"):
         both = [partial(statistics, field=key), partial(_joined_count, form, key)]
-        ours, joined = (timings.ms(50) for timings in in_turns(both, 1))
+        ours, joined = (timings.ms(50) for timings in interleaved(both, 1))
         what = f"statistics by {key}: the join's {joined:,.0f} ms ÷ our {ours:.1f} ms"
         yield Figure(what, joined / ours, "×", at_least=15)
     for name, query in UNTALLIED.items():

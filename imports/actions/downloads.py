@@ -1,4 +1,4 @@
-"""The files that an import gives back."""
+"""The files that a person downloads for an import."""
 
 from functools import partial
 from pathlib import PurePath
@@ -23,9 +23,9 @@ from spreadsheets.writing.file_names import safe_name
 
 
 def template(viewer: Viewer, kind: str, sheet_format: SheetFormat, target: str = "") -> Download:
-    into = IMPORTERS[kind](viewer, target)
+    importer = IMPORTERS[kind](viewer, target)
     return sheet_download(
-        _("%(name)s import template") % {"name": into.name}, template_book(into), sheet_format
+        _("%(name)s import template") % {"name": importer.name}, template_book(importer), sheet_format
     )
 
 
@@ -39,11 +39,11 @@ def marked_sheet(viewer: Viewer, import_id: UUID) -> FileResponse:
 
 
 def first_passwords(viewer: Viewer, import_id: UUID) -> Download:
-    """They are made now, once, so none is ever stored. Whoever has chosen a password meanwhile keeps it."""
+    """The passwords are made now, once, so none is stored. Anyone who has chosen one since is left alone."""
     job = own_import(viewer, import_id)
     _claim_newcomers(job)
-    pieces = list(map(partial(reset_unused_passwords, viewer), chunks(job.newcomers)))
-    return sheet_download(f"{job.target_name} {_('First passwords')}", password_book(pieces))
+    saved = list(map(partial(reset_unused_passwords, viewer), chunks(job.newcomers)))
+    return sheet_download(f"{job.target_name} {_('First passwords')}", password_book(saved))
 
 
 @retried_on_deadlock

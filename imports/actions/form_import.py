@@ -1,4 +1,4 @@
-"""A draft form from a sheet or an XLSForm. The file is not kept: a preview and the making each read it."""
+"""A draft form from a table or an XLSForm. The file is not stored: preview and creation each read it."""
 
 import re
 import secrets
@@ -24,8 +24,8 @@ NAME_LENGTH, CODE_LENGTH = 200, 49
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A file, and what its author says about it. What is not said is proposed."""
+class FormFile:
+    """An uploaded file with its author's choices. Whatever they leave open is proposed."""
 
     file: File
     sheet: str | None = None
@@ -37,22 +37,22 @@ class Reading:
     audience: Sequence[str] = tuple(Audience.values)
 
 
-def propose_form(viewer: Viewer, reading: Reading) -> Proposal:
+def propose_form(viewer: Viewer, form_file: FormFile) -> Proposal:
     require_may_create(viewer)
-    worksheets = read_worksheets(reading.file)
+    worksheets = read_worksheets(form_file.file)
     if is_xlsform(worksheets):
-        proposal = propose_from_xlsform(worksheets, reading.language)
+        proposal = propose_from_xlsform(worksheets, form_file.language)
     else:
-        table = find_table(worksheets, title=reading.sheet, header_row=reading.header_row)
-        proposal = replace(propose_from_table(table, reading.types or {}), sheets=table.sheets)
+        table = find_table(worksheets, title=form_file.sheet, header_row=form_file.header_row)
+        proposal = replace(propose_from_table(table, form_file.types or {}), sheets=table.sheets)
     checked_groups(viewer.school_id, proposal.groups)
-    name = reading.name or proposal.name or PurePath(reading.file.name or "").stem.strip() or _("Form")
-    code = reading.code or "-".join(re.findall("[A-Za-z0-9_]+", proposal.code))[:CODE_LENGTH]
+    name = form_file.name or proposal.name or PurePath(form_file.file.name or "").stem.strip() or _("Form")
+    code = form_file.code or "-".join(re.findall("[A-Za-z0-9_]+", proposal.code))[:CODE_LENGTH]
     return replace(proposal, name=shortened(name, NAME_LENGTH), code=code or f"form-{secrets.token_hex(3)}")
 
 
-def definition_of(proposal: Proposal, reading: Reading) -> Definition:
+def definition_of(proposal: Proposal, form_file: FormFile) -> Definition:
     if not proposal.groups:
         raise InvalidInput(Problem("file", _("Nothing in this file becomes a field.")))
-    audience, settings = list(reading.audience), dict(proposal.settings)
+    audience, settings = list(form_file.audience), dict(proposal.settings)
     return Definition(proposal.code, proposal.name, audience, proposal.groups, settings=settings)

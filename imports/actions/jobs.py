@@ -16,7 +16,7 @@ from formcenter.errors import Conflict, InvalidInput, Problem, Unavailable
 from identity.permissions import Viewer
 from imports.importers.base import Importer
 from imports.importers.registry import IMPORTERS, importer_for
-from imports.jobs.files import KEPT, delete_files, opened, sweep_expired
+from imports.jobs.files import LIFETIME, delete_files, opened, sweep_expired
 from imports.jobs.matching import matched, read_table
 from imports.jobs.validation import require_matched
 from imports.models import RUNNING, Import, State
@@ -25,29 +25,36 @@ from imports.tasks import run_imports
 from spreadsheets.reading.cells import excerpt, is_blank
 
 SAMPLES, SAMPLED_ROWS = 3, 100
-AT_REST = ~Q(state__in=[*RUNNING, State.DONE])
-UNCHECKED = {"progress": 0, "new_rows": 0, "bad_rows": 0, "problems": [], "problem_count": 0, "failure": ""}
+IDLE = ~Q(state__in=[*RUNNING, State.DONE])
+NO_CHECK_RESULT = {
+    "progress": 0,
+    "new_rows": 0,
+    "bad_rows": 0,
+    "problems": [],
+    "problem_count": 0,
+    "failure": "",
+}
 
 
 def upload(viewer: Viewer, kind: str, file: UploadedFile, target: str = "") -> Import:
-    into = IMPORTERS[kind](viewer, target)
-    layout = _layout(into, file, None, None)
+    importer = IMPORTERS[kind](viewer, target)
+    layout = _layout(importer, file, None, None)
     with autocommit_write():
         job = Import.objects.create(
             school_id=viewer.school_id,
             uploader_id=viewer.user_id,
             kind=kind,
             target=target,
-            target_name=into.name,
+            target_name=importer.name,
             file_name=file.name or "",
-            expires_at=timezone.now() + KEPT,
+            expires_at=timezone.now() + LIFETIME,
             **layout,
         )
     file.seek(0)
     try:
         default_storage.save(job.file_key, file)
     except Unavailable:
-        _changed(job, Q(), expires_at=timezone.now())
+        _update(job, Q(), expires_at=timezone.now())
         raise
     return job
 
@@ -60,7 +67,7 @@ def match(
     columns: Sequence[str | None] | None = None,
 ) -> Import:
     """Without `columns`, they are matched afresh by their headings."""
-    job = _at_rest(own_import(viewer, import_id))
+    job = _require_idle(own_import(viewer, import_id))
     changes: dict[str, Any] = {}
     if sheet is None and (header_row or columns is not None):
         sheet = job.sheet
@@ -72,23 +79,23 @@ def match(
         if any(columns[width:]):
             raise InvalidInput(Problem("columns", _("At most %(limit)d may be given.") % {"limit": width}))
         changes["columns"] = [*columns, *[None] * width][:width]
-    # Rows that are in would be read as other rows, and come in twice.
-    return _changed(job, AT_REST & Q(added=0, updated=0), state=State.PREVIEW, **UNCHECKED, **changes)
+    # Not once rows are imported: matched differently, they would look new and be imported twice.
+    return _update(job, IDLE & Q(added=0, updated=0), state=State.PREVIEW, **NO_CHECK_RESULT, **changes)
 
 
 def start(viewer: Viewer, import_id: UUID, *, dry_run: bool = False, skip_bad_rows: bool = False) -> Import:
-    job = _at_rest(own_import(viewer, import_id))
+    job = _require_idle(own_import(viewer, import_id))
     require_matched(importer_for(viewer, job), job.columns)
-    _changed(
+    _update(
         job,
-        AT_REST,
+        IDLE,
         state=State.CHECKING,
         dry_run=dry_run,
         skip_bad_rows=skip_bad_rows,
         language=translation.get_language(),
         tries=0,
-        expires_at=timezone.now() + KEPT,
-        **UNCHECKED,
+        expires_at=timezone.now() + LIFETIME,
+        **NO_CHECK_RESULT,
     )
     run_imports()
     job.refresh_from_db()
@@ -96,23 +103,23 @@ def start(viewer: Viewer, import_id: UUID, *, dry_run: bool = False, skip_bad_ro
 
 
 def discard(viewer: Viewer, import_id: UUID) -> None:
-    """It stops after the piece that is being written. What is in stays."""
+    """The import stops after the chunk that is being written. The rows already imported stay."""
     job = own_import(viewer, import_id)
-    _changed(job, Q(), expires_at=timezone.now(), holder=None, samples=[], **UNCHECKED)
+    _update(job, Q(), expires_at=timezone.now(), holder=None, samples=[], **NO_CHECK_RESULT)
     delete_files(job)
 
 
 def expire_imports(school_id: int) -> None:
-    """Ends all of a school's at once, as when someone whom a sheet may name is erased."""
+    """Ends all of a school's imports, for example when a person whom a sheet may name is erased."""
     with writing():
         Import.objects.filter(school_id=school_id).update(expires_at=timezone.now(), holder=None)
     sweep_expired()
 
 
 def _layout(
-    kind: Importer[Any], file: IO[bytes], sheet: str | None, header_row: int | None
+    importer: Importer[Any], file: IO[bytes], sheet: str | None, header_row: int | None
 ) -> dict[str, Any]:
-    table = read_table(kind, file, sheet, header_row)
+    table = read_table(importer, file, sheet, header_row)
     first = table.lines[:SAMPLED_ROWS]
     cells = ([line.cell(column) for line in first] for column in range(len(table.headings)))
     return {
@@ -121,7 +128,7 @@ def _layout(
         "header_row": table.header_row,
         "headings": [heading[:200] for heading in table.headings],
         "samples": [list(islice(map(_sample, filter(_is_filled, each)), SAMPLES)) for each in cells],
-        "columns": matched(table.headings, kind.targets),
+        "columns": matched(table.headings, importer.targets),
         "rows": len(table.lines),
     }
 
@@ -134,19 +141,19 @@ def _sample(cell: object) -> str:
     return excerpt(f"{cell:.15g}" if isinstance(cell, float) else cell)["cell"]
 
 
-def _at_rest(job: Import) -> Import:
+def _require_idle(job: Import) -> Import:
     if job.state in (*RUNNING, State.DONE):
-        raise _under_way()
+        raise _already_started()
     return job
 
 
 @retried_on_deadlock
-def _changed(job: Import, provided: Q, **changes: Any) -> Import:
+def _update(job: Import, condition: Q, **changes: Any) -> Import:
     with writing():
-        if not Import.objects.filter(provided, id=job.id).update(**changes):
-            raise _under_way()
+        if not Import.objects.filter(condition, id=job.id).update(**changes):
+            raise _already_started()
         return Import.objects.get(id=job.id)
 
 
-def _under_way() -> Conflict:
+def _already_started() -> Conflict:
     return Conflict("import_started", _("This import has already been started."))

@@ -9,7 +9,7 @@ from formcenter.api.serializers import parse
 from forms_app.actions.drafting import FormOptions, create_form
 from forms_app.api.forms import AuthorView
 from forms_app.permissions import rights_on
-from imports.actions.form_import import Reading, definition_of, propose_form
+from imports.actions.form_import import FormFile, definition_of, propose_form
 from imports.api.form_import_serializers import (
     FormFromSheetSerializer,
     FormSheetSerializer,
@@ -36,7 +36,7 @@ class ProposalView(AuthorView):
     @extend_schema(request=FormSheetSerializer, responses=ProposalSerializer)
     def post(self, request: Request) -> Response:
         """Show the form that a table or an XLSForm would make, and what it would lack. Nothing is saved."""
-        proposal = propose_form(self.viewer, Reading(**parse(FormSheetSerializer, request.data)))
+        proposal = propose_form(self.viewer, FormFile(**parse(FormSheetSerializer, request.data)))
         return Response(ProposalSerializer(proposal).data)
 
 
@@ -47,8 +47,8 @@ class FormFromSheetView(AuthorView):
     def post(self, request: Request) -> Response:
         """Make a draft from a table or an XLSForm."""
         sent = parse(NewFormSheetSerializer, request.data)
-        options, reading = FormOptions.pop_from(sent), Reading(**sent)
-        proposal = propose_form(self.viewer, reading)
-        form = create_form(self.viewer, definition_of(proposal, reading), options)
+        options, form_file = FormOptions.pop_from(sent), FormFile(**sent)
+        proposal = propose_form(self.viewer, form_file)
+        form = create_form(self.viewer, definition_of(proposal, form_file), options)
         reply = {"form": rights_on(self.viewer, form), "remarks": proposal.remarks}
         return Response(FormFromSheetSerializer(reply).data)

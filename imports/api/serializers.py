@@ -6,7 +6,7 @@ from rest_framework import serializers
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from formcenter.errors import Refusal
 from imports.importers.registry import IMPORTERS, importer_for
-from imports.jobs.matching import letter, obstacles
+from imports.jobs.matching import letter, matching_problems
 from imports.models import Import, State
 from spreadsheets.reading.limits import MAX_COLUMNS
 from spreadsheets.writing.downloads import SheetFormat
@@ -116,8 +116,11 @@ class ImportSerializer(ListedImportSerializer):
         ]
         preview = {"sheets": job.sheets, "sheet": job.sheet, "header_row": job.header_row, "columns": columns}
         try:
-            kind = importer_for(self.context["viewer"], job)
-            preview |= {"targets": kind.targets, "problems": list(obstacles(kind, job.columns))}
+            importer = importer_for(self.context["viewer"], job)
+            preview |= {
+                "targets": importer.targets,
+                "problems": list(matching_problems(importer, job.columns)),
+            }
         except Refusal as refusal:  # the form has closed since, say
             preview |= {"targets": [], "problems": [refusal.message]}
         return ImportPreviewSerializer(preview).data

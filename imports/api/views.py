@@ -23,14 +23,14 @@ from imports.selectors import own_import, own_imports
 from spreadsheets.writing import xlsx
 from spreadsheets.writing.downloads import SHEET_RESPONSES
 
-A_WORKBOOK = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY}
-LISTED = 50
+XLSX_RESPONSE = {(200, xlsx.MEDIA_TYPE): OpenApiTypes.BINARY}
+MAX_LISTED = 50
 
 
 class ImportingView(AdminView):
     """Each kind of import asks for its own right."""
 
-    def shown(self, job: Import) -> Response:
+    def respond(self, job: Import) -> Response:
         return Response(ImportSerializer(job, context={"viewer": self.viewer}).data)
 
 
@@ -49,19 +49,19 @@ class ImportsView(ImportingView):
     @extend_schema(responses=ListedImportSerializer(many=True))
     def get(self, request: Request) -> Response:
         """My latest imports in this school."""
-        return Response(ListedImportSerializer(own_imports(self.viewer)[:LISTED], many=True).data)
+        return Response(ListedImportSerializer(own_imports(self.viewer)[:MAX_LISTED], many=True).data)
 
     @extend_schema(request=NewImportSerializer, responses=ImportSerializer)
     def post(self, request: Request) -> Response:
         """Upload a sheet, and see how its columns are matched. Nothing is imported yet."""
-        return self.shown(jobs.upload(self.viewer, **parse(NewImportSerializer, request.data)))
+        return self.respond(jobs.upload(self.viewer, **parse(NewImportSerializer, request.data)))
 
 
 class ImportView(ImportingView):
     @extend_schema(responses=ImportSerializer)
     def get(self, request: Request, uuid: UUID) -> Response:
         """An import's progress, problems and outcome."""
-        return self.shown(own_import(self.viewer, uuid))
+        return self.respond(own_import(self.viewer, uuid))
 
     @extend_schema(responses=None)
     def delete(self, request: Request, uuid: UUID) -> Response:
@@ -74,7 +74,7 @@ class MatchView(ImportingView):
     @extend_schema(request=ImportMatchSerializer, responses=ImportSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Choose another sheet or header row, or say what each column means."""
-        return self.shown(jobs.match(self.viewer, uuid, **parse(ImportMatchSerializer, request.data)))
+        return self.respond(jobs.match(self.viewer, uuid, **parse(ImportMatchSerializer, request.data)))
 
 
 class CheckView(ImportingView):
@@ -82,25 +82,25 @@ class CheckView(ImportingView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Check every row in the background, and write nothing."""
         parse(NoBodySerializer, request.data)
-        return self.shown(jobs.start(self.viewer, uuid, dry_run=True))
+        return self.respond(jobs.start(self.viewer, uuid, dry_run=True))
 
 
 class StartView(ImportingView):
     @extend_schema(request=ImportStartSerializer, responses=ImportSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Check every row in the background, then write them if all are good or bad ones may be skipped."""
-        return self.shown(jobs.start(self.viewer, uuid, **parse(ImportStartSerializer, request.data)))
+        return self.respond(jobs.start(self.viewer, uuid, **parse(ImportStartSerializer, request.data)))
 
 
 class MarkedView(ImportingView):
-    @extend_schema(responses=A_WORKBOOK)
+    @extend_schema(responses=XLSX_RESPONSE)
     def get(self, request: Request, uuid: UUID) -> FileResponse:
         """The sheet, with its bad cells marked and their causes beside them."""
         return downloads.marked_sheet(self.viewer, uuid)
 
 
 class PasswordsView(ImportingView):
-    @extend_schema(request=None, responses=A_WORKBOOK)
+    @extend_schema(request=None, responses=XLSX_RESPONSE)
     def post(self, request: Request, uuid: UUID) -> StreamingHttpResponse:
         """Login names and first passwords of the people whom it added. It works once."""
         return downloads.first_passwords(self.viewer, uuid).response()

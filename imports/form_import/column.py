@@ -18,7 +18,7 @@ from forms_app.fields.options import PIECE
 from forms_app.fields.registry import build_field
 from forms_app.fields.terms import TERM_LENGTH
 from forms_app.fields.types.text import TextareaField
-from imports.form_import.proposal import MOST_BUTTONS
+from imports.form_import.proposal import MAX_RADIO_OPTIONS
 from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded, is_blank
 
 Settings = dict[str, Any]
@@ -27,7 +27,7 @@ TYPES = (
     *("text", "textarea", "number", "rating", "date", "datetime", "time"),
     *("radio", "select", "multiselect", "switch", "phone", "email", "idcard"),
 )
-MOST_OPTIONS, MOST_PROPOSED_OPTIONS = 500, 60
+MAX_COLUMN_OPTIONS, MAX_PROPOSED_OPTIONS = 500, 60
 LONG_TEXT, LONG_OPTION = 80, 30
 SAMPLE = 100
 SUGGESTED_BY_HEADING = {
@@ -40,9 +40,9 @@ SUGGESTED_BY_HEADING = {
     "textarea": r"备注|说明|意见|建议|原因|描述|remark|comment|notes?\b|reason",
     "text": r"姓名|名字|地址|住址|[号码]$|name\b|address|\b(id|no|code)\b|(student|staff) number",
 }
-"""A heading settles what its cells leave open: 20260901 is a date, a student number or an amount."""
+"""The heading decides where the cells are ambiguous: 20260901 is a date, a student number or an amount."""
 CODE = re.compile(r"\+.*|0[0-9].*|[0-9]{8,}|[0-9]+e[0-9]+", re.IGNORECASE)
-"""Digits that a number would not give back as they are, or that nobody adds up."""
+"""Digits that a number field would change, or that are an identifier and not an amount."""
 WITH_UNIT = re.compile(r"-?[0-9][0-9.,]* ?([^\W\d]{1,6}|[%℃㎡])")
 
 
@@ -52,7 +52,7 @@ class Column:
         self.heading = heading
         self.filled = 0
         self._first_rows: dict[tuple[type, object], int] = {}  # by type too, as True == 1
-        self._faults: dict[str, tuple[int, str] | None] = {}
+        self._problems: dict[str, tuple[int, str] | None] = {}
         for row, cell in cells:
             if not is_blank(cell):
                 self.filled += 1
@@ -77,20 +77,20 @@ class Column:
                 return {"type": type_name, "maxLength": MAX_TEXT_LENGTH}
         return {"type": type_name}
 
-    def fault(self, type_name: str) -> tuple[int, str] | None:
+    def first_problem(self, type_name: str) -> tuple[int, str] | None:
         """The first row that such a field would refuse, and why."""
-        if type_name not in self._faults:
-            self._faults[type_name] = next(self._refused(self.settings(type_name)), None)
-        return self._faults[type_name]
+        if type_name not in self._problems:
+            self._problems[type_name] = next(self._refused(self.settings(type_name)), None)
+        return self._problems[type_name]
 
     def nearly_fits(self, type_name: str) -> bool:
         """Such a field would take at least half of the first cells."""
         first = list(islice(self._first_rows.values(), SAMPLE))
-        refused = takewhile(lambda fault: fault[0] <= first[-1], self._refused(self.settings(type_name)))
+        refused = takewhile(lambda problem: problem[0] <= first[-1], self._refused(self.settings(type_name)))
         return bool(first) and len(list(refused)) * 2 <= len(first)
 
     def likeliest(self) -> str:
-        return next((each for each in self._candidates() if not self.fault(each)), "text")
+        return next((each for each in self._candidates() if not self.first_problem(each)), "text")
 
     def suggested(self) -> list[str]:
         heading = self.heading.casefold().replace("？", "?")
@@ -99,7 +99,7 @@ class Column:
     def _refused(self, settings: Settings) -> Iterator[tuple[int, str]]:
         if "options" in settings and not settings["options"]:
             message = _("Options need 1 to %(count)d different values, of up to %(length)d characters.")
-            yield 0, message % {"count": MOST_OPTIONS, "length": TERM_LENGTH}
+            yield 0, message % {"count": MAX_COLUMN_OPTIONS, "length": TERM_LENGTH}
         field = build_field({"key": "trial", "label": self.heading} | settings)
         for (_type, cell), row in self._first_rows.items():
             try:
@@ -115,14 +115,14 @@ class Column:
         if not self.texts:
             return
         yield from ("idcard", "phone", "email")
-        if not self._unit and not self.fault("number"):
+        if not self._unit and not self.first_problem("number"):
             yield "text" if any(map(CODE.fullmatch, self.texts)) else "number"
         if any(not text.isdigit() for text in self.texts):
             yield from ("switch", "date", "datetime", "time")
         yield from ["multiselect"] * self._lists_options()
         count = len(_options(self.texts))
-        if count <= min(MOST_PROPOSED_OPTIONS, self.filled * 2 // 3) and self._longest() <= LONG_OPTION:
-            yield "radio" if count <= MOST_BUTTONS else "select"
+        if count <= min(MAX_PROPOSED_OPTIONS, self.filled * 2 // 3) and self._longest() <= LONG_OPTION:
+            yield "radio" if count <= MAX_RADIO_OPTIONS else "select"
         yield from ["number"] * bool(self._unit)
 
     @cached_property
@@ -132,13 +132,13 @@ class Column:
         return units.pop() if len(units) == 1 else ""
 
     def _lists_options(self) -> bool:
-        """Some cells name several things, and those recur in other company, as clauses of prose do not."""
+        """Some cells list several items, which recur in other combinations, unlike clauses of prose."""
         parts = list(self._parts())
         uses = Counter(map(folded, parts))
         recurring = sum(count > 1 for count in uses.values())
         return (
             len(parts) > len(self.texts)
-            and len(uses) <= min(MOST_PROPOSED_OPTIONS, 2 * recurring)
+            and len(uses) <= min(MAX_PROPOSED_OPTIONS, 2 * recurring)
             and max(map(len, parts)) <= LONG_OPTION
         )
 
@@ -157,10 +157,10 @@ def _text(cell: object) -> str:
 
 
 def _options(texts: Iterable[str]) -> list[Settings]:
-    """Spellings that differ only by case, width or spaces are one option. None, if they cannot all be one."""
+    """Texts that differ only by case, width or spaces are one option. Empty if they cannot all be options."""
     labels: dict[str, str] = {}
     for text in texts:
         labels.setdefault(folded(text), text)
-        if len(labels) > MOST_OPTIONS or not 0 < len(text) <= TERM_LENGTH:
+        if len(labels) > MAX_COLUMN_OPTIONS or not 0 < len(text) <= TERM_LENGTH:
             return []
     return [{"value": label, "label": label} for label in labels.values()]

@@ -10,8 +10,8 @@ class Keys:
     def __init__(self) -> None:
         self._taken: set[str] = set()
 
-    def claim(self, name: str, otherwise: str) -> str:
-        stem = re.sub(r"^[^A-Za-z]+", "", re.sub(r"[^A-Za-z0-9_]+", "_", name))[:STEM_LENGTH] or otherwise
+    def claim(self, name: str, fallback: str) -> str:
+        stem = re.sub(r"^[^A-Za-z]+", "", re.sub(r"[^A-Za-z0-9_]+", "_", name))[:STEM_LENGTH] or fallback
         key, count = stem, 1
         while key.lower() in self._taken:
             count += 1

@@ -8,13 +8,13 @@ from typing import Any
 from forms_app.schema.drafts import Groups
 
 LABEL_LENGTH = 500
-MOST_BUTTONS = 8
+MAX_RADIO_OPTIONS = 8
 """More options than this go in a drop-down list."""
 
 
 @dataclass(frozen=True)
 class Remark:
-    """Something in the file that the form lacks, or has in another way."""
+    """Something in the file that the form leaves out or changes."""
 
     sheet: str
     rows: Sequence[int]
@@ -23,7 +23,7 @@ class Remark:
 
 
 class Remarks:
-    """Says a thing once, with all the rows that it holds for."""
+    """Collects remarks. Each message appears once, with all the rows that it applies to."""
 
     def __init__(self) -> None:
         self._rows: dict[tuple[str, str, str], set[int]] = defaultdict(set)

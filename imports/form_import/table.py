@@ -18,7 +18,7 @@ from spreadsheets.reading.tables import Table
 
 SAMPLES = 3
 MARKED_REQUIRED = re.compile(r"^[*＊]|[*＊]$|[(（](必填|required)[)）]$", re.IGNORECASE)
-COMMON_WORDS = {MetaColumn.STATUS, MetaColumn.VERSION, MetaColumn.SUBMITTER, MetaColumn.REMARK}
+AMBIGUOUS_FACTS = {MetaColumn.STATUS, MetaColumn.VERSION, MetaColumn.SUBMITTER, MetaColumn.REMARK}
 """Outside an export, a column of such a name is the school's own."""
 SENSITIVE = ("idcard", "phone")
 SEARCHABLE = ("radio", "select", "multiselect", "switch", "rating", "number", "date")
@@ -32,7 +32,7 @@ def propose_from_table(table: Table, types: Mapping[str, str | None]) -> Proposa
         Problem(f"types.{each}", _("The sheet has no such column.")) for each in types.keys() - headings
     )
     refuse_oversized(sum(bool(types.get(letter, heading)) for letter, heading in headings.items()), 0)
-    remarks, keys, recorded = Remarks(), Keys(), _recorded(table)
+    remarks, keys, built_in = Remarks(), Keys(), _built_in_headings(table)
     fields, proposed = [], []
     for at, (letter, heading) in enumerate(headings.items()):
         column = Column(heading, ((line.number, line.cell(at)) for line in table.lines))
@@ -43,17 +43,17 @@ def propose_from_table(table: Table, types: Mapping[str, str | None]) -> Proposa
             _refuse_unfit(column, letter, type_name)
         elif not heading:
             remarks.add(_("Left out: the column has no heading."), table.title, column=letter)
-        elif folded(heading) in recorded:
+        elif folded(heading) in built_in:
             remarks.add(_("Left out: every answer has this without a field."), table.title, column=letter)
         else:
             type_name = column.likeliest()
-            if doubt := _doubt(column, type_name):
-                remarks.add(doubt[1], table.title, doubt[0], letter)
+            if warning := _type_warning(column, type_name):
+                remarks.add(warning[1], table.title, warning[0], letter)
         if type_name:
             key = keys.claim(_slug(heading), f"column_{letter.lower()}")
             fields.append({"key": key} | _field(column, type_name, letter, len(table.lines)))
         samples = [excerpt(text)["cell"] for text in column.texts[:SAMPLES]]
-        fits = [each for each in TYPES if each == type_name or not column.fault(each)]
+        fits = [each for each in TYPES if each == type_name or not column.first_problem(each)]
         proposed.append(
             ProposedColumn(letter=letter, heading=heading, samples=samples, type=type_name, fits=fits)
         )
@@ -63,28 +63,32 @@ def propose_from_table(table: Table, types: Mapping[str, str | None]) -> Proposa
     )
 
 
-def _recorded(table: Table) -> set[str]:
+def _built_in_headings(table: Table) -> set[str]:
     facts = meta_headings()
     is_export = any(facts.get(folded(heading)) is MetaColumn.ANSWER_ID for heading in table.headings)
-    return {heading for heading, fact in facts.items() if is_export or fact not in COMMON_WORDS}
+    return {heading for heading, fact in facts.items() if is_export or fact not in AMBIGUOUS_FACTS}
 
 
 def _refuse_unfit(column: Column, letter: str, type_name: str | None) -> None:
     """Text is the last resort, so it may always be chosen."""
-    if type_name not in (None, "text") and (fault := column.fault(str(type_name))):
-        raise InvalidInput(Problem(f"types.{letter}", f"{letter}{fault[0] or ''}: {fault[1]}"))
+    if type_name not in (None, "text") and (problem := column.first_problem(str(type_name))):
+        raise InvalidInput(Problem(f"types.{letter}", f"{letter}{problem[0] or ''}: {problem[1]}"))
 
 
-def _doubt(column: Column, type_name: str) -> tuple[int, str] | None:
-    """Why a column stays text against appearances, or will not import even so."""
-    if fault := column.fault(type_name):
-        return fault[0], _("This row will not import: %(cause)s") % {"cause": fault[1]}
-    hoped = [each for each in column.suggested() if each in ("idcard", "phone", "email", "date")]
+def _type_warning(column: Column, type_name: str) -> tuple[int, str] | None:
+    """Why a column does not get the type that it seems to have, or why a row will not import."""
+    if problem := column.first_problem(type_name):
+        return problem[0], _("This row will not import: %(cause)s") % {"cause": problem[1]}
+    expected = [each for each in column.suggested() if each in ("idcard", "phone", "email", "date")]
     if type_name == "text" and not column.suggested():
-        hoped = [each for each in ("phone", "number", "date", "datetime") if column.nearly_fits(each)]
-    if hoped and type_name in ("text", "number", "radio", "select") and (fault := column.fault(hoped[0])):
-        return fault[0], _("Not the type that it seems to be, because of this cell: %(cause)s") % {
-            "cause": fault[1]
+        expected = [each for each in ("phone", "number", "date", "datetime") if column.nearly_fits(each)]
+    if (
+        expected
+        and type_name in ("text", "number", "radio", "select")
+        and (problem := column.first_problem(expected[0]))
+    ):
+        return problem[0], _("Not the type that it seems to be, because of this cell: %(cause)s") % {
+            "cause": problem[1]
         }
     return None
 
@@ -97,7 +101,7 @@ def _field(column: Column, type_name: str, letter: str, rows: int) -> dict[str, 
     label = MARKED_REQUIRED.sub("", column.heading).strip()
     flags = {
         "required": label != column.heading and column.filled == rows,
-        # By its heading too: one mistyped number must not lay the others open.
+        # By its heading too: one mistyped number must not expose the rest of the column.
         "sensitive": any(each in SENSITIVE for each in [type_name, *column.suggested()]),
         "searchable": type_name in SEARCHABLE,
     }

@@ -1,4 +1,4 @@
-"""Sheets to start from. Each makes a form as it is."""
+"""Sample sheets to start from. Each can be imported as a form without changes."""
 
 from datetime import date
 from enum import StrEnum

@@ -1,1 +1,1 @@
-"""What a sheet can bring in. Each kind reads rows, and leaves the rules to the actions that it calls."""
+"""One importer for each kind of import. It reads rows, and leaves the rules to the actions that it calls."""

@@ -12,7 +12,7 @@ from forms_app.schema.versions import Schema, fields_ever, schema_of
 from imports.importers.base import Target, in_every_language
 from imports.importers.people_cells import CLASSES, NAMES, STUDENT_NUMBERS
 
-TELLING_APART = (MetaColumn.ANSWER_ID, MetaColumn.SUBMIT_TIME)
+DISTINGUISHING = (MetaColumn.ANSWER_ID, MetaColumn.SUBMIT_TIME)
 """Not imported, but rows that differ in these are different answers."""
 OPTIONS_IN_HINT = 100
 
@@ -51,13 +51,13 @@ def answer_targets(form: Form) -> list[Target]:
                 spellings=[_headings(fact)],
                 in_template=False,
             )
-            for fact in TELLING_APART
+            for fact in DISTINGUISHING
         ),
     ]
 
 
 def _fact(fact: MetaColumn, others: str, hint: str = "") -> Target:
-    """Its other headings come last, so that a field called 姓名 keeps its column."""
+    """The `others` are matched last, so that a field called 姓名 keeps its column."""
     spellings = [_headings(fact), set(), set(), set(others.split("|"))]
     return Target(key=fact, label=fact.heading, spellings=spellings, in_template=bool(hint), hint=hint)
 

@@ -1,4 +1,4 @@
-"""Answers to a form. Each row passes the checks of a submit, made by the importer."""
+"""Answers to a form. Each row passes the checks of a submit by the person who imports it."""
 
 import re
 from collections import Counter
@@ -31,12 +31,12 @@ from forms_app.selectors.forms import form_by_uuid, require_open
 from identity.actions import audit
 from identity.directory.caching import request_cache
 from identity.permissions import Viewer
-from imports.importers.answer_columns import TELLING_APART, always_required, answer_targets
-from imports.importers.base import Checked, Fault, Importer, Row, Written
+from imports.importers.answer_columns import DISTINGUISHING, always_required, answer_targets
+from imports.importers.base import CheckResult, Importer, Row, RowProblem, WriteResult
 from imports.importers.subjects import Subjects, subject_column
 from spreadsheets.reading.cells import BadCell
 
-SPELLINGS_KEPT = 4096
+CELL_CACHE_SIZE = 4096
 _field_key = re.compile(r"values\.([^.\[]+)").match
 
 
@@ -44,8 +44,8 @@ class UuidSerializer(Serializer):
     target = HexId()
 
 
-class Answers(Importer[NewAnswer]):
-    piece_size = 500
+class AnswerImporter(Importer[NewAnswer]):
+    chunk_size = 500
 
     @staticmethod
     def is_open_to(viewer: Viewer) -> bool:
@@ -69,42 +69,44 @@ class Answers(Importer[NewAnswer]):
         self._filler, self._checked = filler, answer_checker(filler)
         self.name, self.targets = self.schema.name, answer_targets(self.form)
 
-    def check(self, rows: Iterable[Row], keys: Collection[str]) -> Checked[NewAnswer]:
-        # Options and dates repeat down a column, so each spelling is read once.
+    def check(self, rows: Iterable[Row], keys: Collection[str]) -> CheckResult[NewAnswer]:
+        # Options and dates repeat down a column, so each distinct cell is parsed once.
         readers = {
-            key: lru_cache(SPELLINGS_KEPT, typed=True)(partial(_value, field, MetaColumn.ANSWER_ID in keys))
+            key: lru_cache(CELL_CACHE_SIZE, typed=True)(partial(_value, field, MetaColumn.ANSWER_ID in keys))
             for key, field in self.schema.fields.items()
             if key in keys
         }
         subjects, request_key = Subjects(self._filler), self._request_keys()
         good: dict[str, tuple[int, NewAnswer]] = {}
-        faults: list[Fault] = []
+        problems: list[RowProblem] = []
         with request_cache():
             for row in rows:
                 if new := self._answer(row, readers, subjects.of(row)):
                     key = request_key(row, new)
                     good[key] = row.number, replace(new, request_key=key)
-                faults += row.faults
+                problems += row.problems
         stored = {key for some in chunks(list(good)) for key in stored_request_keys(some)}
         fresh = [numbered for key, numbered in good.items() if key not in stored]
         refused = dict(refusals_ahead(self.viewer, self.form, [new for _number, new in fresh]))
-        faults += (Fault(fresh[position][0], None, refusal.message) for position, refusal in refused.items())
+        problems += (
+            RowProblem(fresh[position][0], None, refusal.message) for position, refusal in refused.items()
+        )
         items = [new for position, (_number, new) in enumerate(fresh) if position not in refused]
-        return Checked(items, len(items), faults)
+        return CheckResult(items, len(items), problems)
 
     def prepare(self) -> None:
         store_answers(self.viewer, self.form, [])  # a form's first ledger is committed on its own
 
     @writing()
-    def write(self, piece: Sequence[NewAnswer]) -> Written:
-        stored = stored_request_keys([new.request_key or "" for new in piece])
+    def write(self, chunk: Sequence[NewAnswer]) -> WriteResult:
+        stored = stored_request_keys([new.request_key or "" for new in chunk])
         answers = store_answers(
-            self.viewer, self.form, [new for new in piece if new.request_key not in stored]
+            self.viewer, self.form, [new for new in chunk if new.request_key not in stored]
         )
         if answers:
             numbers = {"first": answers[0].number, "last": answers[-1].number}
             audit.record(self.viewer, "answers.imported", self.form.uuid.hex, count=len(answers), **numbers)
-        return Written(added=len(answers))
+        return WriteResult(added=len(answers))
 
     def _answer(
         self, row: Row, readers: Mapping[str, Callable[[Any], Any]], subject: int | None
@@ -115,26 +117,26 @@ class Answers(Importer[NewAnswer]):
         except InvalidInput as invalid:
             for problem in invalid.problems:
                 field = _field_key(problem.field)
-                row.fault(field[1] if field else subject_column(row), problem.msg)
+                row.add_problem(field[1] if field else subject_column(row), problem.msg)
         except Unavailable:
             raise
         except Refusal as refusal:
-            row.fault(subject_column(row), refusal.message)
-        return None if row.faults else new
+            row.add_problem(subject_column(row), refusal.message)
+        return None if row.problems else new
 
     def _request_keys(self) -> Callable[[Row, NewAnswer], str]:
-        """A row is known by what it says, not by its file or place, so a corrected file adds only the rest.
+        """Keys come from a row's content, not its file or position, so a corrected file adds only the rest.
 
-        The importer is part of it, or a dry run would tell what colleagues have imported.
+        The key includes who imports it, or a dry run would reveal what colleagues have imported.
         """
-        period = period_of(settings_of(self.form), timezone.localdate(self.begun)).key
-        whose = f"{self.form.uuid} {self.viewer.school_id} {self.viewer.user_id} {period}"
-        secret = salted_hmac("import", whose, algorithm="sha256").digest()
+        period = period_of(settings_of(self.form), timezone.localdate(self.started_at)).key
+        scope = f"{self.form.uuid} {self.viewer.school_id} {self.viewer.user_id} {period}"
+        secret = salted_hmac("import", scope, algorithm="sha256").digest()
         copies = Counter[str]()
 
         def request_key(row: Row, new: NewAnswer) -> str:
-            said = [new.subject_id, new.values, *(str(row.cells.get(key, "")) for key in TELLING_APART)]
-            digest = blake2b(orjson.dumps(said, option=orjson.OPT_SORT_KEYS), key=secret, digest_size=20)
+            identity = [new.subject_id, new.values, *(str(row.cells.get(key, "")) for key in DISTINGUISHING)]
+            digest = blake2b(orjson.dumps(identity, option=orjson.OPT_SORT_KEYS), key=secret, digest_size=20)
             copies[content := digest.hexdigest()] += 1
             return f"{content}-{copies[content]}"
 
@@ -142,7 +144,7 @@ class Answers(Importer[NewAnswer]):
 
 
 def _value(field: Field, exported: bool, cell: object) -> Any:
-    """Spaces around a text are stray, unless an export put them there."""
+    """Spaces around a text are stripped, unless the sheet is an export, where they are part of the value."""
     if isinstance(cell, str) and MASK in cell and field.masked(cell) == cell:
         raise BadCell(_("This value is masked. Export it again with sensitive values shown."))
     return field.parse(cell.strip() if isinstance(cell, str) and not exported else cell)

@@ -33,10 +33,10 @@ class Target:
     hint: str = ""
 
 
-class Fault(NamedTuple):
+class RowProblem(NamedTuple):
     row: int
     key: str | None
-    """The target, unless it is about the whole row."""
+    """The target's key; None if the problem is about the whole row."""
     message: str
 
 
@@ -44,34 +44,34 @@ class Fault(NamedTuple):
 class Row:
     number: int
     cells: Mapping[str, object]
-    """The filled ones, by target."""
-    faults: list[Fault] = field(default_factory=list)
+    """The cells that are not empty, by target."""
+    problems: list[RowProblem] = field(default_factory=list)
 
     def read(self, key: str, reader: Callable[[object], Value]) -> Value | None:
-        """None for a cell that is blank, or bad: that is noted, and the rest of the row is still read."""
+        """None for a blank or bad cell. A bad cell adds a problem, and the rest of the row is still read."""
         try:
             return reader(self.cells[key]) if key in self.cells else None
         except BadCell as bad:
-            self.fault(key, bad.message)
+            self.add_problem(key, bad.message)
             return None
 
-    def fault(self, key: str | None, message: str) -> None:
-        """Only a cell's first: one that could not be read is not also missing."""
-        if key is None or all(fault.key != key for fault in self.faults):
-            self.faults.append(Fault(self.number, key, message))
+    def add_problem(self, key: str | None, message: str) -> None:
+        """A cell gets only its first problem, so that an unreadable cell is not also reported as missing."""
+        if key is None or all(problem.key != key for problem in self.problems):
+            self.problems.append(RowProblem(self.number, key, message))
 
 
 @dataclass(frozen=True)
-class Checked(Generic[Item]):
+class CheckResult(Generic[Item]):
     items: Sequence[Item]
-    """What is to be written of the good rows, in the order of writing."""
+    """What to write for the good rows, in order."""
     new_rows: int
-    faults: Sequence[Fault]
+    problems: Sequence[RowProblem]
 
 
 @dataclass(frozen=True)
-class Written:
-    """In rows."""
+class WriteResult:
+    """The counts are of rows."""
 
     added: int = 0
     updated: int = 0
@@ -80,23 +80,23 @@ class Written:
 
 
 class Importer(ABC, Generic[Item]):
-    """Making one checks the viewer's right to import into the target."""
+    """Its constructor checks the viewer's right to import into the target."""
 
-    piece_size: ClassVar[int]
-    """So many items are written in one transaction."""
+    chunk_size: ClassVar[int]
+    """How many items are written in one transaction."""
     name: str
-    """Of what is imported into."""
+    """The name of the form, dictionary or school that the rows go into."""
     targets: Sequence[Target]
 
-    def __init__(self, viewer: Viewer, target: str, begun: datetime | None = None) -> None:
-        """`begun` stays the same when an import resumes."""
-        self.viewer, self.begun = viewer, begun
+    def __init__(self, viewer: Viewer, target: str, started_at: datetime | None = None) -> None:
+        """`started_at` stays the same when an import resumes."""
+        self.viewer, self.started_at = viewer, started_at
         self._open(viewer, target)
 
     @staticmethod
     @abstractmethod
     def is_open_to(viewer: Viewer) -> bool:
-        """Whether they have the right that this kind needs, whatever the target."""
+        """Whether the viewer has the right that this importer needs, whatever the target."""
 
     @abstractmethod
     def _open(self, viewer: Viewer, target: str) -> None:
@@ -105,22 +105,22 @@ class Importer(ABC, Generic[Item]):
     def is_empty(self, key: str, cell: object) -> bool:
         return is_blank(cell)
 
-    def lacks(self, keys: Collection[str]) -> Iterator[str]:
+    def missing_columns(self, keys: Collection[str]) -> Iterator[str]:
         """Why a sheet with only these columns cannot be imported."""
         for target in self.targets:
             if target.required and target.key not in keys:
                 yield _("No column is matched to “%(label)s”, which is required.") % {"label": target.label}
 
     @abstractmethod
-    def check(self, rows: Iterable[Row], keys: Collection[str]) -> Checked[Item]:
+    def check(self, rows: Iterable[Row], keys: Collection[str]) -> CheckResult[Item]:
         """Writes nothing. `keys` are the targets that have a column."""
 
     def prepare(self) -> None:
-        """Called once before the first piece, outside any transaction."""
+        """Called once before the first chunk, outside any transaction."""
 
     @abstractmethod
-    def write(self, piece: Sequence[Item]) -> Written:
-        """All of it or none. Writing it again changes nothing, which is how an import resumes."""
+    def write(self, chunk: Sequence[Item]) -> WriteResult:
+        """Atomic and idempotent: an import resumes by writing every chunk again."""
 
 
 def in_every_language(text: object) -> set[str]:

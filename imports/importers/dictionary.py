@@ -15,7 +15,15 @@ from forms_app.fields.options import OptionSpec
 from forms_app.permissions import Ability, may, require_may_change
 from forms_app.selectors.dictionaries import listed_dictionaries
 from identity.permissions import Viewer
-from imports.importers.base import FAILED_FORMULA, Checked, Fault, Importer, Row, Written, fixed_target
+from imports.importers.base import (
+    FAILED_FORMULA,
+    CheckResult,
+    Importer,
+    Row,
+    RowProblem,
+    WriteResult,
+    fixed_target,
+)
 from spreadsheets.reading.cells import as_text, excerpt
 
 
@@ -23,15 +31,15 @@ class CodeSerializer(Serializer):
     target = Code()
 
 
-class DictionaryItems(Importer[Spec]):
-    piece_size = MAX_OPTIONS
+class DictionaryImporter(Importer[Spec]):
+    chunk_size = MAX_OPTIONS
 
     @staticmethod
     def is_open_to(viewer: Viewer) -> bool:
         return may(viewer, Ability.MANAGE_DICTIONARIES)
 
     def _open(self, viewer: Viewer, target: str) -> None:
-        """A code that no dictionary has yet makes one."""
+        """If no dictionary has the code yet, the import creates one."""
         dictionaries = listed_dictionaries(viewer)
         self.code = parse(CodeSerializer, {"target": target})["target"]
         self.dictionary = known = dictionaries.filter(code=self.code).first()
@@ -57,10 +65,10 @@ class DictionaryItems(Importer[Spec]):
     def is_empty(self, key: str, cell: object) -> bool:
         return super().is_empty(key, cell) or bool(FAILED_FORMULA.fullmatch(str(cell)))
 
-    def check(self, rows: Iterable[Row], keys: Collection[str]) -> Checked[Spec]:
+    def check(self, rows: Iterable[Row], keys: Collection[str]) -> CheckResult[Spec]:
         values_by_label = {label: value for value, label in self.labels.items()}
         items: dict[str, Spec] = {}
-        faults: list[Fault] = []
+        problems: list[RowProblem] = []
         room = MAX_OPTIONS - len(self.labels)
         for row in rows:
             label = row.read("label", as_text) or ""
@@ -70,23 +78,27 @@ class DictionaryItems(Importer[Spec]):
                 item = parse(OptionSpec, {"value": value, "label": label})
             except InvalidInput as invalid:
                 for problem in reversed(invalid.problems):
-                    row.fault("label" if problem.field == "label" else value_column, problem.msg)
+                    row.add_problem("label" if problem.field == "label" else value_column, problem.msg)
             if value in items:
-                row.fault(value_column, _("“%(value)s” is there twice.") % {"value": excerpt(value)["cell"]})
+                row.add_problem(
+                    value_column, _("“%(value)s” is there twice.") % {"value": excerpt(value)["cell"]}
+                )
             elif value not in self.labels and room <= 0:
-                row.fault(None, _("A dictionary holds at most %(limit)d items.") % {"limit": MAX_OPTIONS})
-            if not row.faults:
+                row.add_problem(
+                    None, _("A dictionary holds at most %(limit)d items.") % {"limit": MAX_OPTIONS}
+                )
+            if not row.problems:
                 items[value] = item
                 room -= value not in self.labels
-            faults += row.faults
-        return Checked(list(items.values()), len(items.keys() - self.labels.keys()), faults)
+            problems += row.problems
+        return CheckResult(list(items.values()), len(items.keys() - self.labels.keys()), problems)
 
-    def write(self, piece: Sequence[Spec]) -> Written:
-        labels = self.labels | {item["value"]: item["label"] for item in piece}
+    def write(self, chunk: Sequence[Spec]) -> WriteResult:
+        labels = self.labels | {item["value"]: item["label"] for item in chunk}
         items = [{"value": value, "label": label} for value, label in labels.items()]
         if self.dictionary is None:
             create_dictionary(self.viewer, self.code, self.name, items)
         elif labels != self.labels:
             change_dictionary(self.viewer, self.code, items, revision=self.dictionary.revision)
         relabelled = sum(labels[value] != label for value, label in self.labels.items())
-        return Written(added=len(labels) - len(self.labels), updated=relabelled)
+        return WriteResult(added=len(labels) - len(self.labels), updated=relabelled)

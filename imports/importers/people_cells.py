@@ -31,7 +31,7 @@ NO_RIGHTS = ("无权限", "no rights")
 SEPARATORS = re.compile(r"[、,，;；|\t\r\n]")
 PLACEHOLDER = re.compile(r"[-—–_/\\.?*×]+|暂?无|没有|未知|不详|待定|待补充?|未填写?|n/a|none|null")
 SLASH_BETWEEN_PHONES = re.compile(r"(?<=[0-9]{7}) ?/ ?(?=[0-9]{7})")
-RESPELT_NUMBER = re.compile(r"[0-9]\.[0-9]+[eE]\+?[0-9]+|[0-9][eE]\+[0-9]+")
+SCIENTIFIC_NUMBER = re.compile(r"[0-9]\.[0-9]+[eE]\+?[0-9]+|[0-9][eE]\+[0-9]+")
 CLASS_WITHOUT_GRADE = re.compile(r"\(?([0-9]{1,2}|[一二三四五六七八九十]+|[A-Z])\)?班?")
 
 
@@ -132,7 +132,7 @@ def people_targets() -> list[Target]:
 
 
 def is_placeholder(cell: object) -> bool:
-    """What is written where there is nothing to write."""
+    """Whether the cell only says that there is no value, such as `-`, `N/A` or 无."""
     return bool(PLACEHOLDER.fullmatch(folded(str(cell))) or FAILED_FORMULA.fullmatch(str(cell)))
 
 
@@ -147,9 +147,9 @@ def as_names(cell: object) -> tuple[str, ...]:
     return as_list(re.sub("[/／]", "、", as_text(cell)))
 
 
-def as_number_in_school(cell: object) -> str:
+def as_person_number(cell: object) -> str:
     number = normalize_label(as_text(cell))
-    if RESPELT_NUMBER.fullmatch(number):
+    if SCIENTIFIC_NUMBER.fullmatch(number):
         raise digits_lost(number)
     return number.removesuffix(".0") if number[:-2].isdigit() else number
 
@@ -162,7 +162,7 @@ def as_user_id(cell: object) -> int:
 
 def as_people(cell: object) -> tuple[PersonKey, ...]:
     keys = (key for part in as_list(cell) for key in SLASH_BETWEEN_PHONES.split(normalize_label(part)))
-    return tuple(as_user_id(key[1:]) if key.startswith("#") else as_number_in_school(key) for key in keys)
+    return tuple(as_user_id(key[1:]) if key.startswith("#") else as_person_number(key) for key in keys)
 
 
 def as_roles(cell: object) -> frozenset[Role]:
@@ -177,11 +177,11 @@ def as_modules(cell: object) -> frozenset[Module]:
 
 def as_led_classes(cell: object) -> tuple[str, ...]:
     if folded(text := as_text(cell)) in TRUTHS and not text.isdigit():  # or 是 would become a class
-        raise BadCell(name_the_class())
+        raise BadCell(class_needed_message())
     return as_list(cell)
 
 
-def name_the_class() -> str:
+def class_needed_message() -> str:
     return _("Give the name of the class teacher's class, under “Class teacher of”.")
 
 

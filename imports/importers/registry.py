@@ -2,16 +2,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from identity.permissions import Viewer
-from imports.importers.answers import Answers
+from imports.importers.answers import AnswerImporter
 from imports.importers.base import Importer
-from imports.importers.dictionary import DictionaryItems
-from imports.importers.people import People
+from imports.importers.dictionary import DictionaryImporter
+from imports.importers.people import PeopleImporter
 from imports.models import Import
 
 IMPORTERS: Mapping[str, type[Importer[Any]]] = {
-    "people": People,
-    "answers": Answers,
-    "dictionary": DictionaryItems,
+    "people": PeopleImporter,
+    "answers": AnswerImporter,
+    "dictionary": DictionaryImporter,
 }
 
 

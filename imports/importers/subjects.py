@@ -9,15 +9,15 @@ from answers.permissions.filling import Filler, SubjectForbidden
 from answers.selectors.headings import MetaColumn
 from identity.selectors.rosters import Member
 from imports.importers.base import Row
-from imports.importers.people_cells import as_number_in_school, as_user_id
+from imports.importers.people_cells import as_person_number, as_user_id
 from spreadsheets.reading.cells import as_text, excerpt, folded
 
-NAMING = (MetaColumn.SUBJECT_ID, MetaColumn.SUBJECT_NUMBER, MetaColumn.SUBJECT)
+SUBJECT_COLUMNS = (MetaColumn.SUBJECT_ID, MetaColumn.SUBJECT_NUMBER, MetaColumn.SUBJECT)
 """From the surest to the least sure."""
 
 
 def subject_column(row: Row) -> str | None:
-    return next((key for key in NAMING if key in row.cells), None)
+    return next((key for key in SUBJECT_COLUMNS if key in row.cells), None)
 
 
 class Subjects:
@@ -26,20 +26,20 @@ class Subjects:
         self._found: dict[tuple[object, ...], int] = {}
 
     def of(self, row: Row) -> int | None:
-        """The importer, if the row names nobody. None when it is unclear, which is noted on the row."""
+        """The viewer, if the row names nobody. None if it is unclear, which adds a problem to the row."""
         if (column := subject_column(row)) is None:
             return self.viewer.user_id
-        cells = tuple(repr(row.cells.get(key)) for key in (*NAMING, MetaColumn.SUBJECT_CLASS))
+        cells = tuple(repr(row.cells.get(key)) for key in (*SUBJECT_COLUMNS, MetaColumn.SUBJECT_CLASS))
         if cells not in self._found and (found := self._find(row, column)):
             self._found[cells] = found
         return self._found.get(cells)
 
     def _find(self, row: Row, column: str) -> int | None:
-        faults = len(row.faults)
+        problems = len(row.problems)
         user_id = row.read(MetaColumn.SUBJECT_ID, as_user_id)
-        number = row.read(MetaColumn.SUBJECT_NUMBER, as_number_in_school)
+        number = row.read(MetaColumn.SUBJECT_NUMBER, as_person_number)
         name = row.read(MetaColumn.SUBJECT, as_text)
-        if len(row.faults) > faults:
+        if len(row.problems) > problems:
             return None
         found = self._people.get((column, user_id or number or folded(name or "")), [])
         if column == MetaColumn.SUBJECT and (class_name := row.read(MetaColumn.SUBJECT_CLASS, as_text)):
@@ -48,25 +48,27 @@ class Subjects:
             case [] if user_id:
                 return user_id  # the directory may know more people than its mirror, and will be asked
             case [] if not self.filler.fills_for_anyone:
-                row.fault(column, SubjectForbidden().message)
+                row.add_problem(column, SubjectForbidden().message)
             case []:
-                row.fault(column, _("There is no such person in this school."))
+                row.add_problem(column, _("There is no such person in this school."))
             case [one] if (name and folded(name) != folded(one.name)) or number not in (None, one.number):
                 key = as_text(row.cells[column])
-                row.fault(column, _("%(key)s belongs to “%(name)s”.") % {"key": key, "name": one.name})
+                row.add_problem(column, _("%(key)s belongs to “%(name)s”.") % {"key": key, "name": one.name})
             case [one]:
                 return one.user_id
             case _:
                 message = _(
                     "Several people are called “%(cell)s”. Add a column with their numbers or classes."
                 )
-                row.fault(column, message % excerpt(name))
+                row.add_problem(column, message % excerpt(name))
         return None
 
     @cached_property
     def _people(self) -> dict[tuple[str, object], list[Member]]:
         people = defaultdict[tuple[str, object], list[Member]](list)
         for member in self.filler.candidates():
-            for key in zip(NAMING, (member.user_id, member.number, folded(member.name)), strict=True):
+            for key in zip(
+                SUBJECT_COLUMNS, (member.user_id, member.number, folded(member.name)), strict=True
+            ):
                 people[key].append(member)
         return people

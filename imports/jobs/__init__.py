@@ -1,1 +1,1 @@
-"""An import as a row in the database, which a worker carries out and any other can take over."""
+"""Running an import. It is a row in the database, so that any worker can take it over from another."""

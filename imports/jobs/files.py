@@ -11,7 +11,7 @@ from formcenter.db.transactions import writing
 from formcenter.errors import NotFound
 from imports.models import Import
 
-KEPT = timedelta(hours=24)
+LIFETIME = timedelta(hours=24)
 
 
 def opened(key: str) -> IO[bytes]:

@@ -23,51 +23,53 @@ def letter(column: int) -> str:
     return get_column_letter(column + 1)
 
 
-def read_table(kind: Importer[Any], file: IO[bytes], sheet: str | None, header_row: int | None) -> Table:
-    known = {_bare(text) for target in kind.targets for texts in target.spellings for text in texts} - {""}
+def read_table(importer: Importer[Any], file: IO[bytes], sheet: str | None, header_row: int | None) -> Table:
+    known = {_bare(text) for target in importer.targets for texts in target.spellings for text in texts} - {
+        ""
+    }
     worksheets = read_worksheets(file)
     return find_table(worksheets, lambda heading: _bare(heading) in known, title=sheet, header_row=header_row)
 
 
 def matched(headings: Sequence[str], targets: Sequence[Target]) -> list[str | None]:
-    """Surer spellings first. Two columns that are equally sure of one target both get it, to be settled."""
+    """Surer spellings first. Two columns that match a target equally both get it; the user decides."""
     columns: list[str | None] = [None] * len(headings)
     ranks = range(max(len(target.spellings) for target in targets))
     passes: list[tuple[int, Callable[[str], str]]]
-    passes = [(rank, spelt) for rank in ranks for spelt in (str, folded, _bare)]
-    for rank, spelt in passes:
-        meant, named, taken = defaultdict(list), defaultdict(list), set(columns)
+    passes = [(rank, normalize) for rank in ranks for normalize in (str, folded, _bare)]
+    for rank, normalize in passes:
+        keys_by_heading, columns_by_heading, taken = defaultdict(list), defaultdict(list), set(columns)
         for target in targets:
             if target.key not in taken and rank < len(target.spellings):
-                for spelling in set(map(spelt, target.spellings[rank])):
-                    meant[spelling].append(target.key)
+                for spelling in set(map(normalize, target.spellings[rank])):
+                    keys_by_heading[spelling].append(target.key)
         for column, heading in enumerate(headings):
-            if columns[column] is None and (spelling := spelt(heading)):
-                named[spelling].append(column)
-        for spelling, places in named.items():
-            keys = meant[spelling] * (len(places) if len(meant[spelling]) == 1 else 1)
-            if len(keys) == len(places):  # fields of one label take their columns in order
-                for column, key in zip(places, keys, strict=True):
+            if columns[column] is None and (spelling := normalize(heading)):
+                columns_by_heading[spelling].append(column)
+        for spelling, positions in columns_by_heading.items():
+            keys = keys_by_heading[spelling] * (len(positions) if len(keys_by_heading[spelling]) == 1 else 1)
+            if len(keys) == len(positions):  # fields of one label take their columns in order
+                for column, key in zip(positions, keys, strict=True):
                     columns[column] = key
     return columns
 
 
-def obstacles(kind: Importer[Any], columns: Columns) -> Iterator[str]:
+def matching_problems(importer: Importer[Any], columns: Columns) -> Iterator[str]:
     """Why the sheet cannot be imported as it is matched."""
-    labels, places = {target.key: target.label for target in kind.targets}, defaultdict(list)
+    labels, positions = {target.key: target.label for target in importer.targets}, defaultdict(list)
     for column, key in enumerate(columns):
         if key is not None:
-            places[key].append(letter(column))
-    if not places:
+            positions[key].append(letter(column))
+    if not positions:
         yield _("No column is matched. Match them by hand, or use the template's headings.")
         return
-    for key, letters in places.items():
+    for key, letters in positions.items():
         names = {"letters": ", ".join(letters), "label": labels.get(key, key)}
         if key not in labels:
             yield _("Column %(letters)s is matched to “%(label)s”, which cannot be imported here.") % names
         elif len(letters) > 1:
             yield _("Columns %(letters)s are all matched to “%(label)s”. Choose one.") % names
-    yield from kind.lacks(places)
+    yield from importer.missing_columns(positions)
 
 
 def _bare(heading: str) -> str:

@@ -1,22 +1,22 @@
-"""Leaving room for live submits."""
+"""Pauses between an import's transactions, so that live submits get the lock."""
 
 import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-Piece = TypeVar("Piece")
+Chunk = TypeVar("Chunk")
 
-REST_SHARE = 0.05
+PAUSE_SHARE = 0.05
 
 
-def paced(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Rests after each for a share of the time that it took.
+def paced(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """Pauses after each chunk for a share of the time that it took.
 
-    Giving a lock up only wakes those who wait for it. Taken again at once, it would be gone before they ran.
+    Releasing a lock only wakes its waiters. Without a pause, the import would retake it before they ran.
     """
-    rest = 0.0
-    for piece in pieces:
-        time.sleep(rest)
+    pause = 0.0
+    for chunk in chunks:
+        time.sleep(pause)
         start = time.monotonic()
-        yield piece
-        rest = (time.monotonic() - start) * REST_SHARE
+        yield chunk
+        pause = (time.monotonic() - start) * PAUSE_SHARE

@@ -1,4 +1,4 @@
-"""Carrying out the imports that wait. After a crash another worker starts over, and adds only the rest."""
+"""Running the waiting imports. After a crash another worker starts over, and adds only the missing rows."""
 
 import time
 from collections.abc import Sequence
@@ -33,16 +33,16 @@ from spreadsheets.writing.book import Book
 from spreadsheets.writing.xlsx import xlsx_chunks
 
 LEASE = timedelta(minutes=2)
-MOST_TRIES = 5
-PROBLEMS_KEPT = 1000
+MAX_TRIES = 5
+MAX_STORED_PROBLEMS = 1000
 SECONDS_BETWEEN_REPORTS = 0.5
 
-_places = Semaphore(2)
+_slots = Semaphore(2)
 """A large sheet takes hundreds of megabytes, so a process works on few at once."""
 
 
-class TakenAway(Exception):
-    """It was discarded, or its lease lapsed and another worker has it."""
+class LeaseLost(Exception):
+    """The import was discarded, or its lease expired and another worker has it."""
 
 
 def waiting_imports() -> QuerySet[Import]:
@@ -52,17 +52,17 @@ def waiting_imports() -> QuerySet[Import]:
 
 
 def run_waiting() -> None:
-    if not _places.acquire(blocking=False):
-        return  # those at work take the next one when they are done
+    if not _slots.acquire(blocking=False):
+        return  # the busy threads take the next import when they are done
     try:
-        while job := _take():
-            with translation.override(job.language), suppress(TakenAway):
-                Run(job).finish()
+        while job := _claim_next():
+            with translation.override(job.language), suppress(LeaseLost):
+                ImportRun(job).finish()
     finally:
-        _places.release()
+        _slots.release()
 
 
-def _take() -> Import | None:
+def _claim_next() -> Import | None:
     while import_id := waiting_imports().order_by("expires_at").values_list("id", flat=True).first():
         with writing():
             lease = {"holder": uuid4(), "held_until": timezone.now() + LEASE}
@@ -71,14 +71,14 @@ def _take() -> Import | None:
     return None
 
 
-class Run:
+class ImportRun:
     def __init__(self, job: Import) -> None:
-        self.job, self._passed, self._reported = job, 0, 0.0
+        self.job, self._lines_checked, self._reported = job, 0, 0.0
 
     def finish(self) -> None:
-        """An outage or a crash leaves the lease to lapse, and so the import to be tried again."""
+        """After an outage or a crash the lease expires, and the import is then tried again."""
         try:
-            state = self._carry_out()
+            state = self._run()
         except Unavailable:
             raise
         except Refusal as refusal:
@@ -88,29 +88,29 @@ class Run:
         if state == State.DONE:
             default_storage.delete(self.job.file_key)
 
-    def _carry_out(self) -> State:
+    def _run(self) -> State:
         job = self.job
-        if job.tries > MOST_TRIES:
+        if job.tries > MAX_TRIES:
             raise Conflict("import_broke_off", _("The import broke off again and again. Tell the operator."))
         report = self._check()
         if job.dry_run or (report.bad_rows and not job.skip_bad_rows):
             return State.CHECKED
         self._save(state=State.WRITING, progress=0)
-        (kind := self._kind()).prepare()
+        (importer := self._importer()).prepare()
         written = 0
-        for piece in paced(chunks(report.items, kind.piece_size)):
-            written += len(piece)
-            kind = self._kind()  # with the rights and the form as they are now
-            job.newcomers = self._write(kind, piece, progress=report.rows * written // len(report.items))
+        for chunk in paced(chunks(report.items, importer.chunk_size)):
+            written += len(chunk)
+            importer = self._importer()  # with the rights and the form as they are now
+            job.newcomers = self._write(importer, chunk, progress=report.rows * written // len(report.items))
         self._save(samples=[])
         return State.DONE
 
     @retried_on_deadlock
     @writing()
-    def _write(self, kind: Importer[Any], piece: Sequence[Any], progress: int) -> list[int]:
-        """With its counts, so that they are right wherever it stops. Gives the newcomers so far."""
+    def _write(self, importer: Importer[Any], chunk: Sequence[Any], progress: int) -> list[int]:
+        """Saves the counts in the same transaction, so they stay right. Returns the newcomers so far."""
         self._save(progress=progress)
-        outcome = kind.write(piece)
+        outcome = importer.write(chunk)
         newcomers = [*self.job.newcomers, *(person.user_id for person in outcome.newcomers)]
         if outcome.added or outcome.updated or outcome.newcomers:
             counts = {"added": F("added") + outcome.added, "updated": F("updated") + outcome.updated}
@@ -118,11 +118,11 @@ class Run:
         return newcomers
 
     def _check(self) -> Report:
-        job, kind = self.job, self._kind()
+        job, importer = self.job, self._importer()
         self._save(state=State.CHECKING, progress=0)
         with opened(job.file_key) as file:
-            table = read_table(kind, file, job.sheet, job.header_row)
-        report = check(kind, table, job.columns, self._step)
+            table = read_table(importer, file, job.sheet, job.header_row)
+        report = check(importer, table, job.columns, self._report_progress)
         if report.problems:
             self._store_marked(marked_book(table, report.problems))
         self._save(
@@ -132,7 +132,7 @@ class Run:
             problem_count=len(report.problems),
             problems=[
                 {"row": each.row, "column": each.letter, "heading": each.heading[:200], "msg": each.msg}
-                for each in report.problems[:PROBLEMS_KEPT]
+                for each in report.problems[:MAX_STORED_PROBLEMS]
             ],
         )
         return report
@@ -141,23 +141,23 @@ class Run:
         with TemporaryFile() as file:
             for chunk in xlsx_chunks(book):
                 file.write(chunk)
-                self._step(0)
+                self._report_progress(0)
             self._save()
             file.seek(0)
             default_storage.delete(self.job.marked_key)
             default_storage.save(self.job.marked_key, File(file))
 
     @request_cache()
-    def _kind(self) -> Importer[Any]:
+    def _importer(self) -> Importer[Any]:
         viewer = viewer_for(self.job.uploader_id, self.job.school_id)
         if viewer is None:
             raise no_right_to_import()
         return importer_for(viewer.acting_in(self.job.school_id), self.job)
 
-    def _step(self, lines: int) -> None:
-        self._passed += lines
+    def _report_progress(self, lines: int) -> None:
+        self._lines_checked += lines
         if time.monotonic() - self._reported > SECONDS_BETWEEN_REPORTS:
-            self._save(progress=self._passed)
+            self._save(progress=self._lines_checked)
             self._reported = time.monotonic()
 
     @writing()
@@ -165,4 +165,4 @@ class Run:
         """Renews the lease, and locks the row until the caller's transaction ends."""
         held = Import.objects.filter(id=self.job.id, holder=self.job.holder)
         if not held.update(**{"held_until": timezone.now() + LEASE} | changes):
-            raise TakenAway
+            raise LeaseLost

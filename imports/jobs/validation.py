@@ -1,4 +1,4 @@
-"""All that is wrong with a sheet, found before anything is written."""
+"""Finding every problem in a sheet before anything is written."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from formcenter.db.chunks import chunks
 from formcenter.errors import BadRequest
 from imports.importers.base import Importer, Row
-from imports.jobs.matching import Columns, letter, obstacles
+from imports.jobs.matching import Columns, letter, matching_problems
 from spreadsheets.reading.cells import folded, is_blank
 from spreadsheets.reading.tables import Table
 from spreadsheets.reading.worksheets import Line
 
-ROWS_A_STEP = 500
+ROWS_PER_REPORT = 500
 TOTALS = {"合计", "总计", "共计", "汇总", "total", "grandtotal"}
 
 
@@ -44,44 +44,47 @@ class Report:
     items: Sequence[Any]
 
 
-def require_matched(kind: Importer[Any], columns: Columns) -> None:
-    if found := list(obstacles(kind, columns)):
+def require_matched(importer: Importer[Any], columns: Columns) -> None:
+    if found := list(matching_problems(importer, columns)):
         raise BadRequest("columns_unmatched", " ".join(found))
 
 
-def check(kind: Importer[Any], table: Table, columns: Columns, step: Callable[[int], object]) -> Report:
-    """Calls `step` now and then, with how many more lines it has passed."""
-    require_matched(kind, columns)
-    places = {key: column for column, key in enumerate(columns) if key is not None}
+def check(
+    importer: Importer[Any], table: Table, columns: Columns, progress: Callable[[int], object]
+) -> Report:
+    """Calls `progress` now and then, with the number of lines checked since the last call."""
+    require_matched(importer, columns)
+    positions = {key: column for column, key in enumerate(columns) if key is not None}
     width, count = len(table.headings), 0
 
     def rows() -> Iterator[Row]:
         nonlocal count
-        for lines in chunks(table.lines, ROWS_A_STEP):
+        for lines in chunks(table.lines, ROWS_PER_REPORT):
             for line in lines:
                 pairs = zip(columns, line.cells, strict=False)
                 row = Row(
-                    line.number, {key: cell for key, cell in pairs if key and not kind.is_empty(key, cell)}
+                    line.number,
+                    {key: cell for key, cell in pairs if key and not importer.is_empty(key, cell)},
                 )
                 if not all(map(is_blank, line.cells[width:])):  # only in CSV, where its cells have shifted
-                    row.fault(
+                    row.add_problem(
                         None, _("This row has more cells than the header. Quote any cell with a separator.")
                     )
                 if line is table.lines[-1] and row.cells and _is_total(line):
-                    row.fault(None, _("This row looks like a total. Delete it, or skip bad rows."))
-                if row.cells or row.faults:
+                    row.add_problem(None, _("This row looks like a total. Delete it, or skip bad rows."))
+                if row.cells or row.problems:
                     count += 1
                     yield row
-            step(len(lines))
+            progress(len(lines))
 
-    checked = kind.check(rows(), places)
+    checked = importer.check(rows(), positions)
     if not count:
         raise BadRequest("empty_sheet", _("There is no row below the header."))
-    headings: dict[str | None, str] = {target.key: target.label for target in kind.targets}
-    headings |= {key: table.headings[column] for key, column in places.items() if table.headings[column]}
+    headings: dict[str | None, str] = {target.key: target.label for target in importer.targets}
+    headings |= {key: table.headings[column] for key, column in positions.items() if table.headings[column]}
     problems = [
-        SheetProblem(row, places.get(key or ""), headings.get(key, ""), message)
-        for row, key, message in checked.faults
+        SheetProblem(row, positions.get(key or ""), headings.get(key, ""), message)
+        for row, key, message in checked.problems
     ]
     problems.sort(key=lambda problem: (problem.row, width if problem.column is None else problem.column))
     bad_rows = len(set(map(attrgetter("row"), problems)))

@@ -1,4 +1,4 @@
-"""The sheets that an import hands out: a template, the user's own with its faults, and first passwords."""
+"""The sheets that an import hands out: a template, the upload with its problems, and first passwords."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,9 +19,9 @@ from spreadsheets.writing.book import Batch, Book, Marked, Row, Sheet
 PROBLEMS = pgettext_lazy("import column", "Import problems")
 
 
-def template_book(kind: Importer[Any]) -> Book:
-    targets = [target for target in kind.targets if target.in_template]
-    to_fill = Sheet(kind.name, [target.label for target in targets], to_fill_in=True)
+def template_book(importer: Importer[Any]) -> Book:
+    targets = [target for target in importer.targets if target.in_template]
+    to_fill = Sheet(importer.name, [target.label for target in targets], to_fill_in=True)
     guide = [
         pgettext("import column", "Column"),
         pgettext("import column", "Must be filled"),
@@ -49,12 +49,12 @@ def marked_book(table: Table, problems: Iterable[SheetProblem]) -> Book:
     return Book([Sheet(table.title, [*(table.headings[column] for column in kept), str(PROBLEMS)])], rows)
 
 
-def password_book(pieces: Iterable[Sequence[SavedPerson]]) -> Book:
+def password_book(saved: Iterable[Sequence[SavedPerson]]) -> Book:
     header = [pgettext("people column", "Number"), pgettext("people column", "Name")]
     header += [pgettext("people column", "Login name"), pgettext("people column", "First password")]
     rows = (
         [[[each.number, each.name, each.login_name, each.first_password] for each in people]]
-        for people in pieces
+        for people in saved
     )
     return Book([Sheet(_("First passwords"), header)], rows)
 
@@ -64,5 +64,5 @@ def _plain(cell: object) -> str | float | date | time:
 
 
 def _marked(cell: object) -> Marked:
-    """A number stays one: as text, one that has lost digits would pass the next time."""
+    """A number stays a number: as text, one that has lost digits would pass the next check."""
     return Marked(cell if isinstance(cell, float) else str(cell))

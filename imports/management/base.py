@@ -34,28 +34,28 @@ class ImportCommand(Command):
         add("--header-row", type=int, metavar="N", help="by default it is found")
         add("--column", action="append", metavar="C=KEY", help="match a column by hand; C= leaves it out")
 
-    def kind(self, **options: Any) -> Importer[Any]:
+    def importer(self, **options: Any) -> Importer[Any]:
         raise NotImplementedError
 
-    def hand_out(self, pieces: Iterator[Sequence[SavedPerson]], **options: Any) -> None:
-        """Drives the writing, and is given the first passwords of each piece as it is committed."""
-        for _people in pieces:
+    def report_passwords(self, committed: Iterator[Sequence[SavedPerson]], **options: Any) -> None:
+        """Iterating `committed` does the writing, and yields each committed chunk's first passwords."""
+        for _people in committed:
             pass
 
     def handle(self, **options: Any) -> None:
         self.quiet = not options["verbosity"]
         try:
-            self._import(self.kind(**options), options)
+            self._import(self.importer(**options), options)
         except OSError as error:
             raise CommandError(f"{error.filename or options['file']}: {error.strerror or error}") from None
 
-    def _import(self, kind: Importer[Any], options: dict[str, Any]) -> None:
+    def _import(self, importer: Importer[Any], options: dict[str, Any]) -> None:
         with options["file"].open("rb") as file:
-            table = read_table(kind, file, options["sheet"], options["header_row"])
-        columns = _columns(kind, table, options["column"] or ())
-        self._preview(kind, table, columns)
+            table = read_table(importer, file, options["sheet"], options["header_row"])
+        columns = _columns(importer, table, options["column"] or ())
+        self._preview(importer, table, columns)
         with self._bar(_("Checking"), len(table.lines)) as bar:
-            report = check(kind, table, columns, bar.update)
+            report = check(importer, table, columns, bar.update)
         for problem in report.problems:
             self.stderr.write(f"{problem.letter or ''}{problem.row}\t{problem}", str)
         if report.problems and options["marked"]:
@@ -70,29 +70,29 @@ class ImportCommand(Command):
         if options["dry_run"]:
             self.stdout.write(_("Nothing was written. Rows: %(rows)d, new: %(new)d, bad: %(bad)d.") % counts)
             return
-        self.hand_out(self._write(kind, report, counts), **options)
+        self.report_passwords(self._write(importer, report, counts), **options)
         counts["same"] = report.rows - report.bad_rows - counts["added"] - counts["updated"]
         message = _("Added: %(added)d, updated: %(updated)d, already there: %(same)d, skipped: %(bad)d.")
         self.stdout.write(message % counts)
 
     def _write(
-        self, kind: Importer[Any], report: Report, counts: Counter[str]
+        self, importer: Importer[Any], report: Report, counts: Counter[str]
     ) -> Iterator[Sequence[SavedPerson]]:
-        kind.prepare()
+        importer.prepare()
         with self._bar(_("Writing"), len(report.items)) as bar:
-            for piece in paced(chunks(report.items, kind.piece_size)):
-                written = kind.write(piece)
+            for chunk in paced(chunks(report.items, importer.chunk_size)):
+                written = importer.write(chunk)
                 counts.update(added=written.added, updated=written.updated)
-                bar.update(len(piece))
+                bar.update(len(chunk))
                 yield written.newcomers
 
-    def _preview(self, kind: Importer[Any], table: Table, columns: Columns) -> None:
+    def _preview(self, importer: Importer[Any], table: Table, columns: Columns) -> None:
         if self.quiet:
             return
         if others := [title for title in table.sheets if title != table.title]:
             message = _("Reading the sheet “%(title)s”, and not: %(others)s")
             self.stderr.write(message % {"title": table.title, "others": ", ".join(others)}, str)
-        labels = {target.key: f"{target.label} ({target.key})" for target in kind.targets}
+        labels = {target.key: f"{target.label} ({target.key})" for target in importer.targets}
         for column, (heading, key) in enumerate(zip(table.headings, columns, strict=True)):
             if heading or key:
                 meaning = labels.get(key, key) if key else _("(not read)")
@@ -106,12 +106,12 @@ def private_file(path: Path, mode: str) -> IO[bytes]:
     return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))
 
 
-def _columns(kind: Importer[Any], table: Table, by_hand: Iterable[str]) -> Columns:
-    columns = {letter(column): key for column, key in enumerate(matched(table.headings, kind.targets))}
+def _columns(importer: Importer[Any], table: Table, by_hand: Iterable[str]) -> Columns:
+    columns = {letter(column): key for column, key in enumerate(matched(table.headings, importer.targets))}
     for given in by_hand:
-        place, equals, key = given.partition("=")
-        if not equals or place.upper() not in columns:
+        column_letter, equals, key = given.partition("=")
+        if not equals or column_letter.upper() not in columns:
             raise CommandError(_("--column takes a column's letter and a key, such as C=name."))
         columns = {each: None if other == key else other for each, other in columns.items()}
-        columns[place.upper()] = key or None
+        columns[column_letter.upper()] = key or None
     return list(columns.values())

@@ -14,19 +14,19 @@ from formcenter.errors import BadRequest, Conflict, NotFound
 from identity.actions import audit
 from identity.permissions import Viewer
 from identity.selectors.apps import SignedCaller
-from notifications.channels.webhook import may_carry
+from notifications.channels.webhook import may_receive
 from notifications.models import Delivery, Medium, State, Stream
 from notifications.outbox.streams import mark_waiting
 from notifications.selectors import visible_deliveries
 
-KEPT = {State.DELIVERED: timedelta(days=30), State.FAILED: timedelta(days=90)}
-"""From the event. What failed stays longer, to be noticed and replayed. What was withheld stays on record."""
+RETENTION = {State.DELIVERED: timedelta(days=30), State.FAILED: timedelta(days=90)}
+"""Counted from the event. Failed ones stay longer, to be noticed and replayed. Withheld ones never expire."""
 MAX_REPLAY = BATCH_SIZE = 500
 
 
 @retried_on_deadlock
 def replay(viewer: Viewer, delivery_ids: Sequence[UUID]) -> int:
-    """Send them again as they were, each with a new round of tries. All of them, or none."""
+    """Queue the deliveries again, unchanged and with their tries reset. It does all of them or none."""
     if len(delivery_ids) > MAX_REPLAY:
         raise BadRequest(
             "too_many", _("Replay at most %(limit)d deliveries at once.") % {"limit": MAX_REPLAY}
@@ -39,8 +39,8 @@ def replay(viewer: Viewer, delivery_ids: Sequence[UUID]) -> int:
         by_stream[delivery.stream].append(delivery)
     with writing():
         mark_waiting(by_stream, at_once=True)
-        for stream, again in by_stream.items():
-            _replay_in(viewer, stream, again)
+        for stream, in_stream in by_stream.items():
+            _replay_in(viewer, stream, in_stream)
     return len(deliveries)
 
 
@@ -52,7 +52,7 @@ def _replay_in(viewer: Viewer, stream: Stream, deliveries: Sequence[Delivery]) -
         subscription = require_subscribe(SignedCaller(stream.receiver), school_id, form_uuid)
     except NotFound:
         raise Conflict("not_subscribed", _("“%(app)s” may not subscribe to this form now.") % app) from None
-    if not all(may_carry(subscription, delivery) for delivery in deliveries):
+    if not all(may_receive(subscription, delivery) for delivery in deliveries):
         message = _("The delivery holds an answer, and “%(app)s” may not read this form now.")
         raise Conflict("not_readable", message % app)
     Delivery.objects.filter(id__in=[delivery.id for delivery in deliveries]).update(
@@ -65,8 +65,8 @@ def _replay_in(viewer: Viewer, stream: Stream, deliveries: Sequence[Delivery]) -
 
 @retried_on_deadlock
 def prune_deliveries() -> None:
-    for state, kept in KEPT.items():
-        old = Delivery.objects.filter(state=state, time__lt=timezone.now() - kept)
+    for state, retention in RETENTION.items():
+        old = Delivery.objects.filter(state=state, time__lt=timezone.now() - retention)
         # In short transactions, so that no submit waits.
         while batch := list(old.values_list("id", flat=True)[:BATCH_SIZE]):
             with writing():

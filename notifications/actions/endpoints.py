@@ -1,4 +1,4 @@
-"""Where each app gets its webhooks. An endpoint serves every school, so it is the super admin's alone."""
+"""Where each app gets its webhooks. An endpoint serves every school, so only the super admin sets it."""
 
 import base64
 from collections.abc import Iterator
@@ -19,10 +19,10 @@ from identity.permissions import Viewer
 from identity.selectors.apps import registration_problems
 from notifications.channels.allowed_hosts import address_problems
 from notifications.channels.base import Outcome, outcome_of
-from notifications.channels.posting import Poster
+from notifications.channels.http import DeliverySession
 from notifications.channels.webhook import post_event
 from notifications.models import Endpoint, Medium, Stream
-from notifications.outbox.streams import key_for, mark_waiting
+from notifications.outbox.streams import derived_id, mark_waiting
 from notifications.selectors import visible_endpoints
 
 MIN_SECRET_BYTES = 16
@@ -30,10 +30,10 @@ MIN_SECRET_BYTES = 16
 
 @retried_on_deadlock
 def set_endpoint(viewer: Viewer, app_key: str, url: str, secret: str) -> Endpoint:
-    """What is waiting for the app is tried at the new address at once."""
+    """The app's pending deliveries are tried at the new address at once."""
     require(viewer, Ability.CROSS_SCHOOLS)
     refuse_any([*registration_problems(app_key, "appKey"), *address_problems(url), *_secret_problems(secret)])
-    endpoint = Endpoint(id=key_for(Medium.WEBHOOK, app_key), app_key=app_key, url=url, secret=secret)
+    endpoint = Endpoint(id=derived_id(Medium.WEBHOOK, app_key), app_key=app_key, url=url, secret=secret)
     with writing():
         upsert(Endpoint, [endpoint], "url", "secret", "updated_at")
         waiting = Stream.objects.filter(waiting=True, medium=Medium.WEBHOOK, receiver=app_key)
@@ -50,12 +50,12 @@ def remove_endpoint(viewer: Viewer, endpoint: Endpoint) -> None:
 
 
 def send_test_event(viewer: Viewer, endpoint: Endpoint) -> Outcome:
-    """Now, once, and about no form."""
+    """Send an event that is about no form, at once and without retries."""
     require(viewer, Ability.CROSS_SCHOOLS)
     event_id, now = uuid4(), timezone.localtime()
     body = orjson.dumps({"eventId": event_id.hex, "type": "endpoint.test", "time": now})
-    with Poster() as poster:
-        return outcome_of(lambda: post_event(poster, endpoint, event_id, body))
+    with DeliverySession() as session:
+        return outcome_of(lambda: post_event(session, endpoint, event_id, body))
 
 
 def _secret_problems(secret: str) -> Iterator[Problem]:

@@ -1,4 +1,4 @@
-"""What deliveries and reminders hold of an erased answer or person."""
+"""Removing an erased answer or person from deliveries and reminders."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,7 +14,7 @@ from notifications.outbox.streams import email_stream, webhook_stream
 
 
 def redact_webhooks(ledger: Ledger, erased: Mapping[int, bool], **signal: Any) -> None:
-    """They lose the answer and keep all else, so a receiver still gets every `seq`."""
+    """Remove the answer from each webhook and leave the rest, so that a receiver still gets every `seq`."""
     apps = Stream.objects.filter(medium=Medium.WEBHOOK).values_list("receiver", flat=True).distinct()
     keys = [webhook_stream(app, ledger.form.uuid, ledger.school_id).id for app in apps]
     streams = list(Stream.objects.filter(id__in=keys).select_for_update().order_by("id"))
@@ -29,18 +29,20 @@ def redact_webhooks(ledger: Ledger, erased: Mapping[int, bool], **signal: Any) -
 
 
 @retried_on_deadlock
-def forget_reminding(people: frozenset[int], school_id: int | None) -> None:
-    """Their reminders, the mails to them, and their place in the mails to others."""
-    there = Q() if school_id is None else Q(school_id=school_id)
-    mails = Delivery.objects.filter(there, stream__medium=Medium.EMAIL)
+def erase_reminders(people: frozenset[int], school_id: int | None) -> None:
+    """Delete these people's reminders and mails, and remove them from the mails to others."""
+    in_school = Q() if school_id is None else Q(school_id=school_id)
+    mails = Delivery.objects.filter(in_school, stream__medium=Medium.EMAIL)
     for mail_id, stream_id, body in mails.values_list("id", "stream", "body"):
-        about = set(orjson.loads(bytes(body)))
-        if about & people:
+        subject_ids = set(orjson.loads(bytes(body)))
+        if subject_ids & people:
             with writing():
                 Stream.objects.filter(id=stream_id).select_for_update().first()
-                Delivery.objects.filter(id=mail_id).update(body=orjson.dumps(sorted(about - people)))
-    theirs = Stream.objects.filter(id__in=[email_stream(person).id for person in people])
+                Delivery.objects.filter(id=mail_id).update(body=orjson.dumps(sorted(subject_ids - people)))
+    their_streams = Stream.objects.filter(id__in=[email_stream(person).id for person in people])
     with writing():
-        Delivery.objects.filter(there, stream__in=list(theirs.select_for_update().order_by("id"))).delete()
-        theirs.filter(deliveries=None).delete()
-        Reminder.objects.filter(campaign__in=Campaign.objects.filter(there), subject__in=people).delete()
+        Delivery.objects.filter(
+            in_school, stream__in=list(their_streams.select_for_update().order_by("id"))
+        ).delete()
+        their_streams.filter(deliveries=None).delete()
+        Reminder.objects.filter(campaign__in=Campaign.objects.filter(in_school), subject__in=people).delete()

@@ -1,4 +1,4 @@
-"""One round of reminding, by a click or at a set time."""
+"""Sending one round of reminders, on request or at a set time."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,7 +19,7 @@ from identity.permissions import Viewer
 from identity.selectors.rosters import list_members
 from notifications.channels.robot import robot_message
 from notifications.models import Campaign, Delivery, Reminder, Robot
-from notifications.outbox.streams import email_stream, enqueue, key_for, robot_stream
+from notifications.outbox.streams import derived_id, email_stream, enqueue, robot_stream
 from notifications.reminders.mailboxes import mailboxes_for
 from notifications.reminders.pending import require_collecting
 from notifications.reminders.texts import robot_text
@@ -28,7 +28,7 @@ BATCH_SIZE = 500
 
 
 @dataclass(frozen=True)
-class Round:
+class ReminderResult:
     missing: int
     reminded: int
     emails: int
@@ -40,26 +40,28 @@ class Round:
 
 
 @retried_on_deadlock
-def remind(viewer: Viewer, form: Form) -> Round:
-    """Those missing within the viewer's scope, each at most once a day."""
+def remind(viewer: Viewer, form: Form) -> ReminderResult:
+    """Remind the people in the viewer's scope who have not answered, each at most once a day."""
     collection = Collection.for_viewer(viewer, form, Ability.HANDLE)
     require_collecting(collection)
     with writing():
         campaign = locked_campaign(form, viewer.school_id)
-        done = hold_round(campaign, collection, since=start_of(timezone.localdate()))
-        if done.reminded:
-            audit.record(viewer, "reminders.sent", form.uuid.hex, reminded=done.reminded, emails=done.emails)
-    return done
+        result = remind_missing(campaign, collection, since=start_of(timezone.localdate()))
+        if result.reminded:
+            audit.record(
+                viewer, "reminders.sent", form.uuid.hex, reminded=result.reminded, emails=result.emails
+            )
+    return result
 
 
 def locked_campaign(form: Form, school_id: int) -> Campaign:
-    key = key_for("campaign", form.uuid, school_id)
+    key = derived_id("campaign", form.uuid, school_id)
     campaign = Campaign(id=key, form=form, school_id=school_id, last_round_at=timezone.now())
     upsert(Campaign, [campaign], "last_round_at")
     return Campaign.objects.get(id=key)
 
 
-def hold_round(campaign: Campaign, collection: Collection, since: datetime) -> Round:
+def remind_missing(campaign: Campaign, collection: Collection, since: datetime) -> ReminderResult:
     """Remind the missing people who have had no reminder since that time."""
     form, school_id, now = collection.ledger.form, campaign.school_id, campaign.last_round_at
     recent = campaign.reminders.filter(time__gte=since)
@@ -67,17 +69,17 @@ def hold_round(campaign: Campaign, collection: Collection, since: datetime) -> R
     already = collection.missing().filter(person__in=recent.values("subject")).count()
     people = list_members(unreminded)
     if not people:
-        return Round(missing=already, reminded=0, emails=0, robot=False)
+        return ReminderResult(missing=already, reminded=0, emails=0, robot=False)
 
-    about: dict[str, Any] = {"form": form, "school_id": school_id, "type": "reminder", "time": now}
+    shared: dict[str, Any] = {"form": form, "school_id": school_id, "type": "reminder", "time": now}
     mails = [
         Delivery(
-            stream=email_stream(mailbox.user_ids[0]), body=orjson.dumps(sorted(mailbox.subject_ids)), **about
+            stream=email_stream(mailbox.user_ids[0]), body=orjson.dumps(sorted(mailbox.subject_ids)), **shared
         )
         for mailbox in (mailboxes_for(form, unreminded, school_id) if settings.EMAIL_URL else ())
     ]
     posts = [
-        Delivery(stream=robot_stream(school_id), body=robot_message(robot_text(form, people)), **about)
+        Delivery(stream=robot_stream(school_id), body=robot_message(robot_text(form, people)), **shared)
         for _robot in Robot.objects.filter(school_id=school_id)
     ]
     campaign.reminders.filter(subject__in=[person.user_id for person in people]).delete()
@@ -85,4 +87,6 @@ def hold_round(campaign: Campaign, collection: Collection, since: datetime) -> R
         (Reminder(campaign=campaign, subject_id=person.user_id, time=now) for person in people), BATCH_SIZE
     )
     enqueue(mails + posts)
-    return Round(missing=already + len(people), reminded=len(people), emails=len(mails), robot=bool(posts))
+    return ReminderResult(
+        missing=already + len(people), reminded=len(people), emails=len(mails), robot=bool(posts)
+    )

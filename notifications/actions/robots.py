@@ -15,10 +15,10 @@ from notifications.channels.allowed_hosts import address_problems
 from notifications.channels.base import Outcome, outcome_of
 from notifications.channels.robot import post_to_robot, robot_message
 from notifications.models import Medium, Robot, RobotKind
-from notifications.outbox.streams import key_for, mark_waiting, robot_stream
+from notifications.outbox.streams import derived_id, mark_waiting, robot_stream
 from notifications.selectors import visible_robots
 
-# A school admin can reach nothing else on a listed host, which may well be another app's.
+# Only these paths, so that a school admin can call nothing else on a listed host, which may be another app's.
 ADDRESSES = {
     RobotKind.WECOM: ("/cgi-bin/webhook/send", "key"),
     RobotKind.DINGTALK: ("/robot/send", "access_token"),
@@ -34,7 +34,9 @@ def set_robot(viewer: Viewer, url: str, secret: str = "") -> None:
     kind, school_id = _kind_of(url), viewer.school_id
     if secret and kind != RobotKind.DINGTALK:
         raise InvalidInput(Problem("secret", _("Only a DingTalk robot has a signing secret.")))
-    robot = Robot(id=key_for(Medium.ROBOT, school_id), school_id=school_id, kind=kind, url=url, secret=secret)
+    robot = Robot(
+        id=derived_id(Medium.ROBOT, school_id), school_id=school_id, kind=kind, url=url, secret=secret
+    )
     with writing():
         upsert(Robot, [robot], "kind", "url", "secret", "updated_at")
         mark_waiting([robot_stream(school_id)], at_once=True)

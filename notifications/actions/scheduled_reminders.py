@@ -12,14 +12,14 @@ from forms_app.schema.periods import deadline
 from forms_app.schema.settings import settings_of
 from identity.models import School
 from identity.models.roles import PLATFORM
-from notifications.actions.reminders import hold_round, locked_campaign
+from notifications.actions.reminders import locked_campaign, remind_missing
 from notifications.models import Campaign
 from notifications.reminders.pending import is_collecting, period_start
 
 logger = logging.getLogger(__name__)
 
 
-def hold_due_rounds() -> None:
+def send_due_reminders() -> None:
     """Safe to repeat, and to run in several workers at once."""
     forms = Form.objects.filter(live=True, status=FormStatus.PUBLISHED, settings__contains="remindBefore")
     for form in forms.defer("groups"):
@@ -29,11 +29,11 @@ def hold_due_rounds() -> None:
                 if form.school_id == PLATFORM
                 else School.objects.filter(id=form.school_id)
             )
-            served = Campaign.objects.filter(form=form, last_due=due).values("school_id")
-            for school_id in schools.exclude(id__in=served).values_list("id", flat=True):
+            done = Campaign.objects.filter(form=form, last_due=due).values("school_id")
+            for school_id in schools.exclude(id__in=done).values_list("id", flat=True):
                 try:
-                    _hold(form, school_id, due)
-                except Exception:  # one form's trouble must not cost every later one its reminders
+                    _remind_school(form, school_id, due)
+                except Exception:  # an error in one form must not stop the reminders of the others
                     logger.exception("Could not remind about form %s in school %d", form.uuid.hex, school_id)
 
 
@@ -47,11 +47,11 @@ def _latest_due(form: Form) -> datetime | None:
 
 
 @retried_on_deadlock
-def _hold(form: Form, school_id: int, due: datetime) -> None:
+def _remind_school(form: Form, school_id: int, due: datetime) -> None:
     collection = Collection.for_reminders(form, school_id)
     if is_collecting(collection):
         with writing():
             campaign = locked_campaign(form, school_id)
-            hold_round(campaign, collection, since=max(due, period_start(collection)))
+            remind_missing(campaign, collection, since=max(due, period_start(collection)))
             campaign.last_due = due
             campaign.save(update_fields=["last_due"])

@@ -11,7 +11,7 @@ from forms_app.models import Form
 from identity.admin.forms import ActionForm
 from identity.api.session import viewer_of
 from notifications.actions.deliveries import MAX_REPLAY, replay
-from notifications.channels.base import in_words
+from notifications.channels.base import describe_reply
 from notifications.models import Delivery, Medium, State
 from notifications.selectors import visible_deliveries
 
@@ -59,7 +59,7 @@ class DeliveryAdmin(FormRowsAdmin):
 
     @admin.display(description=_("Last reply"))
     def reply(self, row: Delivery) -> str:
-        return in_words(row.last_reply)
+        return describe_reply(row.last_reply)
 
     @admin.display(description=_("Next try"))
     def next_try(self, row: Delivery) -> datetime | None:

@@ -18,7 +18,7 @@ from identity.api.session import viewer_of
 from identity.permissions import Viewer
 from notifications.actions.endpoints import remove_endpoint, send_test_event, set_endpoint
 from notifications.actions.robots import remove_robot, send_test_message, set_robot
-from notifications.channels.base import Outcome, in_words
+from notifications.channels.base import Outcome, describe_reply
 from notifications.models import Endpoint, Robot
 from notifications.models.receivers import SECRET_LENGTH, URL_LENGTH
 from notifications.selectors import visible_endpoints, visible_robots
@@ -62,12 +62,12 @@ class ReceiverAdmin(EditableAdmin):
     def test(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
         for row in rows:
             outcome = type(self).send_test(viewer_of(request), row)
-            words = (
+            template = (
                 _("%(receiver)s took the test: %(reply)s")
                 if outcome.delivered
                 else _("%(receiver)s did not take the test: %(reply)s")
             )
-            message = words % {"receiver": row, "reply": in_words(outcome.reply)}
+            message = template % {"receiver": row, "reply": describe_reply(outcome.reply)}
             self.message_user(request, message, "success" if outcome.delivered else "error")
 
     @admin.action(description=_("Stop sending to these"), permissions=["change"])

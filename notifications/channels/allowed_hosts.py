@@ -11,7 +11,7 @@ from formcenter.errors import Problem
 
 
 def address_problems(url: str) -> Iterator[Problem]:
-    """They name the host at most: the rest of an address may hold a token."""
+    """A problem names only the host, because the rest of an address may hold a token."""
     if not _is_plain(url):
         yield Problem(
             "url", _("Give an http or https address in ASCII, without spaces, user name or password.")

@@ -1,3 +1,5 @@
+"""The interface of a channel, and the outcome of one try."""
+
 import ssl
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -11,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from notifications.models import Delivery, Stream
 
 
-class Trouble(models.TextChoices):
+class NoReplyReason(models.TextChoices):
     """Why a try got no reply."""
 
     TIMEOUT = "timeout", _("No complete reply in time")
@@ -24,40 +26,40 @@ class Trouble(models.TextChoices):
     APP_UNCONFIRMED = "app_unconfirmed", _("The directory did not confirm the app")
 
 
-def trouble_of(error: BaseException) -> Trouble:
+def reason_for(error: BaseException) -> NoReplyReason:
     match error:
         case TimeoutError():
-            return Trouble.TIMEOUT
+            return NoReplyReason.TIMEOUT
         case ssl.SSLError():
-            return Trouble.TLS
+            return NoReplyReason.TLS
         case OSError():
-            return Trouble.UNREACHABLE
-    return Trouble.BAD_REPLY
+            return NoReplyReason.UNREACHABLE
+    return NoReplyReason.BAD_REPLY
 
 
 class NoReply(Exception):
-    def __init__(self, trouble: Trouble) -> None:
-        super().__init__(trouble)
-        self.trouble = trouble
+    def __init__(self, reason: NoReplyReason) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 @dataclass(frozen=True)
 class Outcome:
     delivered: bool
     reply: str
-    """A status such as `HTTP 500`, or a `Trouble`. Never the receiver's own text, which may echo a token."""
-    hopeless: bool = False
+    """`HTTP 500` or the like, or a `NoReplyReason`. Never the receiver's own text, which may echo a token."""
+    permanent_failure: bool = False
 
 
 def outcome_of(send: Callable[[], Outcome]) -> Outcome:
     try:
         return send()
     except NoReply as error:
-        return Outcome(delivered=False, reply=error.trouble)
+        return Outcome(delivered=False, reply=error.reason)
 
 
-def in_words(reply: str) -> str:
-    return str(Trouble(reply).label) if reply in Trouble.values else reply
+def describe_reply(reply: str) -> str:
+    return str(NoReplyReason(reply).label) if reply in NoReplyReason.values else reply
 
 
 class Withheld(Exception):
@@ -65,7 +67,7 @@ class Withheld(Exception):
 
 
 class Channel(ABC):
-    """One medium's way of sending. An instance serves one stream for one turn."""
+    """Sends by one medium. An instance serves one stream while its lease is held."""
 
     pause: ClassVar[timedelta | None] = None
     """The least time between two tries."""
@@ -78,4 +80,4 @@ class Channel(ABC):
         """Make one try, or raise Withheld or NoReply."""
 
     def close(self) -> None:  # noqa: B027
-        """Let go of a connection that was kept between tries."""
+        """Close a connection that stayed open between tries."""

@@ -1,4 +1,4 @@
-"""The channels that carry reminders. Each makes sure, just before sending, that one is still called for."""
+"""The channels for reminders. Each checks, just before sending, that the reminder is still pending."""
 
 from datetime import timedelta
 from smtplib import SMTPRecipientsRefused, SMTPResponseException
@@ -9,7 +9,7 @@ from django.core.mail import EmailMessage
 
 from answers.selectors.collections import Collection
 from identity.selectors.rosters import members
-from notifications.channels.base import Channel, NoReply, Outcome, Trouble, Withheld, trouble_of
+from notifications.channels.base import Channel, NoReply, NoReplyReason, Outcome, Withheld, reason_for
 from notifications.channels.robot import post_to_robot
 from notifications.models import Delivery, Robot
 from notifications.reminders.mailboxes import mailboxes_for
@@ -29,27 +29,27 @@ class RobotChannel(Channel):
 
 
 class EmailChannel(Channel):
-    """A delivery's body lists only whom it is about. The address and the words are found as it is sent."""
+    """The stored body lists only the subjects' ids. The address and text are looked up at sending."""
 
     def send(self, delivery: Delivery) -> Outcome:
         if not settings.EMAIL_URL:
-            raise NoReply(Trouble.NO_ADDRESS)
+            raise NoReply(NoReplyReason.NO_ADDRESS)
         try:
             self._message(delivery).send()
         except SMTPRecipientsRefused as refusal:
             [(status, _text)] = refusal.recipients.values()
-            return Outcome(delivered=False, reply=f"SMTP {status}", hopeless=status >= 500)
-        except SMTPResponseException as refusal:  # of the login or the sender, which an operator can mend
+            return Outcome(delivered=False, reply=f"SMTP {status}", permanent_failure=status >= 500)
+        except SMTPResponseException as refusal:  # the login or the sender, which an operator can fix
             return Outcome(delivered=False, reply=f"SMTP {refusal.smtp_code}")
         except OSError as error:
-            raise NoReply(trouble_of(error)) from None
+            raise NoReply(reason_for(error)) from None
         except ValueError:
-            return Outcome(delivered=False, reply=Trouble.BAD_ADDRESS, hopeless=True)
+            return Outcome(delivered=False, reply=NoReplyReason.BAD_ADDRESS, permanent_failure=True)
         return Outcome(delivered=True, reply="SMTP 250")
 
     def _message(self, delivery: Delivery) -> EmailMessage:
         collection = Collection.for_reminders(delivery.form, delivery.school_id)
-        # A later round has its own mail, so after an outage only the newest goes.
+        # Each round has its own mail, so after an outage only the newest is sent.
         pending = pending_reminders(collection, orjson.loads(bytes(delivery.body))).filter(time=delivery.time)
         names = {reminder.subject_id: reminder.subject.name for reminder in pending}
         for mailbox in mailboxes_for(

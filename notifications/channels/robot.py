@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 import orjson
 
-from notifications.channels.base import NoReply, Outcome, Trouble
-from notifications.channels.posting import Poster
+from notifications.channels.base import NoReply, NoReplyReason, Outcome
+from notifications.channels.http import DeliverySession
 from notifications.models import Robot
 
 MAX_TEXT_BYTES = 2048
@@ -22,14 +22,14 @@ def robot_message(text: str) -> bytes:
 
 
 def post_to_robot(robot: Robot, body: bytes) -> Outcome:
-    with Poster() as poster:
-        reply = poster.deliver(_signed_url(robot), body, {})
+    with DeliverySession() as session:
+        reply = session.deliver(_signed_url(robot), body, {})
     if not reply.ok:
         return Outcome(delivered=False, reply=str(reply))
     try:
         errcode = int(orjson.loads(reply.body)["errcode"])
     except (ValueError, LookupError, TypeError):
-        raise NoReply(Trouble.BAD_REPLY) from None
+        raise NoReply(NoReplyReason.BAD_REPLY) from None
     return Outcome(delivered=errcode == 0, reply=f"errcode {errcode:.12g}")
 
 

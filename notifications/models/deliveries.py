@@ -1,4 +1,4 @@
-"""What is still to be sent, and what became of the rest. These rows are the truth, not the task queue."""
+"""Pending and finished deliveries. These rows are the source of truth, not the task queue."""
 
 from uuid import uuid4
 
@@ -33,9 +33,9 @@ class Stream(models.Model):
     id = models.UUIDField(primary_key=True, editable=False)
     medium = models.CharField(_("sent by"), max_length=16, choices=Medium)
     receiver = ExactCharField(max_length=64)
-    """An app key, a school id or a user id, by the medium."""
+    """An app key, a school id or a user id, depending on the medium."""
     pool = ExactCharField(max_length=80)
-    """Streams of one pool share a few threads, and can hold up no other pool."""
+    """Streams of one pool share a few threads, and cannot block another pool."""
 
     waiting = models.BooleanField(default=True)
     resting_until = models.DateTimeField(null=True)
@@ -59,10 +59,10 @@ class Delivery(models.Model):
     type = models.CharField(_("event"), max_length=32)
     seq = models.PositiveBigIntegerField(default=0)
     time = models.DateTimeField(_("time"), default=timezone.now)
-    """The event's own. The time of a try is not kept: it would date an anonymous answer."""
+    """The time of the event. That of a try is not stored, because it would date an anonymous answer."""
     grant_version = models.PositiveIntegerField(_("grant version"), null=True)
     cleared_version = models.PositiveIntegerField(null=True)
-    """The version of the grant that lets it go: `grant_version`, or the one at its last replay."""
+    """The grant version that permits sending it: `grant_version`, or the one at its last replay."""
     holds_answer = models.BooleanField(default=False)
 
     state = models.CharField(_("state"), max_length=16, choices=State, default=State.PENDING)

@@ -12,25 +12,25 @@ from notifications.sending.tasks import wake_dispatcher
 NAMESPACE = UUID("c1a4f0d27be54f6c9d3b5a8e2f607c19")
 
 
-def key_for(*parts: object) -> UUID:
-    """A row's key worked out from what it stands for, so that writing it needs no lookup."""
+def derived_id(*parts: object) -> UUID:
+    """A primary key derived from what identifies the row, so that writing it needs no lookup."""
     return uuid5(NAMESPACE, "/".join(map(str, parts)))
 
 
 def webhook_stream(app_key: str, form_uuid: UUID, school_id: int) -> Stream:
-    key = key_for(Medium.WEBHOOK, form_uuid, school_id, app_key)
+    key = derived_id(Medium.WEBHOOK, form_uuid, school_id, app_key)
     return Stream(id=key, medium=Medium.WEBHOOK, receiver=app_key, pool=f"{Medium.WEBHOOK}:{app_key}")
 
 
 def robot_stream(school_id: int) -> Stream:
-    """One for all of a school's forms, since the robot's rate limit is."""
-    key = key_for(Medium.ROBOT, school_id)
+    """All of a school's forms share one stream, because they share the robot's rate limit."""
+    key = derived_id(Medium.ROBOT, school_id)
     return Stream(id=key, medium=Medium.ROBOT, receiver=str(school_id), pool=Medium.ROBOT)
 
 
 def email_stream(user_id: int) -> Stream:
     """One for each person, so that a full mailbox holds up nobody else."""
-    key = key_for(Medium.EMAIL, user_id)
+    key = derived_id(Medium.EMAIL, user_id)
     return Stream(id=key, medium=Medium.EMAIL, receiver=str(user_id), pool=Medium.EMAIL)
 
 
@@ -42,12 +42,12 @@ def enqueue(deliveries: Sequence[Delivery]) -> None:
 
 
 def mark_waiting(streams: Iterable[Stream], *, at_once: bool = False) -> None:
-    """Lock the streams, and have them looked at after the commit. `at_once` cuts a back-off short."""
+    """Lock the streams, and wake the dispatcher after the commit. `at_once` ends any back-off."""
     fresh = {
         each.id: Stream(id=each.id, medium=each.medium, receiver=each.receiver, pool=each.pool)
         for each in streams
     }
     fields = ["waiting", "resting_until"] if at_once else ["waiting"]
     upsert(Stream, [fresh[key] for key in sorted(fresh)], *fields)
-    # Robust, since the dispatcher finds the rows by itself when the queue is down.
+    # Robust: when the queue is down, the dispatcher still finds the rows by polling.
     transaction.on_commit(lambda: wake_dispatcher(), robust=True)

@@ -1,4 +1,4 @@
-"""Making webhook deliveries and withholding them, each in the transaction that is its cause."""
+"""Creating and withholding webhook deliveries, in the transaction that causes it."""
 
 from typing import Any
 from uuid import UUID
@@ -14,21 +14,21 @@ from notifications.models import Delivery, Endpoint, State, Stream
 from notifications.outbox.streams import enqueue, webhook_stream
 
 
-def deliver_changes(changes: Changes, **signal: Any) -> None:
+def enqueue_webhooks(changes: Changes, **signal: Any) -> None:
     subscriptions = {
         each.app_key: each for each in list_enabled_subscriptions(changes.form.uuid, changes.school_id)
     }
     if not subscriptions:
         return
-    listening = Endpoint.objects.filter(app_key__in=subscriptions).values_list("app_key", flat=True)
-    if not listening:
+    with_endpoint = Endpoint.objects.filter(app_key__in=subscriptions).values_list("app_key", flat=True)
+    if not with_endpoint:
         return
     with translation.override(settings.LANGUAGE_CODE):  # not the language of whoever made the change
         documents = EventSerializer(changes.events, many=True).data
     enqueue(
         [
             _delivery(subscriptions[app_key], event, document)
-            for app_key in listening
+            for app_key in with_endpoint
             for event, document in zip(changes.events, documents, strict=True)
         ]
     )
@@ -55,6 +55,6 @@ def _delivery(subscription: Subscription, event: Event, document: dict[str, Any]
 
 def withhold_unsent(form_uuid: UUID, school_id: int, app_key: str, **signal: Any) -> None:
     stream = webhook_stream(app_key, form_uuid, school_id)
-    # Locks the stream, and spares the next delivery the back-off of these.
+    # Locks the stream, and clears its back-off so that the next delivery need not wait.
     Stream.objects.filter(id=stream.id).update(resting_until=None)
     stream.deliveries.filter(state=State.PENDING).update(state=State.WITHHELD)

@@ -9,8 +9,8 @@ from notifications.models import Campaign, Delivery, Medium, Reminder, State
 from notifications.reminders.pending import pending_reminders
 
 
-def forget_anonymous_reminders() -> None:
-    """Erase those that no longer stand, and every mail that is done with."""
+def prune_anonymous_reminders() -> None:
+    """Delete the reminders that are no longer pending, and every mail that is no longer to be sent."""
     anonymous = anonymous_forms().filter(Exists(Campaign.objects.filter(form=OuterRef("pk"))))
     form_ids = list(anonymous.values_list("id", flat=True))
     campaigns = Campaign.objects.filter(
@@ -19,7 +19,7 @@ def forget_anonymous_reminders() -> None:
     for campaign in campaigns.select_related("form").defer("form__groups"):
         collection = Collection.for_reminders(campaign.form, campaign.school_id)
         reminded = dict(campaign.reminders.values_list("id", "subject"))
-        # Those of held answers stay, or the next round's count would tell that such an answer has come.
+        # A held answer's reminder stays, or the next round's count would reveal that the answer has come.
         pending = pending_reminders(collection, reminded.values(), with_held=False).values_list(
             "id", flat=True
         )

@@ -17,16 +17,16 @@ class Mailbox:
 
 
 def mailboxes_for(form: Form, subjects: QuerySet[Membership], school_id: int) -> Collection[Mailbox]:
-    """Of these people and their guardians. A family that shares an address has one."""
-    ties = guardianships_in(school_id).filter(pupil__in=subjects.values("person"))
+    """The mailboxes of these people and their guardians. A family that shares an address gets one."""
+    guardianships = guardianships_in(school_id).filter(pupil__in=subjects.values("person"))
     if not notifies_guardians(form):
-        ties = ties.none()
-    readers = [
-        *ties.order_by("guardian").values_list("guardian__email", "guardian", "pupil"),
+        guardianships = guardianships.none()
+    recipients = [
+        *guardianships.order_by("guardian").values_list("guardian__email", "guardian", "pupil"),
         *subjects.order_by("person").values_list("person__email", "person", "person"),
     ]
     mailboxes: dict[str, Mailbox] = {}
-    for address, user_id, subject_id in readers:
+    for address, user_id, subject_id in recipients:
         if address:
             mailbox = mailboxes.setdefault(address.lower(), Mailbox(address))
             mailbox.user_ids.append(user_id)

@@ -1,4 +1,4 @@
-"""Which reminders still stand: the form takes answers, the period is the same, and the answer is missing."""
+"""A reminder is pending while the form takes answers, the period is the same, and the answer is missing."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime

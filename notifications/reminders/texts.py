@@ -1,4 +1,4 @@
-"""What a reminder says. It is in the site's language: that of its readers is not known."""
+"""The text of a reminder. It is in the site's language, because the readers' language is not known."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,22 +18,22 @@ from identity.selectors.rosters import Member
 def mail_text(form: Form, names: Iterable[str]) -> tuple[str, str]:
     """The subject line and the body."""
     with translation.override(settings.LANGUAGE_CODE):
-        words = {"form": _name_of(form), "names": "、".join(names)}
-        lines = [_("“%(form)s” has not been answered yet for: %(names)s") % words, *_when_and_where(form)]
-        return _("Reminder: %(form)s") % words, "\n\n".join(lines)
+        params = {"form": _name_of(form), "names": "、".join(names)}
+        lines = [_("“%(form)s” has not been answered yet for: %(names)s") % params, *_deadline_and_link(form)]
+        return _("Reminder: %(form)s") % params, "\n\n".join(lines)
 
 
 def robot_text(form: Form, reminded: Sequence[Member]) -> str:
     """Counts only, since anyone may be in the group. The classes come last, where a long text is cut."""
     with translation.override(settings.LANGUAGE_CODE):
-        words = {"form": _name_of(form), "count": len(reminded)}
+        params = {"form": _name_of(form), "count": len(reminded)}
         by_class = Counter(member.class_name for member in reminded if member.class_name)
         if settings_of(form).anonymous:  # a small class's count would name its pupils
             by_class.clear()
         return "\n".join(
             [
-                _("[Form Center] Reminded to answer “%(form)s”: %(count)d") % words,
-                *_when_and_where(form),
+                _("[Form Center] Reminded to answer “%(form)s”: %(count)d") % params,
+                *_deadline_and_link(form),
                 *(f"{name}: {count}" for name, count in by_class.items()),
             ]
         )
@@ -43,7 +43,7 @@ def _name_of(form: Form) -> str:
     return " ".join(schema_of(form).name.split())  # on one line, as a mail header must be
 
 
-def _when_and_where(form: Form) -> Iterator[str]:
+def _deadline_and_link(form: Form) -> Iterator[str]:
     if end := deadline(settings_of(form)):
         yield _("Deadline: %(time)s") % {"time": f"{timezone.localtime(end):%Y-%m-%d %H:%M}"}
     if settings.BASE_URL:

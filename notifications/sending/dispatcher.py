@@ -1,7 +1,7 @@
 """The threads of a worker process that send deliveries.
 
-They are not the task queue's own. Each pool gets a few for as long as it has work, so a receiver that
-hangs holds up no other receiver and no other background job.
+They are separate from the task queue's threads. Each pool gets a few while it has work, so a receiver that
+hangs blocks no other receiver and no other background job.
 """
 
 import logging
@@ -19,9 +19,9 @@ from notifications.sending.lease import due_streams
 logger = logging.getLogger(__name__)
 
 THREADS_PER_POOL = 4
-SWEEP_SECONDS = 1.0
-"""How often it looks unasked: for retries, lapsed leases and wake-ups that were lost."""
-GATHER_SECONDS = 0.02
+POLL_SECONDS = 1.0
+"""How often it polls without a wake-up: for retries, expired leases and lost wake-ups."""
+DEBOUNCE_SECONDS = 0.02
 
 
 class Dispatcher:
@@ -39,7 +39,7 @@ class Dispatcher:
         self._woken.set()
 
     def stop(self) -> None:
-        """Let the tries under way end, so that their streams are free at once for the next worker."""
+        """Wait for running tries to end, so that their streams are free at once for the next worker."""
         self._stopping.set()
         self.wake()
         self._dispatcher.join(settings.DELIVERY_TIMEOUT)
@@ -50,17 +50,17 @@ class Dispatcher:
             try:
                 close_old_connections()
                 for pool, due in due_streams().values_list("pool").annotate(due=Count("*")):
-                    self._staff(pool, due)
+                    self._start_senders(pool, due)
             except Exception:
                 logger.exception("Could not look for deliveries")
-            time.sleep(GATHER_SECONDS)  # a burst of wake-ups is one look
-            self._woken.wait(SWEEP_SECONDS)
+            time.sleep(DEBOUNCE_SECONDS)  # a burst of wake-ups causes one query
+            self._woken.wait(POLL_SECONDS)
         connection.close()
         for senders in self._senders.values():
             for sender in senders:
                 sender.join()
 
-    def _staff(self, pool: str, due: int) -> None:
+    def _start_senders(self, pool: str, due: int) -> None:
         senders = self._senders[pool]
         senders[:] = filter(Thread.is_alive, senders)
         for _ in range(min(due, THREADS_PER_POOL - len(senders))):

@@ -24,7 +24,7 @@ CHANNELS: dict[str, type[Channel]] = {
     Medium.ROBOT: RobotChannel,
     Medium.EMAIL: EmailChannel,
 }
-TURN_SECONDS = 2
+SECONDS_PER_LEASE = 2
 # Never more than an hour, so that a receiver which is back is soon served again.
 BACK_OFF = [timedelta(seconds=seconds) for seconds in (2, 10, 30, 120, 600, 1800, *[3600] * 24)]
 
@@ -32,27 +32,27 @@ BACK_OFF = [timedelta(seconds=seconds) for seconds in (2, 10, 30, 120, 600, 1800
 def drain(pool: str, stopping: Event) -> None:
     """Send all that is due in a pool."""
     while not stopping.is_set() and (lease := Lease.take(pool)):
-        _take_turn(lease, stopping)
+        _send_stream(lease, stopping)
 
 
-def _take_turn(lease: Lease, stopping: Event) -> None:
-    turn_ends = time.monotonic() + TURN_SECONDS
+def _send_stream(lease: Lease, stopping: Event) -> None:
+    stop_at = time.monotonic() + SECONDS_PER_LEASE
     with closing(CHANNELS[lease.stream.medium](lease.stream)) as channel:
-        while time.monotonic() < turn_ends and not stopping.is_set():
+        while time.monotonic() < stop_at and not stopping.is_set():
             delivery = next(iter(_first_pending(lease.stream.id)), None)
-            if delivery is None or not lease.outlasts_a_try:
+            if delivery is None or not lease.has_time_for_a_try:
                 break
             outcome = _try(channel, delivery)
             if outcome and outcome.delivered and not channel.pause:
                 with autocommit_write():
-                    _record(delivery, outcome)  # true whoever holds the lease by now
+                    _record(delivery, outcome)  # it was delivered, whoever holds the lease by now
                 continue
             with writing():
                 if not lease.renew():
                     return
-                rests = [_record(delivery, outcome), channel.pause if outcome else None]
-                if rest := max(filter(None, rests), default=None):
-                    lease.release(rest)
+                delays = [_record(delivery, outcome), channel.pause if outcome else None]
+                if delay := max(filter(None, delays), default=None):
+                    lease.release(delay)
                     return
     with writing():
         if lease.renew():
@@ -72,20 +72,20 @@ def _try(channel: Channel, delivery: Delivery) -> Outcome | None:
 
 
 def _record(delivery: Delivery, outcome: Outcome | None) -> timedelta | None:
-    """Note what came of a try, and say how long to wait if it is to be made again."""
+    """Store the outcome of a try. Returns how long to wait if it is to be retried."""
     row = Delivery.objects.filter(id=delivery.id)
     # Unless it was withheld or replayed while the try was under way.
     unchanged = row.filter(state=State.PENDING, cleared_version=delivery.cleared_version)
     if outcome is None:
         unchanged.update(state=State.WITHHELD)
         return None
-    noted = {"tries": delivery.tries + 1, "last_reply": outcome.reply}
+    changes = {"tries": delivery.tries + 1, "last_reply": outcome.reply}
     if outcome.delivered:
-        row.update(state=State.DELIVERED, **noted)
+        row.update(state=State.DELIVERED, **changes)
         return None
-    if outcome.hopeless or delivery.tries >= len(BACK_OFF):
+    if outcome.permanent_failure or delivery.tries >= len(BACK_OFF):
         logger.error("Gave up on delivery %s to %s: %s", delivery, delivery.stream, outcome.reply)
-        unchanged.update(state=State.FAILED, **noted)
+        unchanged.update(state=State.FAILED, **changes)
         return None
     logger.warning("Delivery %s to %s will be tried again: %s", delivery, delivery.stream, outcome.reply)
-    return BACK_OFF[delivery.tries] if unchanged.update(**noted) else None
+    return BACK_OFF[delivery.tries] if unchanged.update(**changes) else None

@@ -1,4 +1,4 @@
-"""The right to send a stream's deliveries. One thread holds it, across all processes, until it lapses."""
+"""The right to send a stream's deliveries. One thread of all processes holds it, until it expires."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -21,12 +21,12 @@ def due_streams() -> QuerySet[Stream]:
     )
 
 
-def _try_time() -> timedelta:
+def _try_timeout() -> timedelta:
     return timedelta(seconds=settings.DELIVERY_TIMEOUT)
 
 
-def _new_end() -> datetime:
-    return timezone.now() + 3 * _try_time()
+def _new_expiry() -> datetime:
+    return timezone.now() + 3 * _try_timeout()
 
 
 @dataclass
@@ -37,31 +37,31 @@ class Lease:
 
     @classmethod
     def take(cls, pool: str) -> "Lease | None":
-        """On the stream of the pool that has waited longest."""
+        """Lease the pool's stream that has waited longest."""
         while stream := due_streams().filter(pool=pool).order_by("resting_until").first():
             with writing():
-                lease = cls(stream, uuid4(), _new_end())
+                lease = cls(stream, uuid4(), _new_expiry())
                 taken = {"holder": lease.holder, "held_until": lease.until, "resting_until": timezone.now()}
                 if due_streams().filter(id=stream.id).update(**taken):
                     return lease
         return None
 
     @property
-    def outlasts_a_try(self) -> bool:
-        return timezone.now() + 2 * _try_time() < self.until
+    def has_time_for_a_try(self) -> bool:
+        return timezone.now() + 2 * _try_timeout() < self.until
 
     def renew(self) -> bool:
-        """Also locks the stream. False when the lease lapsed and another has taken it."""
-        self.until = _new_end()
+        """Also locks the stream. Returns False if the lease expired and another thread has taken it."""
+        self.until = _new_expiry()
         return bool(self._row.update(held_until=self.until))
 
-    def release(self, rest: timedelta | None = None) -> None:
-        """Call it after `renew` in one transaction: under that lock no new delivery can go unseen."""
+    def release(self, delay: timedelta | None = None) -> None:
+        """Call it after `renew`, in the same transaction: under that lock no new delivery can be missed."""
         waiting = self.stream.deliveries.filter(state=State.PENDING).exists()
-        if rest and self._row.filter(resting_until=None).exists():
-            rest = None  # cleared during the try, as by a new address: its failure is out of date
-        # A stream that goes on joins the back of its pool's queue.
-        resting_until = timezone.now() + (rest or timedelta()) if rest or waiting else None
+        if delay and self._row.filter(resting_until=None).exists():
+            delay = None  # the back-off was cleared during the try, say by a new address
+        # A stream with more to send goes to the back of its pool's queue.
+        resting_until = timezone.now() + (delay or timedelta()) if delay or waiting else None
         self._row.update(holder=None, held_until=None, waiting=waiting, resting_until=resting_until)
 
     @property

@@ -1,4 +1,4 @@
-"""How the task queue drives the dispatcher. It carries no delivery, so losing it loses none."""
+"""Starts, stops and wakes the dispatcher. The task queue holds no delivery, so losing it loses none."""
 
 from huey.contrib.djhuey import on_shutdown, on_startup, task
 

@@ -21,19 +21,19 @@ from identity.models import Membership, Person
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from imports.actions.jobs import expire_imports
-from notifications.actions.erasure import forget_reminding
+from notifications.actions.erasure import erase_reminders
 from privacy.actions.purge import remove_leftovers
 
 MAX_PEOPLE = 500
-NAMELESS = {"name": "", "email": "", "username": None, "password": "", "is_active": False}
+BLANK_PERSON = {"name": "", "email": "", "username": None, "password": "", "is_active": False}
 
 
 @dataclass(frozen=True)
-class Extent:
+class ErasureCounts:
     erased: int
-    """Answers that go."""
+    """Answers that are erased."""
     changed: int
-    """Answers about others that stay, without these people."""
+    """Answers about other people, from which these people are removed."""
 
     def __str__(self) -> str:
         message = _("Their answers: %(erased)d. Answers about others that lose their name: %(changed)d.")
@@ -53,7 +53,7 @@ def leavers(viewer: Viewer) -> QuerySet[Person]:
 
 @dataclass(frozen=True)
 class Erasure:
-    """Every step can be done again, so one that broke off is finished by repeating it."""
+    """Every step is idempotent, so an erasure that was interrupted is finished by running it again."""
 
     people: frozenset[int]
     school_id: int | None
@@ -77,29 +77,31 @@ class Erasure:
         _require_erasable(Person.objects.all(), user_ids)
         return cls(frozenset(user_ids), school_id, None, with_given)
 
-    def extent(self) -> Extent:
-        return _extent_of(self._traces())
+    def counts(self) -> ErasureCounts:
+        return _counts_of(self._traces())
 
-    def carry_out(self) -> Extent:
+    def run(self) -> ErasureCounts:
         found = self._traces()
         schools = self._schools(found)
-        self._log(schools, found)
+        self._audit(schools, found)
         for school_id in schools:
             expire_imports(school_id)
         self._erase(found)
-        # Only now, so that the console lists them until the bulk is done.
+        # Only now, so that the console still lists them until most of the work is done.
         with writing():
             for school_id in schools:
                 remove_from_school(school_id, sorted(self.people))
-        # They can add nothing more. This takes what they sent meanwhile.
+        # They can no longer submit. This erases what they sent in the meantime.
         self._erase(self._traces())
-        homeless = Person.objects.filter(id__in=self.people, memberships=None).exclude(
+        unreferenced = Person.objects.filter(id__in=self.people, memberships=None).exclude(
             appears_in_answers(None)
         )
         with writing():
-            Person.objects.filter(id__in=list(homeless.values_list("id", flat=True))).update(**NAMELESS)
+            Person.objects.filter(id__in=list(unreferenced.values_list("id", flat=True))).update(
+                **BLANK_PERSON
+            )
         remove_leftovers()
-        return _extent_of(found)
+        return _counts_of(found)
 
     def _traces(self) -> list[AffectedAnswers]:
         found = (
@@ -109,35 +111,35 @@ class Erasure:
         return [traces for traces in found if traces.theirs or traces.others]
 
     def _schools(self, found: list[AffectedAnswers]) -> list[int]:
-        """Those that lose something."""
+        """The schools in which something is erased."""
         if self.school_id is not None:
             return [self.school_id]
         theirs = Membership.objects.filter(person__in=self.people).values_list("school", flat=True)
         return sorted({PLATFORM, *theirs, *(each.ledger.school_id for each in found)})
 
     @writing()
-    def _log(self, schools: list[int], found: list[AffectedAnswers]) -> None:
+    def _audit(self, schools: list[int], found: list[AffectedAnswers]) -> None:
         people, target = sorted(self.people), str(*self.people) if len(self.people) == 1 else ""
         for school_id in schools:
-            extent = _extent_of([each for each in found if school_id in (PLATFORM, each.ledger.school_id)])
-            audit.record_in(school_id, self.by, "people.erased", target, people=people, **asdict(extent))
+            counts = _counts_of([each for each in found if school_id in (PLATFORM, each.ledger.school_id)])
+            audit.record_in(school_id, self.by, "people.erased", target, people=people, **asdict(counts))
 
     def _erase(self, found: list[AffectedAnswers]) -> None:
         for traces in found:
             traces.erase(self.by)
         erase_people_from_history(self.people, self.school_id)
         erase_people_from_drafts(self.people, self.school_id)
-        forget_reminding(self.people, self.school_id)
+        erase_reminders(self.people, self.school_id)
         remove_from_rosters(self.people, self.school_id)
-        there = Q() if self.school_id is None else Q(school_id=self.school_id)
-        uploads = Upload.objects.filter(there, uploader__in=self.people)
+        in_school = Q() if self.school_id is None else Q(school_id=self.school_id)
+        uploads = Upload.objects.filter(in_school, uploader__in=self.people)
         with writing():
             expire_unattached(uploads)
             uploads.update(uploader=None)
 
 
-def _extent_of(found: list[AffectedAnswers]) -> Extent:
-    return Extent(sum(len(each.theirs) for each in found), sum(len(each.others) for each in found))
+def _counts_of(found: list[AffectedAnswers]) -> ErasureCounts:
+    return ErasureCounts(sum(len(each.theirs) for each in found), sum(len(each.others) for each in found))
 
 
 def _require_erasable(known: QuerySet[Person], user_ids: Collection[int]) -> None:

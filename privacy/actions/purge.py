@@ -1,4 +1,4 @@
-"""The copies that outlive a deleted row: its files, cached counts, and SQLite's own files."""
+"""Removing the copies that outlive a deleted row: its files, cached counts, and SQLite's own files."""
 
 import logging
 import time
@@ -16,43 +16,43 @@ from formcenter.db.transactions import sqlite_write_lock
 logger = logging.getLogger(__name__)
 
 TRIES, WAIT_MS = 10, 100
-LARGEST_UNASKED = 1024 * settings.MB
+MAX_NIGHTLY_COMPACT_BYTES = 1024 * settings.MB
 
 
 def remove_leftovers() -> None:
-    """After something was erased."""
+    """Call it after anything was erased."""
     if connection.vendor == "sqlite":
-        _note_to_compact().touch()  # first: the storage may be down
+        _compact_flag().touch()  # first, because the storage may be down
     sweep_unattached()
     # Redis drops an entry when it expires, within a minute. A cache file stays until it is read again.
     if isinstance(cache := caches["default"], FileBasedCache):
         cache.clear()
     if connection.vendor == "sqlite":
-        _empty_the_log()
+        _truncate_wal()
 
 
-def compact(whatever_its_size: bool = False) -> None:
+def compact(force: bool = False) -> None:
     """Rewrites SQLite's file, while writers wait.
 
     `secure_delete` zeroes a deleted row, but not the odd copy that an earlier move between pages left behind.
     """
-    if connection.vendor != "sqlite" or not (whatever_its_size or _note_to_compact().exists()):
+    if connection.vendor != "sqlite" or not (force or _compact_flag().exists()):
         return
-    if not whatever_its_size and Path(connection.settings_dict["NAME"]).stat().st_size > LARGEST_UNASKED:
+    if not force and Path(connection.settings_dict["NAME"]).stat().st_size > MAX_NIGHTLY_COMPACT_BYTES:
         logger.warning("The database is too large to compact unasked. Run `erase_expired --compact`.")
         return
     with sqlite_write_lock(), connection.cursor() as cursor:
         cursor.execute("VACUUM")
-        if _empty_the_log():
-            _note_to_compact().unlink(missing_ok=True)
+        if _truncate_wal():
+            _compact_flag().unlink(missing_ok=True)
 
 
-def _note_to_compact() -> Path:
+def _compact_flag() -> Path:
     return Path(settings.DATA_DIR, "compact-tonight")
 
 
-def _empty_the_log() -> bool:
-    """Writers wait while this waits for readers, so each try is short."""
+def _truncate_wal() -> bool:
+    """Writers wait while the checkpoint waits for readers, so each try is short."""
     with closing(connection.copy()) as own, own.cursor() as cursor:
         cursor.execute(f"PRAGMA busy_timeout={WAIT_MS}")
         for _ in range(TRIES):

@@ -1,4 +1,4 @@
-"""Erasing what has been kept for as long as its form says."""
+"""Erasing the answers, drafts and reminders that are past their form's retention period."""
 
 from datetime import date, timedelta
 
@@ -17,29 +17,29 @@ from privacy.actions.purge import remove_leftovers
 
 
 def erase_expired() -> int:
-    """Gives the number of answers."""
+    """Returns the number of answers erased."""
     limited, answers, drafts = Form.objects.filter(settings__contains='"retentionDays"'), 0, 0
     for form_id in list(limited.values_list("id", flat=True)):
-        # Read as its turn comes: the period may have been lengthened while other forms were swept.
+        # Read each form late: its period may have been lengthened while the others were processed.
         form = Form.objects.defer("groups").get(id=form_id)
         if days := settings_of(form).retention_days:
-            first_kept = timezone.localdate() - timedelta(days)
-            drafts += erase_drafts(Draft.objects.filter(form=form, saved_at__lt=start_of(first_kept)))
-            answers += _expire(form, first_kept)
+            cutoff = timezone.localdate() - timedelta(days)
+            drafts += erase_drafts(Draft.objects.filter(form=form, saved_at__lt=start_of(cutoff)))
+            answers += _expire(form, cutoff)
     if answers or drafts:
         remove_leftovers()
     return answers
 
 
-def _expire(form: Form, first_kept: date) -> int:
+def _expire(form: Form, cutoff: date) -> int:
     with writing():
-        Reminder.objects.filter(campaign__form=form, time__lt=start_of(first_kept)).delete()
-    return sum(_expire_answers(ledger, first_kept) for ledger in ledgers_in(None).filter(form=form))
+        Reminder.objects.filter(campaign__form=form, time__lt=start_of(cutoff)).delete()
+    return sum(_expire_answers(ledger, cutoff) for ledger in ledgers_in(None).filter(form=form))
 
 
-def _expire_answers(ledger: Ledger, first_kept: date) -> int:
-    if erased := sum(erase_before(ledger, first_kept)):
+def _expire_answers(ledger: Ledger, cutoff: date) -> int:
+    if erased := sum(erase_before(ledger, cutoff)):
         form = ledger.form.uuid.hex
         with writing():
-            audit.record_in(ledger.school_id, None, "answers.expired", form, erased=erased, before=first_kept)
+            audit.record_in(ledger.school_id, None, "answers.expired", form, erased=erased, before=cutoff)
     return erased

@@ -86,7 +86,7 @@ def with_manifest(archive, change):
 
 
 def test_every_row_and_file_comes_back_as_it_was(tmp_path, uploads, monkeypatch):
-    monkeypatch.setattr(tables, "PIECE_BYTES", 500)
+    monkeypatch.setattr(tables, "CHUNK_BYTES", 500)
     furnish()
     rows, files = everything(), stored_files(uploads)
     run("backup", tmp_path / "backup.tar")

@@ -117,9 +117,9 @@ def test_nor_of_an_answer_past_its_period(admin, student, monkeypatch):
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="MySQL's files are its own")
-@pytest.mark.parametrize("largest", [0, purge.LARGEST_UNASKED])
+@pytest.mark.parametrize("largest", [0, purge.MAX_NIGHTLY_COMPACT_BYTES])
 def test_a_copy_that_sqlite_did_not_zero_goes_at_night_or_on_request(admin, student, monkeypatch, largest):
-    monkeypatch.setattr(purge, "LARGEST_UNASKED", largest)
+    monkeypatch.setattr(purge, "MAX_NIGHTLY_COMPACT_BYTES", largest)
     student.answer(admin.publish(field("note", "textarea")), note="Wp5Stray" * 1200)
     connection.cursor().execute("PRAGMA secure_delete=OFF")
     erase(student)

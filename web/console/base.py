@@ -1,4 +1,4 @@
-"""What every page of the console starts from."""
+"""The base class of the console's pages."""
 
 from typing import Any, ClassVar
 
@@ -15,7 +15,7 @@ from identity.permissions import Viewer
 
 
 class ConsolePage(TemplateView):
-    """The console's frame around `script`, for those who have one of `needs`."""
+    """The console's layout around `script`, for people who have one of the abilities in `needs`."""
 
     template_name = "console/page.html"
     needs: ClassVar[tuple[Ability, ...]]
@@ -37,7 +37,7 @@ class ConsolePage(TemplateView):
         require(self.viewer, *self.needs)
 
     def page_data(self) -> dict[str, object]:
-        """What the script is told at the start, as `pageData`."""
+        """The data that the script starts with, as `pageData`."""
         return {
             "userId": self.viewer.user_id,
             "schId": self.viewer.school_id,

@@ -75,5 +75,5 @@ def qr_code(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 
 def _fill_link(request: HttpRequest, uuid: UUID) -> str:
-    """By uuid: a code may come to mean another form, and a printed link cannot be taken back."""
+    """The link uses the uuid: a code may later mean another form, and a printed link cannot be changed."""
     return public_url(request, reverse("fill-by-uuid", args=[uuid]))

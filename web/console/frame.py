@@ -1,4 +1,4 @@
-"""The sidebar: it offers only what the person may open."""
+"""The sidebar and header of every console page. The sidebar offers only what the person may open."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -24,6 +24,6 @@ class SchoolsPage(ConsolePage):
             schools = {PLATFORM: str(PLATFORM_NAME)} | known | schools
         return super().page_data() | {
             "schools": [{"id": school_id, "name": name} for school_id, name in schools.items()],
-            # An outside directory has schools that nobody has come here from yet.
+            # An external directory may have schools from which nobody has logged in here yet.
             "takesAnyId": anywhere and not is_built_in(),
         }

@@ -12,7 +12,7 @@ from identity.api.session import viewer_of
 
 
 class ConsoleSite(UnfoldAdminSite):
-    """The Django admin on the API's rights: `is_staff` and model permissions decide nothing."""
+    """The Django admin, with the API's rights: `is_staff` and model permissions are not used."""
 
     def has_permission(self, request: HttpRequest) -> bool:
         return may_open_console(viewer_of(request))
@@ -25,11 +25,11 @@ class ConsoleSite(UnfoldAdminSite):
             super().register(model_or_iterable, admin_class, **options)
 
     def get_urls(self) -> list[Any]:
-        """Without Django's `r/<type>/<id>/`, which fetches any row of any table and asks no list's leave."""
+        """Drops Django's `r/<type>/<id>/`, which fetches any row of any table without a permission check."""
         return [url for url in super().get_urls() if getattr(url, "name", None) != "view_on_site"]
 
     def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
-        """Refuses where Django would send someone back to the login, which would only send them here."""
+        """Refuses outright. Django would redirect to the login, which would only redirect back here."""
         protected = super().admin_view(view, cacheable)
 
         @wraps(protected)

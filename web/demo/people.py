@@ -82,10 +82,10 @@ LOGINS = (
 
 
 def families() -> Iterator[Family]:
-    """Those who have already answered. The printed logins have not, so that there is something to try."""
+    """The families who have already answered. The printed logins have not, so they have something to try."""
     names = zip(cycle(SURNAMES), cycle(FRUIT.split()))
-    for room, school_class in enumerate(CLASSES, 1):
-        for seat in range(1, PUPILS_PER_CLASS):
-            number, name = f"2026{room:02d}{seat:02d}", "".join(next(names))
+    for class_number, school_class in enumerate(CLASSES, 1):
+        for pupil_number in range(1, PUPILS_PER_CLASS):
+            number, name = f"2026{class_number:02d}{pupil_number:02d}", "".join(next(names))
             parent = _person(f"p{number}", f"{name}家长", Role.PARENT)
             yield Family(_pupil(number, name, school_class, f"p{number}"), parent, f"1380000{number[4:]}")

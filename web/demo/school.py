@@ -30,7 +30,7 @@ from identity.permissions import Viewer, viewer_for
 from identity.selectors.classes import classes_in
 from web.demo import people, values
 from web.demo.people import Family
-from web.demo.values import Sitting, Values
+from web.demo.values import Respondent, Values
 
 APP_KEY = "demo-hall"
 GRANTED_FORM = "repair-request"
@@ -38,25 +38,25 @@ DAYS = 7
 
 
 @dataclass(frozen=True)
-class Round:
+class AnswerPlan:
     """A share of the families answer a form, each on one of `days_ago`."""
 
-    answer: Callable[[Sitting], Values]
+    answer: Callable[[Respondent], Values]
     share: float
     days_ago: Sequence[int] = range(1, DAYS + 1)
     by_parent: bool = False
 
 
-ROUNDS = {
-    "teaching-feedback": [Round(values.teaching_feedback, 0.7)],
-    "repair-request": [Round(values.repair_request, 0.25)],
-    "leave-request": [Round(values.leave_request, 0.35, by_parent=True)],
+ANSWER_PLANS = {
+    "teaching-feedback": [AnswerPlan(values.teaching_feedback, 0.7)],
+    "repair-request": [AnswerPlan(values.repair_request, 0.25)],
+    "leave-request": [AnswerPlan(values.leave_request, 0.35, by_parent=True)],
     "health-check": [
-        Round(values.health_check, share, [DAYS - day], by_parent=True)
+        AnswerPlan(values.health_check, share, [DAYS - day], by_parent=True)
         for day, share in enumerate((0.7, 0.82, 0.95, 0.88, 1, 0.92, 0.96, 0.8))
     ],
-    "club-sign-up": [Round(values.club_sign_up, 0.8)],
-    "trip-consent": [Round(values.trip_consent, 0.7, range(1, 5), by_parent=True)],
+    "club-sign-up": [AnswerPlan(values.club_sign_up, 0.8)],
+    "trip-consent": [AnswerPlan(values.trip_consent, 0.7, range(1, 5), by_parent=True)],
 }
 DECISIONS = {
     "leave-request": [(Status.DONE, "同意，注意休息。")] * 4 + [(Status.REJECTED, "请先与班主任电话沟通。")],
@@ -65,20 +65,20 @@ DECISIONS = {
 
 
 def is_built() -> bool:
-    """By the log, which those who try the demo cannot change."""
+    """Looks in the audit log, which people who try the demo cannot change."""
     return AuditEntry.objects.filter(action="app.registered", target=APP_KEY).exists()
 
 
 @writing()
 def build_demo_school(password: str) -> None:
-    """All of it or nothing, so that a start which is cut short can simply be repeated."""
+    """One transaction, so that an interrupted start can simply be repeated."""
     with translation.override("zh-hans"):
         root = _viewer(create_super_admin(people.ROOT, "示例平台管理员", None, None).user_id)
         register_app(root, APP_KEY, "示例办事大厅")
         school = DemoSchool(root.acting_in(add_school(root, people.SCHOOL).id))
         Person.objects.update(password=make_password(password), must_change_password=False)
-        for code, rounds in ROUNDS.items():
-            school.collect(code, rounds)
+        for code, plans in ANSWER_PLANS.items():
+            school.collect(code, plans)
         create_form(school.admin, preset_template("family-details"))
 
 
@@ -91,11 +91,11 @@ class DemoSchool:
         self.viewers = {saved.number: _viewer(saved.user_id) for saved in save_people(root, records)}
         self.admin = self.viewers[people.ADMIN]
 
-    def collect(self, code: str, rounds: Sequence[Round]) -> None:
+    def collect(self, code: str, plans: Sequence[AnswerPlan]) -> None:
         form = publish_form(self.admin, create_form(self.admin, self._definition(code)).uuid)
         if code == GRANTED_FORM:
             grant_access(self.admin, form.uuid, self.admin.school_id, APP_KEY, read_allowed=True)
-        answers = [answer for each in rounds for answer in self._answer(form, each)]
+        answers = [answer for each in plans for answer in self._answer(form, each)]
         if code in DECISIONS:
             for answer in answers[: len(answers) * 2 // 3]:
                 set_status(self.admin, answer, *self.random.choice(DECISIONS[code]))
@@ -112,16 +112,16 @@ class DemoSchool:
             subject["options"] = "dict:school-subjects"
         return template
 
-    def _answer(self, form: Form, this: Round) -> list[UUID]:
-        families = self.random.sample(self.families, round(len(self.families) * this.share))
-        times = sorted(self._morning(self.random.choice(this.days_ago)) for _ in families)
-        sittings = zip(families, times, strict=True)
-        return [answer.uuid for family, when in sittings for answer in self._submit(form, this, family, when)]
+    def _answer(self, form: Form, plan: AnswerPlan) -> list[UUID]:
+        families = self.random.sample(self.families, round(len(self.families) * plan.share))
+        times = sorted(self._morning(self.random.choice(plan.days_ago)) for _ in families)
+        submits = zip(families, times, strict=True)
+        return [answer.uuid for family, when in submits for answer in self._submit(form, plan, family, when)]
 
-    def _submit(self, form: Form, this: Round, family: Family, when: datetime) -> list[Answer]:
+    def _submit(self, form: Form, plan: AnswerPlan, family: Family, when: datetime) -> list[Answer]:
         pupil = self.viewers[family.pupil.number]
-        sender = self.viewers[family.parent.number] if this.by_parent else pupil
-        answered = this.answer(Sitting(family, when, self.random, partial(_upload, sender)))
+        sender = self.viewers[family.parent.number] if plan.by_parent else pupil
+        answered = plan.answer(Respondent(family, when, self.random, partial(_upload, sender)))
         new = replace(checked_answer(sender, form, answered, pupil.user_id), time=when)
         return store_answers(sender, form, [new])
 

@@ -1,4 +1,4 @@
-"""What the demo's people answer, one function for each ready template."""
+"""What the demo's people answer: one function for each built-in template."""
 
 import io
 from collections.abc import Callable
@@ -21,7 +21,7 @@ LEAVES = (
     ("personal", "回老家参加亲人的婚礼。"),
     ("school", "代表学校参加区机器人比赛。"),
 )
-FAULTS = (
+REPAIRS = (
     (["teaching", "2"], "203 教室", "media", "soon", "投影仪画面偏色，后排看不清。"),
     (["teaching", "1"], "105 教室", "furniture", "normal", "靠窗第三排的椅子腿松动。"),
     (["labs", "3"], "化学实验室", "water", "soon", "讲台水龙头关不紧，一直滴水。"),
@@ -33,8 +33,8 @@ COMMENTS = ("希望多讲几道例题。", "小组讨论很有意思。", "板�
 
 
 @dataclass(frozen=True)
-class Sitting:
-    """One family at one form."""
+class Respondent:
+    """A family that is filling in one form."""
 
     family: Family
     time: datetime
@@ -45,8 +45,8 @@ class Sitting:
         return self.random.choices(list(weights), list(weights.values()))[0]
 
 
-def health_check(sitting: Sitting) -> Values:
-    random = sitting.random
+def health_check(respondent: Respondent) -> Values:
+    random = respondent.random
     if random.random() < 0.94:
         return {"temperature": round(random.gauss(36.5, 0.2), 1), "unwell": False, "attending": True}
     return {
@@ -58,56 +58,56 @@ def health_check(sitting: Sitting) -> Values:
     }
 
 
-def club_sign_up(sitting: Sitting) -> Values:
+def club_sign_up(respondent: Respondent) -> Values:
     return {
-        "club": sitting.pick(
+        "club": respondent.pick(
             {"robotics": 8, "basketball": 6, "choir": 4, "drama": 3, "calligraphy": 3, "go": 2}
         ),
-        "experience": sitting.pick({"none": 5, "some": 3, "years": 1}),
-        "adjustable": sitting.random.random() < 0.7,
+        "experience": respondent.pick({"none": 5, "some": 3, "years": 1}),
+        "adjustable": respondent.random.random() < 0.7,
     }
 
 
-def trip_consent(sitting: Sitting) -> Values:
+def trip_consent(respondent: Respondent) -> Values:
     signed = {
-        "guardianName": sitting.family.parent.name,
-        "phone": sitting.family.phone,
-        "signature": [sitting.upload("签名.png", _scribble(sitting.random))],
+        "guardianName": respondent.family.parent.name,
+        "phone": respondent.family.phone,
+        "signature": [respondent.upload("签名.png", _scribble(respondent.random))],
     }
-    if sitting.random.random() < 0.12:
+    if respondent.random.random() < 0.12:
         return {"consent": "no", "whyNot": "当天家里已有安排。"} | signed
-    needs = sitting.pick({(): 12, ("carsick",): 3, ("allergy",): 1, ("carsick", "diet"): 1})
+    needs = respondent.pick({(): 12, ("carsick",): 3, ("allergy",): 1, ("carsick", "diet"): 1})
     return {"consent": "yes", "needs": list(needs)} | signed
 
 
-def leave_request(sitting: Sitting) -> Values:
-    kind, reason = sitting.random.choice(LEAVES)
-    start = sitting.time.date() + timedelta(days=1)
+def leave_request(respondent: Respondent) -> Values:
+    kind, reason = respondent.random.choice(LEAVES)
+    start = respondent.time.date() + timedelta(days=1)
     return {
         "kind": kind,
         "reason": reason,
         "start": f"{start}T08:00",
-        "end": f"{start + timedelta(days=sitting.pick({0: 4, 1: 2, 2: 1}))}T17:00",
+        "end": f"{start + timedelta(days=respondent.pick({0: 4, 1: 2, 2: 1}))}T17:00",
         "leavesCampus": True,
-        "pickup": sitting.pick({"guardian": 4, "alone": 1}),
-        "phone": sitting.family.phone,
+        "pickup": respondent.pick({"guardian": 4, "alone": 1}),
+        "phone": respondent.family.phone,
     }
 
 
-def repair_request(sitting: Sitting) -> Values:
+def repair_request(respondent: Respondent) -> Values:
     keys = ("place", "room", "category", "urgency", "detail")
-    return dict(zip(keys, sitting.random.choice(FAULTS), strict=True))
+    return dict(zip(keys, respondent.random.choice(REPAIRS), strict=True))
 
 
-def teaching_feedback(sitting: Sitting) -> Values:
+def teaching_feedback(respondent: Respondent) -> Values:
     agreement = {"4": 6, "3": 5, "2": 2, "1": 1}
     return {
-        "subject": sitting.pick({"chinese": 3, "math": 4, "english": 3, "history": 1}),
-        "aspects": {aspect: sitting.pick(agreement) for aspect in ("clear", "pace", "feedback", "fair")},
-        "homework": sitting.pick({"light": 1, "right": 6, "heavy": 3}),
-        "overall": sitting.pick({5: 5, 4: 6, 3: 2, 2: 1}),
-        "more": sitting.random.sample(["examples", "discussion", "practice", "questions"], 4),
-        "comment": sitting.random.choice(COMMENTS),
+        "subject": respondent.pick({"chinese": 3, "math": 4, "english": 3, "history": 1}),
+        "aspects": {aspect: respondent.pick(agreement) for aspect in ("clear", "pace", "feedback", "fair")},
+        "homework": respondent.pick({"light": 1, "right": 6, "heavy": 3}),
+        "overall": respondent.pick({5: 5, 4: 6, 3: 2, 2: 1}),
+        "more": respondent.random.sample(["examples", "discussion", "practice", "questions"], 4),
+        "comment": respondent.random.choice(COMMENTS),
     }
 
 

@@ -1,4 +1,4 @@
-"""The pages for people who fill forms. Each is a frame around a script that works on the API."""
+"""The pages for people who fill forms. Each only loads a script, which calls the API."""
 
 from typing import Any
 from uuid import UUID

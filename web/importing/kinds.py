@@ -3,12 +3,12 @@ from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from imports.permissions import permitted_kinds
 
-KEPT_BY_SCHOOLS = ("people", "answers")
+SCHOOL_ONLY_KINDS = ("people", "answers")
 
 
 def kinds_open_to(viewer: Viewer) -> list[str]:
     """What the console offers to import. Each import checks its own right."""
     kinds = permitted_kinds(viewer)
     if viewer.school_id == PLATFORM:
-        kinds = [name for name in kinds if name not in KEPT_BY_SCHOOLS]
+        kinds = [name for name in kinds if name not in SCHOOL_ONLY_KINDS]
     return [*kinds, "form"] if may(viewer, *CREATING) else kinds

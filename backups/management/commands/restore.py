@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from backups.actions.restore import checked, restore
+from backups.actions.restore import checked_manifest, restore
 from backups.management.base import ArchiveCommand
 
 
@@ -21,7 +21,7 @@ class Command(ArchiveCommand):
         try:
             if check:
                 message = _("The backup is whole. Release %(release)s made it at %(made_at)s.")
-                self.stdout.write(message % vars(checked(file)))
+                self.stdout.write(message % vars(checked_manifest(file)))
             else:
                 self.run_and_report(partial(restore, file), **options)
         except OSError as error:

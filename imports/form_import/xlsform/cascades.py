@@ -9,14 +9,14 @@ from forms_app.fields.types.paths import MAX_LEVELS, SLASH
 from imports.form_import.keys import Keys
 from imports.form_import.proposal import LABEL_LENGTH, shortened
 from imports.form_import.xlsform.choices import Choices, Filter, read_filter
-from imports.form_import.xlsform.formulas import Call, Inexpressible, Reference, parse_formula
-from imports.form_import.xlsform.labels import words
+from imports.form_import.xlsform.formulas import Call, Reference, UnsupportedFormula, parse_formula
+from imports.form_import.xlsform.labels import plain_text
 from imports.form_import.xlsform.outline import Node
-from imports.form_import.xlsform.questions import Question, common_settings, fault_of
+from imports.form_import.xlsform.questions import Question, common_settings, field_problem
 
 
 def cascade_of(nodes: Sequence[Node], choices: Choices, keys: Keys) -> tuple[Question, int] | None:
-    """The cascade that starts at the first node, if one does, and how many nodes it stands for."""
+    """The cascade that starts at the first node, if there is one, and how many nodes it replaces."""
     selects = list(takewhile(lambda node: _is_plain_select(node, choices), nodes[:MAX_LEVELS]))
     if not selects or selects[0].line.peek("choice_filter"):
         return None
@@ -29,14 +29,16 @@ def cascade_of(nodes: Sequence[Node], choices: Choices, keys: Keys) -> tuple[Que
         return None
     try:
         settings = {"type": "cascade", "options": choices.tree(levels)}
-    except Inexpressible:
+    except UnsupportedFormula:
         return None
-    if fault_of({"key": "trial", "label": SLASH} | settings):
+    if field_problem({"key": "trial", "label": SLASH} | settings):
         return None
     first, *below = selects[: len(levels)]
     spec = common_settings(first, keys) | settings
     for node in below:
-        spec["label"] = shortened(f"{spec['label']} / {words(node.line, 'label') or node.name}", LABEL_LENGTH)
+        spec["label"] = shortened(
+            f"{spec['label']} / {plain_text(node.line, 'label') or node.name}", LABEL_LENGTH
+        )
         node.line.take_flag("required")
         node.line.take("relevant")
         message = _("Became a level of the cascade “%(key)s”, which is answered down to its last level.")
@@ -49,13 +51,13 @@ def _is_plain_select(node: Node, choices: Choices) -> bool:
 
 
 def _filter_on(node: Node, above: Sequence[Node]) -> Filter | None:
-    """Its filter, if it is by the answers above, and it is asked whenever they are."""
+    """The node's filter, if it uses only the answers above and the node is asked whenever they are."""
     names, relevant = [each.name for each in above], node.line.peek("relevant")
     try:
         wanted = read_filter(node.line.peek("choice_filter"))
         follows = relevant in ("", above[0].line.peek("relevant")) or (
             parse_formula(relevant) == Call("!=", (Reference(names[-1]), ""))
         )
-    except Inexpressible:
+    except UnsupportedFormula:
         return None
     return wanted if follows and names[-1] in wanted.values() and set(wanted.values()) <= set(names) else None

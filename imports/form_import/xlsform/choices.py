@@ -12,12 +12,12 @@ from imports.form_import.proposal import LABEL_LENGTH
 from imports.form_import.xlsform.formulas import (
     Call,
     Column,
-    Inexpressible,
     Reference,
+    UnsupportedFormula,
     conjuncts,
     parse_formula,
 )
-from imports.form_import.xlsform.labels import words
+from imports.form_import.xlsform.labels import plain_text
 from imports.form_import.xlsform.lines import Line
 
 Options = list[dict[str, Any]]
@@ -34,7 +34,7 @@ def read_filter(choice_filter: str) -> Filter:
             case Call("selected", (Reference(name), Column(column))):
                 wanted[column] = name
             case _:
-                raise Inexpressible
+                raise UnsupportedFormula
     return wanted
 
 
@@ -70,7 +70,7 @@ class Choices:
             name, _list_name, wanted = levels[depth]
             lines = offered[depth].get(tuple(answers[each] for each in wanted.values()), [])
             if (count := count + len(lines)) > MAX_OPTIONS:
-                raise Inexpressible
+                raise UnsupportedFormula
             reached.update(lines)
             options = self._options(lines)
             for option in options if depth + 1 < len(levels) else ():
@@ -97,5 +97,5 @@ class Choices:
             elif value in options:
                 line.leave_out(_("Left out: an earlier choice of its list has the same name."), "name")
             else:
-                options[value] = {"value": value, "label": words(line, "label", LABEL_LENGTH) or value}
+                options[value] = {"value": value, "label": plain_text(line, "label", LABEL_LENGTH) or value}
         return list(options.values())

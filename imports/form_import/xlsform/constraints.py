@@ -5,14 +5,16 @@ from typing import Any
 
 from forms_app.fields.base import Field
 from forms_app.fields.ordered import OrderedField
-from imports.form_import.xlsform.bounds import next_value, number_of, value_of
 from imports.form_import.xlsform.formulas import (
     Call,
     Formula,
-    Inexpressible,
     Reference,
+    UnsupportedFormula,
     conjuncts,
+    next_value,
+    number_of,
     parse_formula,
+    value_of,
 )
 
 SIGNS = ("=", "<", "<=", ">", ">=")
@@ -24,23 +26,23 @@ COUNTS = {
 
 
 def constraint_settings(field: Field, name: str, constraint: str) -> tuple[dict[str, Any], bool]:
-    """The settings for the parts of an `and` that have one, and whether those are all of them."""
+    """The settings for each part of an `and` that can be converted, and whether every part could be."""
     settings: dict[str, Any] = {}
-    whole = True
+    complete = True
     try:
         parts = list(conjuncts(parse_formula(constraint)))
-    except Inexpressible:
+    except UnsupportedFormula:
         return {}, False
     for part in parts:
         try:
             found = dict(_settings(field, part, own=(Reference(), Reference(name))))
-        except Inexpressible:
+        except UnsupportedFormula:
             found = {}
         if not found or found.keys() & settings.keys():
-            whole = False
+            complete = False
         else:
             settings |= found
-    return settings, whole
+    return settings, complete
 
 
 def _settings(field: Field, part: Formula, own: tuple[Reference, ...]) -> Iterator[tuple[str, Any]]:

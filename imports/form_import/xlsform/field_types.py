@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from imports.form_import.proposal import MOST_BUTTONS
+from imports.form_import.proposal import MAX_RADIO_OPTIONS
 from imports.form_import.xlsform.choices import Choices, Options
 from imports.form_import.xlsform.lines import Line
 from imports.form_import.xlsform.outline import Node
@@ -27,26 +27,28 @@ PLAIN: dict[str, Settings] = {
     "audio": {"type": "upload", "maxItems": 1, "accept": [".aac", ".amr", ".m4a", ".mp3", ".ogg", ".wav"]},
     "video": {"type": "upload", "maxItems": 1, "accept": [".3gp", ".mov", ".mp4", ".webm"]},
 }
-LISTED = {"select_one": "radio", "select_multiple": "multiselect", "rank": "ranking"}
-TYPED_INSTEAD = ("barcode", "select_one_from_file", "select_multiple_from_file")
-RECORDED = ("start", "end", "today", "username", "deviceid", "phonenumber", "email", "audit")
+WITH_OPTIONS = {"select_one": "radio", "select_multiple": "multiselect", "rank": "ranking"}
+AS_TEXT = ("barcode", "select_one_from_file", "select_multiple_from_file")
+METADATA = ("start", "end", "today", "username", "deviceid", "phonenumber", "email", "audit")
 
 
-class NoSuchField(Exception):
+class UnsupportedQuestion(Exception):
     """Why a question is left out."""
 
 
 def type_settings(node: Node, choices: Choices) -> Settings:
     line = node.line
     if node.kind in ("calculate", "hidden") or (line.peek("calculation") and not _is_asked(line)):
-        raise NoSuchField(_("Left out: a form has no calculated or hidden values."))
+        raise UnsupportedQuestion(_("Left out: a form has no calculated or hidden values."))
     if line.take_flag("read_only"):
         return {"type": "note"}
     if node.kind in PLAIN:
         return _by_appearance(line, PLAIN[node.kind])
-    if node.kind in LISTED:
-        return _by_appearance(line, {"type": LISTED[node.kind], "options": _list(node.list_name, choices)})
-    if node.kind in TYPED_INSTEAD:
+    if node.kind in WITH_OPTIONS:
+        return _by_appearance(
+            line, {"type": WITH_OPTIONS[node.kind], "options": _list(node.list_name, choices)}
+        )
+    if node.kind in AS_TEXT:
         line.remark("type", _("Became a text field: nothing is scanned or read from another file."))
         return {"type": "text"}
     return _special(node, choices)
@@ -63,35 +65,39 @@ def _special(node: Node, choices: Choices) -> Settings:
         case "begin_rank":
             options = _list(node.line.take("kobo--rank-items"), choices)
             return {"type": "ranking", "options": options, "maxItems": len(node.children)}
-        case kind if kind in RECORDED:
-            raise NoSuchField(
+        case kind if kind in METADATA:
+            raise UnsupportedQuestion(
                 _("Left out: an answer records its submitter and time, and nothing of the device.")
             )
-    raise NoSuchField(_("Left out: no field type is like “%(cell)s”.") % excerpt(node.line.peek("type")))
+    raise UnsupportedQuestion(
+        _("Left out: no field type is like “%(cell)s”.") % excerpt(node.line.peek("type"))
+    )
 
 
 def _is_asked(line: Line) -> bool:
-    return bool(line.take_words("label") or line.take_words("hint")) and not line.take_flag("read_only")
+    return bool(line.take_text("label") or line.take_text("hint")) and not line.take_flag("read_only")
 
 
 def _list(name: str, choices: Choices) -> Options:
     if not (options := choices.options(name)):
-        raise NoSuchField(_("Left out: the choices sheet has no list “%(cell)s”.") % excerpt(name))
+        raise UnsupportedQuestion(_("Left out: the choices sheet has no list “%(cell)s”.") % excerpt(name))
     return options
 
 
 def _by_appearance(line: Line, settings: Settings) -> Settings:
-    looks = set(line.peek("appearance").lower().split())
+    appearances = set(line.peek("appearance").lower().split())
     match settings["type"]:
-        case "text" if "multiline" in looks:
+        case "text" if "multiline" in appearances:
             known, settings = {"multiline"}, {"type": "textarea"}
-        case "image" if "signature" in looks:
+        case "image" if "signature" in appearances:
             known, settings = {"signature"}, {"type": "signature"}
-        case "radio" if looks & {"minimal", "autocomplete"} or len(settings["options"]) > MOST_BUTTONS:
+        case "radio" if (
+            appearances & {"minimal", "autocomplete"} or len(settings["options"]) > MAX_RADIO_OPTIONS
+        ):
             known, settings = {"minimal", "autocomplete"}, settings | {"type": "select"}
         case _:
             known = set()
-    if looks <= known:
+    if appearances <= known:
         line.take("appearance")
     return settings
 
@@ -101,7 +107,7 @@ def _range(line: Line) -> Settings:
     try:
         start, end, step = (as_number(given.get(*each)) for each in (("start", 1), ("end", 10), ("step", 1)))
     except BadCell as error:
-        raise NoSuchField(_("Left out: %(cause)s") % {"cause": error.message}) from None
+        raise UnsupportedQuestion(_("Left out: %(cause)s") % {"cause": error.message}) from None
     if line.peek("appearance").lower() == "rating" and (start, step) == (1, 1) and end in range(2, 11):
         line.take("appearance")
         return {"type": "rating", "max": end}

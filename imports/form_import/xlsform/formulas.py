@@ -1,12 +1,20 @@
-"""The part of XPath that conditions and limits can be made from."""
+"""Parses the part of XPath that conditions and limits can be made from, and converts its literals."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
 from functools import cache
 from typing import Any
 
 from lark import Lark, LarkError, Token, Transformer, v_args
+
+from forms_app.fields.base import Field
+from forms_app.fields.types.dates import DateField
+from forms_app.fields.types.numbers import NumberField
+from spreadsheets.reading.cells import BadCell, as_number
 
 MAX_LENGTH = 4_000
 MAX_DEPTH = 20
@@ -30,11 +38,11 @@ TEXT: /'[^']*'|"[^"]*"/
 NUMBER: /-?([0-9]+\.?[0-9]*|\.[0-9]+)/
 %ignore /\s+/
 """
-STRAIGHTENED = str.maketrans("‘’“”", "''\"\"")
+STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
-class Inexpressible(Exception):
+class UnsupportedFormula(Exception):
     """A formula says something that a form cannot."""
 
 
@@ -54,7 +62,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Call:
-    """A function, or `and`, `or` or a comparison. A literal stands last in a comparison."""
+    """A function, or `and`, `or` or a comparison. In a comparison, a literal comes last."""
 
     name: str
     arguments: tuple["Formula", ...]
@@ -65,11 +73,11 @@ Formula = Call | Reference | Column | str
 
 def parse_formula(text: str) -> Formula:
     if len(text) > MAX_LENGTH:
-        raise Inexpressible
+        raise UnsupportedFormula
     try:
-        formula: Any = _parser().parse(text.translate(STRAIGHTENED))
+        formula: Any = _parser().parse(text.translate(STRAIGHT_QUOTES))
     except LarkError:
-        raise Inexpressible from None
+        raise UnsupportedFormula from None
     _refuse_deep(formula, MAX_DEPTH)
     return formula  # type: ignore[no-any-return]
 
@@ -84,15 +92,50 @@ def conjuncts(formula: Formula) -> Iterator[Formula]:
 
 
 def is_formula(text: str) -> bool:
-    """A `default` is either a value or a formula, and only its looks tell."""
+    """A `default` is either a value or a formula, and only its syntax tells which."""
     return re.search(r"\$\{|^[a-z:-]+\(.*\)", text) is not None
 
 
-def _refuse_deep(formula: Formula, room: int) -> None:
-    if not room:
-        raise Inexpressible
+def value_of(field: Field, literal: str) -> Any:
+    try:
+        value = field.parse(literal)
+    except BadCell:
+        raise UnsupportedFormula from None
+    if value is None or any(field.operand_problems(value)):
+        raise UnsupportedFormula
+    return value
+
+
+def number_of(literal: str) -> float:
+    try:
+        return as_number(literal)
+    except BadCell:
+        raise UnsupportedFormula from None
+
+
+def next_value(field: Field, literal: str, direction: int) -> Any:
+    """The nearest value that the field takes above the literal (1) or below it (-1).
+
+    A field's limits are inclusive and its conditions are exclusive, so a formula's bound may have to move.
+    """
+    value = value_of(field, literal)
+    if isinstance(field, NumberField):
+        step = Decimal(1).scaleb(-field.decimals())
+        steps = math.floor(Decimal(repr(value)) * direction / step) + 1
+        return value_of(field, f"{steps * step * direction:f}")
+    if isinstance(field, DateField):
+        try:
+            return (date.fromisoformat(value) + timedelta(days=direction)).isoformat()
+        except OverflowError:
+            raise UnsupportedFormula from None
+    raise UnsupportedFormula
+
+
+def _refuse_deep(formula: Formula, depth_left: int) -> None:
+    if not depth_left:
+        raise UnsupportedFormula
     for part in formula.arguments if isinstance(formula, Call) else ():
-        _refuse_deep(part, room - 1)
+        _refuse_deep(part, depth_left - 1)
 
 
 @cache

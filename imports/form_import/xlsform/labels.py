@@ -1,4 +1,4 @@
-"""Labels and hints, which are Markdown there and plain text here."""
+"""Labels and hints, which are Markdown in an XLSForm and plain text in a form."""
 
 import re
 from typing import Any
@@ -14,8 +14,8 @@ EMPHASIS = re.compile(r"(?<![A-Za-z0-9*_\\])(\*\*?|__?)(?![\s*_])([^*_\n]+)(?<!\
 LINK = re.compile(r"\[([^\[\]]+)\]\((https?://[^\s()]+)\)")
 
 
-def words(line: Line, column: str, limit: int = HELP_LENGTH) -> str:
-    written = line.take_words(column)
+def plain_text(line: Line, column: str, limit: int = HELP_LENGTH) -> str:
+    written = line.take_text(column)
     text = re.sub(r"(?i)<br ?/?>", "\n", written[: 2 * HELP_LENGTH])
     text = re.sub(r"(?m)^#{1,6} +", "", LINK.sub(r"\1 (\2)", EMPHASIS.sub(r"\2", TAG.sub("", text)))).strip()
     if text != written[: 2 * HELP_LENGTH]:
@@ -28,8 +28,8 @@ def words(line: Line, column: str, limit: int = HELP_LENGTH) -> str:
 
 
 def label_and_help(line: Line) -> dict[str, Any]:
-    """A label too long for one goes on in the help."""
-    label, hint = words(line, "label"), words(line, "hint")
+    """A label that is too long continues in the help text."""
+    label, hint = plain_text(line, "label"), plain_text(line, "hint")
     if not label:
         label, hint = hint or line.peek("name") or _("Row %(number)d") % {"number": line.number}, ""
     if len(label) > LABEL_LENGTH:

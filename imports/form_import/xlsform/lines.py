@@ -1,4 +1,4 @@
-"""The rows of an XLSForm's sheets. Each knows which of its cells were used, so the rest can be named."""
+"""The rows of an XLSForm's sheets. Each tracks which cells were used, so that the rest get a remark."""
 
 import re
 from dataclasses import dataclass, field
@@ -57,7 +57,7 @@ class Line:
         self.used.add(column)
         return self.peek(column)
 
-    def take_words(self, column: str) -> str:
+    def take_text(self, column: str) -> str:
         """Text for people: where it has not been translated, another language is better than none."""
         others = (text for heading, text in self.cells.items() if heading.name == column)
         return self.take(column) or next(others, "")
@@ -76,7 +76,7 @@ class Line:
         self.remark(column, message)
         self.used.update(heading.name for heading in self.cells)
 
-    def name_the_unused(self) -> None:
+    def remark_on_unused(self) -> None:
         for heading in self.cells:
             if heading.name not in self.used:
                 self.remark(heading.name, _("Not carried over: a form has no such setting."))

@@ -50,7 +50,7 @@ class Node:
 
 
 def outline(lines: Iterable[Line]) -> list[Node]:
-    """Refuses a `begin` or `end` without its partner: what it was meant to hold is anyone's guess."""
+    """Refuses a `begin` or `end` without its partner, because it is unclear which rows it should hold."""
     top: list[Node] = []
     opened: list[Node] = []
     for line in lines:

@@ -1,4 +1,4 @@
-"""Questions as fields. Each setting is tried by the form's own checks, and named if they refuse it."""
+"""Questions as fields. Each setting goes through the form's validation, and gets a remark if it fails."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,9 +16,9 @@ from imports.form_import.keys import Keys
 from imports.form_import.proposal import LABEL_LENGTH
 from imports.form_import.xlsform.choices import Choices
 from imports.form_import.xlsform.constraints import constraint_settings
-from imports.form_import.xlsform.field_types import NoSuchField, Settings, type_settings
+from imports.form_import.xlsform.field_types import Settings, UnsupportedQuestion, type_settings
 from imports.form_import.xlsform.formulas import is_formula
-from imports.form_import.xlsform.labels import label_and_help, words
+from imports.form_import.xlsform.labels import label_and_help, plain_text
 from imports.form_import.xlsform.lines import Line
 from imports.form_import.xlsform.outline import Node
 from spreadsheets.reading.cells import BadCell
@@ -33,7 +33,7 @@ class Question:
     relevant: str = ""
 
 
-def fault_of(spec: dict[str, Any]) -> str:
+def field_problem(spec: dict[str, Any]) -> str:
     """The first reason why a form would not take the field, if there is one."""
     try:
         checked_groups(PLATFORM, [{"key": "trial", "fields": [spec]}])
@@ -51,7 +51,7 @@ def common_settings(node: Node, keys: Keys) -> dict[str, Any]:
 
 
 def questions_of(node: Node, choices: Choices, keys: Keys) -> Iterator[Question]:
-    """Its field; and for `or_other`, the text field that follows it."""
+    """The question's field; and for `or_other`, the text field that follows it."""
     line = node.line
     try:
         settings = type_settings(node, choices) | _kobo_rows(node)
@@ -60,9 +60,9 @@ def questions_of(node: Node, choices: Choices, keys: Keys) -> Iterator[Question]
         spec = common_settings(node, keys) | settings
         if spec["type"] == "note":
             spec.pop("required", None)
-        if fault := fault_of(spec):
-            raise NoSuchField(_("Left out: %(cause)s") % {"cause": fault})
-    except NoSuchField as cause:
+        if problem := field_problem(spec):
+            raise UnsupportedQuestion(_("Left out: %(cause)s") % {"cause": problem})
+    except UnsupportedQuestion as cause:
         node.leave_out(str(cause))
         return
     _constrain(node, spec)
@@ -85,7 +85,7 @@ def _kobo_rows(node: Node) -> Settings:
     rows = [
         {
             "value": row.name or f"r{row.line.number}",
-            "label": words(row.line, "label", LABEL_LENGTH) or row.name,
+            "label": plain_text(row.line, "label", LABEL_LENGTH) or row.name,
         }
         for row in node.children
     ]
@@ -98,14 +98,14 @@ def _kobo_rows(node: Node) -> Settings:
 def _constrain(node: Node, spec: dict[str, Any]) -> None:
     if not (constraint := node.line.take("constraint")):
         return
-    settings, whole = constraint_settings(build_field(spec), node.name, constraint)
-    if settings and (fault := fault_of(spec | settings)):
-        node.line.remark("constraint", _("Not carried over: %(cause)s") % {"cause": fault})
+    settings, complete = constraint_settings(build_field(spec), node.name, constraint)
+    if settings and (problem := field_problem(spec | settings)):
+        node.line.remark("constraint", _("Not carried over: %(cause)s") % {"cause": problem})
         return
     spec |= settings
-    if not whole and settings:
+    if not complete and settings:
         node.line.remark("constraint", _("Only the fixed limits and the pattern of this rule are checked."))
-    elif not whole:
+    elif not complete:
         node.line.remark(
             "constraint", _("This rule is not checked: a field has only fixed limits and a pattern.")
         )
@@ -116,11 +116,11 @@ def _set_default(line: Line, spec: dict[str, Any]) -> None:
         return
     try:
         default = _value(build_field(spec), text)
-        fault = fault_of(spec | {"default": default})
+        problem = field_problem(spec | {"default": default})
     except BadCell as error:
-        fault = error.message
-    if fault:
-        line.remark("default", _("Not carried over: %(cause)s") % {"cause": fault})
+        problem = error.message
+    if problem:
+        line.remark("default", _("Not carried over: %(cause)s") % {"cause": problem})
     else:
         spec["default"] = default
 

@@ -9,12 +9,26 @@ from forms_app.fields.base import Field
 from forms_app.fields.limits import MAX_CONDITIONS
 from forms_app.fields.types.choices import ChoiceField, MultiselectField, SelectField
 from forms_app.schema.conditions import ShowIf, show_if_problems
-from imports.form_import.xlsform.bounds import next_value, number_of, value_of
-from imports.form_import.xlsform.formulas import Call, Formula, Inexpressible, Reference, parse_formula
+from imports.form_import.xlsform.formulas import (
+    Call,
+    Formula,
+    Reference,
+    UnsupportedFormula,
+    next_value,
+    number_of,
+    parse_formula,
+    value_of,
+)
 
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-SOME = {(">", "0"): True, ("!=", "0"): True, (">=", "1"): True, ("=", "0"): False, ("<", "1"): False}
+MEANS_ANSWERED = {
+    (">", "0"): True,
+    ("!=", "0"): True,
+    (">=", "1"): True,
+    ("=", "0"): False,
+    ("<", "1"): False,
+}
 """Comparisons of a length that only ask whether there is an answer."""
 
 
@@ -32,7 +46,7 @@ def show_if_of(formulas: Iterable[str], earlier: Mapping[str, Field]) -> ShowIf 
     show_if = {junction.mode: list(junction.conditions)}
     by_key = {field.key: field for field in earlier.values()}
     if len(junction.conditions) > MAX_CONDITIONS or any(show_if_problems(show_if, by_key)):
-        raise Inexpressible
+        raise UnsupportedFormula
     return show_if
 
 
@@ -49,22 +63,22 @@ def _junction(formula: Formula, earlier: Mapping[str, Field], holds: bool) -> Ju
         case Call("selected", (Reference(name), str(value))) if isinstance(earlier.get(name), ChoiceField):
             return _one(earlier[name], "eq" if holds else "ne", value)
         case Call(sign, (Call("string-length" | "count-selected", (Reference(name),)), str(count))):
-            if name in earlier and (sign, count) in SOME:
-                return _one(earlier[name], "filled", SOME[sign, count] == holds)
+            if name in earlier and (sign, count) in MEANS_ANSWERED:
+                return _one(earlier[name], "filled", MEANS_ANSWERED[sign, count] == holds)
         case Call(sign, (Reference(name), str(literal))) if sign in OPPOSITES and name in earlier:
             if holds or sign not in ORDERS:
                 return _comparison(earlier[name], sign if holds else OPPOSITES[sign], literal)
             # An empty answer is neither above nor below anything.
             unanswered = _one(earlier[name], "filled", False)
             return _joined("any", [_comparison(earlier[name], OPPOSITES[sign], literal), unanswered])
-    raise Inexpressible
+    raise UnsupportedFormula
 
 
 def _comparison(field: Field, sign: str, literal: str) -> Junction:
     if sign not in ORDERS and not literal:
         return _one(field, "filled", sign == "!=")
     if isinstance(field, MultiselectField):
-        raise Inexpressible  # `=` means "this and no other", and `eq` means "has"
+        raise UnsupportedFormula  # `=` means "this and no other", and `eq` means "has"
     if sign not in ORDERS:
         value = literal if isinstance(field, SelectField) else value_of(field, literal)
         return _one(field, "eq" if sign == "=" else "ne", value)
@@ -89,7 +103,7 @@ def _joined(mode: str, parts: Sequence[Junction]) -> Junction:
     if len(parts) == 1:
         return parts[0]
     if any(part.mode != mode and len(part.conditions) > 1 for part in parts):
-        raise Inexpressible
+        raise UnsupportedFormula
     conditions = [condition for part in parts for condition in part.conditions]
     fields, ops = ({each[part] for each in conditions} for part in ("field", "op"))
     if mode == "any" and len(fields) == 1 and ops <= {"eq", "in"}:

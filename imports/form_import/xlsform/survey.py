@@ -14,16 +14,16 @@ from imports.form_import.keys import Keys
 from imports.form_import.proposal import shortened
 from imports.form_import.xlsform.cascades import cascade_of
 from imports.form_import.xlsform.choices import Choices
-from imports.form_import.xlsform.formulas import Inexpressible
-from imports.form_import.xlsform.labels import words
+from imports.form_import.xlsform.formulas import UnsupportedFormula
+from imports.form_import.xlsform.labels import plain_text
 from imports.form_import.xlsform.lines import Line
 from imports.form_import.xlsform.outline import Node
 from imports.form_import.xlsform.questions import Question, common_settings, questions_of
 from imports.form_import.xlsform.relevance import show_if_of
 
 TITLE_LENGTH = 200
-Placed = tuple[tuple[Node, ...], Question]
-"""A question, after the groups around it from the outermost in."""
+GroupedQuestion = tuple[tuple[Node, ...], Question]
+"""The groups that enclose a question, outermost first, and the question."""
 
 
 class Survey:
@@ -34,28 +34,32 @@ class Survey:
         self._field_count = self._option_count = 0
 
     def groups(self, nodes: Sequence[Node]) -> Groups:
-        runs = groupby(self._placed(nodes, (), self._keys), key=lambda placed: placed[0])
-        return [self._group(around, [question for _around, question in run]) for around, run in runs]
+        runs = groupby(self._flattened(nodes, (), self._keys), key=lambda grouped: grouped[0])
+        return [self._group(parents, [question for _parents, question in run]) for parents, run in runs]
 
-    def _placed(self, nodes: Sequence[Node], around: tuple[Node, ...], keys: Keys) -> Iterator[Placed]:
+    def _flattened(
+        self, nodes: Sequence[Node], parents: tuple[Node, ...], keys: Keys
+    ) -> Iterator[GroupedQuestion]:
         at = 0
         while at < len(nodes):
             node, count = nodes[at], 1
             if node.kind == "begin_group":
-                yield from self._within(node, around, keys)
+                yield from self._within(node, parents, keys)
             elif node.kind == "begin_repeat":
-                yield from ((around, table) for table in self._table(node, keys))
+                yield from ((parents, table) for table in self._table(node, keys))
             elif cascade := cascade_of(nodes[at:], self._choices, keys):
                 question, count = cascade
-                yield around, self._counted(question)
+                yield parents, self._counted(question)
             else:
-                yield from ((around, self._counted(each)) for each in questions_of(node, self._choices, keys))
+                yield from (
+                    (parents, self._counted(each)) for each in questions_of(node, self._choices, keys)
+                )
             at += count
 
-    def _within(self, group: Node, around: tuple[Node, ...], keys: Keys) -> list[Placed]:
-        if not (placed := list(self._placed(group.children, (*around, group), keys))):
+    def _within(self, group: Node, parents: tuple[Node, ...], keys: Keys) -> list[GroupedQuestion]:
+        if not (grouped := list(self._flattened(group.children, (*parents, group), keys))):
             group.line.leave_out(_("Left out: none of its questions is carried over."))
-        return placed
+        return grouped
 
     def _counted(self, question: Question) -> Question:
         """One list may serve every question, so a small file can mean a huge form."""
@@ -64,15 +68,15 @@ class Survey:
         refuse_oversized(self._field_count, self._option_count)
         return question
 
-    def _group(self, around: Sequence[Node], questions: Sequence[Question]) -> dict[str, Any]:
-        group: dict[str, Any] = {"key": self._group_keys.claim(around[-1].name if around else "", "main")}
-        if title := " / ".join(filter(None, (words(node.line, "label") for node in around))):
+    def _group(self, parents: Sequence[Node], questions: Sequence[Question]) -> dict[str, Any]:
+        group: dict[str, Any] = {"key": self._group_keys.claim(parents[-1].name if parents else "", "main")}
+        if title := " / ".join(filter(None, (plain_text(node.line, "label") for node in parents))):
             group["title"] = shortened(title, TITLE_LENGTH)
-        if around and (description := words(around[-1].line, "hint")):
+        if parents and (description := plain_text(parents[-1].line, "hint")):
             group["description"] = description
-        as_meant = self._group_condition(group, around)
+        converted = self._group_condition(group, parents)
         for question in questions:
-            if not as_meant:
+            if not converted:
                 question.spec.pop("required", None)
             if question.relevant:
                 self._show_if(question.spec, [question.relevant], question.line)
@@ -80,36 +84,36 @@ class Survey:
                 self._earlier[question.name] = build_field(question.spec)
         return group | {"fields": [question.spec for question in questions]}
 
-    def _group_condition(self, group: dict[str, Any], around: Sequence[Node]) -> bool:
-        """Gives it the conditions of all the groups around it, and says whether each could be kept."""
-        formulas, as_meant = list[str](), True
-        for node in around:
+    def _group_condition(self, group: dict[str, Any], parents: Sequence[Node]) -> bool:
+        """Gives the group the conditions of all its parents. Returns whether all could be converted."""
+        formulas, converted = list[str](), True
+        for node in parents:
             if node.line.peek("appearance").lower() == "field-list":  # as every group is here
                 node.line.take("appearance")
             if relevant := node.line.take("relevant"):
                 if self._show_if(group, [*formulas, relevant], node.line):
                     formulas.append(relevant)
                 else:
-                    as_meant = False
-        return as_meant
+                    converted = False
+        return converted
 
     def _show_if(self, spec: dict[str, Any], formulas: Sequence[str], line: Line) -> bool:
         try:
             if show_if := show_if_of(formulas, self._earlier):
                 spec["showIf"] = show_if
-        except Inexpressible:
+        except UnsupportedFormula:
             _always_shown(spec, line)
             return False
         return True
 
     def _table(self, node: Node, keys: Keys) -> Iterator[Question]:
         columns: list[dict[str, Any]] = []
-        for around, question in self._placed(node.children, (), Keys()):
+        for parents, question in self._flattened(node.children, (), Keys()):
             if question.spec["type"] not in TableField.column_types or len(columns) == MAX_COLUMNS:
                 message = _("Left out: a table has up to %(limit)d columns, and no notes, files or tables.")
                 question.line.leave_out(message % {"limit": MAX_COLUMNS})
                 continue
-            for group in around:
+            for group in parents:
                 group.line.leave_out(_("A table has no groups; their questions became its columns."))
                 if group.line.take("relevant"):
                     _always_shown(question.spec, group.line)
@@ -124,7 +128,7 @@ class Survey:
 
 
 def _always_shown(spec: dict[str, Any], line: Line) -> None:
-    """Those whom it was not meant for must be able to skip it."""
+    """The field is now shown to people it was not meant for, so they must be able to skip it."""
     spec.pop("required", None)
     line.remark("relevant", _("The condition is not carried over, so this is always shown, and optional."))
 

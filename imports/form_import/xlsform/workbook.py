@@ -17,11 +17,11 @@ from spreadsheets.reading.limits import HEADER_WITHIN
 from spreadsheets.reading.worksheets import Worksheet
 
 SHEETS = {"survey": 3_000, "choices": 20_000, "external_choices": 20_000, "settings": 100}
-"""Those that are read, with the most rows of each."""
+"""The sheets that are read, with the row limit of each."""
 
 
 def is_xlsform(worksheets: Sequence[Worksheet]) -> bool:
-    """By its columns too: a table of answers may well be on a sheet called Survey."""
+    """Checks the columns too, because a table of answers may well be on a sheet called Survey."""
     return any(
         {"type", "name"} <= {Heading.read(cell).name for cell in line.cells}
         for worksheet in worksheets
@@ -44,7 +44,7 @@ def propose_from_xlsform(worksheets: Sequence[Worksheet], language: str = "") ->
     survey, listed = lines["survey"], lines["choices"] + lines["external_choices"]
     settings = next(iter(lines["settings"]), Line("settings", 0, {}, remarks))
     languages = _languages(survey + listed)
-    language = _chosen(languages, language, settings.take("default_language"))
+    language = _chosen_language(languages, language, settings.take("default_language"))
     for line in survey + listed:
         line.language = language
     if others := [each for each in languages if each != language]:
@@ -59,8 +59,8 @@ def propose_from_xlsform(worksheets: Sequence[Worksheet], language: str = "") ->
         ["allow_choice_duplicates", *(["style"] if settings.peek("style") == "pages" else [])]
     )
     for line in [*survey, *choices.used, settings]:
-        line.name_the_unused()
-    in_order = sorted(remarks, key=lambda each: (_place(each.sheet), each.rows[:1]))
+        line.remark_on_unused()
+    in_order = sorted(remarks, key=lambda each: (_sheet_order(each.sheet), each.rows[:1]))
     form_settings = {"paged": True} if paged else {}
     return Proposal(
         groups=groups,
@@ -73,7 +73,7 @@ def propose_from_xlsform(worksheets: Sequence[Worksheet], language: str = "") ->
     )
 
 
-def _place(sheet: str) -> int:
+def _sheet_order(sheet: str) -> int:
     return list(SHEETS).index(folded(sheet)) if folded(sheet) in SHEETS else -1
 
 
@@ -85,12 +85,12 @@ def _languages(lines: Iterable[Line]) -> list[str]:
     return [] if list(found) == ["default"] else list(found)
 
 
-def _chosen(languages: Sequence[str], asked: str, default: str) -> str:
+def _chosen_language(languages: Sequence[str], asked: str, default: str) -> str:
     """The one asked for; else the reader's own, the form's default, or the first."""
     own = (get_language() or "").partition("-")[0]
     for wanted in [asked] if asked else [own, default]:
         for language in languages:
-            if wanted and folded(wanted) in _spellings(language):
+            if wanted and folded(wanted) in _language_names(language):
                 return language
     if asked:
         message = _("The form has no such language. It has: %(languages)s")
@@ -98,7 +98,7 @@ def _chosen(languages: Sequence[str], asked: str, default: str) -> str:
     return next(iter(languages), "")
 
 
-def _spellings(language: str) -> set[str]:
+def _language_names(language: str) -> set[str]:
     """`简体中文 (zh-Hans)` goes by that, by its name, and by `zh-Hans` or `zh`."""
     name, _bracket, tag = folded(language).removesuffix(")").partition("(")
     return {folded(language), name, tag, re.split("[-_]", tag)[0]}

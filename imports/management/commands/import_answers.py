@@ -3,7 +3,7 @@ from typing import Any
 from uuid import UUID
 
 from identity.management import arguments
-from imports.importers.answers import Answers
+from imports.importers.answers import AnswerImporter
 from imports.management.base import ImportCommand
 
 
@@ -17,5 +17,7 @@ class Command(ImportCommand):
         add("--school", type=arguments.school_id, metavar="ID", help="by default the person's current one")
         super().add_arguments(parser)
 
-    def kind(self, **options: Any) -> Answers:
-        return Answers(arguments.named_viewer(options["user_id"], options["school"]), options["form"].hex)
+    def importer(self, **options: Any) -> AnswerImporter:
+        return AnswerImporter(
+            arguments.named_viewer(options["user_id"], options["school"]), options["form"].hex
+        )

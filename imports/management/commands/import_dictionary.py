@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from identity.management import arguments
-from imports.importers.dictionary import DictionaryItems
+from imports.importers.dictionary import DictionaryImporter
 from imports.management.base import ImportCommand
 
 
@@ -16,5 +16,7 @@ class Command(ImportCommand):
         add("--school", type=arguments.school_id_or_0, metavar="ID", help="0 for the platform")
         super().add_arguments(parser)
 
-    def kind(self, **options: Any) -> DictionaryItems:
-        return DictionaryItems(arguments.named_viewer(options["user_id"], options["school"]), options["code"])
+    def importer(self, **options: Any) -> DictionaryImporter:
+        return DictionaryImporter(
+            arguments.named_viewer(options["user_id"], options["school"]), options["code"]
+        )

@@ -19,7 +19,7 @@ from forms_app.api.transfer import parse_package
 from forms_app.models import Audience
 from identity.management import arguments
 from identity.permissions import Viewer
-from imports.actions.form_import import Reading, definition_of, propose_form
+from imports.actions.form_import import FormFile, definition_of, propose_form
 from imports.api.form_import_serializers import SheetChoicesSerializer
 from imports.form_import.proposal import Proposal
 
@@ -70,10 +70,10 @@ class Command(BaseCommand):
         if str(file.name).lower().endswith(".json"):
             replaced = {name: choices[name] for name in choices.keys() & {"name", "code", "audience"}}
             return parse_package(StrictJSONParser().parse(file), replaced)
-        reading = Reading(file, **choices)
-        proposal = propose_form(viewer, reading)
+        form_file = FormFile(file, **choices)
+        proposal = propose_form(viewer, form_file)
         self._remark(proposal)
-        return Package(definition_of(proposal, reading), [])
+        return Package(definition_of(proposal, form_file), [])
 
     def _remark(self, proposal: Proposal) -> None:
         for remark in proposal.remarks:

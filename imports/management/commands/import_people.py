@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from identity.actions.records import SavedPerson
 from identity.management import arguments
 from identity.models import Person
-from imports.importers.people import People
+from imports.importers.people import PeopleImporter
 from imports.jobs.workbooks import password_book
 from imports.management.base import ImportCommand, private_file
 from spreadsheets.writing.csv_text import csv_chunks
@@ -25,20 +25,20 @@ class Command(ImportCommand):
         add("--passwords", type=Path, metavar="FILE.csv", help="a new file for first passwords; else printed")
         super().add_arguments(parser)
 
-    def kind(self, **options: Any) -> People:
+    def importer(self, **options: Any) -> PeopleImporter:
         super_admins = Person.objects.filter(super_admin=True, is_active=True).order_by("id")
         user_id = options["user_id"] or super_admins.values_list("id", flat=True).first()
         if user_id is None:
             raise CommandError(_("There is no super admin yet. Run create_super_admin, or give --as."))
-        return People(arguments.named_viewer(user_id, options["school"]), "")
+        return PeopleImporter(arguments.named_viewer(user_id, options["school"]), "")
 
-    def hand_out(self, pieces: Iterator[Sequence[SavedPerson]], **options: Any) -> None:
+    def report_passwords(self, committed: Iterator[Sequence[SavedPerson]], **options: Any) -> None:
         if options["passwords"] is None:
-            for people in pieces:
+            for people in committed:
                 for person in people:
                     self.stdout.write(f"{person.name}\t{person.login_name}\t{person.first_password}")
             return
         with private_file(options["passwords"], "xb") as file:  # an earlier one may hold the only copy
-            for chunk in csv_chunks(password_book(pieces)):
+            for chunk in csv_chunks(password_book(committed)):
                 file.write(chunk)
                 file.flush()

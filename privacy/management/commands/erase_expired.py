@@ -19,4 +19,4 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         self.stdout.write(_("Answers erased: %(count)d.") % {"count": erase_expired()})
         if options["compact"]:
-            compact(whatever_its_size=True)
+            compact(force=True)

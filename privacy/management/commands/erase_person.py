@@ -33,12 +33,12 @@ class Command(BaseCommand):
         erasure = Erasure.for_operator(user_ids, school, with_given)
         for user_id, name in names_of(user_ids).items():
             self.stdout.write(f"{user_id}\t{name}")
-        self.stdout.write(str(erasure.extent()))
+        self.stdout.write(str(erasure.counts()))
         if options["dry_run"]:
             return
         if not (options["no_input"] or _confirmed()):
             raise CommandError(_("Nothing was erased."))
-        erasure.carry_out()
+        erasure.run()
         self.stdout.write(_("Erased."))
 
 

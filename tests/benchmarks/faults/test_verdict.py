@@ -1,4 +1,4 @@
-"""The fault script's last word must be able to be no."""
+"""The fault script's verdict must be able to fail."""
 
 from dataclasses import replace
 

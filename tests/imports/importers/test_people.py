@@ -8,7 +8,7 @@ from identity.models import Membership, Person
 from identity.models.roles import Module, Role
 from identity.selectors.classes import children_of
 from identity.selectors.rosters import list_members, members
-from imports.importers.people import People
+from imports.importers.people import PeopleImporter
 from imports.models import Import
 from tests.callers import ok, refusal
 from tests.factories import MembershipFactory
@@ -101,7 +101,7 @@ def test_every_problem_comes_at_once_and_nobody_is_added(admin, school):
 
 
 def test_guardians_are_listed_anywhere_or_named_beside_their_children(admin, school, monkeypatch):
-    monkeypatch.setattr(People, "piece_size", 1)
+    monkeypatch.setattr(PeopleImporter, "chunk_size", 1)
     sheet = (
         "学号,姓名,身份,家长电话,家长姓名\n1,示例甲,学生,P1、P2,示例父、示例母\n2,示例乙,学生,P1,示例父\n"
         "3,示例丙,学生,T1,\nT1,示例师,教师,,\n"

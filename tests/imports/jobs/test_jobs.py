@@ -12,7 +12,7 @@ from formcenter.errors import Unavailable
 from identity.models import Membership
 from identity.models.roles import Module, Role
 from imports.actions.jobs import expire_imports
-from imports.importers.answers import Answers
+from imports.importers.answers import AnswerImporter
 from imports.jobs import pacing, runner
 from imports.models import Import
 from imports.tasks import sweep_imports
@@ -30,9 +30,9 @@ def form(admin):
 
 
 @pytest.fixture
-def between_pieces(monkeypatch):
-    """Pieces of two rows. Takes what is to happen in the first rest."""
-    monkeypatch.setattr(Answers, "piece_size", 2)
+def between_chunks(monkeypatch):
+    """Chunks of two rows. Takes what is to happen in the first pause."""
+    monkeypatch.setattr(AnswerImporter, "chunk_size", 2)
 
     def arrange(event):
         events = [event]
@@ -103,11 +103,11 @@ def test_an_import_is_its_uploaders_alone_and_goes_with_their_right(admin, perso
     assert {refusal(each.get(f"admin/imports/{job['id']}"))[0] for each in (admin, colleague)} == {404}
 
 
-def test_after_an_outage_it_goes_on_where_it_was_once_its_lease_has_lapsed(admin, form, between_pieces):
+def test_after_an_outage_it_goes_on_where_it_was_once_its_lease_has_lapsed(admin, form, between_chunks):
     def outage():
         raise Unavailable("database_down", "")
 
-    between_pieces(outage)
+    between_chunks(outage)
     job = imported(admin, "answers", SIX, form)
     sweep_imports()
     assert (now(admin, job)["state"], job["progress"], notes(admin, form)) == ("writing", 2, "aa")
@@ -118,17 +118,17 @@ def test_after_an_outage_it_goes_on_where_it_was_once_its_lease_has_lapsed(admin
     assert (counts(now(admin, job)), notes(admin, form)) == ({"added": 6}, "aabbcc")
 
 
-def test_a_worker_that_was_taken_for_dead_writes_no_more(admin, form, between_pieces):
-    between_pieces(lambda: (lapse(), runner.run_waiting()))
+def test_a_worker_that_was_taken_for_dead_writes_no_more(admin, form, between_chunks):
+    between_chunks(lambda: (lapse(), runner.run_waiting()))
 
     assert (counts(imported(admin, "answers", SIX, form)), notes(admin, form)) == ({"added": 6}, "aabbcc")
 
 
 def test_one_that_crashes_every_time_is_given_up(admin, form, monkeypatch):
-    monkeypatch.setattr(Answers, "write", lambda *_: 1 / 0)
+    monkeypatch.setattr(AnswerImporter, "write", lambda *_: 1 / 0)
     job = imported(admin, "answers", SIX, form)
 
-    for _try in range(runner.MOST_TRIES):
+    for _try in range(runner.MAX_TRIES):
         assert now(admin, job)["state"] == "writing"
         lapse()
         sweep_imports()
@@ -136,9 +136,9 @@ def test_one_that_crashes_every_time_is_given_up(admin, form, monkeypatch):
     assert now(admin, job)["state"] == "failed"
 
 
-def test_it_stops_when_the_right_is_lost_and_can_be_finished_later(admin, form, between_pieces):
+def test_it_stops_when_the_right_is_lost_and_can_be_finished_later(admin, form, between_chunks):
     rights = Membership.objects.filter(person=admin.id)
-    between_pieces(lambda: rights.update(modules=[]))
+    between_chunks(lambda: rights.update(modules=[]))
     job = imported(admin, "answers", SIX, form)
     rights.update(modules=list(Module))
 
@@ -147,9 +147,9 @@ def test_it_stops_when_the_right_is_lost_and_can_be_finished_later(admin, form, 
     assert (counts(started(admin, job)), notes(admin, form)) == ({"added": 6}, "aabbcc")
 
 
-def test_discarding_stops_it_and_deletes_its_files(admin, form, between_pieces):
+def test_discarding_stops_it_and_deletes_its_files(admin, form, between_chunks):
     job = uploaded(admin, "answers", SIX, form)
-    between_pieces(lambda: ok(admin.call("DELETE", f"admin/imports/{job['id']}")))
+    between_chunks(lambda: ok(admin.call("DELETE", f"admin/imports/{job['id']}")))
 
     started(admin, job)
 
@@ -172,12 +172,12 @@ def test_the_upload_goes_when_it_is_in_and_all_else_a_day_later(admin, form):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_live_submit_gets_in_between_pieces(admin, student, form, between_pieces):
+def test_a_live_submit_gets_in_between_chunks(admin, student, form, between_chunks):
     def submit():
         assert not connection.in_atomic_block
         at_once(lambda: student.answer(form, note="!"))
 
-    between_pieces(submit)
+    between_chunks(submit)
     imported(admin, "answers", SIX, form)
 
     assert notes(admin, form) == "aa!bbcc"

@@ -59,7 +59,7 @@ def test_any_other_address_is_refused(super_admin, app, url):
 
 
 @pytest.mark.parametrize("secret", ["whsec_", "whsec_c2hvcnQ=", "not base64, but long enough!", "密" * 30])
-def test_every_fault_is_named_at_once(super_admin, secret):
+def test_every_problem_is_named_at_once(super_admin, secret):
     reply = set_endpoint(super_admin, App("unregistered"), "https://other.example/", secret)
 
     assert faults(reply).keys() == {"appKey", "url", "secret"}

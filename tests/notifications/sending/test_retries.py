@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from notifications.channels import posting
+from notifications.channels import http
 from notifications.models import Stream
 from notifications.sending.lease import Lease
 from tests.callers import at_once, ok
@@ -110,7 +110,7 @@ def test_https_needs_a_trusted_certificate_and_keeps_the_deadline(
     subprocess.run([*make.split(), "-addext", "subjectAltName=IP:127.0.0.1"], cwd=tmp_path, check=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
-    request.addfinalizer(posting.tls_context.cache_clear)
+    request.addfinalizer(http.tls_context.cache_clear)
     settings.DELIVERY_TIMEOUT, replies = 2, []
 
     with Receiver() as secure:
@@ -122,7 +122,7 @@ def test_https_needs_a_trusted_certificate_and_keeps_the_deadline(
             send_without_waiting()
             replies += deliveries("last_reply")
             monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate"))
-            posting.tls_context.cache_clear()
+            http.tls_context.cache_clear()
 
     assert replies == ["tls_error", "timeout", "HTTP 204"]
 

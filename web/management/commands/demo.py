@@ -12,8 +12,8 @@ from web.demo.school import APP_KEY, build_demo_school, is_built
 from web.demo.welcome import welcome
 
 
-def own_secret(purpose: str, length: int) -> str:
-    """Drawn from this data folder's secret key: the same at every start, and on no other installation."""
+def derived_secret(purpose: str, length: int) -> str:
+    """Derived from this data folder's secret key: the same at every start, and on no other installation."""
     return salted_hmac("demo", purpose, algorithm="sha256").hexdigest()[:length]
 
 
@@ -28,7 +28,7 @@ class Command(serve.Command):
         super().handle(*args, **options)
 
     def announce(self, url: str) -> None:
-        password, app_secret = own_secret("password", 10), own_secret("app", 32)
+        password, app_secret = derived_secret("password", 10), derived_secret("app", 32)
         if not is_built():
             if Person.objects.exists():
                 raise CommandError("This database already has people in it. The demo needs an empty one.")

@@ -11,7 +11,7 @@ from django.conf import settings
 from formcenter.backends.http import DeadlineSession
 from formcenter.monitoring.exceptions import chain_of
 from notifications.channels.allowed_hosts import address_problems
-from notifications.channels.base import NoReply, Trouble, trouble_of
+from notifications.channels.base import NoReply, NoReplyReason, reason_for
 
 MAX_REPLY_SIZE = 4096
 HEADERS = {"Content-Type": "application/json; charset=utf-8", "User-Agent": "FormCenter"}
@@ -31,8 +31,8 @@ class Reply:
         return f"HTTP {self.status}"
 
 
-class Poster(DeadlineSession):
-    """Each sender has its own, so a receiver that hangs holds up no other."""
+class DeliverySession(DeadlineSession):
+    """Each sender thread has its own session, so a receiver that hangs blocks no other."""
 
     def __init__(self) -> None:
         super().__init__(settings.DELIVERY_TIMEOUT, calls_at_once=1, tls=tls_context())
@@ -41,21 +41,21 @@ class Poster(DeadlineSession):
 
     def deliver(self, url: str, body: bytes, headers: Mapping[str, str]) -> Reply:
         if any(address_problems(url)):
-            raise NoReply(Trouble.HOST_NOT_LISTED)
+            raise NoReply(NoReplyReason.HOST_NOT_LISTED)
         try:
             response = self.post(url, body, headers=HEADERS | dict(headers))
         except (OSError, ValueError) as error:
             *_, first_cause = chain_of(error)
-            raise NoReply(trouble_of(first_cause)) from None
+            raise NoReply(reason_for(first_cause)) from None
         return Reply(response.status_code, response.content)
 
     def read_body(self, reply: urllib3.HTTPResponse) -> bytes:
-        """The status decides, so a body that is too long or ends early is no fault."""
+        """Only the status matters, so a body that is too long or ends early is not an error."""
         reply.enforce_content_length = False
         return reply.read(MAX_REPLY_SIZE, decode_content=False)
 
 
 @cache
 def tls_context() -> ssl.SSLContext:
-    """The system's authorities, where requests would take certifi's."""
+    """Trust the system's certificate authorities; requests would use certifi's."""
     return ssl.create_default_context()

@@ -26,14 +26,14 @@ from benchmarks.services import MySQL, Redis, Service
 Found = TypeVar("Found")
 
 PUPILS = 8
-PATIENCE_SECONDS = 180
+TIMEOUT_SECONDS = 180
 DATABASE_TIMEOUT = 5
 SETTINGS = {"FORMCENTER_DATABASE_TIMEOUT": str(DATABASE_TIMEOUT), "FORMCENTER_DELIVERY_TIMEOUT": "2"}
 LONGEST_WAIT = 2 * DATABASE_TIMEOUT + 5
 OUTAGE_TRIES = 5
 
 
-def ordeal(
+def run_scenario(
     disk: Path | None, servers: tuple[MySQL, Redis] | None, kills: int, random: Random
 ) -> Iterator[Figure]:
     """`disk` is the one to fill, if any."""
@@ -46,21 +46,21 @@ def ordeal(
         form = bench.publish(FIELDS)
         subscribe(bench, form)(f"{receiver.url}/up")
         with Load(bench.students(PUPILS), form) as load:
-            rig = Rig(web, worker, servers, load, receiver)
-            yield from rig.kill_at_random(kills, random)
-            yield from rig.outages(disk)
-            load.finish(PATIENCE_SECONDS)
+            injector = FaultInjector(web, worker, servers, load, receiver)
+            yield from injector.kill_at_random(kills, random)
+            yield from injector.outages(disk)
+            load.finish(TIMEOUT_SECONDS)
         yield Figure("tries cut off", sum(each.code is None for each in load.tries))
         yield Figure("tries refused with code 1", sum(each.code == 1 for each in load.tries))
         yield Figure(
             "with another code", sum(each.code not in (None, 0, 1) for each in load.tries), at_most=0
         )
-        rig.wait_for("the last webhook", lambda: len(load.receipts) in receiver.heard)
-        connection.close()  # it has not outlived MySQL
+        injector.wait_for("the last webhook", lambda: len(load.receipts) in receiver.heard)
+        connection.close()  # the connection broke when MySQL was killed
         yield from verdict(Ledger.objects.get(form__uuid=form), load.receipts, receiver.heard)
 
 
-class Rig:
+class FaultInjector:
     def __init__(
         self,
         web: ServeProcess,
@@ -82,7 +82,7 @@ class Rig:
         }
         if self.mysql:
             victims["MySQL"] = partial(_crash, self.mysql)
-        # Each has its share, however few the kills.
+        # Every victim is killed about equally often, however few the kills.
         order = (list(victims) * kills)[:kills]
         random.shuffle(order)
         for victim, pause in [(victim, random.uniform(0, 1)) for victim in order]:
@@ -93,8 +93,8 @@ class Rig:
 
     def outages(self, disk: Path | None) -> Iterator[Figure]:
         if self.mysql and self.redis:
-            yield from self._outage("Redis stopped", _stopped(self.redis), bearable=True)
-            yield from self._outage("Redis frozen", _frozen(self.redis), bearable=True)
+            yield from self._outage("Redis stopped", _stopped(self.redis), must_keep_serving=True)
+            yield from self._outage("Redis frozen", _frozen(self.redis), must_keep_serving=True)
             yield from self._outage("MySQL stopped", _stopped(self.mysql))
             yield from self._outage("MySQL frozen", _frozen(self.mysql))
         if disk:
@@ -102,26 +102,28 @@ class Rig:
         self._wait_for_service()
 
     def wait_for(self, what: str, found: Callable[[], Found]) -> Found:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not (result := found()):
             if time.monotonic() > deadline:
                 log = self.web.log.read_text(errors="replace")[-5000:]
-                raise RuntimeError(f"{log}\nWaited {PATIENCE_SECONDS} s in vain for {what}.")
+                raise RuntimeError(f"{log}\nWaited {TIMEOUT_SECONDS} s in vain for {what}.")
             time.sleep(0.05)
         return result
 
     def _outage(
-        self, name: str, fault: AbstractContextManager[None], bearable: bool = False
+        self, name: str, fault: AbstractContextManager[None], must_keep_serving: bool = False
     ) -> Iterator[Figure]:
         self._wait_for_service()
         before = time.monotonic()
         with fault:
             lasted = partial(self.load.everyone_has_had, OUTAGE_TRIES, time.monotonic())
-            self.wait_for(f"replies with {name}", partial(lasted, lambda each: bearable or each.code != 0))
-            if bearable:
+            self.wait_for(
+                f"replies with {name}", partial(lasted, lambda each: must_keep_serving or each.code != 0)
+            )
+            if must_keep_serving:
                 self._wait_for_webhook()
             tries = [each for each in self.load.tries if each.start + each.seconds > before]
-        if bearable:
+        if must_keep_serving:
             yield Figure(f"{name}: tries that failed", sum(each.code != 0 for each in tries), at_most=0)
         else:
             yield Figure(
