@@ -4,5 +4,5 @@ answers_changed = Signal()
 """Sent with `changes`, a `Changes`, inside the transaction and under the ledger's lock."""
 
 answers_redacted = Signal()
-"""Sent in the same way when what earlier events said must go, with the `ledger` row and `erased`: for each
+"""Sent in the same way when earlier events' content must be erased, with `ledger` and `erased`: for each
 such event's `seq`, whether its whole answer is erased or only a person in it."""

@@ -44,11 +44,11 @@ def backfill_what_was_missed() -> None:
 
 @db_periodic_task(crontab())
 def release_held_answers() -> None:
-    """A reader does this too, but apps that wait for a webhook read nothing."""
+    """Reading the answers releases them too, but apps that wait for a webhook read nothing."""
     for ledger in all_ledgers().filter(held__gt=0):
         try:
             release_held(ledger)
-        except Exception:  # one form's trouble must not hold back every later one's answers
+        except Exception:  # one form's failure must not delay the other forms' answers
             logger.exception("Could not release form %s in school %d", ledger.form.uuid.hex, ledger.school_id)
 
 

@@ -34,7 +34,7 @@ class Access(models.TextChoices):
 
 
 class Form(models.Model):
-    """A form's identity, settings and draft. What is being filled is in its versions."""
+    """A form's identity, settings and draft. People fill in its versions."""
 
     uuid = models.UUIDField(unique=True, default=uuid4, editable=False)
     school_id = models.BigIntegerField()
@@ -46,7 +46,7 @@ class Form(models.Model):
     revision = models.PositiveIntegerField(default=1)
     settings = DocumentField(default=dict)
     defaults = DocumentField(default=dict)
-    """What holds where `settings` is silent. It is fixed at the first publishing."""
+    """The values of the settings that `settings` leaves out. They are fixed at the first publishing."""
     class_form = models.BooleanField(default=False)
     """A teacher made it for their own classes, without the right to forms."""
     had_manager = models.BooleanField(default=False)
@@ -95,7 +95,7 @@ class FormVersion(models.Model):
 
 
 class Share(models.Model):
-    """A right on one form in one school. It goes with its holder's membership."""
+    """A right on one form in one school. It is deleted with its holder's membership."""
 
     form = models.ForeignKey(Form, models.PROTECT, related_name="+", db_index=False)
     member = models.ForeignKey("identity.Membership", models.CASCADE, related_name="+")

@@ -10,9 +10,9 @@ Three rules limit design:
 
 - Only the super admin designs the platform's forms.
 - A form with a manager is designed by its managers and by school admins with the right to forms.
-- Someone who may not create every kind of form keeps a roster within the classes that they teach.
+- Someone who may create only class forms must limit a roster to the classes that they teach.
 
-Which answers an ability reaches is the subject of `answers.permissions`.
+`answers.permissions` decides which answers an ability covers.
 """
 
 from collections import defaultdict
@@ -90,14 +90,14 @@ def school_wide(viewer: Viewer) -> Abilities:
 
 
 def abilities_anywhere(viewer: Viewer) -> Abilities:
-    """In the school, or on at least one form. A manager keeps a deleted form, to restore it."""
+    """In the school, or on at least one form. A deleted form counts for its manager, who may restore it."""
     shares = _shares_of(viewer).filter(Q(form__live=True) | Q(access=Access.MANAGE))
     levels = shares.values_list("access", flat=True).distinct()
     return school_wide(viewer).union(*(BY_SHARE[access] for access in levels))
 
 
 def may(viewer: Viewer, *any_of: Ability) -> bool:
-    """Whether a page or a call is open at all. What it does to a form asks `rights_on` as well."""
+    """Whether a page or an endpoint is open at all. An action on a form must also check `rights_on`."""
     if not school_wide(viewer).isdisjoint(any_of):
         return True
     return not ON_A_FORM.isdisjoint(any_of) and not abilities_anywhere(viewer).isdisjoint(any_of)
@@ -113,7 +113,7 @@ def may_open_console(viewer: Viewer) -> bool:
 
 
 def may_change(viewer: Viewer, school_id: int) -> bool:
-    """Whether what a viewer can see of that school is theirs to change."""
+    """Whether the viewer may change that school's rows. Only the super admin changes the platform's."""
     return school_id != PLATFORM or viewer.super_admin
 
 
@@ -217,7 +217,7 @@ def left_without_manager(school_id: int) -> Q:
 
 
 def share_levels(form: Form) -> list[Access]:
-    """A school shares only its own answers to a platform form."""
+    """A platform form has no manager: a school can share only its own answers to it."""
     return [access for access in Access if access != Access.MANAGE or form.school_id != PLATFORM]
 
 
@@ -233,7 +233,7 @@ def _shares_in(school_id: int) -> QuerySet[Share]:
 
 def _shares_of(viewer: Viewer) -> QuerySet[Share]:
     if viewer.roles.isdisjoint(STAFF_ROLES):
-        return Share.objects.none()  # pupils and parents pay for no query
+        return Share.objects.none()  # no query for pupils and parents
     return _shares_in(viewer.school_id).filter(member__person=viewer.user_id)
 
 
@@ -241,7 +241,7 @@ def _shares_of(viewer: Viewer) -> QuerySet[Share]:
 
 
 def is_limited_to_classes(viewer: Viewer) -> bool:
-    """Such a person chooses no code, which could shadow a platform form, and asks only their own pupils."""
+    """Such a person asks only their own pupils, and gets a random code, so as to shadow no platform form."""
     return Ability.CREATE not in school_wide(viewer)
 
 
@@ -249,7 +249,7 @@ def own_classes(viewer: Viewer) -> set[UUID]:
     return set(classes_taught_by(viewer.user_id, viewer.school_id))
 
 
-def require_may_ask(viewer: Viewer, roster: Roster | None) -> None:
+def require_allowed_roster(viewer: Viewer, roster: Roster | None) -> None:
     if not is_limited_to_classes(viewer):
         return
     pupils = pupils_taught_by(viewer.user_id, viewer.school_id)

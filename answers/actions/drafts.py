@@ -1,4 +1,4 @@
-"""Half-filled forms, kept so that their author can go on from another device."""
+"""Half-filled forms, stored so that their author can continue on another device."""
 
 import re
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.actions.files import expire_unattached
-from answers.files.attachments import KEPT_UNATTACHED
+from answers.files.attachments import UNATTACHED_LIFETIME
 from answers.models import Draft, Upload
 from answers.permissions.filling import Filler
 from answers.storage.mentions import may_name_people, without_people
@@ -26,7 +26,7 @@ from identity.permissions import Viewer
 
 
 def draft_of(viewer: Viewer, form: Form, subject_id: int | None = None) -> QuerySet[Draft]:
-    return Draft.objects.filter(**_name(viewer, form, subject_id))
+    return Draft.objects.filter(**_draft_key(viewer, form, subject_id))
 
 
 def has_draft(viewer: Viewer, form: Form, subject_id: int) -> bool:
@@ -35,8 +35,8 @@ def has_draft(viewer: Viewer, form: Form, subject_id: int) -> bool:
 
 @prepared()
 def _draft_ids(form_id: int, school_id: int, author_id: int, subject_id: int) -> QuerySet[Draft, Any]:
-    named = Draft.objects.filter(form=form_id, school_id=school_id, author=author_id, subject_id=subject_id)
-    return named.values_list("id")
+    drafts = Draft.objects.filter(form=form_id, school_id=school_id, author=author_id, subject_id=subject_id)
+    return drafts.values_list("id")
 
 
 @retried_on_deadlock
@@ -49,15 +49,15 @@ def save_draft(
 ) -> Draft:
     """The values are unfinished, so only their keys are checked."""
     require_published(form)
-    filler, name = Filler(viewer, form), _name(viewer, form, subject_id)
-    filler.require_subject(name["subject_id"])
+    filler, key = Filler(viewer, form), _draft_key(viewer, form, subject_id)
+    filler.require_subject(key["subject_id"])
     if filler.settings.anonymous:
         raise Conflict("anonymous", _("An anonymous form keeps no draft on the server."))
     schema = schema_of(form, version)
     refuse_any(unknown_key_problems(schema, values))
-    draft = Draft(**name, version=schema.version, values=values)
+    draft = Draft(**key, version=schema.version, values=values)
     with writing():
-        upsert(Draft, [draft], "version", "values", "saved_at", key=list(name))
+        upsert(Draft, [draft], "version", "values", "saved_at", key=list(key))
     return draft
 
 
@@ -71,18 +71,18 @@ def discard_draft(viewer: Viewer, form: Form, subject_id: int | None = None) -> 
 @writing()
 def sweep_drafts() -> None:
     """A draft lasts as long as the uploads in it."""
-    Draft.objects.filter(saved_at__lt=timezone.now() - KEPT_UNATTACHED).delete()
+    Draft.objects.filter(saved_at__lt=timezone.now() - UNATTACHED_LIFETIME).delete()
 
 
 def erase_drafts(drafts: QuerySet[Draft]) -> int:
-    """With their files, unless an answer holds them. Gives the number of drafts."""
+    """Also expires their uploads, unless an answer holds them. Returns the number of drafts."""
     return sum(_erase(drafts, draft_id) for draft_id in list(drafts.values_list("id", flat=True)))
 
 
 @retried_on_deadlock
 @writing()
 def _erase(drafts: QuerySet[Draft], draft_id: int) -> bool:
-    # Looked for again: it may have been saved anew, and be expired no longer.
+    # Query again: the draft may have been saved since, and no longer be expired.
     if draft := drafts.filter(id=draft_id).select_for_update().first():
         expire_unattached(Upload.objects.filter(uploader=draft.author_id, uuid__in=_files_in(draft)))
         draft.delete()
@@ -90,7 +90,7 @@ def _erase(drafts: QuerySet[Draft], draft_id: int) -> bool:
 
 
 def erase_people_from_drafts(people: frozenset[int], school_id: int | None) -> None:
-    """Those by them or about them go, and the others stop naming them."""
+    """Deletes the drafts by or about these people, and removes them from the values of the others."""
     drafts = Draft.objects.filter(Q() if school_id is None else Q(school_id=school_id))
     erase_drafts(drafts.filter(Q(author__in=people) | Q(subject_id__in=people)))
     for form in filter(may_name_people, Form.objects.filter(id__in=drafts.values("form")).defer("groups")):
@@ -102,11 +102,11 @@ def erase_people_from_drafts(people: frozenset[int], school_id: int | None) -> N
 
 
 def _files_in(draft: Draft) -> list[str]:
-    """Its values are unchecked, so whatever looks like a file's id is taken for one."""
+    """A draft's values are not validated, so anything that looks like an upload's id counts as one."""
     return re.findall(HEX_ID, str(draft.values))
 
 
-def _name(viewer: Viewer, form: Form, subject_id: int | None) -> dict[str, Any]:
+def _draft_key(viewer: Viewer, form: Form, subject_id: int | None) -> dict[str, Any]:
     subject_id = subject_id or viewer.user_id
     return {
         "form": form,

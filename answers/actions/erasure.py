@@ -1,7 +1,7 @@
-"""Taking answers, and the people in them, out for good.
+"""Permanently erasing answers, and the people in them.
 
 An erased answer stays as an empty row, so that positions, cursors and event numbers keep their meaning. The
-work is done in short turns under the ledger's lock, and may be stopped and done again.
+work is done in small chunks under the ledger's lock, so it can be interrupted and run again.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -47,87 +47,94 @@ BLANK: dict[str, Any] = {
 }
 
 
-def _kept(ledger: Ledger) -> QuerySet[Answer]:
-    """Live or in the bin. Spelt as a list, which the indexes can answer."""
+def _not_erased(ledger: Ledger) -> QuerySet[Answer]:
+    """Live or in the bin. The condition is a list, so that the indexes can answer it."""
     return Answer.objects.filter(ledger=ledger.id, deleted__in=[False, True])
 
 
 def ledgers_in(school_id: int | None) -> QuerySet[Ledger]:
-    """Those of deleted forms too. None stands for every school."""
+    """Includes the ledgers of deleted forms. None means every school."""
     ledgers = Ledger.objects.filter(Q() if school_id is None else Q(school_id=school_id))
     return ledgers.select_related("form").defer("form__groups").order_by("id")
 
 
 def appears_in_answers(school_id: int | None) -> Q:
-    """A condition on people: that they gave an answer there, or that one is about them."""
+    """A condition on people: they submitted an answer in the school, or are the subject of one."""
     answers = Answer.objects.filter(ledger__in=ledgers_in(school_id).values("id"))
     took_part = Participation.objects.filter(ledger__in=ledgers_in(school_id).values("id"))
-    them = OuterRef("id")
+    person = OuterRef("id")
     return Q(
-        Exists(answers.filter(subject=them))
-        | Exists(answers.filter(submitter=them))
-        | Exists(took_part.filter(person=them))
+        Exists(answers.filter(subject=person))
+        | Exists(answers.filter(submitter=person))
+        | Exists(took_part.filter(person=person))
     )
 
 
 @dataclass(frozen=True)
 class AffectedAnswers:
-    """Where some people are in one ledger, by the answers' ids."""
+    """The ids of one ledger's answers that erasing some people affects."""
 
     ledger: Ledger
     people: frozenset[int]
     theirs: Sequence[int]
     """The answers to erase."""
     others: Sequence[int]
-    """The answers about other people that they gave, or that name them."""
+    """The answers about other people that they submitted, or that name them."""
 
     @classmethod
     def find(cls, ledger: Ledger, people: frozenset[int], with_given: bool) -> "AffectedAnswers":
         about, given = (
-            set(_kept(ledger).filter(**{f"{end}__in": people}).values_list("id", flat=True))
+            set(_not_erased(ledger).filter(**{f"{end}__in": people}).values_list("id", flat=True))
             for end in ("subject", "submitter")
         )
         theirs = about | given if with_given else about
-        return cls(ledger, people, sorted(theirs), sorted(given.union(_naming(ledger, people)) - theirs))
+        return cls(
+            ledger, people, sorted(theirs), sorted(given.union(_answers_naming(ledger, people)) - theirs)
+        )
 
     def erase(self, by: int | None) -> None:
-        for turn in chunks(self.theirs, WRITE_CHUNK_SIZE):
-            _redact(self.ledger, turn, lambda ledger, answers: _erase(ledger, answers, by))
-        for turn in chunks(self.others, WRITE_CHUNK_SIZE):
-            _redact(self.ledger, turn, lambda ledger, answers: _unname(ledger, answers, self.people, by))
+        for chunk in chunks(self.theirs, WRITE_CHUNK_SIZE):
+            _redact(self.ledger, chunk, lambda ledger, answers: _erase(ledger, answers, by))
+        for chunk in chunks(self.others, WRITE_CHUNK_SIZE):
+            _redact(
+                self.ledger, chunk, lambda ledger, answers: _remove_names(ledger, answers, self.people, by)
+            )
 
 
 @retried_on_deadlock
 def erase_people_from_history(people: frozenset[int], school_id: int | None) -> None:
-    """What they did to other people's answers stays in the history, under no name."""
-    there = Q(ledger__in=ledgers_in(school_id).values("id"))
-    for batch in chunks(
-        list(AnswerEvent.objects.filter(there, operator__in=people).values_list("id", flat=True))
+    """Their changes to other people's answers stay in the history, without an operator."""
+    in_ledgers = Q(ledger__in=ledgers_in(school_id).values("id"))
+    for chunk in chunks(
+        list(AnswerEvent.objects.filter(in_ledgers, operator__in=people).values_list("id", flat=True))
     ):
         with writing():
-            AnswerEvent.objects.filter(id__in=batch).update(operator=None)
+            AnswerEvent.objects.filter(id__in=chunk).update(operator=None)
     with writing():
-        Participation.objects.filter(there, person__in=people).delete()
+        Participation.objects.filter(in_ledgers, person__in=people).delete()
 
 
 def erase_before(ledger: Ledger, day: date) -> Iterator[int]:
-    """Erases the answers that were given before that day. Yields how many each turn took."""
-    expired = _kept(release_held(ledger)).filter(submitted_on__lt=day).values_list("id", flat=True)
-    while turn := list(expired[:WRITE_CHUNK_SIZE]):
-        yield _redact(ledger, turn, lambda locked, answers: _erase(locked, answers, by=None))
+    """Erases the answers that were submitted before that day. Yields the size of each chunk."""
+    expired = _not_erased(release_held(ledger)).filter(submitted_on__lt=day).values_list("id", flat=True)
+    while chunk := list(expired[:WRITE_CHUNK_SIZE]):
+        yield _redact(ledger, chunk, lambda locked, answers: _erase(locked, answers, by=None))
     if Participation.objects.filter(ledger=ledger.id).exists():
         with locked_ledger(ledger.form, ledger.school_id) as locked:
-            _spent_participation(locked.row).delete()
+            _expired_participation(locked.row).delete()
 
 
-def _spent_participation(ledger: Ledger) -> QuerySet[Participation]:
-    """Only of periods that have no answer left: a person who went with their answer would be linked to it."""
+def _expired_participation(ledger: Ledger) -> QuerySet[Participation]:
+    """The rows of periods that have no answer left.
+
+    Deleting a person's row together with their answer would link the two.
+    """
     everyone = Participation.objects.filter(ledger=ledger.id)
-    oldest = _kept(ledger).aggregate(day=Min("submitted_on"))["day"] or ledger.held_on
+    oldest = _not_erased(ledger).aggregate(day=Min("submitted_on"))["day"] or ledger.held_on
     if oldest is None:
         return everyone
-    # The form may have had other periods before. Each kind has keys of its own length, which sort by time.
-    keys = [period_of(FormSettings(once_per=kind), oldest).key for kind in FIRST_DAY_PATTERNS]
+    # `once_per` may have changed. Each of its values has keys of its own length, which sort by time.
+    keys = [period_of(FormSettings(once_per=once_per), oldest).key for once_per in FIRST_DAY_PATTERNS]
     earlier = Q(*(Q(length=len(key), period__lt=key) for key in keys), _connector=Q.OR)
     return everyone.alias(length=Length("period")).filter(earlier)
 
@@ -148,20 +155,22 @@ def _redact(ledger: Ledger, ids: Sequence[int], change: Callable[[LockedLedger, 
 
 def _erase(ledger: LockedLedger, answers: list[Answer], by: int | None) -> None:
     for answer in answers:
-        # Frees its seats, and makes the event that tells consumers: also for one that was in the bin.
+        # This frees its seats and records the event for consumers, even if it was already in the bin.
         ledger.set_deleted(answer, True, by)
         vars(answer).update(BLANK)
     Answer.objects.filter(id__in=[answer.id for answer in answers]).update(**BLANK)
     AnswerEvent.objects.filter(answer__in=answers).update(operator=None, before=None, after=None, remark="")
     IndexEntry.objects.filter(answer__in=answers).delete()
     files = AnswerFile.objects.filter(answer__in=answers)
-    held = list(files.values_list("upload", flat=True))
+    upload_ids = list(files.values_list("upload", flat=True))
     files.delete()
-    for batch in chunks(held):
-        expire_unattached(Upload.objects.filter(id__in=batch))
+    for chunk in chunks(upload_ids):
+        expire_unattached(Upload.objects.filter(id__in=chunk))
 
 
-def _unname(ledger: LockedLedger, answers: list[Answer], people: frozenset[int], by: int | None) -> None:
+def _remove_names(
+    ledger: LockedLedger, answers: list[Answer], people: frozenset[int], by: int | None
+) -> None:
     for answer in answers:
         schema = schema_of(ledger.form, answer.version)
         for edit in AnswerEvent.objects.filter(answer=answer, type=EventType.EDITED):
@@ -171,24 +180,22 @@ def _unname(ledger: LockedLedger, answers: list[Answer], people: frozenset[int],
             edit.save(update_fields=["before", "after"])
         if answer.submitter_id in people:
             answer.submitter_id, answer.request_key = None, None
-        # With the values that are left, it would confirm a guess at who was named.
+        # Together with the remaining values, the digest would confirm a guess at who was named.
         answer.request_digest = ""
-        # As an edit, so that the index follows and consumers get what is left.
+        # Store it as an edit, so that the index is updated and consumers get the remaining values.
         ledger.edit(answer, without_people(schema, answer.values, people), uploads=[], by=by)
         ledger.events[-1].before = answer.values
         answer.save(update_fields=["submitter", "request_key", "request_digest"])
 
 
-def _naming(ledger: Ledger, people: frozenset[int]) -> Iterator[int]:
+def _answers_naming(ledger: Ledger, people: frozenset[int]) -> Iterator[int]:
     """The answers that name one of them in a value, or once did."""
     if not may_name_people(ledger.form):
         return
     for first in range(1, ledger.last_position + 1, READ_CHUNK_SIZE):
-        stretch = Answer.objects.filter(
-            ledger=ledger.id, position__range=(first, first + READ_CHUNK_SIZE - 1)
-        )
-        edits = AnswerEvent.objects.filter(answer__in=stretch.filter(revision__gt=1), type=EventType.EDITED)
-        now = stretch.values_list("id", "version", "values")
+        chunk = Answer.objects.filter(ledger=ledger.id, position__range=(first, first + READ_CHUNK_SIZE - 1))
+        edits = AnswerEvent.objects.filter(answer__in=chunk.filter(revision__gt=1), type=EventType.EDITED)
+        now = chunk.values_list("id", "version", "values")
         for answer_id, version, values in [*now, *edits.values_list("answer", "answer__version", "before")]:
             if values and without_people(schema_of(ledger.form, version), values, people) != values:
                 yield answer_id

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from answers.files.attachments import KEPT_UNATTACHED
+from answers.files.attachments import UNATTACHED_LIFETIME
 from answers.files.images import image_type_of
 from answers.models import Upload
 from formcenter.db.transactions import autocommit_write, retried_on_deadlock, writing
@@ -32,29 +32,30 @@ def store_upload(viewer: Viewer, file: UploadedFile) -> Upload:
 
 
 def expire_unattached(uploads: QuerySet[Upload]) -> None:
-    """Those in no answer expire now. The next sweep removes them, even if this process dies first."""
+    """Expires those that no answer holds. The next sweep removes them, even if this process dies first."""
     unused = list(uploads.filter(uses=None).values_list("id", flat=True))
     Upload.objects.filter(id__in=unused).update(uploaded_at=LONG_AGO)
 
 
 def sweep_unattached() -> None:
-    # A day after it stopped being attachable, so that no submit can be holding it.
-    cutoff = timezone.now() - KEPT_UNATTACHED - timedelta(days=1)
+    # Wait a day after an upload stops being attachable, so that no running submit still uses it.
+    cutoff = timezone.now() - UNATTACHED_LIFETIME - timedelta(days=1)
     for upload_id in list(
         Upload.objects.filter(uploaded_at__lt=cutoff, uses=None).values_list("id", flat=True)
     ):
-        if stub := _swap_for_stub(upload_id):
-            default_storage.delete(stub.key)
+        if tombstone := _replace_with_tombstone(upload_id):
+            default_storage.delete(tombstone.key)
             with writing():
-                stub.delete()
+                tombstone.delete()
 
 
 @retried_on_deadlock
 @writing()
-def _swap_for_stub(upload_id: int) -> Upload | None:
-    """One that was given up has had no such day, so a submit may have attached it, or be about to.
+def _replace_with_tombstone(upload_id: int) -> Upload | None:
+    """An upload from `expire_unattached` had no such day, so a submit may have attached it, or be about to.
 
-    No submit knows the stub. It keeps the file's key for the next sweep, in case removing the file fails.
+    No submit knows the tombstone's id. It holds the file's key for the next sweep, in case deleting the file
+    fails.
     """
     upload = Upload.objects.select_for_update().filter(id=upload_id).first()
     if upload is None or upload.uses.exists():

@@ -27,7 +27,7 @@ def edit_answer(
     viewer: Viewer, answer_id: UUID, values: Mapping[str, Any], revision: int | None = None
 ) -> Answer:
     seen = visible_answer(viewer, answer_id, Ability.HANDLE)
-    require_action(seen.rights, seen.answer, Action.EDIT)  # before the values, whose faults would not matter
+    require_action(seen.rights, seen.answer, Action.EDIT)  # first: invalid values would not matter
     content = checked_edit(viewer, seen.answer, values)
     require_unsigned(viewer, seen.answer, content.values)
     with _changing(seen, Action.EDIT, revision) as (ledger, answer):
@@ -70,12 +70,12 @@ def restore_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None)
 def _changing(
     seen: VisibleAnswer, action: Action, revision: int | None
 ) -> Iterator[tuple[LockedLedger, Answer]]:
-    """Judges the answer as it is under the lock: it may have been signed or decided since it was fetched."""
+    """Checks the answer again under the lock: it may have been signed or decided since it was fetched."""
     with locked_answer(seen.answer) as (ledger, answer):
         require_action(seen.rights, answer, action)
         require_revision(answer, revision)
         yield ledger, answer
-        # An anonymous answer's history names nobody, so the audit log tells who of the staff changed it.
+        # An anonymous answer's history names nobody, so the audit log records which staff changed it.
         for event in ledger.events if ledger.settings.anonymous else ():
             detail = {"answer": answer.uuid.hex, "change": str(event.type)}
             audit.record(seen.rights.viewer, "anonymous.changed", ledger.form.uuid.hex, **detail)
@@ -92,7 +92,7 @@ class Outcome:
 def for_each(
     answer_ids: Iterable[UUID], revisions: Mapping[UUID, int], action: Callable[..., object]
 ) -> list[Outcome]:
-    """A batch: each answer is judged, written and logged on its own."""
+    """Runs a batch action. Each answer is checked, written and logged on its own."""
     outcomes = []
     for answer_id in answer_ids:
         try:
@@ -106,12 +106,12 @@ def for_each(
 def checked_edit(viewer: Viewer, answer: Answer, values: Mapping[str, Any]) -> Content:
     form = answer.ledger.form
     schema = schema_of(form, answer.version)
-    # A mask that is sent back stands for the value that it hid.
+    # A mask that is sent back means that the masked value is unchanged.
     masks = masks_for(schema, answer.values, sensitive_keys(form))
-    kept = {key: answer.values[key] for key, mask in masks.items() if values.get(key) == mask}
+    unchanged = {key: answer.values[key] for key, mask in masks.items() if values.get(key) == mask}
     other_subject = answer.subject_id if answer.subject_id != answer.submitter_id else None
     return checked_content(
-        viewer, schema, {**values, **kept}, other_subject=other_subject, held=answer.values
+        viewer, schema, {**values, **unchanged}, other_subject=other_subject, previous=answer.values
     )
 
 

@@ -58,10 +58,10 @@ def _changeable_answer(viewer: Viewer, answer_id: UUID) -> Answer:
 
 
 def _require_own(relations: Relations, form: Form, answer: Answer | Item) -> None:
-    """It may ask the directory, so hold no lock."""
+    """This may call the directory, so do not hold a lock."""
     viewer = relations.viewer
     _require_changeable(viewer, form, answer)
-    # One who is no longer the subject's guardian no longer speaks for them.
+    # Someone who is no longer the subject's guardian may not change the answer.
     Filler(viewer, form, relations).require_subject(answer.subject_id or viewer.user_id)
 
 

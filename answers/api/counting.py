@@ -1,11 +1,11 @@
-"""Calls that count answers and show none."""
+"""The API for statistics and the report. It counts answers and shows none."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.api.serializers import QuerySerializer, ScopesField, answers_asked
+from answers.api.serializers import QuerySerializer, ScopesField, queried_answers
 from answers.reports.report import report
 from answers.reports.statistics import statistics
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
@@ -42,7 +42,7 @@ class StatisticsView(PolicyView):
     def post(self, request: Request) -> Response:
         """Counts of the answers in my scope, by status and by one field."""
         query = parse(StatisticsQuerySerializer, request.data)
-        answers = answers_asked(self.viewer, query, Ability.READ if query["listed"] else Ability.COUNT)
+        answers = queried_answers(self.viewer, query, Ability.READ if query["listed"] else Ability.COUNT)
         counted = statistics(answers, query.get("field"), query["fresh"])
         return Response(StatisticsSerializer(counted).data)
 
@@ -95,5 +95,5 @@ class ReportView(PolicyView):
     def post(self, request: Request) -> Response:
         """The answers in my scope by day, status, class, and each charted field that is not sensitive."""
         return Response(
-            ReportSerializer(report(answers_asked(self.viewer, parse(QuerySerializer, request.data)))).data
+            ReportSerializer(report(queried_answers(self.viewer, parse(QuerySerializer, request.data)))).data
         )

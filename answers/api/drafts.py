@@ -1,3 +1,5 @@
+"""The API for a person's half-filled answers."""
+
 from typing import Any
 
 from drf_spectacular.utils import extend_schema

@@ -1,3 +1,5 @@
+"""The API for downloading answers, their attachments and their counts."""
+
 from typing import Any, ClassVar
 
 from django.http import StreamingHttpResponse
@@ -28,7 +30,7 @@ from spreadsheets.writing.downloads import SHEET_RESPONSES
 class DownloadView(PolicyView):
     needs: ClassVar[tuple[Ability, ...]] = (Ability.READ,)
 
-    def asked(self, serializer: type[Serializer]) -> Any:
+    def parse_body(self, serializer: type[Serializer]) -> Any:
         """The JSON body. A page posts it as the form field `json`, so that the browser streams to disk."""
         request = self.request._request
         if request.content_type == "application/x-www-form-urlencoded":
@@ -40,7 +42,7 @@ class AnswerExportView(DownloadView):
     @extend_schema(request=AnswerExportSerializer, responses=SHEET_RESPONSES)
     def post(self, request: Request) -> StreamingHttpResponse:
         """Every matching answer in my scope, oldest first, as a workbook or CSV."""
-        return export_answers(self.viewer, **self.asked(AnswerExportSerializer)).response()
+        return export_answers(self.viewer, **self.parse_body(AnswerExportSerializer)).response()
 
 
 class AttachmentExportView(DownloadView):
@@ -49,7 +51,7 @@ class AttachmentExportView(DownloadView):
     )
     def post(self, request: Request) -> StreamingHttpResponse:
         """The matching answers' files as a zip, with a workbook that links to them."""
-        return export_attachments(self.viewer, **self.asked(AttachmentExportSerializer)).response()
+        return export_attachments(self.viewer, **self.parse_body(AttachmentExportSerializer)).response()
 
 
 class ReportExportView(DownloadView):
@@ -58,14 +60,14 @@ class ReportExportView(DownloadView):
     @extend_schema(request=ReportExportSerializer, responses=SHEET_RESPONSES)
     def post(self, request: Request) -> StreamingHttpResponse:
         """The statistics report as one table."""
-        return export_report(self.viewer, **self.asked(ReportExportSerializer)).response()
+        return export_report(self.viewer, **self.parse_body(ReportExportSerializer)).response()
 
 
 class MissingExportView(DownloadView):
     @extend_schema(request=MissingExportSerializer, responses=SHEET_RESPONSES)
     def post(self, request: Request) -> StreamingHttpResponse:
         """Who has not answered, by class and number."""
-        return export_missing(self.viewer, **self.asked(MissingExportSerializer)).response()
+        return export_missing(self.viewer, **self.parse_body(MissingExportSerializer)).response()
 
 
 class ExportColumnsView(PolicyView):

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from answers.api.progress import PeriodQuerySerializer
 from answers.api.serializers import QuerySerializer, RevealSerializer
-from answers.export.downloads import Wanted
+from answers.export.downloads import ExportRequest
 from formcenter.api.serializers import Boolean, HexId, Serializer, Text
 from spreadsheets.writing.downloads import SheetFormat
 
@@ -42,7 +42,7 @@ class WantedSerializer(QuerySerializer, RevealSerializer, AllSchoolsSerializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         attrs = super().validate(attrs)
         names = attrs.keys() & {"form", "criteria", "columns", "reveal", "all_schools"}
-        wanted = Wanted(**{name: attrs.pop(name) for name in names})
+        wanted = ExportRequest(**{name: attrs.pop(name) for name in names})
         return attrs | {"wanted": wanted}
 
 

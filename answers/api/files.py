@@ -1,3 +1,5 @@
+"""The API for uploading and downloading files."""
+
 from uuid import UUID
 
 from django.core.files.storage import default_storage
@@ -45,7 +47,7 @@ class FileView(PersonView):
 
 
 def file_response(upload: Upload) -> FileResponse:
-    """Only a verified image is shown in place, and nothing can run as a page."""
+    """Only a verified image is served inline, and no file can run as a page."""
     return FileResponse(
         default_storage.open(upload.key),
         as_attachment=not upload.image_type,

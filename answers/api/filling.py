@@ -1,4 +1,4 @@
-"""Calls for anyone who fills forms."""
+"""The API for filling in forms: the to-do list, one form, and the submit."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers

@@ -1,4 +1,4 @@
-"""Forms as those who read answers need them: they may have no right to definitions."""
+"""The API that describes forms to those who read answers, who may have no right to the definitions."""
 
 from uuid import UUID
 

@@ -1,4 +1,4 @@
-"""Calls for staff to change answers."""
+"""The API with which staff change answers."""
 
 from functools import partial
 from typing import Any

@@ -1,4 +1,4 @@
-"""Calls on one's own answers."""
+"""The API for a person's own answers."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers

@@ -1,4 +1,4 @@
-"""Calls on who has answered."""
+"""The API that tells who has answered."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request

@@ -1,4 +1,4 @@
-"""Calls for staff to find answers."""
+"""The API with which staff list and read answers."""
 
 from typing import ClassVar
 
@@ -16,7 +16,7 @@ from answers.api.serializers import (
     RevealSerializer,
     ScopedPageSerializer,
     ShownItemSerializer,
-    answers_asked,
+    queried_answers,
 )
 from answers.models import EventType
 from answers.models.items import Item
@@ -60,7 +60,7 @@ class ListView(PolicyView):
     def post(self, request: Request) -> Response:
         """A page of the answers in my scope, in submission order."""
         query = parse(ListQuerySerializer, request.data)
-        answers = answers_asked(self.viewer, query, Ability.READ)
+        answers = queried_answers(self.viewer, query, Ability.READ)
         page = answers.page(query.get("cursor"), query["size"], query["order"])
         return Response(StaffPageSerializer(page).data)
 
@@ -72,7 +72,7 @@ class AnswerQuerySerializer(AnswerRefSerializer, RevealSerializer):
 class OneAnswerView(PolicyView):
     needs = (Ability.READ,)
 
-    def asked(self, deleted: bool | None = False) -> tuple[VisibleAnswer, bool]:
+    def requested_answer(self, deleted: bool | None = False) -> tuple[VisibleAnswer, bool]:
         """The answer, and whether to reveal it."""
         query = parse(AnswerQuerySerializer, self.request.query_params)
         return visible_answer(self.viewer, query["answer_id"], deleted=deleted), query["reveal"]
@@ -82,7 +82,7 @@ class DetailView(OneAnswerView):
     @extend_schema(parameters=[AnswerQuerySerializer], responses=StaffDetailSerializer)
     def get(self, request: Request) -> Response:
         """One answer, with the version that it is pinned to."""
-        seen, reveal = self.asked()
+        seen, reveal = self.requested_answer()
         return Response(StaffDetailSerializer(seen.item(reveal), context={"seen": seen}).data)
 
 
@@ -101,7 +101,7 @@ class HistoryView(OneAnswerView):
     @extend_schema(parameters=[AnswerQuerySerializer], responses=HistoryLineSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Every change of an answer, oldest first; also for one in the bin."""
-        seen, reveal = self.asked(deleted=None)
+        seen, reveal = self.requested_answer(deleted=None)
         lines = history_of(seen.answer, seen.masked_keys(reveal))
         return Response(HistoryLineSerializer(lines, many=True).data)
 

@@ -1,4 +1,4 @@
-"""Shapes that several calls share, the signed API's among them."""
+"""Serializers that several views share, including those of the signed API."""
 
 from typing import Any
 
@@ -72,7 +72,7 @@ class QuerySerializer(FormRefSerializer):
         return super().validate(attrs) | {"criteria": criteria}
 
 
-def answers_asked(viewer: Viewer, query: dict[str, Any], ability: Ability = Ability.COUNT) -> ScopedAnswers:
+def queried_answers(viewer: Viewer, query: dict[str, Any], ability: Ability = Ability.COUNT) -> ScopedAnswers:
     """The answers that a parsed QuerySerializer names."""
     form = find_form(viewer.school_id, query["form"])
     answers = ScopedAnswers.for_viewer(viewer, form, ability).where(query["criteria"])

@@ -18,7 +18,7 @@ from spreadsheets.writing.xlsx import xlsx_chunks
 from spreadsheets.writing.zip_stream import ZipStream, chunks_of
 
 PART_BYTES = 66
-"""For each part of a name, so that a long one cannot push the others out."""
+"""The limit on each part of a file's name, so that a long one cannot push the others out."""
 
 
 @dataclass(frozen=True)
@@ -33,31 +33,31 @@ def zip_chunks(
     title: str, columns: Sequence[Column], batches: Iterable[Sequence[Item]], naming: Naming
 ) -> Iterator[bytes]:
     # Photos and documents are compressed already.
-    archive, paths, lost = ZipStream(level=0), Paths(), list[str]()
-    book_path, lost_path = paths.new("", title, ".xlsx"), paths.new("", _("MISSING FILES"), ".txt")
-    shelf = _Shelf(naming, paths)
+    archive, paths, missing = ZipStream(level=0), Paths(), list[str]()
+    book_path, missing_path = paths.new("", title, ".xlsx"), paths.new("", _("MISSING FILES"), ".txt")
+    queue = _FileQueue(naming, paths)
     with TemporaryFile() as workbook:
-        # The workbook waits on disk while each batch's files go out, so the answers are read only once.
-        for chunk in xlsx_chunks(answer_book(title, columns, batches, shelf.cells)):
+        # Buffer the workbook on disk while each batch's files are sent, so the answers are read only once.
+        for chunk in xlsx_chunks(answer_book(title, columns, batches, queue.cells)):
             workbook.write(chunk)
-            for path, attachment in shelf.take():
+            for path, attachment in queue.take():
                 try:
                     file = default_storage.open(attachment.key)
                 except FileNotFoundError:
-                    lost.append(path)
+                    missing.append(path)
                     continue
                 with file:
                     yield from archive.add(path, chunks_of(file), file.size)
         size = workbook.tell()
         workbook.seek(0)
         yield from archive.add(book_path, chunks_of(workbook), size)
-    if lost:
-        yield from archive.add(lost_path, ["\r\n".join(lost).encode("utf-8-sig")])
+    if missing:
+        yield from archive.add(missing_path, ["\r\n".join(missing).encode("utf-8-sig")])
     yield archive.end()
 
 
-class _Shelf:
-    """Gives each file its path as its cell is made, and holds it until it is sent."""
+class _FileQueue:
+    """Assigns each file a path when its cell is built, and queues the file until it is sent."""
 
     def __init__(self, naming: Naming, paths: Paths) -> None:
         self._naming, self._paths = naming, paths
@@ -73,16 +73,16 @@ class _Shelf:
             return cells
         naming = [cells_of(each, items) for each in (*self._naming.folders, *self._naming.names)]
         return [
-            Link(str(cell), self._place(column, files, parts)) if files else cell
+            Link(str(cell), self._link_target(column, files, parts)) if files else cell
             for cell, files, *parts in zip(cells, _attachments(column.key, items), *naming, strict=True)
         ]
 
-    def _place(self, column: Column, files: Sequence[Attachment], parts: Sequence[Cell]) -> str:
-        """What the cell links to. It can hold one link, so several files get a folder."""
+    def _link_target(self, column: Column, files: Sequence[Attachment], parts: Sequence[Cell]) -> str:
+        """A cell can hold only one link, so several files get a folder."""
         depth, folder = len(self._naming.folders), ""
         for part in parts[:depth]:
-            folder = self._paths.folder(folder, _spelt(part) or _("(blank)"))
-        name = "-".join(filter(None, map(_spelt, [*parts[depth:], column.name])))
+            folder = self._paths.folder(folder, _name_part(part) or _("(blank)"))
+        name = "-".join(filter(None, map(_name_part, [*parts[depth:], column.name])))
         if len(files) == 1:
             path = self._paths.new(folder, name, split_extension(files[0].file_name)[1])
             self._unsent.append((path, files[0]))
@@ -92,7 +92,7 @@ class _Shelf:
         return folder
 
 
-def _spelt(cell: Cell) -> str:
+def _name_part(cell: Cell) -> str:
     return "" if cell is None or cell == "" else safe_name(str(cell), PART_BYTES)
 
 

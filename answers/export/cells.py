@@ -1,4 +1,4 @@
-"""A batch's cells, a column at a time, so that whatever must be looked up is looked up once."""
+"""Builds a batch's cells one column at a time, so that each lookup is made once."""
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
@@ -18,12 +18,12 @@ from identity.models import School
 from identity.selectors.names import names_of
 
 Items = Sequence[Item]
-"""Some answers of one form, school and version; never none."""
+"""One or more answers of the same form, school and version."""
 
 
 def cells_of(column: Column, items: Items) -> Sequence[Cell]:
     if column.field is None:
-        return _FACTS[MetaColumn(column.key)](items)
+        return _META_CELLS[MetaColumn(column.key)](items)
     if column.masked:
         return [item.values[column.key] if column.key in item.masked else None for item in items]
     return value_cells(*values_of(column.key, items))
@@ -41,9 +41,9 @@ def value_cells(field: Field | None, values: Sequence[Any]) -> list[Cell]:
     if field.identifies:
         people = (person for value in values if not is_empty(value) for person in field.people(value))
         cell = partial(field.cell_with_names, names=names_of(people))
-    if {list, dict}.isdisjoint(map(type, values)):  # options and switches repeat, so spell each once
-        spelt = {value: cell(value) for value in set(values) - {None, ""}}
-        return list(map(spelt.get, values))
+    if {list, dict}.isdisjoint(map(type, values)):  # values repeat, so encode each once
+        encoded = {value: cell(value) for value in set(values) - {None, ""}}
+        return list(map(encoded.get, values))
     return [None if is_empty(value) else cell(value) for value in values]
 
 
@@ -68,7 +68,7 @@ def _schools(items: Items) -> list[str | None]:
     return [School.objects.filter(id=items[0].school_id).values_list("name", flat=True).first()] * len(items)
 
 
-_FACTS: Mapping[MetaColumn, Callable[[Items], Sequence[Cell]]] = {
+_META_CELLS: Mapping[MetaColumn, Callable[[Items], Sequence[Cell]]] = {
     MetaColumn.ANSWER_ID: _each("answer_id.hex"),
     MetaColumn.ANSWER_NO: _each("answer_no"),
     MetaColumn.SUBMITTER: _each("submitter_name"),

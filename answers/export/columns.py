@@ -29,12 +29,12 @@ class Column:
     key: str
     name: str
     standard: bool = True
-    """It is there when no columns are chosen."""
+    """It is exported when no columns are chosen."""
     field: Field | None = None
     removed: bool = False
     """Only older versions have its field."""
     masked: bool = False
-    """The scoped query gives masks for its values."""
+    """The scoped query returns masks instead of its values."""
 
     @property
     def sensitive(self) -> bool:
@@ -53,16 +53,16 @@ class Column:
 def columns_of(form: Form, masked: Container[str] = ()) -> dict[str, Column]:
     fields, current = fields_ever(form), schema_of(form).fields
     columns = [
-        *(Column(fact, fact.heading) for fact in LEADING),
+        *(Column(meta, meta.heading) for meta in LEADING),
         *(
             Column(key, heading, field=fields[key], removed=key not in current, masked=key in masked)
             for key, heading in field_headings(fields.values()).items()
         ),
-        *(Column(fact, fact.heading) for fact in TRAILING),
+        *(Column(meta, meta.heading) for meta in TRAILING),
         *(
-            Column(fact, fact.heading, standard=False)
-            for fact in MetaColumn
-            if fact not in LEADING + TRAILING
+            Column(meta, meta.heading, standard=False)
+            for meta in MetaColumn
+            if meta not in LEADING + TRAILING
         ),
     ]
     hidden = CLASS_COLUMNS.keys() - class_columns(form)

@@ -1,4 +1,4 @@
-"""Exports of answers. Each refuses or logs at once, and reads its rows only as the file is sent."""
+"""Exports of answers. Each is checked and logged at once, but reads its rows only as the file is sent."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -29,11 +29,11 @@ from spreadsheets.writing.file_names import safe_name
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ExportRequest:
     form: FormRef
     criteria: Criteria
     columns: Sequence[str] = ()
-    """Keys, in order; none for the standard ones."""
+    """Column keys, in order. Empty means the standard columns."""
     reveal: bool = False
     all_schools: bool = False
 
@@ -46,7 +46,9 @@ def exportable_form(viewer: Viewer, ref: FormRef) -> Form:
     return form
 
 
-def export_answers(viewer: Viewer, wanted: Wanted, sheet_format: SheetFormat = SheetFormat.XLSX) -> Download:
+def export_answers(
+    viewer: Viewer, wanted: ExportRequest, sheet_format: SheetFormat = SheetFormat.XLSX
+) -> Download:
     form = exportable_form(viewer, wanted.form)
     columns = _chosen(_columns(form, wanted), wanted)
     batches = _logged_batches(viewer, form, wanted, columns, sheet_format)
@@ -55,7 +57,7 @@ def export_answers(viewer: Viewer, wanted: Wanted, sheet_format: SheetFormat = S
 
 def export_attachments(
     viewer: Viewer,
-    wanted: Wanted,
+    wanted: ExportRequest,
     folder_by: Sequence[str] = (),
     name_by: Sequence[str] = (MetaColumn.ANSWER_NO,),
 ) -> Download:
@@ -75,11 +77,11 @@ def dated_name(form: Form, *more: str) -> str:
     return "-".join([schema_of(form).name, *more, f"{timezone.localdate():%Y%m%d}"])
 
 
-def _columns(form: Form, wanted: Wanted) -> dict[str, Column]:
+def _columns(form: Form, wanted: ExportRequest) -> dict[str, Column]:
     return columns_of(form, masked=() if wanted.reveal else sensitive_keys(form))
 
 
-def _chosen(known: Mapping[str, Column], wanted: Wanted) -> list[Column]:
+def _chosen(known: Mapping[str, Column], wanted: ExportRequest) -> list[Column]:
     refuse_any(key_problems(known, "columns", wanted.columns))
     standard = [key for key, column in known.items() if column.standard]
     if wanted.all_schools:
@@ -88,13 +90,22 @@ def _chosen(known: Mapping[str, Column], wanted: Wanted) -> list[Column]:
 
 
 def _logged_batches(
-    viewer: Viewer, form: Form, wanted: Wanted, columns: Sequence[Column], kind: str
+    viewer: Viewer, form: Form, wanted: ExportRequest, columns: Sequence[Column], file_format: str
 ) -> Iterator[list[Item]]:
-    viewers = in_schools(viewer, form, schools_answering(viewer, form)) if wanted.all_schools else [viewer]
+    viewers = (
+        viewers_in_schools(viewer, form, schools_answering(viewer, form)) if wanted.all_schools else [viewer]
+    )
     scoped = [ScopedAnswers.for_viewer(each, form, Ability.READ).where(wanted.criteria) for each in viewers]
     scoped = [answers.revealed() if wanted.reveal else answers for answers in scoped]
     keys = list(dict.fromkeys(column.key for column in columns))
-    log_export(viewers, "answers.exported", form, format=kind, columns=keys, **narrowing(wanted.criteria))
+    log_export(
+        viewers,
+        "answers.exported",
+        form,
+        format=file_format,
+        columns=keys,
+        **criteria_for_log(wanted.criteria),
+    )
     return (
         with_numbers(batch, with_visible_number(each)) if MetaColumn.SUBJECT_NUMBER in keys else batch
         for each, answers in zip(viewers, scoped, strict=True)
@@ -102,8 +113,8 @@ def _logged_batches(
     )
 
 
-def in_schools(viewer: Viewer, form: Form, schools: Iterable[int]) -> list[Viewer]:
-    """The super admin in each of them: there is no scope that spans schools."""
+def viewers_in_schools(viewer: Viewer, form: Form, schools: Iterable[int]) -> list[Viewer]:
+    """One viewer for the super admin in each school, because no scope spans schools."""
     require(viewer, Ability.CROSS_SCHOOLS)
     if form.school_id != PLATFORM:
         raise InvalidInput(Problem("allSchools", _("Only a platform form has answers from several schools.")))
@@ -118,6 +129,6 @@ def log_export(viewers: Iterable[Viewer], action: str, form: Form, **detail: obj
         audit.record(viewer, action, form.uuid.hex, **detail)
 
 
-def narrowing(criteria: Criteria) -> dict[str, object]:
-    """For the log, which holds no values."""
+def criteria_for_log(criteria: Criteria) -> dict[str, object]:
+    """Describes the filters for the audit log, which must hold no values."""
     return {"filteredBy": [each.field for each in criteria.filters], "status": criteria.status}

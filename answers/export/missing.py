@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.utils.translation import pgettext
 
-from answers.export.downloads import dated_name, exportable_form, in_schools, log_export
+from answers.export.downloads import dated_name, exportable_form, log_export, viewers_in_schools
 from answers.reports.progress import missing_people
 from answers.selectors.headings import MetaColumn
 from forms_app.schema.periods import period_named
@@ -28,7 +28,7 @@ def export_missing(
     found = exportable_form(viewer, form)
     period = period_named(settings_of(found), period).key
     schools = dict(School.objects.order_by("id").values_list("id", "name")) if all_schools else {}
-    viewers = in_schools(viewer, found, schools) if all_schools else [viewer]
+    viewers = viewers_in_schools(viewer, found, schools) if all_schools else [viewer]
 
     def of_school(viewer: Viewer) -> Batch:
         people = missing_people(viewer, found, period, class_id).listed()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import pgettext
 
-from answers.export.downloads import dated_name, log_export, narrowing
+from answers.export.downloads import criteria_for_log, dated_name, log_export
 from answers.reports.report import FieldReport, Report, report
 from answers.search.filters import Criteria, searchable_field
 from answers.selectors.answers import ScopedAnswers
@@ -33,7 +33,7 @@ def export_report(viewer: Viewer, form: FormRef, criteria: Criteria, sheet_forma
             for row in _of_field(headings[each.field.key], each, counted.total)
         ),
     ]
-    log_export([viewer], "report.exported", answers.form, format=sheet_format, **narrowing(criteria))
+    log_export([viewer], "report.exported", answers.form, format=sheet_format, **criteria_for_log(criteria))
     title = pgettext("export", "Statistics")
     return sheet_download(
         dated_name(answers.form, title), Book([Sheet(title, _header())], [[rows]]), sheet_format
@@ -63,12 +63,12 @@ def _overview(counted: Report) -> Iterator[Row]:
 
 
 def _by_class(counted: Report) -> Iterator[Row]:
-    for fact, buckets in (
+    for meta, buckets in (
         (MetaColumn.SUBJECT_GRADE, counted.by_grade),
         (MetaColumn.SUBJECT_CLASS, counted.by_class),
     ):
         if any(bucket.value for bucket in buckets):
-            yield from (_row(fact.heading, each.label, each.count, counted.total) for each in buckets)
+            yield from (_row(meta.heading, each.label, each.count, counted.total) for each in buckets)
 
 
 def _of_field(heading: str, counted: FieldReport, total: int) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""The one row generator: answers as the sheets that every writer takes."""
+"""The row generator that feeds every format: it turns answers into sheets."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from forms_app.fields.base import is_empty
 from spreadsheets.writing.book import Batch, Book, Row, Sheet
 
 CellSource = Callable[[Column, Items], Row]
-"""Gives a column's cells."""
+"""Returns a column's cells."""
 
 REPEATED_IN_TABLES = (MetaColumn.ANSWER_ID, MetaColumn.ANSWER_NO, MetaColumn.SUBJECT)
 
@@ -23,7 +23,7 @@ REPEATED_IN_TABLES = (MetaColumn.ANSWER_ID, MetaColumn.ANSWER_NO, MetaColumn.SUB
 def answer_book(
     title: str, columns: Sequence[Column], batches: Iterable[Sequence[Item]], cells: CellSource = cells_of
 ) -> Book:
-    # A table's rows say whose they are, but no more of that than the caller chose to export.
+    # A table's rows repeat the columns that identify their answer, but only those that the caller chose.
     owner = [column for column in columns if column.key in REPEATED_IN_TABLES]
     owner = owner or [Column(MetaColumn.ANSWER_NO, MetaColumn.ANSWER_NO.heading)]
     tables = [_Table(column, owner) for column in columns if column.table]

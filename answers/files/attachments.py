@@ -1,4 +1,4 @@
-"""Whether the files that an answer names may be in it."""
+"""Checks that an answer may hold the uploads that its values name."""
 
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
@@ -15,7 +15,7 @@ from forms_app.schema.values import filled_values
 from forms_app.schema.versions import Schema
 from identity.permissions import Viewer
 
-KEPT_UNATTACHED = timedelta(days=30)
+UNATTACHED_LIFETIME = timedelta(days=30)
 
 
 def attachments_in(schema: Schema, values: Mapping[str, Any]) -> Iterator[tuple[Field, Attachment]]:
@@ -25,15 +25,18 @@ def attachments_in(schema: Schema, values: Mapping[str, Any]) -> Iterator[tuple[
 
 
 def checked_uploads(
-    viewer: Viewer, schema: Schema, values: Mapping[str, Any], held: Mapping[str, Any]
+    viewer: Viewer, schema: Schema, values: Mapping[str, Any], previous: Mapping[str, Any]
 ) -> tuple[list[Upload], list[Problem]]:
-    """Each must be the viewer's upload in this school, or among the values that the answer has `held`."""
+    """Each must be the viewer's upload in this school, or be among the answer's `previous` values."""
     claims = list(attachments_in(schema, values))
     if not claims:
         return [], []
     claimed = {attachment.id for _field, attachment in claims}
-    kept = claimed & {attachment.id for _field, attachment in attachments_in(schema, held)}
-    found = [*attachable(viewer).filter(uuid__in=claimed - kept), *Upload.objects.filter(uuid__in=kept)]
+    unchanged = claimed & {attachment.id for _field, attachment in attachments_in(schema, previous)}
+    found = [
+        *attachable(viewer).filter(uuid__in=claimed - unchanged),
+        *Upload.objects.filter(uuid__in=unchanged),
+    ]
     uploads = {upload.uuid: upload for upload in found}
     problems = [
         problem.under(f"values.{field.key}")
@@ -56,5 +59,5 @@ def _problems(field: Field, claim: Attachment, upload: Upload | None) -> Iterato
 
 
 def attachable(viewer: Viewer) -> QuerySet[Upload]:
-    alive = Q(uploaded_at__gt=timezone.now() - KEPT_UNATTACHED) | Q(uses__isnull=False)
-    return Upload.objects.filter(alive, uploader=viewer.user_id, school_id=viewer.school_id)
+    unexpired = Q(uploaded_at__gt=timezone.now() - UNATTACHED_LIFETIME) | Q(uses__isnull=False)
+    return Upload.objects.filter(unexpired, uploader=viewer.user_id, school_id=viewer.school_id)

@@ -51,11 +51,11 @@ class Ledger(models.Model):
     indexed_version = models.PositiveIntegerField(default=0)
     """The last version whose searchable fields are all complete."""
     erasures = models.PositiveIntegerField(default=0)
-    """Rises whenever something is erased, which outdates all that was cached."""
+    """Incremented by every erasure, which invalidates the cached statistics."""
     held = models.PositiveIntegerField(default=0)
     """How many anonymous answers wait to be released. They already hold their seats."""
     held_on = models.DateField(null=True)
-    """The day on which those were sent."""
+    """The day on which the held answers were submitted."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["form", "school_id"], name="one_ledger_per_school")]
@@ -78,13 +78,13 @@ class Answer(models.Model):
     revision = models.PositiveIntegerField(default=1)
     status = models.CharField(max_length=16, choices=Status, default=Status.PENDING)
     deleted = models.BooleanField(null=True, default=False)
-    """Null once erased: no query for live answers or for the bin finds it, and none pays for that."""
+    """Null once erased, so queries for live answers and for the bin skip it without another condition."""
     withdrawn = models.BooleanField(default=False)
-    """Its submitter took it back, so it stays in the bin."""
+    """Its submitter withdrew it, so it cannot be restored."""
     submitter = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
     subject = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
     subject_class = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True)
-    """By name, as it was when the answer was sent; so is the grade."""
+    """The class's name at the time of the submit. The grade is stored in the same way."""
     subject_grade = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True)
     submitted_at = models.DateTimeField()
     submitted_on = models.DateField()
@@ -164,7 +164,7 @@ class Tally(models.Model):
     through = models.PositiveBigIntegerField(default=0)
     """The last position that is counted."""
     counts = DocumentField(null=True, default=dict)
-    """By index term. Null once there are too many terms to keep."""
+    """By index term. Null once there are too many terms to store."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["ledger", "key"], name="one_tally_per_key")]

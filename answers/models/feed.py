@@ -23,7 +23,7 @@ class Event:
     answer: Item | None
     """None for a deleted answer."""
     erased: bool
-    """The answer is gone for good, and whoever has a copy should erase it too."""
+    """The answer is permanently erased, and whoever has a copy should erase it too."""
 
 
 def events_of(rows: Sequence[AnswerEvent], ledger: Ledger) -> list[Event]:
@@ -54,7 +54,7 @@ class Feed:
 
 
 class Changes:
-    """What one transaction did to a ledger. `events` costs a query, so it waits until someone listens."""
+    """What one transaction did to a ledger. `events` costs a query, so it is loaded only on demand."""
 
     def __init__(self, ledger: Ledger, rows: Sequence[AnswerEvent]) -> None:
         self.form, self.school_id = ledger.form, ledger.school_id

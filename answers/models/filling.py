@@ -1,3 +1,5 @@
+"""Drafts, held anonymous answers, and the record of who answered an anonymous form."""
+
 import secrets
 
 from django.db import models
@@ -14,7 +16,7 @@ def random_id() -> int:
 
 
 class Participation(models.Model):
-    """That someone answered an anonymous form. With a random id and no time, it points at no answer."""
+    """Records that someone answered an anonymous form. A random id and no time hide which answer it was."""
 
     id = models.BigAutoField(primary_key=True, default=random_id)
     ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
@@ -31,7 +33,7 @@ class Participation(models.Model):
 
 
 class HeldAnswer(models.Model):
-    """An anonymous answer that waits for others to go out with. Its id is random, to keep no order."""
+    """An anonymous answer that waits to be released with others. Its id is random, to hide the order."""
 
     id = models.BigAutoField(primary_key=True, default=random_id)
     ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+")

@@ -39,13 +39,13 @@ class Item:
     values: Mapping[str, Any]
     masked: frozenset[str] = frozenset()
     """The keys whose values are only a mask."""
-    people: Sequence["Named"] = ()
-    """Those whom the values name; see `with_people`."""
+    people: Sequence["NamedPerson"] = ()
+    """The people whom the values name; see `with_people`."""
     subject_number: str | None = None
     """For staff only; see `answers.selectors.masking.with_numbers`."""
 
     def filled(self) -> Iterator[tuple[Field, Any]]:
-        """Each value that is really there, with its field."""
+        """Each value that is neither empty nor masked, with its field."""
         shown = {key: value for key, value in self.values.items() if key not in self.masked}
         return filled_values(self.schema, shown)
 
@@ -55,7 +55,7 @@ class Item:
 
     @property
     def subject_class(self) -> str | None:
-        """An anonymous answer has no subject, and its class would help to find one."""
+        """An anonymous answer has no subject, and its class would help to identify one."""
         return (self.stored_class or None) if self.subject_id else None
 
     @property
@@ -69,9 +69,9 @@ class Item:
 
 
 def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int, Item]:
-    """By database id, in one query. Every exported row passes here, so no model is built."""
-    homes = {ledger.id: ledger for ledger in ledgers}
-    # As text, because Django's converters for these two cost more than all the rest of a row.
+    """By database id, in one query. Every exported row comes through here, so no model is instantiated."""
+    ledgers_by_id = {ledger.id: ledger for ledger in ledgers}
+    # Read these two as text: Django's converters for them cost more than all the rest of a row.
     as_text = answers.annotate(
         uuid_text=Cast("uuid", TextField()), utc_text=Cast("submitted_at", TextField())
     )
@@ -83,8 +83,8 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
     )
     return {
         row.id: Item(
-            form=homes[row.ledger_id].form,
-            school_id=homes[row.ledger_id].school_id,
+            form=ledgers_by_id[row.ledger_id].form,
+            school_id=ledgers_by_id[row.ledger_id].school_id,
             answer_id=UUID(row.uuid_text),
             answer_no=row.number,
             version=row.version,
@@ -106,12 +106,12 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
 
 
 def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]:
-    homes = {ledger.id: ledger for ledger in ledgers}
+    ledgers_by_id = {ledger.id: ledger for ledger in ledgers}
     names = names_of(person for answer in answers for person in (answer.submitter_id, answer.subject_id))
     return [
         Item(
-            form=homes[answer.ledger_id].form,
-            school_id=homes[answer.ledger_id].school_id,
+            form=ledgers_by_id[answer.ledger_id].form,
+            school_id=ledgers_by_id[answer.ledger_id].school_id,
             answer_id=answer.uuid,
             answer_no=answer.number,
             version=answer.version,
@@ -137,7 +137,7 @@ def item_of(answer: Answer) -> Item:
 
 
 @dataclass(frozen=True)
-class Named:
+class NamedPerson:
     user_id: int
     name: str
 
@@ -146,7 +146,7 @@ def with_people(items: Sequence[Item]) -> list[Item]:
     named = [{person for field, value in item.filled() for person in field.people(value)} for item in items]
     names = names_of(set[int]().union(*named))
     return [
-        replace(item, people=[Named(person, names.get(person, "")) for person in sorted(people)])
+        replace(item, people=[NamedPerson(person, names.get(person, "")) for person in sorted(people)])
         for item, people in zip(items, named, strict=True)
     ]
 

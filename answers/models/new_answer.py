@@ -1,4 +1,4 @@
-"""An answer on its way in, before it has a row."""
+"""An answer that is validated but not yet stored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,7 @@
 """Who may edit, decide on or delete an answer.
 
 - Only its submitter changes a signed answer.
-- Nobody overturns another's decision on their own or their child's answer, unless their office covers it.
+- Nobody overturns another's decision on their own or their child's answer, unless their role covers it.
 """
 
 from collections.abc import Mapping
@@ -55,7 +55,7 @@ def actions_on(rights: FormRights, answer: Answer) -> list[Action]:
 
 
 def require_unsigned(viewer: Viewer, answer: Answer, values: Mapping[str, Any]) -> None:
-    """For the values that it has, and for those that it is to get: nobody signs in another's name."""
+    """Checked for both the old and the new values, so that nobody signs in another's name."""
     filled = filled_values(schema_of(answer.ledger.form, answer.version), values)
     if answer.submitter_id != viewer.user_id and any(field.signs for field, _value in filled):
         raise Forbidden("signed", _("A signed answer can be changed only by the person who sent it."))
@@ -67,7 +67,7 @@ def require_submitter(viewer: Viewer, answer: Answer | Item) -> None:
 
 
 def _is_own_case(rights: FormRights, answer: Answer) -> bool:
-    """Whether the viewer handles it only as a party to it, and by no office."""
+    """Whether the viewer may handle it only because it is their own or their child's, not by their role."""
     if Ability.HANDLE in rights.by_module:
         scopes = module_scope(rights.viewer, rights.form).scopes_of(answer)
         if scopes & {Scope.ALL, Scope.TEACHING_CLASS}:
@@ -76,6 +76,6 @@ def _is_own_case(rights: FormRights, answer: Answer) -> bool:
 
 
 def _has_status_from_another(answer: Answer, user_id: int) -> bool:
-    """Someone who has since been erased counts as another."""
+    """An operator who has since been erased counts as another person."""
     changes = AnswerEvent.objects.filter(answer=answer, type=EventType.STATUS_CHANGED)
     return changes.exclude(operator=user_id).exists()

@@ -1,6 +1,6 @@
 """Who is asked to answer, and for whom a person may answer.
 
-- The audience answers for itself, and so does someone with `canManage`, but for a form with seats.
+- The audience answers for itself. So does someone with `canManage`, except on a form with seats.
 - Guardians answer for their children under `guardiansFill`, and staff in charge for anyone under `staffFill`.
 """
 
@@ -32,14 +32,14 @@ class SubjectForbidden(Forbidden):
 
 
 def expected_people(settings: FormSettings, schema: Schema, school_id: int) -> QuerySet[Membership]:
-    """Those about whom there should be an answer: the roster, else the whole audience."""
+    """The people about whom an answer is expected: the roster, or else the whole audience."""
     if roster := settings.roster:
         return rosters.roster(school_id, roster.classes, roster.people)
     return rosters.members_with_roles(school_id, asked_roles(settings, schema))
 
 
 def asked_people(settings: FormSettings, schema: Schema, school_id: int) -> QuerySet[Membership]:
-    """A roster can list people outside the audience, who cannot answer for themselves."""
+    """The expected people who are in the audience. A roster can list others, who cannot answer themselves."""
     in_audience = rosters.members_with_roles(school_id, asked_roles(settings, schema))
     return in_audience & expected_people(settings, schema, school_id)
 
@@ -50,12 +50,12 @@ def notifies_guardians(form: Form) -> bool:
 
 
 def unnameable(viewer: Viewer, user_ids: Collection[int]) -> set[int]:
-    """Those whom the viewer may not name in a `person` field, since they could not find them."""
+    """The people whom the viewer may not name in a `person` field, because they cannot search for them."""
     return set(user_ids) - nameable(viewer, user_ids) if user_ids else set()
 
 
 class Filler:
-    """A person in front of a form. Each fact is looked up once, and only if it matters."""
+    """A person who is filling in a form. Each fact is looked up at most once, and only when needed."""
 
     def __init__(self, viewer: Viewer, form: Form, relations: Relations | None = None) -> None:
         self.viewer, self.form, self.settings = viewer, form, settings_of(form)
@@ -81,7 +81,11 @@ class Filler:
         return asked or [me] * (not roster and self._may_answer_from_outside)
 
     def candidates(self) -> list[Member]:
-        """Those whom a sheet's rows may name. Its messages must not turn others' numbers into names."""
+        """The people whom an imported sheet may name.
+
+        The list is limited, so that the import's messages cannot be used to turn other people's numbers into
+        names.
+        """
         members = rosters.members(self.viewer.school_id)
         if not self.fills_for_anyone:
             return rosters.list_members(members.filter(person__in=self.relations.family))
@@ -119,7 +123,7 @@ class Filler:
             raise SubjectForbidden
 
     def require_asked(self, subject_id: int, class_id: UUID | None) -> None:
-        """For a new answer about a member of the school. Staff take no seat that is meant for others."""
+        """Checks a new answer about a member of the school. Staff may not take a seat meant for others."""
         if (roster := self.settings.roster) and not roster.lists(subject_id, class_id):
             raise _not_on_roster()
         if not self._has_seats:

@@ -27,7 +27,7 @@ SINGLING_OUT = ("$submitterId", "$subjectId", "$answerNo")
 
 
 def own_scope(relations: Relations, form: Form) -> DataScope:
-    """What anyone sees without a right."""
+    """The answers that a person may read without a share or a module right."""
     viewer, visibility = relations.viewer, visibility_of(form)
     people = {Scope.SELF_SUBMITTED: [viewer.user_id]}
     if viewer.roles & visibility.subjects:
@@ -38,7 +38,7 @@ def own_scope(relations: Relations, form: Form) -> DataScope:
 
 
 def staff_scope(rights: FormRights, ability: Ability) -> DataScope:
-    """A share and a module right can differ in rows, so each ability has its own reach."""
+    """A share and a module right can cover different answers, so each ability has its own scope."""
     rights.require(ability)
     return WHOLE_SCHOOL if ability in rights.by_share else module_scope(rights.viewer, rights.form)
 
@@ -62,7 +62,7 @@ def require_in_scope(rights: FormRights, ability: Ability, answer: Answer) -> No
 
 
 def ability_to_search(form: Form, keys: Collection[str]) -> Ability:
-    """Filtering or grouping by a field gives its values away. Counts of one person are their answer."""
+    """Filtering or grouping by a field reveals its values, and counting one person reveals their answer."""
     fields = fields_ever(form)
     searched = [fields[key] for key in keys if key in fields]
     if any(field.sensitive for field in searched):
@@ -73,7 +73,10 @@ def ability_to_search(form: Form, keys: Collection[str]) -> Ability:
 
 
 def with_visible_number(viewer: Viewer, *, pupils_only: bool = False) -> QuerySet[Membership]:
-    """A number is a login name, and a parent's is often their phone's. Staff need the pupils'."""
+    """The members whose student or staff number the viewer may see.
+
+    A number is a login name, and a parent's is often their phone number. Staff need those of the pupils.
+    """
     if viewer.is_admin and not pupils_only:
         return rosters.members(viewer.school_id)
     is_staff = viewer.super_admin or viewer.roles & STAFF_ROLES

@@ -8,7 +8,7 @@ from identity.selectors.classes import children_of
 
 
 class Relations:
-    """What one person is to others in one school. Each fact is looked up once, and serves every form."""
+    """One person's children, classes and handled forms in a school. Each is looked up once, for all forms."""
 
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer

@@ -1,4 +1,4 @@
-"""A set of one ledger's answers. `reading` decides who gets which."""
+"""Scopes: sets of one ledger's answers. `reading` decides who gets which."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -58,12 +58,12 @@ class DataScope:
         return Q(*self.branches, _connector=Q.OR)
 
     @property
-    def followed(self) -> Sequence[int]:
-        """Short of ALL, those of whom the caller may know whether they have answered."""
+    def tracked_people(self) -> Sequence[int]:
+        """Unless the scope is ALL: the people of whom the caller may know whether they have answered."""
         return self.people.get(Scope.TEACHING_CLASS, next(iter(self.people.values())))
 
     def scopes_of(self, answer: Answer) -> set[Scope]:
-        """Those that hold an answer of the ledger; empty if it is out of reach."""
+        """The scopes that contain this answer of the ledger. Empty if the caller may not see it."""
         return {
             scope
             for scope, people in self.people.items()

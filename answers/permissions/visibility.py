@@ -1,6 +1,6 @@
 """The part of the policy that a form's author controls.
 
-The scopes are read from it, and so are the check on widening and the sentence on who will read an answer.
+The scopes, the check on widening and the sentence on who will read an answer are all derived from it.
 """
 
 from collections.abc import Iterable, Mapping
@@ -22,13 +22,13 @@ AUDIENCE_ROLES: Mapping[Audience, frozenset[Role]] = {
 
 @dataclass(frozen=True)
 class Visibility:
-    """Whom a form's settings and audience let see an answer that someone else sent."""
+    """Who may see an answer that someone else submitted, according to the form's settings and audience."""
 
     subjects: frozenset[Role]
     """A subject with one of these roles."""
     guardians: bool
     teachers: bool
-    """Those of the subject's class who have a module right."""
+    """The teachers of the subject's class who have a module right."""
     pupils: bool
     """A subject who is a pupil and has a module right."""
     answering_guardians: bool
@@ -47,7 +47,10 @@ class Visibility:
 
     @property
     def promise(self) -> str:
-        """Names the part that cannot be widened after the first answer, so a filler can hold us to it."""
+        """A hash of the part that cannot be widened after the first answer.
+
+        A submit sends it back as `readersKey`, and is refused if it has changed.
+        """
         return f"{crc32(repr((sorted(map(int, self.subjects)), self.guardians)).encode()):08x}"
 
 
@@ -56,7 +59,7 @@ def visibility_of(form: Form) -> Visibility:
 
 
 def subjects_see(settings: FormSettings, schema: Schema) -> bool:
-    """Whether that holds for any of those whom the form asks about."""
+    """Whether any of the subjects whom the form asks about may see the answers about them."""
     return bool(Visibility.of(settings, schema).subjects & asked_roles(settings, schema))
 
 

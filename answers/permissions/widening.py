@@ -20,7 +20,7 @@ from forms_app.schema.versions import Schema, fields_ever, sensitive_keys
 
 
 def require_no_widening(rights: FormRights, settings: FormSettings, schema: Schema, **signal: Any) -> None:
-    """Nobody gives a sight that they lack, and those who answered were told whether families would read."""
+    """Nobody may grant access that they lack, and submitters were told whether families would read."""
     form = rights.form
     before, after = visibility_of(form), Visibility.of(settings, schema)
     to_families = not after.subjects <= before.subjects or after.guardians > before.guardians
@@ -28,7 +28,7 @@ def require_no_widening(rights: FormRights, settings: FormSettings, schema: Sche
         after.teachers > before.teachers
         or after.pupils > before.pupils
         or after.answering_guardians > before.answering_guardians
-        or any(_gives_away(fields_ever(form)[key], schema) for key in sensitive_keys(form))
+        or any(_exposes(fields_ever(form)[key], schema) for key in sensitive_keys(form))
     )
     if to_families and has_answers(form):
         message = _(
@@ -45,7 +45,7 @@ def require_no_widening(rights: FormRights, settings: FormSettings, schema: Sche
 
 
 def answered_ledgers(form: Form) -> QuerySet[Ledger]:
-    """An answer in the bin can come back, and a held one will come, so both count."""
+    """An answer in the bin can be restored, and a held one will be released, so both count."""
     return Ledger.objects.filter(Q(last_position__gt=0) | Q(held__gt=0), form=form)
 
 
@@ -53,8 +53,8 @@ def has_answers(form: Form) -> bool:
     return answered_ledgers(form).exists()
 
 
-def _gives_away(sensitive: Field, schema: Schema) -> bool:
-    """By unmasking it, or by a new quota: whether an option is full tells how many chose it."""
+def _exposes(sensitive: Field, schema: Schema) -> bool:
+    """Whether the schema unmasks the field or gives it a new quota: a full option shows how many chose it."""
     after = schema.fields.get(sensitive.key)
     return bool(after and not (after.sensitive and after.quotas().items() <= sensitive.quotas().items()))
 

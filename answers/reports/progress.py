@@ -1,4 +1,4 @@
-"""How many have answered, by class or school, and who has not. More people take no more queries."""
+"""How many have answered, by class or school, and who has not, in a constant number of queries per school."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
 from answers.permissions.reading import with_visible_number
 from answers.selectors.collections import Collection
-from answers.submission.anonymity import GROUP_SIZE, require_named
+from answers.submission.anonymity import GROUP_SIZE, require_not_anonymous
 from forms_app.models import Form
 from forms_app.permissions import Ability, require
 from forms_app.schema.settings import settings_of
@@ -40,7 +40,7 @@ def by_class(collection: Collection) -> list[Turnout]:
 
 
 def _pooled(turnouts: list[Turnout]) -> list[Turnout]:
-    """Small classes join the row of those in no class, until that row too is large enough to hide in."""
+    """Merges small classes into the no-class row, until that row too is large enough to stay anonymous."""
     pool = [each for each in turnouts if each.id is None or each.expected < GROUP_SIZE]
     others = [each for each in turnouts if each not in pool]
     if pool and others and sum(each.expected for each in pool) < GROUP_SIZE:
@@ -64,7 +64,7 @@ def missing_people(
     viewer: Viewer, form: Form, period: str | None = None, class_id: UUID | None = None
 ) -> MissingPeople:
     people = Collection.for_viewer(viewer, form, Ability.READ, period).missing()
-    require_named(form)
+    require_not_anonymous(form)
     return MissingPeople(viewer, with_class(people).filter(Q(class_id=class_id)) if class_id else people)
 
 

@@ -1,4 +1,4 @@
-"""A whole form at a glance."""
+"""The report: a form's counts by day, status, class and charted field."""
 
 import math
 from collections.abc import Sequence
@@ -99,7 +99,7 @@ def _summary(buckets: Sequence[Bucket]) -> Summary:
 
 
 def _bins(buckets: Sequence[Bucket]) -> list[Bin]:
-    """Of one round width, empty ones included; a few distinct values each get their own."""
+    """Bins of one round width, including empty ones. With few distinct values, each gets its own bin."""
     if len(buckets) <= BINS:
         return [Bin(bucket.value, bucket.value, bucket.count) for bucket in buckets]
     rough = Decimal(str(buckets[-1].value - buckets[0].value)) / BINS

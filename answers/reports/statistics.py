@@ -58,7 +58,7 @@ def statistics(answers: ScopedAnswers, key: str | None = None, fresh: bool = Fal
 
 
 def _cache_key(answers: ScopedAnswers, key: str | None) -> str:
-    """With the whole reach, so that a teacher who loses a class or a share loses its counts at once."""
+    """Includes the whole scope, so that a teacher who loses a class or a share loses its counts at once."""
     ledger, user_id = answers.ledger, answers.rights and answers.rights.viewer.user_id
     parts = (
         ledger.school_id,

@@ -1,3 +1,5 @@
+"""The fields that a caller may filter by."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,7 +24,7 @@ class FilterField:
 
 
 def filter_fields(form: Form, school_id: int, abilities: Abilities) -> list[FilterField]:
-    """Those that someone with these abilities may search by."""
+    """The fields that someone with these abilities may search by."""
     require_ever_published(form)
     ledger = ledger_of(form, school_id)
     return [

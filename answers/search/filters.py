@@ -86,7 +86,7 @@ def _ranges(filters: Sequence[Filter]) -> list[Q]:
 
 
 def class_columns(form: Form) -> list[str]:
-    """An anonymous answer keeps its class, but nobody sees it or searches by it."""
+    """An anonymous answer stores its class, but nobody may see it or search by it."""
     return [] if settings_of(form).anonymous else list(CLASS_COLUMNS)
 
 
@@ -96,7 +96,7 @@ def require_column(form: Form, key: str) -> None:
 
 
 def searchable_fields(ledger: Ledger) -> list[Field]:
-    """Those of the current version, each knowing its removed options too."""
+    """The current version's searchable fields, including the options that they have had removed."""
     ever = fields_ever(ledger.form)
     return [ever[key] for key, current in schema_of(ledger.form).fields.items() if current.searchable]
 
@@ -143,7 +143,7 @@ def _person_is(column: str) -> Callable[[Filter], Q]:
     return condition
 
 
-def _numbered(wanted: Filter) -> Q:
+def _number_is(wanted: Filter) -> Q:
     if not isinstance(wanted.value, str):
         raise InvalidInput(Problem("value", _("An answer number is text.")))
     # The number ends in the answer's position, which has an index.
@@ -151,7 +151,7 @@ def _numbered(wanted: Filter) -> Q:
     return Q(number=wanted.value, position=int(position) if position.isdecimal() else 0)
 
 
-def _named(column: str) -> Callable[[Filter], Q]:
+def _name_in(column: str) -> Callable[[Filter], Q]:
     def condition(wanted: Filter) -> Q:
         path, names = ("values", wanted.values) if wanted.op is Operator.IN else ("value", [wanted.value])
         if not all(isinstance(name, str) for name in names):
@@ -165,6 +165,6 @@ COLUMN_FILTERS: dict[str, tuple[Sequence[Operator], Callable[[Filter], Q]]] = {
     "$submitTime": ([Operator.RANGE], _submitted_between),
     "$submitterId": ([Operator.EQ], _person_is("submitter")),
     "$subjectId": ([Operator.EQ], _person_is("subject")),
-    "$answerNo": ([Operator.EQ], _numbered),
-    **{key: ([Operator.EQ, Operator.IN], _named(column)) for key, column in CLASS_COLUMNS.items()},
+    "$answerNo": ([Operator.EQ], _number_is),
+    **{key: ([Operator.EQ, Operator.IN], _name_in(column)) for key, column in CLASS_COLUMNS.items()},
 }

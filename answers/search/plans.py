@@ -34,7 +34,7 @@ Row = TypeVar("Row", bound=Model)
 
 @dataclass(frozen=True)
 class Span:
-    """A stretch of submission order: ids strictly between the bounds."""
+    """A range of ids, which is a range in submission order. Both bounds are exclusive."""
 
     descending: bool
     above: int | None = None
@@ -87,7 +87,7 @@ class Plan:
             return self._probed(self._candidates.filter(self.data_scope.condition))
         driver, _ = self._driver
         driven = self._candidates.filter(id__in=self.entries.filter(_matching(driver)).values("answer"))
-        return self._probed(driven, but=driver)
+        return self._probed(driven, skip=driver)
 
     def entries_of(self, key: str) -> QuerySet[IndexEntry]:
         entries = self.entries.filter(field=key)
@@ -128,12 +128,12 @@ class Plan:
             if not pupils or _capped_count(_by_person(self.answers, Q(subject_id__in=pupils))) >= RARE:
                 return _merged(map(answers.filter, branches), span, limit)
         elif pupils:
-            span = _filled_by(pupils, answers, span, limit)
+            span = _span_filling_page(pupils, answers, span, limit)
         return first_ids(answers, branches, span, limit)
 
     def _driven_by(self, driver: Condition) -> QuerySet[IndexEntry]:
         entries = self._with_columns(self.entries.filter(_matching(driver)), "answer")
-        return self._probed(entries, "answer", but=driver)
+        return self._probed(entries, "answer", skip=driver)
 
     def _with_columns(self, rows: QuerySet[Row], column: str) -> QuerySet[Row]:
         if not self.selection.columns:
@@ -141,7 +141,10 @@ class Plan:
         return rows.filter(_has_row(self._candidates.filter(id=OuterRef(column))))
 
     def _walk(self, driver: Condition | None, span: Span, limit: int) -> tuple[list[int], Span | None]:
-        """The matches among the nearest rows, and the span that is left. Only one term is in id order."""
+        """The matches among the nearest rows, and the remaining span.
+
+        Index entries are in id order only within one term, so for any other filter the answers are walked.
+        """
         walked: QuerySet[Any] = self.answers
         matching, column = self._probed(self._with_columns(walked, "id")), "id"
         if driver and _is_one_term(driver):
@@ -162,9 +165,11 @@ class Plan:
         both = first.order_by().intersection(*(each.order_by() for each in others))
         return both.order_by("-found" if span.descending else "found")
 
-    def _probed(self, rows: QuerySet[Row], column: str = "id", but: Condition | None = None) -> QuerySet[Row]:
+    def _probed(
+        self, rows: QuerySet[Row], column: str = "id", skip: Condition | None = None
+    ) -> QuerySet[Row]:
         for condition in self.selection.conditions:
-            if condition is not but:
+            if condition is not skip:
                 # Without the ledger only `entry_by_answer` fits, so a range is never scanned for each row.
                 entries = self.entries if _is_one_term(condition) else IndexEntry.objects.all()
                 rows = rows.filter(_has_row(entries.filter(_matching(condition), answer=OuterRef(column))))
@@ -176,10 +181,11 @@ def _merged(branches: Iterable[QuerySet[Answer]], span: Span, limit: int) -> lis
     return sorted(found, reverse=span.descending)[:limit]
 
 
-def _filled_by(pupils: Sequence[int], answers: QuerySet[Answer], span: Span, limit: int) -> Span:
-    """A near part of the span that still fills the page, so that not all of a class's answers are sorted.
+def _span_filling_page(pupils: Sequence[int], answers: QuerySet[Answer], span: Span, limit: int) -> Span:
+    """The start of the span that is enough to fill the page, so that not all of a class's answers are sorted.
 
-    Each pupil's answers are in id order, so a few of each show where half of the pupils have filled it.
+    Each pupil's answers are in id order, so reading a few of each shows where half of the pupils fill the
+    page.
     """
     each = min(limit, ceil(2 * limit / len(pupils)))
     # Ordered by id alone, MySQL would sort all of the pupil's answers.
@@ -191,7 +197,7 @@ def _filled_by(pupils: Sequence[int], answers: QuerySet[Answer], span: Span, lim
 
 
 def _by_person(answers: QuerySet[Answer], people: Q) -> QuerySet[Answer]:
-    """For several people both databases would rather walk all answers in id order, however few match."""
+    """Forces the index: for several people both databases would scan in id order, however few match."""
     [column] = people.referenced_base_fields & PERSON_INDEXES.keys()
     rows, table = answers.filter(people), Answer._meta.db_table
     rows.query.alias_map[table] = _IndexedTable(table, table, PERSON_INDEXES[column])

@@ -17,8 +17,8 @@ from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, OutsideScope
 from answers.permissions.widening import answered_ledgers
 from answers.search.filters import Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
-from answers.selectors.detail import fetch, shown_item, within
-from answers.selectors.masking import for_staff, log_disclosure
+from answers.selectors.detail import checked_in_scope, fetch_answer, shown_item
+from answers.selectors.masking import log_disclosure, with_pupil_numbers
 from answers.selectors.paging import (
     MAX_PAGE_SIZE,
     PAGE_SIZE,
@@ -48,7 +48,7 @@ WEAKEST_FIRST = (Ability.COUNT, Ability.READ, Ability.REVEAL, Ability.HANDLE)
 class ScopedAnswers:
     """One form's answers in one school, as far as one caller may see them.
 
-    A person's query has the reach of the strongest ability that it uses, so each step can only narrow it.
+    A person's query has the scope of the strongest ability that it uses, so each step can only narrow it.
     """
 
     ledger: Ledger
@@ -81,7 +81,7 @@ class ScopedAnswers:
         return replace(self, ability=ability, data_scope=staff_scope(self.rights, ability))
 
     def can_group_by(self, key: str) -> bool:
-        """Whether that is allowed for all of these answers."""
+        """Whether the caller may group all of these answers by that key."""
         ability = ability_to_search(self.form, [key])
         allowed = self.rights is None or ability in self.rights.abilities
         return allowed and self.needing(ability).data_scope == self.data_scope
@@ -104,19 +104,22 @@ class ScopedAnswers:
 
     def get(self, answer_id: UUID) -> Item:
         data_scope = self.needing(Ability.READ).data_scope
-        return shown_item(within(data_scope, fetch(self.ledger, answer_id, deleted=False)), self.masked_keys)
+        answer = checked_in_scope(data_scope, fetch_answer(self.ledger, answer_id, deleted=False))
+        return shown_item(answer, self.masked_keys)
 
     def page(self, cursor: str | None = None, size: int = PAGE_SIZE, order: Order = "desc") -> Page:
         readable, size = self.needing(Ability.READ), min(size, MAX_PAGE_SIZE)
         in_scope = Answer.objects.filter(readable.data_scope.condition, ledger=self.ledger.id)
         ids = readable._plan.ids(span_after(cursor, in_scope, order), size + 1)
         page = page_of(ids, size, [self.ledger], readable.data_scope.scopes, self.masked_keys)
-        return replace(page, items=for_staff(self.rights.viewer, page.items)) if self.rights else page
+        if self.rights is None:
+            return page
+        return replace(page, items=with_pupil_numbers(self.rights.viewer, page.items))
 
     def batches(self) -> Iterator[list[Item]]:
         """Every match that was submitted before this query was made, oldest first."""
         readable = self.needing(Ability.READ)
-        return readable._by_position() if readable._is_everything else readable._by_plan()
+        return readable._by_position() if readable._is_whole_ledger else readable._by_plan()
 
     def events(self, after: int = 0, size: int = PAGE_SIZE) -> Feed:
         """For apps only: the feed is neither narrowed nor masked."""
@@ -140,13 +143,13 @@ class ScopedAnswers:
         return {date.fromisoformat(day): count for day, count in self.count_by_column(DAY).items()}
 
     def count_by_term(self, counted: Field, most: int | None = None) -> dict[str, int]:
-        """What `Field.buckets` takes. With `most`, only that many of the commonest."""
+        """The counts that `Field.buckets` takes. With `most`, only that many of the commonest terms."""
         if (searched := self.searching([counted.key])) is not self:
             return searched.count_by_term(counted, most)
         self._log("sensitive.searched", [counted.key])
         if (counts := self._tallied(counted.key)) is not None:
             return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:most])
-        # Only text has spellings to tell apart, and leaving them out lets the index alone answer.
+        # Only text needs the verbatim value. Without that column, the index alone can answer the query.
         columns = ["verbatim", "term"] if Operator.PREFIX in counted.operators else ["term"]
         rows = self._plan.entries_of(counted.key).values_list(*columns).annotate(count=Count("*"))
         if most is not None:
@@ -154,19 +157,19 @@ class ScopedAnswers:
         return {row[0] or row[-2]: row[-1] for row in rows}
 
     @property
-    def _is_everything(self) -> bool:
+    def _is_whole_ledger(self) -> bool:
         return self.data_scope.is_whole and not self.selection.is_filtered
 
     def _tallied(self, key: str) -> dict[str, int] | None:
-        return tallied(self.ledger, key) if self._is_everything else None
+        return tallied(self.ledger, key) if self._is_whole_ledger else None
 
     def _by_position(self) -> Iterator[list[Item]]:
         """Positions have no gaps, so with nothing to search for, a batch is one range of them."""
-        # The bare False keeps SQLite on the index of positions.
+        # A plain False makes SQLite use the index of positions.
         live, last = Answer.objects.filter(ledger=self.ledger.id, deleted=False), self.ledger.last_position
         for first in range(1, last + 1, BATCH_SIZE):
-            stretch = live.filter(position__range=(first, min(first + BATCH_SIZE - 1, last)))
-            if by_id := load_items(stretch, [self.ledger]):
+            batch = live.filter(position__range=(first, min(first + BATCH_SIZE - 1, last)))
+            if by_id := load_items(batch, [self.ledger]):
                 yield masked_items([by_id[each] for each in sorted(by_id)], self.masked_keys)
 
     def _by_plan(self) -> Iterator[list[Item]]:
@@ -182,10 +185,13 @@ class ScopedAnswers:
 
     @cached_property
     def _plan(self) -> Plan:
-        # A bare False would be written `NOT deleted`, for which SQLite uses no index.
-        here = Q(ledger=self.ledger.id, deleted=Value(self.selection.deleted))
+        # A plain False would be compiled to `NOT deleted`, for which SQLite uses no index.
+        in_ledger = Q(ledger=self.ledger.id, deleted=Value(self.selection.deleted))
         return Plan(
-            Answer.objects.filter(here), IndexEntry.objects.filter(here), self.data_scope, self.selection
+            Answer.objects.filter(in_ledger),
+            IndexEntry.objects.filter(in_ledger),
+            self.data_scope,
+            self.selection,
         )
 
 

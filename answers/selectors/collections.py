@@ -24,7 +24,7 @@ from identity.permissions import Viewer
 
 @dataclass(frozen=True)
 class Collection:
-    """One period of a form in one school, as far as one caller may follow it."""
+    """One period of a form in one school, limited to the people in the caller's scope."""
 
     ledger: Ledger
     data_scope: DataScope
@@ -41,7 +41,7 @@ class Collection:
         return cls(ledger_of(form, school_id), WHOLE_SCHOOL, period_named(settings_of(form), None))
 
     def missing(self, with_held: bool = False) -> QuerySet[Membership]:
-        """For all that staff can count, someone whose answer is held is still missing."""
+        """Someone whose answer is held still counts as missing in everything that staff see."""
         return self.expected.exclude(self.has_answered(with_held))
 
     @property
@@ -53,7 +53,9 @@ class Collection:
     def expected(self) -> QuerySet[Membership]:
         form = self.ledger.form
         people = expected_people(settings_of(form), schema_of(form), self.ledger.school_id)
-        return people if self.data_scope.is_whole else people.filter(person__in=self.data_scope.followed)
+        return (
+            people if self.data_scope.is_whole else people.filter(person__in=self.data_scope.tracked_people)
+        )
 
     def has_answered(self, with_held: bool) -> Q:
         members = Membership.objects.filter(school=self.ledger.school_id).values("person")

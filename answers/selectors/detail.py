@@ -12,7 +12,7 @@ from answers.models.items import Item, item_of, with_people
 from answers.permissions.reading import own_scope, require_in_scope, staff_scope
 from answers.permissions.relations import Relations
 from answers.permissions.scopes import DataScope, OutsideScope
-from answers.selectors.masking import for_staff, log_disclosure, masked
+from answers.selectors.masking import log_disclosure, masked, with_pupil_numbers
 from answers.storage.lookup import live_ledgers
 from forms_app.permissions import Ability, FormRights, require, rights_on
 from forms_app.schema.versions import sensitive_keys
@@ -28,8 +28,8 @@ class Location:
 def locate_answer(answer_id: UUID) -> Location | None:
     """Where a live answer is, so that an app's access can be checked before it is read."""
     found = Answer.objects.filter(uuid=answer_id, deleted=False)
-    place = found.values_list("ledger__form__uuid", "ledger__school_id").first()
-    return Location(*place) if place else None
+    location = found.values_list("ledger__form__uuid", "ledger__school_id").first()
+    return Location(*location) if location else None
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,14 @@ class VisibleAnswer:
         return frozenset()
 
     def disclose(self, keys: Collection[str], **detail: object) -> None:
-        """Checks and logs that those of these fields which are sensitive are about to be shown."""
+        """Checks that the viewer may see the sensitive fields among `keys`, and logs that they saw them."""
         viewer, form = self.rights.viewer, self.rights.form
         if not sensitive_keys(form).isdisjoint(keys):
             require_in_scope(self.rights, Ability.REVEAL, self.answer)
             log_disclosure(viewer, form, "sensitive.revealed", keys, answer=self.answer.uuid.hex, **detail)
 
     def item(self, reveal: bool) -> Item:
-        return for_staff(self.rights.viewer, [shown_item(self.answer, self.masked_keys(reveal))])[0]
+        return with_pupil_numbers(self.rights.viewer, [shown_item(self.answer, self.masked_keys(reveal))])[0]
 
 
 def visible_answer(
@@ -64,7 +64,8 @@ def visible_answer(
     require(viewer, ability)
     ledger = _ledger_holding(viewer, answer_id)
     rights = rights_on(viewer, ledger.form)
-    return VisibleAnswer(within(staff_scope(rights, ability), fetch(ledger, answer_id, deleted)), rights)
+    data_scope = staff_scope(rights, ability)
+    return VisibleAnswer(checked_in_scope(data_scope, fetch_answer(ledger, answer_id, deleted)), rights)
 
 
 def shown_item(answer: Answer, masked_keys: Collection[str] = ()) -> Item:
@@ -73,23 +74,24 @@ def shown_item(answer: Answer, masked_keys: Collection[str] = ()) -> Item:
 
 def own_answer(viewer: Viewer, answer_id: UUID) -> Answer:
     ledger = _ledger_holding(viewer, answer_id)
-    return within(own_scope(Relations(viewer), ledger.form), fetch(ledger, answer_id, deleted=False))
+    data_scope = own_scope(Relations(viewer), ledger.form)
+    return checked_in_scope(data_scope, fetch_answer(ledger, answer_id, deleted=False))
 
 
 def answers_holding(viewer: Viewer, upload_id: int) -> list[UUID]:
-    """The live answers of the viewer's school that hold an upload, to fetch through one of the above."""
+    """The ids of the school's live answers that hold an upload. Fetch them through a scope before use."""
     holding = Answer.objects.filter(files__upload=upload_id, ledger__in=live_ledgers(viewer.school_id))
     return list(holding.filter(deleted=False).values_list("uuid", flat=True))
 
 
 def _ledger_holding(viewer: Viewer, answer_id: UUID) -> Ledger:
-    holder = Answer.objects.filter(uuid=answer_id).values("ledger")
-    if ledger := live_ledgers(viewer.school_id).filter(id__in=holder).first():
+    ledger_id = Answer.objects.filter(uuid=answer_id).values("ledger")
+    if ledger := live_ledgers(viewer.school_id).filter(id__in=ledger_id).first():
         return ledger
     raise AnswerNotFound
 
 
-def fetch(ledger: Ledger, answer_id: UUID, deleted: bool | None) -> Answer:
+def fetch_answer(ledger: Ledger, answer_id: UUID, deleted: bool | None) -> Answer:
     state = Q(deleted__isnull=False) if deleted is None else Q(deleted=deleted)
     if answer := Answer.objects.filter(state, ledger=ledger.id, uuid=answer_id).first():
         answer.ledger = ledger
@@ -97,7 +99,7 @@ def fetch(ledger: Ledger, answer_id: UUID, deleted: bool | None) -> Answer:
     raise AnswerNotFound
 
 
-def within(data_scope: DataScope, answer: Answer) -> Answer:
+def checked_in_scope(data_scope: DataScope, answer: Answer) -> Answer:
     if not data_scope.scopes_of(answer):
         raise OutsideScope
     return answer

@@ -38,7 +38,7 @@ def visible_upload(viewer: Viewer, file_id: UUID) -> Upload:
             seen = visible_answer(viewer, answer_id)
         except (Forbidden, NotFound):
             continue
-        # With no key, an edit took it out, perhaps as someone else's, and only the history has it.
+        # If no field has it, an edit removed it, perhaps as someone else's, and only the history has it.
         fields = schema_of(seen.rights.form, seen.answer.version).fields
         keys = _keys_holding(seen.answer, file_id) or {key for key in fields if fields[key].holds_files}
         seen.disclose(keys, file=file_id.hex)
@@ -52,6 +52,6 @@ def _keys_holding(answer: Answer, file_id: UUID) -> set[str]:
 
 
 def uploads_in(*items: Item) -> dict[UUID, Upload]:
-    """The files of answers that have already passed a scope."""
+    """The uploads in answers that have already passed a scope check."""
     held = {each.id for item in items for field, value in item.filled() for each in field.attachments(value)}
     return Upload.objects.in_bulk(held, field_name="uuid")

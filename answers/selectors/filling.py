@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from answers.models import Ledger
-from answers.models.items import Named
+from answers.models.items import NamedPerson
 from answers.permissions.filling import Filler
 from answers.permissions.relations import Relations
 from answers.permissions.visibility import visibility_of
@@ -30,7 +30,7 @@ class Subject:
     user_id: int
     name: str
     answered: bool
-    answered_by: Named | None = None
+    answered_by: NamedPerson | None = None
     answered_at: datetime | None = None
 
 
@@ -43,7 +43,7 @@ class Filling:
     state: str
     """`open`, or the reason why the form takes no answer from anyone."""
     refusal: Refusal | None
-    """What a submit by this person would meet."""
+    """Why a submit by this person would be refused, if it would."""
     subjects: Sequence[Subject]
     can_fill_for_others: bool
     seats_left: dict[str, dict[str, int]]
@@ -74,7 +74,7 @@ def filling_of(viewer: Viewer, form: Form) -> Filling:
 
 
 def todo(viewer: Viewer) -> list[Filling]:
-    """Newest form first. More forms take no more queries: it is the page that everyone starts on."""
+    """Newest form first. The number of queries is constant, because everyone starts on this page."""
     forms, relations = unshadowed(published_forms(viewer.school_id).order_by("-id")), Relations(viewer)
     fillings = _fillings(viewer, [Filler(viewer, form, relations) for form in forms])
     return [filling for filling in fillings if filling.subjects or filling.can_fill_for_others]
@@ -85,15 +85,15 @@ def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
     asked = [filler.subjects() for filler in fillers]
     everyone = set[int]().union(*asked)
     done = answered_now(ledgers, everyone)
-    named = everyone | {sent.by for sent in done.values() if sent}
+    named = everyone | {latest.by for latest in done.values() if latest}
     names = names_of(named - {viewer.user_id}) | {viewer.user_id: viewer.profile.name}
 
     def subject(filler: Filler, ledger: Ledger, person: int) -> Subject:
-        sent = done.get((ledger.id, person))
-        if sent and filler.learns_who_answered(person):
-            by = Named(sent.by, names[sent.by]) if sent.by else None
+        latest = done.get((ledger.id, person))
+        if latest and filler.learns_who_answered(person):
+            by = NamedPerson(latest.by, names[latest.by]) if latest.by else None
             return Subject(
-                user_id=person, name=names[person], answered=True, answered_by=by, answered_at=sent.at
+                user_id=person, name=names[person], answered=True, answered_by=by, answered_at=latest.at
             )
         return Subject(user_id=person, name=names[person], answered=(ledger.id, person) in done)
 

@@ -1,4 +1,4 @@
-"""What columns are called. An import finds them again by the same names."""
+"""The headings of exported columns. An import recognizes the columns by the same headings."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -56,28 +56,29 @@ _HEADINGS = {
 
 
 def meta_headings() -> dict[str, MetaColumn]:
-    """In every language, by their `folded` spelling."""
+    """The columns by their `folded` heading, in every language."""
     found: dict[str, MetaColumn] = {}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
-            found |= {folded(fact.heading): fact for fact in MetaColumn}
+            found |= {folded(meta.heading): meta for meta in MetaColumn}
     return found
 
 
 def field_headings(fields: Iterable[Field]) -> dict[str, str]:
-    """By key: the label; where that is not enough, with the group's title; else with the key.
+    """A heading for each key: the label, plus the group's title or else the key if the label is not unique.
 
-    They differ from each other and from the facts' even when `folded`, and are the same in every language.
+    Even when `folded`, they differ from each other and from those of `MetaColumn`. They are the same in every
+    language.
     """
     unnamed, taken = list(fields), set(meta_headings())
     headings = {field.key: field.label for field in unnamed}
     for with_title in (False, True):
         if with_title:
             headings |= {each.key: f"{each.label} ({each.group_title or each.key})" for each in unnamed}
-        spelt = {field.key: folded(headings[field.key]) for field in unnamed}
-        uses = Counter([*taken, *spelt.values()])
-        taken |= {spelling for spelling in spelt.values() if uses[spelling] == 1}
-        unnamed = [field for field in unnamed if uses[spelt[field.key]] > 1]
+        folded_by_key = {field.key: folded(headings[field.key]) for field in unnamed}
+        uses = Counter([*taken, *folded_by_key.values()])
+        taken |= {heading for heading in folded_by_key.values() if uses[heading] == 1}
+        unnamed = [field for field in unnamed if uses[folded_by_key[field.key]] > 1]
     for field in unnamed:
         heading = f"{field.label} ({field.key})"
         while folded(heading) in taken:

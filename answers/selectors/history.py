@@ -1,3 +1,5 @@
+"""An answer's history, built from its events."""
+
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime

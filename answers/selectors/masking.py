@@ -1,4 +1,4 @@
-"""What staff see of an answer. Sensitive values are masked until they ask, and asking is logged."""
+"""What staff see of an answer. Sensitive values are masked until they ask to reveal them, which is logged."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ def masked(item: Item, keys: Collection[str]) -> Item:
 
 @retried_on_deadlock
 def log_disclosure(viewer: Viewer, form: Form, action: str, keys: Collection[str], **detail: object) -> None:
-    """Searching or counting by a field gives its values away as surely as showing them."""
+    """Searches and counts are logged too, because they reveal a field's values just as showing them does."""
     if disclosed := sorted(sensitive_keys(form).intersection(keys)):
         with writing():
             audit.record(viewer, action, form.uuid.hex, fields=disclosed, **detail)
@@ -40,5 +40,5 @@ def with_numbers(items: Sequence[Item], visible: QuerySet[Membership]) -> list[I
     return [replace(item, subject_number=numbers.get(item.subject_id)) for item in items]
 
 
-def for_staff(viewer: Viewer, items: Sequence[Item]) -> list[Item]:
+def with_pupil_numbers(viewer: Viewer, items: Sequence[Item]) -> list[Item]:
     return with_numbers(items, with_visible_number(viewer, pupils_only=True))

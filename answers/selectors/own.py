@@ -24,19 +24,19 @@ def own_page(viewer: Viewer, form: Form | None, cursor: str | None = None, size:
     answers, branches = Answer.objects.filter(ledger__in=ledgers), _own_branches(Relations(viewer), ledgers)
     span = span_after(cursor, answers.filter(Q(*branches.values(), _connector=Q.OR)), "desc")
     ids = first_ids(answers.filter(deleted=Value(False)), branches.values(), span, size + 1)
-    homes = ledgers.filter(id__in=answers.filter(id__in=ids).values("ledger"))
-    return page_of(ids, size, list(homes), list(branches))
+    page_ledgers = ledgers.filter(id__in=answers.filter(id__in=ids).values("ledger"))
+    return page_of(ids, size, list(page_ledgers), list(branches))
 
 
 def _own_branches(relations: Relations, ledgers: QuerySet[Ledger]) -> dict[Scope, Q]:
-    """`own_scope` over many forms: each scope, in those of the ledgers where it holds."""
+    """`own_scope` over many forms: a condition for each scope, limited to the ledgers where it applies."""
     people: dict[Scope, Sequence[int]] = {}
-    places = defaultdict[Scope, list[int]](list)
+    ledger_ids = defaultdict[Scope, list[int]](list)
     about_family = Exists(Answer.objects.filter(ledger=OuterRef("id"), subject__in=relations.family))
     for ledger in ledgers.filter(about_family):
         data_scope = own_scope(relations, ledger.form)
         people |= data_scope.people
         for scope in data_scope.scopes:
-            places[scope].append(ledger.id)
-    branches = {scope: scope.condition(people[scope]) & Q(ledger__in=places[scope]) for scope in people}
+            ledger_ids[scope].append(ledger.id)
+    branches = {scope: scope.condition(people[scope]) & Q(ledger__in=ledger_ids[scope]) for scope in people}
     return branches | {Scope.SELF_SUBMITTED: Scope.SELF_SUBMITTED.condition([relations.viewer.user_id])}

@@ -47,7 +47,7 @@ def page_of(
 
 
 def load_in_order(ids: list[int], ledgers: Sequence[Ledger], masked_keys: Collection[str]) -> list[Item]:
-    # Put in order here: MySQL would drag the values through its sort buffer.
+    # Sort in Python: MySQL would copy the values through its sort buffer.
     by_id = load_items(Answer.objects.filter(id__in=ids), ledgers)
     return masked_items([by_id[each] for each in ids], masked_keys)
 

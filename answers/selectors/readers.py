@@ -1,4 +1,4 @@
-"""Who will read an answer, in words: the policy, read from the answer to the people."""
+"""The sentence that tells a submitter who will be able to read their answer."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -22,12 +22,12 @@ from identity.permissions import Viewer
 
 @dataclass(frozen=True)
 class Disclosure:
-    """What an author is told of a draft."""
+    """What an author is told about who will read a draft's answers."""
 
     readers: str
     guessable: bool
     has_answers: bool
-    """Without held ones, or it would tell when the first came."""
+    """Held answers do not count, or this would reveal when the first one arrived."""
     defaults: dict[str, bool]
 
 

@@ -1,4 +1,4 @@
-"""Brings what is derived from answers up to date: the index of a newly searchable field, and the tallies."""
+"""Updates what is derived from answers: the index of a newly searchable field, and the tallies."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,7 @@ from django.db.models import F, QuerySet
 
 from answers.models import Answer, IndexEntry, Ledger
 from answers.storage import counts
-from answers.storage.index import Entry, add_entries, entries_for, take_on_new_fields
+from answers.storage.index import EntryRow, add_entries, entries_for, start_indexing_new_fields
 from answers.storage.ledger import locked_ledger
 from answers.storage.lookup import all_ledgers
 
@@ -19,13 +19,13 @@ def ledgers_behind() -> QuerySet[Ledger]:
 
 
 def answers_waiting(ledger: Ledger) -> int:
-    take_on_new_fields(ledger)
+    start_indexing_new_fields(ledger)
     waiting: int = max(ledger.unindexed.values(), default=0)
     return waiting
 
 
 def backfill(ledger: Ledger) -> Iterator[int]:
-    """Yields each batch's size. The ledger keeps the place, so it may be stopped, or run twice at once."""
+    """Yields each batch's size. The ledger stores the progress, so it may be stopped or run twice at once."""
     while True:
         with locked_ledger(ledger.form, ledger.school_id) as locked:
             row = locked.row
@@ -36,9 +36,9 @@ def backfill(ledger: Ledger) -> Iterator[int]:
             # An edit may already have written an answer's entries.
             add_entries(entries_for(row, answers, keys), ignore_conflicts=True)
             row.unindexed |= dict.fromkeys(keys, rest)
-            take_on_new_fields(row)
+            start_indexing_new_fields(row)
             if not rest:
-                counts.advance(row)  # opens the new fields' tallies, so that the sweep finds them behind
+                counts.advance(row)  # creates the new fields' tallies, for the worker to advance
         yield last - rest
         if not rest:
             return
@@ -52,22 +52,22 @@ def advance_tallies() -> None:
                 reached = counts.advance(locked.row)
 
 
-def audit_tallies(ledger: Ledger, repair: bool) -> int:
-    """How many were wrong. Counting takes a while, so only a doubtful one is counted under the lock."""
-    if not (doubtful := counts.wrong_tallies(ledger)):
+def verify_tallies(ledger: Ledger, repair: bool) -> int:
+    """Returns how many were wrong. Counting is slow, so only suspect tallies are recounted under the lock."""
+    if not (suspect := counts.wrong_tallies(ledger)):
         return 0
     with locked_ledger(ledger.form, ledger.school_id) as locked:
-        return len(counts.wrong_tallies(locked.row, doubtful, repair))
+        return len(counts.wrong_tallies(locked.row, suspect, repair))
 
 
-def audit(ledger: Ledger, repair: bool) -> Iterator[tuple[int, int]]:
+def verify_index(ledger: Ledger, repair: bool) -> Iterator[tuple[int, int]]:
     """Compares the index with the values. Yields each batch's size and how many of its entries were wrong."""
     for first in range(1, ledger.last_position + 1, BATCH_SIZE):
         with locked_ledger(ledger.form, ledger.school_id) as locked:
             answers = list(_indexable(locked.row).filter(position__range=(first, first + BATCH_SIZE - 1)))
             wanted = set(entries_for(locked.row, answers, locked.row.unindexed))
             stored = IndexEntry.objects.filter(answer__in=[answer.id for answer in answers])
-            wrong = len(wanted ^ set(stored.values_list(*Entry._fields)))
+            wrong = len(wanted ^ set(stored.values_list(*EntryRow._fields)))
             if wrong and repair:
                 stored.delete()
                 add_entries(wanted)

@@ -1,7 +1,7 @@
-"""Counters that spare the statistics of a large form from reading its whole index.
+"""Tallies: stored counts, so that the statistics of a large form need not read its whole index.
 
 A tally covers the answers up to a position, and a reader counts the few after it. So a submit never writes
-one: the worker moves them on, and a change to an older answer amends them. Both hold the ledger's lock.
+one: the worker advances them, and a change to an older answer amends them. Both hold the ledger's lock.
 """
 
 from collections import Counter
@@ -19,21 +19,21 @@ from forms_app.schema.versions import fields_ever
 STATUS, DAY = "$status", "$day"
 COLUMNS = {STATUS: "status", DAY: "submitted_on", **CLASS_COLUMNS}
 STEP_SIZE = 2000
-"""How far a tally moves in one step, and may fall behind. A smaller form has none."""
+"""How many answers a tally advances in one step, and may lag by. A form with fewer has no tallies."""
 MAX_TERMS = 10_000
 
-Marks = frozenset[tuple[str, str]]
+CountedTerms = frozenset[tuple[str, str]]
 """The keys and terms that one answer counts towards."""
 
 
 @dataclass(frozen=True)
-class Recount:
+class CountChange:
     position: int
-    before: Marks
-    after: Marks
+    before: CountedTerms
+    after: CountedTerms
 
 
-def marks_of(ledger: Ledger, answer: Answer) -> Marks:
+def counted_terms(ledger: Ledger, answer: Answer) -> CountedTerms:
     if answer.deleted is not False:
         return frozenset()
     terms = {(entry.field, entry.term) for entry in entries_for(ledger, [answer], ledger.unindexed)}
@@ -41,14 +41,14 @@ def marks_of(ledger: Ledger, answer: Answer) -> Marks:
 
 
 def tallied(ledger: Ledger, key: str) -> Counter[str] | None:
-    """Of all the live answers; None where there is no tally."""
+    """The counts of all live answers, or None if the key has no tally."""
     if ledger.last_position < STEP_SIZE or not (tally := _tallies(ledger).filter(key=key).first()):
         return None
     return Counter(tally.counts) + _count(ledger, [key], Q(position__gt=tally.through))[key]
 
 
 def is_behind() -> Q:
-    """A condition on ledgers."""
+    """A condition on ledgers: their tallies are missing, or lag by a step or more."""
     tallies = Tally.objects.filter(ledger=OuterRef("id"), counts__isnull=False).alias(
         due=F("through") + STEP_SIZE
     )
@@ -57,25 +57,25 @@ def is_behind() -> Q:
 
 
 def advance(ledger: Ledger) -> int:
-    """Moves the hindmost tallies one step on. Gives the position that all have reached."""
+    """Advances the tallies that are furthest behind by one step. Returns the position that all reached."""
     if ledger.last_position < STEP_SIZE:
         return ledger.last_position
     Tally.objects.bulk_create([Tally(ledger=ledger, key=key) for key in _keys(ledger)], ignore_conflicts=True)
     start = min(_tallies(ledger).values_list("through", flat=True))
     end = min(start + STEP_SIZE, ledger.last_position)
-    hindmost = _tallies(ledger).filter(through=start)
-    added = _count(ledger, [tally.key for tally in hindmost], Q(position__gt=start, position__lte=end))
-    for tally in hindmost:
+    furthest_behind = _tallies(ledger).filter(through=start)
+    added = _count(ledger, [tally.key for tally in furthest_behind], Q(position__gt=start, position__lte=end))
+    for tally in furthest_behind:
         tally.through = end
         _store(tally, Counter(tally.counts) + added[tally.key])
     return min(_tallies(ledger).values_list("through", flat=True))
 
 
-def amend(ledger: Ledger, recounts: Collection[Recount]) -> None:
-    keys = {key for each in recounts for key, _term in each.before ^ each.after}
+def amend(ledger: Ledger, count_changes: Collection[CountChange]) -> None:
+    keys = {key for each in count_changes for key, _term in each.before ^ each.after}
     for tally in _tallies(ledger).filter(key__in=keys):
         counts = Counter(tally.counts)
-        for each in recounts:
+        for each in count_changes:
             if each.position <= tally.through:
                 counts.subtract(term for key, term in each.before if key == tally.key)
                 counts.update(term for key, term in each.after if key == tally.key)
@@ -83,7 +83,10 @@ def amend(ledger: Ledger, recounts: Collection[Recount]) -> None:
 
 
 def wrong_tallies(ledger: Ledger, keys: Iterable[str] | None = None, repair: bool = False) -> list[str]:
-    """The keys whose tallies differ from a fresh count. Without the lock, a change meanwhile can seem to."""
+    """The keys whose tallies differ from a fresh count.
+
+    Without the lock, a concurrent change can make a correct tally look wrong.
+    """
     wrong = []
     for tally in _tallies(ledger).filter(Q() if keys is None else Q(key__in=keys)):
         counts = _count(ledger, [tally.key], Q(position__lte=tally.through))[tally.key]
@@ -100,8 +103,8 @@ def _tallies(ledger: Ledger) -> QuerySet[Tally]:
 
 def _keys(ledger: Ledger) -> list[str]:
     """Free text has nearly as many terms as answers, so a tally of it would save nothing."""
-    fields, whole = fields_ever(ledger.form), filter(ledger.can_search, ledger.unindexed)
-    return [*COLUMNS, *(key for key in whole if Operator.PREFIX not in fields[key].operators)]
+    fields, indexed = fields_ever(ledger.form), filter(ledger.can_search, ledger.unindexed)
+    return [*COLUMNS, *(key for key in indexed if Operator.PREFIX not in fields[key].operators)]
 
 
 def _count(ledger: Ledger, keys: Collection[str], positions: Q) -> dict[str, Counter[str]]:
@@ -121,7 +124,7 @@ def _entries_of(answers: QuerySet[Answer], keys: Collection[str]) -> QuerySet[In
     ids = answers.aggregate(first=Min("id"), last=Max("id")) if keys else {}
     if not ids.get("first"):
         return IndexEntry.objects.none()
-    # The bounds add no condition. Without them MySQL scans a table that has outgrown its statistics.
+    # The bounds are redundant, but without them MySQL scans a table that has outgrown its statistics.
     bounded = IndexEntry.objects.filter(answer__gte=ids["first"], answer__lte=ids["last"])
     return bounded.filter(answer__in=answers.values("id"), field__in=keys)
 

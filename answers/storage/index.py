@@ -22,7 +22,7 @@ class Indexable(Protocol):
     def values(self) -> Mapping[str, Any]: ...
 
 
-class Entry(NamedTuple):
+class EntryRow(NamedTuple):
     """An `IndexEntry`, at a fraction of a model's cost."""
 
     ledger: int
@@ -34,8 +34,8 @@ class Entry(NamedTuple):
     verbatim: str
 
 
-def take_on_new_fields(ledger: Ledger) -> None:
-    """From here on every write indexes the current version's fields; older answers wait for the backfill."""
+def start_indexing_new_fields(ledger: Ledger) -> None:
+    """Makes every later write index the current version's fields. The backfill indexes older answers."""
     if ledger.indexed_version == ledger.form.version:
         return
     for key, field in schema_of(ledger.form).fields.items():
@@ -45,14 +45,14 @@ def take_on_new_fields(ledger: Ledger) -> None:
         ledger.indexed_version = ledger.form.version
 
 
-def entries_for(ledger: Ledger, answers: Iterable[Indexable], keys: Collection[str]) -> Iterator[Entry]:
+def entries_for(ledger: Ledger, answers: Iterable[Indexable], keys: Collection[str]) -> Iterator[EntryRow]:
     for answer in answers:
         fields = schema_of(ledger.form, answer.version).fields
         for key in keys:
             if not is_empty(value := answer.values.get(key)):
                 for term in fields[key].terms(value):
-                    yield Entry(ledger.id, bool(answer.deleted), key, answer.id, *term)
+                    yield EntryRow(ledger.id, bool(answer.deleted), key, answer.id, *term)
 
 
-def add_entries(entries: Iterable[Entry], ignore_conflicts: bool = False) -> None:
-    insert_values(IndexEntry, Entry._fields, list(entries), ignore_conflicts)
+def add_entries(entries: Iterable[EntryRow], ignore_conflicts: bool = False) -> None:
+    insert_values(IndexEntry, EntryRow._fields, list(entries), ignore_conflicts)

@@ -1,7 +1,7 @@
 """The only writer of answers.
 
 One lock for each form and school gives gap-free numbers, ids in commit order and an index that is safe to
-backfill beside edits. Check input and ask the directory before taking it.
+backfill during edits. Validate input and call the directory before taking it.
 """
 
 import secrets
@@ -32,8 +32,8 @@ from answers.models.answers import AnswerNotFound
 from answers.models.feed import Changes
 from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.signals import answers_changed
-from answers.storage.counts import Recount, amend, marks_of
-from answers.storage.index import add_entries, entries_for, take_on_new_fields
+from answers.storage.counts import CountChange, amend, counted_terms
+from answers.storage.index import add_entries, entries_for, start_indexing_new_fields
 from answers.submission.active import is_active
 from answers.submission.admission import Admission, require_version
 from answers.submission.anonymity import is_release_due
@@ -52,11 +52,11 @@ from forms_app.selectors.forms import require_open
 class LockedLedger:
     row: Ledger
     events: list[AnswerEvent] = field(default_factory=list)
-    recounts: list[Recount] = field(default_factory=list)
+    count_changes: list[CountChange] = field(default_factory=list)
 
     @property
     def form(self) -> Form:
-        """As it is now: a publishing may have come between the checks and the lock."""
+        """The form as it is now: it may have been published again between the checks and the lock."""
         return self.row.form
 
     @cached_property
@@ -64,7 +64,7 @@ class LockedLedger:
         return settings_of(self.form)
 
     def add(self, new_answers: Sequence[NewAnswer]) -> list[Answer]:
-        """Admits and stores them all. Gives nothing on an anonymous form, where they are held first."""
+        """Admits and stores them all. Returns an empty list on an anonymous form, which holds them first."""
         require_open(self.form)
         for new in new_answers:
             require_version(self.form, new.version)
@@ -80,12 +80,12 @@ class LockedLedger:
         return []
 
     def release_if_due(self) -> None:
-        """Held answers go out together and in random order, with no person and only their day."""
+        """Releases the held answers together and in random order, with no person and only their day."""
         if not is_release_due(self.row):
             return
         held = list(HeldAnswer.objects.filter(ledger=self.row))
         secrets.SystemRandom().shuffle(held)
-        self._store([(_unheld(each), start_of(each.submitted_on)) for each in held])
+        self._store([(_from_held(each), start_of(each.submitted_on)) for each in held])
         HeldAnswer.objects.filter(ledger=self.row).delete()
         Participation.objects.filter(ledger=self.row, held=True).update(held=False)
         self.row.held, self.row.held_on = 0, None
@@ -140,16 +140,16 @@ class LockedLedger:
         )
 
     def _hold(self, dated: Sequence[tuple[NewAnswer, date]]) -> None:
-        """Who took part and what they said go to separate tables."""
+        """Stores who took part and what they answered in separate tables."""
         if Answer.objects.filter(request_key__in=[new.request_key for new, _ in dated]).exists():
-            raise IntegrityError("request_key")  # as the unique key would, had the first copy not moved on
+            raise IntegrityError("request_key")  # the first copy was released, so no unique key catches it
         took_part, held = [], []
         for new, day in dated:
             period = period_of(self.settings, day).key
             took_part.append(
                 Participation(ledger=self.row, person_id=new.subject_id, period=period, held=True)
             )
-            held.append(_held(self.row, new, day))
+            held.append(_to_held(self.row, new, day))
             self.row.held, self.row.held_on = self.row.held + 1, day
         Participation.objects.bulk_create(took_part, ignore_conflicts=True)
         HeldAnswer.objects.bulk_create(held)
@@ -164,7 +164,7 @@ class LockedLedger:
 
     def _update(self, answer: Answer, **changes: object) -> None:
         changes["revision"] = answer.revision + 1
-        was_active, marks = is_active(answer), marks_of(self.row, answer)
+        was_active, terms_before = is_active(answer), counted_terms(self.row, answer)
         for name, value in changes.items():
             setattr(answer, name, value)
         if was_active and not is_active(answer):
@@ -173,18 +173,18 @@ class LockedLedger:
             admission = Admission(self.row, [answer.subject_id])
             admission.admit(answer.subject_id, answer.submitted_on, answer.version, answer.values)
         answer.save(update_fields=list(changes))
-        self.recounts.append(Recount(answer.position, marks, marks_of(self.row, answer)))
+        self.count_changes.append(CountChange(answer.position, terms_before, counted_terms(self.row, answer)))
 
-    def _record(self, kind: EventType, answer: Answer, by: int | None, **details: object) -> None:
+    def _record(self, event_type: EventType, answer: Answer, by: int | None, **details: object) -> None:
         self.row.last_seq += 1
-        time = answer.submitted_at if kind == EventType.SUBMITTED else timezone.now()
+        time = answer.submitted_at if event_type == EventType.SUBMITTED else timezone.now()
         if self.settings.anonymous:
             by, time = None, start_of(timezone.localdate(time))
         self.events.append(
             AnswerEvent(
                 ledger=self.row,
                 seq=self.row.last_seq,
-                type=kind,
+                type=event_type,
                 time=time,
                 answer=answer,
                 operator_id=by,
@@ -193,7 +193,7 @@ class LockedLedger:
         )
 
 
-def _held(ledger: Ledger, new: NewAnswer, day: date) -> HeldAnswer:
+def _to_held(ledger: Ledger, new: NewAnswer, day: date) -> HeldAnswer:
     return HeldAnswer(
         ledger=ledger,
         version=new.version,
@@ -206,7 +206,7 @@ def _held(ledger: Ledger, new: NewAnswer, day: date) -> HeldAnswer:
     )
 
 
-def _unheld(held: HeldAnswer) -> NewAnswer:
+def _from_held(held: HeldAnswer) -> NewAnswer:
     return NewAnswer(
         version=held.version,
         submitter_id=None,
@@ -224,17 +224,17 @@ def locked_ledger(form: Form, school_id: int) -> Iterator[LockedLedger]:
         with writing():
             for row in _locked_row(form.id, school_id):
                 row.form = current_form(form.id)
-                take_on_new_fields(row)
+                start_indexing_new_fields(row)
                 count_new_quotas(row)
                 yield (ledger := LockedLedger(row))
                 row.save(force_update=True)
-                if ledger.recounts:
-                    amend(row, ledger.recounts)
+                if ledger.count_changes:
+                    amend(row, ledger.count_changes)
                 if ledger.events:
                     insert(ledger.events)
                     answers_changed.send(Ledger, changes=Changes(row, ledger.events))
                 return
-            # Committed before it is locked: on MySQL, first writers that did both at once would deadlock.
+            # Commit the row before locking it: on MySQL, first writers that did both at once would deadlock.
             Ledger.objects.get_or_create(form=form, school_id=school_id)
 
 
@@ -251,7 +251,7 @@ def dry_run(ledger: Ledger, new_answers: Sequence[NewAnswer]) -> Iterator[tuple[
 
 @retried_on_deadlock
 def release_held(ledger: Ledger) -> Ledger:
-    """The ledger once any held answers that are due have gone out."""
+    """Releases the held answers if they are due, and returns the up-to-date ledger."""
     if not is_release_due(ledger):
         return ledger
     with locked_ledger(ledger.form, ledger.school_id) as locked:
@@ -262,7 +262,7 @@ def release_held(ledger: Ledger) -> Ledger:
 
 @writing()
 def wait_for_writer(form: Form, school_id: int) -> None:
-    """Returns once whoever holds the ledger's lock has committed or given up."""
+    """Returns once whoever holds the ledger's lock has committed or rolled back."""
     _locked_row(form.id, school_id)
 
 
@@ -294,7 +294,7 @@ def locked_answer(seen: Answer) -> Iterator[tuple[LockedLedger, Answer]]:
 @retried_on_deadlock
 @writing()
 def clear_anonymous_request_keys() -> None:
-    """With the secret key, a guessed requestId could be tested against an answer. Retries get a day."""
+    """Someone with the secret key could test a guessed requestId against them. Retries need only a day."""
     yesterday = timezone.localdate() - timedelta(1)
     old = Answer.objects.filter(submitter=None, submitted_on__lt=yesterday, request_key__isnull=False)
     old.update(request_key=None, request_digest="")

@@ -9,7 +9,7 @@ from forms_app.models import Form
 
 
 def ledgers_of(forms: Sequence[Form], school_id: int) -> list[Ledger]:
-    """Before the school's first answer to a form, a blank one that matches no row."""
+    """A form that has no answer in the school yet gets a blank ledger, whose id matches no row."""
     stored = {ledger.form_id: ledger for ledger in Ledger.objects.filter(form__in=forms, school_id=school_id)}
     ledgers = [stored.get(form.id) or Ledger(id=0, school_id=school_id) for form in forms]
     for ledger, form in zip(ledgers, forms, strict=True):

@@ -13,11 +13,11 @@ def may_name_people(form: Form) -> bool:
 
 
 def without_people(schema: Schema, values: Mapping[str, Any], people: Set[int]) -> dict[str, Any]:
-    """A field that named nobody else is left out. The values may be a draft's, which nothing has checked."""
-    kept = dict(values)
+    """Drops a field that becomes empty. The values may be a draft's, which are not validated."""
+    remaining = dict(values)
     for key, value in values.items():
         if isinstance(schema.fields[key], PersonField) and isinstance(value, list) and value:
-            kept[key] = [each for each in value if not (isinstance(each, int) and each in people)]
-            if not kept[key]:
-                del kept[key]
-    return kept
+            remaining[key] = [each for each in value if not (isinstance(each, int) and each in people)]
+            if not remaining[key]:
+                del remaining[key]
+    return remaining

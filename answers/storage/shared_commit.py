@@ -43,18 +43,21 @@ def admit_and_store(key: LedgerKey, entry: Entry) -> Stored:
 
 
 def _commit_together(key: LedgerKey, entries: Sequence[Entry]) -> Sequence[Stored | None]:
-    """None for each that is not stored. Its own thread tries it alone, for a refusal in its own language."""
+    """Returns None for an entry that is not stored.
+
+    Its own thread then tries it alone, so that the refusal is in that caller's language.
+    """
     with suppress(Refusal, IntegrityError):
         return _commit(key, entries)
-    # In a rush for seats most batches hold someone who is too late. The others still go together.
+    # In a rush for seats, most batches have an entry that comes too late. The others still share a commit.
     ledger = ledger_of(current_form(key.form_id), key.school_id)
-    late = dict(dry_run(ledger, [entry.answer for entry in entries]))
-    others = {place: entry for place, entry in enumerate(entries) if place not in late}
+    refused = dict(dry_run(ledger, [entry.answer for entry in entries]))
+    others = {index: entry for index, entry in enumerate(entries) if index not in refused}
     stored: dict[int, Stored] = {}
-    if late and others:
+    if refused and others:
         with suppress(Refusal, IntegrityError):
             stored = dict(zip(others, _commit(key, list(others.values())), strict=True))
-    return [stored.get(place) for place in range(len(entries))]
+    return [stored.get(index) for index in range(len(entries))]
 
 
 @retried_on_deadlock

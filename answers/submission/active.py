@@ -1,4 +1,4 @@
-"""Who has answered. An answer stands, and holds its seats, while it is neither deleted nor rejected."""
+"""Who has answered. An answer is active, and holds its seats, while it is neither deleted nor rejected."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -12,7 +12,7 @@ from forms_app.schema.periods import ALL_TIME, Period, period_of
 from forms_app.schema.settings import settings_of
 
 
-class Sent(NamedTuple):
+class LatestAnswer(NamedTuple):
     by: int | None
     at: datetime
 
@@ -26,34 +26,37 @@ def active_answers(ledger: Ledger) -> QuerySet[Answer]:
 
 
 def answered(ledger: Ledger, period: Period, among: Any, with_held: bool = True) -> QuerySet[Any, int]:
-    """Those of `among` (user ids, or a subquery of them) about whom an answer of that period stands."""
-    here = Q(ledger=ledger.id)
+    """Those of `among` (user ids, or a subquery) who are the subject of an active answer in the period."""
+    in_ledger = Q(ledger=ledger.id)
     if not settings_of(ledger.form).anonymous:
-        return _about(here, period, among).values_list("subject", flat=True)
-    return _took_part(here if with_held else here & Q(held=False), period, among).values_list(
+        return _about(in_ledger, period, among).values_list("subject", flat=True)
+    return _took_part(in_ledger if with_held else in_ledger & Q(held=False), period, among).values_list(
         "person", flat=True
     )
 
 
-def answered_now(ledgers: Iterable[Ledger], among: Collection[int]) -> dict[tuple[int, int], Sent | None]:
-    """As `answered` in each ledger's current period, by ledger and person. One query a kind.
+def answered_now(
+    ledgers: Iterable[Ledger], among: Collection[int]
+) -> dict[tuple[int, int], LatestAnswer | None]:
+    """Like `answered` for each ledger's current period, by ledger and person.
 
-    Each has its latest answer's sender and time, or None on an anonymous form.
+    The value is the latest answer's submitter and time, or None on an anonymous form. Ledgers with the same
+    period and anonymity share their queries.
     """
-    kinds = defaultdict(list)
+    groups = defaultdict(list)
     for ledger in ledgers:
         settings = settings_of(ledger.form)
-        kinds[settings.anonymous, period_of(settings)].append(ledger.id)
-    found: dict[tuple[int, int], Sent | None] = {}
-    for (anonymous, period), ledger_ids in kinds.items():
-        there = Q(ledger__in=ledger_ids)
+        groups[settings.anonymous, period_of(settings)].append(ledger.id)
+    found: dict[tuple[int, int], LatestAnswer | None] = {}
+    for (anonymous, period), ledger_ids in groups.items():
+        in_ledgers = Q(ledger__in=ledger_ids)
         if anonymous:
-            found |= dict.fromkeys(_took_part(there, period, among).values_list("ledger", "person"))
+            found |= dict.fromkeys(_took_part(in_ledgers, period, among).values_list("ledger", "person"))
             continue
-        latest = _about(there, period, among).values("ledger", "subject").annotate(last=Max("id"))
+        latest = _about(in_ledgers, period, among).values("ledger", "subject").annotate(last=Max("id"))
         rows = Answer.objects.filter(id__in=list(latest.values_list("last", flat=True)))
         for ledger_id, subject, by, at in rows.values_list("ledger", "subject", "submitter", "submitted_at"):
-            found[ledger_id, subject] = Sent(by, at)
+            found[ledger_id, subject] = LatestAnswer(by, at)
     return found
 
 

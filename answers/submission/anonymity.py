@@ -1,4 +1,4 @@
-"""What keeps an anonymous answer from pointing at its author, also for staff who watch a collection."""
+"""The rules that prevent linking an anonymous answer to its author, even for staff who watch the progress."""
 
 from typing import Any
 
@@ -16,11 +16,11 @@ from forms_app.schema.settings import FormSettings, Roster, settings_of
 from forms_app.schema.versions import Schema, schema_of
 
 GROUP_SIZE = 5
-"""The fewest people among whom one can hide."""
+"""The smallest group in which a person stays anonymous."""
 
 
 def is_release_due(ledger: Ledger) -> bool:
-    """Held answers go out by midnight, not a day after the first, which would tell when that one came."""
+    """Answers are held until midnight at most. A fixed delay would reveal when the first one arrived."""
     if not ledger.held:
         return False
     return ledger.held >= GROUP_SIZE or ledger.held_on != timezone.localdate() or bool(why_closed(ledger))
@@ -30,23 +30,23 @@ def is_guessable(settings: FormSettings, schema: Schema, school_id: int) -> bool
     return settings.anonymous and asked_people(settings, schema, school_id)[:GROUP_SIZE].count() < GROUP_SIZE
 
 
-def require_named(form: Form) -> None:
+def require_not_anonymous(form: Form) -> None:
     if settings_of(form).anonymous:
         raise Conflict("anonymous", _("An anonymous form does not tell who has or has not answered."))
 
 
 def require_nobody_leaves(rights: FormRights, settings: FormSettings, schema: Schema, **signal: Any) -> None:
-    """Progress before and after would tell whether those who left had answered."""
+    """Comparing the progress before and after would reveal whether the removed people had answered."""
     form = rights.form
     keeps_audience = set(schema_of(form).audiences) <= set(schema.audiences)
-    if not settings.anonymous or (keeps_audience and _holds(settings.roster, settings_of(form).roster)):
+    if not settings.anonymous or (keeps_audience and _includes(settings.roster, settings_of(form).roster)):
         return
     if has_answers(form):
         message = _("This anonymous form has answers, so nobody can be taken off its roster or audience.")
         raise Conflict("anonymous", message)
 
 
-def _holds(after: Roster | None, before: Roster | None) -> bool:
+def _includes(after: Roster | None, before: Roster | None) -> bool:
     if after is None or before is None:
         return after is None
     return before.classes <= after.classes and before.people <= after.people

@@ -1,4 +1,4 @@
-"""Seats, in all and by option. They are tallied in the ledger's own row, so they cost a submit no query."""
+"""A form's seats, in total and by option. The ledger's row counts them, so they cost a submit no query."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -24,11 +24,11 @@ def count_new_quotas(ledger: Ledger) -> None:
     if keys:
         ledger.seats_taken |= {key: {} for key in keys}
         for version, values in active_answers(ledger).values_list("version", "values").iterator():
-            _tally(ledger, _seats(ledger, version, values, keys), +1)
+            _add_taken(ledger, _seats(ledger, version, values, keys), +1)
 
 
 def answers_left(ledger: Ledger) -> int | None:
-    """Until the form is full, held answers are left out here as from every count."""
+    """Like every count, it ignores held answers, until the form is full."""
     most = settings_of(ledger.form).max_answers
     if most is None:
         return None
@@ -36,7 +36,7 @@ def answers_left(ledger: Ledger) -> int | None:
 
 
 def seats_left(ledger: Ledger) -> dict[str, dict[str, int]]:
-    """Not where they would show what was just chosen anonymously, or count a sensitive field."""
+    """Leaves out anonymous forms and sensitive fields, where the counts would reveal what was chosen."""
     if settings_of(ledger.form).anonymous:
         return {}
     return {
@@ -64,17 +64,17 @@ def free_seats(ledger: Ledger, version: int, values: Mapping[str, Any]) -> None:
 
 
 def change_seats(ledger: Ledger, version: int, before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
-    """Only newly chosen options are checked: a quota cut since must not block other corrections."""
-    held, wanted = (_seats(ledger, version, values, ledger.seats_taken) for values in (before, after))
+    """Checks only newly chosen options, so that a lowered quota does not block other corrections."""
+    had, wanted = (_seats(ledger, version, values, ledger.seats_taken) for values in (before, after))
     fields = schema_of(ledger.form).fields
-    for key, option in wanted - held:
+    for key, option in wanted - had:
         quota = fields[key].quotas().get(option) if key in fields else None
         if quota is not None and _taken(ledger, key, option) >= quota:
             label = next(each.label for each in fields[key].filter_options() if each.value == option)
             message = _("“%(option)s” of “%(field)s” has no seat left.")
             raise Conflict("option_full", message % {"option": label, "field": fields[key].label})
-    _tally(ledger, wanted - held, +1)
-    _tally(ledger, held - wanted, -1)
+    _add_taken(ledger, wanted - had, +1)
+    _add_taken(ledger, had - wanted, -1)
 
 
 def _seats(ledger: Ledger, version: int, values: Mapping[str, Any], keys: Collection[str]) -> Seats:
@@ -88,6 +88,6 @@ def _taken(ledger: Ledger, key: str, option: str) -> int:
     return taken
 
 
-def _tally(ledger: Ledger, seats: Seats, step: int) -> None:
+def _add_taken(ledger: Ledger, seats: Seats, step: int) -> None:
     for key, option in seats:
         ledger.seats_taken[key][option] = _taken(ledger, key, option) + step

@@ -15,7 +15,7 @@ def class_of(user_id: int, school_id: int) -> SubjectClass:
 
 @prepared(False)
 def _classes_of(user_id: int, school_id: int) -> QuerySet[ClassMember, Any]:
-    places = ClassMember.objects.filter(person=user_id, school_class__school=school_id, teaches=False)
-    return places.order_by("school_class").values_list(
+    members = ClassMember.objects.filter(person=user_id, school_class__school=school_id, teaches=False)
+    return members.order_by("school_class").values_list(
         "school_class", "school_class__name", "school_class__grade"
     )

@@ -1,4 +1,4 @@
-"""The checks that a submit, an edit and an import share. They may ask the directory, so hold no lock."""
+"""The checks that a submit, an edit and an import share. They may call the directory, so hold no lock."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -28,24 +28,26 @@ def checked_content(
     values: Mapping[str, Any],
     *,
     other_subject: int | None,
-    held: Mapping[str, Any] | None = None,
+    previous: Mapping[str, Any] | None = None,
 ) -> Content:
-    """`other_subject` is whom the answer is about, if not its submitter; `held` is what an edit replaces."""
+    """`other_subject` is the subject, if not the submitter. `previous` is what an edit replaces."""
     checked = checked_values(schema, values)
     if not schema.identifies and other_subject is None:  # so there is nobody and no upload to look up
         refuse_any(checked.problems)
         return Content(checked.values, [])
-    uploads, file_problems = checked_uploads(viewer, schema, checked.values, held or {})
-    named = _people_in(schema, checked.values) - _people_in(schema, held or {})
+    uploads, file_problems = checked_uploads(viewer, schema, checked.values, previous or {})
+    named = _people_in(schema, checked.values) - _people_in(schema, previous or {})
     hidden = unnameable(viewer, {user_id for _path, user_id in named})
     if other_subject is not None:
         named.add(("subjectId", other_subject))
-    strangers = [
+    people_problems = [
         problem
         for path, user_id in sorted(named)
-        for problem in ([_out_of_circle(path)] if user_id in hidden else _stranger(viewer, path, user_id))
+        for problem in (
+            [_unnameable(path)] if user_id in hidden else _membership_problems(viewer, path, user_id)
+        )
     ]
-    refuse_any([*checked.problems, *file_problems, *strangers])
+    refuse_any([*checked.problems, *file_problems, *people_problems])
     return Content(checked.values, uploads)
 
 
@@ -54,11 +56,11 @@ def _people_in(schema: Schema, values: Mapping[str, Any]) -> set[tuple[str, int]
     return {(f"values.{field.key}", person) for field, value in filled for person in field.people(value)}
 
 
-def _out_of_circle(path: str) -> Problem:
+def _unnameable(path: str) -> Problem:
     return Problem(path, _("You can name only staff, your own family, and your or your child's classmates."))
 
 
-def _stranger(viewer: Viewer, path: str, user_id: int) -> Iterator[Problem]:
+def _membership_problems(viewer: Viewer, path: str, user_id: int) -> Iterator[Problem]:
     try:
         profile = directory().profile(user_id)
     except DirectoryDown as down:

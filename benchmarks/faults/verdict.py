@@ -48,8 +48,8 @@ def verdict(ledger: Ledger, receipts: Sequence[Receipt], heard: Sequence[int]) -
             for receipt, answer in kept
         ),
         "files lost or changed": sum(_read(files.get(answer.id)) != receipt.file for receipt, answer in kept),
-        "index rows or counts wrong": sum(wrong for _, wrong in backfill.audit(ledger, repair=False))
-        + backfill.audit_tallies(ledger, repair=False)
+        "index rows or counts wrong": sum(wrong for _, wrong in backfill.verify_index(ledger, repair=False))
+        + backfill.verify_tallies(ledger, repair=False)
         + abs(ledger.active - len(answers)),
         "answers without exactly one event in their history": sum(
             histories[answer.id] != 1 for answer in answers.values()

@@ -1,4 +1,4 @@
-"""Keeping dictionaries. No change here reaches a form until it is published again."""
+"""Creating, changing and deleting dictionaries. A form sees a change only when it is published again."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ from identity.permissions import Viewer
 
 @retried_on_deadlock
 def create_dictionary(viewer: Viewer, code: str, name: str, items: Sequence[Spec]) -> Dictionary:
-    """In a school it may have the code of one of the platform's, which it then shadows."""
+    """A school's dictionary may have the same code as one of the platform's, which it then shadows."""
     require(viewer, Ability.MANAGE_DICTIONARIES)
     require_may_change(viewer, viewer.school_id)
     checked = checked_items(items)
@@ -36,7 +36,7 @@ def create_dictionary(viewer: Viewer, code: str, name: str, items: Sequence[Spec
 def change_dictionary(
     viewer: Viewer, code: str, items: Sequence[Spec], name: str | None = None, revision: int | None = None
 ) -> Dictionary:
-    dictionary = _own_dictionary(viewer, code)
+    dictionary = _editable_dictionary(viewer, code)
     checked = checked_items(items)
     with writing():
         dictionary = _locked(dictionary)
@@ -51,7 +51,7 @@ def change_dictionary(
 
 @retried_on_deadlock
 def delete_dictionary(viewer: Viewer, code: str) -> None:
-    dictionary = _own_dictionary(viewer, code)
+    dictionary = _editable_dictionary(viewer, code)
     with writing():
         if count := forms_using(_locked(dictionary)).count():
             message = _("The dictionary cannot be deleted while forms use it (%(count)d now).")
@@ -59,14 +59,14 @@ def delete_dictionary(viewer: Viewer, code: str) -> None:
         dictionary.delete()
 
 
-def _own_dictionary(viewer: Viewer, code: str) -> Dictionary:
+def _editable_dictionary(viewer: Viewer, code: str) -> Dictionary:
     dictionary = visible_dictionary(viewer, code)
     require_may_change(viewer, dictionary.school_id)
     return dictionary
 
 
 def _locked(dictionary: Dictionary) -> Dictionary:
-    held = Dictionary.objects.select_for_update().filter(pk=dictionary.pk).first()
-    if held is None:
+    current = Dictionary.objects.select_for_update().filter(pk=dictionary.pk).first()
+    if current is None:
         raise DictionaryNotFound(dictionary.code)
-    return held
+    return current

@@ -24,7 +24,7 @@ from forms_app.permissions import (
     may,
     may_hold_share,
     require,
-    require_may_ask,
+    require_allowed_roster,
     require_may_change,
 )
 from forms_app.schema.drafts import Definition, checked_groups, missing_dictionary
@@ -40,7 +40,7 @@ from identity.permissions import Viewer
 
 @dataclass(frozen=True)
 class FormOptions:
-    """What an author says of a new form beside its definition, which may come from a file or another form."""
+    """The options for a new form, apart from its definition, which may come from a file or another form."""
 
     manage: bool = False
     """Make the author a manager, if they can be one."""
@@ -66,13 +66,13 @@ def create_form(viewer: Viewer, definition: Definition, options: FormOptions = N
     require_may_create(viewer)
     form = Form(school_id=viewer.school_id, class_form=is_limited_to_classes(viewer))
     if options.request_id:
-        # A class form's code is random, so a repeat after a lost reply would not even meet `code_taken`.
+        # A class form's code is random, so a retry after a lost reply would not fail with `code_taken`.
         request = f"{viewer.school_id} {viewer.user_id} {options.request_id}"
         form.uuid = UUID(bytes=salted_hmac("form", request, algorithm="sha256").digest()[:16])
         if Form.objects.filter(uuid=form.uuid).exists():
             return visible_form(viewer, form.uuid)
     changes = _checked(form, vars(definition.for_classes(options.classes)))
-    require_may_ask(viewer, read_settings(changes["settings"]).roster)
+    require_allowed_roster(viewer, read_settings(changes["settings"]).roster)
     refuse_any(share_problems(FormRights(viewer, form, ()), options.shares, "shares"))
     shares = dict(options.shares)
     if (options.manage or form.class_form) and may_hold_share(viewer.user_id, viewer.school_id):
@@ -98,14 +98,14 @@ def change_form(viewer: Viewer, uuid: UUID, revision: int, **sent: Any) -> Form:
     changes = _checked(form, sent)
     stored = changes.get("settings", form.settings)
     if (roster := read_settings(stored).roster) != settings_of(form).roster:
-        require_may_ask(viewer, roster)
+        require_allowed_roster(viewer, roster)
     with refusing_a_taken_code(changes.get("code", form.code)), writing():
         form = locked(form)
         if form.revision != revision:
             raise StaleRevision
-        refuse_any(_fixed_by_publishing(form, changes))
+        refuse_any(_frozen_problems(form, changes))
         if form.version and stored != form.settings:
-            _before_new_settings(replace(rights, form=form), form.defaults | stored)
+            _check_and_log_settings(replace(rights, form=form), form.defaults | stored)
         form.revision += 1
         _save(form, changes)
     return form
@@ -115,7 +115,7 @@ def copy_form(viewer: Viewer, uuid: UUID, code: str, name: str, options: FormOpt
     """A new draft in the viewer's school, with none of the shares. A platform form is adapted this way."""
     source = visible_form(viewer, uuid)
     definition = portable_definition(source, code, name)
-    if source.class_form:  # which is never for the whole school
+    if source.class_form:  # a class form must have a roster
         definition = replace(definition, settings=source.settings)
     return create_form(viewer, definition, options)
 
@@ -163,8 +163,8 @@ def _checked(form: Form, sent: Mapping[str, Any]) -> dict[str, Any]:
     return changes
 
 
-def _fixed_by_publishing(form: Form, changes: Mapping[str, Any]) -> Iterator[Problem]:
-    """Links and answer numbers hold the code, and people answered on the promise of anonymity or not."""
+def _frozen_problems(form: Form, changes: Mapping[str, Any]) -> Iterator[Problem]:
+    """Links and answer numbers contain the code, and submitters were told whether the form is anonymous."""
     if not form.version:
         return
     message = _("This cannot change once the form has been published.")
@@ -175,8 +175,8 @@ def _fixed_by_publishing(form: Form, changes: Mapping[str, Any]) -> Iterator[Pro
         yield Problem("settings.anonymous", message)
 
 
-def _before_new_settings(rights: FormRights, after: Mapping[str, Any]) -> None:
-    """They hold without a publishing, and some decide who sees the answers that are already there."""
+def _check_and_log_settings(rights: FormRights, after: Mapping[str, Any]) -> None:
+    """Settings take effect without publishing, and some decide who sees the existing answers."""
     viewer, form, settings = rights.viewer, rights.form, read_settings(after)
     refuse_any(_retention_problems(viewer, form, settings.retention_days))
     form_changing.send(Form, rights=rights, settings=settings, schema=schema_of(form))
@@ -185,9 +185,9 @@ def _before_new_settings(rights: FormRights, after: Mapping[str, Any]) -> None:
         name for name in {*before, *after} if (before.get(name) or None) != (after.get(name) or None)
     )
     if changed:
-        # A roster is a list of people, and may be long.
-        told = {name: name in after if name == "roster" else after.get(name) or False for name in changed}
-        audit.record(viewer.acting_in(form.school_id), "form.settings_changed", form.uuid.hex, **told)
+        # A roster is a list of people and may be long, so log only whether there is one.
+        logged = {name: name in after if name == "roster" else after.get(name) or False for name in changed}
+        audit.record(viewer.acting_in(form.school_id), "form.settings_changed", form.uuid.hex, **logged)
 
 
 def _retention_problems(viewer: Viewer, form: Form, days: int | None) -> Iterator[Problem]:
@@ -210,9 +210,10 @@ def _save(form: Form, changes: Mapping[str, Any]) -> None:
 def _record_dictionary_uses(form: Form) -> None:
     codes = codes_used(form.groups)
     # Locked, so that a deletion either sees these uses or has already happened.
-    held = dictionaries_used(form.school_id, form.groups).select_for_update()
+    dictionaries = dictionaries_used(form.school_id, form.groups).select_for_update()
     refuse_any(
-        missing_dictionary("groups", code) for code in codes - set(held.values_list("code", flat=True))
+        missing_dictionary("groups", code)
+        for code in codes - set(dictionaries.values_list("code", flat=True))
     )
     form.dictionary_uses.all().delete()
     DictionaryUse.objects.bulk_create(DictionaryUse(form=form, code=code) for code in codes)

@@ -1,4 +1,4 @@
-"""A form's life after drafting: publishing, disabling and the bin."""
+"""Publishing, disabling, deleting and restoring forms."""
 
 from dataclasses import replace
 from uuid import UUID
@@ -9,11 +9,11 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import StaleRevision, refuse_any
 from forms_app.actions.drafting import refusing_a_taken_code
 from forms_app.models import Form, FormStatus, FormVersion
-from forms_app.permissions import Ability, require_may_ask
+from forms_app.permissions import Ability, require_allowed_roster
 from forms_app.schema.publishing import draft_schema, is_current_version, publishing_problems
 from forms_app.schema.settings import defaults_for, settings_of
 from forms_app.schema.versions import Schema
-from forms_app.selectors.authoring import binned_form, form_for, locked, own_form
+from forms_app.selectors.authoring import deleted_form, editable_form, form_for, locked
 from forms_app.selectors.forms import require_ever_published
 from forms_app.signals import form_changing, form_published
 from identity.actions import audit
@@ -43,14 +43,14 @@ def publish_form(viewer: Viewer, uuid: UUID, revision: int | None = None) -> For
 
 @retried_on_deadlock
 def disable_form(viewer: Viewer, uuid: UUID) -> Form:
-    form = own_form(viewer, uuid)
+    form = editable_form(viewer, uuid)
     with writing():
         return _set_status(viewer, locked(form), FormStatus.DISABLED, "form.disabled")
 
 
 @retried_on_deadlock
 def enable_form(viewer: Viewer, uuid: UUID) -> Form:
-    form = own_form(viewer, uuid)
+    form = editable_form(viewer, uuid)
     _require_may_open(viewer, form)
     with writing():
         return _set_status(viewer, locked(form), FormStatus.PUBLISHED, "form.enabled")
@@ -59,14 +59,14 @@ def enable_form(viewer: Viewer, uuid: UUID) -> Form:
 @retried_on_deadlock
 def delete_form(viewer: Viewer, uuid: UUID) -> None:
     """Its versions and answers are kept, and its code is free again."""
-    form = own_form(viewer, uuid)
+    form = editable_form(viewer, uuid)
     with writing():
         _update(viewer, locked(form), "form.deleted", live=None)
 
 
 @retried_on_deadlock
 def restore_form(viewer: Viewer, uuid: UUID) -> Form:
-    form = binned_form(viewer, uuid)
+    form = deleted_form(viewer, uuid)
     if form.status == FormStatus.PUBLISHED:
         _require_may_open(viewer, form)
     with refusing_a_taken_code(form.code), writing():
@@ -76,7 +76,7 @@ def restore_form(viewer: Viewer, uuid: UUID) -> Form:
 def _require_may_open(viewer: Viewer, form: Form) -> None:
     """A teacher may have lost the class since the roster was saved."""
     if form.class_form:
-        require_may_ask(viewer, settings_of(form).roster)
+        require_allowed_roster(viewer, settings_of(form).roster)
 
 
 def _freeze(viewer: Viewer, form: Form, draft: Schema) -> None:

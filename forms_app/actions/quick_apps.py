@@ -10,7 +10,7 @@ def save_quick_app(viewer: Viewer, app_code: str, **details: object) -> QuickApp
     """Adds the school's entry for the code, or changes the details that are given."""
     require(viewer, Ability.ADMINISTER)
     require_may_change(viewer, viewer.school_id)
-    name = {"school_id": viewer.school_id, "app_code": app_code}
+    key = {"school_id": viewer.school_id, "app_code": app_code}
     with writing():
-        upsert(QuickApp, [QuickApp(**name, **details)], *details, key=list(name))
-        return QuickApp.objects.get(**name)
+        upsert(QuickApp, [QuickApp(**key, **details)], *details, key=list(key))
+        return QuickApp.objects.get(**key)

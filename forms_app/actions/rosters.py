@@ -1,3 +1,5 @@
+"""Removing erased people from forms' rosters."""
+
 from django.db.models import Q
 
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -6,9 +8,9 @@ from forms_app.models import Form
 
 @retried_on_deadlock
 def remove_from_rosters(people: frozenset[int], school_id: int | None) -> None:
-    """A roster with nobody else on it keeps the ids, since an empty one would open the form to everyone."""
-    there = Q() if school_id is None else Q(school_id=school_id)
-    listing = Form.objects.filter(there, settings__contains='"people"').only("settings", "revision")
+    """A roster that would become empty stays as it is: an empty one would open the form to everyone."""
+    in_school = Q() if school_id is None else Q(school_id=school_id)
+    listing = Form.objects.filter(in_school, settings__contains='"people"').only("settings", "revision")
     for seen in listing:
         if people.isdisjoint(seen.settings["roster"]["people"]):
             continue

@@ -35,19 +35,20 @@ def share_form(
     rights = form_for(viewer, uuid, Ability.SHARE)
     refuse_any(share_problems(rights, items, "items"))
     with writing():
-        # Asked again: of two managers who remove each other, only the first may succeed.
+        # Check again under the lock: of two managers who remove each other, only the first may succeed.
         rights = rights_on(viewer, locked(rights.form))
         rights.require(Ability.SHARE)
         is_repeat = dict(items) == {holder.user_id: holder.access for holder in rights.holders}
         if not is_repeat and revision not in (None, revision_of(rights.holders)):
             raise StaleRevision
-        # A repeat too: it drops the unlisted shares of disabled people, which would return with them.
+        # Store a repeat too. It deletes the unlisted shares of disabled people, who would otherwise get them
+        # back when enabled.
         store_shares(viewer, rights.form, dict(items))
     return rights_on(viewer, rights.form)
 
 
 def share_problems(rights: FormRights, items: Sequence[NewShare], path: str) -> Iterator[Problem]:
-    """It asks the directory about each newcomer, so hold no lock."""
+    """This calls the directory for each new holder, so do not hold a lock."""
     yield from duplicate_problems([share.user_id for share in items], path + "[{}].userId")
     known = {holder.user_id for holder in rights.holders}
     for index, share in enumerate(items):
@@ -60,7 +61,7 @@ def share_problems(rights: FormRights, items: Sequence[NewShare], path: str) -> 
 
 
 def store_shares(viewer: Viewer, form: Form, shares: Mapping[int, str]) -> None:
-    """In the caller's transaction, for shares that are checked."""
+    """Runs in the caller's transaction. The shares must already be checked."""
     members = Membership.objects.filter(school=viewer.school_id)
     Share.objects.filter(form=form, member__in=members).delete()
     Share.objects.bulk_create(

@@ -1,4 +1,4 @@
-"""A form's definition out and in, with its dictionaries, to move it between schools and servers."""
+"""Exports and imports a form's definition with its dictionaries, to move it between schools and servers."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -38,19 +38,19 @@ class Package:
     dicts: Sequence[PackedDictionary]
 
 
-class Arrival(StrEnum):
-    """What became of a dictionary. The form gets the options that it came with in each case."""
+class DictionaryOutcome(StrEnum):
+    """What the import did with a dictionary. In each case the form gets the options that it came with."""
 
     REUSED = "reused"
     CREATED = "created"
     INLINED = "inlined"
-    """Written into the fields: the code means other items here, or the person may not keep dictionaries."""
+    """Copied into the fields: the code has other items here, or the person may not manage dictionaries."""
 
 
 @dataclass(frozen=True)
 class Imported:
     form: Form
-    dicts: Mapping[str, Arrival]
+    dicts: Mapping[str, DictionaryOutcome]
 
 
 def export_form(viewer: Viewer, uuid: UUID) -> Package:
@@ -89,16 +89,16 @@ def _import(
     checked_groups(viewer.school_id, definition.groups, dictionaries=items)
     codes = sorted(codes_used(definition.groups) & packed.keys())
     with writing():
-        arrivals = {code: _receive(viewer, packed[code]) for code in codes}
-        inline = {code: items[code] for code in codes if arrivals[code] is Arrival.INLINED}
+        outcomes = {code: _import_dictionary(viewer, packed[code]) for code in codes}
+        inline = {code: items[code] for code in codes if outcomes[code] is DictionaryOutcome.INLINED}
         form = create_form(viewer, replace(definition, groups=with_items(definition.groups, inline)), options)
-    return Imported(form, arrivals)
+    return Imported(form, outcomes)
 
 
-def _receive(viewer: Viewer, packed: PackedDictionary) -> Arrival:
-    if here := dictionaries_of(viewer.school_id).filter(code=packed.code).first():
-        return Arrival.REUSED if here.items == packed.items else Arrival.INLINED
+def _import_dictionary(viewer: Viewer, packed: PackedDictionary) -> DictionaryOutcome:
+    if existing := dictionaries_of(viewer.school_id).filter(code=packed.code).first():
+        return DictionaryOutcome.REUSED if existing.items == packed.items else DictionaryOutcome.INLINED
     if not may(viewer, Ability.MANAGE_DICTIONARIES):
-        return Arrival.INLINED
+        return DictionaryOutcome.INLINED
     create_dictionary(viewer, packed.code, packed.name, packed.items)
-    return Arrival.CREATED
+    return DictionaryOutcome.CREATED

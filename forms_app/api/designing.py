@@ -1,4 +1,4 @@
-"""What an author picks from."""
+"""The API for what an author picks from: dictionaries, quick apps, templates and classes."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers

@@ -9,7 +9,7 @@ from formcenter.errors import InvalidInput, Problem
 from forms_app.actions.dictionaries import change_dictionary, create_dictionary, delete_dictionary
 from forms_app.api.base import PolicyView
 from forms_app.api.filters import KeywordFilter
-from forms_app.fields.inputs import Code, Json, Name, Prose
+from forms_app.fields.inputs import Code, Json, Name, OptionalText
 from forms_app.fields.options import OptionSpec
 from forms_app.models import Dictionary, FormStatus
 from forms_app.permissions import Ability, may_change
@@ -50,7 +50,7 @@ class DictionaryListSerializer(Serializer):
 
 
 class DictionaryQuerySerializer(Serializer):
-    keyword = Prose(max_length=200, help_text="Part of the name or code, in any case.")
+    keyword = OptionalText(max_length=200, help_text="Part of the name or code, in any case.")
 
 
 class UsageSerializer(Serializer):

@@ -1,4 +1,4 @@
-"""How lists of definitions are narrowed. The query serializers have already checked the values."""
+"""Filters for the lists of forms and dictionaries. The query serializers have validated the values."""
 
 from django.db.models import QuerySet
 from django_filters import CharFilter, FilterSet

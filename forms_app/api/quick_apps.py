@@ -5,7 +5,7 @@ from rest_framework.response import Response
 from formcenter.api.serializers import Boolean, Integer, Serializer, parse
 from forms_app.actions.quick_apps import save_quick_app
 from forms_app.api.base import PolicyView
-from forms_app.fields.inputs import Code, Name, Prose
+from forms_app.fields.inputs import Code, Name, OptionalText
 from forms_app.permissions import Ability
 from forms_app.selectors.quick_apps import quick_apps_of
 
@@ -13,7 +13,7 @@ from forms_app.selectors.quick_apps import quick_apps_of
 class QuickAppChangeSerializer(Serializer):
     app_code = Code()
     name = Name()
-    description = Prose(max_length=1_000)
+    description = OptionalText(max_length=1_000)
     enabled = Boolean(required=False, help_text="Whether the designer offers it. Its forms work either way.")
 
 

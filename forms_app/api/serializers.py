@@ -1,4 +1,4 @@
-"""Forms and schemas on the wire."""
+"""Serializers of forms and schemas."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from rest_framework import serializers
 from formcenter.api.paging import PageQuerySerializer
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from forms_app.actions.sharing import NewShare
-from forms_app.fields.inputs import Code, Items, Json, Name, Prose
+from forms_app.fields.inputs import Code, Items, Json, Name, OptionalText
 from forms_app.fields.limits import MAX_ROSTER, MAX_SHARES
 from forms_app.models import Access, Audience, FormStatus
 from forms_app.permissions import ON_A_FORM, Ability, FormRights
@@ -99,7 +99,7 @@ class DefinitionSerializer(FormNameSerializer):
     audience = Audiences()
     groups = GroupsJson()
     app_code = Code(required=False)
-    description = Prose(max_length=10_000)
+    description = OptionalText(max_length=10_000)
     settings = SettingsJson(required=False)
 
 
@@ -168,9 +168,9 @@ class FormListSerializer(Serializer):
 
 
 class FormQuerySerializer(PageQuerySerializer):
-    keyword = Prose(max_length=200, help_text="Part of the name or code, in any case.")
+    keyword = OptionalText(max_length=200, help_text="Part of the name or code, in any case.")
     status = serializers.ChoiceField(FormStatus.values, required=False)
-    app_code = Prose(max_length=64)
+    app_code = OptionalText(max_length=64)
     deleted = Boolean(default=False, help_text="List the bin instead.")
     needs_manager = Boolean(default=False, help_text="Only those whose managers have all gone.")
 

@@ -1,3 +1,5 @@
+"""The API for exporting and importing a form's definition, and the file's format."""
+
 from typing import Any
 from uuid import UUID
 
@@ -9,7 +11,7 @@ from rest_framework.response import Response
 
 from formcenter.api.serializers import Integer, Serializer, Text, parse
 from forms_app.actions.drafting import FormOptions
-from forms_app.actions.transfer import Arrival, Package, PackedDictionary, export_form, import_form
+from forms_app.actions.transfer import DictionaryOutcome, Package, PackedDictionary, export_form, import_form
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer, FormOptionsSerializer, FormSerializer
 from forms_app.fields.inputs import Code, Items, Name
@@ -35,7 +37,7 @@ class FormPackageSerializer(Serializer):
     dicts = Items(child=PackedDictionarySerializer(), max_length=MAX_FIELDS, default=list)
 
     def to_internal_value(self, data: Any) -> Any:
-        """Names the one cause first: another kind of file would fail on every key."""
+        """Checks the format first, because another kind of file would fail on every key."""
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise serializers.ValidationError({"format": _("This is not a form exported from Form Center.")})
         if isinstance(version := data.get("formatVersion"), int) and version > FORMAT_VERSION:
@@ -51,7 +53,7 @@ class FormImportQuerySerializer(FormOptionsSerializer):
 
 class ArrivalSerializer(Serializer):
     code = Text()
-    outcome = serializers.ChoiceField([each.value for each in Arrival])
+    outcome = serializers.ChoiceField([each.value for each in DictionaryOutcome])
 
 
 class ImportedFormSerializer(Serializer):

@@ -10,12 +10,12 @@ from rest_framework.response import Response
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import ServedSchemaSerializer
-from forms_app.fields.inputs import Json, Spelt
+from forms_app.fields.inputs import Json, PatternText
 from forms_app.schema.changes import Part, Verb
 from forms_app.schema.diff import DRAFT, diff_of
-from forms_app.schema.publishing import version_history
 from forms_app.schema.versions import served_schema
 from forms_app.selectors.authoring import visible_form
+from forms_app.selectors.forms import version_history
 
 
 class VersionSerializer(Serializer):
@@ -30,9 +30,9 @@ class VersionListSerializer(Serializer):
     items = VersionSerializer(many=True)
 
 
-class VersionOrDraft(Spelt):
+class VersionOrDraft(PatternText):
     pattern = f"[0-9]{{1,9}}|{DRAFT}"
-    default_error_messages = {"misspelt": _("Give a version number, or “draft”.")}
+    default_error_messages = {"mismatch": _("Give a version number, or “draft”.")}
 
     def to_internal_value(self, data: Any) -> Any:
         text = super().to_internal_value(data)

@@ -1,4 +1,4 @@
-"""What a dictionary's items must pass to be saved."""
+"""Validates a dictionary's items."""
 
 from formcenter.api.serializers import Serializer, parse
 from formcenter.errors import refuse_any

@@ -1,4 +1,4 @@
-"""What every field type must know about itself."""
+"""The base class of field types, and the checks that several types share."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -40,7 +40,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Attachment:
-    """A value's claim about an upload."""
+    """An upload as a value names it. It has yet to be compared with the stored one."""
 
     id: UUID
     key: str
@@ -49,7 +49,7 @@ class Attachment:
 
 @dataclass(frozen=True)
 class StoredFile:
-    """What is known of an upload."""
+    """The stored facts about an upload."""
 
     file_name: str
     size: int
@@ -64,7 +64,7 @@ def is_empty(value: object) -> bool:
 class Field(ABC):
     """A field of one version, made from a checked spec whose options are inline.
 
-    Methods that take a value are never given an empty one and, but for `problems`, only a valid one.
+    Methods that take a value never get an empty one. Except for `problems`, they get only valid ones.
     """
 
     type: ClassVar[str]
@@ -81,7 +81,7 @@ class Field(ABC):
     """One cell holds the whole value, so `parse` can read it back."""
     holds_files: ClassVar[bool] = False
     identifies: ClassVar[bool] = False
-    """Its values point at people or their uploads: no default, and no place on an anonymous form."""
+    """Its values refer to people or their uploads, so it has no default and no anonymous form may use it."""
     singles_out: ClassVar[bool] = False
     """Its values can name a person, so counting by them is as good as reading answers."""
     signs: ClassVar[bool] = False
@@ -101,7 +101,7 @@ class Field(ABC):
     # The definition
 
     def spec_problems(self) -> Iterator[Problem]:
-        """Faults that no single setting shows, such as a minimum above the maximum."""
+        """Problems that involve several settings, such as a minimum above the maximum."""
         yield from ()
 
     def option_count(self) -> int:
@@ -111,12 +111,12 @@ class Field(ABC):
         return {**self.spec, "valueSchema": self.stored_schema()}
 
     def stored_schema(self) -> dict[str, Any]:
-        """JSON Schema for all that may be stored, and an optional field's empty value is stored as sent."""
+        """JSON Schema for any stored value. An optional field's empty value is stored as it was sent."""
         schema = self.value_schema()
         return schema if self.required else {"anyOf": [schema, {"enum": [None, "", []]}]}
 
     def with_history(self, earlier: Sequence["Field"]) -> Self:
-        """This field, knowing what its earlier versions (newest first) offered: removed options, say."""
+        """This field, plus what its earlier versions (newest first) offered, such as removed options."""
         return self
 
     # Values
@@ -135,7 +135,7 @@ class Field(ABC):
         return list(self.problems(value))
 
     def masked(self, value: Any) -> str:
-        """What stands for a sensitive value, in a list and in a cell alike."""
+        """The text that replaces a sensitive value, in a list and in a cell."""
         return MASK
 
     def attachments(self, value: Any) -> list[Attachment]:
@@ -160,11 +160,11 @@ class Field(ABC):
     # Conditions
 
     def parts(self, value: Any) -> list[Any]:
-        """What a condition looks at, one by one."""
+        """The parts of a value that a condition compares, one by one."""
         return [value]
 
     def comparable(self, part: Any) -> Any:
-        """A part or an operand, spelt so that == and < compare what it means."""
+        """A part or an operand, encoded so that == and < compare its meaning."""
         return part
 
     def operand_problems(self, operand: Any) -> Iterator[Problem]:
@@ -184,7 +184,7 @@ class Field(ABC):
         return []
 
     def parse(self, cell: object) -> Any:
-        """The value that a cell means, None for a blank one; or BadCell. It has yet to pass `problems`."""
+        """The value in a cell, not yet validated, or None for a blank one. Raises BadCell."""
         return None if is_blank(cell) else self._read(cell)
 
     def _read(self, cell: object) -> Any:
@@ -250,8 +250,8 @@ def list_problems(value: Any, fewest: int, most: int) -> list[Problem]:
 
 
 def distinct_item_problems(items: list[Any], check: Callable[[Any], Iterator[Problem]]) -> list[Problem]:
-    faults = [problem.under(f"[{index}]") for index, item in enumerate(items) for problem in check(item)]
-    return faults or list(duplicate_problems(items))
+    problems = [problem.under(f"[{index}]") for index, item in enumerate(items) for problem in check(item)]
+    return problems or list(duplicate_problems(items))
 
 
 def duplicate_problems(values: Sequence[Any], path: str = "[{}]") -> Iterator[Problem]:
@@ -262,6 +262,6 @@ def duplicate_problems(values: Sequence[Any], path: str = "[{}]") -> Iterator[Pr
         seen.add(value)
 
 
-def crossed_limits(setting: str, low: Any, high: Any) -> Iterator[Problem]:
+def limit_order_problems(setting: str, low: Any, high: Any) -> Iterator[Problem]:
     if low is not None and high is not None and low > high:
         yield Problem(setting, _("The lower limit is above the upper one, %(limit)s.") % {"limit": high})

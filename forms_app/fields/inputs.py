@@ -1,4 +1,4 @@
-"""The small parts that definitions are made of, as serializer fields."""
+"""The serializer fields that definitions are validated with."""
 
 import re
 from typing import Any
@@ -12,7 +12,7 @@ CODE = "[A-Za-z0-9_-]+"
 
 
 class Name(Text):
-    """Text that people tell things apart by, so spaces alone will not do."""
+    """Text that people identify something by, so it must not be only spaces."""
 
     def __init__(self, *, max_length: int = 200, **options: Any) -> None:
         super().__init__(max_length=max_length, **options)
@@ -24,12 +24,12 @@ class Name(Text):
         return text
 
 
-class Prose(Text):
+class OptionalText(Text):
     def __init__(self, *, max_length: int, **options: Any) -> None:
         super().__init__(max_length=max_length, **{"allow_blank": True, "required": False} | options)
 
 
-class Spelt(Text):
+class PatternText(Text):
     """Text that matches `pattern` in full."""
 
     pattern: str
@@ -37,27 +37,27 @@ class Spelt(Text):
     def to_internal_value(self, data: Any) -> str:
         text = super().to_internal_value(data)
         if not re.fullmatch(self.pattern, text):
-            self.fail("misspelt")
+            self.fail("mismatch")
         return text
 
 
-class Key(Spelt):
+class Key(PatternText):
     pattern = "[A-Za-z][A-Za-z0-9_]{0,63}"
     default_error_messages = {
-        "misspelt": _("A key is a letter followed by up to 63 letters, digits or underscores.")
+        "mismatch": _("A key is a letter followed by up to 63 letters, digits or underscores.")
     }
 
 
-class Code(Spelt):
+class Code(PatternText):
     pattern = CODE
-    default_error_messages = {"misspelt": _("Use only letters, digits, - and _.")}
+    default_error_messages = {"mismatch": _("Use only letters, digits, - and _.")}
 
     def __init__(self, *, max_length: int = 64, **options: Any) -> None:
         super().__init__(max_length=max_length, **options)
 
 
 class Count(Integer):
-    """Refuses 5.0 too: a field's settings are kept as they were sent."""
+    """Refuses 5.0 too, because a field's settings are stored as they were sent."""
 
     def __init__(self, *, max_value: int = 1_000_000_000, required: bool = False, **options: Any) -> None:
         super().__init__(max_value=max_value, required=required, **options)

@@ -20,7 +20,7 @@ from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded
 
 DICTIONARY_PREFIX = "dict:"
 PIECE = re.compile(f"[^{SEPARATOR},，;；|┋→\t\r\n]+")
-"""What stands between the separators that people and other form products use."""
+"""The text between the separators that people and other form products use."""
 
 
 class OptionSpec(Serializer):
@@ -56,25 +56,25 @@ class OptionSet:
         }
 
     @cached_property
-    def _places(self) -> dict[str, int]:
-        return {value: place for place, value in enumerate(self.labels)}
+    def _positions(self) -> dict[str, int]:
+        return {value: position for position, value in enumerate(self.labels)}
 
     def in_order(self, values: Iterable[str]) -> list[str]:
-        return sorted(values, key=self._places.__getitem__)
+        return sorted(values, key=self._positions.__getitem__)
 
     @cached_property
-    def _spellings(self) -> tuple[dict[str, set[str]], ...]:
-        """From the surest to the loosest: name, value, then either of them or the label, folded."""
+    def _lookups(self) -> tuple[dict[str, set[str]], ...]:
+        """From the strictest to the loosest: by name, by value, and by folded name, value or label."""
         names, values, loose = (defaultdict[str, set[str]](set) for _each in range(3))
         for value, name in self.names.items():
             names[name].add(value)
             values[value].add(value)
-            for spelling in (name, value, self.labels[value]):
-                loose[folded(spelling)].add(value)
+            for text in (name, value, self.labels[value]):
+                loose[folded(text)].add(value)
         return names, values, loose
 
     def _candidates(self, text: str) -> set[str]:
-        names, values, loose = self._spellings
+        names, values, loose = self._lookups
         trimmed = text.strip()
         return (
             names.get(text)
@@ -95,7 +95,7 @@ class OptionSet:
                 raise BadCell(_("“%(cell)s” fits more than one option.") % excerpt(text))
 
     def find_all(self, cell: object) -> list[str]:
-        """Reads a cell as we join it, as one name, or as people separate names, in that order."""
+        """Tries three readings in order: as `join_names` wrote it, as one name, and with other separators."""
         text = cell if isinstance(cell, str) else as_text(cell)
         names = split_names(text)
         if not names or not all(map(self._candidates, names)):

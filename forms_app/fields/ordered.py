@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
-from forms_app.fields.base import Field, SpecType, crossed_limits
+from forms_app.fields.base import Field, SpecType, limit_order_problems
 from forms_app.fields.inputs import Json
 from forms_app.fields.spec import Comparison, FieldSpec
 from forms_app.fields.terms import Between, Filter, Match, Operator, Term
@@ -32,7 +32,7 @@ class OrderedField(Field):
         ]
         yield from malformed
         if not malformed and len(limits) == 2:
-            yield from crossed_limits("min", *map(self.comparable, limits.values()))
+            yield from limit_order_problems("min", *map(self.comparable, limits.values()))
 
     def problems(self, value: Any) -> Iterator[Problem]:
         low, high = self.limits()

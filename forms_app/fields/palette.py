@@ -1,4 +1,4 @@
-"""What the designer needs to know of each field type, so that it restates no rule."""
+"""Describes each field type to the designer, so that the browser repeats no rule."""
 
 from typing import Any
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from formcenter.api.serializers import Boolean, Serializer, Text
-from forms_app.fields.inputs import Items, Json, Key, Name, Prose
+from forms_app.fields.inputs import Items, Json, Key, Name, OptionalText
 from forms_app.fields.limits import MAX_CONDITIONS
 
 
@@ -40,12 +40,12 @@ class ShowIfSpec(Serializer):
 
 
 class BlockSpec(Serializer):
-    """Anything that stands in a group, whether or not it takes a value."""
+    """Anything in a group, whether or not it takes a value."""
 
     key = Key()
     type = Text()
     label = Name(max_length=500)  # type: ignore[assignment]
-    help = Prose(max_length=5_000)
+    help = OptionalText(max_length=5_000)
     show_if = ShowIfSpec(required=False)
 
 
@@ -53,5 +53,5 @@ class FieldSpec(BlockSpec):
     required = Boolean(required=False)  # type: ignore[assignment]
     searchable = Boolean(required=False)
     sensitive = Boolean(required=False)
-    placeholder = Prose(max_length=200)
+    placeholder = OptionalText(max_length=200)
     default = Json(required=False, allow_null=True)

@@ -1,4 +1,4 @@
-"""What a field gives the search index, and what it asks of it."""
+"""The terms that a field puts in the search index, and the filters and matches on them."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,7 +8,7 @@ TERM_LENGTH = 200
 
 
 class Term(NamedTuple):
-    """One searchable value, spelt so that comparing terms by code point compares the values."""
+    """One searchable value, encoded so that comparing terms by code point compares the values."""
 
     term: str
     tail: str = ""

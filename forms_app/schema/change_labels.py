@@ -1,4 +1,4 @@
-"""How a changed setting is put to an author, and what it means for the answers already given."""
+"""The wording of a changed setting for the author, and of its effect on the existing answers."""
 
 from typing import Any
 

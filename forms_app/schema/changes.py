@@ -46,12 +46,12 @@ class Change:
 def changes_between(old: Schema, new: Schema) -> Iterator[Change]:
     yield from _setting_changes(Part.FORM, "", new.name, _heading(old), _heading(new))
     yield from _group_changes(*({group["key"]: group for group in each.specs} for each in (old, new)))
-    homes = [
+    group_keys = [
         {field.key: section.spec["key"] for section in schema.sections for field in section.fields}
         for schema in (old, new)
     ]
-    rehoused = {key for key, group in homes[1].items() if homes[0].get(key, group) != group}
-    yield from _field_changes(_members(old), _members(new), rehoused)
+    regrouped = {key for key, group in group_keys[1].items() if group_keys[0].get(key, group) != group}
+    yield from _field_changes(_members(old), _members(new), regrouped)
 
 
 def _heading(schema: Schema) -> Spec:
@@ -63,7 +63,7 @@ def _members(schema: Schema) -> dict[str, Field]:
 
 
 def _moved(old: Iterable[Any], new: Iterable[Any]) -> set[Any]:
-    """The keys whose moving explains the new order; those that only made way are not among them."""
+    """The keys whose moving explains the new order, without those that only shifted as a result."""
     shared = set(old) & set(new)
     before, after = ([key for key in keys if key in shared] for keys in (old, new))
     runs = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
@@ -86,9 +86,9 @@ def _group_changes(old: Mapping[str, Spec], new: Mapping[str, Spec]) -> Iterator
 
 
 def _field_changes(
-    old: Mapping[str, Field], new: Mapping[str, Field], rehoused: set[str], prefix: str = ""
+    old: Mapping[str, Field], new: Mapping[str, Field], regrouped: set[str], prefix: str = ""
 ) -> Iterator[Change]:
-    moved = _moved(old, new) | rehoused
+    moved = _moved(old, new) | regrouped
     for own_key, field in {**new, **{key: old[key] for key in old if key not in new}}.items():
         key, label, words = prefix + own_key, field.label, {"label": field.label}
         if own_key not in old:
@@ -121,7 +121,7 @@ def _setting_changes(part: Part, key: str, label: str, old: Spec, new: Spec) -> 
                 "label": label,
                 "setting": setting_name(setting),
             }
-            # Spelling out a default, as in `"required": false`, means nothing for any answer.
+            # Writing out a default, as in `"required": false`, has no effect on any answer.
             effect = setting_effect(setting, after) if _is_set(before) or _is_set(after) else ""
             yield Change(
                 part,

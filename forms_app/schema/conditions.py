@@ -18,8 +18,8 @@ def is_shown(show_if: ShowIf | None, fields: Mapping[str, Field], values: Mappin
     if show_if is None:
         return True
     [(mode, conditions)] = show_if.items()
-    held = (_holds(each, fields[each["field"]], values.get(each["field"])) for each in conditions)
-    return all(held) if mode == "all" else any(held)
+    results = (_holds(each, fields[each["field"]], values.get(each["field"])) for each in conditions)
+    return all(results) if mode == "all" else any(results)
 
 
 def _holds(condition: Mapping[str, Any], field: Field, value: Any) -> bool:
@@ -41,7 +41,7 @@ def _holds(condition: Mapping[str, Any], field: Field, value: Any) -> bool:
 
 
 def show_if_problems(show_if: ShowIf | None, earlier: Mapping[str, Field | None]) -> Iterator[Problem]:
-    """`earlier` has None for a field with faults of its own, which are not repeated here."""
+    """`earlier` has None for a field with problems of its own, which are not repeated here."""
     for mode, conditions in (show_if or {}).items():
         for index, condition in enumerate(conditions):
             for problem in _condition_problems(condition, earlier):

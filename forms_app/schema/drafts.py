@@ -1,4 +1,4 @@
-"""Checking a draft's groups, and copying its dictionaries in."""
+"""Validates a draft's groups, and copies its dictionaries into them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from formcenter.api.serializers import Serializer, parse
 from formcenter.errors import InvalidInput, Problem, refuse_any
 from forms_app.dictionaries.references import dictionaries_of, dictionary_code
 from forms_app.fields.base import Field, FieldType, Spec, is_empty
-from forms_app.fields.inputs import Json, Key, Prose
+from forms_app.fields.inputs import Json, Key, OptionalText
 from forms_app.fields.limits import MAX_FIELDS, MAX_GROUPS, MAX_OPTIONS_IN_FORM
 from forms_app.fields.registry import FIELD_TYPES
 from forms_app.fields.spec import ShowIfSpec
@@ -47,8 +47,8 @@ class Definition:
 
 class GroupSpec(Serializer):
     key = Key()
-    title = Prose(max_length=200)
-    description = Prose(max_length=5_000)
+    title = OptionalText(max_length=200)
+    description = OptionalText(max_length=5_000)
     show_if = ShowIfSpec(required=False)
     fields = Json()  # type: ignore[assignment]
 
@@ -56,9 +56,9 @@ class GroupSpec(Serializer):
 def checked_groups(
     school_id: int, groups: Any, *, anonymous: bool = False, dictionaries: Mapping[str, Any] | None = None
 ) -> Groups:
-    """The groups as a version would hold them; or a refusal that lists every problem by its path.
+    """Returns the groups as a version would store them, or raises a refusal that lists every problem.
 
-    `dictionaries` has items by code, and goes before the school's own.
+    `dictionaries` has items by code, and takes precedence over the school's own.
     """
     reader = _DraftReader(school_id, anonymous, dictionaries or {})
     inlined = reader.read(groups)
@@ -80,7 +80,7 @@ def missing_dictionary(path: str, code: str) -> Problem:
 
 
 class _DraftReader:
-    """One walk over a draft, which goes on past a fault so that the author hears of them all."""
+    """One pass over a draft. It continues after a problem, so that the author sees them all."""
 
     def __init__(self, school_id: int, anonymous: bool, dictionaries: Mapping[str, Any]) -> None:
         self.school_id, self.anonymous = school_id, anonymous
@@ -98,13 +98,13 @@ class _DraftReader:
         return [self._group(group, f"groups[{index}]") for index, group in enumerate(groups)]
 
     def _group(self, group: Any, path: str) -> dict[str, Any]:
-        if self._fits(GroupSpec, group, path):
+        if self._is_valid(GroupSpec, group, path):
             self._claim_key(group, path, self.group_keys)
-            self._note(path, show_if_problems(group.get("showIf"), self.earlier))
+            self._report(path, show_if_problems(group.get("showIf"), self.earlier))
         if not isinstance(group, dict) or group.get("fields") is None:
             return {}
         if not isinstance(group["fields"], list):
-            self._note(path, [Problem("fields", _("Must be a list."))])
+            self._report(path, [Problem("fields", _("Must be a list."))])
             return {}
         return group | {
             "fields": [
@@ -122,27 +122,29 @@ class _DraftReader:
         self._count(fields=1)
         self._claim_key(spec, path, keys)
         field_type = self._type_of(spec, path, types)
-        if field_type is None or not self._fits(field_type.spec_serializer, spec, path):
+        if field_type is None or not self._is_valid(field_type.spec_serializer, spec, path):
             return None
-        self._note(path, show_if_problems(spec.get("showIf"), self.earlier))
+        self._report(path, show_if_problems(spec.get("showIf"), self.earlier))
         if (inlined := self._inlined(spec, path, field_type)) is None:
             return None
         field = field_type(inlined)
-        if self._note(path, field.spec_problems()):
+        if self._report(path, field.spec_problems()):
             return None
         self._count(options=field.option_count())
-        self._note(f"{path}.default", _default_problems(field))
+        self._report(f"{path}.default", _default_problems(field))
         if self.anonymous and field.identifies:
-            self._note(path, [Problem("type", _("An anonymous form cannot ask for files or people."))])
+            self._report(path, [Problem("type", _("An anonymous form cannot ask for files or people."))])
         return field
 
     def _type_of(self, spec: Any, path: str, types: Mapping[str, FieldType]) -> FieldType | None:
         if not isinstance(spec, dict):
-            self._note(path, [Problem("", _("Must be an object."))])
+            self._report(path, [Problem("", _("Must be an object."))])
         elif isinstance(name := spec.get("type"), str) and name in types:
             return types[name]
         else:
-            self._note(path, [Problem("type", _("Must be one of: %(types)s") % {"types": ", ".join(types)})])
+            self._report(
+                path, [Problem("type", _("Must be one of: %(types)s") % {"types": ", ".join(types)})]
+            )
         return None
 
     def _inlined(self, spec: dict[str, Any], path: str, field_type: FieldType) -> Spec | None:
@@ -151,7 +153,7 @@ class _DraftReader:
                 found = dictionaries_of(self.school_id).filter(code=code)
                 self.items_by_code[code] = found.values_list("items", flat=True).first()
             if self.items_by_code[code] is None:
-                self._note(path, [missing_dictionary("options", code)])
+                self._report(path, [missing_dictionary("options", code)])
                 return None
             return spec | {"options": self.items_by_code[code]}
         if field_type.column_types:
@@ -163,18 +165,18 @@ class _DraftReader:
             return spec | {"columns": [each.spec for each in columns if each]} if all(columns) else None
         return spec
 
-    def _fits(self, serializer: type[Serializer], spec: Any, path: str) -> bool:
+    def _is_valid(self, serializer: type[Serializer], spec: Any, path: str) -> bool:
         try:
             parse(serializer, spec)
         except InvalidInput as refusal:
-            return not self._note(path, refusal.problems)
+            return not self._report(path, refusal.problems)
         return True
 
     def _claim_key(self, spec: Any, path: str, taken: set[str]) -> None:
         if isinstance(spec, dict) and isinstance(key := spec.get("key"), str):
             if key.lower() in taken:
                 message = _("The key “%(key)s” is already in use; case does not count.")
-                self._note(path, [Problem("key", message % {"key": key[:64]})])
+                self._report(path, [Problem("key", message % {"key": key[:64]})])
             taken.add(key.lower())
 
     def _count(self, fields: int = 0, options: int = 0) -> None:
@@ -182,7 +184,7 @@ class _DraftReader:
         self.option_count += options
         refuse_oversized(self.field_count, self.option_count)
 
-    def _note(self, path: str, problems: Iterable[Problem]) -> bool:
+    def _report(self, path: str, problems: Iterable[Problem]) -> bool:
         found = [problem.under(path) for problem in problems]
         self.problems += found
         return bool(found)

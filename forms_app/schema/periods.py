@@ -1,4 +1,4 @@
-"""The stretch of days in which a form takes one answer about a person."""
+"""Periods: the day, week or month in which a form takes one answer about a person."""
 
 import calendar
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ def period_of(settings: FormSettings, day: date | None = None) -> Period:
 
 
 def period_named(settings: FormSettings, key: str | None) -> Period:
-    """By default the current one."""
+    """The period with this key, or the current one without a key."""
     current = period_of(settings)
     if not key:
         return current

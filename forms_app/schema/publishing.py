@@ -1,14 +1,13 @@
-"""A draft beside its versions: whether it differs, and what it must pass to become the next."""
+"""Whether a draft differs from the current version, and whether it may be published."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
 from forms_app.dictionaries.references import dictionaries_used, with_items
 from forms_app.fields.base import Field, Spec
-from forms_app.models import Form, FormVersion
+from forms_app.models import Form
 from forms_app.schema.drafts import checked_groups
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import Schema, fields_ever, schema_of
@@ -35,28 +34,24 @@ def draft_changed(form: Form) -> bool:
     return not is_current_version(form, with_items(form.groups, dict(used.values_list("code", "items"))))
 
 
-def version_history(form: Form) -> QuerySet[FormVersion]:
-    return form.versions.select_related("published_by").defer("groups").order_by("-number")
-
-
 def publishing_problems(form: Form, draft: Schema) -> Iterator[Problem]:
     if not any(section.fields for section in draft.sections):
         yield Problem("groups", _("Add at least one field before publishing."))
     earlier = fields_ever(form)
     for group_index, section in enumerate(draft.sections):
         for index, field in enumerate(section.fields):
-            for problem in (*_changed_kinds(field, earlier), *_telling_seats(form, field)):
+            for problem in (*_kind_change_problems(field, earlier), *_anonymous_quota_problems(form, field)):
                 yield problem.under(f"groups[{group_index}].fields[{index}]")
 
 
-def _telling_seats(form: Form, field: Field) -> Iterator[Problem]:
+def _anonymous_quota_problems(form: Form, field: Field) -> Iterator[Problem]:
     if field.quotas() and settings_of(form).anonymous:
         message = _("An anonymous form cannot limit an option's seats: those left show what was just chosen.")
         yield Problem("options", message)
 
 
-def _changed_kinds(field: Field, earlier: Mapping[str, Field]) -> Iterator[Problem]:
-    """One key is one export column and one index, so its values stay of one kind."""
+def _kind_change_problems(field: Field, earlier: Mapping[str, Field]) -> Iterator[Problem]:
+    """A key is one export column and one index, so its values must stay of one kind."""
     if (before := earlier.get(field.key)) is None or not field.takes_value:
         return
     if before.kind != field.kind:
@@ -67,4 +62,6 @@ def _changed_kinds(field: Field, earlier: Mapping[str, Field]) -> Iterator[Probl
         yield Problem("type", message % {"key": field.key, "before": before.type, "after": field.type})
         return
     for index, column in enumerate(field.columns.values()):
-        yield from (problem.under(f"columns[{index}]") for problem in _changed_kinds(column, before.columns))
+        yield from (
+            problem.under(f"columns[{index}]") for problem in _kind_change_problems(column, before.columns)
+        )

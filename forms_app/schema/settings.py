@@ -49,7 +49,7 @@ class FormSettings:
     """Minutes before the deadline, the earliest reminder first."""
     paged: bool = False
     retention_days: int | None = None
-    """How long after its day an answer is erased."""
+    """How many days after its submit an answer is erased."""
 
 
 def settings_of(form: Form) -> FormSettings:

@@ -1,4 +1,4 @@
-"""What a form's settings must pass to be saved."""
+"""Validates a form's settings before they are saved."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
@@ -20,7 +20,7 @@ from identity.models.roles import PLATFORM
 
 MINUTES_IN_30_DAYS = 30 * 24 * 60
 DAYS_IN_100_YEARS = 36_500
-NEEDING_A_NAME = (
+NOT_WHEN_ANONYMOUS = (
     "allowEdit",
     "guardiansFill",
     "teachersSeeClass",
@@ -35,7 +35,7 @@ class Moment(serializers.DateTimeField):
 
     def to_internal_value(self, value: Any) -> datetime:
         moment = super().to_internal_value(value)
-        # A day alone would close a form as that day begins. The outer years overflow in arithmetic.
+        # A date without a time would close a form as that day begins. Extreme years overflow in arithmetic.
         if ":" not in value or not 1970 <= moment.year < 9999:
             raise serializers.ValidationError(
                 _("Write it like %(example)s.") % {"example": "2026-09-01T18:00:00+08:00"}
@@ -69,15 +69,17 @@ class FormSettingsSerializer(Serializer):
 
 
 def checked_settings(form: Form, sent: Any) -> dict[str, Any]:
-    """`sent` as it is stored, to replace the form's settings. It may call the directory."""
+    """`sent` in the form in which it replaces the stored settings. This may call the directory."""
     try:
-        spelt = FormSettingsSerializer(parse(FormSettingsSerializer, sent)).data
-        stored = {name: value for name, value in spelt.items() if value is not None}
+        serialized = FormSettingsSerializer(parse(FormSettingsSerializer, sent)).data
+        stored = {name: value for name, value in serialized.items() if value is not None}
         before = settings_of(form)
         if form.version and before.anonymous:
             stored.setdefault("anonymous", True)
         after = read_settings(stored)
-        refuse_any([*_clashes(after, stored), *_roster_problems(form.school_id, before.roster, stored)])
+        refuse_any(
+            [*_combination_problems(after, stored), *_roster_problems(form.school_id, before.roster, stored)]
+        )
     except InvalidInput as refusal:
         raise InvalidInput(*(problem.under("settings") for problem in refusal.problems)) from None
     return stored
@@ -93,7 +95,7 @@ def audience_problems(audience: Sequence[str], settings: FormSettings) -> Iterat
         yield Problem("settings.roster.classes", message)
 
 
-def _clashes(settings: FormSettings, stored: Mapping[str, Any]) -> Iterator[Problem]:
+def _combination_problems(settings: FormSettings, stored: Mapping[str, Any]) -> Iterator[Problem]:
     if settings.opens_at and settings.closes_at and settings.closes_at <= settings.opens_at:
         yield Problem("closesAt", _("The form must close after it opens."))
     if settings.remind_before and not settings.closes_at and settings.once_per in (None, OncePer.SUBJECT):
@@ -101,11 +103,11 @@ def _clashes(settings: FormSettings, stored: Mapping[str, Any]) -> Iterator[Prob
         yield Problem("remindBefore", message)
     if settings.anonymous:
         message = _("An anonymous form cannot have this, as it needs to know whose answer it is.")
-        yield from (Problem(name, message) for name in NEEDING_A_NAME if stored.get(name))
+        yield from (Problem(name, message) for name in NOT_WHEN_ANONYMOUS if stored.get(name))
 
 
 def _roster_problems(school_id: int, before: Roster | None, stored: Mapping[str, Any]) -> Iterator[Problem]:
-    """Only newcomers are checked: a pupil who has left must not keep the form from being saved."""
+    """Checks only what was added, so that a pupil who has left does not prevent saving the form."""
     if (roster := read_settings(stored).roster) is None:
         return
     if school_id == PLATFORM:
@@ -120,12 +122,12 @@ def _roster_problems(school_id: int, before: Roster | None, stored: Mapping[str,
 
     members = Membership.objects.filter(school=school_id, person__in=roster.people - before.people)
     people = before.people | set(members.values_list("person", flat=True))
-    strangers = (
+    unknown = (
         Problem(f"roster.people[{index}]", _("The school has no such person."))
         for index, user_id in enumerate(stored["roster"].get("people", ()))
         if user_id not in people and not _belongs(user_id, school_id)
     )
-    yield from islice(strangers, PROBLEMS_IN_MESSAGE)  # each one costs a call to the directory
+    yield from islice(unknown, PROBLEMS_IN_MESSAGE)  # each one costs a call to the directory
 
 
 def _belongs(user_id: int, school_id: int) -> bool:

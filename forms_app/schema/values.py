@@ -1,3 +1,5 @@
+"""Validates an answer's values against a version."""
+
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -24,18 +26,18 @@ def unknown_key_problems(schema: Schema, values: Mapping[str, Any]) -> list[Prob
 def checked_values(schema: Schema, values: Mapping[str, Any]) -> CheckedValues:
     fields = schema.fields
     problems = unknown_key_problems(schema, values)
-    kept: dict[str, Any] = {}
+    valid: dict[str, Any] = {}
     for section in schema.sections:
-        if not is_shown(section.spec.get("showIf"), fields, kept):
+        if not is_shown(section.spec.get("showIf"), fields, valid):
             continue
         for field in section.fields:
-            if not field.takes_value or not is_shown(field.spec.get("showIf"), fields, kept):
+            if not field.takes_value or not is_shown(field.spec.get("showIf"), fields, valid):
                 continue
             if found := field.answer_problems(values.get(field.key)):
                 problems += (problem.under(f"values.{field.key}") for problem in found)
             elif field.key in values:
-                kept[field.key] = values[field.key]
-    return CheckedValues(kept, tuple(problems))
+                valid[field.key] = values[field.key]
+    return CheckedValues(valid, tuple(problems))
 
 
 def filled_values(schema: Schema, values: Mapping[str, Any]) -> Iterator[tuple[Field, Any]]:

@@ -1,4 +1,4 @@
-"""A version, ready to check and show answers. Versions never change, so they are kept in memory."""
+"""A version, parsed to validate and show answers. Versions never change, so they are cached in memory."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Fetching a form for someone who works on it. Each lookup asks the policy."""
+"""Fetching a form for someone who works on it. Each lookup checks their rights."""
 
 from uuid import UUID
 
@@ -22,7 +22,7 @@ def visible_form(viewer: Viewer, uuid: UUID) -> Form:
     return form_for(viewer, uuid, Ability.VIEW).form
 
 
-def own_form(viewer: Viewer, uuid: UUID) -> Form:
+def editable_form(viewer: Viewer, uuid: UUID) -> Form:
     return form_for(viewer, uuid, Ability.DESIGN).form
 
 
@@ -31,13 +31,13 @@ def form_for(viewer: Viewer, uuid: UUID, ability: Ability) -> FormRights:
     return _fetched(viewer, live_forms(viewer.school_id).defer(None), uuid, ability)
 
 
-def binned_form(viewer: Viewer, uuid: UUID) -> Form:
+def deleted_form(viewer: Viewer, uuid: UUID) -> Form:
     schools = {school for school in (viewer.school_id, PLATFORM) if may_change(viewer, school)}
     return _fetched(viewer, Form.objects.filter(school_id__in=schools, live=None), uuid, Ability.DESIGN).form
 
 
 def locked(form: Form) -> Form:
-    """The form as it is now, and as it stays until the transaction ends."""
+    """Reads the form again, and locks it until the transaction ends."""
     return _one(Form.objects.select_for_update().filter(pk=form.pk, live=form.live), form.uuid)
 
 

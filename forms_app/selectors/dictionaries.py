@@ -1,4 +1,4 @@
-"""Dictionaries as their keepers see them, and the forms that use each."""
+"""Dictionaries, for those who manage them, and the forms that use each."""
 
 from dataclasses import dataclass
 
@@ -58,9 +58,9 @@ def dictionary_usage(viewer: Viewer, code: str) -> list[Usage]:
 
 
 def _usage(form: Form, dictionary: Dictionary) -> Usage:
-    users = {keys: spec for keys, spec in specs_in(form.groups) if dictionary_code(spec) == dictionary.code}
+    specs = {keys: spec for keys, spec in specs_in(form.groups) if dictionary_code(spec) == dictionary.code}
     behind = False
     if form.version:
         published = dict(specs_in(schema_of(form).specs))
-        behind = any(published.get(keys, {}).get("options") != dictionary.items for keys in users)
-    return Usage(form, [spec["label"] for spec in users.values()], behind)
+        behind = any(published.get(keys, {}).get("options") != dictionary.items for keys in specs)
+    return Usage(form, [spec["label"] for spec in specs.values()], behind)

@@ -37,7 +37,7 @@ def live_forms(school_id: int) -> QuerySet[Form]:
 
 
 def published_forms(school_id: int) -> QuerySet[Form]:
-    """Nothing is shadowed."""
+    """Includes the platform's forms that the school shadows; see `unshadowed`."""
     return live_forms(school_id).filter(status=FormStatus.PUBLISHED)
 
 
@@ -47,9 +47,13 @@ def anonymous_forms() -> QuerySet[Form]:
 
 
 def current_versions(forms: QuerySet[Form]) -> QuerySet[FormVersion]:
-    """What those forms are called and whom they ask now; a form's own columns hold its draft."""
+    """The published name and audience are here, because a form's own columns hold its draft."""
     versions = FormVersion.objects.filter(form__in=forms, number=F("form__version"))
     return versions.select_related("form").defer("groups", "form__groups")
+
+
+def version_history(form: Form) -> QuerySet[FormVersion]:
+    return form.versions.select_related("published_by").defer("groups").order_by("-number")
 
 
 def form_by_uuid(school_id: int, uuid: UUID) -> Form:
@@ -79,7 +83,7 @@ def _with_code(school_id: int, code: str, app_code: str) -> QuerySet[Form]:
 
 
 def unshadowed(forms: Iterable[Form]) -> list[Form]:
-    """Of a school's and the platform's forms, in their order, those that their code leads to."""
+    """The forms that `form_by_code` would find, in the given order."""
     listed = list(forms)
     winners = {(form.app_code, form.code): form for form in sorted(listed, key=_precedence, reverse=True)}
     return [form for form in listed if winners[form.app_code, form.code] is form]

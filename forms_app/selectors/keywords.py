@@ -4,7 +4,7 @@ from django.db.models import Q
 
 
 def search_text(name: str, code: str) -> str:
-    """What a row keeps to be found by."""
+    """The value of a row's `search_text` column."""
     return f"{name}\n{code}".casefold()
 
 

@@ -1,4 +1,4 @@
-"""Ready templates for what every school collects. In the files, each text is `{"zh": …, "en": …}`."""
+"""Preset templates for what every school collects. In the files, each text is `{"zh": …, "en": …}`."""
 
 import json
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The catalogue of quick apps: names for the `app_code` of forms."""
+"""Quick apps: names for the `app_code` of forms."""
 
 from django.db.models import QuerySet
 

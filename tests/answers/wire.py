@@ -1,4 +1,4 @@
-"""Short spellings of what these tests send and read."""
+"""Shorthand for what these tests send and read."""
 
 import io
 from datetime import datetime

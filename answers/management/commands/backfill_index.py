@@ -35,10 +35,10 @@ class Command(BaseCommand):
             for ledger in ledgers:
                 for size in () if check else backfill.backfill(ledger):
                     progress.update(size)
-                for size, found in backfill.audit(ledger, repair=not check):
+                for size, found in backfill.verify_index(ledger, repair=not check):
                     progress.update(size)
                     wrong += found
-                wrong += backfill.audit_tallies(ledger, repair=not check)
+                wrong += backfill.verify_tallies(ledger, repair=not check)
         if check and wrong:
             message = _("Index entries missing or wrong: %(wrong)d. Run this without --check to mend them.")
             raise CommandError(message % {"wrong": wrong})

@@ -1,9 +1,11 @@
+"""Fields that choose from options: select, radio, multiselect and ranking."""
+
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
 from formcenter.errors import Problem
-from forms_app.fields.base import SpecType, crossed_limits, distinct_item_problems, list_problems
+from forms_app.fields.base import SpecType, distinct_item_problems, limit_order_problems, list_problems
 from forms_app.fields.cell_lists import join_names
 from forms_app.fields.inputs import Count
 from forms_app.fields.limits import MAX_OPTIONS
@@ -100,7 +102,7 @@ class MultiselectField(OptionListField, ChoiceField):
     def spec_problems(self) -> Iterator[Problem]:
         yield from super().spec_problems()
         fewest, most = self.lengths()
-        yield from crossed_limits("minItems", fewest, min(most, self.option_count()))
+        yield from limit_order_problems("minItems", fewest, min(most, self.option_count()))
 
     def cell(self, value: list[str]) -> str:
         return super().cell(self.option_set.in_order(value))

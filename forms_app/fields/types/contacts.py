@@ -24,9 +24,9 @@ class FormattedField(TextualField):
         if isinstance(value, str) and len(value) <= self.max_length and re.fullmatch(self.pattern, value):
             yield from self._further_problems(value)
         else:
-            yield Problem("", self._misspelt())
+            yield Problem("", self._format_message())
 
-    def _misspelt(self) -> str:
+    def _format_message(self) -> str:
         raise NotImplementedError
 
     def _further_problems(self, value: str) -> Iterator[Problem]:
@@ -46,7 +46,7 @@ class PhoneField(FormattedField):
     pattern = r"(1[3-9][0-9]{9}|0[0-9]{2,3}-?[0-9]{7,8}|\+[1-9][0-9]{6,14})"
     max_length = 16
 
-    def _misspelt(self) -> str:
+    def _format_message(self) -> str:
         return _("Give a phone number, such as 13800000000, 010-12345678 or +85212345678.")
 
     def masked(self, value: str) -> str:
@@ -62,14 +62,14 @@ class EmailField(FormattedField):
     pattern = "[^@ ]+@[^@ ]+"
     max_length = 254
 
-    def _misspelt(self) -> str:
+    def _format_message(self) -> str:
         return _("Give an e-mail address, such as name@example.com.")
 
     def _further_problems(self, value: str) -> Iterator[Problem]:
         try:
             validate_email(value)
         except ValidationError:
-            yield Problem("", self._misspelt())
+            yield Problem("", self._format_message())
 
     def masked(self, value: str) -> str:
         name, at, domain = value.rpartition("@")
@@ -83,13 +83,13 @@ class IdcardField(FormattedField):
     pattern = "[1-9][0-9]{16}[0-9Xx]"
     max_length = 18
 
-    def _misspelt(self) -> str:
+    def _format_message(self) -> str:
         return _("An ID number has 18 characters: 17 digits, then a digit or X.")
 
     def _further_problems(self, value: str) -> Iterator[Problem]:
         # ISO 7064 MOD 11-2: with X as 10, the digits weighted by powers of two leave 1.
         digits = [10 if character in "Xx" else int(character) for character in reversed(value)]
-        if sum(digit << place for place, digit in enumerate(digits)) % 11 != 1:
+        if sum(digit << power for power, digit in enumerate(digits)) % 11 != 1:
             yield Problem("", _("This ID number does not add up. Check each digit."))
             return
         try:

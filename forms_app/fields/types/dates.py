@@ -1,4 +1,4 @@
-"""Dates and times, all wall-clock: an answer means what its writer's calendar said."""
+"""Dates and times. They have no time zone: a value means the submitter's local time."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -19,7 +19,7 @@ TODAY = "today"
 CLOCK = "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?"
 
 
-def _spelt(clock: datetime | time) -> str:
+def _isoformat(clock: datetime | time) -> str:
     return clock.isoformat(timespec="seconds" if clock.second else "minutes")
 
 
@@ -59,7 +59,7 @@ class MomentField(OrderedField):
 
 
 class CalendarField(MomentField):
-    """Either end of a range may be today, so that a kept filter stays current."""
+    """Either end of a range may be `today`, so that a saved filter stays current."""
 
     day_ends: ClassVar[tuple[str, str]] = ("", "")
 
@@ -91,7 +91,7 @@ class DatetimeField(CalendarField):
         return datetime.fromisoformat(value)
 
     def _read(self, cell: object) -> str:
-        return _spelt(as_datetime(cell))
+        return _isoformat(as_datetime(cell))
 
 
 class TimeField(MomentField):
@@ -102,4 +102,4 @@ class TimeField(MomentField):
         return time.fromisoformat(value)
 
     def _read(self, cell: object) -> str:
-        return _spelt(as_time(cell))
+        return _isoformat(as_time(cell))

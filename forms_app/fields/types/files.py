@@ -11,15 +11,15 @@ from formcenter.api.hex_ids import HEX_ID
 from formcenter.errors import Problem
 from forms_app.fields.base import Attachment, Field, SpecType, StoredFile, duplicate_problems, list_problems
 from forms_app.fields.cell_lists import join_names
-from forms_app.fields.inputs import Count, Items, Spelt
+from forms_app.fields.inputs import Count, Items, PatternText
 from forms_app.fields.spec import FieldSpec
 
 PARTS = ("id", "key", "fileName")
 
 
-class Extension(Spelt):
+class Extension(PatternText):
     pattern = r"(\.[A-Za-z0-9]{1,16}){1,2}"
-    default_error_messages = {"misspelt": gettext_lazy("Give a file name's ending, such as .pdf.")}
+    default_error_messages = {"mismatch": gettext_lazy("Give a file name's ending, such as .pdf.")}
 
 
 class UploadSpec(FieldSpec):

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
 from forms_app.fields.base import Chart, Option, SpecType
-from forms_app.fields.inputs import Count, Prose
+from forms_app.fields.inputs import Count, OptionalText
 from forms_app.fields.ordered import OrderedField, OrderedSpec
 from forms_app.fields.spec import FieldSpec
 from forms_app.fields.terms import Bucket, Operator
@@ -14,7 +14,7 @@ from spreadsheets.reading.cells import EXACT_DIGITS, as_number, folded
 
 MAX_DECIMALS = 6
 OFFSET = 10**EXACT_DIGITS
-"""Added to a number, it makes a positive one; at a fixed width those sort as text."""
+"""Adding it makes every number positive, and positive numbers of a fixed width sort as text."""
 
 
 def _exact(number: float) -> Decimal:
@@ -27,7 +27,7 @@ def _decimals(number: float) -> int:
 
 class NumberSpec(OrderedSpec):
     decimals = Count(max_value=MAX_DECIMALS)
-    unit = Prose(max_length=20)
+    unit = OptionalText(max_length=20)
 
 
 class NumberField(OrderedField):

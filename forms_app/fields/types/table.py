@@ -5,7 +5,7 @@ from typing import Any, Self
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
-from forms_app.fields.base import Field, Spec, crossed_limits, is_empty, list_problems, with_histories
+from forms_app.fields.base import Field, Spec, is_empty, limit_order_problems, list_problems, with_histories
 from forms_app.fields.inputs import Count, Items, Json
 from forms_app.fields.spec import FieldSpec
 from forms_app.fields.types.choices import MultiselectField, RadioField, SelectField
@@ -52,7 +52,7 @@ class TableField(Field):
         return self.spec.get("minItems", 0), self.spec.get("maxItems", DEFAULT_MAX_ROWS)
 
     def spec_problems(self) -> Iterator[Problem]:
-        yield from crossed_limits("minItems", *self._lengths())
+        yield from limit_order_problems("minItems", *self._lengths())
         message = _("A table's column cannot have this.")
         for index, column in enumerate(self.columns.values()):
             for setting in ("showIf", "searchable", "sensitive"):

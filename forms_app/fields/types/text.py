@@ -8,8 +8,8 @@ import re2
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
-from forms_app.fields.base import Field, SpecType, crossed_limits, text_problems
-from forms_app.fields.inputs import Count, Prose
+from forms_app.fields.base import Field, SpecType, limit_order_problems, text_problems
+from forms_app.fields.inputs import Count, OptionalText
 from forms_app.fields.limits import MAX_TEXT_LENGTH
 from forms_app.fields.spec import BY_EQUALITY, FieldSpec
 from forms_app.fields.terms import TERM_LENGTH, Bucket, Filter, Match, Operator, StartsWith, Term
@@ -55,7 +55,7 @@ class TextualField(Field):
 class TextSpec(FieldSpec):
     min_length = Count(max_value=MAX_TEXT_LENGTH)
     max_length = Count(min_value=1, max_value=MAX_TEXT_LENGTH)
-    pattern = Prose(max_length=500)
+    pattern = OptionalText(max_length=500)
 
 
 class TextField(TextualField):
@@ -74,14 +74,14 @@ class TextField(TextualField):
             return None
         options = re2.Options()
         options.log_errors, options.never_capture, options.max_mem = False, True, 1 << 20
-        # [\u4e00-\u9fa5] is how authors know to ask for Chinese; RE2 spells it \x{4e00}.
+        # Authors write [\u4e00-\u9fa5] to ask for Chinese, but RE2's syntax is \x{4e00}.
         pattern = re.sub(
             r"\\u([0-9a-fA-F]{4})|\\.", lambda found: rf"\x{{{found[1]}}}" if found[1] else found[0], pattern
         )
         return re2.compile(pattern, options)
 
     def spec_problems(self) -> Iterator[Problem]:
-        yield from crossed_limits("minLength", *self._lengths)
+        yield from limit_order_problems("minLength", *self._lengths)
         try:
             self._pattern  # noqa: B018
         except re2.error as error:
@@ -105,7 +105,7 @@ class TextField(TextualField):
         return {"type": "string", "minLength": max(shortest, 1), "maxLength": longest}
 
     def parse(self, cell: object) -> str | None:
-        """Free text is taken exactly as it stands, spaces too."""
+        """Free text is read unchanged, including its spaces."""
         return (cell if isinstance(cell, str) else as_text(cell)) or None
 
 

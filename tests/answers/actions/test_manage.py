@@ -83,7 +83,7 @@ def test_the_history_tells_every_change(admin, student, form):
     assert sorted(AnswerEvent.objects.values_list("seq", flat=True)) == [1, 2, 3, 4, 5]
 
 
-def test_a_change_and_its_event_stand_or_fall_together(admin, form):
+def test_a_change_and_its_event_are_committed_together(admin, form):
     answer = admin.answer(form, note="x")
 
     with mock.patch.object(answers_changed, "send", side_effect=RuntimeError), pytest.raises(RuntimeError):

@@ -6,7 +6,6 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from answers.selectors import answers as scoped
 from identity.models import AuditEntry
 from identity.models.roles import Module, Role
 from tests.answers.export.downloads import download, exported, exported_csv, records
@@ -24,7 +23,7 @@ def form(admin):
 
 @pytest.fixture
 def batches_of_two(monkeypatch):
-    monkeypatch.setattr(scoped, "BATCH_SIZE", 2)
+    monkeypatch.setattr("answers.selectors.answers.BATCH_SIZE", 2)
 
 
 def answer_ids(rows):

@@ -144,7 +144,7 @@ def test_cached_counts_go_with_the_class(teacher, student, form):
     assert stats(teacher, form)["total"] == 0
 
 
-def test_a_share_of_a_platform_form_reaches_one_schools_answers(
+def test_a_share_of_a_platform_form_covers_one_schools_answers(
     admin, super_admin, other_admin, person, student
 ):
     form, reader = super_admin.publish(school=0), person(Role.TEACHER)

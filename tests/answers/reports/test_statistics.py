@@ -89,7 +89,9 @@ class TestCache:
             assert self.seen(admin, form, status="done") == (0, False)
         assert self.seen(admin, form) == (1, False)
 
-    def test_it_is_kept_apart_by_person_scope_and_school(self, super_admin, other_admin, person, student):
+    def test_it_is_cached_separately_by_person_scope_and_school(
+        self, super_admin, other_admin, person, student
+    ):
         form, leader = (
             super_admin.publish(school=0),
             person(Role.TEACHER, modules=[Module.STATS], sees_all=True),

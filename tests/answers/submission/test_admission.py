@@ -53,7 +53,7 @@ def test_settings_hold_at_once_and_a_repeat_still_gets_its_receipt(admin, studen
         (("status", {"status": "rejected"}), ("status", {"status": "pending"})),
     ],
 )
-def test_a_place_is_freed_and_checked_again_on_the_way_back(
+def test_a_seat_is_freed_and_checked_again_on_the_way_back(
     admin, student, club, settings, seats, why, free, retake
 ):
     form = club(seats, **settings)

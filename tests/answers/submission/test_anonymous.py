@@ -147,7 +147,7 @@ def test_progress_has_no_row_too_small_to_hide_in(admin, pupils, sizes, rows):
     assert [(row["name"], row["expected"]) for row in progress(admin, form)["classes"]] == rows
 
 
-def test_the_class_is_kept_but_is_no_column_filter_or_count(admin, student, form):
+def test_the_class_is_stored_but_is_no_column_filter_or_count(admin, student, form):
     seat("一班", student)
     student.answer(form)
     [answer] = released(admin, form)

@@ -6,7 +6,7 @@ def names(caller):
     return {app["appCode"]: app["name"] for app in ok(caller.get("admin/apps"))["items"]}
 
 
-def test_a_school_admin_keeps_the_catalogue_without_any_module(person, author):
+def test_a_school_admin_manages_quick_apps_without_any_module(person, author):
     keeper = person(Role.SCHOOL_ADMIN)
     ok(keeper.post("admin/apps", appCode="hall", name="大厅", description="说明"))
     assert ok(author.get("admin/forms/choices"))["apps"] == [{"appCode": "hall", "name": "大厅"}]

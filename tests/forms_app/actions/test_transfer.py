@@ -54,7 +54,7 @@ def test_a_dictionary_with_other_items_is_left_alone(other_admin, package, grade
     assert ok(other_admin.get("admin/dicts/grades")) == theirs
 
 
-def test_importing_gives_no_right_to_keep_dictionaries(person, other_school, package):
+def test_importing_gives_no_right_to_manage_dictionaries(person, other_school, package):
     arrived = ok(bring_in(person(school=other_school, modules=["/admin/forms"]), package))
 
     assert arrived["dicts"] == [{"code": "grades", "outcome": "inlined"}]

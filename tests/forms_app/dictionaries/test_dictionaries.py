@@ -131,7 +131,7 @@ def test_a_stale_revision_is_refused(admin, grades):
     assert refusal(put(admin, "second", revision=grades["revision"])) == (409, 5, "stale_revision")
 
 
-def test_an_author_picks_from_dictionaries_without_the_right_to_keep_them(author, grades):
+def test_an_author_picks_from_dictionaries_without_the_right_to_manage_them(author, grades):
     assert refusal(author.get("admin/dicts")) == (403, 3, "module_forbidden")
     assert ok(author.get("admin/forms/choices"))["dicts"] == [
         {"code": "grades", "name": "年级", "schId": author.school_id, "itemCount": 2}

@@ -139,7 +139,7 @@ def test_a_cell_parses_back_to_its_value(sample, data):
 @given(
     cell=st.text(max_size=12) | st.floats() | st.integers() | st.booleans() | st.datetimes() | st.timedeltas()
 )
-def test_any_cell_gives_something_to_check_or_names_its_fault(sample, cell):
+def test_any_cell_gives_something_to_check_or_names_its_problem(sample, cell):
     field = sample.field()
     try:
         outcome = field.answer_problems(field.parse(cell))

@@ -61,7 +61,7 @@ def test_what_cannot_be_stored_is_refused_by_its_field(admin, student, key, lite
     assert list(faults(reply)) == [f"values.{key}"]
 
 
-def test_unknown_keys_come_first_among_all_the_faults(admin, student):
+def test_unknown_keys_come_first_among_all_the_problems(admin, student):
     form = admin.publish(field("name", required=True), field("read", "note"))
 
     problems = faults(student.submit(form, {"read": "x", "Name": "x"}))

@@ -66,7 +66,7 @@ def numbered_options(count):
         (field("a", "table", columns=[field("b", sensitive=True)]), ".columns[0].sensitive"),
     ],
 )
-def test_a_fault_in_a_field_is_refused_at_saving_by_its_path(author, spec, path):
+def test_a_problem_in_a_field_is_refused_at_saving_by_its_path(author, spec, path):
     assert list(faults(create(author, spec))) == [FIRST + path]
 
 
@@ -82,11 +82,11 @@ def test_a_fault_in_a_field_is_refused_at_saving_by_its_path(author, spec, path)
         ([*groups(field("name")), {"key": "g", "fields": [field("Name")]}], "groups[1].fields[0].key"),
     ],
 )
-def test_a_fault_in_the_groups_is_refused_by_its_path(author, sent, path):
+def test_a_problem_in_the_groups_is_refused_by_its_path(author, sent, path):
     assert list(faults(author.post("admin/forms/validate", groups=sent))) == [path]
 
 
-def test_every_fault_is_listed_at_once_and_none_twice(author):
+def test_every_problem_is_listed_at_once_and_none_twice(author):
     broken, dependent = field("a", "number", min="0", max="1"), field("b", showIf=condition("a", "gt", 0))
 
     reply = create(author, broken, dependent, field("c", label=""), settings={"maxAnswers": 0})

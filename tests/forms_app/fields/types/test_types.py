@@ -56,7 +56,7 @@ def test_a_setting_bounds_the_values(kind, settings, good, bad):
     assert [value for value in good + bad if not limited.answer_problems(value)] == good
 
 
-def test_a_fault_in_a_table_is_named_by_row_and_column():
+def test_a_problem_in_a_table_is_named_by_row_and_column():
     problems = SAMPLES["table"].field().answer_problems([{"who": "x"}, {"age": "1"}])
 
     assert [problem.field for problem in problems] == ["[1].who", "[1].age"]
