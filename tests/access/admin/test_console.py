@@ -29,7 +29,7 @@ def test_granting_revoking_and_granting_again_count_as_in_the_api(admin, school,
 def test_the_actions_refusals_appear_on_the_page(admin):
     shown = save(admin, f"{GRANTS}add/", form_uuid=admin.publish(), app_key="unregistered")
 
-    assert "应用“unregistered”未注册" in shown
+    assert "应用“unregistered”未登记" in shown
     assert "至少允许" in shown
     assert not Grant.objects.exists()
 
@@ -41,7 +41,7 @@ def test_a_grant_that_cannot_be_given_again_fails_alone(admin, app, other_app):
         ok(admin.revoke(form, each))
     RegisteredApp.objects.filter(key=app.key).delete()
 
-    assert "未注册" in act(admin, GRANTS, "grant_again", *Grant.objects.all())
+    assert "未登记" in act(admin, GRANTS, "grant_again", *Grant.objects.all())
     assert dict(Grant.objects.values_list("app_key", "enabled")) == {app.key: False, other_app.key: True}
 
 

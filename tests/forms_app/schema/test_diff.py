@@ -24,12 +24,12 @@ def outline(changes):
 @pytest.mark.parametrize(
     ("old", "new", "summary", "effect"),
     [
-        ([A], [A, B], "新增字段“b”", "导出时留空"),
-        ([A, B], [A], "删除字段“b”", "照常导出"),
+        ([A], [A, B], "新增题目“b”", "导出时留空"),
+        ([A, B], [A], "删除题目“b”", "照常导出"),
         ([A, B, C], [B, C, A], "调整了“a”的位置", None),
         ([A], [A | {"required": True}], "修改了“a”的必填设置", "只对新答卷生效"),
         ([A], [A | {"searchable": True}], "修改了“a”的可筛选设置", "已有答卷也可以按它筛选"),
-        ([A | {"sensitive": True}], [A], "修改了“a”的敏感信息设置", "不再脱敏"),
+        ([A | {"sensitive": True}], [A], "修改了“a”的敏感信息设置", "不再打码"),
         ([A], [A | {"sensitive": False}], "修改了“a”的敏感信息设置", None),
         ([pick("x")], [pick("x", type="select")], "修改了“pick”的类型", None),
         ([pick("x")], [pick(*"x123456")], "“pick”新增选项：选项1, 选项2, 选项3, 选项4, 选项5, …", None),
@@ -45,7 +45,7 @@ def outline(changes):
         (
             [field("t", "table", columns=[A, B])],
             [field("t", "table", columns=[A])],
-            "删除字段“b”",
+            "删除题目“b”",
             "照常导出",
         ),
     ],

@@ -196,7 +196,7 @@ def test_masked_cells_are_refused(admin, student):
     found = problems(imported(admin, "answers", download(admin, formUuid=source), copy))
 
     assert list(found) == ["G2", "H2", "I2"]
-    assert all("脱敏" in message for message in found.values())
+    assert all("打码" in message for message in found.values())
 
 
 def test_a_csv_row_whose_cells_have_shifted_is_a_problem(admin, form):

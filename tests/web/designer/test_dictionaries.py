@@ -41,7 +41,7 @@ def test_a_change_reaches_the_forms_when_they_are_published_again(visit, admin, 
     rename_first_item(page)
     expect(page.get_by_text("仍是旧选项")).to_have_count(2)
 
-    press(page, "重新发布这 2 个表单")
+    press(page, "重新发布这 2 张表单")
     expect(dialog(page).get_by_role("listitem")).to_contain_text(["初一", "初一"])
     press(dialog(page), "发布")
 
@@ -57,7 +57,7 @@ def test_a_form_that_someone_else_manages_is_left_out(visit, admin, person, teac
     page = visit(person(Role.TEACHER, modules=[Module.DICTS, Module.FORMS]), "/admin/dicts")
     rename_first_item(page)
 
-    press(page, "重新发布这 2 个表单")
+    press(page, "重新发布这 2 张表单")
     expect(dialog(page).get_by_text("只有负责人才能发布")).to_have_count(1)
     press(dialog(page), "发布")
 

@@ -16,7 +16,7 @@ def test_every_setting_of_a_collection_is_saved_and_shown_again(design, school, 
     form = design(field("a"))
     page, flags = (
         form.page,
-        ["允许家长为孩子填写", "每个分组一页", "允许填写人修改或撤回", "教师可查看任教班级的答卷"],
+        ["允许家长为孩子填写", "每个分组一页", "允许提交人修改或撤回", "教师可查看任教班级的答卷"],
     )
     form.tab("设置")
 
@@ -66,8 +66,8 @@ def test_an_anonymous_form_names_what_clashes_and_stays_anonymous(design, browse
 
     labelled(form.page, "匿名").check()
     expect(form.page.locator('[data-path="settings.allowEdit"] .problem')).to_contain_text("匿名")
-    labelled(form.page, "允许填写人修改或撤回").uncheck()
-    expect(form.page.get_by_text("填写人不足 5 人")).to_be_visible()
+    labelled(form.page, "允许提交人修改或撤回").uncheck()
+    expect(form.page.get_by_text("应填人数不足 5 人")).to_be_visible()
     expect(labelled(form.page, GUARDIANS_SEE)).to_be_hidden()
     form.tab("题目")
     form.open("a")
@@ -110,7 +110,7 @@ def test_a_retention_period_counts_only_once_it_is_confirmed(design):
     assert form.saved()["settings"] == {}
 
     press(dialog(form.page), "保存")
-    expect(form.page.get_by_text("提交 365 天后永久清除。")).to_be_visible()
+    expect(form.page.get_by_text("提交 365 天后彻底清除。")).to_be_visible()
     assert form.saved()["settings"] == {"retentionDays": 365}
 
 
