@@ -61,7 +61,7 @@ def restore_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None)
         raise Conflict("not_deleted", _("The answer is not deleted."))
     with _changing(seen, Action.DELETE, revision) as (ledger, answer):
         if answer.withdrawn:
-            raise Conflict("withdrawn", _("Its sender withdrew this answer, so it cannot be restored."))
+            raise Conflict("withdrawn", _("Its submitter withdrew this answer, so it cannot be restored."))
         ledger.set_deleted(answer, False, by=viewer.user_id)
     return answer
 

@@ -44,7 +44,7 @@ def setting_effect(setting: str, after: Any) -> str:
         return _("Only new answers must meet this. Old ones stay valid.")
     return {
         ("searchable", True): _("Old answers become searchable too. With many of them this takes a while."),
-        ("searchable", False): _("The field leaves filters and statistics. Its values are kept."),
+        ("searchable", False): _("The question leaves filters and statistics. Its values are kept."),
         ("sensitive", True): _("Its values are masked in lists and exports, in old answers too."),
         ("sensitive", False): _("Its values are no longer masked, even in old answers."),
         ("label", True): _("Old answers keep the old wording, but share the export column under the new."),

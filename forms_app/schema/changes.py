@@ -93,12 +93,14 @@ def _field_changes(
         key, label, words = prefix + own_key, field.label, {"label": field.label}
         if own_key not in old:
             effect = _("Old answers do not have it; their cells are blank.") if field.takes_value else ""
-            yield Change(Part.FIELD, Verb.ADDED, key, label, _("New field “%(label)s”") % words, effect)
+            yield Change(Part.FIELD, Verb.ADDED, key, label, _("New question “%(label)s”") % words, effect)
         elif own_key not in new:
             effect = (
                 _("Old answers keep their values, which are still exported.") if field.takes_value else ""
             )
-            yield Change(Part.FIELD, Verb.REMOVED, key, label, _("Field “%(label)s” removed") % words, effect)
+            yield Change(
+                Part.FIELD, Verb.REMOVED, key, label, _("Question “%(label)s” removed") % words, effect
+            )
         else:
             before = old[own_key]
             yield from _setting_changes(Part.FIELD, key, label, _settings(before), _settings(field))

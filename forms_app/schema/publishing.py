@@ -36,7 +36,7 @@ def draft_changed(form: Form) -> bool:
 
 def publishing_problems(form: Form, draft: Schema) -> Iterator[Problem]:
     if not any(section.fields for section in draft.sections):
-        yield Problem("groups", _("Add at least one field before publishing."))
+        yield Problem("groups", _("Add at least one question before publishing."))
     earlier = fields_ever(form)
     for group_index, section in enumerate(draft.sections):
         for index, field in enumerate(section.fields):

@@ -25,7 +25,7 @@ export function formHeading({ name, description, filling: { settings, answersLef
     description && el("p.description", {}, description),
     terms.length > 0 && el("p.badges", {}, terms.map((term) => el("span.badge", {}, term))),
     settings.anonymous &&
-      el(".notice", {}, gettext("This form is anonymous. Your answer is kept without your name, and staff get no list of who has answered. What you write or attach can still give you away.")),
+      el(".notice", {}, gettext("This form is anonymous. Your answer is kept without your name, and staff get no list of who has answered. What you write can still give you away.")),
     guessable && el(".notice.warning", {}, gettext("Fewer than 5 people are asked, so readers may guess which answer is yours.")),
     readers && el("section.readers", {}, el("h2", {}, gettext("Who can see this")), el("p", {}, readers)),
   );

@@ -38,7 +38,7 @@ export const IMPORTERS = {
     label: pgettext("import", "A form"),
     symbol: "edit_document",
     purpose: gettext("A draft from a table that you keep, or from an XLSForm."),
-    advice: gettext("Each column of a table becomes a field. An XLSForm from ODK or KoboToolbox keeps its questions, groups and conditions."),
+    advice: gettext("Each column of a table becomes a question. An XLSForm from ODK or KoboToolbox keeps its questions, groups and conditions."),
   },
 };
 

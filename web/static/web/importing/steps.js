@@ -7,7 +7,7 @@ import { gettext, pgettext } from "../lib/i18n.js";
 const STEPS = {
   file: gettext("Choose a file"),
   columns: gettext("Match the columns"),
-  fields: gettext("Review the fields"),
+  fields: gettext("Review the questions"),
   check: gettext("Check the rows"),
   result: pgettext("import step", "Result"),
 };

@@ -41,7 +41,7 @@ export function linkView(publishButton, redraw) {
   const code = `/admin/forms/${form.formUuid}/qr.png`;
   const state =
     form.status === "published"
-      ? el(".notice.good", {}, el("p", {}, gettext("Published. It is also on the to-do page of those who are to fill it.")), form.editable && button(gettext("Stop collecting"), switching(disableForm), { look: "small" }))
+      ? el(".notice.good", {}, el("p", {}, gettext("Published. Those who are to fill it also find it under “My forms”.")), form.editable && button(gettext("Stop collecting"), switching(disableForm), { look: "small" }))
       : el(".notice.warn", {}, el("p", {}, gettext("Disabled. Nobody can fill it now.")), form.editable && button(gettext("Resume collecting"), switching(enableForm), { look: "small" }));
   return el(
     ".stack",

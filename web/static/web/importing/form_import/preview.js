@@ -27,13 +27,13 @@ export function columnTable({ columns, groups }, onType) {
     return [columnName(column), samples(column.samples), type, column.type && details(fields[kept.indexOf(column)])];
   }
   const headings = [gettext("Column in your sheet"), gettext("First values"), gettext("Import as"), gettext("Options and settings")];
-  return scroller(gettext("Review the fields"), table(headings, columns.map(row)));
+  return scroller(gettext("Review the questions"), table(headings, columns.map(row)));
 }
 
 export function fieldTable({ groups }) {
   const row = (group) => (field) => [[el("span.row-title", {}, field.label), group.title && el("p.hint", {}, group.title)], TYPES[field.type].label, details(field)];
   const headings = [pgettext("import", "Question"), gettext("Import as"), gettext("Options and settings")];
-  return scroller(gettext("Review the fields"), table(headings, groups.flatMap((group) => group.fields.map(row(group)))));
+  return scroller(gettext("Review the questions"), table(headings, groups.flatMap((group) => group.fields.map(row(group)))));
 }
 
 export function remarkList(remarks) {

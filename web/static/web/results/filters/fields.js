@@ -18,13 +18,13 @@ function filterTypeOf({ type, ops, options }) {
 export async function filterFields(form) {
   const searchable = await admin.get("data/filterFields", { formUuid: form.formUuid });
   const own = (key, label, type, op) => ({ key, label, type, ops: [op], ready: true });
-  const people = [own("$submitterId", gettext("Sent by"), PERSON, "eq"), own("$subjectId", gettext("About"), PERSON, "eq")];
+  const people = [own("$submitterId", gettext("Submitter"), PERSON, "eq"), own("$subjectId", gettext("Filled in for"), PERSON, "eq")];
   const singling = [...(form.anonymous ? [] : people), own("$answerNo", gettext("Answer number"), "text", "eq")];
   const classes = [own("$subjectClass", gettext("Class"), CLASS, "in"), own("$subjectGrade", gettext("Grade"), CLASS, "in")];
   const all = [
     ...searchable,
     ...(form.anonymous ? [] : classes),
-    own("$submitTime", gettext("Sent at"), "date", "range"),
+    own("$submitTime", gettext("Submitted at"), "date", "range"),
     ...(mayOn(form, "read") ? singling : []),
   ];
   return all.map((field) => ({ ...field, form, filterType: filterTypeOf(field) }));

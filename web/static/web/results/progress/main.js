@@ -66,7 +66,7 @@ function classCards(form, { classes, period, expected, answered }) {
 function nobodyExpected({ scopes }) {
   const advice = scopes.includes("ALL")
     ? gettext("Nobody in this school is in the form's audience or on its roster. Add people, or change the roster.")
-    : gettext("Class teachers see their classes here once the form's settings let them. Ask the form's manager.");
+    : gettext("Teachers see their classes here once the form's settings let them. Ask the form's manager.");
   return emptyState("group_off", gettext("There is nobody to follow"), advice);
 }
 

@@ -7,8 +7,8 @@ export async function remind({ anonymous }, { formUuid, schId }) {
   const agreed = await confirm({
     title: gettext("Remind those who have not answered?"),
     message: anonymous
-      ? gettext("They see it on their to-do page, and get an e-mail if they have an address. You will not be told who they are.")
-      : gettext("They and their guardians see it on their to-do page, and get an e-mail if they have an address. Nobody is reminded twice in a day."),
+      ? gettext("They see it under “My forms”, and get an e-mail if they have an address. You will not be told who they are.")
+      : gettext("They and their guardians see it under “My forms”, and get an e-mail if they have an address. Nobody is reminded twice in a day."),
     action: gettext("Remind"),
   });
   if (!agreed) return;

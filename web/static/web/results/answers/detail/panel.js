@@ -24,12 +24,12 @@ function facts(form, answer) {
   const entries = [
     [gettext("Answer number"), answer.answerNo],
     [gettext("Status"), statusBadge(answer.status)],
-    !form.anonymous && [gettext("About"), answer.subjectName],
+    !form.anonymous && [gettext("Filled in for"), answer.subjectName],
     answer.subjectClass && [gettext("Class"), answer.subjectClass],
     answer.subjectGrade && [gettext("Grade"), answer.subjectGrade],
     answer.subjectNumber && [gettext("Pupil number"), answer.subjectNumber],
-    !form.anonymous && [gettext("Sent by"), answer.submitterName],
-    [gettext("Sent at"), timeOn(form, answer.submitTime)],
+    !form.anonymous && [gettext("Submitter"), answer.submitterName],
+    [gettext("Submitted at"), timeOn(form, answer.submitTime)],
     [gettext("Version"), older ? gettext("%(version)s (the form is now at %(current)s)", { version: answer.version, current: form.version }) : answer.version],
   ];
   return el("dl.facts", {}, entries.filter(Boolean).map(([term, value]) => el("div", {}, el("dt.hint", {}, term), el("dd", {}, value))));

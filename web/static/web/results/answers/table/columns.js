@@ -35,16 +35,16 @@ function fieldColumns({ fields, retiredFields, groups }) {
 function allColumns(form) {
   const column = (key, label, standard, cell) => ({ key, label, standard, cell });
   const people = [
-    column("$subject", gettext("About"), true, (item) => item.subjectName),
+    column("$subject", gettext("Filled in for"), true, (item) => item.subjectName),
     column("$subjectClass", gettext("Class"), true, (item) => item.subjectClass),
     column("$subjectGrade", gettext("Grade"), false, (item) => item.subjectGrade),
     column("$subjectNumber", gettext("Pupil number"), false, (item) => item.subjectNumber),
-    column("$submitter", gettext("Sent by"), false, (item) => item.submitterName),
+    column("$submitter", gettext("Submitter"), false, (item) => item.submitterName),
   ];
   return [
     ...(form.anonymous ? [] : people),
     column("$status", gettext("Status"), true, (item) => answerBadge(item)),
-    column("$submitTime", gettext("Sent at"), true, (item) => timeOn(form, item.submitTime)),
+    column("$submitTime", gettext("Submitted at"), true, (item) => timeOn(form, item.submitTime)),
     ...fieldColumns(form),
     column("$remark", gettext("Remark"), false, (item) => item.remark || null),
     column("$version", gettext("Version"), false, (item) => item.version),
