@@ -1,4 +1,4 @@
-"""Every decision on what an app may read or be told of. Nothing here is cached."""
+"""Every decision on what an app may read or subscribe to. Nothing here is cached."""
 
 import logging
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from access.models import Grant, Ownership
-from access.reasons import why_not
+from access.reasons import refusal_reason
 from formcenter.db.prepared import prepared
 from forms_app.models import Form
 from forms_app.permissions import Permit
@@ -39,7 +39,7 @@ def readable_forms(caller: SignedCaller, school_id: int) -> QuerySet[Form]:
 
 
 def names_of_readers(form: Form, school_id: int, **signal: Any) -> list[str]:
-    """`readable_forms` from the form's side. An outside directory gives no names, so there it is the keys."""
+    """The apps that may read a form. An outside directory gives no names, so then it returns their keys."""
     granted = Grant.objects.reading().filter(form=form, school_id=school_id).values_list("app_key", flat=True)
     keys = sorted(granted.union(Ownership.objects.filter(form=form).values_list("app_key", flat=True)))
     names = dict(RegisteredApp.objects.filter(key__in=keys).values_list("key", "name"))
@@ -61,7 +61,7 @@ def require_subscribe(caller: SignedCaller, school_id: int, form_uuid: UUID) -> 
 
 
 def list_enabled_subscriptions(form_uuid: UUID, answer_school_id: int) -> list[Subscription]:
-    """By app key, in one query: every change of an answer pays for it."""
+    """Sorted by app key. It takes one query, because it runs for every change of an answer."""
     return [
         Subscription(app_key, version, may_read=read_allowed or app_key == owner)
         for app_key, version, read_allowed, owner in sorted(_subscribing(form_uuid, answer_school_id))
@@ -81,8 +81,8 @@ def _subscribing(form_uuid: UUID, answer_school_id: int) -> QuerySet[Grant, Any]
 
 
 def _refusal(verb: str, caller: SignedCaller, school_id: int, form_uuid: UUID) -> FormNotFound:
-    """The one refusal. Only the log tells a missing form from one that is not the caller's."""
-    reason = why_not(caller.app_key, school_id, form_uuid)
+    """Every refusal looks the same. Only the log says whether the form is missing or forbidden."""
+    reason = refusal_reason(caller.app_key, school_id, form_uuid)
     logger.warning(
         "App %s may not %s form %s in school %d: %s", caller.app_key, verb, form_uuid.hex, school_id, reason
     )

@@ -1,4 +1,4 @@
-"""Words for a refusal that `access.decisions` has made. They are for operators, never for the caller."""
+"""Why `access.decisions` refused an app. The reasons are for operators, never for the caller."""
 
 from uuid import UUID
 
@@ -19,7 +19,7 @@ class Reason(models.TextChoices):
     NOT_IN_GRANT = "not_in_grant", _("The app's grant does not allow this.")
 
 
-def why_not(app_key: str, school_id: int, form_uuid: UUID) -> Reason:
+def refusal_reason(app_key: str, school_id: int, form_uuid: UUID) -> Reason:
     # Both are read whatever the reason, so that no refusal is quicker than another.
     form = Form.objects.filter(uuid=form_uuid).values("live", "school_id").first()
     grant = Grant.objects.filter(id=Grant.id_for(form_uuid, school_id, app_key)).values("enabled").first()

@@ -3,12 +3,12 @@ from django.apps import AppConfig
 from formcenter.api.hex_ids import register_hex_converter
 
 
-class KernelConfig(AppConfig):
+class FormCenterConfig(AppConfig):
     name = "formcenter"
 
     def ready(self) -> None:
-        from formcenter.monitoring.task_logs import follow_tasks
+        from formcenter.monitoring.task_logs import log_tasks
         from formcenter.server.worker import queue
 
         register_hex_converter()
-        follow_tasks(queue)
+        log_tasks(queue)

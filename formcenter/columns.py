@@ -23,7 +23,7 @@ class ExactTextField(models.TextField):
 
 
 class DocumentField(models.Field):
-    """JSON kept as text: MySQL's own JSON type reorders keys and respells numbers."""
+    """JSON stored as text: MySQL's own JSON type reorders keys and reformats numbers."""
 
     empty_strings_allowed = False
 

@@ -1,4 +1,4 @@
-"""Every way of saying no. Rules raise these; the API, pages and commands each render them."""
+"""The exceptions that refuse a request. Rules raise them; the API, pages and commands each render them."""
 
 import math
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ class Code(IntEnum):
 
 @dataclass(frozen=True)
 class Problem:
-    """One fault in the input, at a path such as `groups[0].fields[2].key`."""
+    """One thing wrong with the input, at a path such as `groups[0].fields[2].key`."""
 
     field: str
     msg: str

@@ -1,4 +1,4 @@
-"""Whether the stores and the mail server do what is asked of them."""
+"""The probes of `check_connections` for the database, the data folder, storage, Redis and mail."""
 
 import secrets
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from formcenter.monitoring.diagnosis import Fault
+from formcenter.monitoring.diagnosis import ProbeFailed
 from formcenter.monitoring.probing import Probe
 
 
@@ -41,14 +41,14 @@ def _data_folder() -> None:
 
 
 def _storage() -> None:
-    if settings.S3_BUCKET:  # some services would answer the write by making a misspelt bucket
-        default_storage.listdir(_own_name())
+    if settings.S3_BUCKET:  # on a write, some services would create a bucket whose name was mistyped
+        default_storage.listdir(_random_name())
     content = secrets.token_bytes()
-    name = default_storage.save(_own_name(), ContentFile(content))
+    name = default_storage.save(_random_name(), ContentFile(content))
     try:
         with default_storage.open(name) as file:
             if file.read() != content:
-                raise Fault("A file comes back changed.")
+                raise ProbeFailed("A file comes back changed.")
     finally:
         default_storage.delete(name)
 
@@ -58,7 +58,7 @@ def _redis() -> None:
     import redis  # an extra
 
     with redis.Redis.from_url(settings.REDIS_URL) as store:
-        store.set(_own_name(), "", ex=1)
+        store.set(_random_name(), "", ex=1)
 
 
 def _mail() -> None:
@@ -67,5 +67,5 @@ def _mail() -> None:
         pass
 
 
-def _own_name() -> str:
+def _random_name() -> str:
     return f"connection-check-{secrets.token_hex(8)}"

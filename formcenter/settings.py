@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import environ
 from django.utils.translation import gettext_lazy
 
-from formcenter.server.secret_key import kept_secret_key
+from formcenter.server.secret_key import stored_secret_key
 
 env = environ.Env()
 MB = 1024 * 1024
@@ -16,7 +16,7 @@ MB = 1024 * 1024
 
 DATA_DIR = Path(env.str("FORMCENTER_DATA_DIR", "~/.formcenter")).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-SECRET_KEY = env.str("FORMCENTER_SECRET_KEY", "") or kept_secret_key(DATA_DIR / "secret-key")
+SECRET_KEY = env.str("FORMCENTER_SECRET_KEY", "") or stored_secret_key(DATA_DIR / "secret-key")
 DEBUG = False
 
 BASE_URL = env.str("FORMCENTER_BASE_URL", "").rstrip("/")
@@ -108,8 +108,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"json": {"()": "formcenter.monitoring.logs.JsonFormatter"}},
-    "filters": {"worth": {"()": "formcenter.monitoring.logs.WorthALine"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["worth"]}},
+    "filters": {"noise": {"()": "formcenter.monitoring.logs.NoiseFilter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["noise"]}},
     "root": {"handlers": ["stderr"], "level": env.str("FORMCENTER_LOG_LEVEL", "WARNING").upper()},
     "loggers": {
         "django": {"handlers": []},
@@ -170,7 +170,7 @@ else:
 
 MEDIA_ROOT = DATA_DIR / "uploads"
 STORAGES: dict[str, dict[str, object]] = {
-    "default": {"BACKEND": "formcenter.backends.storage.folder.Folder"},
+    "default": {"BACKEND": "formcenter.backends.storage.folder.FolderStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if S3_BUCKET := env.str("FORMCENTER_S3_BUCKET", ""):
@@ -179,7 +179,7 @@ if S3_BUCKET := env.str("FORMCENTER_S3_BUCKET", ""):
         if not env.str(needed, ""):
             raise SystemExit(f"FORMCENTER_S3_BUCKET needs {needed} too.")
     STORAGES["default"] = {
-        "BACKEND": "formcenter.backends.storage.bucket.Bucket",
+        "BACKEND": "formcenter.backends.storage.bucket.BucketStorage",
         "OPTIONS": {
             "bucket_name": S3_BUCKET,
             "endpoint_url": env.str("FORMCENTER_S3_ENDPOINT", "") or None,
@@ -234,7 +234,7 @@ DIRECTORY_TTL = env.int("FORMCENTER_DIRECTORY_TTL", 10)
 SIGNER_CLASS = env.str("FORMCENTER_SIGNER_CLASS", "identity.signing.HmacSigner")
 TRUSTED_APPS = env.list("FORMCENTER_TRUSTED_APPS", default=[])
 
-# Telling others
+# Webhooks and mail
 
 WEBHOOK_HOSTS = env.list("FORMCENTER_WEBHOOK_HOSTS", default=[])
 DELIVERY_TIMEOUT = env.float("FORMCENTER_DELIVERY_TIMEOUT", 10)
@@ -251,7 +251,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["formcenter.api.defaults.DenyAll"],
     "DEFAULT_PARSER_CLASSES": ["formcenter.api.parsers.StrictJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["formcenter.api.envelope.EnvelopeRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "formcenter.api.defaults.OneFormat",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "formcenter.api.defaults.FirstRendererNegotiation",
     "DEFAULT_SCHEMA_CLASS": "oapi.openapi.operations.OperationSchema",
     "DEFAULT_METADATA_CLASS": None,
     "URL_FORMAT_OVERRIDE": None,

@@ -1,4 +1,4 @@
-"""Refusals, as the envelope or as a page."""
+"""Renders refusals, as the JSON envelope or as a page."""
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string

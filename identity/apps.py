@@ -8,6 +8,6 @@ class IdentityConfig(AppConfig):
     verbose_name = _("People and schools")
 
     def ready(self) -> None:
-        from identity.checks import settings_of_people
+        from identity.checks import check_login_settings
 
-        checks.register(settings_of_people)
+        checks.register(check_login_settings)

@@ -5,20 +5,20 @@ from typing import Any
 
 from django.conf import settings
 from django.core.checks import CheckMessage, Error
-from django.core.checks import Warning as Caution
+from django.core.checks import Warning as CheckWarning
 from django.utils.module_loading import import_string
 
 
-def settings_of_people(**kwargs: Any) -> list[CheckMessage]:
-    found: list[CheckMessage] = [Error(fault, id="identity.E001") for fault in _faults()]
+def check_login_settings(**kwargs: Any) -> list[CheckMessage]:
+    found: list[CheckMessage] = [Error(message, id="identity.E001") for message in _problems()]
     if settings.USERBASE_URL and not settings.CAS_SERVER_URL:
         found.append(
-            Caution("With USERBASE_URL but no CAS_SERVER_URL, nobody can log in.", id="identity.W001")
+            CheckWarning("With USERBASE_URL but no CAS_SERVER_URL, nobody can log in.", id="identity.W001")
         )
     return found
 
 
-def _faults() -> Iterator[str]:
+def _problems() -> Iterator[str]:
     for name in ("CAS_SERVER_URL", "USERBASE_URL"):
         if (url := getattr(settings, name)) and not url.startswith(("http://", "https://")):
             yield f"{name} must start with http:// or https://."

@@ -39,7 +39,7 @@ class Viewer:
 
     @cached_property
     def rights(self) -> Rights:
-        """Asked only when needed: filling a form for oneself needs none."""
+        """Fetched only when needed: filling a form for oneself needs no rights."""
         if self.super_admin:
             return Rights(frozenset(Module), sees_all=True)
         return directory().rights(self.user_id, self.school_id)
@@ -72,7 +72,7 @@ class Viewer:
 
 
 def viewer_for(user_id: int, preferred_school: int | None = None) -> Viewer | None:
-    """In that school if it is theirs, else in their current one. None for someone with no place here."""
+    """In that school if it is theirs, else in their current one. None for someone who may not log in."""
     profile = directory().profile(user_id)
     if profile is None or not (profile.schools or profile.super_admin):
         return None

@@ -30,6 +30,6 @@ def sweep_logins() -> None:
 
 @db_periodic_task(crontab(hour="19", minute="30"))  # in UTC: the small hours in China
 def refresh_mirror() -> None:
-    """Someone who has left never logs in again, so only asking takes them off classes and rosters."""
+    """Someone who has left never logs in again, so only this takes them off classes and rosters."""
     if not is_built_in():
         mirror().refresh(Person.objects.exclude(memberships=None).values_list("id", flat=True))

@@ -41,13 +41,13 @@ class ErasingAdmin(ConsoleAdmin):
 
     @admin.action(description=_("Erase for good"), permissions=["erase"])
     def erase(self, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> HttpResponse:
+        def on_submit(data: dict[str, Any]) -> HttpResponse:
             user_ids = list(rows.values_list(self.user_id_column, flat=True))
             counts = Erasure.for_viewer(viewer_of(request), user_ids, data["with_given"]).run()
             self.message_user(request, f"{_('Erased.')} {counts}", "success")
             return HttpResponseRedirect(self.list_url())
 
-        return self.confirm_page(request, _("Erase for good"), EraseForm(request), act, rows)
+        return self.confirm_page(request, _("Erase for good"), EraseForm(request), on_submit, rows)
 
 
 # `identity` knows nothing of answers, so its list gets the action from here.

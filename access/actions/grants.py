@@ -25,7 +25,7 @@ def grant_access(
     read_allowed: bool = False,
     subscribe_allowed: bool = False,
 ) -> Grant:
-    """Give a grant, or replace the one that the app has under a new version."""
+    """Creates the grant, or updates the app's existing one and raises its version."""
     viewer = _admin_of(viewer, school_id)
     form = form_by_uuid(school_id, form_uuid)
     problems = list(registration_problems(app_key, "consumerAppKey"))

@@ -17,17 +17,17 @@ from identity.selectors.apps import registration_problems
 def set_owner(viewer: Viewer, form_uuid: UUID, app_key: str) -> Ownership:
     viewer.require_admin()
     form = form_by_uuid(viewer.school_id, form_uuid)
-    _require_say_over(viewer, form)
+    _require_admin_of(viewer, form)
     refuse_any(registration_problems(app_key, "ownerAppKey"))
     return _write(viewer, form, app_key, "access.owner_set")
 
 
 def remove_owner(viewer: Viewer, ownership: Ownership) -> None:
-    _require_say_over(viewer, ownership.form)
+    _require_admin_of(viewer, ownership.form)
     _write(viewer, ownership.form, "", "access.owner_removed")
 
 
-def _require_say_over(viewer: Viewer, form: Form) -> None:
+def _require_admin_of(viewer: Viewer, form: Form) -> None:
     if form.school_id == PLATFORM:
         viewer.require_super_admin()  # its owner reads every school's answers
     viewer.acting_in(form.school_id).require_admin()

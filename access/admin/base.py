@@ -13,7 +13,7 @@ from identity.models.roles import PLATFORM
 
 
 class FormRowsAdmin(ConsoleAdmin):
-    """A list of rows that each belong to a form: the current school's, or on the platform every school's."""
+    """Lists rows that belong to forms: those of the current school, or of all schools on the platform."""
 
     search_fields = ["form__name", "form__code"]
     show_facets = admin.ShowFacets.NEVER
@@ -26,12 +26,14 @@ class FormRowsAdmin(ConsoleAdmin):
     def form_title(self, row: Any) -> str:
         return title_of(row.form)
 
-    def each(self, request: HttpRequest, rows: Iterable[Any], act: Callable[[Any], object]) -> HttpResponse:
-        """Act on every row. One that is refused is named, and fails alone."""
+    def apply_to_each(
+        self, request: HttpRequest, rows: Iterable[Any], change: Callable[[Any], object]
+    ) -> HttpResponse:
+        """A row that is refused gets an error message, and the other rows are still changed."""
         changed = 0
         for row in rows:
             try:
-                act(row)
+                change(row)
                 changed += 1
             except Refusal as refusal:
                 self.message_user(request, f"{row} — {refusal.message}", "error")

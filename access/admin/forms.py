@@ -24,7 +24,7 @@ class AppChoiceForm(ActionForm):
             apps = [(app.key, f"{app.name} ({app.key})") for app in RegisteredApp.objects.order_by("key")]
             self.fields["app_key"].widget = forms.Select(choices=[*BLANK_CHOICE_DASH, *apps])
 
-    def fix(self, *names: str) -> None:
+    def make_read_only(self, *names: str) -> None:
         """Show these, but keep their initial values whatever is posted."""
         for name in names:
             self.fields[name].disabled = True
@@ -36,7 +36,7 @@ class FormAndAppForm(AppChoiceForm):
     field_order = ["form_uuid", "app_key"]
 
     def __init__(self, request: HttpRequest, row: Any, **initial: Any) -> None:
-        """For a row of a list, or for a new one on the form named by `?form=`."""
+        """Edits `row`. Without one, it adds a row for the form that `?form=` names."""
         chosen = row.form.uuid.hex if row else request.GET.get("form")
         super().__init__(request, form_uuid=chosen, app_key=row and row.app_key, **initial)
         offered = (
@@ -45,7 +45,7 @@ class FormAndAppForm(AppChoiceForm):
         choices = sorted(((form.uuid.hex, title_of(form)) for form in offered), key=lambda choice: choice[1])
         self.fields["form_uuid"].choices = [*BLANK_CHOICE_DASH, *choices]  # type: ignore[attr-defined]
         if row:
-            self.fix("form_uuid")
+            self.make_read_only("form_uuid")
 
 
 def title_of(form: Form) -> str:

@@ -54,35 +54,37 @@ class GrantAdmin(FormRowsAdmin, EditableAdmin):  # type: ignore[misc]
         current = row or Grant(school_id=viewer_of(request).school_id, read_allowed=True)
         form = GrantForm(request, row, school_id=current.school_id or None, **_flags(current))
         if form.viewer.school_id != PLATFORM:
-            form.fix("school_id")
+            form.make_read_only("school_id")
             form.fields["school_id"].widget = forms.HiddenInput()
         if row:
-            form.fix("school_id", "app_key")
+            form.make_read_only("school_id", "app_key")
             form.warning = (
                 WithholdingForm.warning if row.enabled else _("Saving puts this revoked grant back in force.")
             )
 
-        def act(data: dict[str, Any]) -> None:
+        def on_submit(data: dict[str, Any]) -> None:
             del data["in_school"]
             grant_access(form.viewer, **data)
 
-        return self.form_page(request, row or _("Grant access"), form, act)
+        return self.form_page(request, row or _("Grant access"), form, on_submit)
 
     @admin.action(description=_("Revoke these grants"), permissions=["change"])
     def revoke(self, request: HttpRequest, rows: QuerySet[Grant]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> HttpResponse:
+        def on_submit(data: dict[str, Any]) -> HttpResponse:
             viewer, in_force = viewer_of(request), rows.filter(enabled=True)
-            return self.each(request, in_force, lambda row: revoke_access(viewer, *_key(row)))
+            return self.apply_to_each(request, in_force, lambda row: revoke_access(viewer, *_key(row)))
 
-        return self.confirm_page(request, _("Revoke these grants"), WithholdingForm(request), act, rows)
+        return self.confirm_page(request, _("Revoke these grants"), WithholdingForm(request), on_submit, rows)
 
     @admin.action(description=_("Grant these again"), permissions=["change"])
     def grant_again(self, request: HttpRequest, rows: QuerySet[Grant]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> HttpResponse:
+        def on_submit(data: dict[str, Any]) -> HttpResponse:
             viewer, revoked = viewer_of(request), rows.filter(enabled=False)
-            return self.each(request, revoked, lambda row: grant_access(viewer, *_key(row), **_flags(row)))
+            return self.apply_to_each(
+                request, revoked, lambda row: grant_access(viewer, *_key(row), **_flags(row))
+            )
 
-        return self.confirm_page(request, _("Grant these again"), ActionForm(request), act, rows)
+        return self.confirm_page(request, _("Grant these again"), ActionForm(request), on_submit, rows)
 
 
 def _key(grant: Grant) -> tuple[UUID, int, str]:

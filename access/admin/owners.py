@@ -34,15 +34,15 @@ class OwnershipAdmin(FormRowsAdmin, EditableAdmin):  # type: ignore[misc]
     def edit(self, request: HttpRequest, row: Ownership | None) -> HttpResponse:
         form = OwnerForm(request, row)
 
-        def act(data: dict[str, Any]) -> None:
+        def on_submit(data: dict[str, Any]) -> None:
             set_owner(form.viewer, data["form_uuid"], data["app_key"])
 
-        return self.form_page(request, row or _("Set a form's owner"), form, act)
+        return self.form_page(request, row or _("Set a form's owner"), form, on_submit)
 
     @admin.action(description=_("Leave these forms without an owner"), permissions=["change"])
     def remove(self, request: HttpRequest, rows: QuerySet[Ownership]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> HttpResponse:
-            return self.each(request, rows, lambda row: remove_owner(viewer_of(request), row))
+        def on_submit(data: dict[str, Any]) -> HttpResponse:
+            return self.apply_to_each(request, rows, lambda row: remove_owner(viewer_of(request), row))
 
         title = _("Leave these forms without an owner")
-        return self.confirm_page(request, title, ActionForm(request), act, rows)
+        return self.confirm_page(request, title, ActionForm(request), on_submit, rows)

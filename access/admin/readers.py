@@ -1,4 +1,4 @@
-"""Each published form with the apps that can read it, so that one which none can read stands out."""
+"""Lists each published form with the apps that can read it, to show the forms that no app can read."""
 
 from typing import Any
 
@@ -39,7 +39,7 @@ class ReadersAdmin(ConsoleAdmin):
     show_facets = admin.ShowFacets.NEVER
 
     def get_urls(self) -> list[URLPattern]:
-        """The list alone: a form's key is a database id, which no address may hold."""
+        """Only the list: a form's primary key is a database id, which must not appear in a URL."""
         return [url for url in super().get_urls() if str(url.name).endswith("_changelist")]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from backups.archive.tables import Table
 from formcenter.errors import Conflict
-from formcenter.management.commands.migrate import require_all_of_unicode
+from formcenter.management.commands.migrate import require_utf8mb4
 
 Migrations = list[tuple[str, str]]
 
@@ -76,7 +76,7 @@ class Schema:
             return
         _drop([MigrationRecorder.Migration, *present._models, *apps.get_models(include_auto_created=True)])
         if connection.vendor == "mysql":
-            require_all_of_unicode(connection)
+            require_utf8mb4(connection)
         executor = MigrationExecutor(connection)
         graph = executor.loader.graph
         needed = dict.fromkeys(step for key in self.migrations for step in graph.forwards_plan(key))

@@ -9,13 +9,13 @@ from rest_framework.request import Request
 
 
 class DenyAll(BasePermission):
-    """A view that forgets to say who may call it serves nobody."""
+    """A view that sets no permission classes refuses everyone."""
 
     def has_permission(self, request: Request, view: object) -> bool:
         return False
 
 
-class OneFormat(DefaultContentNegotiation):
+class FirstRendererNegotiation(DefaultContentNegotiation):
     """Ignores `Accept`: a caller that asks for a workbook must still get its refusal as JSON."""
 
     def select_renderer(

@@ -1,4 +1,4 @@
-"""Forms, answers and files go by 32 hex digits, never by a database id."""
+"""Forms, answers and files are identified by 32 hex digits, never by a database id."""
 
 from uuid import UUID
 

@@ -1,4 +1,4 @@
-"""Request bodies, refused past their limits or when they hold what cannot be stored."""
+"""Parsing request bodies. A body is refused if it is too large or holds a value that cannot be stored."""
 
 import json
 import math
@@ -62,11 +62,11 @@ def _unstorable(node: object, path: str, depth: int) -> Iterator[Problem]:
         raise _too_deep()
     if isinstance(node, dict):
         for key, child in node.items():
-            # A key is repeated in the path of all below it, so a long one is cut.
+            # A key is repeated in the path of everything below it, so a long key is truncated.
             name = UNSTORABLE.sub("\ufffd", key[:100])
-            place = f"{path}.{name}" if path else name
-            yield from _unstorable(key, place, depth)
-            yield from _unstorable(child, place, depth + 1)
+            child_path = f"{path}.{name}" if path else name
+            yield from _unstorable(key, child_path, depth)
+            yield from _unstorable(child, child_path, depth + 1)
     elif isinstance(node, list):
         for index, child in enumerate(node):
             yield from _unstorable(child, f"{path}[{index}]", depth + 1)

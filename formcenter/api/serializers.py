@@ -22,7 +22,9 @@ MAX_ID = 2**63 - 1
 
 def parse(serializer_class: type[serializers.BaseSerializer], data: Any, **options: Any) -> Any:
     """The validated data, under its Python names; or a refusal that lists every problem."""
-    serializer = _reader(cast(Any, serializer_class), isinstance(data, QueryDict), get_language(), **options)
+    serializer = _cached_serializer(
+        cast(Any, serializer_class), isinstance(data, QueryDict), get_language(), **options
+    )
     try:
         return serializer.run_validation(data)
     except ValidationError as error:
@@ -30,10 +32,10 @@ def parse(serializer_class: type[serializers.BaseSerializer], data: Any, **optio
 
 
 @cache
-def _reader(
+def _cached_serializer(
     serializer_class: type[serializers.BaseSerializer], for_query: bool, language: str, **options: Any
 ) -> serializers.BaseSerializer:
-    """Building the fields costs more than using them. They keep their messages, in one language."""
+    """Building the fields costs more than using them. They store translated messages, hence `language`."""
     return serializer_class(data=QueryDict() if for_query else {}, **options)
 
 
@@ -117,7 +119,7 @@ class Boolean(serializers.BooleanField):
 
 @extend_schema_field({"type": "string", "pattern": f"^{HEX_ID}$"})
 class HexId(serializers.Field):
-    """The public name of a form, an answer or a file."""
+    """The public id of a form, an answer or a file."""
 
     default_error_messages = {"invalid": gettext_lazy("Must be 32 lower-case hex digits.")}
 

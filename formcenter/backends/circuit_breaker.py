@@ -3,11 +3,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 SLOW_SECONDS = 0.9
-REST_SECONDS = 5
+OPEN_SECONDS = 5
 
 
 class CircuitBreaker:
-    """Keeps a service that hangs from taking every thread with it.
+    """Stops a service that hangs from blocking every thread.
 
     After a slow failure, one call in every few seconds tries it again, and the others fail at once.
     """
@@ -21,12 +21,12 @@ class CircuitBreaker:
         if start < self._next_try:
             raise TimeoutError("it did not answer a moment ago")
         if self._next_try:
-            self._next_try = start + REST_SECONDS
+            self._next_try = start + OPEN_SECONDS
         try:
             yield
         except Exception as error:
             now = time.monotonic()
             hangs = isinstance(error, self._failure) and now - start > SLOW_SECONDS
-            self._next_try = now + REST_SECONDS if hangs else 0
+            self._next_try = now + OPEN_SECONDS if hangs else 0
             raise
         self._next_try = 0

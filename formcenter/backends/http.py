@@ -18,7 +18,7 @@ MAX_REPLY_SIZE = 8 * 1024 * 1024
 
 
 class DeadlineSession(requests.Session):
-    """Pooled and shared by threads. It keeps no cookie and follows no redirect.
+    """Pooled and shared by threads. It stores no cookies and follows no redirect.
 
     A call runs in one of the session's own threads, because no socket timeout covers the lookup of a host's
     name. At the deadline the caller stops waiting and shuts the socket down, which frees that thread too.
@@ -82,7 +82,7 @@ class _Call:
 
     def use(self, sock: socket.socket | None) -> None:
         with self._lock:
-            if self._aborted:  # a request that was given up must not be sent late
+            if self._aborted:  # an aborted request must not be sent later
                 raise TimeoutError
             self._socket = sock
 
@@ -121,5 +121,5 @@ class _Adapter(HTTPAdapter):
         self.poolmanager.pool_classes_by_scheme = {"http": _PlainPool, "https": _SecurePool}
 
     def cert_verify(self, *args: Any, **kwargs: Any) -> None:
-        if self._tls is None:  # or requests would add its own authorities to the given ones
+        if self._tls is None:  # or requests would add its own CA certificates to the given ones
             super().cert_verify(*args, **kwargs)  # type: ignore[no-untyped-call]

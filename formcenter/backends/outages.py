@@ -1,4 +1,4 @@
-"""When a service that we depend on is lost: do without it, or refuse quickly."""
+"""What happens when a service that we depend on is down: we do without it, or refuse quickly."""
 
 import logging
 import time
@@ -42,7 +42,7 @@ class Dispensable:
 
 @contextmanager
 def storage_failing_with(*errors: type[Exception]) -> Iterator[None]:
-    """Also a decorator."""
+    """Turns these errors into an `Outage`, except for a missing file. Also a decorator."""
     try:
         yield
     except FileNotFoundError:

@@ -1,4 +1,4 @@
-"""Letting threads that would queue for one lock have their work done in one turn."""
+"""Runs the jobs of threads that would queue for the same lock as one batch."""
 
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
@@ -11,14 +11,14 @@ Outcome = TypeVar("Outcome")
 
 
 class Batcher(Generic[Key, Job, Outcome]):
-    """While one thread works, others with the same key gather, and one of them then works for them all.
+    """Jobs that arrive while a batch with their key runs form the next batch. One of their threads runs it.
 
-    Nobody waits for company, so a lone job starts at once. `work` is fixed beforehand and is given only
+    No job waits for others to arrive, so a single one starts at once. `work` is set in advance and gets only
     the key and the jobs, so it cannot carry anything from the caller whose thread happens to run it.
     """
 
     def __init__(self, work: Callable[[Key, Sequence[Job]], Sequence[Outcome]]) -> None:
-        """`work` gives an outcome for each job. If it raises, so do all who were waiting for it."""
+        """`work` returns an outcome for each job. If it raises, every waiting thread raises too."""
         self._work = work
         self._changed = Condition()
         self._waiting: dict[Key, list[tuple[Job, Future[Outcome]]]] = {}
@@ -39,7 +39,7 @@ class Batcher(Generic[Key, Job, Outcome]):
                 future.set_result(outcome)
         except BaseException as error:
             with self._changed:
-                # Or in an outage each of those behind would sit out a timeout of its own, in turn.
+                # The waiting jobs fail too, or in an outage each batch would wait for its own timeout.
                 for _, future in batch + self._waiting.pop(key, []):
                     future.set_exception(error)
         finally:

@@ -1,4 +1,4 @@
-"""Long lists of keys go to the database in pieces, below every limit on a query's size."""
+"""Splits long lists of keys into chunks, so that no query exceeds the database's size limits."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
@@ -7,13 +7,13 @@ from django.db.models import QuerySet
 
 T = TypeVar("T")
 
-BATCH = 500
+CHUNK_SIZE = 500
 
 
-def chunks(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
+def chunks(items: Sequence[T], size: int = CHUNK_SIZE) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def delete_in(rows: QuerySet[Any], column: str, values: Sequence[object]) -> None:
-    for batch in chunks(values):
-        rows.filter(**{f"{column}__in": batch}).delete()
+    for chunk in chunks(values):
+        rows.filter(**{f"{column}__in": chunk}).delete()

@@ -1,7 +1,7 @@
-"""Queries whose SQL is written once.
+"""Queries whose SQL is compiled once.
 
-The ORM takes several times longer to write a small query than the database takes to run it. This is for the
-few that every request, submit or delivery makes; all others stay plain querysets.
+The ORM takes several times longer to compile a small query than the database takes to run it. This is for
+the few that every request, submit or delivery makes; all others stay plain querysets.
 """
 
 import dis
@@ -24,17 +24,17 @@ FIELDS = {int: models.BigIntegerField, str: models.TextField, UUID: models.UUIDF
 
 
 class NotPreparable(TypeError):
-    """SQL that is written once would not do what the function says. Use a plain queryset."""
+    """SQL that is compiled once would not do what the function says. Use a plain queryset."""
 
 
 def prepared(
     *constants: int | str,
 ) -> Callable[[Callable[Arguments, QuerySet[Any, Row]]], Callable[Arguments, list[Row]]]:
-    """For a function that only passes its positional arguments to lookups, and gives models or tuples.
+    """For a function that only passes its positional arguments to lookups, and returns models or tuples.
 
     The function runs once for each connection, so whatever it computes would be frozen. Therefore it may not
     branch, it cannot look at its arguments, and any other value in its SQL must be among `constants`.
-    What a function that it calls decides by a setting or the clock is noticed only if it leaves a value.
+    If it calls a function that reads a setting or the clock, that is detected only when it adds a value.
     """
 
     def prepare(query: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
@@ -46,7 +46,7 @@ def prepared(
             if None in arguments:
                 raise NotPreparable(f"{query.__name__} got None, which needs IS NULL and so other SQL.")
             connection = connections[DEFAULT_DB_ALIAS]
-            # A compiler belongs to its connection, so it is kept there.
+            # A compiler belongs to its connection, so it is stored there.
             statements: dict[object, _Statement] = vars(connection).setdefault("prepared", {})
             if query not in statements:
                 statements[query] = _Statement.of(query, constants)
@@ -58,7 +58,7 @@ def prepared(
 
 
 class _Slot(Expression):
-    """Stands for an argument, in the query and then among its parameters."""
+    """The placeholder for an argument, first in the query and then among its parameters."""
 
     def __init__(self, position: int, kind: type) -> None:
         super().__init__(FIELDS[kind]())
@@ -69,7 +69,7 @@ class _Slot(Expression):
 
 
 class _Argument:
-    """What the function is given. The ORM, which compares and hashes expressions, resolves it to a slot."""
+    """Passed to the function. The ORM compares and hashes expressions, so it resolves this to a slot."""
 
     def __init__(self, slot: _Slot) -> None:
         self._slot = slot

@@ -13,18 +13,18 @@ from django.db.models.constants import OnConflict
 def insert_values(
     model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]], ignore_conflicts: bool = False
 ) -> None:
-    """Values that the driver takes as they are: text, whole numbers and booleans."""
+    """Only for values that the driver takes as they are: text, whole numbers and booleans."""
     if rows:
         with connection.cursor() as cursor:
             cursor.executemany(_insert_sql(connection.vendor, model, tuple(names), ignore_conflicts), rows)
 
 
 def insert(objects: Sequence[Model]) -> None:
-    """Like `bulk_create`, without `auto_now`. Only a lone object gets its id: MySQL returns no others."""
+    """Like `bulk_create`, without `auto_now`. Only a single object gets its id: MySQL returns just one."""
     if not objects:
         return
     model = type(objects[0])
-    names, rows = tuple(field.name for field in _fields(model)), list(_stored(objects))
+    names, rows = tuple(field.name for field in _fields(model)), list(_database_values(objects))
     if len(rows) > 1:
         insert_values(model, names, rows)
         return
@@ -33,8 +33,8 @@ def insert(objects: Sequence[Model]) -> None:
         objects[0].pk = cursor.lastrowid
 
 
-def _stored(objects: Sequence[Model]) -> Iterator[Sequence[Any]]:
-    """A column at a time, so that a value which rows share is prepared once."""
+def _database_values(objects: Sequence[Model]) -> Iterator[Sequence[Any]]:
+    """Converts a column at a time, so that a value which rows share is converted once."""
     database, fields, columns = connections[DEFAULT_DB_ALIAS], _fields(type(objects[0])), []
     if len(objects) == 1:
         return iter(

@@ -1,3 +1,5 @@
+"""Write transactions, which queue for a lock on SQLite and can be retried after a deadlock on MySQL."""
+
 import fcntl
 import logging
 from collections.abc import Callable, Iterator
@@ -10,19 +12,19 @@ from django.db import OperationalError, connection, transaction
 
 logger = logging.getLogger(__name__)
 
-Given = ParamSpec("Given")
+Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 DEADLOCK, SAVEPOINT_GONE = 1213, 1305
-"""MySQL's errors. A deadlock takes the savepoints with it, so a nested block reports the second."""
+"""MySQL's errors. A deadlock discards the savepoints, so a nested block reports the second."""
 DEADLOCK_TRIES = 5
 
 
 @contextmanager
 def sqlite_write_lock() -> Iterator[None]:
     """SQLite's busy timeout polls, which starves some writers. A file lock queues them."""
-    with (settings.DATA_DIR / "writers.lock").open("wb") as queue:
-        fcntl.flock(queue, fcntl.LOCK_EX)
+    with (settings.DATA_DIR / "writers.lock").open("wb") as lock_file:
+        fcntl.flock(lock_file, fcntl.LOCK_EX)
         yield
 
 
@@ -38,22 +40,22 @@ def autocommit_write() -> AbstractContextManager[object]:
 @contextmanager
 def writing() -> Iterator[None]:
     """A write transaction; also a decorator. Keep it short, and call no other service inside it."""
-    with ExitStack() as turn:
-        turn.enter_context(autocommit_write())
+    with ExitStack() as lock:
+        lock.enter_context(autocommit_write())
         with transaction.atomic():
             # Registered first, so that the other on-commit callbacks run outside the lock.
-            transaction.on_commit(turn.close)
+            transaction.on_commit(lock.close)
             yield
 
 
-def retried_on_deadlock(action: Callable[Given, Result]) -> Callable[Given, Result]:
-    """MySQL ends a deadlock by undoing one transaction whole, so that one's action is done again.
+def retried_on_deadlock(action: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """MySQL ends a deadlock by rolling one transaction back, so this runs the action again.
 
-    The action must have no effect but its transaction. Inside a caller's, retrying is left to that caller.
+    The action must have no effect outside its transaction. Inside an outer transaction, the caller retries.
     """
 
     @wraps(action)
-    def retried(*args: Given.args, **kwargs: Given.kwargs) -> Result:
+    def retried(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         for _try in range(0 if connection.in_atomic_block else DEADLOCK_TRIES - 1):
             try:
                 return action(*args, **kwargs)

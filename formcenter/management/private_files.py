@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 @contextmanager
 def private_file(path: Path) -> Iterator[IO[bytes]]:
-    """A command's output: whole and on the disk or not there, and for its owner's eyes only."""
+    """A command's output file. It appears only once it is complete, and only its owner can read it."""
     try:
         with TemporaryDirectory(dir=path.parent, prefix=".unfinished-") as folder:
             partial = Path(folder, path.name)

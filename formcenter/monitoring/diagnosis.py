@@ -1,12 +1,12 @@
-"""What an error means to whoever sets up a connection, told from its class and code alone."""
+"""Explains a connection error to the operator, from its class and code alone."""
 
 from errno import EACCES, EHOSTUNREACH, ENETUNREACH, ENOSPC, EROFS
 
 from formcenter.monitoring.exceptions import chain_of, code_of, summary_of
 
 
-class Fault(Exception):
-    """A probe's own finding, in words that are safe to print."""
+class ProbeFailed(Exception):
+    """Raised by a probe, with a message that is safe to print."""
 
 
 UNKNOWN_HOST = "The host name is not known."
@@ -14,14 +14,14 @@ NO_REPLY = "No reply in time."
 LOGIN_REFUSED = "The name, password or key is refused."
 NOT_ALLOWED = "The account lacks a permission."
 READ_ONLY = "It is read-only."
-FOREIGN = "What answers there is another kind of service, or a page of a proxy."
+WRONG_SERVICE = "What answers there is another kind of service, or a page of a proxy."
 
 MYSQL = {
     "Nothing answers at that host and port.": (2002, 2003),
     UNKNOWN_HOST: (2005,),
     "It does not answer as MySQL does, or not in time.": (2006, 2007, 2013),
     LOGIN_REFUSED: (1045, 1698),
-    # MySQL hides that a name is unknown behind a login method drawn at random, which may be one that is off.
+    # To hide that a name is unknown, MySQL picks a login method at random, which may be a disabled one.
     "The name is refused: it is unknown, or its login method is switched off.": (1524,),
     "The account is locked.": (3118, 3955),
     "The password has expired.": (1820, 1862),
@@ -58,12 +58,12 @@ BY_CLASS = {
     **dict.fromkeys(["TimeoutError", "Timeout"], NO_REPLY),
     **dict.fromkeys(["AuthenticationError", "SMTPAuthenticationError"], LOGIN_REFUSED),
     **dict.fromkeys(["ConnectionResetError", "SMTPServerDisconnected"], "It hangs up."),
-    **dict.fromkeys(["BadStatusLine", "InvalidResponse", "JSONDecodeError", "ParseError"], FOREIGN),
+    **dict.fromkeys(["BadStatusLine", "InvalidResponse", "JSONDecodeError", "ParseError"], WRONG_SERVICE),
 }
 
 
 def diagnosis_of(error: BaseException) -> str:
-    if isinstance(error, Fault):
+    if isinstance(error, ProbeFailed):
         return str(error)
     chain = list(chain_of(error))
     for cause in reversed(chain):

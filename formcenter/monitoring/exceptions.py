@@ -1,4 +1,4 @@
-"""Exceptions, told without their text. A database quotes the row in it, and an HTTP library the address."""
+"""Describes exceptions without their text, in which a database quotes the row and an HTTP library the URL."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ MAX_CHAIN = 8
 
 
 def chain_of(error: BaseException | None) -> Iterator[BaseException]:
-    """The error, then each that led to it."""
+    """The error, then its causes."""
     for _ in range(MAX_CHAIN):
         if error is None:
             return
@@ -15,7 +15,7 @@ def chain_of(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def code_of(error: BaseException) -> int | str | None:
-    """What the system, SQLite, MySQL, or a mail, S3 or HTTP server called it."""
+    """The error code from the system, SQLite, MySQL, or a mail, S3 or HTTP server."""
     response = getattr(error, "response", None)
     if isinstance(response, dict):
         return response.get("Error", {}).get("Code")  # type: ignore[no-any-return]

@@ -34,7 +34,7 @@ QUOTATION = re.compile(r""": | ['"]""")
 
 
 class JsonFormatter(logging.Formatter):
-    """Gives `extra={"facts": {...}}` as further keys, and drops other extras: Django's hold the query."""
+    """Writes `extra={"facts": {...}}` as further keys, and drops other extras: Django's hold the query."""
 
     def format(self, record: logging.LogRecord) -> str:
         line = {
@@ -51,16 +51,16 @@ class JsonFormatter(logging.Formatter):
         return orjson.dumps({key: value for key, value in line.items() if value is not None}).decode()
 
 
-class WorthALine(logging.Filter):
+class NoiseFilter(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
-        if record.name == "django.request":  # but for a traceback, the request's own line says it all
+        if record.name == "django.request":  # our own line for the request lacks only the traceback
             return bool(record.exc_info)
-        # Below a warning, libraries tell of whole addresses, headers and bodies.
+        # Below a warning, libraries log whole URLs, headers and bodies.
         return _is_ours(record) or record.levelno >= logging.WARNING
 
 
-def log_what_python_would_print() -> None:
-    """Warnings and the last words of a thread quote values too."""
+def log_warnings_and_thread_errors() -> None:
+    """Python would print them to stderr with their messages, which may quote values."""
 
     def warn(message: object, category: type[Warning], filename: str, lineno: int, *rest: Any) -> None:
         logger.warning("%s at %s:%d", category.__name__, filename, lineno)
@@ -74,17 +74,17 @@ def _is_ours(record: logging.LogRecord) -> bool:
 
 
 def _message(record: logging.LogRecord) -> str:
-    """A library's message loses its text arguments, and ends where it begins to quote."""
+    """A library's message loses its text arguments, and is cut off where it starts to quote."""
     ours = _is_ours(record)
     given = record.args if isinstance(record.args, tuple) else ()
-    message = str(_shown(record.msg, ours or isinstance(record.msg, str)))
-    # Not left to `logging`, which would answer a mistake here by printing the raw arguments.
+    message = str(_redacted(record.msg, ours or isinstance(record.msg, str)))
+    # Not left to `logging`, which prints the raw arguments when the formatting fails.
     with suppress(TypeError, ValueError):
-        message %= tuple(_shown(each, ours) for each in given)
+        message %= tuple(_redacted(each, ours) for each in given)
     return message if ours else QUOTATION.split(message, maxsplit=1)[0]
 
 
-def _shown(value: object, trusted: bool) -> object:
+def _redacted(value: object, trusted: bool) -> object:
     if isinstance(value, BaseException):
         return summary_of(value)
     return value if trusted or isinstance(value, int | float) else "…"

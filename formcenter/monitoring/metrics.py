@@ -33,10 +33,10 @@ replies = Counter(
 refusals = Counter("formcenter_refusals", "Refusals by reason.", ["reason"], registry=_this_process)
 
 database_collectors: list[Callable[[], Iterable[Metric]]] = []
-"""Apps add to it. What they read at each scrape holds for all machines, and with every worker down."""
+"""Apps add to it. They read the database at each scrape, so they cover all machines and need no worker."""
 
 
-class Everything(Collector):
+class ServiceCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         shared = FOLDER_VARIABLE in os.environ
         yield from (MultiProcessCollector(None) if shared else _this_process).collect()
@@ -50,9 +50,9 @@ class Everything(Collector):
 
 
 def share_between_processes() -> None:
-    """Before the fork: each process then counts in a mapped file, and a scrape adds them up."""
+    """Call it before the fork. Each process then counts in a mapped file, and a scrape adds them up."""
     if settings.METRICS_TOKEN:
-        # In memory where there is such a place: on a full disk, writing to a mapped file kills the process.
+        # In shared memory if possible: on a full disk, writing to a mapped file kills the process.
         parent = SHARED_MEMORY if os.access(SHARED_MEMORY, os.W_OK) else None
         os.environ[FOLDER_VARIABLE] = tempfile.mkdtemp(prefix="formcenter-metrics-", dir=parent)
         values.ValueClass = values.get_value_class()

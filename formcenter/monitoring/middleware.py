@@ -9,7 +9,7 @@ from django.http.response import HttpResponseBase
 
 from formcenter.api.envelope import RefusalResponse
 from formcenter.monitoring import metrics
-from formcenter.monitoring.request_ids import HEADER, adopted_or_new, request_id
+from formcenter.monitoring.request_ids import HEADER, request_id, request_id_from
 
 logger = logging.getLogger("formcenter.requests")
 
@@ -18,20 +18,20 @@ METHODS = frozenset(map(str, HTTPMethod))
 
 
 class RequestRecordMiddleware:
-    """Names, logs and counts each request.
+    """Gives each request an id, logs it and counts it.
 
-    By its route, since a path or query may hold a filter, a ticket or a name. Without its person, since
-    the order of the lines would tell whose each anonymous answer is.
+    It logs the route, since a path or query may hold a filter, a ticket or a name. It omits the person,
+    since the order of the lines would reveal who gave each anonymous answer.
     """
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        started, name = perf_counter(), adopted_or_new(request.META.get("HTTP_X_REQUEST_ID", ""))
-        request_id.set(name)  # the web server clears it, once a streamed body has ended too
+        started, this_id = perf_counter(), request_id_from(request.META.get("HTTP_X_REQUEST_ID", ""))
+        request_id.set(this_id)  # the web server clears it, once a streamed body has ended too
         response = self.get_response(request)
-        response[HEADER] = name
+        response[HEADER] = this_id
         _record(request, response, perf_counter() - started)
         return response
 

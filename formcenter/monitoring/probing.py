@@ -17,7 +17,7 @@ class Probe:
     setting: str
     """What to look at when it fails. Never its value, which may hold a password."""
     run: Callable[[], str | None]
-    """Raises on a fault, and may return a remark."""
+    """Raises on failure, and may return a remark."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,6 @@ def _start(probe: Probe) -> SimpleQueue[Finding]:
         finally:
             connections.close_all()
 
-    # Not a pool's thread: one that hangs must not keep the command from ending.
+    # A daemon thread, not a pool: a probe that hangs must not stop the command from ending.
     Thread(target=run, daemon=True).start()
     return found

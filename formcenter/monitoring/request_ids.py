@@ -1,4 +1,4 @@
-"""The id that ties a reply to the log lines of its request, and of the tasks that it started."""
+"""The id that links a reply to the log lines of its request, and of the tasks that it started."""
 
 import re
 from contextvars import ContextVar
@@ -10,6 +10,6 @@ WELL_FORMED = re.compile("[A-Za-z0-9_-]{8,64}")
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 
-def adopted_or_new(offered: str) -> str:
-    # No secret, so it is spared the system call of `secrets`. Python reseeds after a fork.
+def request_id_from(offered: str) -> str:
+    # The id is no secret, so this avoids the system call of `secrets`. Python reseeds after a fork.
     return offered if WELL_FORMED.fullmatch(offered) else f"{getrandbits(128):032x}"

@@ -11,14 +11,14 @@ from formcenter.monitoring.request_ids import request_id
 logger = logging.getLogger("formcenter.tasks")
 
 
-def follow_tasks(queue: Huey) -> None:
-    queue.signal(signals.SIGNAL_ENQUEUED)(_sign)
+def log_tasks(queue: Huey) -> None:
+    queue.signal(signals.SIGNAL_ENQUEUED)(_attach_request_id)
     queue.pre_execute("enter_request")(_enter)
     queue.post_execute("leave_request")(_leave)
 
 
-def _sign(signal: str, task: Task) -> None:
-    """Its id is the only part of a task that travels with it and is not handed to its function."""
+def _attach_request_id(signal: str, task: Task) -> None:
+    """Puts it in the task's id, the only part that is queued but not passed to the task's function."""
     if (origin := request_id.get()) and ":" not in task.id:
         task.id = f"{origin}:{task.id}"
 

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from formcenter.monitoring.metrics import Everything
+from formcenter.monitoring.metrics import ServiceCollector
 
 
 class HealthView(APIView):
@@ -24,8 +24,8 @@ class HealthView(APIView):
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
-    """To anyone without the token, there is no such page."""
+    """Replies 404 to anyone without the token."""
     offered = request.headers.get("Authorization", "")
     if not (settings.METRICS_TOKEN and constant_time_compare(offered, f"Bearer {settings.METRICS_TOKEN}")):
         raise Http404
-    return HttpResponse(generate_latest(Everything()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return HttpResponse(generate_latest(ServiceCollector()), content_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,4 +1,4 @@
-"""Readying the connections for the processes that `serve` forks."""
+"""Prepares the connections for the processes that `serve` forks."""
 
 from django.core.cache import caches
 from django.db import connection, connections
@@ -7,7 +7,7 @@ from formcenter.server.worker import queue
 
 
 def limit_database_waits(seconds: int) -> None:
-    """MySQL can fall silent in mid-query. Only `serve` sets a limit: a migration may take hours."""
+    """MySQL can stop responding during a query. Only `serve` sets a limit: a migration may take hours."""
     if connection.vendor == "mysql":
         connection.settings_dict["OPTIONS"] |= {"read_timeout": seconds, "write_timeout": seconds}
 

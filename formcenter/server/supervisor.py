@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 logger = logging.getLogger(__name__)
 
 GRACE_SECONDS = 30
-"""How long a child may go on with the work in hand once it is told to stop."""
+"""How long a child may take to finish its current work once it is told to stop."""
 WATCH_SECONDS = 0.5
 STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGHUP}
 
@@ -21,13 +21,13 @@ Job = Callable[[], None]
 
 def supervise(jobs: Mapping[str, Job]) -> None:
     """Run each job in a forked process until a stop signal comes. A job must end on SIGTERM."""
-    # Held back and looked for, so that no signal can land between a fork and its bookkeeping.
+    # Signals are blocked and polled, so that none can arrive between a fork and its bookkeeping.
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
-    heeded = STOP_SIGNALS - {signal.SIGHUP} if under_nohup else STOP_SIGNALS
+    watched = STOP_SIGNALS - {signal.SIGHUP} if under_nohup else STOP_SIGNALS
     children = {name: _start(name, job) for name, job in jobs.items()}
     try:
-        while not heeded & signal.sigpending():
+        while not watched & signal.sigpending():
             for name, child in children.items():
                 if not child.is_alive():
                     logger.error("The %s process ended with %s; starting it again", name, child.exitcode)
@@ -46,7 +46,7 @@ def _start(name: str, job: Job) -> BaseProcess:
 def _run(job: Job, parent: int) -> None:
     # Started while the signals are blocked, so that they always go to the job's thread.
     threading.Thread(target=_end_when_orphaned, args=(parent,), daemon=True).start()
-    # A hang-up is for the parent to judge. huey would answer it by running our command line again.
+    # Only the parent handles SIGHUP: huey would react to it by running our command line again.
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS - {signal.SIGHUP})
     job()
 

@@ -30,7 +30,7 @@ class WebServer(BaseApplication):
         self.options = {
             "bind": f"fd://{listener.fileno()}",
             "workers": processes,
-            # A threaded worker reports in from its own loop, so no timeout cuts a long export short.
+            # A threaded worker sends heartbeats from its own loop, so no timeout cuts a long export short.
             "worker_class": "gthread",
             "threads": threads,
             # Well under the usual limit of 1,024 open files. Further connections wait in the backlog.

@@ -16,7 +16,7 @@ queue = cast(Huey, djhuey.HUEY)
 
 def work(threads: int) -> None:
     autodiscover_modules("tasks")
-    gc.set_threshold(50_000)  # an import holds millions of objects, which the default walks again and again
+    gc.set_threshold(50_000)  # an import holds millions of objects, which the default would scan too often
     # Each idle thread polls by itself, so more threads can each poll less often. None backs off.
     delay = min(threads * POLL_SECONDS_PER_THREAD, 0.2)
     queue.create_consumer(

@@ -3,12 +3,12 @@ from identity.permissions import Viewer
 
 
 def record(viewer: Viewer, action: str, target: str, **detail: object) -> None:
-    """Log an act such as `form.published`, in the caller's transaction. Never pass values or secrets."""
+    """Log an action such as `form.published`, in the caller's transaction. Never pass values or secrets."""
     record_in(viewer.school_id, viewer.user_id, action, target, **detail)
 
 
 def record_in(school_id: int, by: int | None, action: str, target: str, **detail: object) -> None:
-    """For an act that may have no viewer behind it, but a command or a schedule."""
+    """For an action that may have no viewer, because a command or a scheduled job does it."""
     AuditEntry.objects.create(
         school_id=school_id, operator_id=by, action=action, target=target, detail=detail
     )

@@ -1,4 +1,4 @@
-"""Keeping a school's classes. An answer keeps its class by name, so none of this touches one."""
+"""Managing a school's classes. An answer stores its class by name, so nothing here changes an answer."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -8,12 +8,12 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from formcenter.db.chunks import BATCH, delete_in
+from formcenter.db.chunks import CHUNK_SIZE, delete_in
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import InvalidInput, NotFound, Problem, refuse_any
 from identity.actions import audit
 from identity.actions.people import remove_people
-from identity.actions.records import normalize_grade, normalize_label, text_faults
+from identity.actions.records import normalize_grade, normalize_label, text_problems
 from identity.actions.snapshot import managed_school, read_snapshot
 from identity.models import ClassMember, GradeHead, Guardianship, MembershipRole, SchoolClass
 from identity.models.classes import CLASS_NAME_LENGTH
@@ -24,7 +24,7 @@ from identity.permissions import Viewer
 
 @dataclass(frozen=True)
 class Teacher:
-    """In one class."""
+    """A teacher's part in one class."""
 
     user_id: int
     school_subject: str = ""
@@ -42,9 +42,9 @@ def save_class(
     teachers = [replace(each, school_subject=normalize_label(each.school_subject)) for each in teachers]
     school_class.name, school_class.grade = name, _next_grade(school_class, name, grade)
     names = {key: row.name for key, row in classes.items()} | {school_class.id: name}
-    problems = [Problem("name", fault) for _key, fault in _name_faults(names, [school_class.id])]
-    problems += [Problem("grade", fault) for fault in _label_faults(school_class.grade)]
-    refuse_any(problems + [Problem("teachers", fault) for fault in _teacher_faults(viewer, teachers)])
+    problems = [Problem("name", message) for _key, message in _name_problems(names, [school_class.id])]
+    problems += [Problem("grade", message) for message in _label_problems(school_class.grade)]
+    refuse_any(problems + [Problem("teachers", message) for message in _teacher_problems(viewer, teachers)])
     school_class.save()
     user_ids = [each.user_id for each in teachers]
     school_class.members.filter(Q(teaches=True) | Q(person__in=user_ids)).delete()
@@ -74,15 +74,15 @@ def save_class(
 @retried_on_deadlock
 @writing()
 def move_pupils(viewer: Viewer, user_ids: Collection[int], class_id: UUID | None) -> None:
-    """Into that class, or out of any."""
+    """Moves them into that class, or with None out of their class."""
     _locked_classes(viewer, [class_id] if class_id else [])
     snapshot, pupils = read_snapshot(viewer.school_id, user_ids), sorted(set(user_ids))
     if not all(user_id in snapshot and snapshot[user_id].state.is_pupil for user_id in pupils):
         raise InvalidInput(Problem("", _("Only pupils of this school can be moved. Leave the others out.")))
     delete_in(ClassMember.objects.filter(school_class__school=viewer.school_id), "person", pupils)
     if class_id:
-        seats = (ClassMember(school_class_id=class_id, person_id=user_id) for user_id in pupils)
-        ClassMember.objects.bulk_create(seats, BATCH)
+        pupil_rows = (ClassMember(school_class_id=class_id, person_id=user_id) for user_id in pupils)
+        ClassMember.objects.bulk_create(pupil_rows, CHUNK_SIZE)
     audit.record(viewer, "pupils.moved", class_id.hex if class_id else "", people=pupils)
 
 
@@ -97,7 +97,7 @@ def roll_over(
 ) -> None:
     """Renames classes all at once, so one may take the name that another gives up, and closes others.
 
-    `grades` are for classes whose grade does not follow their name. Grade heads go along with their classes.
+    `grades` are for classes whose grade does not follow their name. Grade heads move up with their classes.
     With `leave_school`, the pupils of the closed classes leave, and so do parents with no other child here.
     A problem's field is the id of its class.
     """
@@ -109,14 +109,16 @@ def roll_over(
     renamed = {key: name for key, name in final.items() if key in names and name != classes[key].name}
     next_grades = {key: _next_grade(classes[key], name, grades.get(key)) for key, name in final.items()}
     regraded = {key: grade for key, grade in next_grades.items() if grade != classes[key].grade}
-    faults = [(key, fault) for key, grade in regraded.items() for fault in _label_faults(grade)]
-    refuse_any(Problem(key.hex, fault) for key, fault in [*_name_faults(final, renamed), *faults])
+    grade_problems = [(key, message) for key, grade in regraded.items() for message in _label_problems(grade)]
+    refuse_any(
+        Problem(key.hex, message) for key, message in [*_name_problems(final, renamed), *grade_problems]
+    )
 
-    seats = ClassMember.objects.filter(school_class__in=closing, teaches=False)
-    if leave_school and (graduates := set(seats.values_list("person", flat=True))):
+    pupil_rows = ClassMember.objects.filter(school_class__in=closing, teaches=False)
+    if leave_school and (graduates := set(pupil_rows.values_list("person", flat=True))):
         remove_people(viewer, graduates | _parents_only_of(graduates, viewer.school_id))
     SchoolClass.objects.filter(id__in=closing).delete()
-    # Uniqueness is checked row by row, so each first steps aside to a name that nothing else has.
+    # Uniqueness is checked row by row, so each class first gets a unique temporary name.
     for step in ({key: key.hex for key in renamed}, renamed):
         SchoolClass.objects.bulk_update(
             [SchoolClass(id=key, name=name) for key, name in step.items()], ["name"]
@@ -152,7 +154,7 @@ def _successors(classes: Iterable[SchoolClass], next_grades: Mapping[UUID, str])
 
 
 def _move_heads(school_id: int, successors: Mapping[str, str]) -> dict[str, list[str]]:
-    """Gives the grades that each head who moved has now, by user id."""
+    """Returns the new grades of each head who moved, by user id."""
     heads = GradeHead.objects.filter(school=school_id)
     before = set(heads.values_list("person", "grade"))
     after = {(user_id, new) for user_id, grade in before if (new := successors.get(grade, grade))}
@@ -173,15 +175,15 @@ def _locked_classes(viewer: Viewer, needed: Collection[UUID]) -> dict[UUID, Scho
     return classes
 
 
-def _name_faults(names: Mapping[UUID, str], changed: Collection[UUID]) -> Iterator[tuple[UUID, str]]:
+def _name_problems(names: Mapping[UUID, str], changed: Collection[UUID]) -> Iterator[tuple[UUID, str]]:
     uses = Counter(map(normalize_label, names.values()))
     for key in changed:
-        yield from ((key, fault) for fault in text_faults(names[key], CLASS_NAME_LENGTH))
+        yield from ((key, message) for message in text_problems(names[key], CLASS_NAME_LENGTH))
         if names[key] and uses[names[key]] > 1:
             yield key, _("Another class would have the name “%(name)s” too.") % {"name": names[key]}
 
 
-def _teacher_faults(viewer: Viewer, teachers: Collection[Teacher]) -> Iterator[str]:
+def _teacher_problems(viewer: Viewer, teachers: Collection[Teacher]) -> Iterator[str]:
     user_ids = {each.user_id for each in teachers}
     snapshot = read_snapshot(viewer.school_id, user_ids)
     if not all(user_id in snapshot and snapshot[user_id].state.teaches for user_id in user_ids):
@@ -189,18 +191,18 @@ def _teacher_faults(viewer: Viewer, teachers: Collection[Teacher]) -> Iterator[s
     if len(user_ids) < len(teachers):
         yield _("List each teacher once, with all of their subjects.")
     for each in teachers:
-        yield from _label_faults(each.school_subject)
+        yield from _label_problems(each.school_subject)
 
 
-def _label_faults(label: str) -> Iterable[str]:
-    """Of a grade or a subject, which may be empty."""
-    return text_faults(label, CLASS_NAME_LENGTH) if label else ()
+def _label_problems(label: str) -> Iterable[str]:
+    """Checks a grade or a school subject, which may be empty."""
+    return text_problems(label, CLASS_NAME_LENGTH) if label else ()
 
 
 def _parents_only_of(pupils: set[int], school_id: int) -> set[int]:
     """Guardians who have no other child here, and no role but parent."""
-    ties = list(Guardianship.objects.filter(school=school_id).values_list("guardian", "pupil"))
+    guardianships = list(Guardianship.objects.filter(school=school_id).values_list("guardian", "pupil"))
     other_roles = MembershipRole.objects.filter(membership__school=school_id).exclude(role=Role.PARENT)
-    staying = {guardian for guardian, pupil in ties if pupil not in pupils}
+    staying = {guardian for guardian, pupil in guardianships if pupil not in pupils}
     staying.update(other_roles.values_list("membership__person", flat=True))
-    return {guardian for guardian, _pupil in ties} - staying
+    return {guardian for guardian, _pupil in guardianships} - staying

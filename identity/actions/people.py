@@ -1,15 +1,15 @@
-"""Keeping a school's people. The console saves one record, an import thousands, by the same rules."""
+"""Managing a school's people. The console saves one record and an import thousands, by the same rules."""
 
 from collections.abc import Collection, Sequence
 
 from django.utils.translation import gettext as _
 
 from formcenter.api.serializers import MAX_ID
-from formcenter.db.chunks import BATCH, chunks, delete_in
+from formcenter.db.chunks import CHUNK_SIZE, chunks, delete_in
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Forbidden, NotFound
 from identity.actions import audit
-from identity.actions.plan import ATTRIBUTES, Plan, kept_by_super_admin, own_access, person_keys
+from identity.actions.plan import ATTRIBUTES, Plan, own_access_message, person_keys, super_admin_only_message
 from identity.actions.records import (
     InvalidRecords,
     PersonRecord,
@@ -17,8 +17,14 @@ from identity.actions.records import (
     SavedPerson,
     normalize_record,
 )
-from identity.actions.snapshot import PersonEntry, elsewhere_than, keeps, managed_school, read_snapshot
-from identity.actions.writer import LoginNames, Store
+from identity.actions.snapshot import (
+    PersonEntry,
+    in_other_school,
+    managed_school,
+    may_manage_account,
+    read_snapshot,
+)
+from identity.actions.writer import ChangeWriter, LoginNames
 from identity.auth import throttle
 from identity.auth.passwords import give_first_password
 from identity.directory import is_built_in, mirror
@@ -31,7 +37,7 @@ from identity.models import (
     Person,
     SchoolClass,
 )
-from identity.models.grades import tells_year
+from identity.models.grades import names_year
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
 from identity.selectors.rosters import members
@@ -51,8 +57,8 @@ def save_people(viewer: Viewer, records: Sequence[PersonRecord]) -> list[SavedPe
         plan = Plan(viewer, prepared)
         if plan.problems:
             raise InvalidRecords(plan.problems)
-        saved = Store(viewer, plan.changes).write()
-        _grade_classes(viewer, prepared, plan)
+        saved = ChangeWriter(viewer, plan.changes).write()
+        _set_class_grades(viewer, prepared, plan)
         added = [person.user_id for person in saved if person.created]
         changed = {
             str(person.user_id): list(filter(change.alters, ATTRIBUTES))
@@ -75,8 +81,8 @@ def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPers
     for user_id, entry in entries.items():
         if user_id == viewer.user_id:
             raise Conflict("own_password", _("Leave yourself out: change your own password."))
-        if not entry.is_kept_by(viewer):
-            raise Forbidden("super_admin_only", f"{entry.state.name}: {kept_by_super_admin()}")
+        if not entry.is_managed_by(viewer):
+            raise Forbidden("super_admin_only", f"{entry.state.name}: {super_admin_only_message()}")
         number, name = entry.state.number, entry.state.name
         person = Person(id=user_id, username=entry.login_name or names.free(number or user_id))
         saved.append(
@@ -89,7 +95,7 @@ def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPers
             )
         )
         people.append(person)
-    Person.objects.bulk_update(people, ["username", "password", "must_change_password"], BATCH)
+    Person.objects.bulk_update(people, ["username", "password", "must_change_password"], CHUNK_SIZE)
     counters = [counter for person in people for counter in throttle.counters_of(person.get_username())]
     delete_in(PasswordTries.objects.all(), "key", counters)
     audit.record(viewer, "people.passwords_reset", _target(saved), people=list(entries))
@@ -97,13 +103,15 @@ def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPers
 
 
 def reset_unused_passwords(viewer: Viewer, user_ids: Sequence[int]) -> list[SavedPerson]:
-    """Passes over those who have chosen their own, and those whose password is not the viewer's to change."""
+    """Skips those who have chosen their own password, and those whose password the viewer may not change."""
     people = members(viewer.school_id).filter(person__in=user_ids, person__super_admin=False)
     waiting = people.filter(person__must_change_password=True).annotate(
-        elsewhere=elsewhere_than(viewer.school_id)
+        elsewhere=in_other_school(viewer.school_id)
     )
     rows = waiting.values_list("person", "elsewhere")
-    unused = {person for person, elsewhere in rows if keeps(viewer, elsewhere, is_super_admin=False)}
+    unused = {
+        person for person, elsewhere in rows if may_manage_account(viewer, elsewhere, is_super_admin=False)
+    }
     return reset_passwords(viewer, [each for each in user_ids if each in unused]) if unused else []
 
 
@@ -114,13 +122,13 @@ def remove_people(viewer: Viewer, user_ids: Collection[int]) -> None:
     leavers = list(_members(viewer, user_ids))
     require_built_in()
     if viewer.user_id in leavers and not viewer.super_admin:
-        raise Conflict("own_access", own_access())
+        raise Conflict("own_access", own_access_message())
     remove_from_school(viewer.school_id, leavers)
     audit.record(viewer, "people.removed", str(leavers[0]) if len(leavers) == 1 else "", people=leavers)
 
 
 def remove_from_school(school_id: int, leavers: Sequence[int]) -> None:
-    """For a caller that has checked its right, inside its transaction."""
+    """Checks no permission. The caller does that, and opens the transaction."""
     delete_in(ClassMember.objects.filter(school_class__school=school_id), "person", leavers)
     delete_in(GradeHead.objects.filter(school=school_id), "person", leavers)
     for end in ("guardian", "pupil"):
@@ -128,8 +136,8 @@ def remove_from_school(school_id: int, leavers: Sequence[int]) -> None:
     delete_in(Membership.objects.filter(school=school_id), "person", leavers)
     for batch in chunks(leavers):
         # Whoever gets their number next gets the login name too, but never the account.
-        homeless = Person.objects.filter(id__in=batch, super_admin=False, memberships=None)
-        homeless.update(username=None, password="")
+        without_school = Person.objects.filter(id__in=batch, super_admin=False, memberships=None)
+        without_school.update(username=None, password="")
 
 
 def require_built_in() -> None:
@@ -141,7 +149,7 @@ def _prepared(viewer: Viewer, records: Sequence[PersonRecord]) -> list[PersonRec
     viewer.require_admin()
     prepared = list(map(normalize_record, records))
     if not is_built_in():
-        # Asking brings those who have never been here into the mirror.
+        # People who have never logged in are not in the mirror yet.
         mirrored = set(members(viewer.school_id).values_list("person", flat=True))
         named = {key for key in person_keys(prepared) if isinstance(key, int) and 0 < key <= MAX_ID}
         mirror().refresh(named - mirrored)
@@ -149,14 +157,14 @@ def _prepared(viewer: Viewer, records: Sequence[PersonRecord]) -> list[PersonRec
     return prepared
 
 
-def _grade_classes(viewer: Viewer, records: Sequence[PersonRecord], plan: Plan) -> None:
-    """Only by pupils: a teacher who is listed under one grade may teach in several."""
+def _set_class_grades(viewer: Viewer, records: Sequence[PersonRecord], plan: Plan) -> None:
+    """Only pupils' records count: a teacher who is listed under one grade may teach in several."""
     grades = {
         name: record.grade
         for record, change in zip(records, plan.changes, strict=True)
         if record.grade and change.after.is_pupil
         for name in record.classes or ()
-        if not tells_year(name)
+        if not names_year(name)
     }
     for row in SchoolClass.objects.filter(school=viewer.school_id, name__in=grades):
         if row.grade != grades[row.name]:

@@ -1,4 +1,4 @@
-"""From records to changes. The rules of keeping people are all here, and nothing is written."""
+"""Validates person records and turns them into changes. All the rules are here, and nothing is written."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
@@ -7,7 +7,13 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from identity.actions.records import CONTROL_CHARACTER, PersonKey, PersonRecord, RecordProblem, malformed
+from identity.actions.records import (
+    CONTROL_CHARACTER,
+    PersonKey,
+    PersonRecord,
+    RecordProblem,
+    format_problems,
+)
 from identity.actions.snapshot import PersonEntry, PersonState, read_snapshot
 from identity.directory import is_built_in
 from identity.models import Membership, Person
@@ -16,14 +22,15 @@ from identity.models.roles import Module, Role
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_cas
 
-Faults = Iterator[tuple[str, str]]
+Problems = Iterator[tuple[str, str]]
 
 ATTRIBUTES = tuple(attribute.name for attribute in fields(PersonState))
-HELD_IN_EVERY_SCHOOL = ("name", "email", "enabled")
-OF_CLASSES = ("classes", "school_subjects", "class_teacher_of")
-"""What is stored with a person's places in classes."""
-KEPT_BY_DIRECTORY = ("name", "enabled", "super_admin", "roles", "modules", "sees_all")
-"""Beside UserBase, a record changes none of these."""
+ACCOUNT_ATTRIBUTES = ("name", "email", "enabled")
+"""These are the same in every school that a person belongs to."""
+CLASS_ATTRIBUTES = ("classes", "school_subjects", "class_teacher_of")
+"""These are stored in `ClassMember` rows."""
+DIRECTORY_ATTRIBUTES = ("name", "enabled", "super_admin", "roles", "modules", "sees_all")
+"""With UserBase, a record changes none of these."""
 
 
 @dataclass
@@ -40,7 +47,7 @@ class Change:
 
 
 class Plan:
-    """Takes tidied records. With no `problems`, there is one change for each, in their order."""
+    """Takes normalized records. With no `problems`, there is one change for each, in their order."""
 
     def __init__(self, viewer: Viewer, records: Sequence[PersonRecord]) -> None:
         self.viewer, self.built_in = viewer, is_built_in()
@@ -52,16 +59,16 @@ class Plan:
         changes: dict[int, Change] = {}
         for position, record in enumerate(records):
             change = self._change(record)
-            self._note(position, malformed(record))
-            self._note(position, self._identity_faults(record, change))
+            self._add_problems(position, format_problems(record))
+            self._add_problems(position, self._identity_problems(record, change))
             changes[position] = change
         for position, change in changes.items():  # a guardian may be listed after the child
-            self._note(position, self._set_guardians(change, records[position].guardians))
+            self._add_problems(position, self._set_guardians(change, records[position].guardians))
         self.changes = list(changes.values())
         self.problems.sort(key=lambda problem: problem.position)
 
-    def _note(self, position: int, faults: Faults) -> None:
-        self.problems += [RecordProblem(position, *fault) for fault in faults]
+    def _add_problems(self, position: int, problems: Problems) -> None:
+        self.problems += [RecordProblem(position, *problem) for problem in problems]
 
     def _outsiders(self, records: Sequence[PersonRecord]) -> dict[int, PersonEntry]:
         """People whom a record names by user id, and who are not of this school."""
@@ -92,7 +99,7 @@ class Plan:
             self.snapshot.get(key) or self.outsiders.get(record.user_id or 0) or PersonEntry(record.user_id)
         )
         before = entry.state
-        settable = ("number", "email", *(KEPT_BY_DIRECTORY if self.built_in else ()))
+        settable = ("number", "email", *(DIRECTORY_ATTRIBUTES if self.built_in else ()))
         given = {name: value for name in settable if (value := getattr(record, name)) is not None}
         if "number" in given:
             given["number"] = record.number or None
@@ -104,13 +111,13 @@ class Plan:
         if (after.is_pupil, after.teaches) != (before.is_pupil, before.teaches):
             none = frozenset[Any]()
             after = replace(after, classes=none, school_subjects=none, class_teacher_of=none, head_of=none)
-        return Change(entry, _placed(after, record))
+        return Change(entry, _with_classes(after, record))
 
-    def _identity_faults(self, record: PersonRecord, change: Change) -> Faults:
+    def _identity_problems(self, record: PersonRecord, change: Change) -> Problems:
         if not change.key:
             return
-        if not change.entry.is_member and (fault := self._reason_not_to_join(record, change.entry)):
-            yield fault  # and no more: any other message would tell of someone in another school
+        if not change.entry.is_member and (problem := self._reason_not_to_join(record, change.entry)):
+            yield problem  # only this one: any other would reveal someone in another school
             return
         number = change.after.number
         if change.key in self._listed or number in self._listed:
@@ -121,8 +128,8 @@ class Plan:
             yield "number", _("Someone in this school already has this.")
         for key in (change.key, number or change.key):
             self._listed.setdefault(key, change)
-        yield from self._gaps(record, change)
-        yield from self._overreach(change)
+        yield from self._missing_values(record, change)
+        yield from self._forbidden_changes(change)
 
     def _reason_not_to_join(self, record: PersonRecord, entry: PersonEntry) -> tuple[str, str] | None:
         if record.user_id is None:
@@ -137,7 +144,7 @@ class Plan:
             return ("user_id", taken) if entry.has_account else None
         return "user_id", _("Nobody in this school has this user id.")
 
-    def _gaps(self, record: PersonRecord, change: Change) -> Faults:
+    def _missing_values(self, record: PersonRecord, change: Change) -> Problems:
         after = change.after
         if not change.entry.has_account and record.name is None:
             yield "name", _("Someone new needs a name.")
@@ -146,18 +153,20 @@ class Plan:
         elif not after.teaches:
             yield from _not_a_teacher(record, change)
 
-    def _overreach(self, change: Change) -> Faults:
+    def _forbidden_changes(self, change: Change) -> Problems:
         if change.alters("super_admin") and not self.viewer.super_admin:
             yield "super_admin", _("Only the super admin may do this.")
-        if not change.entry.is_kept_by(self.viewer):
-            yield from ((name, kept_by_super_admin()) for name in HELD_IN_EVERY_SCHOOL if change.alters(name))
+        if not change.entry.is_managed_by(self.viewer):
+            yield from (
+                (name, super_admin_only_message()) for name in ACCOUNT_ATTRIBUTES if change.alters(name)
+            )
         if change.entry.user_id == self.viewer.user_id:
             lost = [name for name in ("enabled", "super_admin") if change.alters(name)]
             if not self.viewer.super_admin and Role.SCHOOL_ADMIN not in change.after.roles:
                 lost.append("roles")
-            yield from ((name, own_access()) for name in lost)
+            yield from ((name, own_access_message()) for name in lost)
 
-    def _set_guardians(self, change: Change, keys: Sequence[PersonKey] | None) -> Faults:
+    def _set_guardians(self, change: Change, keys: Sequence[PersonKey] | None) -> Problems:
         if not change.after.is_pupil:
             if keys and change.after.roles:
                 yield "guardians", _("Only pupils have guardians.")
@@ -183,15 +192,17 @@ class Plan:
         return self._listed.get(entry.user_id or key) or Change(entry, entry.state)
 
 
-def _placed(state: PersonState, record: PersonRecord) -> PersonState:
-    """With the record's classes and posts. A class that stays keeps its subject and its class teacher."""
+def _with_classes(state: PersonState, record: PersonRecord) -> PersonState:
+    """Applies the record's classes and duties. A class that stays keeps its subject and class teacher."""
     classes = state.classes if record.classes is None else frozenset(record.classes)
     if state.roles == {Role.PARENT}:
         classes = frozenset()  # sheets list a parent under the child's class
-    led = state.class_teacher_of & classes if record.class_teacher_of is None else record.class_teacher_of
+    class_teacher_of = (
+        state.class_teacher_of & classes if record.class_teacher_of is None else record.class_teacher_of
+    )
     subjects = dict(state.school_subjects)
     if state.teaches:
-        classes = classes.union(led)
+        classes = classes.union(class_teacher_of)
         if record.school_subject is None:
             subjects |= dict.fromkeys(classes - state.classes, state.usual_subject)
         else:
@@ -200,12 +211,12 @@ def _placed(state: PersonState, record: PersonRecord) -> PersonState:
         state,
         classes=classes,
         school_subjects=frozenset((name, subjects[name]) for name in classes if subjects.get(name)),
-        class_teacher_of=frozenset(led),
+        class_teacher_of=frozenset(class_teacher_of),
         head_of=state.head_of if record.head_of is None else frozenset(record.head_of),
     )
 
 
-def _not_a_teacher(record: PersonRecord, change: Change) -> Faults:
+def _not_a_teacher(record: PersonRecord, change: Change) -> Problems:
     after = change.after
     if record.class_teacher_of:
         yield "class_teacher_of", _("Only a teacher can be a class teacher.")
@@ -213,7 +224,7 @@ def _not_a_teacher(record: PersonRecord, change: Change) -> Faults:
         yield "head_of", _("Only a teacher can be the head of a grade.")
     if after.is_pupil and len(after.classes) > 1:
         yield "classes", _("A pupil sits in one class only.")
-    elif after.classes and not after.is_pupil and any(map(change.alters, ("roles", *OF_CLASSES))):
+    elif after.classes and not after.is_pupil and any(map(change.alters, ("roles", *CLASS_ATTRIBUTES))):
         yield "classes", _("Only pupils and teachers have classes.")
 
 
@@ -223,11 +234,11 @@ def person_keys(records: Sequence[PersonRecord]) -> set[PersonKey]:
     }
 
 
-def kept_by_super_admin() -> str:
+def super_admin_only_message() -> str:
     return _(
         "Only the super admin changes this for a super admin or for someone who is in another school too."
     )
 
 
-def own_access() -> str:
+def own_access_message() -> str:
     return _("You cannot take away your own access. Another admin can.")

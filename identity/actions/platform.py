@@ -1,4 +1,4 @@
-"""What only the super admin keeps: schools, registered apps and super admins."""
+"""What only the super admin manages: schools, registered apps and super admins."""
 
 import re
 from collections.abc import Collection
@@ -14,9 +14,9 @@ from formcenter.db.upserts import upsert
 from formcenter.errors import Conflict, InvalidInput, NotFound, Problem, refuse_any
 from identity.actions import audit
 from identity.actions.people import require_built_in
-from identity.actions.plan import own_access
-from identity.actions.records import SavedPerson, normalize_name, text_faults
-from identity.auth.passwords import give_first_password, plain_login_name
+from identity.actions.plan import own_access_message
+from identity.actions.records import SavedPerson, normalize_name, text_problems
+from identity.auth.passwords import give_first_password, normalize_login_name
 from identity.models import Person, RegisteredApp, School
 from identity.models.people import LOGIN_NAME_LENGTH, NAME_LENGTH
 from identity.models.roles import PLATFORM
@@ -50,7 +50,7 @@ def rename_school(viewer: Viewer, school_id: int, name: str) -> None:
 @retried_on_deadlock
 @writing()
 def register_app(viewer: Viewer, key: str, name: str) -> None:
-    """Or renames the app that has the key."""
+    """If an app already has the key, this renames it."""
     platform = _platform_of(viewer)
     if not APP_KEY.fullmatch(key):
         raise InvalidInput(Problem("key", _("An app key has up to 64 letters, digits, dots, - and _.")))
@@ -73,10 +73,10 @@ def unregister_apps(viewer: Viewer, app_ids: Collection[UUID]) -> None:
 def dismiss_super_admins(viewer: Viewer, user_ids: Collection[int]) -> None:
     platform = _platform_of(viewer)
     # Locked and read again, so that two who dismiss each other at once cannot leave none.
-    serving = set(Person.objects.select_for_update().filter(super_admin=True).values_list("id", flat=True))
-    if viewer.user_id not in serving - set(user_ids):
-        raise Conflict("own_access", own_access())
-    for user_id in serving & set(user_ids):
+    current = set(Person.objects.select_for_update().filter(super_admin=True).values_list("id", flat=True))
+    if viewer.user_id not in current - set(user_ids):
+        raise Conflict("own_access", own_access_message())
+    for user_id in current & set(user_ids):
         Person.objects.filter(id=user_id).update(super_admin=False)
         audit.record(platform, "super_admin.dismissed", str(user_id))
 
@@ -86,9 +86,9 @@ def dismiss_super_admins(viewer: Viewer, user_ids: Collection[int]) -> None:
 def create_super_admin(login_name: str, name: str, user_id: int | None, password: str | None) -> SavedPerson:
     """For the operator's command, so there is no viewer. With no password, a first one is handed out."""
     require_built_in()
-    login_name = plain_login_name(login_name)
+    login_name = normalize_login_name(login_name)
     person = Person(id=user_id, username=login_name, name=_checked_name(name), super_admin=True)
-    refuse_any(Problem("login", fault) for fault in text_faults(login_name, LOGIN_NAME_LENGTH))
+    refuse_any(Problem("login", message) for message in text_problems(login_name, LOGIN_NAME_LENGTH))
     if uses_cas() and (not user_id or password is not None):
         raise InvalidInput(Problem("", _("With CAS, give the person's user id and no password.")))
     first_password = None
@@ -115,7 +115,7 @@ def create_super_admin(login_name: str, name: str, user_id: int | None, password
 
 
 def _platform_of(viewer: Viewer) -> Viewer:
-    """So that the act is logged where no school admin reads it."""
+    """The viewer on the platform, so that the audit entry goes where no school admin reads it."""
     viewer.require_super_admin()
     require_built_in()
     return viewer.acting_in(PLATFORM)
@@ -123,5 +123,5 @@ def _platform_of(viewer: Viewer) -> Viewer:
 
 def _checked_name(typed: str) -> str:
     name = normalize_name(typed)
-    refuse_any(Problem("name", fault) for fault in text_faults(name, NAME_LENGTH))
+    refuse_any(Problem("name", message) for message in text_problems(name, NAME_LENGTH))
     return name

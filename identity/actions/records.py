@@ -1,4 +1,4 @@
-"""What `identity.actions.people` takes and gives back."""
+"""The records that `identity.actions.people` takes and returns, with their normalizing and format checks."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from formcenter.api.serializers import MAX_ID
 from formcenter.errors import InvalidInput, Problem
 from identity.models.classes import CLASS_NAME_LENGTH
-from identity.models.grades import usual_spelling
+from identity.models.grades import canonical_grade
 from identity.models.people import NAME_LENGTH, NUMBER_LENGTH
 from identity.models.roles import Module, Role
 
@@ -34,11 +34,11 @@ class PersonRecord:
     email: str | None = None
     roles: frozenset[Role] | None = None
     preserved_roles: frozenset[Role] = frozenset()
-    """Roles that stay if they are held, though `roles` omits them."""
+    """A person who has one of these roles keeps it, even if `roles` omits it."""
     classes: tuple[str, ...] | None = None
     """By name: the one a pupil sits in, or those a teacher teaches. New names become classes."""
     grade: str | None = None
-    """That of a pupil's class, where the class's name does not tell it."""
+    """The grade of a pupil's class, if the class's name does not contain it."""
     school_subject: str | None = None
     """What a teacher teaches in each of their classes."""
     class_teacher_of: tuple[str, ...] | None = None
@@ -53,7 +53,7 @@ class PersonRecord:
     enabled: bool | None = None
     super_admin: bool | None = None
     only_new: bool = False
-    """Whether matching someone of the school is a problem. Beside UserBase a user id always matches."""
+    """Whether matching someone of the school is a problem. With UserBase a user id always matches."""
 
 
 @dataclass(frozen=True)
@@ -65,11 +65,11 @@ class RecordProblem:
 
 
 class InvalidRecords(InvalidInput):
-    def __init__(self, faults: Sequence[RecordProblem]) -> None:
+    def __init__(self, record_problems: Sequence[RecordProblem]) -> None:
         super().__init__(
-            *(Problem(f"[{fault.position}].{fault.attribute}", fault.message) for fault in faults)
+            *(Problem(f"[{each.position}].{each.attribute}", each.message) for each in record_problems)
         )
-        self.faults = faults
+        self.record_problems = record_problems
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,12 +94,12 @@ def normalize_label(typed: str) -> str:
 
 
 def normalize_grade(typed: str) -> str:
-    return usual_spelling(normalize_label(typed))
+    return canonical_grade(normalize_label(typed))
 
 
 def normalize_record(record: PersonRecord) -> PersonRecord:
     classes, guardians = record.classes, record.guardians
-    led, grades = record.class_teacher_of, record.head_of
+    class_teacher_of, grades = record.class_teacher_of, record.head_of
     return replace(
         record,
         number=record.number and normalize_label(record.number),
@@ -108,14 +108,14 @@ def normalize_record(record: PersonRecord) -> PersonRecord:
         classes=classes and tuple(map(normalize_label, classes)),
         grade=record.grade and normalize_grade(record.grade),
         school_subject=record.school_subject and normalize_label(record.school_subject),
-        class_teacher_of=led and tuple(map(normalize_label, led)),
+        class_teacher_of=class_teacher_of and tuple(map(normalize_label, class_teacher_of)),
         head_of=grades and tuple(map(normalize_grade, grades)),
         guardians=guardians
         and tuple(normalize_label(key) if isinstance(key, str) else key for key in guardians),
     )
 
 
-def text_faults(text: str, limit: int) -> Iterator[str]:
+def text_problems(text: str, limit: int) -> Iterator[str]:
     if not text:
         yield _("This cannot be empty.")
     elif len(text) > limit:
@@ -124,18 +124,18 @@ def text_faults(text: str, limit: int) -> Iterator[str]:
         yield _("This holds a control character.")
 
 
-def malformed(record: PersonRecord) -> Iterator[tuple[str, str]]:
+def format_problems(record: PersonRecord) -> Iterator[tuple[str, str]]:
     """The attributes that are wrong whoever the record is about, each with its message."""
     if not record.number and record.user_id is None:
         yield "number", _("A person needs a number or a user id.")
     if record.user_id is not None and not 0 < record.user_id <= MAX_ID:
         yield "user_id", _("A user id is a whole number above 0.")
     if record.number:
-        yield from (("number", fault) for fault in text_faults(record.number, NUMBER_LENGTH))
+        yield from (("number", message) for message in text_problems(record.number, NUMBER_LENGTH))
         if re.search("^#|[ ,;、]", record.number):
             yield "number", _("A number cannot hold a space, a comma or a semicolon, or start with #.")
     if record.name is not None:
-        yield from (("name", fault) for fault in text_faults(record.name, NAME_LENGTH))
+        yield from (("name", message) for message in text_problems(record.name, NAME_LENGTH))
     if record.email and not _is_address(record.email):
         yield "email", _("This is not an e-mail address.")
     labels = {
@@ -147,7 +147,7 @@ def malformed(record: PersonRecord) -> Iterator[tuple[str, str]]:
     }
     for attribute, texts in labels.items():
         for text in texts or ():
-            yield from ((attribute, fault) for fault in text_faults(text, CLASS_NAME_LENGTH))
+            yield from ((attribute, message) for message in text_problems(text, CLASS_NAME_LENGTH))
 
 
 def _is_address(email: str) -> bool:

@@ -1,4 +1,4 @@
-"""A school's people as they stand, read in a fixed number of queries."""
+"""The current state of a school's people, read in a fixed number of queries."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -20,7 +20,7 @@ FEW_KEYS = 500
 
 @dataclass(frozen=True, kw_only=True)
 class PersonState:
-    """All that is kept of a person in one school. The attributes are named as a record's are."""
+    """Everything stored about a person in one school. The attributes are named as in `PersonRecord`."""
 
     number: str | None = None
     name: str = ""
@@ -36,7 +36,7 @@ class PersonState:
     class_teacher_of: frozenset[str] = frozenset()
     head_of: frozenset[str] = frozenset()
     guardians: frozenset[PersonKey] = frozenset()
-    """User ids; only someone who has none yet goes by their number."""
+    """User ids, or the number of someone who has no user id yet."""
 
     @property
     def is_pupil(self) -> bool:
@@ -55,6 +55,8 @@ class PersonState:
 
 @dataclass(frozen=True)
 class PersonEntry:
+    """A person's state, account and membership. Someone new has the defaults."""
+
     user_id: int | None = None
     state: PersonState = PersonState()
     login_name: str | None = None
@@ -64,21 +66,21 @@ class PersonEntry:
     """Whether they belong to another school."""
     membership_id: UUID = field(default_factory=uuid4)
 
-    def is_kept_by(self, viewer: Viewer) -> bool:
-        return keeps(viewer, self.is_elsewhere, self.state.super_admin)
+    def is_managed_by(self, viewer: Viewer) -> bool:
+        return may_manage_account(viewer, self.is_elsewhere, self.state.super_admin)
 
 
-def keeps(viewer: Viewer, is_elsewhere: bool, is_super_admin: bool) -> bool:
-    """Whether the viewer may change what holds in every school, such as the name and the password."""
+def may_manage_account(viewer: Viewer, is_elsewhere: bool, is_super_admin: bool) -> bool:
+    """Whether the viewer may change what all schools share, such as the name and the password."""
     return viewer.super_admin or not (is_elsewhere or is_super_admin)
 
 
-def elsewhere_than(school_id: int) -> Exists:
+def in_other_school(school_id: int) -> Exists:
     return Exists(Membership.objects.filter(person=OuterRef("person")).exclude(school=school_id))
 
 
 def managed_school(viewer: Viewer, lock: bool = False) -> School:
-    """Every write to a school's people and classes locks its row first, so each sees the last one whole."""
+    """Every write to a school's people and classes locks its row first, so writes never interleave."""
     viewer.require_admin()
     schools = School.objects.select_for_update() if lock else School.objects.all()
     if school := schools.filter(id=viewer.school_id).first():
@@ -95,20 +97,20 @@ def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
         memberships = memberships.filter(Q(number__in=numbers) | Q(person__in=user_ids))
     people = memberships.values("person")
     held = MembershipRole.objects.filter(membership__in=memberships)
-    places = ClassMember.objects.filter(school_class__school=school_id, person__in=people)
+    class_members = ClassMember.objects.filter(school_class__school=school_id, person__in=people)
     heads = GradeHead.objects.filter(school=school_id, person__in=people)
-    ties = Guardianship.objects.filter(school=school_id, pupil__in=people)
+    guardianships = Guardianship.objects.filter(school=school_id, pupil__in=people)
     roles = _grouped(held.values_list("membership__person", "role"))
     columns = ["person", "school_class__name", "school_subject", "is_class_teacher"]
     classes = _grouped(
-        (user_id, (normalize_label(name), subject, leads))
-        for user_id, name, subject, leads in places.values_list(*columns)
+        (user_id, (normalize_label(name), subject, is_class_teacher))
+        for user_id, name, subject, is_class_teacher in class_members.values_list(*columns)
     )
     grades = _grouped(heads.values_list("person", "grade"))
-    guardians = _grouped(ties.values_list("pupil", "guardian"))
+    guardians = _grouped(guardianships.values_list("pupil", "guardian"))
 
     snapshot: dict[PersonKey, PersonEntry] = {}
-    for row in memberships.select_related("person").annotate(elsewhere=elsewhere_than(school_id)):
+    for row in memberships.select_related("person").annotate(elsewhere=in_other_school(school_id)):
         person = row.person
         state = PersonState(
             number=row.number,
@@ -119,11 +121,13 @@ def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
             roles=frozenset(roles[person.id]),
             modules=frozenset(row.modules),
             sees_all=row.sees_all,
-            classes=frozenset(name for name, _subject, _leads in classes[person.id]),
+            classes=frozenset(name for name, _subject, _is_class_teacher in classes[person.id]),
             school_subjects=frozenset(
-                (name, subject) for name, subject, _leads in classes[person.id] if subject
+                (name, subject) for name, subject, _is_class_teacher in classes[person.id] if subject
             ),
-            class_teacher_of=frozenset(name for name, _subject, leads in classes[person.id] if leads),
+            class_teacher_of=frozenset(
+                name for name, _subject, is_class_teacher in classes[person.id] if is_class_teacher
+            ),
             head_of=frozenset(grades[person.id]),
             guardians=frozenset(guardians[person.id]),
         )

@@ -5,10 +5,10 @@ from itertools import count
 
 from django.db.models import Model
 
-from formcenter.db.chunks import BATCH, chunks, delete_in
-from identity.actions.plan import ATTRIBUTES, OF_CLASSES, Change
+from formcenter.db.chunks import CHUNK_SIZE, chunks, delete_in
+from identity.actions.plan import ATTRIBUTES, CLASS_ATTRIBUTES, Change
 from identity.actions.records import PersonKey, SavedPerson, normalize_label
-from identity.auth.passwords import give_first_password, plain_login_name
+from identity.auth.passwords import give_first_password, normalize_login_name
 from identity.models import (
     ClassMember,
     GradeHead,
@@ -35,14 +35,14 @@ class LoginNames:
         )
 
     def free(self, key: PersonKey) -> str:
-        stem = plain_login_name(str(key))
+        stem = normalize_login_name(str(key))
         names = (f"{stem}{f'-{n}' if n > 1 else ''}{self.suffix}" for n in count(1))
         name = next(name for name in names if name not in self.taken)
         self.taken.add(name)
         return name
 
 
-class Store:
+class ChangeWriter:
     def __init__(self, viewer: Viewer, changes: Sequence[Change]) -> None:
         self.viewer, self.school_id, self.changes = viewer, viewer.school_id, changes
         self.people = {change.key: _person(change) for change in changes}
@@ -77,7 +77,7 @@ class Store:
     def _give_logins(self) -> dict[PersonKey, str]:
         names, passwords, returning = LoginNames(self.school_id), {}, []
         for change in self.changes:
-            if change.entry.login_name is None and change.entry.is_kept_by(self.viewer):
+            if change.entry.login_name is None and change.entry.is_managed_by(self.viewer):
                 person = self.people[change.key]
                 person.username = names.free(change.after.number or change.key)
                 passwords[change.key] = give_first_password(person)
@@ -92,7 +92,7 @@ class Store:
             altered = [change for change in self._altering(attribute) if change.entry.has_account]
             _update(Person, [self.people[change.key] for change in altered], column)
         new = [self.people[change.key] for change in self.changes if not change.entry.has_account]
-        Person.objects.bulk_create(new, BATCH)
+        Person.objects.bulk_create(new, CHUNK_SIZE)
         # MySQL does not return the ids that it gave.
         for batch in chunks([person for person in new if person.id is None]):
             stored = Person.objects.filter(username__in=[person.username for person in batch])
@@ -118,7 +118,7 @@ class Store:
                 column,
             )
         Membership.objects.bulk_create(
-            (row(change) for change in self.changes if not change.entry.is_member), BATCH
+            (row(change) for change in self.changes if not change.entry.is_member), CHUNK_SIZE
         )
 
     def _write_roles(self) -> None:
@@ -131,10 +131,10 @@ class Store:
             for change in altered
             for role in change.after.roles
         )
-        MembershipRole.objects.bulk_create(rows, BATCH)
+        MembershipRole.objects.bulk_create(rows, CHUNK_SIZE)
 
     def _write_classes(self) -> None:
-        altered = self._altering("roles", *OF_CLASSES)
+        altered = self._altering("roles", *CLASS_ATTRIBUTES)
         classes = {
             normalize_label(row.name): row for row in SchoolClass.objects.filter(school=self.school_id)
         }
@@ -142,10 +142,12 @@ class Store:
         new = {
             name: SchoolClass(school_id=self.school_id, name=name, grade=grade_in(name)) for name in missing
         }
-        SchoolClass.objects.bulk_create(new.values(), BATCH)
+        SchoolClass.objects.bulk_create(new.values(), CHUNK_SIZE)
         classes |= new
-        places = ClassMember.objects.filter(school_class__school=self.school_id)
-        delete_in(places, "person", [self._id(change.key) for change in altered if change.entry.has_account])
+        class_members = ClassMember.objects.filter(school_class__school=self.school_id)
+        delete_in(
+            class_members, "person", [self._id(change.key) for change in altered if change.entry.has_account]
+        )
         rows = (
             ClassMember(
                 school_class_id=classes[name].id,
@@ -157,7 +159,7 @@ class Store:
             for change in altered
             for name in change.after.classes
         )
-        ClassMember.objects.bulk_create(rows, BATCH)
+        ClassMember.objects.bulk_create(rows, CHUNK_SIZE)
 
     def _write_heads(self) -> None:
         altered, heads = self._altering("head_of"), GradeHead.objects.filter(school=self.school_id)
@@ -167,14 +169,21 @@ class Store:
             for change in altered
             for grade in change.after.head_of
         )
-        GradeHead.objects.bulk_create(rows, BATCH)
+        GradeHead.objects.bulk_create(rows, CHUNK_SIZE)
 
     def _write_guardians(self) -> None:
-        altered, ties = self._altering("guardians"), Guardianship.objects.filter(school=self.school_id)
-        delete_in(ties, "pupil", [self._id(change.key) for change in altered if change.entry.has_account])
+        altered, guardianships = (
+            self._altering("guardians"),
+            Guardianship.objects.filter(school=self.school_id),
+        )
+        delete_in(
+            guardianships, "pupil", [self._id(change.key) for change in altered if change.entry.has_account]
+        )
         now_pupils = [change for change in self._altering("roles") if change.after.is_pupil]
         delete_in(
-            ties, "guardian", [self._id(change.key) for change in now_pupils if change.entry.has_account]
+            guardianships,
+            "guardian",
+            [self._id(change.key) for change in now_pupils if change.entry.has_account],
         )
         rows = (
             Guardianship(
@@ -183,7 +192,7 @@ class Store:
             for change in altered
             for guardian in change.after.guardians
         )
-        Guardianship.objects.bulk_create(rows, BATCH)
+        Guardianship.objects.bulk_create(rows, CHUNK_SIZE)
 
 
 def _person(change: Change) -> Person:
@@ -192,4 +201,4 @@ def _person(change: Change) -> Person:
 
 
 def _update(model: type[Model], rows: Sequence[Model], *columns: str) -> None:
-    model._default_manager.bulk_update(rows, columns, BATCH)
+    model._default_manager.bulk_update(rows, columns, CHUNK_SIZE)

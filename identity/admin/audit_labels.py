@@ -1,8 +1,8 @@
-"""What the audit log calls each act. One that is not listed shows its code."""
+"""The audit log's label for each action. An action that is not listed shows its code."""
 
 from django.utils.translation import gettext_lazy as _
 
-ACT_NAMES = {
+ACTION_LABELS = {
     "access.granted": _("Granted an app access"),
     "access.owner_removed": _("Removed a form's owner app"),
     "access.owner_set": _("Set a form's owner app"),
@@ -43,5 +43,5 @@ ACT_NAMES = {
 }
 
 
-def name_of(act: str) -> str:
-    return str(ACT_NAMES.get(act, act))
+def action_label(action: str) -> str:
+    return str(ACTION_LABELS.get(action, action))

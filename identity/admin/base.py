@@ -14,23 +14,23 @@ from formcenter.errors import Refusal, Unavailable
 from identity.admin.forms import ActionForm
 from identity.api.session import viewer_of
 
-Act = Callable[[dict[str, Any]], HttpResponse | None]
+OnSubmit = Callable[[dict[str, Any]], HttpResponse | None]
 
 FILTER_LOOKUPS = ("", "__exact", "__id__exact", "__isnull", "__gte", "__lt")
 NAMES_SHOWN = 30
 
 
 class ConsoleAdmin(ModelAdmin):
-    """A list in the console: for school admins to read, and nothing more until a subclass allows it.
+    """A list in the console. School admins may read it; a subclass must allow anything more.
 
     Its model has a random UUID as its key, since the Django admin puts keys in URLs.
     """
 
     icon: str
     rank: int
-    """Its place in the sidebar."""
+    """Its position in the sidebar."""
     purpose: object
-    """A lazy sentence on what it is for."""
+    """A lazily translated sentence that says what the list is for."""
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.has_view_permission(request)
@@ -48,7 +48,7 @@ class ConsoleAdmin(ModelAdmin):
         return False
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Only the list's own filters. Django takes `?secret__startswith=`, which spells a secret out."""
+        """Only the list's own filters. Django would allow `?secret__startswith=`, which leaks the secret."""
         for entry in self.list_filter:
             column = entry[0] if isinstance(entry, tuple | list) else entry
             if lookup == getattr(entry, "parameter_name", None):
@@ -76,12 +76,12 @@ class ConsoleAdmin(ModelAdmin):
         return TemplateResponse(request, template, frame | context)
 
     def form_page(
-        self, request: HttpRequest, title: object, form: ActionForm, act: Act, **context: object
+        self, request: HttpRequest, title: object, form: ActionForm, on_submit: OnSubmit, **context: object
     ) -> HttpResponse:
-        """Shows the form until `act` takes its data. What `act` refuses appears beside the fields."""
+        """Passes a valid form's data to `on_submit`. If that refuses, the form shows the problems."""
         if form.is_valid():
             try:
-                response = act(form.cleaned_data)
+                response = on_submit(form.cleaned_data)
             except Unavailable:
                 raise
             except Refusal as refusal:
@@ -93,10 +93,15 @@ class ConsoleAdmin(ModelAdmin):
         return self.page(request, form.page_template, title, form=form, **context)
 
     def confirm_page(
-        self, request: HttpRequest, title: object, form: ActionForm, act: Act, chosen: QuerySet[Any]
+        self,
+        request: HttpRequest,
+        title: object,
+        form: ActionForm,
+        on_submit: OnSubmit,
+        chosen: QuerySet[Any],
     ) -> HttpResponse:
-        """The second step of an action on ticked rows."""
-        ticks = [
+        """The confirmation step of an action on selected rows."""
+        selection = [
             (name, value)
             for name in ("action", "index", "select_across", helpers.ACTION_CHECKBOX_NAME)
             for value in request.POST.getlist(name)
@@ -105,8 +110,8 @@ class ConsoleAdmin(ModelAdmin):
             request,
             title,
             form,
-            act,
-            ticks=ticks,
+            on_submit,
+            selection=selection,
             chosen=chosen[:NAMES_SHOWN],
             count=chosen.count(),
             verb=title,
@@ -123,7 +128,7 @@ class EditableAdmin(ConsoleAdmin):
         return self.has_view_permission(request)
 
     def edit(self, request: HttpRequest, row: Any) -> HttpResponse:
-        """The page for a row, or with None for a new one."""
+        """The page that edits `row`, or adds one if `row` is None."""
         raise NotImplementedError
 
     def changeform_view(

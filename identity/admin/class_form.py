@@ -14,7 +14,7 @@ COLUMNS = ("teacher", "school_subject", "is_class_teacher")
 
 
 class ClassForm(ActionForm):
-    """With a row of three fields for each teacher, and some empty rows."""
+    """Has a row of three fields for each teacher, and some empty rows."""
 
     page_template = "identity/admin/class.html"
 
@@ -26,27 +26,27 @@ class ClassForm(ActionForm):
     def __init__(self, request: HttpRequest, row: SchoolClass | None) -> None:
         super().__init__(request, name=row and row.name, grade=row and row.grade)
         staff = self._staff()
-        places = row.members.filter(teaches=True, person__in=staff) if row else None
-        taught = list(places.order_by("-is_class_teacher", "person__name")) if places else []
+        class_members = row.members.filter(teaches=True, person__in=staff) if row else None
+        taught = list(class_members.order_by("-is_class_teacher", "person__name")) if class_members else []
         # As many rows as were sent: the class may have lost teachers since the page was opened.
         sent = sum(name.startswith("teacher_") for name in self.data)
         self.row_count = max(ROWS, len(taught) + SPARE_ROWS, sent)
         for n in range(self.row_count):
-            place = taught[n] if n < len(taught) else None
+            member = taught[n] if n < len(taught) else None
             self.fields[f"teacher_{n}"] = forms.TypedChoiceField(
                 label=_("Teacher"),
                 choices=[("", "—"), *staff.items()],
                 coerce=int,
-                initial=place and place.person_id,
+                initial=member and member.person_id,
                 required=False,
             )
             self.fields[f"school_subject_{n}"] = forms.CharField(
                 label=pgettext_lazy("taught", "Subject"),
-                initial=place and place.school_subject,
+                initial=member and member.school_subject,
                 required=False,
             )
             self.fields[f"is_class_teacher_{n}"] = forms.BooleanField(
-                label=_("Class teacher"), initial=place and place.is_class_teacher, required=False
+                label=_("Class teacher"), initial=member and member.is_class_teacher, required=False
             )
 
     def rows(self) -> list[list[forms.BoundField]]:

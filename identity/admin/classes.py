@@ -25,7 +25,7 @@ from identity.selectors.classes import class_members_in, classes_in, heads_in
 
 View = TypeVar("View")
 
-# Unfold annotates its decorator as the record that it makes later.
+# Unfold's annotation wrongly says that its decorator returns the action record that it builds later.
 list_button: Callable[..., Callable[[View], View]] = decorators.action  # type: ignore[assignment]
 
 
@@ -99,11 +99,11 @@ class ClassAdmin(EditableAdmin):
 
     @admin.display(description=_("Class teacher"))
     def class_teacher_names(self, row: Any) -> str:
-        return _with_subjects(place for place in row.teachers if place.is_class_teacher)
+        return _with_subjects(member for member in row.teachers if member.is_class_teacher)
 
     @admin.display(description=_("Subject teachers"))
     def subject_teacher_names(self, row: Any) -> str:
-        return _with_subjects(place for place in row.teachers if not place.is_class_teacher)
+        return _with_subjects(member for member in row.teachers if not member.is_class_teacher)
 
     def edit(self, request: HttpRequest, row: SchoolClass | None) -> HttpResponse:
         form = ClassForm(request, row)
@@ -115,27 +115,29 @@ class ClassAdmin(EditableAdmin):
 
     @admin.action(description=_("Delete these classes"), permissions=["change"])
     def close(self, request: HttpRequest, rows: QuerySet[SchoolClass]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> None:
+        def on_submit(data: dict[str, Any]) -> None:
             roll_over(viewer_of(request), {}, closing=[row.id for row in rows])
 
-        return self.confirm_page(request, _("Delete these classes"), DeleteForm(request), act, rows)
+        return self.confirm_page(request, _("Delete these classes"), DeleteForm(request), on_submit, rows)
 
     @list_button(description=_("New school year"), url_path="new-year", permissions=["change"], icon="update")
     def new_year(self, request: HttpRequest) -> HttpResponse:
         form = RollOverForm(request)
 
-        def act(data: dict[str, Any]) -> None:
+        def on_submit(data: dict[str, Any]) -> None:
             names = {row.id: data[row.id.hex] for row in form.classes}
             closing = [row.id for row in form.classes if data[f"close_{row.id.hex}"]]
             grades = {row.id: data[key] for row in form.classes if (key := f"grade_{row.id.hex}") in data}
             roll_over(form.viewer, names, closing, data.get("leave_school", False), grades)
 
-        return self.form_page(request, _("New school year"), form, act)
+        return self.form_page(request, _("New school year"), form, on_submit)
 
 
-def _with_subjects(places: Iterable[ClassMember]) -> str:
+def _with_subjects(class_members: Iterable[ClassMember]) -> str:
     return ", ".join(
-        sorted(f"{each} ({each.school_subject})" if each.school_subject else str(each) for each in places)
+        sorted(
+            f"{each} ({each.school_subject})" if each.school_subject else str(each) for each in class_members
+        )
     )
 
 

@@ -11,7 +11,7 @@ class ChoiceFilter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if self.value() is None:
             return queryset
-        # Only what is offered: another school's class would tell who else is there.
+        # Only the listed choices: filtering by another school's class would reveal who is in it.
         offered = self.value() in dict(self.lookup_choices)
         return queryset.filter(**{self.column: self.value()}) if offered else queryset.none()
 

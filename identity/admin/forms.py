@@ -9,7 +9,7 @@ from identity.api.session import viewer_of
 
 
 class ActionForm(forms.Form):
-    """Collects an action's arguments. The rules are the action's: `show` puts its refusal on the page."""
+    """Collects an action's arguments. The action validates them, and `show` displays its refusal."""
 
     page_template = "identity/admin/form.html"
     warning: Any = ""
@@ -18,7 +18,7 @@ class ActionForm(forms.Form):
 
     def __init__(self, request: HttpRequest, **initial: Any) -> None:
         self.viewer = viewer_of(request)
-        # Ticking rows in a list posts too, but without this field.
+        # Choosing an action in a list posts too, but without this field.
         data = request.POST if "in_school" in request.POST else None
         super().__init__(data, initial=initial | {"in_school": self.viewer.school_id}, label_suffix="")
 
@@ -45,7 +45,9 @@ class ActionForm(forms.Form):
             self.add_error(name if name in self.fields else None, problem.msg)
 
 
-def ticks(label: Any, choices: Any = (), coerce: Any = str, **options: Any) -> forms.TypedMultipleChoiceField:
+def checkboxes(
+    label: Any, choices: Any = (), coerce: Any = str, **options: Any
+) -> forms.TypedMultipleChoiceField:
     return forms.TypedMultipleChoiceField(
         label=label,
         choices=choices,

@@ -12,7 +12,7 @@ from django.utils.translation import pgettext_lazy
 from identity.actions.classes import move_pupils
 from identity.actions.people import remove_people, reset_passwords, save_people
 from identity.actions.records import SavedPerson
-from identity.actions.snapshot import elsewhere_than, keeps, read_snapshot
+from identity.actions.snapshot import in_other_school, may_manage_account, read_snapshot
 from identity.admin.base import EditableAdmin
 from identity.admin.filters import ChoiceFilter
 from identity.admin.forms import ActionForm
@@ -98,24 +98,26 @@ class PeopleAdmin(EditableAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Membership]:
         school_id = viewer_of(request).school_id
-        places = ClassMember.objects.filter(school_class__school=school_id).select_related("school_class")
+        class_members = ClassMember.objects.filter(school_class__school=school_id).select_related(
+            "school_class"
+        )
         heads = GradeHead.objects.filter(school=school_id).order_by(*in_grade_order("grade"))
         return (
             Membership.objects.filter(school=school_id)
             .select_related("person")
             .prefetch_related(
-                "roles", Prefetch("person__class_places", places), Prefetch("person__headships", heads)
+                "roles", Prefetch("person__class_places", class_members), Prefetch("person__headships", heads)
             )
-            .annotate(elsewhere=elsewhere_than(school_id))
+            .annotate(elsewhere=in_other_school(school_id))
         )
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         @admin.display(description=_("Login name"))
         def login_name(row: Any) -> str | None:
-            # That of someone from another school names the school and their number there.
+            # The login name of someone from another school reveals that school and their number there.
             return (
                 row.person.username
-                if keeps(viewer_of(request), row.elsewhere, row.person.super_admin)
+                if may_manage_account(viewer_of(request), row.elsewhere, row.person.super_admin)
                 else None
             )
 
@@ -133,7 +135,7 @@ class PeopleAdmin(EditableAdmin):
 
     @admin.display(description=_("Classes"))
     def class_names(self, row: Membership) -> str:
-        return ", ".join(sorted(map(_with_posts, row.person.class_places.all())))
+        return ", ".join(sorted(map(_class_label, row.person.class_places.all())))
 
     @admin.display(description=_("User id"), ordering="person")
     def user_id(self, row: Membership) -> str:
@@ -160,32 +162,32 @@ class PeopleAdmin(EditableAdmin):
 
     @admin.action(description=_("Move to another class"), permissions=["change"])
     def move(self, request: HttpRequest, rows: QuerySet[Membership]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> None:
+        def on_submit(data: dict[str, Any]) -> None:
             move_pupils(viewer_of(request), _user_ids(rows), data["school_class"])
 
-        return self.confirm_page(request, _("Move to another class"), MoveForm(request), act, rows)
+        return self.confirm_page(request, _("Move to another class"), MoveForm(request), on_submit, rows)
 
     @admin.action(description=_("Hand out new passwords"), permissions=["reset"])
     def reset(self, request: HttpRequest, rows: QuerySet[Membership]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> HttpResponse:
+        def on_submit(data: dict[str, Any]) -> HttpResponse:
             return self._passwords(request, reset_passwords(viewer_of(request), _user_ids(rows)))
 
-        return self.confirm_page(request, _("Hand out new passwords"), ResetForm(request), act, rows)
+        return self.confirm_page(request, _("Hand out new passwords"), ResetForm(request), on_submit, rows)
 
     @admin.action(description=_("Remove from the school"), permissions=["remove"])
     def remove(self, request: HttpRequest, rows: QuerySet[Membership]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> None:
+        def on_submit(data: dict[str, Any]) -> None:
             remove_people(viewer_of(request), _user_ids(rows))
 
-        return self.confirm_page(request, _("Remove from the school"), RemoveForm(request), act, rows)
+        return self.confirm_page(request, _("Remove from the school"), RemoveForm(request), on_submit, rows)
 
     def _passwords(self, request: HttpRequest, people: Sequence[SavedPerson]) -> HttpResponse:
         return self.page(request, "identity/admin/passwords.html", _("First passwords"), people=people)
 
 
-def _with_posts(place: ClassMember) -> str:
-    mark = str(_("Class teacher")) if place.is_class_teacher else ""
-    return " · ".join(filter(None, [place.school_class.name, mark, place.school_subject]))
+def _class_label(member: ClassMember) -> str:
+    mark = str(_("Class teacher")) if member.is_class_teacher else ""
+    return " · ".join(filter(None, [member.school_class.name, mark, member.school_subject]))
 
 
 def _user_ids(rows: QuerySet[Membership]) -> list[int]:

@@ -7,10 +7,10 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from identity.actions.plan import HELD_IN_EVERY_SCHOOL, KEPT_BY_DIRECTORY, kept_by_super_admin
+from identity.actions.plan import ACCOUNT_ATTRIBUTES, DIRECTORY_ATTRIBUTES, super_admin_only_message
 from identity.actions.records import PersonKey, PersonRecord, normalize_label
 from identity.actions.snapshot import PersonEntry, PersonState
-from identity.admin.forms import ActionForm, ticks
+from identity.admin.forms import ActionForm, checkboxes
 from identity.directory import is_built_in
 from identity.models import Membership
 from identity.models.roles import Module, Role, platform_id
@@ -27,8 +27,8 @@ class PersonForm(ActionForm):
     user_id = forms.IntegerField(label=_("User id"), required=False, min_value=1)
     name = forms.CharField(label=pgettext_lazy("of a person", "Name"), required=False)
     email = forms.CharField(label=_("E-mail address"), required=False, help_text=_("For reminders."))
-    roles = ticks(_("Roles"), Role.choices, lambda value: Role(int(value)))
-    classes = ticks(
+    roles = checkboxes(_("Roles"), Role.choices, lambda value: Role(int(value)))
+    classes = checkboxes(
         _("Classes"), help_text=_("The one that a pupil sits in, or those that a teacher teaches.")
     )
     school_subject = forms.CharField(
@@ -36,14 +36,16 @@ class PersonForm(ActionForm):
         required=False,
         help_text=_("What a teacher teaches in all of those classes. A class's own page sets it for one."),
     )
-    class_teacher_of = ticks(_("Class teacher of"))
-    head_of = ticks(_("Head of grade"))
+    class_teacher_of = checkboxes(_("Class teacher of"))
+    head_of = checkboxes(_("Head of grade"))
     guardians = forms.CharField(
         label=_("Guardians"),
         required=False,
         help_text=_("Their numbers, with commas between; or # and a user id, such as #1024."),
     )
-    modules = ticks(_("Module rights"), Module.choices, Module, help_text=_("A role alone opens no module."))
+    modules = checkboxes(
+        _("Module rights"), Module.choices, Module, help_text=_("A role alone opens no module.")
+    )
     sees_all = forms.BooleanField(
         label=_("Sees all answers of the school"),
         required=False,
@@ -56,14 +58,14 @@ class PersonForm(ActionForm):
         super().__init__(request, **suggested)
         self.entry = entry
         if entry:
-            self._fill_in(entry)
+            self._set_up_for_existing(entry)
         else:
-            self._ask_who()
+            self._set_up_for_new()
         self._offer_classes(entry.state if entry else PersonState())
         if not self.viewer.super_admin:
             self.drop("super_admin")
         if not is_built_in():
-            self.drop(*KEPT_BY_DIRECTORY)
+            self.drop(*DIRECTORY_ATTRIBUTES)
 
     def clean(self) -> None:
         super().clean()
@@ -77,10 +79,10 @@ class PersonForm(ActionForm):
             data["modules"] = [module for module in data["modules"] if module != Module.CLASS_FORMS]
 
     def record(self) -> PersonRecord:
-        """With only what was changed; but classes always, since they depend on the roles."""
+        """Holds only the changed fields, and always the classes, since they depend on the roles."""
         names = {*self.changed_data, "classes"} if self.entry else {*self._filled(), "modules"}
         given = {name: self.cleaned_data[name] for name in names & self.fields.keys() - {"in_school"}}
-        for name, kind in (
+        for name, convert in (
             ("roles", frozenset),
             ("modules", frozenset),
             ("classes", tuple),
@@ -89,7 +91,7 @@ class PersonForm(ActionForm):
             ("guardians", _keys),
         ):
             if name in given:
-                given[name] = kind(given[name])
+                given[name] = convert(given[name])
         record = PersonRecord(**given)
         return replace(record, user_id=self.entry.user_id) if self.entry else replace(record, only_new=True)
 
@@ -109,11 +111,11 @@ class PersonForm(ActionForm):
             if not choices:
                 self.drop(name)
             elif field := self.fields.get(name):
-                self.fields[name] = ticks(field.label, choices, help_text=field.help_text)
+                self.fields[name] = checkboxes(field.label, choices, help_text=field.help_text)
         if not classes:
             self.drop("school_subject")
 
-    def _ask_who(self) -> None:
+    def _set_up_for_new(self) -> None:
         self.drop("enabled")
         self.initial = {"modules": [Module.CLASS_FORMS], **self.initial}
         self.fields["modules"].help_text = _("A role alone opens no module. Only teachers get “Class forms”.")
@@ -124,7 +126,7 @@ class PersonForm(ActionForm):
         else:
             self.drop("user_id")
 
-    def _fill_in(self, entry: PersonEntry) -> None:
+    def _set_up_for_existing(self, entry: PersonEntry) -> None:
         self.drop("user_id")
         user_ids = map(int, entry.state.guardians)
         guardians = Membership.objects.filter(school=self.viewer.school_id, person__in=user_ids)
@@ -143,9 +145,9 @@ class PersonForm(ActionForm):
             self.drop("school_subject", "class_teacher_of", "head_of")
         if known:
             self.fields["guardians"].label = f"{_('Guardians')}: {', '.join(map(str, known))}"
-        if not entry.is_kept_by(self.viewer):
-            for name in HELD_IN_EVERY_SCHOOL:
-                self.fields[name].disabled, self.fields[name].help_text = True, kept_by_super_admin()
+        if not entry.is_managed_by(self.viewer):
+            for name in ACCOUNT_ATTRIBUTES:
+                self.fields[name].disabled, self.fields[name].help_text = True, super_admin_only_message()
 
 
 def _keys(typed: str) -> tuple[PersonKey, ...]:

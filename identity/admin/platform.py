@@ -1,4 +1,4 @@
-"""The super admin's lists. Beside UserBase there is nothing to keep in them."""
+"""The super admin's lists. With UserBase there is nothing to manage in them."""
 
 from typing import Any
 
@@ -37,7 +37,7 @@ class SchoolForm(ActionForm):
         label=_("School id"),
         required=False,
         min_value=1,
-        max_value=MAX_ID // 2,  # leaves room for the ids that are counted on from it
+        max_value=MAX_ID // 2,  # leaves room for the auto-increment ids that follow it
         help_text=_("Leave it empty, unless other apps already know the school by an id."),
     )
 
@@ -110,15 +110,17 @@ class RegisteredAppAdmin(PlatformAdmin):
 
     @admin.action(description=_("Unregister these apps"), permissions=["change"])
     def unregister(self, request: HttpRequest, rows: QuerySet[RegisteredApp]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> None:
+        def on_submit(data: dict[str, Any]) -> None:
             unregister_apps(viewer_of(request), [row.id for row in rows])
 
-        return self.confirm_page(request, _("Unregister these apps"), UnregisterForm(request), act, rows)
+        return self.confirm_page(
+            request, _("Unregister these apps"), UnregisterForm(request), on_submit, rows
+        )
 
 
 @admin.register(Person)
 class SuperAdminAdmin(PlatformAdmin):
-    """They need belong to no school, so no list of people would show them all."""
+    """A super admin may belong to no school, so the schools' lists of people would miss some."""
 
     icon, rank = "shield_person", 13
     purpose = _("Those who manage every school.")
@@ -149,7 +151,7 @@ class SuperAdminAdmin(PlatformAdmin):
 
     @admin.action(description=_("Dismiss as super admins"), permissions=["view"])
     def dismiss(self, request: HttpRequest, rows: QuerySet[Person]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> None:
+        def on_submit(data: dict[str, Any]) -> None:
             dismiss_super_admins(viewer_of(request), [row.id for row in rows])
 
-        return self.confirm_page(request, _("Dismiss as super admins"), ActionForm(request), act, rows)
+        return self.confirm_page(request, _("Dismiss as super admins"), ActionForm(request), on_submit, rows)

@@ -24,7 +24,7 @@ class SessionAuthentication(authentication.SessionAuthentication):
 
 
 class SignatureAuthentication(authentication.BaseAuthentication):
-    """An app's signature; a login cookie counts for nothing. `request.auth` is the caller."""
+    """An app's signature; a login cookie is ignored. `request.auth` is the caller."""
 
     def authenticate(self, request: Request) -> tuple[SignedCaller, SignedCaller]:
         caller = caller_of(request._request)

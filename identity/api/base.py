@@ -1,4 +1,4 @@
-"""What every API view for people starts from."""
+"""The base classes of the API views that people call."""
 
 from functools import cached_property
 from typing import cast

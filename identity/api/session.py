@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Forbidden, Unauthorized
 from identity.auth import rate_limits
-from identity.auth.redirects import leading_to, local_path
+from identity.auth.redirects import local_path, with_next
 from identity.directory import is_built_in
 from identity.models import Person, School
 from identity.models.roles import PLATFORM
@@ -20,17 +20,17 @@ PASSWORD_URL = "/password"
 class LoginRequired(Unauthorized):
     def __init__(self, request: HttpRequest) -> None:
         super().__init__("login_required", _("Please log in."))
-        self.login_url = self.by_way_of(settings.LOGIN_URL, request)
+        self.login_url = self.url_of(settings.LOGIN_URL, request)
 
     def details(self) -> dict[str, object]:
         return {"loginUrl": self.login_url}
 
     @staticmethod
-    def by_way_of(page: str, request: HttpRequest) -> str:
-        """A script's call or a posted form cannot be opened again, so those lead back to their page."""
+    def url_of(page: str, request: HttpRequest) -> str:
+        """The page's URL with `?next=`. A script's call or a POST cannot be reopened, so it uses Referer."""
         is_link = request.method == "GET" and not from_script(request)
         origin = request.get_full_path() if is_link else request.headers.get("Referer", "")
-        return leading_to(page, local_path(request, origin))
+        return with_next(page, local_path(request, origin))
 
 
 class PasswordChangeRequired(LoginRequired):
@@ -38,7 +38,7 @@ class PasswordChangeRequired(LoginRequired):
 
     def __init__(self, request: HttpRequest) -> None:
         Unauthorized.__init__(self, "password_change_required", _("Choose a password of your own first."))
-        self.login_url = self.by_way_of(PASSWORD_URL, request)
+        self.login_url = self.url_of(PASSWORD_URL, request)
 
 
 def from_script(request: HttpRequest) -> bool:
@@ -57,12 +57,12 @@ def viewer_of(request: HttpRequest) -> Viewer:
 
 
 def login_of(request: HttpRequest) -> tuple[Person, Viewer]:
-    """Also one that is not finished: only for the pages that finish it."""
+    """Also accepts a login that must still change its password. Only for the pages that do so."""
     person = request.user
     if not isinstance(person, Person):
         raise LoginRequired(request)
     if "viewer" not in vars(request):
-        rate_limits.people.spend(person.id)
+        rate_limits.people.consume(person.id)
         vars(request)["viewer"] = viewer_for(person.id, request.session.get(SCHOOL_KEY))
     if vars(request)["viewer"] is None:
         raise LoginRequired(request)
@@ -79,5 +79,5 @@ def switch_school(request: HttpRequest, school_id: int) -> Viewer:
 
 
 def _may_exist(school_id: int) -> bool:
-    """The mirror lacks a school until one of its people has been here."""
+    """The mirror lacks a school until one of its people has logged in."""
     return school_id == PLATFORM or not is_built_in() or School.objects.filter(id=school_id).exists()

@@ -1,4 +1,4 @@
-"""Talking to the CAS server: where to send people, whose ticket this is, and single logout."""
+"""The CAS client: login and logout URLs, ticket validation and single logout."""
 
 import hashlib
 import logging
@@ -17,7 +17,7 @@ from django_cas_ng.utils import get_cas_client
 from formcenter.api.public_urls import public_url
 from formcenter.db.transactions import writing
 from formcenter.errors import BadRequest, Unavailable
-from identity.auth.redirects import HOME, leading_to, next_path
+from identity.auth.redirects import HOME, next_path, with_next
 from identity.directory.platform_http import platform_http
 
 logger = logging.getLogger(__name__)
@@ -33,8 +33,8 @@ def logout_url(request: HttpRequest) -> str:
     return str(_client(request).get_logout_url(public_url(request, HOME)))
 
 
-def holder_of(request: HttpRequest, ticket: str) -> str | None:
-    """The user id as CAS spells it, or None if CAS refuses the ticket."""
+def verify_ticket(request: HttpRequest, ticket: str) -> str | None:
+    """The user id as CAS sends it, or None if CAS refuses the ticket."""
     try:
         name, attributes, _proxy_ticket = _client(request).verify_ticket(ticket)
     except (requests.RequestException, ParseError, LookupError, AttributeError, ValueError) as error:
@@ -69,7 +69,7 @@ def _digest(ticket: str) -> str:
 
 
 def _client(request: HttpRequest) -> Any:
-    return client_for(public_url(request, leading_to(settings.LOGIN_URL, next_path(request))))
+    return client_for(public_url(request, with_next(settings.LOGIN_URL, next_path(request))))
 
 
 def client_for(service: str) -> Any:

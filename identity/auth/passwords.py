@@ -12,14 +12,14 @@ UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 FIRST_PASSWORD_ITERATIONS = 100
 
 
-def plain_login_name(typed: str) -> str:
+def normalize_login_name(typed: str) -> str:
     """Phones capitalize, and Chinese keyboards type full-width."""
     return unicodedata.normalize("NFKC", typed).strip().lower()
 
 
-def person_with(login_name: str, password: str, counter: str) -> Person | None:
-    """The only check of a password, so none goes uncounted."""
-    throttle.spend_try(counter)
+def authenticate(login_name: str, password: str, counter: str) -> Person | None:
+    """Every password check goes through here, so the throttle counts them all."""
+    throttle.count_try(counter)
     person = Person.objects.filter(username=login_name).first()
     if person is None:
         make_password(password)  # takes as long as a wrong password does
@@ -33,8 +33,8 @@ def person_with(login_name: str, password: str, counter: str) -> Person | None:
 def give_first_password(person: Person) -> str:
     """Sets a random password that must be changed, without saving, and returns it.
 
-    Slow hashing protects passwords that people choose. These hold 59 random bits, so a light hash
-    does, and a school's thousands take a moment rather than half an hour.
+    Slow hashing protects passwords that people choose. These hold 59 random bits, so a fast hash is
+    enough, and a school's thousands take a moment rather than half an hour.
     """
     password = "-".join(get_random_string(4, UNMISTAKABLE) for _part in range(3))
     hasher = PBKDF2PasswordHasher()

@@ -1,6 +1,6 @@
-"""How fast one person or one app may call. Never one address: a whole school shares it.
+"""Rate limits for each person and each app. There is none by IP address: a whole school shares one.
 
-Each web process counts in its own memory, so a call costs no I/O and no outage reaches the count.
+Each web process counts in its own memory, so a call costs no I/O and no outage affects the count.
 """
 
 import logging
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 MINUTE = 60.0
 
 
-class Allowances:
+class RateLimiter:
     """A token bucket for each caller, which holds a minute's calls and refills evenly."""
 
     def __init__(self, kind: str, setting: str) -> None:
@@ -32,8 +32,8 @@ class Allowances:
         self._reported: set[Hashable] = set()
         self._swept = monotonic()
 
-    def spend(self, caller: Hashable) -> None:
-        """Only for a caller who has proved who they are, so that nobody can spend another's."""
+    def consume(self, caller: Hashable) -> None:
+        """Call it only after authentication, so that nobody can use up another caller's tokens."""
         rate: int = getattr(settings, self._setting)
         if rate <= 0:
             return
@@ -46,18 +46,18 @@ class Allowances:
             if left >= 1:
                 self._buckets[caller] = left - 1, now
                 return
-            is_news = caller not in self._reported
+            first_time = caller not in self._reported
             self._reported.add(caller)
-        if is_news:
+        if first_time:
             logger.warning("%s %s is past the limit of %d calls a minute", self._kind, caller, rate)
         message = _("Too many requests: the limit is %(rate)d a minute. Try again shortly.") % {"rate": rate}
         raise TooFast("rate_limited", message, seconds=(1 - left) * MINUTE / rate)
 
     def _sweep(self, now: float) -> None:
-        """A bucket left alone for a minute is full, and so as good as none."""
+        """A bucket that was not used for a minute is full again, so it can be dropped."""
         self._buckets = {caller: held for caller, held in self._buckets.items() if now - held[1] < MINUTE}
         self._reported, self._swept = set(), now
 
 
-people = Allowances("Person", "PERSON_RATE")
-apps = Allowances("App", "APP_RATE")
+people = RateLimiter("Person", "PERSON_RATE")
+apps = RateLimiter("App", "APP_RATE")

@@ -1,4 +1,4 @@
-"""Where to go on to after the login: always a path on this site."""
+"""Where to redirect after the login: always to a path on this site."""
 
 from urllib.parse import urlencode, urlsplit
 
@@ -9,7 +9,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 HOME = "/"
 MAX_LENGTH = 2000
-"""Encoded twice more on the way to CAS, a longer one could pass what servers take in a request line."""
+"""A path is encoded twice more on the way to CAS, so a longer one could exceed a request line's limit."""
 
 
 def local_path(request: HttpRequest, url: str) -> str:
@@ -26,5 +26,5 @@ def next_path(request: HttpRequest) -> str:
     return local_path(request, request.GET.get("next", HOME))
 
 
-def leading_to(page: str, destination: str) -> str:
+def with_next(page: str, destination: str) -> str:
     return page if destination == HOME else f"{page}?{urlencode({'next': destination}, safe='/')}"

@@ -15,7 +15,7 @@ class SessionStore(db.SessionStore):
         for session in _session(self.session_key or ""):
             if session.expire_date > timezone.now():
                 return self.decode(session.session_data)
-        return super().load()  # which also forgets the dead key
+        return super().load()  # which also clears the invalid key
 
 
 @prepared()

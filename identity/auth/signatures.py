@@ -29,7 +29,7 @@ def caller_of(request: HttpRequest) -> SignedCaller:
     )
     if not (signature.isascii() and any(hmac.compare_digest(signature, each) for each in expected)):
         raise Unauthorized("signature_invalid", _("The app key or the signature is wrong."))
-    rate_limits.apps.spend(app_key)
+    rate_limits.apps.consume(app_key)
     return confirmed_caller(app_key)
 
 

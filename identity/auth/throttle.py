@@ -1,4 +1,4 @@
-"""Password tries are counted by login name, never by address: a whole school shares one."""
+"""Password tries are counted by login name, never by IP address: a whole school shares one."""
 
 import math
 from datetime import timedelta
@@ -38,8 +38,8 @@ def mark_browser(request: HttpRequest, response: HttpResponse, login_name: str) 
 
 
 @retried_on_deadlock
-def spend_try(counter: str) -> None:
-    """Called before the password is checked. One conditional update counts, so a race wins no extra try."""
+def count_try(counter: str) -> None:
+    """Called before the password is checked. It counts in one conditional update, so a race gains no try."""
     now, tries = timezone.now(), PasswordTries.objects.filter(key=counter)
     with writing():
         row, _created = PasswordTries.objects.get_or_create(key=counter)
@@ -54,7 +54,7 @@ def spend_try(counter: str) -> None:
 
 @writing()
 def clear(counter: str) -> None:
-    # The row stays, for a try that is between its two steps.
+    # The row stays, since a concurrent `count_try` may be between its two transactions.
     PasswordTries.objects.filter(key=counter).update(since=timezone.now(), count=0)
 
 
@@ -63,5 +63,5 @@ def counters_of(login_name: str) -> list[str]:
 
 
 def _digest(purpose: str, login_name: str) -> str:
-    """Keyed, since people type their password as their name."""
+    """A keyed hash, since people sometimes type their password into the name field."""
     return salted_hmac(f"{SALT}.{purpose}", login_name, algorithm="sha256").hexdigest()

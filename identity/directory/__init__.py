@@ -20,7 +20,7 @@ def mirror() -> Mirrored:
 
 
 def is_built_in() -> bool:
-    """Whether our own tables are the truth about people, rather than a mirror."""
+    """Whether our own tables are the source of truth about people, rather than a mirror."""
     return issubclass(_chosen(), BuiltIn)
 
 

@@ -28,7 +28,7 @@ class BuiltIn(Directory):
 
 
 def stored_profiles(user_ids: Collection[int]) -> dict[int, Profile]:
-    """Of those who are enabled, in one query."""
+    """The profiles of those who are enabled, in one query."""
     return _profiles(_rows(user_ids))
 
 

@@ -1,4 +1,4 @@
-"""Directories that spare another one from being asked the same thing again. A failure is never kept."""
+"""Directories that cache the results of another directory. A failure is never cached."""
 
 import hashlib
 from abc import abstractmethod
@@ -12,54 +12,54 @@ from django.core.cache import cache
 
 from identity.directory.base import Directory, Profile, Rights
 
-Fact = TypeVar("Fact")
+Result = TypeVar("Result")
 
-_facts_of_request: ContextVar[dict[str, Any]] = ContextVar("facts_of_request")
+_request_cache: ContextVar[dict[str, Any]] = ContextVar("request_cache")
 
 
 @contextmanager
 def request_cache() -> Iterator[None]:
-    token = _facts_of_request.set({})
+    token = _request_cache.set({})
     try:
         yield
     finally:
-        _facts_of_request.reset(token)
+        _request_cache.reset(token)
 
 
-class Remembering(Directory):
+class CachingDirectory(Directory):
     def __init__(self, source: Directory) -> None:
         self.source = source
 
     @abstractmethod
-    def recall(self, question: str, ask: Callable[[], Fact]) -> Fact: ...
+    def cached(self, name: str, fetch: Callable[[], Result]) -> Result: ...
 
     def profile(self, user_id: int) -> Profile | None:
-        return self.recall(f"profile {user_id}", lambda: self.source.profile(user_id))
+        return self.cached(f"profile {user_id}", lambda: self.source.profile(user_id))
 
     def rights(self, user_id: int, school_id: int) -> Rights:
-        return self.recall(f"rights {user_id} {school_id}", lambda: self.source.rights(user_id, school_id))
+        return self.cached(f"rights {user_id} {school_id}", lambda: self.source.rights(user_id, school_id))
 
     def knows_app(self, app_key: str) -> bool:
-        return self.recall(f"app {app_key}", lambda: self.source.knows_app(app_key))
+        return self.cached(f"app {app_key}", lambda: self.source.knows_app(app_key))
 
 
-class OncePerRequest(Remembering):
-    def recall(self, question: str, ask: Callable[[], Fact]) -> Fact:
-        facts: dict[str, Fact] = _facts_of_request.get({})
-        if question not in facts:
-            facts[question] = ask()
-        return facts[question]
+class OncePerRequest(CachingDirectory):
+    def cached(self, name: str, fetch: Callable[[], Result]) -> Result:
+        results: dict[str, Result] = _request_cache.get({})
+        if name not in results:
+            results[name] = fetch()
+        return results[name]
 
 
-class Cached(Remembering):
-    """For FORMCENTER_DIRECTORY_TTL seconds, across workers."""
+class Cached(CachingDirectory):
+    """Caches for FORMCENTER_DIRECTORY_TTL seconds, across workers."""
 
-    def recall(self, question: str, ask: Callable[[], Fact]) -> Fact:
+    def cached(self, name: str, fetch: Callable[[], Result]) -> Result:
         if settings.DIRECTORY_TTL <= 0:
-            return ask()
-        key = f"directory:{hashlib.sha256(question.encode()).hexdigest()}"
-        kept: tuple[Fact] | None = cache.get(key)  # in a tuple, since "unknown" is a fact too
-        if kept is None:
-            kept = (ask(),)
-            cache.set(key, kept, settings.DIRECTORY_TTL)
-        return kept[0]
+            return fetch()
+        key = f"directory:{hashlib.sha256(name.encode()).hexdigest()}"
+        stored: tuple[Result] | None = cache.get(key)  # in a tuple, since None is a result too
+        if stored is None:
+            stored = (fetch(),)
+            cache.set(key, stored, settings.DIRECTORY_TTL)
+        return stored[0]

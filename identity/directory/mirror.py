@@ -1,4 +1,4 @@
-"""What an outside directory says of people is copied into our tables, for names, classes and rosters."""
+"""Copies people from an outside directory into our tables, for names, classes and rosters."""
 
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +20,7 @@ class Mirrored(Directory):
 
     def profile(self, user_id: int) -> Profile | None:
         profile = self.source.profile(user_id)
-        _follow({user_id: profile})
+        _sync({user_id: profile})
         return profile
 
     def rights(self, user_id: int, school_id: int) -> Rights:
@@ -32,11 +32,11 @@ class Mirrored(Directory):
     def refresh(self, user_ids: Collection[int]) -> None:
         with ThreadPoolExecutor(LOOKUPS_AT_ONCE) as lookups:
             for batch in chunks(sorted(user_ids)):
-                _follow(dict(zip(batch, lookups.map(self.source.profile, batch), strict=True)))
+                _sync(dict(zip(batch, lookups.map(self.source.profile, batch), strict=True)))
 
 
 @retried_on_deadlock
-def _follow(profiles: Mapping[int, Profile | None]) -> None:
+def _sync(profiles: Mapping[int, Profile | None]) -> None:
     """Writes only where the copy differs."""
     stored = stored_profiles(profiles)
     wanted = (_storable(profile, stored.get(profile.user_id)) for profile in profiles.values() if profile)
@@ -48,7 +48,7 @@ def _follow(profiles: Mapping[int, Profile | None]) -> None:
 
 
 def _storable(profile: Profile, stored: Profile | None) -> Profile:
-    """Without roles that mean nothing here. A school that came without its name keeps the one we know."""
+    """Drops the roles that we do not know. A school that came without its name keeps the one we know."""
     known = stored.schools if stored else {}
     return replace(
         profile,
@@ -65,7 +65,7 @@ def _store(profiles: Sequence[Profile]) -> None:
     # Sorted, so that a school's name wins over its absence, and rows are locked in one order.
     names = dict(sorted(school for profile in profiles for school in profile.schools.items()))
     people = [Person(id=each.user_id, name=each.name, super_admin=each.super_admin) for each in profiles]
-    # Inserting and updating are apart: on MySQL, first logins that did both at once would deadlock.
+    # Two transactions: on MySQL, first logins that inserted and updated in one would deadlock.
     with writing():
         School.objects.bulk_create([School(id=key, name=names[key]) for key in names], ignore_conflicts=True)
         Person.objects.bulk_create(people, ignore_conflicts=True)
@@ -73,13 +73,13 @@ def _store(profiles: Sequence[Profile]) -> None:
         for school in School.objects.filter(id__in=names).order_by("id"):
             if names[school.id] not in ("", school.name):
                 School.objects.filter(id=school.id).update(name=names[school.id])
-        # This locks the people, so that two requests of one person take turns below.
+        # This locks the people, so that two requests of one person run the rest one after the other.
         Person.objects.bulk_update(people, ["name", "super_admin", "is_active"])
         _store_memberships(profiles)
 
 
 def _store_memberships(profiles: Sequence[Profile]) -> None:
-    """One that stays keeps its row, which holds the person's number."""
+    """A membership that continues keeps its row, which holds the person's number."""
     stored = Membership.objects.filter(person__in=[profile.user_id for profile in profiles])
     unclaimed = {(row.person_id, row.school_id): row for row in stored}
     new, roles = [], []

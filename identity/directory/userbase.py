@@ -17,7 +17,7 @@ from identity.signing import SIGNATURE_HEADERS, signer
 
 logger = logging.getLogger(__name__)
 
-Fact = TypeVar("Fact")
+Result = TypeVar("Result")
 
 SUPER_ADMIN_TYPE = 1
 SEES_ALL_MARK = "fc:scope:all"
@@ -68,8 +68,8 @@ class UserBase(Directory):
             sees_all=any(not row.get("path") and row.get("customId") == SEES_ALL_MARK for row in rows),
         )
 
-    def ask(self, path: str, query: dict[str, Any], read: Callable[[Any], Fact]) -> Fact | None:
-        """None for "unknown". A reply that cannot be read is no reply."""
+    def ask(self, path: str, query: dict[str, Any], read: Callable[[Any], Result]) -> Result | None:
+        """None for "unknown". A reply that cannot be parsed raises DirectoryDown."""
         try:
             reply = platform_http.get(settings.USERBASE_URL + path, params=query, auth=self.sign)
             if reply.status_code not in ANSWERING_STATUSES:
@@ -90,7 +90,7 @@ class UserBase(Directory):
 
 
 def _number(value: object) -> int:
-    """0 where it is missing. Services that fear JavaScript's rounding send ids as text."""
+    """0 where it is missing. Some services send ids as text, because JavaScript rounds large numbers."""
     number = 0 if value is None else platform_id(str(value))
     if number is None:
         raise ValueError(f"Not an id: {value!r}")

@@ -12,7 +12,7 @@ from formcenter.db.transactions import writing
 from formcenter.errors import NotFound, TooFast, Unavailable
 from identity.api.session import PASSWORD_URL, login_of
 from identity.auth import cas, throttle
-from identity.auth.redirects import leading_to, next_path
+from identity.auth.redirects import next_path, with_next
 from identity.login.forms import LoginForm, PasswordForm
 from identity.models import Person
 from identity.models.roles import platform_id
@@ -74,13 +74,13 @@ def _password_login(request: HttpRequest) -> HttpResponse:
     if person is None:
         return render(request, "identity/login.html", {"form": form})
     if viewer_for(person.id) is None:
-        return _no_place(request, settings.LOGIN_URL)
+        return _no_access(request, settings.LOGIN_URL)
     with writing():
         auth.login(request, person)
-    onward = (
-        leading_to(PASSWORD_URL, next_path(request)) if person.must_change_password else next_path(request)
+    next_url = (
+        with_next(PASSWORD_URL, next_path(request)) if person.must_change_password else next_path(request)
     )
-    response = HttpResponseRedirect(onward)
+    response = HttpResponseRedirect(next_url)
     throttle.mark_browser(request, response, person.get_username())
     return response
 
@@ -90,14 +90,14 @@ def _cas_login(request: HttpRequest) -> HttpResponse:
         cas.end_logins(request.POST.get("logoutRequest", ""))
         return HttpResponse("ok", content_type="text/plain")
     ticket = request.GET.get("ticket", "")
-    holder = cas.holder_of(request, ticket) if ticket else None
-    if holder is None:
+    cas_user = cas.verify_ticket(request, ticket) if ticket else None
+    if cas_user is None:
         return _without_good_ticket(request, refused=bool(ticket))
-    user_id = platform_id(holder)
+    user_id = platform_id(cas_user)
     if user_id is None or viewer_for(user_id) is None:
         with writing():
             auth.logout(request)  # whoever was here before has left this browser
-        return _no_place(request, cas.logout_url(request))
+        return _no_access(request, cas.logout_url(request))
     with writing():
         auth.login(request, Person.objects.get(id=user_id))
         cas.remember_ticket(request, ticket)
@@ -109,18 +109,18 @@ def _without_good_ticket(request: HttpRequest, refused: bool) -> HttpResponse:
         return HttpResponseRedirect(next_path(request))
     if not refused:
         return HttpResponseRedirect(cas.login_url(request))
-    # A page, since sending them back to CAS could go round for ever.
+    # Show a page, since redirecting back to CAS could loop forever.
     message = _("The login could not be confirmed. It may have taken too long.")
-    return _stop(request, message, _("Log in again"), leading_to(settings.LOGIN_URL, next_path(request)))
+    return _stop(request, message, _("Log in again"), with_next(settings.LOGIN_URL, next_path(request)))
 
 
 def _is_logged_in(request: HttpRequest) -> bool:
     return isinstance(request.user, Person) and viewer_for(request.user.id) is not None
 
 
-def _no_place(request: HttpRequest, way_out: str) -> HttpResponse:
+def _no_access(request: HttpRequest, next_url: str) -> HttpResponse:
     message = _("Your account is disabled or belongs to no school here. Ask your school's admin.")
-    return _stop(request, message, _("Log in as someone else"), way_out)
+    return _stop(request, message, _("Log in as someone else"), next_url)
 
 
 def _stop(request: HttpRequest, message: str, label: str, url: str) -> HttpResponse:

@@ -20,7 +20,7 @@ def school_id_or_0(text: str) -> int:
 
 
 def named_viewer(person: int, school: int | None) -> Viewer:
-    """Whom `--as` and `--school` name."""
+    """The viewer that `--as` and `--school` name."""
     if (viewer := viewer_for(person, school)) is None:
         raise CommandError(_("Nobody who may log in has the user id %(id)d.") % {"id": person})
     return viewer.acting_in(school)

@@ -1,4 +1,4 @@
-"""Classes and guardians are local beside either directory, since UserBase has no call for them."""
+"""Classes and guardians are stored here with either directory, since UserBase has no call for them."""
 
 from uuid import uuid4
 
@@ -27,7 +27,7 @@ class SchoolClass(models.Model):
 
 
 class ClassMember(models.Model):
-    """A place that a person holds in a class now."""
+    """A current pupil or teacher of a class."""
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     school_class = models.ForeignKey(SchoolClass, models.CASCADE, related_name="members")

@@ -1,4 +1,4 @@
-"""The grade in a class's name: which it is, how classes sort, and what each may be called next year."""
+"""Grades in class names: reading the grade, sorting by it, and suggesting next year's name."""
 
 import re
 
@@ -18,7 +18,7 @@ NUMBERED = re.compile(
 )
 NAMED = re.compile(r"(?:十[一二]?|1[0-2])年级|(?:Grade|Year) [0-9]{1,2}(?![0-9])")
 COHORT = re.compile(r"(?:[高初小]|高中|初中|小学)?[0-9]{2,4}[级届]")
-SPELT_GRADE = re.compile(r"(?:[高初] ?)?[一二三四五六七八九1-9](?:年级?组?)?")
+BARE_GRADE = re.compile(r"(?:[高初] ?)?[一二三四五六七八九1-9](?:年级?组?)?")
 
 
 def grade_in(class_name: str) -> str:
@@ -30,13 +30,13 @@ def grade_in(class_name: str) -> str:
     return named[0] if (named := NAMED.match(class_name) or COHORT.match(class_name)) else ""
 
 
-def usual_spelling(label: str) -> str:
-    """One spelling for each grade, so that `高1年级` and `7` find the classes of `高一` and `七年级`."""
-    return (SPELT_GRADE.fullmatch(label) and grade_in(f"{label}年")) or label
+def canonical_grade(label: str) -> str:
+    """One name for each grade, so that `高1年级` and `7` find the classes of `高一` and `七年级`."""
+    return (BARE_GRADE.fullmatch(label) and grade_in(f"{label}年")) or label
 
 
-def tells_year(class_name: str) -> bool:
-    """`2026级1班` tells only when its pupils came, and `火箭班` nothing."""
+def names_year(class_name: str) -> bool:
+    """Whether the name gives the school year. `2026级1班` gives only the year of entry, `火箭班` nothing."""
     return bool(NUMBERED.match(class_name) or NAMED.match(class_name))
 
 
@@ -50,12 +50,12 @@ def in_grade_order(column: str) -> list[Expression | F]:
 
 def grade_order(name: str) -> tuple[str, int, str]:
     """As `in_grade_order`, for `sorted`."""
-    spelt = name.translate(str.maketrans(NUMERALS, "123456789"))
-    return spelt[:2], len(name), spelt
+    in_digits = name.translate(str.maketrans(NUMERALS, "123456789"))
+    return in_digits[:2], len(name), in_digits
 
 
 def promoted(name: str) -> str:
-    """A suggestion for a class or a grade. A final year keeps its name, as does `2026级1班`."""
+    """Suggests next year's name for a class or a grade. A final year keeps its name, as does `2026级1班`."""
     return GRADE.sub(lambda grade: _next(grade[0]), name, count=1)
 
 

@@ -38,7 +38,7 @@ class Person(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     must_change_password = models.BooleanField(default=False)
     last_login = None
-    """Not kept: the order in which a class logged in is the order of its anonymous answers."""
+    """Not stored: the order in which a class logged in is the order of its anonymous answers."""
 
     objects = BaseUserManager["Person"]()
 

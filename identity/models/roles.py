@@ -1,4 +1,4 @@
-"""The platform's words for what a person is and may open."""
+"""The platform's roles, modules and ids."""
 
 import re
 
@@ -34,5 +34,5 @@ class Module(models.TextChoices):
 
 
 def platform_id(text: str) -> int | None:
-    """The user or school id that a text spells. `007` spells none: it may be another account than `7`."""
+    """Parses a user or school id. `007` gives None: it may be another account than `7`."""
     return int(text) if re.fullmatch("0|[1-9][0-9]{0,18}", text) and int(text) <= MAX_ID else None

@@ -13,6 +13,8 @@ from identity.directory import DirectoryDown, directory
 
 logger = logging.getLogger(__name__)
 
+APP_KEY_LENGTH = 64
+
 
 @dataclass(frozen=True)
 class SignedCaller:
@@ -37,9 +39,6 @@ def confirmed_caller(app_key: str) -> SignedCaller:
 def secrets_of(app_key: str) -> list[str]:
     pairs = (entry.strip().partition(":") for entry in settings.TRUSTED_APPS)
     return [secret for key, _colon, secret in pairs if key == app_key and secret]
-
-
-APP_KEY_LENGTH = 64
 
 
 def registration_problems(app_key: str, field: str) -> Iterator[Problem]:

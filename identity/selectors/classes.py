@@ -1,6 +1,6 @@
-"""Who teaches and who guards whom, now. A tie holds only while both ends are enabled members of the school.
+"""Current teachers, pupils and guardians. A relation counts only between enabled members of the school.
 
-Each reader is a lazy queryset, to iterate over or to use as a subquery.
+Each function returns a lazy queryset, to iterate over or to use as a subquery.
 """
 
 from typing import Any
@@ -14,22 +14,24 @@ from identity.models.grades import in_grade_order
 
 
 def class_members_in(school_id: int) -> QuerySet[ClassMember]:
-    return ClassMember.objects.filter(school_class__school=school_id, **_present("person", school_id))
+    return ClassMember.objects.filter(
+        school_class__school=school_id, **_is_enabled_member("person", school_id)
+    )
 
 
 def heads_in(school_id: int) -> QuerySet[GradeHead]:
-    return GradeHead.objects.filter(school=school_id, **_present("person", school_id))
+    return GradeHead.objects.filter(school=school_id, **_is_enabled_member("person", school_id))
 
 
 def guardianships_in(school_id: int) -> QuerySet[Guardianship]:
-    both_present = _present("guardian", school_id) | _present("pupil", school_id)
-    return Guardianship.objects.filter(school=school_id, **both_present)
+    both_enabled = _is_enabled_member("guardian", school_id) | _is_enabled_member("pupil", school_id)
+    return Guardianship.objects.filter(school=school_id, **both_enabled)
 
 
 def classes_in(school_id: int) -> QuerySet[SchoolClass]:
     """In order, each with the count of its `pupils`."""
-    seats = class_members_in(school_id).filter(school_class=OuterRef("id"), teaches=False)
-    pupils = Subquery(seats.values("school_class").annotate(count=Count("id")).values("count"))
+    pupil_rows = class_members_in(school_id).filter(school_class=OuterRef("id"), teaches=False)
+    pupils = Subquery(pupil_rows.values("school_class").annotate(count=Count("id")).values("count"))
     classes = SchoolClass.objects.filter(school=school_id)
     return classes.annotate(pupils=Coalesce(pupils, 0)).order_by(*in_grade_order("name"))
 
@@ -43,10 +45,10 @@ def classes_taught_by(user_id: int, school_id: int) -> QuerySet[ClassMember, UUI
 
 
 def pupils_taught_by(user_id: int, school_id: int) -> QuerySet[ClassMember, int]:
-    places = class_members_in(school_id).filter(
+    class_members = class_members_in(school_id).filter(
         school_class__in=classes_taught_by(user_id, school_id), teaches=False
     )
-    return places.values_list("person", flat=True)
+    return class_members.values_list("person", flat=True)
 
 
 def children_of(user_id: int, school_id: int) -> QuerySet[Guardianship, int]:
@@ -57,5 +59,5 @@ def guardians_of(user_id: int, school_id: int) -> QuerySet[Guardianship, int]:
     return guardianships_in(school_id).filter(pupil=user_id).values_list("guardian", flat=True)
 
 
-def _present(end: str, school_id: int) -> dict[str, Any]:
-    return {f"{end}__is_active": True, f"{end}__memberships__school": school_id}
+def _is_enabled_member(relation: str, school_id: int) -> dict[str, Any]:
+    return {f"{relation}__is_active": True, f"{relation}__memberships__school": school_id}

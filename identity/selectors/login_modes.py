@@ -1,4 +1,4 @@
-"""Which way in the settings open."""
+"""Which way of logging in the settings allow."""
 
 from django.conf import settings
 
@@ -10,5 +10,5 @@ def uses_cas() -> bool:
 
 
 def uses_passwords() -> bool:
-    """Never beside an outside directory, where a local account's id may be someone else's."""
+    """Never with an outside directory, where a local account's id may be someone else's."""
     return is_built_in() and not uses_cas()

@@ -30,21 +30,21 @@ def members_with_roles(school_id: int, roles: Iterable[int]) -> QuerySet[Members
 
 
 def roster(school_id: int, class_ids: Iterable[UUID], user_ids: Iterable[int] = ()) -> QuerySet[Membership]:
-    """The pupils of these classes, and these people. What is unknown or another school's names nobody."""
-    seats = ClassMember.objects.filter(
+    """The pupils of these classes, and these people. Unknown ids and other schools' ids are ignored."""
+    pupil_rows = ClassMember.objects.filter(
         school_class__school=school_id, school_class__in=class_ids, teaches=False
     )
-    return members(school_id).filter(Q(person__in=seats.values("person")) | Q(person__in=user_ids))
+    return members(school_id).filter(Q(person__in=pupil_rows.values("person")) | Q(person__in=user_ids))
 
 
 def with_class(people: QuerySet[Membership]) -> QuerySet[Membership]:
     """Adds `class_id` and `class_name`: the class that each sits in as a pupil, or None."""
-    seat = ClassMember.objects.filter(
+    pupil_row = ClassMember.objects.filter(
         person=OuterRef("person"), school_class__school=OuterRef("school"), teaches=False
     ).order_by("school_class")[:1]
     return people.annotate(
-        class_id=Subquery(seat.values("school_class"), output_field=UUIDField()),
-        class_name=Subquery(seat.values("school_class__name")),
+        class_id=Subquery(pupil_row.values("school_class"), output_field=UUIDField()),
+        class_name=Subquery(pupil_row.values("school_class__name")),
     )
 
 
@@ -58,7 +58,7 @@ def classes_of(school_id: int, user_ids: Iterable[int]) -> dict[int, UUID | None
 def list_members(
     people: QuerySet[Membership], start: int = 0, stop: int | None = None, then_by: str = "number"
 ) -> list[Member]:
-    """In the order of their classes."""
+    """Sorted by class."""
     columns = ["number", "class_id", "class_name"]
     of_person = {"user_id": F("person"), "name": F("person__name"), "email": F("person__email")}
     order = [*in_grade_order("class_name"), then_by, "person"]

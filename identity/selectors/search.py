@@ -1,4 +1,4 @@
-"""Finding people to pick, without letting anyone but an admin read the school's register."""
+"""Finding people for a picker, without letting anyone but an admin list all of the school's people."""
 
 from collections.abc import Collection
 
@@ -20,24 +20,24 @@ EVERYONE = Q(id__isnull=False)
 
 
 def find_people(viewer: Viewer, keyword: str, only_staff: bool = False) -> list[Member]:
-    # Only by a number that is shown: a match would spell a hidden one out, digit by digit.
-    wanted = _known_to(viewer) & Q(person__name__icontains=keyword)
-    wanted |= _numbered_for(viewer) & Q(number__startswith=keyword)
-    if not _keeps_to_circle(viewer):
+    # Only visible numbers are searched: matches would reveal a hidden one, digit by digit.
+    wanted = _findable_by(viewer) & Q(person__name__icontains=keyword)
+    wanted |= _number_visible_to(viewer) & Q(number__startswith=keyword)
+    if not _is_family_only(viewer):
         wanted |= Q(person__name=keyword)
     return _shown(viewer, wanted & _staff(viewer.school_id) if only_staff else wanted, MAX_FOUND)
 
 
 def people_by_id(viewer: Viewer, user_ids: Collection[int]) -> list[Member]:
-    """To name those who were picked earlier."""
-    return _shown(viewer, _known_to(viewer) & Q(person__in=user_ids), len(user_ids))
+    """Looks up people who were picked earlier, to show their names."""
+    return _shown(viewer, _findable_by(viewer) & Q(person__in=user_ids), len(user_ids))
 
 
 def nameable(viewer: Viewer, user_ids: Collection[int]) -> set[int]:
     """Those of them whom the viewer may name in a `person` field. The caller checks that they are members."""
-    if not _keeps_to_circle(viewer):
+    if not _is_family_only(viewer):
         return set(user_ids)
-    named = members(viewer.school_id).filter(_circle(viewer), person__in=user_ids)
+    named = members(viewer.school_id).filter(_family_contacts(viewer), person__in=user_ids)
     return set(named.values_list("person", flat=True))
 
 
@@ -45,40 +45,40 @@ def _shown(viewer: Viewer, wanted: Q, limit: int) -> list[Member]:
     people = members(viewer.school_id).filter(wanted)
     if viewer.is_admin:
         return list_members(people, stop=limit)
-    # By name, or the order would tell of the numbers that are left out.
+    # Sorted by name, since the order by number would give the hidden numbers away.
     found = list_members(people, stop=limit, then_by="person__name")
-    return hide_numbers_except(people.filter(_numbered_for(viewer)), found)
+    return hide_numbers_except(people.filter(_number_visible_to(viewer)), found)
 
 
-def _numbered_for(viewer: Viewer) -> Q:
-    """A number is a login name, and often a phone number."""
+def _number_visible_to(viewer: Viewer) -> Q:
+    """Whose number the viewer may see. A number is a login name, and often a phone number."""
     return EVERYONE if viewer.is_admin else _pupils_of(viewer)
 
 
-def _known_to(viewer: Viewer) -> Q:
-    """Those found by part of a name, or by user id."""
-    return EVERYONE if viewer.is_admin or viewer.can_manage else _circle(viewer) | _pupils_of(viewer)
+def _findable_by(viewer: Viewer) -> Q:
+    """Whom the viewer may find by part of a name, or by user id."""
+    return EVERYONE if viewer.is_admin or viewer.can_manage else _family_contacts(viewer) | _pupils_of(viewer)
 
 
-def _keeps_to_circle(viewer: Viewer) -> bool:
+def _is_family_only(viewer: Viewer) -> bool:
     is_family = not viewer.roles.isdisjoint({Role.STUDENT, Role.PARENT})
     return is_family and viewer.roles.isdisjoint(STAFF_ROLES) and not viewer.can_manage
 
 
-def _circle(viewer: Viewer) -> Q:
+def _family_contacts(viewer: Viewer) -> Q:
     """Staff, one's own family, and one's own or one's children's classmates."""
     user_id, school_id = viewer.user_id, viewer.school_id
-    ties, seats = guardianships_in(school_id), class_members_in(school_id).filter(teaches=False)
+    guardianships, pupil_rows = guardianships_in(school_id), class_members_in(school_id).filter(teaches=False)
     household = [user_id, *children_of(user_id, school_id)]
-    guardians = ties.filter(pupil__in=household).values("guardian")
-    # Only a pupil's: a parent is not told of the children that a co-guardian has with someone else.
-    siblings = ties.filter(guardian__in=guardians_of(user_id, school_id)).values("pupil")
-    classes = seats.filter(person__in=household).values("school_class")
+    guardians = guardianships.filter(pupil__in=household).values("guardian")
+    # Only for a pupil: a parent must not see the children that a co-guardian has with someone else.
+    siblings = guardianships.filter(guardian__in=guardians_of(user_id, school_id)).values("pupil")
+    classes = pupil_rows.filter(person__in=household).values("school_class")
     return (
         Q(person__in=household)
         | Q(person__in=guardians)
         | Q(person__in=siblings)
-        | Q(person__in=seats.filter(school_class__in=classes).values("person"))
+        | Q(person__in=pupil_rows.filter(school_class__in=classes).values("person"))
         | _staff(school_id)
     )
 

@@ -71,9 +71,9 @@ class DeliveryAdmin(FormRowsAdmin):
 
     @admin.action(description=_("Replay these"), permissions=["view"])
     def send_again(self, request: HttpRequest, rows: QuerySet[Delivery]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> HttpResponse:
+        def on_submit(data: dict[str, Any]) -> HttpResponse:
             count = replay(viewer_of(request), list(rows.values_list("id", flat=True)[: MAX_REPLAY + 1]))
             self.message_user(request, _("To be sent again: %(count)d.") % {"count": count}, "success")
             return HttpResponseRedirect(self.list_url())
 
-        return self.confirm_page(request, _("Replay these"), ReplayForm(request), act, rows)
+        return self.confirm_page(request, _("Replay these"), ReplayForm(request), on_submit, rows)

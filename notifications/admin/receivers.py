@@ -72,11 +72,11 @@ class ReceiverAdmin(EditableAdmin):
 
     @admin.action(description=_("Stop sending to these"), permissions=["change"])
     def remove(self, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponse:
-        def act(data: dict[str, Any]) -> None:
+        def on_submit(data: dict[str, Any]) -> None:
             for row in rows:
                 type(self).remove_one(viewer_of(request), row)
 
-        return self.confirm_page(request, _("Stop sending to these"), ActionForm(request), act, rows)
+        return self.confirm_page(request, _("Stop sending to these"), ActionForm(request), on_submit, rows)
 
 
 @admin.register(Endpoint)
@@ -95,14 +95,14 @@ class EndpointAdmin(ReceiverAdmin):
     def edit(self, request: HttpRequest, row: Endpoint | None) -> HttpResponse:
         form = EndpointForm(request, app_key=row and row.app_key, url=row and row.url)
         if row:
-            form.fix("app_key")
+            form.make_read_only("app_key")
 
-        def act(data: dict[str, Any]) -> None:
+        def on_submit(data: dict[str, Any]) -> None:
             set_endpoint(
                 form.viewer, data["app_key"], data["url"], data["secret"] or (row.secret if row else "")
             )
 
-        return self.form_page(request, row or _("Set an app's endpoint"), form, act)
+        return self.form_page(request, row or _("Set an app's endpoint"), form, on_submit)
 
 
 @admin.register(Robot)

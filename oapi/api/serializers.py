@@ -1,4 +1,4 @@
-"""A malformed id is refused by its spelling alone, which tells nothing about what exists."""
+"""A malformed id is refused for its format alone, which reveals nothing about what exists."""
 
 from typing import Any
 

@@ -46,7 +46,7 @@ class SignedView(APIView):
         return parse(serializer, self.request.query_params)
 
     def answers_of_form(self) -> ScopedAnswers:
-        """Call it before reading a position, so that a bad one cannot tell a form from none."""
+        """Call it before parsing a position, so that a bad one cannot reveal whether the form exists."""
         query = self.query(AppFormQuerySerializer)
         return ScopedAnswers.for_app(require_read(self.caller, query["sch_id"], query["form_uuid"]))
 

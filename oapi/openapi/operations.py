@@ -52,7 +52,7 @@ class OperationSchema(AutoSchema):
         self, field: Field, direction: Direction, bypass_extensions: bool = False
     ) -> Any:
         schema = super()._map_serializer_field(field, direction, bypass_extensions)
-        # "Anything or null" comes out as a oneOf that null fails, by being both.
+        # "Anything or null" comes out as a oneOf that null fails, because it matches both.
         if schema and schema.get("oneOf") == [{}, NULL]:
             del schema["oneOf"]
         return schema

@@ -1,4 +1,4 @@
-"""The two ways of saying who is calling. drf-spectacular finds these classes by their targets."""
+"""The two authentication schemes. drf-spectacular finds these classes by their targets."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 
 
-def _key(place: str, name: str, description: str) -> dict[str, Any]:
-    return {"type": "apiKey", "in": place, "name": name, "description": description}
+def _key(location: str, name: str, description: str) -> dict[str, Any]:
+    return {"type": "apiKey", "in": location, "name": name, "description": description}
 
 
 class SessionScheme(OpenApiAuthenticationExtension):

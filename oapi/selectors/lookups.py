@@ -1,4 +1,4 @@
-"""From what an app names to what it may read. A refusal repeats the name it gave, and tells nothing else."""
+"""Finds what an app asks for, if it may read it. A refusal repeats the app's id or code, and no more."""
 
 import logging
 from uuid import UUID
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def permit_by_code(caller: SignedCaller, school_id: int, code: str, app_code: str) -> Permit:
-    """For the form that filling would find. A platform form that it shadows is not tried instead."""
+    """Finds the form as filling does. It never falls back to a platform form with the same code."""
     try:
         return require_read(caller, school_id, form_by_code(school_id, code, app_code).uuid)
     except FormNotFound:

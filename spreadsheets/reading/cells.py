@@ -1,4 +1,4 @@
-"""What a person meant by a cell. Each reader takes what a workbook or a CSV file holds, or says why not."""
+"""Converts workbook and CSV cells to values. Each `as_*` function raises BadCell if it cannot."""
 
 import math
 import re
@@ -17,8 +17,8 @@ SERIALS = range(10_000, 100_000)
 DAY = timedelta(days=1)
 
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u202d\u2060\ufe0f\ufeff"))
-UNSEEN = "".join([*filter(str.isspace, map(chr, range(0x3001))), *map(chr, INVISIBLE)])
-NARROWED = (
+BLANKS = "".join([*filter(str.isspace, map(chr, range(0x3001))), *map(chr, INVISIBLE)])
+TO_HALF_WIDTH = (
     INVISIBLE
     | dict.fromkeys(map(ord, "\u00a0\u202f\u3000"), " ")
     | {ord(character) + 0xFEE0: character for character in string.digits + string.ascii_letters}
@@ -48,7 +48,7 @@ class BadCell(Exception):
 
 
 def is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip(UNSEEN))
+    return cell is None or (isinstance(cell, str) and not cell.strip(BLANKS))
 
 
 def folded(text: str) -> str:
@@ -66,7 +66,7 @@ def as_text(cell: object) -> str:
     """Trimmed, with full-width digits and letters made plain. Punctuation stays as it was typed."""
     match cell:
         case str():
-            text = cell.translate(NARROWED).strip()
+            text = cell.translate(TO_HALF_WIDTH).strip()
             if SHORTENED_NUMBER.fullmatch(text):
                 raise digits_lost(text)
             return text[:-2] if NUMBERED_CODE.fullmatch(text) else text
@@ -88,7 +88,7 @@ def as_number(cell: object) -> int | float:
     if isinstance(cell, str) and NUMBER.fullmatch(text := _plain(cell).replace("−", "-")):
         exact = Decimal(text.replace(",", "").replace(" ", ""))
         cell = float(exact)
-        # Programs write a float with up to 17 digits; a longer number, or a whole one, means them all.
+        # Programs write a float with up to 17 digits; in a longer or a whole number, every digit matters.
         if exact != Decimal(repr(cell)) and (exact == int(exact) or len(exact.as_tuple().digits) > 17):
             raise BadCell(_("“%(cell)s” has more digits than a number can keep.") % excerpt(text))
     if isinstance(cell, bool) or not isinstance(cell, int | float) or not math.isfinite(cell):
@@ -119,7 +119,7 @@ def as_datetime(cell: object) -> datetime:
             return (cell + timedelta(milliseconds=500)).replace(microsecond=0, tzinfo=None)
         if isinstance(cell, date):
             return datetime.combine(cell, time.min)
-        return _written_datetime(_plain(str(cell)))
+        return _parse_datetime(_plain(str(cell)))
     except (ValueError, OverflowError):
         raise BadCell(_("“%(cell)s” is not a date. Write it like 2026-09-01.") % excerpt(cell)) from None
 
@@ -128,13 +128,13 @@ def as_time(cell: object) -> time:
     match cell:
         case time():
             return as_datetime(datetime.combine(EPOCH, cell)).time()
-        case datetime() if cell.year <= 1904:  # a time alone is kept on the workbook's day zero
+        case datetime() if cell.year <= 1904:  # a time alone is stored on the workbook's day zero
             return as_datetime(cell).time()
         case timedelta() if timedelta(0) <= cell < DAY:
             return as_datetime(EPOCH + cell).time()
         case int() | float() if not isinstance(cell, bool) and 0 <= cell < 1:
             return as_datetime(EPOCH + cell * DAY).time()
-        case str() if (clock := _written_time(_plain(cell))) is not None:
+        case str() if (clock := _parse_time(_plain(cell))) is not None:
             return clock
     raise BadCell(_("“%(cell)s” is not a time of day. Write it like 09:30.") % excerpt(cell))
 
@@ -151,7 +151,7 @@ def digits_lost(cell: object) -> BadCell:
     return BadCell(message % excerpt(cell))
 
 
-def _written_datetime(text: str) -> datetime:
+def _parse_datetime(text: str) -> datetime:
     if found := YEAR_FIRST.fullmatch(text) or COMPACT.fullmatch(text):
         year, month, day = map(int, found.groups()[:3])
     elif found := YEAR_LAST.fullmatch(text):
@@ -167,7 +167,7 @@ def _written_datetime(text: str) -> datetime:
     return datetime.combine(date(year, month, day), as_time(found["clock"]) if found["clock"] else time.min)
 
 
-def _written_time(text: str) -> time | None:
+def _parse_time(text: str) -> time | None:
     if not (found := CLOCK.fullmatch(text)):
         return None
     hour, minute, second = (int(part or 0) for part in found.groups()[1:4])

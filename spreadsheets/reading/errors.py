@@ -1,4 +1,4 @@
-"""Why a file is not read."""
+"""The refusals of a file that cannot be read."""
 
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter

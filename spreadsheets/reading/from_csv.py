@@ -20,12 +20,12 @@ SAMPLE_LENGTH = 100_000
 
 _is_another_format = re.compile(r"\s*(%PDF|<[?!a-zA-Z]|\{\\rtf|\[?\s*\{\s*\")|[^\0]*\0").match
 _names_separator = re.compile(r'"?sep=([^"\r\n])"?(?=[\r\n])', re.IGNORECASE).match
-_kept_as_text = re.compile(r'="([^"]*)"').fullmatch
-"""How some programs keep Excel from taking a code for a number."""
+_text_formula = re.compile(r'="([^"]*)"').fullmatch
+"""Some programs write a code as `="007"`, to stop Excel from reading it as a number."""
 
 
 def csv_rows(content: bytes) -> Iterator[tuple[str, list[object]]]:
-    """As `workbook_rows`, of one sheet without a title."""
+    """Like `workbook_rows`, for one sheet without a title."""
     decoded = from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False).best()
     text = str(decoded).removeprefix("\ufeff")
     if decoded is None or _is_another_format(text):
@@ -41,7 +41,7 @@ def csv_rows(content: bytes) -> Iterator[tuple[str, list[object]]]:
     try:
         for row in csv.reader(lines, delimiter=separator, strict=True):
             number += 1
-            yield "", [_meant(cell) if cell.startswith(("'", "=")) else cell for cell in row]
+            yield "", [_unescaped(cell) if cell.startswith(("'", "=")) else cell for cell in row]
     except csv.Error:
         message = _("Row %(row)d has a quotation mark that is not closed, or a cell that is too long.")
         raise BadRequest("not_a_sheet", message % {"row": number + 1}) from None
@@ -54,5 +54,5 @@ def _regularity(sample: str, separator: str) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def _meant(cell: str) -> str:
-    return found[1] if (found := _kept_as_text(cell)) else restored(cell)
+def _unescaped(cell: str) -> str:
+    return found[1] if (found := _text_formula(cell)) else restored(cell)

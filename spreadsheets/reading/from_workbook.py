@@ -20,7 +20,7 @@ def is_workbook(content: bytes) -> bool:
 
 def workbook_rows(content: bytes) -> Iterator[tuple[str, list[object]]]:
     """Every row from the first, with its sheet's title. A cell that is merged down is in each of its rows."""
-    _refuse_unopened(content)
+    _check_before_opening(content)
     output = io.BytesIO(unpacked := _unpacked(content))
     title, cells = "", 0
     while output.tell() < len(unpacked):
@@ -33,7 +33,7 @@ def workbook_rows(content: bytes) -> Iterator[tuple[str, list[object]]]:
                 yield from ((title, row) for row in rows)
 
 
-def _refuse_unopened(content: bytes) -> None:
+def _check_before_opening(content: bytes) -> None:
     if content.startswith(COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in content:
             raise errors.encrypted()

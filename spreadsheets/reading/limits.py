@@ -1,4 +1,4 @@
-"""How large a sheet that comes in may be."""
+"""The size limits of an uploaded sheet."""
 
 MB = 1024 * 1024
 

@@ -1,4 +1,4 @@
-"""The table on a page: its header, found under any title, and the rows below it."""
+"""Finds the table on a worksheet: its header, which may be below a title, and the rows under it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from spreadsheets.reading import errors, limits
 from spreadsheets.reading.cells import is_blank
 from spreadsheets.reading.worksheets import Line, Worksheet
 
-Knows = Callable[[str], bool]
+IsKnown = Callable[[str], bool]
 """Whether a heading is one that the caller expects."""
 
 
@@ -22,17 +22,17 @@ class Table:
     """From column A on; empty where a column has none."""
     lines: Sequence[Line]
     sheets: Sequence[str]
-    """The titles of all the file's pages."""
+    """The titles of all the file's worksheets."""
 
 
 def find_table(
     worksheets: Sequence[Worksheet],
-    knows: Knows = lambda heading: False,
+    is_known: IsKnown = lambda heading: False,
     *,
     title: str | None = None,
     header_row: int | None = None,
 ) -> Table:
-    """On the page of this title, else on the first that has the most known headings.
+    """Looks on the worksheet with this title, else on the first that has the most known headings.
 
     Unless its row is given, the header is the first row with the most known headings. Where none is known,
     it is the first that is more than half as full as the fullest: a title fills a cell or two.
@@ -47,7 +47,7 @@ def find_table(
     if not candidates:
         message = _("The file has no such sheet, or that row is not among its first %(limit)d filled ones.")
         raise BadRequest("header_not_found", message % {"limit": limits.HEADER_WITHIN})
-    known = [sum(map(knows, set(_headings(line)) - {""})) for _page, line in candidates]
+    known = [sum(map(is_known, set(_headings(line)) - {""})) for _page, line in candidates]
     if any(known):
         worksheet, header = candidates[known.index(max(known))]
     else:

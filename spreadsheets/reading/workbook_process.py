@@ -1,4 +1,4 @@
-"""A program that turns the workbook on its input into pickled pages on its output.
+"""A subprocess that reads a workbook from stdin and writes its pickled rows to stdout.
 
 calamine lays a sheet out in full, so one far-away cell makes it ask for gigabytes, and a failed allocation
 ends the process. Here that process is not the server. It imports nothing of the project, to start quickly.
@@ -17,9 +17,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 from python_calamine import SheetTypeEnum as Type
 from python_calamine import SheetVisibleEnum as Visibility
 
-MEMORY = 900 * 1024 * 1024
-SECONDS = 60
-OUTPUT = 150 * 1024 * 1024
+MAX_MEMORY = 900 * 1024 * 1024
+MAX_CPU_SECONDS = 60
+MAX_OUTPUT = 150 * 1024 * 1024
 ROWS_AT_ONCE = 1_000
 
 
@@ -29,8 +29,8 @@ class Exit(IntEnum):
     TOO_LARGE = 12
 
 
-def messages(workbook: CalamineWorkbook, most_cells: int) -> Iterator[object]:
-    """For each sheet that people see, its title, height and width; then its rows, in lists."""
+def messages(workbook: CalamineWorkbook, max_cells: int) -> Iterator[object]:
+    """For each visible sheet, its title, height and width; then its rows, in lists."""
     for about in workbook.sheets_metadata:
         if about.typ != Type.WorkSheet or about.visible != Visibility.Visible:
             continue
@@ -39,8 +39,8 @@ def messages(workbook: CalamineWorkbook, most_cells: int) -> Iterator[object]:
             continue
         height, width = sheet.end[0] + 1, sheet.end[1] + 1
         yield about.name, height, width
-        most_cells -= height * width
-        if most_cells < 0:
+        max_cells -= height * width
+        if max_cells < 0:
             return
         yield from _batches(sheet, height, width)
 
@@ -63,10 +63,10 @@ def _batches(sheet: CalamineSheet, height: int, width: int) -> Iterator[list[lis
     yield batch
 
 
-def main(most_cells: int) -> int:
+def main(max_cells: int) -> int:
     for limit, most in (
-        (resource.RLIMIT_AS, MEMORY),
-        (resource.RLIMIT_CPU, SECONDS),
+        (resource.RLIMIT_AS, MAX_MEMORY),
+        (resource.RLIMIT_CPU, MAX_CPU_SECONDS),
         (resource.RLIMIT_CORE, 0),
     ):
         with suppress(ValueError):  # a lower limit is in force already
@@ -74,10 +74,10 @@ def main(most_cells: int) -> int:
     written = 0
     try:
         for message in messages(
-            CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read())), most_cells
+            CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read())), max_cells
         ):
             written += sys.stdout.buffer.write(pickle.dumps(message))
-            if written > OUTPUT:
+            if written > MAX_OUTPUT:
                 return Exit.TOO_LARGE
     except PasswordError:
         return Exit.ENCRYPTED

@@ -16,7 +16,7 @@ class Line(NamedTuple):
     number: int
     """As a spreadsheet program shows it, from 1."""
     cells: Sequence[object]
-    """From column A on. `spreadsheets.reading.cells` says what each means."""
+    """From column A on. `spreadsheets.reading.cells` converts them to values."""
 
     def cell(self, column: int) -> object:
         return self.cells[column] if column < len(self.cells) else ""

@@ -40,11 +40,11 @@ def csv_chunks(book: Book) -> Iterator[bytes]:
 
 def _lines(rows: Iterable[Row]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_spelt, row) for row in rows)
+    csv.writer(text).writerows(map(_encoded, row) for row in rows)
     return text.getvalue().encode()
 
 
-def _spelt(value: object) -> object:
+def _encoded(value: object) -> object:
     if isinstance(value, str):
         return neutralized(value)
     if isinstance(value, float):

@@ -1,4 +1,4 @@
-"""A file on its way out, to a browser or to a disk."""
+"""A file that is streamed to a browser or to a disk."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Download:
             "X-Accel-Buffering": "no",
         }
         chunks = _in_language(translation.get_language(), self.chunks)
-        # The first is made now, while an outage can still be answered as one.
+        # The first chunk is made now, while an outage can still get an error status.
         begun = chain([next(chunks, b"")], chunks)
         return StreamingHttpResponse(begun, content_type=self.media_type, headers=headers)
 

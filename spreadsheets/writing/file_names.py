@@ -12,7 +12,7 @@ EXTENSION = re.compile(r"(?:\.tar)?\.[A-Za-z0-9]{1,10}$")
 
 
 def safe_name(text: str, max_bytes: int = MAX_NAME_BYTES) -> str:
-    """One step of a path."""
+    """One component of a path."""
     name = UNSAFE.sub("_", " ".join(unicodedata.normalize("NFC", text).split())).lstrip(". ")
     name = name.encode()[:max_bytes].decode(errors="ignore").rstrip(". ")
     return f"_{name}" if not name or DEVICE.match(name) else name

@@ -1,4 +1,4 @@
-"""The XML of cells, from the quote that closes each one's place. Every cell passes here: keep it lean."""
+"""The XML of cells, from the closing quote of `r="A1"` on. This runs for every cell, so it must be fast."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from spreadsheets.writing.book import Link, Marked
 from spreadsheets.writing.xlsx_parts import Style, cut_to_units
 
-Spelling = tuple[bytes, Sequence[object]]
+Encoded = tuple[bytes, Sequence[object]]
 """A template with one placeholder, and what each cell puts in it."""
 
 MAX_CELL_LENGTH = 32_767
@@ -19,31 +19,31 @@ SHOWN_AS_EXPONENT = 10**11
 ONE_DAY = timedelta(days=1)
 DAY_ZERO = datetime.fromisoformat("1899-12-30")
 FIRST_DAY = date(1900, 3, 1).toordinal()
-"""Excel has no earlier date that it counts rightly."""
+"""Excel has no earlier date that it counts correctly."""
 
 _NOT_XML = r"\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
-# A character that XML forbids is spelt _xHHHH_, and so is the underscore of text that looks like that.
+# A character that XML forbids is written _xHHHH_, and so is the underscore of text that looks like that.
 _TO_ESCAPE = re.compile(rf"[&<>\r{_NOT_XML}]|_(?=x[0-9A-Fa-f]{{1,4}}[_{_NOT_XML}])")
 _MAY_NEED_ESCAPES = re.compile(rf"[&<>\r_{_NOT_XML}]")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 _BLANK = b'"/>'
 
 
-def column_xml(values: Sequence[Any]) -> Spelling:
+def column_xml(values: Sequence[Any]) -> Encoded:
     """A column of one type shares a template, so that its cells cost little Python each."""
     kinds = set(map(type, values))
     if len(kinds) == 1 and (str not in kinds or all(values)):
-        return _spelling(kinds.pop(), values)
-    spelt: dict[object, bytes] = {None: _BLANK, "": _BLANK}
-    distinct = set(values) - spelt.keys()
+        return _encode(kinds.pop(), values)
+    encoded: dict[object, bytes] = {None: _BLANK, "": _BLANK}
+    distinct = set(values) - encoded.keys()
     for kind in set(map(type, distinct)):
         alike = [value for value in distinct if type(value) is kind]
-        template, fillings = _spelling(kind, alike)
-        spelt.update(zip(alike, map(template.__mod__, fillings), strict=True))
-    return b"%b", list(map(spelt.__getitem__, values))
+        template, arguments = _encode(kind, alike)
+        encoded.update(zip(alike, map(template.__mod__, arguments), strict=True))
+    return b"%b", list(map(encoded.__getitem__, values))
 
 
-def _spelling(kind: type, values: Sequence[Any]) -> Spelling:
+def _encode(kind: type, values: Sequence[Any]) -> Encoded:
     if kind is int or kind is float:
         return _numbers(values)
     if issubclass(kind, date):
@@ -59,7 +59,7 @@ def _spelling(kind: type, values: Sequence[Any]) -> Spelling:
     return text_xml(values if kind is str else list(map(str, values)))
 
 
-def text_xml(texts: Sequence[str], style: Style = Style.TEXT) -> Spelling:
+def text_xml(texts: Sequence[str], style: Style = Style.TEXT) -> Encoded:
     joined = "".join(texts)
     if len(joined) > MAX_CELL_LENGTH // 2:
         texts = [_fitted(text) if len(text) > MAX_CELL_LENGTH // 2 else text for text in texts]
@@ -80,25 +80,25 @@ def _escaped(found: re.Match[str]) -> str:
     return _ENTITIES.get(found[0]) or f"_x{ord(found[0]):04X}_"
 
 
-def _styled(style: int, numbers: Sequence[float]) -> Spelling:
+def _styled(style: int, numbers: Sequence[float]) -> Encoded:
     return b'" s="%d"><v>%%r</v></c>' % style, numbers
 
 
-def _one_by_one(spellings: Sequence[Spelling]) -> Spelling:
-    return b"%b", [template % filling for template, (filling,) in spellings]
+def _one_by_one(cells: Sequence[Encoded]) -> Encoded:
+    return b"%b", [template % argument for template, (argument,) in cells]
 
 
-def _marked(content: str | float) -> Spelling:
+def _marked(content: str | float) -> Encoded:
     return text_xml([content], Style.MARKED) if isinstance(content, str) else _styled(Style.MARKED, [content])
 
 
-def _numbers(numbers: Sequence[float]) -> Spelling:
+def _numbers(numbers: Sequence[float]) -> Encoded:
     if max(map(abs, numbers)) < SHOWN_AS_EXPONENT:
         return b'"><v>%r</v></c>', numbers
     return _one_by_one([_styled(0 if number % 1 else Style.WHOLE_NUMBER, [number]) for number in numbers])
 
 
-def _dates(days: Sequence[Any]) -> Spelling:
+def _dates(days: Sequence[Any]) -> Encoded:
     if min(days).toordinal() < FIRST_DAY:
         return _one_by_one(
             [text_xml([str(day)]) if day.toordinal() < FIRST_DAY else _dates([day]) for day in days]
@@ -109,5 +109,5 @@ def _dates(days: Sequence[Any]) -> Spelling:
     return _styled(Style.DATE, [day.toordinal() - zero for day in days])
 
 
-def _times(times: Sequence[time]) -> Spelling:
+def _times(times: Sequence[time]) -> Encoded:
     return _styled(Style.TIME, [(datetime.combine(DAY_ZERO, each) - DAY_ZERO) / ONE_DAY for each in times])

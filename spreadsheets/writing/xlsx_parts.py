@@ -1,4 +1,4 @@
-"""All of a workbook but its rows, made by openpyxl."""
+"""Every part of a workbook except its rows, made by openpyxl."""
 
 import io
 import re
@@ -33,7 +33,7 @@ class Style(IntEnum):
     MARKED = 8
 
 
-LOOKS: dict[Style, dict[str, object]] = {
+STYLE_ATTRIBUTES: dict[Style, dict[str, object]] = {
     Style.TEXT: {"number_format": "@"},
     Style.HEADER: {
         "number_format": "@",
@@ -65,33 +65,33 @@ def cut_to_units(text: str, units: int) -> str:
 def sheet_opening(sheet: Sheet) -> bytes:
     """A sheet's XML up to its first row: the widths and the frozen header."""
     workbook = Workbook(write_only=True)
-    page = workbook.create_sheet()
-    page.freeze_panes = "A2"
+    worksheet = workbook.create_sheet()
+    worksheet.freeze_panes = "A2"
     for number, name in enumerate(sheet.header, 1):
         width = 4 + sum(2 if east_asian_width(character) in "WF" else 1 for character in name)
-        column = page.column_dimensions[get_column_letter(number)]
+        column = worksheet.column_dimensions[get_column_letter(number)]
         column.width = min(max(width, MIN_WIDTH), MAX_WIDTH)
         if sheet.to_fill_in:
             column.number_format = "@"  # the first style in use, and so `Style.TEXT`
     return _saved(workbook).read(sheet_path(1)).partition(b"<sheetData")[0] + b"<sheetData>"
 
 
-def other_parts(pages: Sequence[tuple[str, str]]) -> Iterator[tuple[str, bytes]]:
+def other_parts(sheets: Sequence[tuple[str, str]]) -> Iterator[tuple[str, bytes]]:
     """Every file of the workbook but the sheets, given each sheet's wanted title and filled range."""
     workbook = Workbook(write_only=True)
     workbook.properties.creator = "Form Center"
-    taken = {"history"}  # Excel keeps this title for itself
-    for title, filled in pages:
-        page = workbook.create_sheet(_free_title(title, taken))
-        page.auto_filter.ref = filled
-    for style, look in LOOKS.items():
-        cell = WriteOnlyCell(page)
-        for name, value in look.items():
+    taken = {"history"}  # Excel reserves this title
+    for title, filled in sheets:
+        worksheet = workbook.create_sheet(_free_title(title, taken))
+        worksheet.auto_filter.ref = filled
+    for style, attributes in STYLE_ATTRIBUTES.items():
+        cell = WriteOnlyCell(worksheet)
+        for name, value in attributes.items():
             setattr(cell, name, value)
         if cell.style_id != style:  # asking for the id is what registers the style
             raise RuntimeError(f"openpyxl did not number {style!r} as expected")
-    shell = _saved(workbook)
-    return ((path, shell.read(path)) for path in shell.namelist() if not path.startswith("xl/worksheets/"))
+    saved = _saved(workbook)
+    return ((path, saved.read(path)) for path in saved.namelist() if not path.startswith("xl/worksheets/"))
 
 
 def _free_title(wanted: str, taken: set[str]) -> str:

@@ -49,32 +49,32 @@ class SheetXml:
         if not rows:
             return b""
         numbers = [b"%d" % (self._rows + offset) for offset in range(1, len(rows) + 1)]
-        template, fillings = [b'<row r="%b">'], list[Sequence[object]]([numbers])
+        template, arguments = [b'<row r="%b">'], list[Sequence[object]]([numbers])
         for letter, values in zip(self._letters, zip(*rows, strict=True), strict=True):
-            cell, filling = column_xml(values)
+            cell, cell_arguments = column_xml(values)
             template += f'<c r="{letter}%b'.encode(), cell
-            fillings += numbers, filling
+            arguments += numbers, cell_arguments
             if Link in map(type, values):
-                placed = enumerate(values, self._rows + 1)
+                numbered = enumerate(values, self._rows + 1)
                 self._links += (
-                    (f"{letter}{number}", each.path) for number, each in placed if type(each) is Link
+                    (f"{letter}{number}", each.path) for number, each in numbered if type(each) is Link
                 )
-        xml = b"".join(map(b"".join([*template, b"</row>"]).__mod__, zip(*fillings, strict=True)))
+        xml = b"".join(map(b"".join([*template, b"</row>"]).__mod__, zip(*arguments, strict=True)))
         self._rows += len(rows)
         self._size += len(xml)
         return xml
 
     def closing(self) -> bytes:
-        links = "".join(f'<hyperlink ref="{place}" r:id="to{place}"/>' for place, _path in self._links)
+        links = "".join(f'<hyperlink ref="{ref}" r:id="to{ref}"/>' for ref, _path in self._links)
         links = links and f'<hyperlinks xmlns:r="{_RELATIONS}">{links}</hyperlinks>'
         return f'</sheetData><autoFilter ref="{self.filled_range}"/>{links}</worksheet>'.encode()
 
     def relationships(self) -> bytes:
         """Where the links lead, which is a file of its own; empty if there are none."""
         targets = "".join(
-            f'<Relationship Id="to{place}" Type="{_RELATIONS}/hyperlink" TargetMode="External" '
+            f'<Relationship Id="to{ref}" Type="{_RELATIONS}/hyperlink" TargetMode="External" '
             f"Target={quoteattr(path.replace(' ', '%20'))}/>"
-            for place, path in self._links
+            for ref, path in self._links
         )
         opening = '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
         return f"{opening}{targets}</Relationships>".encode() if targets else b""

@@ -13,7 +13,7 @@ def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: file.read(CHUNK_SIZE), b"")
 
 
-class _Outbox:
+class _Buffer:
     """A file that cannot seek, so that `zipfile` never goes back to what has been sent."""
 
     def __init__(self) -> None:
@@ -33,12 +33,12 @@ class _Outbox:
 
 
 class ZipStream:
-    """Only `end` gives out the zip's directory, so a stream that broke off opens in no program."""
+    """Only `end` writes the zip's directory, so a stream that broke off opens in no program."""
 
     def __init__(self, level: int) -> None:
         self._level = level
-        self._outbox = _Outbox()
-        self._zip = ZipFile(self._outbox, "w")
+        self._buffer = _Buffer()
+        self._zip = ZipFile(self._buffer, "w")
         self._began = timezone.localtime().timetuple()[:6]
 
     def add(self, path: str, chunks: Iterable[bytes], size: int = 0) -> Iterator[bytes]:
@@ -52,8 +52,8 @@ class ZipStream:
         with self._zip.open(entry, "w") as file:
             for chunk in chunks:
                 file.write(chunk)
-                yield self._outbox.take()
+                yield self._buffer.take()
 
     def end(self) -> bytes:
         self._zip.close()
-        return self._outbox.take()
+        return self._buffer.take()

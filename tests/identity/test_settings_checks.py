@@ -1,10 +1,10 @@
 import pytest
 
-from identity.checks import settings_of_people
+from identity.checks import check_login_settings
 
 
 def test_sound_settings_pass(userbase):
-    assert settings_of_people() == []
+    assert check_login_settings() == []
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ def test_sound_settings_pass(userbase):
 def test_a_bad_setting_is_named_at_the_start(userbase, settings, name, value):
     setattr(settings, name, value)
 
-    [message] = settings_of_people()
+    [message] = check_login_settings()
 
     assert name in message.msg
     assert "a-secret" not in message.msg

@@ -6,15 +6,15 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from access.decisions import list_enabled_subscriptions, readable_forms, resolve_signed_caller
-from access.reasons import why_not
+from access.reasons import refusal_reason
 from formcenter.errors import Refusal
-from formcenter.management.base import Command as BaseCommand
+from formcenter.management import base
 from forms_app.selectors.forms import require_published
 from identity.management.arguments import school_id
 from identity.selectors.apps import SignedCaller, secrets_of
 
 
-class Command(BaseCommand):
+class Command(base.Command):
     help = "Say whether an app may read and subscribe to a form in a school, and if not, why."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -25,7 +25,7 @@ class Command(BaseCommand):
     def handle(self, form: UUID, app: str, school: int, **options: Any) -> None:
         readable = readable_forms(SignedCaller(app), school).filter(uuid=form).first()
         subscribed = any(each.app_key == app for each in list_enabled_subscriptions(form, school))
-        reason = why_not(app, school, form)
+        reason = refusal_reason(app, school, form)
         refused = f"{reason}: {reason.label}"
         no_secret = "no_secret: " + _("FORMCENTER_TRUSTED_APPS has no secret for this app.")
         self._report("sign", "" if secrets_of(app) else no_secret)
@@ -35,8 +35,8 @@ class Command(BaseCommand):
             self._report("schema", _refusal_of(lambda: require_published(readable)))
         self._report("subscribe", "" if subscribed else refused)
 
-    def _report(self, step: str, obstacle: str) -> None:
-        verdict = self.style.ERROR(f"no   {obstacle}") if obstacle else self.style.SUCCESS("yes")
+    def _report(self, step: str, why_not: str) -> None:
+        verdict = self.style.ERROR(f"no   {why_not}") if why_not else self.style.SUCCESS("yes")
         self.stdout.write(f"{step:10} {verdict}")
 
 

@@ -20,7 +20,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             raise OperationalError(f"MySQL is left alone: {error}") from None
 
     def is_usable(self) -> bool:
-        """Asked before a request's first query. The driver's own ping waits as long as a slow query may."""
+        """Runs before a request's first query. The driver's own ping would wait for the full timeout."""
         try:
             self.connection.send_query(b"DO 0")
             reply = select.poll()

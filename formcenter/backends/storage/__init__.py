@@ -1,1 +1,1 @@
-"""Where uploads are kept. In both places a missing file is FileNotFoundError, and an outage a refusal."""
+"""Upload storages. Both raise FileNotFoundError for a missing file, and `Outage` when they are down."""

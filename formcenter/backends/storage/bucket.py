@@ -24,7 +24,7 @@ def _guarded() -> Iterator[None]:
         yield
 
 
-class Bucket(S3Storage):
+class BucketStorage(S3Storage):
     def __init__(self, addressing_style: str, **options: Any) -> None:
         config = Config(
             connect_timeout=2,
@@ -45,7 +45,7 @@ class Bucket(S3Storage):
 
     @_guarded()
     def open(self, name: str, mode: str = "rb") -> File:
-        """Fetched now, so that an outage shows before a reply has begun. A lost bucket is an outage too."""
+        """Downloads at once, so that an outage shows before the reply starts. A missing bucket is one too."""
         try:
             body = self.bucket.Object(name).get()["Body"]
         except self.bucket.meta.client.exceptions.NoSuchKey:

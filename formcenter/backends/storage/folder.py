@@ -8,14 +8,14 @@ from django.core.files.storage import FileSystemStorage
 from formcenter.backends.outages import storage_failing_with
 
 
-class Folder(FileSystemStorage):
+class FolderStorage(FileSystemStorage):
     @storage_failing_with(OSError)
     def open(self, name: str, mode: str = "rb") -> File:
         return super().open(name, mode)
 
     @storage_failing_with(OSError)
     def save(self, name: str | None, content: IO[Any], max_length: int | None = None) -> str:
-        """Whole and on the disk, or not there: the row that will name it survives a power cut."""
+        """Syncs the file to disk, or removes it on failure: the row that names it survives a power cut."""
         name = self.get_available_name(name or content.name, max_length)
         try:
             name = super().save(name, content, max_length)

@@ -6,18 +6,18 @@ from django.apps import apps
 from django.core.management.base import CommandError, CommandParser
 from django.utils.module_loading import module_has_submodule
 
-from formcenter.management.base import Command as BaseCommand
+from formcenter.management import base
 from formcenter.monitoring.probing import Probe, findings_of
 
 
-class Command(BaseCommand):
+class Command(base.Command):
     help = "Try the database, storage, Redis, CAS, UserBase and mail, and say what is wrong."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--timeout", type=float, default=5, help="seconds for all; default: %(default)s")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        logging.disable()  # the findings say it better
+        logging.disable()  # the findings report the same errors more clearly
         failed = []
         for probe, finding in findings_of(every_probe(), options["timeout"]):
             if finding.works:

@@ -13,18 +13,18 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 class Command(migrate.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         connection = connections[options["database"]]
-        with one_at_a_time(connection):
+        with migration_lock(connection):
             if connection.vendor == "mysql":
-                require_all_of_unicode(connection)
+                require_utf8mb4(connection)
             super().handle(*args, **options)
 
 
 @contextmanager
-def one_at_a_time(connection: BaseDatabaseWrapper) -> Iterator[None]:
-    """Services tend to start at the same moment. Either lock ends with the process that holds it."""
+def migration_lock(connection: BaseDatabaseWrapper) -> Iterator[None]:
+    """Services often start at the same moment. Both kinds of lock are released when their process ends."""
     if connection.vendor != "mysql":
-        with (settings.DATA_DIR / "migrate.lock").open("wb") as turn:
-            fcntl.flock(turn, fcntl.LOCK_EX)
+        with (settings.DATA_DIR / "migrate.lock").open("wb") as lock_file:
+            fcntl.flock(lock_file, fcntl.LOCK_EX)
             yield
         return
     lock = "CONCAT('migrate ', LEFT(DATABASE(), 56))"
@@ -36,10 +36,10 @@ def one_at_a_time(connection: BaseDatabaseWrapper) -> Iterator[None]:
             cursor.execute(f"DO RELEASE_LOCK({lock})")
 
 
-def require_all_of_unicode(connection: BaseDatabaseWrapper) -> None:
+def require_utf8mb4(connection: BaseDatabaseWrapper) -> None:
     """Tables take the database's character set, and MySQL's `utf8` cannot hold 𠮷 or an emoji."""
     with connection.cursor() as cursor:
-        # Not @@character_set_database: that is as it was when we connected, before we waited our turn.
+        # Not @@character_set_database: that was read when we connected, before we waited for the lock.
         cursor.execute(
             "SELECT default_character_set_name FROM information_schema.schemata "
             "WHERE schema_name = DATABASE()"

@@ -9,15 +9,15 @@ from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from django.db import OperationalError
 
-from formcenter.management.base import Command as BaseCommand
-from formcenter.monitoring.logs import log_what_python_would_print
+from formcenter.management import base
+from formcenter.monitoring.logs import log_warnings_and_thread_errors
 from formcenter.server import startup
 from formcenter.server.supervisor import Job, supervise
 from formcenter.server.web import WebServer, listen, url_of
 from formcenter.server.worker import work
 
-WORKER_PATIENCE = 10
-"""Nobody waits for a sweep, and its queries are longer than a request's."""
+WORKER_TIMEOUT_FACTOR = 10
+"""The worker's queries may take this many times longer: nobody waits for a sweep, and it reads more."""
 
 
 def between(least: int, most: int) -> Callable[[str], int]:
@@ -29,7 +29,7 @@ def between(least: int, most: int) -> Callable[[str], int]:
     return number
 
 
-class Command(BaseCommand):
+class Command(base.Command):
     help = "Migrate the database, then serve the web and do background work until stopped."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -59,7 +59,7 @@ class Command(BaseCommand):
         def run_worker() -> None:
             if listener:
                 listener.close()
-            startup.limit_database_waits(settings.DATABASE_TIMEOUT * WORKER_PATIENCE)
+            startup.limit_database_waits(settings.DATABASE_TIMEOUT * WORKER_TIMEOUT_FACTOR)
             work(options["worker_threads"])
 
         if listener:
@@ -68,7 +68,7 @@ class Command(BaseCommand):
         if options["only"] != "web":
             jobs["worker"] = run_worker
         self.stdout.flush()
-        log_what_python_would_print()
+        log_warnings_and_thread_errors()
         startup.close_connections()
         startup.limit_database_waits(settings.DATABASE_TIMEOUT)
         supervise(jobs)

@@ -1,4 +1,4 @@
-"""Django's own command of this name knows nothing of our people, so the name leads to ours."""
+"""Django's own command cannot make our people, so its name is an alias of `create_super_admin`."""
 
 from identity.management.commands.create_super_admin import Command
 

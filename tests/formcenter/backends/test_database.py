@@ -11,7 +11,7 @@ from tests.servers import Server
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def test_a_fuse_spares_callers_a_service_that_hangs_and_tries_it_now_and_then(monkeypatch):
+def test_a_circuit_breaker_spares_callers_a_service_that_hangs_and_tries_it_now_and_then(monkeypatch):
     clock, breaker, tried = SimpleNamespace(now=100.0), outages.CircuitBreaker(ConnectionError), []
     monkeypatch.setattr(outages, "time", SimpleNamespace(monotonic=lambda: clock.now))
 

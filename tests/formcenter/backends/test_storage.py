@@ -33,7 +33,7 @@ def use_bucket(s3, settings, monkeypatch):
             "secret_key": s3.environment["FORMCENTER_S3_SECRET_KEY"],
             "addressing_style": "path",
         }
-        chosen = {"BACKEND": "formcenter.backends.storage.bucket.Bucket", "OPTIONS": options | changes}
+        chosen = {"BACKEND": "formcenter.backends.storage.bucket.BucketStorage", "OPTIONS": options | changes}
         settings.STORAGES = settings.STORAGES | {"default": chosen}
 
     monkeypatch.setattr(bucket, "_fuse", CircuitBreaker(bucket.BotoCoreError))
@@ -130,7 +130,10 @@ def test_a_bucket_is_refused_without_its_keys(left_out):
 def test_a_backup_carries_uploads_into_a_bucket_and_out_of_it(use_bucket, settings, student, tmp_path):
     in_bucket = settings.STORAGES
     in_folder = {
-        "default": {"BACKEND": "formcenter.backends.storage.folder.Folder", "OPTIONS": {"location": tmp_path}}
+        "default": {
+            "BACKEND": "formcenter.backends.storage.folder.FolderStorage",
+            "OPTIONS": {"location": tmp_path},
+        }
     }
     key = ok(upload(student))["key"]
 

@@ -35,7 +35,7 @@ def held():
         yield batcher.run, runs, end, batches
 
 
-def test_those_who_wait_share_the_next_turn_and_another_key_waits_for_nobody(held):
+def test_those_who_wait_share_the_next_batch_and_another_key_waits_for_nobody(held):
     run, runs, end, batches = held
 
     assert run("b", 9) == 90

@@ -40,7 +40,7 @@ def run(tmp_path):
 
 @pytest.fixture
 def check(run):
-    """The findings by name. A fault's begins with `FAILED`."""
+    """The findings by name. A failure's begins with `FAILED`."""
 
     def findings(timeout=30, **env):
         done = run("check_connections", f"--timeout={timeout}", **env)

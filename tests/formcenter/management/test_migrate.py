@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
-from formcenter.management.commands.migrate import require_all_of_unicode
+from formcenter.management.commands.migrate import require_utf8mb4
 from tests.factories import SchoolFactory
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -32,7 +32,7 @@ def test_an_ordinary_column_holds_any_character():
 
 
 def test_an_empty_database_is_widened(narrow):
-    require_all_of_unicode(narrow)
+    require_utf8mb4(narrow)
 
     with narrow.cursor() as cursor:
         cursor.execute("CREATE TABLE sample (name TEXT)")
@@ -41,13 +41,13 @@ def test_an_empty_database_is_widened(narrow):
         assert cursor.fetchone() == ("𠮷",)
 
 
-def test_a_machine_that_waited_its_turn_sees_that_another_has_widened_it(narrow):
+def test_a_machine_that_waited_for_the_lock_sees_that_another_has_widened_it(narrow):
     with closing(narrow.copy()) as waiting:
         waiting.connect()
-        require_all_of_unicode(narrow)
+        require_utf8mb4(narrow)
         narrow.cursor().execute("CREATE TABLE first (name TEXT)")
 
-        require_all_of_unicode(waiting)
+        require_utf8mb4(waiting)
 
         with waiting.cursor() as cursor:
             cursor.execute("CREATE TABLE sample (name TEXT)")
@@ -60,4 +60,4 @@ def test_one_that_already_has_tables_is_refused_by_name(narrow):
     narrow.cursor().execute("CREATE TABLE sample (name TEXT)")
 
     with pytest.raises(CommandError, match="character set is utf8mb3"):
-        require_all_of_unicode(narrow)
+        require_utf8mb4(narrow)

@@ -125,7 +125,7 @@ def test_requests_are_logged_without_what_they_carry(admin, student, app):
 
 
 @real_server
-def test_mishaps_are_logged_by_kind_and_place_under_their_request():
+def test_mishaps_are_logged_by_class_and_location_under_their_request():
     with Server(DJANGO_SETTINGS_MODULE="tests.formcenter.monitoring.mishap_settings") as server:
 
         def call(view):

@@ -144,7 +144,7 @@ def test_a_sheet_is_uploaded_started_and_imported_on_different_machines(cluster,
     assert "large" in str(by_calamine(admin.get(f"{job}/marked").content))
 
 
-def test_machines_that_start_together_migrate_in_turn(tmp_path):
+def test_machines_that_start_together_migrate_one_at_a_time(tmp_path):
     def migrate(machine):
         env = {
             "DJANGO_SETTINGS_MODULE": "formcenter.settings",

@@ -67,7 +67,7 @@ def test_what_a_record_leaves_out_stays(admin):
     assert state(admin, ids["1"]) == replace(before, name="示例𠮷", number="2", classes={"二班"})
 
 
-def test_kept_roles_stay_only_where_they_are_held(admin):
+def test_preserved_roles_stay_only_where_they_are_held(admin):
     enrol(admin, staff("T1", roles=frozenset({Role.SCHOOL_ADMIN, Role.LEADER})))
 
     enrol(admin, staff("T1", preserved_roles=frozenset({Role.SCHOOL_ADMIN, Role.PARENT})))
@@ -75,7 +75,7 @@ def test_kept_roles_stay_only_where_they_are_held(admin):
     assert state(admin, "T1").roles == {Role.SCHOOL_ADMIN, Role.TEACHER}
 
 
-def test_a_new_role_never_inherits_the_old_ones_ties(admin, school):
+def test_a_new_role_never_inherits_the_old_ones_relations(admin, school):
     family = [pupil("1", "一班", guardians=("138",)), pupil("2", "一班", guardians=("139",))]
     ids = enrol(admin, *family, parent("138"), parent("139", classes=("一班",)))
     assert list(pupils_taught_by(ids["139"], school.id)) == []
@@ -193,7 +193,7 @@ def test_nobody_takes_away_their_own_access(admin, super_admin):
 
 
 @pytest.mark.parametrize("action", [check_people, save_people, reset_passwords, remove_people])
-def test_module_rights_keep_no_people_and_the_platform_has_none(person, super_admin, action):
+def test_module_rights_manage_no_people_and_the_platform_has_none(person, super_admin, action):
     with pytest.raises(Forbidden):
         action(person(Role.LEADER, modules=Module).viewer, [])
     with pytest.raises(Conflict):

@@ -235,7 +235,7 @@ def test_classes_are_added_rolled_over_and_deleted(admin, teacher, school):
     assert "班级改名或删除" in text(admin.client.get(AUDIT))
 
 
-def test_the_super_admin_keeps_schools_and_apps(super_admin, admin, school):
+def test_the_super_admin_manages_schools_and_apps(super_admin, admin, school):
     assert errors(submit(super_admin, f"{SCHOOLS}add/", name="重复", school_id=school.id)) == ["school_id"]
     submit(super_admin, f"{SCHOOLS}{school.id}/change/", name="新校名")
     assert ok(admin.get("me"))["schools"][0]["name"] == "新校名"

@@ -85,7 +85,7 @@ def test_a_malformed_logout_message_is_refused(cas, message):
 
 
 @pytest.mark.parametrize("name", ["999999", "wang", "0{id}", "9" * 30, "{disabled}", "{schoolless}"])
-def test_someone_with_no_place_here_gets_one_clear_page(cas, person, student, name):
+def test_someone_who_may_not_log_in_gets_one_clear_page(cas, person, student, name):
     disabled, schoolless = person(Role.STUDENT, is_active=False), Person.objects.create(name="示例人")
 
     page = through_cas(cas, name.format(id=student.id, disabled=disabled.id, schoolless=schoolless.id))

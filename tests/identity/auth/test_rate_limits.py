@@ -45,7 +45,7 @@ def test_a_person_is_told_how_long_to_wait_and_then_served(clock, student):
     assert statuses(lambda: student.get("me"), 2) == [200, 429]
 
 
-def test_people_at_one_address_have_an_allowance_each(clock, student, teacher):
+def test_people_at_one_address_have_a_limit_each(clock, student, teacher):
     assert statuses(lambda: student.get("me"), 4)[-1] == 429
 
     assert statuses(lambda: teacher.get("me"), 3) == [200] * 3
@@ -69,7 +69,7 @@ def test_a_refused_submit_reads_only_the_login(clock, admin, student, django_ass
     assert admin.rows(form) == []
 
 
-def test_each_app_has_its_own_allowance(clock, school, app, other_app, django_assert_num_queries):
+def test_each_app_has_its_own_limit(clock, school, app, other_app, django_assert_num_queries):
     assert statuses(lambda: app.get("forms", schId=school.id), 3) == [200] * 3
 
     with django_assert_num_queries(0):
@@ -108,7 +108,7 @@ def granted(caller, calls):
     count = 0
     for _ in range(calls):
         with suppress(TooFast):
-            rate_limits.people.spend(caller)
+            rate_limits.people.consume(caller)
             count += 1
     return count
 

@@ -171,7 +171,7 @@ def test_each_fact_is_asked_once_a_request(userbase, logged_in):
     assert len(userbase.calls) == 4
 
 
-def test_facts_are_kept_for_the_ttl_and_not_a_moment_longer(userbase, logged_in, settings, monkeypatch):
+def test_results_are_cached_for_the_ttl_and_not_a_moment_longer(userbase, logged_in, settings, monkeypatch):
     settings.DIRECTORY_TTL = 600
     teacher = logged_in(userbase.enrol(1, [Role.TEACHER]))
     userbase.fault = answering(503)

@@ -50,11 +50,11 @@ def disable(user_id):
 
 
 def drop_membership(user_id):
-    """As the mirror does, which leaves the class places behind."""
+    """As the mirror does, which leaves the class members behind."""
     Membership.objects.filter(person=user_id).delete()
 
 
-def test_ties_hold_in_their_school_only(ids, classes, school, other_school):
+def test_relations_hold_in_their_school_only(ids, classes, school, other_school):
     for user_id in ids.values():
         MembershipFactory(person=Person.objects.get(id=user_id), school=other_school)
 
@@ -72,7 +72,7 @@ def test_ties_hold_in_their_school_only(ids, classes, school, other_school):
 
 
 @pytest.mark.parametrize("end", [disable, drop_membership])
-def test_a_tie_ends_at_once_from_either_side(ids, school, end):
+def test_a_relation_ends_at_once_from_either_side(ids, school, end):
     for number in ("1", "T1", "P3"):
         end(ids[number])
 
@@ -82,7 +82,7 @@ def test_a_tie_ends_at_once_from_either_side(ids, school, end):
     assert list(children_of(ids["P3"], school.id)) == list(classes_taught_by(ids["T1"], school.id)) == []
 
 
-def test_someone_who_comes_back_starts_with_no_ties(admin, ids, school):
+def test_someone_who_comes_back_starts_with_no_relations(admin, ids, school):
     remove_people(admin.viewer, [ids["T1"]])
     MembershipFactory(person=Person.objects.get(id=ids["T1"]), school=school, roles=[Role.TEACHER])
 
@@ -132,7 +132,7 @@ def test_saving_a_class_replaces_its_teachers_and_keeps_its_pupils(admin, ids, c
         save_class(admin.viewer, None, " 新名", [])
 
 
-def test_a_class_is_kept_by_its_own_schools_admin_alone(other_admin, teacher, ids, classes):
+def test_a_class_is_managed_by_its_own_schools_admin_alone(other_admin, teacher, ids, classes):
     class_id = classes["高一"]
     for caller, refused in ((other_admin, NotFound), (teacher, Forbidden)):
         for action, arguments in (

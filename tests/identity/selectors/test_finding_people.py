@@ -61,18 +61,18 @@ def test_the_order_does_not_follow_hidden_numbers(admin, teacher):
 
 
 @pytest.mark.parametrize(
-    ("who", "circle"),
+    ("who", "contacts"),
     [
         ("林小甲", {"林小甲", "林妈妈", "林爸爸", "林小妹", "林小弟", "林同学"}),
         ("林妈妈", {"林妈妈", "林小甲", "林小妹", "林爸爸", "林同学"}),
         ("林小乙", {"林小乙", "林乙父"}),
     ],
 )
-def test_a_family_finds_and_names_only_staff_itself_and_classmates(callers, who, circle):
+def test_a_family_finds_and_names_only_staff_itself_and_classmates(callers, who, contacts):
     caller, everyone = callers[who], [caller.id for caller in callers.values()]
 
-    assert found(caller, keyword="林") == found(caller, userIds=everyone) == dict.fromkeys(circle | STAFF)
-    assert nameable(caller.viewer, everyone) == {callers[name].id for name in circle | STAFF}
+    assert found(caller, keyword="林") == found(caller, userIds=everyone) == dict.fromkeys(contacts | STAFF)
+    assert nameable(caller.viewer, everyone) == {callers[name].id for name in contacts | STAFF}
     assert found(caller, keyword="林同父") == found(caller, keyword="1") == {}
 
 
@@ -86,7 +86,7 @@ def test_other_staff_find_a_stranger_by_their_whole_name_and_may_name_them(calle
 
 
 @pytest.mark.parametrize("who", ["林老师", "林主任"])
-def test_a_search_can_keep_to_staff(callers, admin, who):
+def test_a_search_can_be_limited_to_staff(callers, admin, who):
     assert found(callers[who], staff="true") == dict.fromkeys({*STAFF, admin.person.name})
     assert found(callers[who], staff="true", keyword="主") == {"林主任": None}
     assert found(callers[who], staff="true", keyword="林小乙") == {}

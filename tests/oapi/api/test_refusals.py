@@ -127,7 +127,7 @@ def test_a_reader_is_told_what_is_wrong(admin, school, app):
     assert ok(app.get("answers", schId=school.id, form_uuid=draft))["items"] == []
 
 
-def test_a_malformed_id_is_refused_by_its_spelling_alone(admin, school, app):
+def test_a_malformed_id_is_refused_for_its_format_alone(admin, school, app):
     granted, ungranted = admin.publish(), admin.publish()
     ok(admin.grant(granted, app))
 

@@ -37,15 +37,15 @@ def rewritten(content, change, strings=None):
     return file.getvalue()
 
 
-def with_cell(place):
+def with_cell(reference):
     book = Workbook()
-    book.active["A1"] = book.active[place] = "x"
+    book.active["A1"] = book.active[reference] = "x"
     book.save(file := io.BytesIO())
     return file.getvalue()
 
 
-def table_of(content, *knows, **choices):
-    return find_table(read_worksheets(io.BytesIO(content)), *knows, **choices)
+def table_of(content, *is_known, **choices):
+    return find_table(read_worksheets(io.BytesIO(content)), *is_known, **choices)
 
 
 def rows_of(content):
@@ -101,9 +101,9 @@ def test_rows_and_columns_keep_their_places_and_a_merged_cell_fills_its_rows():
 
 def test_known_headings_pick_the_sheet_and_the_header_unless_they_are_chosen():
     content = workbook([["说明", "请填写"]], 名单=[["学校", "示例中学", "2026"], ["学号", "姓名"], [1, "甲"]])
-    knows = {"学号", "姓名"}.__contains__
+    is_known = {"学号", "姓名"}.__contains__
 
-    found, chosen = table_of(content, knows), table_of(content, knows, title="名单", header_row=1)
+    found, chosen = table_of(content, is_known), table_of(content, is_known, title="名单", header_row=1)
 
     assert (found.title, found.header_row, found.sheets) == ("名单", 2, ["Sheet", "名单"])
     assert chosen.headings == ["学校", "示例中学", "2026"]

@@ -21,7 +21,7 @@ def test_text_that_could_run_as_a_formula_is_neutralized_in_cells_and_headers(te
     assert written(text, header=text) == [f"'{text}"] * 2
 
 
-def test_other_values_are_spelt_plainly():
+def test_other_values_are_written_plainly():
     moment = datetime.fromisoformat("2026-09-01T07:30")
 
     assert written(-5, -0.5, 0.000001, 100.0, "007", "'a", 'a,"b"\n', None, date(2010, 3, 7), moment)[1:] == [

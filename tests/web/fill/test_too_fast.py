@@ -23,7 +23,7 @@ def use_up(settings, person, rate):
     settings.PERSON_RATE = rate
     with pytest.raises(TooFast):  # noqa: PT012
         while True:
-            rate_limits.people.spend(person.id)
+            rate_limits.people.consume(person.id)
 
 
 def test_a_short_wait_goes_unnoticed(settings, page, admin, student, form):

@@ -30,9 +30,9 @@ def classes(ids, school):
     return dict(school.classes.values_list("name", "id"))
 
 
-def posts(number):
-    places = ClassMember.objects.filter(person__memberships__number=number, teaches=True)
-    return set(places.values_list("school_class__name", "school_subject", "is_class_teacher"))
+def duties(number):
+    class_members = ClassMember.objects.filter(person__memberships__number=number, teaches=True)
+    return set(class_members.values_list("school_class__name", "school_subject", "is_class_teacher"))
 
 
 def heads():
@@ -48,19 +48,19 @@ def last_logged():
 
 
 def test_a_class_teacher_teaches_her_class(ids):
-    assert posts("T1") == {(ONE, "语文", True), (TWO, "语文", False)}
+    assert duties("T1") == {(ONE, "语文", True), (TWO, "语文", False)}
 
 
-def test_posts_stay_with_a_class_and_end_with_it(admin, ids):
+def test_duties_stay_with_a_class_and_end_with_it(admin, ids):
     enrol(admin, PersonRecord("T1", classes=(ONE, SENIOR)))
-    assert posts("T1") == {(ONE, "语文", True), (SENIOR, "语文", False)}
+    assert duties("T1") == {(ONE, "语文", True), (SENIOR, "语文", False)}
 
     enrol(admin, PersonRecord("T1", classes=(SENIOR,)))
-    assert posts("T1") == {(SENIOR, "语文", False)}
+    assert duties("T1") == {(SENIOR, "语文", False)}
     assert ("T1", "高一") in heads()
 
 
-def test_posts_end_with_the_role_or_the_membership(admin, ids):
+def test_duties_end_with_the_role_or_the_membership(admin, ids):
     enrol(admin, PersonRecord("T1", roles=frozenset({Role.WORK_ACCOUNT})))
     remove_people(admin.viewer, [ids["T2"]])
 
@@ -72,12 +72,12 @@ def test_a_former_teacher_does_not_become_a_pupil_of_her_class(admin, ids, schoo
     assert errors(submit(admin, page_of(ids["T2"], school), roles=[Role.WORK_ACCOUNT])) == ["classes"]
 
 
-def test_posts_are_set_on_a_persons_page(admin, ids, school):
+def test_duties_are_set_on_a_persons_page(admin, ids, school):
     submit(
         admin, page_of(ids["T1"], school), school_subject="历史", class_teacher_of=[SENIOR], head_of=["高三"]
     )
 
-    assert posts("T1") == {(ONE, "历史", False), (TWO, "历史", False), (SENIOR, "历史", True)}
+    assert duties("T1") == {(ONE, "历史", False), (TWO, "历史", False), (SENIOR, "历史", True)}
     assert heads() == {("T1", "高三"), ("T2", "高三")}
     changed = ["classes", "school_subjects", "class_teacher_of", "head_of"]
     assert last_logged()["changed"] == {str(ids["T1"]): changed}
@@ -89,20 +89,20 @@ def test_a_subject_needs_a_class(admin, ids):
     assert errors(reply) == ["school_subject"]
 
 
-def test_posts_and_the_grade_are_set_on_a_classs_page(admin, ids, classes, school):
+def test_duties_and_the_grade_are_set_on_a_classs_page(admin, ids, classes, school):
     page = f"{CLASSES}{classes[TWO]}/change/"
 
     submit(admin, page, grade="国际部", school_subject_0="书法", teacher_5=ids["T2"], is_class_teacher_5=True)
 
     assert last_logged()["class_teachers"] == [ids["T2"]]
     assert grades(school)[TWO] == "国际部"
-    assert (TWO, "", True) in posts("T2")
+    assert (TWO, "", True) in duties("T2")
     submit(admin, page), submit(admin, page_of(ids["T1"], school))
-    assert posts("T1") == {(ONE, "语文", True), (TWO, "书法", False)}
+    assert duties("T1") == {(ONE, "语文", True), (TWO, "书法", False)}
     assert errors(submit(admin, page, teacher_5=ids["T1"])) == ["__all__"]
 
 
-def test_the_lists_show_the_posts(admin, ids):
+def test_the_lists_show_the_duties(admin, ids):
     assert "高一(1)班 · 班主任 · 语文" in text(admin.client.get(PEOPLE))
     assert "年级组长（高三）" in text(admin.client.get(PEOPLE))
     assert "示例师T2 (数学)" in text(admin.client.get(CLASSES))
@@ -133,7 +133,7 @@ def test_grades_and_their_heads_move_up_in_a_new_year(admin, ids, classes, schoo
 
     assert grades(school) == {"高二(1)班": "高二", "高二(2)班": "高二", "火箭班": "高三"}
     assert heads() == {("T1", "高二"), ("T3", "高三"), ("T3", "初一")}
-    assert ("高二(1)班", "语文", True) in posts("T1")
+    assert ("高二(1)班", "语文", True) in duties("T1")
     assert last_logged()["heads"][str(ids["T2"])] == []
 
 
@@ -163,7 +163,7 @@ def test_a_new_teacher_may_make_class_forms_unless_the_box_is_cleared(admin, rol
     assert (me["modules"], me["canManage"]) == (modules, False)
 
 
-def test_posts_are_kept_here_beside_userbase(userbase, logged_in):
+def test_duties_are_stored_here_with_userbase(userbase, logged_in):
     admin = logged_in(userbase.enrol(1, [Role.SCHOOL_ADMIN]))
     user_id = userbase.enrol(1, [Role.TEACHER])["id"]
 
@@ -171,5 +171,5 @@ def test_posts_are_kept_here_beside_userbase(userbase, logged_in):
         admin, PersonRecord("T1", user_id, school_subject="语文", class_teacher_of=(ONE,), head_of=("高一",))
     )
 
-    assert (posts("T1"), heads()) == ({(ONE, "语文", True)}, {("T1", "高一")})
+    assert (duties("T1"), heads()) == ({(ONE, "语文", True)}, {("T1", "高一")})
     assert read_snapshot(1, ["T1"])["T1"].state.modules == set()
