@@ -13,6 +13,7 @@ from answers import tasks
 from answers.models import AnswerEvent, Draft
 from answers.storage import backfill
 from answers.storage.ledger import LockedLedger
+from answers.storage.lookup import all_ledgers
 from identity.models.roles import Role
 from tests.answers.wire import act, prefix
 from tests.callers import Caller, at_once, ids, ok
@@ -94,7 +95,7 @@ def test_the_index_matches_the_final_values_after_writes_beside_two_backfills(ad
     admin.republish(form, field("note", searchable=True))
 
     *_, added = at_once(
-        *[lambda: deque(backfill.backfill(backfill.ledgers().get()))] * 2,
+        *[lambda: deque(backfill.backfill(all_ledgers().get()))] * 2,
         lambda: [ok(act(admin, "edit", answer, values={"note": "new"})) for answer in old[::2]],
         lambda: [student.answer(form, note="new") for _ in range(8)],
     )

@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 from answers import tasks
 from answers.models import IndexEntry
 from answers.storage import backfill
+from answers.storage.lookup import all_ledgers
 from tests.answers.wire import MISSING, act, prefix
 from tests.callers import ids, ok, refusal
 from tests.factories import field
@@ -57,7 +58,7 @@ def test_a_large_form_is_indexed_by_the_worker(admin, monkeypatch):
 
 def test_a_field_is_refused_until_its_index_is_whole(admin, behind):
     form, _ = behind
-    next(backfill.backfill(backfill.ledgers().get()))
+    next(backfill.backfill(all_ledgers().get()))
 
     assert ready(admin, form) == [False]
     for call, more in [("list", {"filters": [prefix("note", "o")]}), ("stats", {"field": "note"})]:
@@ -76,7 +77,7 @@ def test_the_sweep_picks_up_a_lost_backfill(admin, behind):
 
 def test_writes_between_batches_are_kept(admin, behind):
     form, answers = behind
-    next(backfill.backfill(backfill.ledgers().get()))
+    next(backfill.backfill(all_ledgers().get()))
     for done_or_waiting in (answers[4], answers[0]):
         ok(act(admin, "edit", done_or_waiting, values={"note": "new"}))
     ok(act(admin, "delete", answers[1]))

@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 
 from answers.models import IndexEntry, Tally
 from answers.storage import backfill, counts
+from answers.storage.lookup import all_ledgers
 from tests.answers.wire import act
 from tests.callers import ok
 from tests.factories import field, options
@@ -111,7 +112,7 @@ def test_a_field_with_too_many_values_is_counted_from_the_index(admin, monkeypat
 
     assert Tally.objects.get(key="score").counts is None
     assert numbers(admin, form) == counted_afresh(admin, form)
-    assert not backfill.ledgers().filter(counts.is_behind())
+    assert not all_ledgers().filter(counts.is_behind())
 
 
 def test_a_value_that_nobody_has_any_more_is_not_kept(admin, tallied):

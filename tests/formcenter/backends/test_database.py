@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.db import OperationalError, connection
 
-from formcenter.backends import outages
+from formcenter.backends import circuit_breaker
 from tests.callers import ok, refusal
 from tests.servers import Server
 
@@ -12,8 +12,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def test_a_circuit_breaker_spares_callers_a_service_that_hangs_and_tries_it_now_and_then(monkeypatch):
-    clock, breaker, tried = SimpleNamespace(now=100.0), outages.CircuitBreaker(ConnectionError), []
-    monkeypatch.setattr(outages, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    clock, breaker, tried = SimpleNamespace(now=100.0), circuit_breaker.CircuitBreaker(ConnectionError), []
+    monkeypatch.setattr(circuit_breaker, "time", SimpleNamespace(monotonic=lambda: clock.now))
 
     def call(name, takes=0, error=None, meanwhile=None):
         with suppress(OSError), breaker.guard():
@@ -28,7 +28,7 @@ def test_a_circuit_breaker_spares_callers_a_service_that_hangs_and_tries_it_now_
     call("slow, but its own fault", 3, FileNotFoundError)
     call("hangs", 3, ConnectionError)
     call("spared")
-    clock.now += outages.REST_SECONDS
+    clock.now += circuit_breaker.REST_SECONDS
     call("tries again", 1, meanwhile="spared meanwhile")
     call("back")
 
@@ -52,7 +52,7 @@ def test_a_connection_is_usable_until_it_is_cut_or_falls_silent():
 @pytest.mark.usefixtures("mysql")
 def test_after_one_wait_for_a_frozen_server_others_do_not_wait(silent):
     frozen = connection.copy()
-    frozen.breaker = outages.CircuitBreaker()
+    frozen.breaker = circuit_breaker.CircuitBreaker()
     frozen.settings_dict |= {"HOST": "127.0.0.1", "PORT": silent.getsockname()[1]}
 
     with pytest.raises(OperationalError, match="Lost connection"):

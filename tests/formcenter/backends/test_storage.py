@@ -36,7 +36,7 @@ def use_bucket(s3, settings, monkeypatch):
         chosen = {"BACKEND": "formcenter.backends.storage.bucket.BucketStorage", "OPTIONS": options | changes}
         settings.STORAGES = settings.STORAGES | {"default": chosen}
 
-    monkeypatch.setattr(bucket, "_fuse", CircuitBreaker(bucket.BotoCoreError))
+    monkeypatch.setattr(bucket, "_breaker", CircuitBreaker(bucket.BotoCoreError))
     use()
     return use
 

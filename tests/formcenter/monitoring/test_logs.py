@@ -44,10 +44,10 @@ def test_any_other_id_is_replaced(client, offered):
 @pytest.mark.parametrize(
     ("name", "message", "arguments", "shown"),
     [
-        ("events", "To %s: %r", ("a\nb", KeyError(MARKER)), "To a\nb: 'KeyError'"),
-        ("events", "Half a pair: %s", ("\ud800",), r"Half a pair: \ud800"),
-        ("events", "Too few: %s %s", (MARKER,), "Too few: %s %s"),
-        ("events", OSError(28, MARKER), (), "OSError 28"),
+        ("notifications", "To %s: %r", ("a\nb", KeyError(MARKER)), "To a\nb: 'KeyError'"),
+        ("notifications", "Half a pair: %s", ("\ud800",), r"Half a pair: \ud800"),
+        ("notifications", "Too few: %s %s", (MARKER,), "Too few: %s %s"),
+        ("notifications", OSError(28, MARKER), (), "OSError 28"),
         ("urllib3", "Retry %d of %s", (2, f"/?ticket={MARKER}"), "Retry 2 of …"),
         ("urllib3", "Retry %(url)s", ({"url": MARKER},), "Retry %(url)s"),
         (

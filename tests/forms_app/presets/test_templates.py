@@ -16,9 +16,7 @@ def templates(caller, language):
 
 
 def test_every_template_file_is_offered():
-    names = {
-        file.name for file in files("forms_app.selectors.presets").iterdir() if file.name.endswith(".json")
-    }
+    names = {file.name for file in files("forms_app.presets").iterdir() if file.name.endswith(".json")}
 
     assert names == {f"{code}.json" for code in CODES}
 

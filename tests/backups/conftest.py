@@ -1,0 +1,3 @@
+from tests.privacy.conftest import form
+
+__all__ = ["form"]
