@@ -8,7 +8,7 @@ from django.utils import translation
 
 from answers.actions import erasure
 from answers.models import Answer, Draft, Ledger, Tally, Upload
-from answers.storage import counts as tallies
+from answers.storage import counts
 from identity.models import AuditEntry, Membership, Person
 from identity.models.roles import Role
 from tests.callers import Caller, ids, ok, refusal
@@ -127,8 +127,8 @@ def test_seats_counts_and_progress_follow(admin, form, family, student):
 
     erase(family.pupil)
 
-    counts = ok(admin.post("admin/data/stats", formUuid=form, field="by"))
-    assert (counts["total"], [each["count"] for each in counts["byField"]]) == (1, [1, 0])
+    stats = ok(admin.post("admin/data/stats", formUuid=form, field="by"))
+    assert (stats["total"], [each["count"] for each in stats["byField"]]) == (1, [1, 0])
     progress = ok(admin.get("admin/data/progress", formUuid=form))
     assert (progress["expected"], progress["answered"]) == (2, 1)
     student.answer(form, by="bus")
@@ -137,19 +137,19 @@ def test_seats_counts_and_progress_follow(admin, form, family, student):
 
 
 def test_a_large_forms_counters_forget_them_too(admin, form, family, student, monkeypatch):
-    monkeypatch.setattr(tallies, "STEP_SIZE", 3)
+    monkeypatch.setattr(counts, "STEP_SIZE", 3)
     seat("一班", student, family.pupil)
     family.pupil.answer(form, by="train")
     student.answer(form, by="bus", friends=[family.pupil.id])
     ok(admin.post("admin/data/delete", answerId=family.pupil.answer(form, by="bus")))
-    tallies.advance(Ledger.objects.get())
+    counts.advance(Ledger.objects.get())
     assert Tally.objects.get(key="friends").counts
 
     erase(family.pupil)
 
     counted = dict(Tally.objects.values_list("key", "counts"))
     assert (counted["$status"], counted["by"], counted["friends"]) == ({"pending": 1}, {"bus": 1}, {})
-    assert tallies.wrong_tallies(Ledger.objects.get()) == []
+    assert counts.wrong_tallies(Ledger.objects.get()) == []
 
 
 def test_a_file_goes_unless_another_answer_still_holds_it(admin, form, family):

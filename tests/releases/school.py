@@ -75,7 +75,7 @@ def furnish():
     pupil.answer(admin.publish(settings={"anonymous": True}), note="尚未放出")
     ok(admin.share(form, (admin, "manage")))
     ok(remind(admin, poll))
-    with patch.object(counts, "STRETCH", 2):
+    with patch.object(counts, "STEP_SIZE", 2):
         counts.advance(Ledger.objects.get(form__uuid=form))
     return _questions(admin, absent, app, form, poll, answers, files)
 
