@@ -15,7 +15,8 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from urllib3 import HTTPConnectionPool
 
-from answers.actions.submit import answer_checker, store_answers
+from answers.actions.bulk import store_answers
+from answers.actions.submit import answer_checker
 from answers.permissions.filling import Filler
 from answers.storage.backfill import advance_tallies
 from benchmarks import survey

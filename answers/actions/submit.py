@@ -1,7 +1,7 @@
 """Sending an answer: check it, admit it, store it, reply."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -15,14 +15,12 @@ from answers.actions.drafts import draft_of, has_draft
 from answers.models import Answer, HeldAnswer
 from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.permissions.filling import Filler
-from answers.selectors.repeats import answer_requested
-from answers.storage.ledger import dry_run, locked_ledger, wait_for_writer
-from answers.storage.lookup import ledger_of
-from answers.storage.shared_commit import Entry, LedgerKey, admit_and_store
+from answers.selectors.repeats import answer_by_request_key
+from answers.storage.ledger import wait_for_writer
+from answers.storage.shared_commit import LedgerKey, PendingSubmit, admit_and_store
 from answers.submission.admission import VersionOutdated, require_version
 from answers.submission.subjects import class_of
 from answers.submission.validation import checked_content
-from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
 from forms_app.schema.versions import schema_of
@@ -60,19 +58,19 @@ class Receipt(NamedTuple):
 def submit(viewer: Viewer, submission: Submission) -> Receipt:
     form = find_form(viewer.school_id, submission.form)
     try:
-        entry = _check(viewer, form, submission)
+        pending = _check(viewer, form, submission)
     except Refusal as refusal:
         if submission.request_id:  # a first copy that came in time may still be uncommitted
             wait_for_writer(form, viewer.school_id)
         return _recover(viewer, form, submission, refusal)
     try:
-        stored = admit_and_store(LedgerKey(form.id, viewer.school_id), entry)
+        stored = admit_and_store(LedgerKey(form.id, viewer.school_id), pending)
     except (Refusal, IntegrityError) as failure:
         return _recover(viewer, form, submission, failure)
     return Receipt.of(stored)
 
 
-def _check(viewer: Viewer, form: Form, submission: Submission) -> Entry:
+def _check(viewer: Viewer, form: Form, submission: Submission) -> PendingSubmit:
     """All that needs the viewer. It may ask the directory, so it comes before the lock."""
     require_published(form)
     filler, subject_id = Filler(viewer, form), submission.subject(viewer)
@@ -80,19 +78,19 @@ def _check(viewer: Viewer, form: Form, submission: Submission) -> Entry:
     require_open(form)
     if submission.version is not None:
         require_version(form, submission.version)
-    if submission.readers_key is not None and submission.readers_key != filler.visibility.promise:
+    if submission.readers_key is not None and submission.readers_key != filler.visibility.readers_key:
         raise Conflict("readers_changed", _("Who can see the answer has changed. Read that again first."))
     new = answer_checker(filler)(submission.values, subject_id)
     key, digest = _fingerprint(viewer, form, submission)
     draft = draft_of(viewer, form, subject_id) if has_draft(viewer, form, subject_id) else None
-    return Entry(replace(new, request_key=key, request_digest=digest), draft)
+    return PendingSubmit(replace(new, request_key=key, request_digest=digest), draft)
 
 
 def _recover(viewer: Viewer, form: Form, submission: Submission, failure: Exception) -> Receipt:
     """The receipt of a repeat or of a second try; otherwise raises why the submit failed."""
     key, digest = _fingerprint(viewer, form, submission)
     # A repeat hits the unique key or some refusal, so only a failure need look for a first copy.
-    if key and (first := answer_requested(key)):
+    if key and (first := answer_by_request_key(key)):
         if first.request_digest not in (digest, ""):  # blank once a person was erased from it
             raise Conflict("request_reused", _("This request was already sent with other values."))
         return Receipt.of(first)
@@ -134,17 +132,3 @@ def answer_checker(filler: Filler) -> Callable[[Mapping[str, Any], int], NewAnsw
         return NewAnswer(form.version, *people, content.values, passed[subject_id], content.uploads)
 
     return checked
-
-
-@retried_on_deadlock
-def store_answers(viewer: Viewer, form: Form, new_answers: Sequence[NewAnswer]) -> list[Answer]:
-    """All of them or none, in one transaction. An anonymous form holds them back, and gives none."""
-    with locked_ledger(form, viewer.school_id) as ledger:
-        return ledger.add(new_answers)
-
-
-def refusals_ahead(
-    viewer: Viewer, form: Form, new_answers: Sequence[NewAnswer]
-) -> Iterator[tuple[int, Refusal]]:
-    """Which of these, by position, storing them in order would refuse now for seats or as a second answer."""
-    return dry_run(ledger_of(form, viewer.school_id), new_answers)

@@ -34,7 +34,7 @@ class AllSchoolsSerializer(Serializer):
     all_schools = Boolean(default=False, help_text="For the super admin, on a platform form.")
 
 
-class WantedSerializer(QuerySerializer, RevealSerializer, AllSchoolsSerializer):
+class ExportRequestSerializer(QuerySerializer, RevealSerializer, AllSchoolsSerializer):
     """Validated data has all of this as `wanted`."""
 
     columns = keys("The keys of the columns, in order; by default the standard ones.")
@@ -46,11 +46,11 @@ class WantedSerializer(QuerySerializer, RevealSerializer, AllSchoolsSerializer):
         return attrs | {"wanted": wanted}
 
 
-class AnswerExportSerializer(WantedSerializer, SheetFormatSerializer):
+class AnswerExportSerializer(ExportRequestSerializer, SheetFormatSerializer):
     pass
 
 
-class AttachmentExportSerializer(WantedSerializer):
+class AttachmentExportSerializer(ExportRequestSerializer):
     folder_by = keys("The columns that name the folders, outermost first.", MAX_NAME_PARTS, allow_empty=True)
     name_by = keys("The columns that name the files; by default the answer number.", MAX_NAME_PARTS)
 

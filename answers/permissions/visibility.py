@@ -46,7 +46,7 @@ class Visibility:
         )
 
     @property
-    def promise(self) -> str:
+    def readers_key(self) -> str:
         """A hash of the part that cannot be widened after the first answer.
 
         A submit sends it back as `readersKey`, and is refused if it has changed.

@@ -59,7 +59,7 @@ class Filling:
 
     @property
     def readers_key(self) -> str:
-        return visibility_of(self.form).promise
+        return visibility_of(self.form).readers_key
 
     @property
     def guessable(self) -> bool:

@@ -1,7 +1,7 @@
 """Concurrent submits to one ledger share a transaction, and so one wait for the disk.
 
-One of their threads stores them all. It must not act as its own caller, so nothing here takes a viewer: an
-entry brings all that is personal, and the form is read again.
+One of their threads stores them all. It must not act as its own caller, so nothing here takes a viewer: each
+submit brings all that is personal, and the form is read again.
 """
 
 from collections.abc import Sequence
@@ -28,45 +28,45 @@ class LedgerKey(NamedTuple):
     school_id: int
 
 
-class Entry(NamedTuple):
+class PendingSubmit(NamedTuple):
     answer: NewAnswer
     draft: QuerySet[Draft] | None
     """Deleted in the same transaction."""
 
 
-def admit_and_store(key: LedgerKey, entry: Entry) -> Stored:
-    """Returns once it is committed, or raises the refusal that is this entry's own."""
+def admit_and_store(key: LedgerKey, pending: PendingSubmit) -> Stored:
+    """Returns once it is committed, or raises the refusal that is this submit's own."""
     # Inside a caller's transaction, the others would be acknowledged before they are committed.
-    if not connection.in_atomic_block and (stored := _SUBMITS.run(key, entry)):
+    if not connection.in_atomic_block and (stored := _SUBMITS.run(key, pending)):
         return stored
-    return _commit(key, [entry])[0]
+    return _commit(key, [pending])[0]
 
 
-def _commit_together(key: LedgerKey, entries: Sequence[Entry]) -> Sequence[Stored | None]:
+def _commit_together(key: LedgerKey, submits: Sequence[PendingSubmit]) -> Sequence[Stored | None]:
     """Returns None for an entry that is not stored.
 
     Its own thread then tries it alone, so that the refusal is in that caller's language.
     """
     with suppress(Refusal, IntegrityError):
-        return _commit(key, entries)
+        return _commit(key, submits)
     # In a rush for seats, most batches have an entry that comes too late. The others still share a commit.
     ledger = ledger_of(current_form(key.form_id), key.school_id)
-    refused = dict(dry_run(ledger, [entry.answer for entry in entries]))
-    others = {index: entry for index, entry in enumerate(entries) if index not in refused}
+    refused = dict(dry_run(ledger, [pending.answer for pending in submits]))
+    others = {index: pending for index, pending in enumerate(submits) if index not in refused}
     stored: dict[int, Stored] = {}
     if refused and others:
         with suppress(Refusal, IntegrityError):
             stored = dict(zip(others, _commit(key, list(others.values())), strict=True))
-    return [stored.get(index) for index in range(len(entries))]
+    return [stored.get(index) for index in range(len(submits))]
 
 
 @retried_on_deadlock
-def _commit(key: LedgerKey, entries: Sequence[Entry]) -> Sequence[Stored]:
-    new_answers = [entry.answer for entry in entries]
+def _commit(key: LedgerKey, submits: Sequence[PendingSubmit]) -> Sequence[Stored]:
+    new_answers = [pending.answer for pending in submits]
     with locked_ledger(current_form(key.form_id), key.school_id) as ledger:
-        for entry in entries:
-            if entry.draft is not None:
-                entry.draft.delete()
+        for pending in submits:
+            if pending.draft is not None:
+                pending.draft.delete()
         return ledger.add(new_answers) or new_answers
 
 

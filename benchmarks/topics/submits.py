@@ -9,9 +9,10 @@ from uuid import UUID, uuid4
 
 from django.db import connection
 
-from answers.actions.submit import checked_answer, store_answers
+from answers.actions.bulk import store_answers
+from answers.actions.submit import checked_answer
 from answers.signals import answers_changed
-from answers.storage.shared_commit import Entry, LedgerKey, admit_and_store
+from answers.storage.shared_commit import LedgerKey, PendingSubmit, admit_and_store
 from benchmarks import survey
 from benchmarks.baseline import BareRow
 from benchmarks.bench import Bench
@@ -60,7 +61,7 @@ def _shared_commit(bench: Bench, answers: int) -> Iterator[Figure]:
     form = form_by_uuid(bench.school_id, UUID(bench.publish(survey.FIELDS)))
     [pupil] = filter(None, [viewer_for(bench.people(1, Role.STUDENT)[0].id)])
     new = checked_answer(pupil, form, survey.values(0), pupil.user_id)
-    shared = partial(admit_and_store, LedgerKey(form.id, bench.school_id), Entry(new, None))
+    shared = partial(admit_and_store, LedgerKey(form.id, bench.school_id), PendingSubmit(new, None))
     alone = partial(store_answers, pupil, form, [new])
 
     def gain() -> float:

@@ -68,14 +68,14 @@ class UsageListSerializer(Serializer):
     items = UsageSerializer(many=True)
 
 
-class KeeperView(PolicyView):
+class DictionaryManagerView(PolicyView):
     needs = (Ability.MANAGE_DICTIONARIES,)
 
     def reply(self, dictionary: Dictionary) -> Response:
         return Response(DictionarySerializer(dictionary, context={"viewer": self.viewer}).data)
 
 
-class DictionariesView(KeeperView):
+class DictionariesView(DictionaryManagerView):
     @extend_schema(
         operation_id="list_dictionaries",
         parameters=[DictionaryQuerySerializer],
@@ -94,7 +94,7 @@ class DictionariesView(KeeperView):
         return self.reply(create_dictionary(self.viewer, **parse(NewDictionarySerializer, request.data)))
 
 
-class DictionaryView(KeeperView):
+class DictionaryView(DictionaryManagerView):
     @extend_schema(responses=DictionarySerializer)
     def get(self, request: Request, code: str) -> Response:
         """Read the dictionary that the code means in this school."""
@@ -115,7 +115,7 @@ class DictionaryView(KeeperView):
         return Response(None)
 
 
-class UsageView(KeeperView):
+class UsageView(DictionaryManagerView):
     @extend_schema(responses=UsageListSerializer)
     def get(self, request: Request, code: str) -> Response:
         """List the forms that use a dictionary, and which of them need publishing again."""

@@ -18,7 +18,7 @@ from spreadsheets.reading.tables import Table
 
 SAMPLES = 3
 MARKED_REQUIRED = re.compile(r"^[*＊]|[*＊]$|[(（](必填|required)[)）]$", re.IGNORECASE)
-AMBIGUOUS_FACTS = {MetaColumn.STATUS, MetaColumn.VERSION, MetaColumn.SUBMITTER, MetaColumn.REMARK}
+AMBIGUOUS_COLUMNS = {MetaColumn.STATUS, MetaColumn.VERSION, MetaColumn.SUBMITTER, MetaColumn.REMARK}
 """Outside an export, a column of such a name is the school's own."""
 SENSITIVE = ("idcard", "phone")
 SEARCHABLE = ("radio", "select", "multiselect", "switch", "rating", "number", "date")
@@ -64,9 +64,9 @@ def propose_from_table(table: Table, types: Mapping[str, str | None]) -> Proposa
 
 
 def _built_in_headings(table: Table) -> set[str]:
-    facts = meta_headings()
-    is_export = any(facts.get(folded(heading)) is MetaColumn.ANSWER_ID for heading in table.headings)
-    return {heading for heading, fact in facts.items() if is_export or fact not in AMBIGUOUS_FACTS}
+    metas = meta_headings()
+    is_export = any(metas.get(folded(heading)) is MetaColumn.ANSWER_ID for heading in table.headings)
+    return {heading for heading, meta in metas.items() if is_export or meta not in AMBIGUOUS_COLUMNS}
 
 
 def _refuse_unfit(column: Column, letter: str, type_name: str | None) -> None:

@@ -29,10 +29,10 @@ def answer_targets(form: Form) -> list[Target]:
     required = {field.key for field in always_required(schema)}
     about = _("Whom the answer is about. Left empty, it is about you.")
     return [
-        _fact(MetaColumn.SUBJECT_NUMBER, f"学号|工号|student number|{STUDENT_NUMBERS}", hint=about),
-        _fact(MetaColumn.SUBJECT, f"姓名|name|{NAMES}", hint=about),
-        _fact(MetaColumn.SUBJECT_CLASS, f"班级|class|{CLASSES}"),
-        _fact(MetaColumn.SUBJECT_ID, "用户ID|user id"),
+        _meta_target(MetaColumn.SUBJECT_NUMBER, f"学号|工号|student number|{STUDENT_NUMBERS}", hint=about),
+        _meta_target(MetaColumn.SUBJECT, f"姓名|name|{NAMES}", hint=about),
+        _meta_target(MetaColumn.SUBJECT_CLASS, f"班级|class|{CLASSES}"),
+        _meta_target(MetaColumn.SUBJECT_ID, "用户ID|user id"),
         *(
             Target(
                 key=key,
@@ -46,24 +46,24 @@ def answer_targets(form: Form) -> list[Target]:
         ),
         *(
             Target(
-                key=fact,
-                label=_("%(label)s (only to tell rows apart)") % {"label": fact.heading},
-                spellings=[_headings(fact)],
+                key=meta,
+                label=_("%(label)s (only to tell rows apart)") % {"label": meta.heading},
+                spellings=[_headings(meta)],
                 in_template=False,
             )
-            for fact in DISTINGUISHING
+            for meta in DISTINGUISHING
         ),
     ]
 
 
-def _fact(fact: MetaColumn, others: str, hint: str = "") -> Target:
+def _meta_target(meta: MetaColumn, others: str, hint: str = "") -> Target:
     """The `others` are matched last, so that a field called 姓名 keeps its column."""
-    spellings = [_headings(fact), set(), set(), set(others.split("|"))]
-    return Target(key=fact, label=fact.heading, spellings=spellings, in_template=bool(hint), hint=hint)
+    spellings = [_headings(meta), set(), set(), set(others.split("|"))]
+    return Target(key=meta, label=meta.heading, spellings=spellings, in_template=bool(hint), hint=hint)
 
 
-def _headings(fact: MetaColumn) -> set[str]:
-    return {fact, *in_every_language(lazy(lambda: fact.heading, str)())}
+def _headings(meta: MetaColumn) -> set[str]:
+    return {meta, *in_every_language(lazy(lambda: meta.heading, str)())}
 
 
 def _hint(field: Field) -> str:

@@ -13,7 +13,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from answers.actions.submit import answer_checker, refusals_ahead, store_answers
+from answers.actions.bulk import refusals_ahead, store_answers
+from answers.actions.submit import answer_checker
 from answers.models.new_answer import NewAnswer
 from answers.permissions.filling import Filler
 from answers.selectors.headings import MetaColumn

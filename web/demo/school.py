@@ -12,9 +12,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone, translation
 
 from access.actions.grants import grant_access
+from answers.actions.bulk import store_answers
 from answers.actions.files import store_upload
 from answers.actions.manage import set_status
-from answers.actions.submit import checked_answer, store_answers
+from answers.actions.submit import checked_answer
 from answers.models import Answer, Status
 from formcenter.db.transactions import writing
 from forms_app.actions.dictionaries import create_dictionary

@@ -11,8 +11,9 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from answers.actions.bulk import store_answers
 from answers.actions.manage import delete_answer, set_status
-from answers.actions.submit import checked_answer, store_answers
+from answers.actions.submit import checked_answer
 from answers.models import Status
 from answers.search import plans
 from answers.search.filters import Criteria

@@ -2,7 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from answers.actions.submit import checked_answer, store_answers
+from answers.actions.bulk import store_answers
+from answers.actions.submit import checked_answer
 from forms_app.models import Form
 from identity.models.roles import Role
 from tests.answers.wire import MISSING, act, any_of, between, detail, eq, prefix

@@ -4,7 +4,8 @@ from functools import partial
 
 import pytest
 
-from answers.actions.submit import checked_answer, refusals_ahead
+from answers.actions.bulk import refusals_ahead
+from answers.actions.submit import checked_answer
 from forms_app.models import Form
 from identity.models.roles import Role
 from tests.answers.wire import act, at, detail, reason

@@ -28,7 +28,7 @@ def test_a_circuit_breaker_spares_callers_a_service_that_hangs_and_tries_it_now_
     call("slow, but its own fault", 3, FileNotFoundError)
     call("hangs", 3, ConnectionError)
     call("spared")
-    clock.now += circuit_breaker.REST_SECONDS
+    clock.now += circuit_breaker.OPEN_SECONDS
     call("tries again", 1, meanwhile="spared meanwhile")
     call("back")
 

@@ -4,7 +4,8 @@ from django.test.utils import CaptureQueriesContext
 from huey.contrib.djhuey import HUEY
 from standardwebhooks import Webhook
 
-from answers.actions.submit import checked_answer, store_answers
+from answers.actions.bulk import store_answers
+from answers.actions.submit import checked_answer
 from answers.signals import answers_changed
 from answers.tasks import release_held_answers
 from forms_app.models import Form
