@@ -59,7 +59,7 @@ class ImportCommand(Command):
         for problem in report.problems:
             self.stderr.write(f"{problem.letter or ''}{problem.row}\t{problem}", str)
         if report.problems and options["marked"]:
-            with private_file(options["marked"], "wb") as marked:
+            with open_private(options["marked"], "wb") as marked:
                 marked.writelines(xlsx_chunks(marked_book(table, report.problems)))
         counts = Counter(rows=report.rows, new=report.new_rows, bad=report.bad_rows)
         if report.bad_rows and not options["skip_bad_rows"]:
@@ -102,7 +102,7 @@ class ImportCommand(Command):
         return tqdm(desc=title, total=total, file=self.stderr._out, disable=self.quiet)
 
 
-def private_file(path: Path, mode: str) -> IO[bytes]:
+def open_private(path: Path, mode: str) -> IO[bytes]:
     return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))
 
 

@@ -47,5 +47,5 @@ class RemindView(PolicyView):
 class NoticesView(PersonView):
     @extend_schema(responses=NoticeListSerializer)
     def get(self, request: Request) -> Response:
-        """The reminders about me and my children that still stand."""
+        """The reminders about me and my children that are still pending."""
         return Response(NoticeListSerializer({"items": notices_for(self.viewer)}).data)

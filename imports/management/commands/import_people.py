@@ -11,7 +11,7 @@ from identity.management import arguments
 from identity.models import Person
 from imports.importers.people import PeopleImporter
 from imports.jobs.workbooks import password_book
-from imports.management.base import ImportCommand, private_file
+from imports.management.base import ImportCommand, open_private
 from spreadsheets.writing.csv_text import csv_chunks
 
 
@@ -38,7 +38,7 @@ class Command(ImportCommand):
                 for person in people:
                     self.stdout.write(f"{person.name}\t{person.login_name}\t{person.first_password}")
             return
-        with private_file(options["passwords"], "xb") as file:  # an earlier one may hold the only copy
+        with open_private(options["passwords"], "xb") as file:  # an earlier one may hold the only copy
             for chunk in csv_chunks(password_book(committed)):
                 file.write(chunk)
                 file.flush()
