@@ -21,7 +21,7 @@ from formcenter.errors import Conflict, refuse_any
 from forms_app.models import Form
 from forms_app.schema.values import unknown_key_problems
 from forms_app.schema.versions import schema_of
-from forms_app.selectors.forms import require_published
+from forms_app.selectors.open_or_closed import require_published
 from identity.permissions import Viewer
 
 

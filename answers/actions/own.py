@@ -18,7 +18,7 @@ from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
-from forms_app.selectors.forms import require_open
+from forms_app.selectors.open_or_closed import require_open
 from identity.permissions import Viewer
 
 

@@ -24,7 +24,8 @@ from answers.submission.validation import checked_content
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
 from forms_app.schema.versions import schema_of
-from forms_app.selectors.forms import FormRef, find_form, require_open, require_published
+from forms_app.selectors.forms import FormRef, find_form
+from forms_app.selectors.open_or_closed import require_open, require_published
 from identity.permissions import Viewer
 
 

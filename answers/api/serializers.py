@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from answers.models import EventType, Status
-from answers.permissions.scopes import Scope
+from answers.permissions.reading import Scope
 from answers.search.filters import MAX_FILTERS, Criteria
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE

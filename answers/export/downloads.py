@@ -20,7 +20,8 @@ from formcenter.errors import InvalidInput, Problem, refuse_any
 from forms_app.models import Form
 from forms_app.permissions import Ability, require, rights_on
 from forms_app.schema.versions import schema_of, sensitive_keys
-from forms_app.selectors.forms import FormRef, find_form, require_ever_published
+from forms_app.selectors.forms import FormRef, find_form
+from forms_app.selectors.open_or_closed import require_ever_published
 from identity.actions import audit
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer

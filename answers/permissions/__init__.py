@@ -1,9 +1,9 @@
 """The policy for answers.
 
-- `reading`: which answers a person may read. The result is one of `scopes`.
+- `scopes`: which answers a person may read.
 - `changing`: who may edit, decide on or delete one.
 - `filling`: who is asked, and for whom a person may answer.
 - `widening`: which changes to a form are refused once it has answers.
 
-They work from the form's `visibility` settings and the person's `relations`.
+They work from the form's `visibility_settings` and the person's `relations`.
 """

@@ -8,7 +8,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from answers.models.answers import CLASS, GRADE
-from answers.permissions.scopes import Scope
+from answers.permissions.reading import Scope
 from answers.reports.statistics import class_buckets, status_buckets
 from answers.search.filters import class_columns, searchable_fields
 from answers.selectors.answers import ScopedAnswers

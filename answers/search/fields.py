@@ -10,7 +10,7 @@ from forms_app.fields.base import Option
 from forms_app.fields.terms import Operator
 from forms_app.models import Form
 from forms_app.permissions import Abilities
-from forms_app.selectors.forms import require_ever_published
+from forms_app.selectors.open_or_closed import require_ever_published
 
 
 @dataclass(frozen=True)

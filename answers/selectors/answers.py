@@ -12,8 +12,7 @@ from django.db.models import Count, Q, Value
 from answers.models import Answer, AnswerEvent, IndexEntry, Ledger
 from answers.models.feed import Feed, events_of
 from answers.models.items import Item, Page, load_items
-from answers.permissions.reading import ability_to_search, staff_scope
-from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, OutsideScope
+from answers.permissions.reading import WHOLE_SCHOOL, DataScope, OutsideScope, ability_to_search, staff_scope
 from answers.permissions.widening import answered_ledgers
 from answers.search.filters import Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
@@ -36,7 +35,7 @@ from forms_app.fields.terms import Operator
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights, Permit, require, rights_on
 from forms_app.schema.versions import sensitive_keys
-from forms_app.selectors.forms import require_ever_published
+from forms_app.selectors.open_or_closed import require_ever_published
 from identity.permissions import Viewer
 
 BATCH_SIZE = 500

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from answers.models import Ledger
 from answers.permissions.filling import expected_people
-from answers.permissions.scopes import WHOLE_SCHOOL, DataScope
+from answers.permissions.reading import WHOLE_SCHOOL, DataScope
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.lookup import ledger_of
 from answers.submission.active import answered

@@ -20,7 +20,8 @@ from forms_app.models import Form
 from forms_app.schema.periods import period_of
 from forms_app.schema.settings import FormSettings
 from forms_app.schema.versions import Schema, schema_of
-from forms_app.selectors.forms import published_forms, require_published, unshadowed
+from forms_app.selectors.forms import published_forms, unshadowed
+from forms_app.selectors.open_or_closed import require_published
 from identity.permissions import Viewer
 from identity.selectors.names import names_of
 

@@ -45,7 +45,7 @@ from formcenter.errors import Refusal
 from forms_app.models import Form
 from forms_app.schema.periods import period_of, start_of
 from forms_app.schema.settings import FormSettings, settings_of
-from forms_app.selectors.forms import require_open
+from forms_app.selectors.open_or_closed import require_open
 
 
 @dataclass

@@ -13,7 +13,7 @@ from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
 from forms_app.schema.periods import Period, period_of
 from forms_app.schema.settings import FormSettings, settings_of
-from forms_app.selectors.forms import require_open
+from forms_app.selectors.open_or_closed import require_open
 
 
 class AlreadyAnswered(Conflict):

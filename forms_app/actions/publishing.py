@@ -14,7 +14,7 @@ from forms_app.schema.publishing import draft_schema, is_current_version, publis
 from forms_app.schema.settings import defaults_for, settings_of
 from forms_app.schema.versions import Schema
 from forms_app.selectors.authoring import deleted_form, editable_form, form_for, locked
-from forms_app.selectors.forms import require_ever_published
+from forms_app.selectors.open_or_closed import require_ever_published
 from forms_app.signals import form_changing, form_published
 from identity.actions import audit
 from identity.permissions import Viewer

@@ -1,16 +1,19 @@
-"""What differs between two schemas."""
+"""What differs between two of a form's versions, or a version and the draft."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import StrEnum
-from typing import Any
+from typing import Any, Final, Literal
 
 from django.utils.translation import gettext as _
 
+from formcenter.errors import InvalidInput, Problem
 from forms_app.fields.base import Field, Spec, is_empty
+from forms_app.models import Form
 from forms_app.schema.change_labels import setting_effect, setting_name
-from forms_app.schema.versions import Schema
+from forms_app.schema.publishing import draft_schema, publishing_problems
+from forms_app.schema.versions import Schema, schema_of
 
 NAMES_IN_SUMMARY = 5
 NOT_PLAIN_SETTINGS = frozenset({"key", "fields", "columns", "options", "rows"})
@@ -174,3 +177,33 @@ def _option_changes(key: str, old: Field, new: Field) -> Iterator[Change]:
         yield change(Verb.CHANGED, renamed, _("“%(label)s”: options renamed: %(options)s"), effect)
     if [value for value in before if value in after] != [value for value in after if value in before]:
         yield change(Verb.MOVED, [], _("“%(label)s”: options reordered"))
+
+
+DRAFT: Final = "draft"
+Side = int | Literal["draft"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff:
+    old: Side
+    new: Side
+    changed: bool
+    changes: list[Change]
+    problems: list[Problem]
+
+
+def diff_of(form: Form, old: Side | None = None, new: Side = DRAFT) -> Diff:
+    old = form.version if old is None else old
+    try:
+        before, after = _schema(form, old), _schema(form, new)
+    except InvalidInput as refusal:  # a dictionary has changed under the draft
+        return Diff(old=old, new=new, changed=True, changes=[], problems=list(refusal.problems))
+    changes = list(changes_between(before, after))
+    problems = list(publishing_problems(form, after)) if new == DRAFT else []
+    return Diff(old=old, new=new, changed=bool(changes), changes=changes, problems=problems)
+
+
+def _schema(form: Form, side: Side) -> Schema:
+    if side == DRAFT:
+        return draft_schema(form)
+    return schema_of(form, side) if side else Schema.build(0, form.name, form.description, form.audience, [])

@@ -1,18 +1,15 @@
-"""Finding a form from a school, and whether it is open."""
+"""Finding a form from a school."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 from uuid import UUID
 
 from django.db.models import F, QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from formcenter.db.prepared import prepared
-from formcenter.errors import Conflict, NotFound
+from formcenter.errors import NotFound
 from forms_app.models import DEFAULT_APP_CODE, Form, FormStatus, FormVersion
-from forms_app.schema.settings import settings_of
 from identity.models.roles import PLATFORM
 
 
@@ -97,29 +94,3 @@ def find_form(school_id: int, ref: FormRef) -> Form:
     if ref.form_uuid is not None:
         return form_by_uuid(school_id, ref.form_uuid)
     return form_by_code(school_id, ref.code or "", ref.app_code)
-
-
-def require_ever_published(form: Form) -> None:
-    if form.status == FormStatus.DRAFT:
-        raise Conflict("not_published", _("This form has not been published."))
-
-
-def require_published(form: Form) -> None:
-    require_ever_published(form)
-    if form.status == FormStatus.DISABLED:
-        raise Conflict("disabled", _("This form has been disabled."))
-
-
-def require_open(form: Form) -> None:
-    if not form.live:
-        raise FormNotFound(form.uuid)
-    require_published(form)
-    settings, now = settings_of(form), timezone.now()
-    if settings.opens_at and now < settings.opens_at:
-        raise Conflict("not_open", _("This form opens at %(time)s.") % {"time": _shown(settings.opens_at)})
-    if settings.closes_at and now >= settings.closes_at:
-        raise Conflict("closed", _("This form closed at %(time)s.") % {"time": _shown(settings.closes_at)})
-
-
-def _shown(moment: datetime) -> str:
-    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M}"

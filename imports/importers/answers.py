@@ -28,7 +28,8 @@ from forms_app.permissions import Ability, may, require, rights_on
 from forms_app.schema.periods import period_of
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import schema_of
-from forms_app.selectors.forms import form_by_uuid, require_open
+from forms_app.selectors.forms import form_by_uuid
+from forms_app.selectors.open_or_closed import require_open
 from identity.actions import audit
 from identity.directory.caching import request_cache
 from identity.permissions import Viewer

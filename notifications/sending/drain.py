@@ -1,9 +1,7 @@
 """Sending a stream's deliveries in order, for a while, under its lease."""
 
-import logging
 import time
 from contextlib import closing
-from datetime import timedelta
 from threading import Event
 from uuid import UUID
 
@@ -16,8 +14,7 @@ from notifications.channels.reminders import EmailChannel, RobotChannel
 from notifications.channels.webhook import WebhookChannel
 from notifications.models import Delivery, Medium, State
 from notifications.sending.lease import Lease
-
-logger = logging.getLogger(__name__)
+from notifications.sending.retries import record_outcome
 
 CHANNELS: dict[str, type[Channel]] = {
     Medium.WEBHOOK: WebhookChannel,
@@ -25,8 +22,6 @@ CHANNELS: dict[str, type[Channel]] = {
     Medium.EMAIL: EmailChannel,
 }
 SECONDS_PER_LEASE = 2
-# Never more than an hour, so that a receiver which is back is soon served again.
-BACK_OFF = [timedelta(seconds=seconds) for seconds in (2, 10, 30, 120, 600, 1800, *[3600] * 24)]
 
 
 def drain(pool: str, stopping: Event) -> None:
@@ -45,12 +40,12 @@ def _send_stream(lease: Lease, stopping: Event) -> None:
             outcome = _try(channel, delivery)
             if outcome and outcome.delivered and not channel.pause:
                 with autocommit_write():
-                    _record(delivery, outcome)  # it was delivered, whoever holds the lease by now
+                    record_outcome(delivery, outcome)  # it was delivered, whoever holds the lease by now
                 continue
             with writing():
                 if not lease.renew():
                     return
-                delays = [_record(delivery, outcome), channel.pause if outcome else None]
+                delays = [record_outcome(delivery, outcome), channel.pause if outcome else None]
                 if delay := max(filter(None, delays), default=None):
                     lease.release(delay)
                     return
@@ -69,23 +64,3 @@ def _try(channel: Channel, delivery: Delivery) -> Outcome | None:
         return outcome_of(lambda: channel.send(delivery))
     except Withheld:
         return None
-
-
-def _record(delivery: Delivery, outcome: Outcome | None) -> timedelta | None:
-    """Store the outcome of a try. Returns how long to wait if it is to be retried."""
-    row = Delivery.objects.filter(id=delivery.id)
-    # Unless it was withheld or replayed while the try was under way.
-    unchanged = row.filter(state=State.PENDING, cleared_version=delivery.cleared_version)
-    if outcome is None:
-        unchanged.update(state=State.WITHHELD)
-        return None
-    changes = {"tries": delivery.tries + 1, "last_reply": outcome.reply}
-    if outcome.delivered:
-        row.update(state=State.DELIVERED, **changes)
-        return None
-    if outcome.permanent_failure or delivery.tries >= len(BACK_OFF):
-        logger.error("Gave up on delivery %s to %s: %s", delivery, delivery.stream, outcome.reply)
-        unchanged.update(state=State.FAILED, **changes)
-        return None
-    logger.warning("Delivery %s to %s will be tried again: %s", delivery, delivery.stream, outcome.reply)
-    return BACK_OFF[delivery.tries] if unchanged.update(**changes) else None

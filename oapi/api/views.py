@@ -16,7 +16,7 @@ from answers.selectors.files import FileNotFound, uploads_in
 from formcenter.api.serializers import Serializer, parse
 from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.schema.versions import served_schema
-from forms_app.selectors.forms import require_published
+from forms_app.selectors.open_or_closed import require_published
 from identity.api.authentication import SignatureAuthentication
 from identity.selectors.apps import SignedCaller
 from oapi.api.serializers import (

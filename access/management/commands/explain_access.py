@@ -9,7 +9,7 @@ from access.decisions import list_enabled_subscriptions, readable_forms, resolve
 from access.reasons import refusal_reason
 from formcenter.errors import Refusal
 from formcenter.management import base
-from forms_app.selectors.forms import require_published
+from forms_app.selectors.open_or_closed import require_published
 from identity.management.arguments import school_id
 from identity.selectors.apps import SignedCaller, secrets_of
 

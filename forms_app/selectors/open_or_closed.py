@@ -1,0 +1,37 @@
+"""Whether a form is open: published, not disabled, and between its opening time and its deadline."""
+
+from datetime import datetime
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from formcenter.errors import Conflict
+from forms_app.models import Form, FormStatus
+from forms_app.schema.settings import settings_of
+from forms_app.selectors.forms import FormNotFound
+
+
+def require_ever_published(form: Form) -> None:
+    if form.status == FormStatus.DRAFT:
+        raise Conflict("not_published", _("This form has not been published."))
+
+
+def require_published(form: Form) -> None:
+    require_ever_published(form)
+    if form.status == FormStatus.DISABLED:
+        raise Conflict("disabled", _("This form has been disabled."))
+
+
+def require_open(form: Form) -> None:
+    if not form.live:
+        raise FormNotFound(form.uuid)
+    require_published(form)
+    settings, now = settings_of(form), timezone.now()
+    if settings.opens_at and now < settings.opens_at:
+        raise Conflict("not_open", _("This form opens at %(time)s.") % {"time": _shown(settings.opens_at)})
+    if settings.closes_at and now >= settings.closes_at:
+        raise Conflict("closed", _("This form closed at %(time)s.") % {"time": _shown(settings.closes_at)})
+
+
+def _shown(moment: datetime) -> str:
+    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M}"
