@@ -12,7 +12,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from formcenter.monitoring.diagnosis import ProbeFailed
-from formcenter.monitoring.probing import Probe
+from formcenter.monitoring.probe_runner import Probe
 
 
 def probes() -> Iterator[Probe]:

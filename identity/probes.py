@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from formcenter.monitoring.diagnosis import WRONG_SERVICE, ProbeFailed
-from formcenter.monitoring.probing import Probe
+from formcenter.monitoring.probe_runner import Probe
 from identity.auth import cas
 from identity.directory import Directory, is_built_in
 from identity.directory.platform_http import platform_http

@@ -9,7 +9,7 @@ from huey.contrib.djhuey import db_periodic_task
 
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import writing
-from identity.auth.throttle import WINDOW
+from identity.auth.login_lockout import WINDOW
 from identity.directory import is_built_in, mirror
 from identity.models import PasswordTries, Person
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from answers.permissions.filling import notifies_guardians
 from answers.permissions.relations import Relations
-from answers.selectors.collections import Collection
+from answers.selectors.missing_people import Collection
 from forms_app.models import Form
 from forms_app.permissions import Ability, require
 from forms_app.schema.periods import deadline

@@ -1,7 +1,7 @@
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task
 
-from privacy.actions.purge import compact
+from privacy.actions.leftover_copies import compact
 from privacy.actions.retention import erase_expired
 
 

@@ -12,7 +12,7 @@ from answers.actions.files import expire_unattached
 from answers.files.attachments import UNATTACHED_LIFETIME
 from answers.models import Draft, Upload
 from answers.permissions.filling import Filler
-from answers.storage.mentions import may_name_people, without_people
+from answers.storage.person_references import may_name_people, without_people
 from formcenter.api.hex_ids import HEX_ID
 from formcenter.db.prepared import prepared
 from formcenter.db.transactions import retried_on_deadlock, writing

@@ -25,7 +25,7 @@ from answers.models import (
 )
 from answers.signals import answers_redacted
 from answers.storage.ledger import LockedLedger, locked_ledger, release_held
-from answers.storage.mentions import may_name_people, without_people
+from answers.storage.person_references import may_name_people, without_people
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.schema.periods import FIRST_DAY_PATTERNS, period_of

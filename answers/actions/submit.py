@@ -15,7 +15,7 @@ from answers.actions.drafts import draft_of, has_draft
 from answers.models import Answer, HeldAnswer
 from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.permissions.filling import Filler
-from answers.selectors.repeats import answer_by_request_key
+from answers.selectors.idempotency import answer_by_request_key
 from answers.storage.ledger import wait_for_writer
 from answers.storage.shared_commit import LedgerKey, PendingSubmit, admit_and_store
 from answers.submission.admission import VersionOutdated, require_version

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from answers.api.serializers import FormRefSerializer, ScopesField, SettingsSerializer
 from answers.selectors.answers import ScopedAnswers
-from answers.selectors.readers import disclosure_of
+from answers.selectors.readers_notice import disclosure_of
 from formcenter.api.paging import PageQuerySerializer, numbered_page
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView

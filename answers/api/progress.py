@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from answers.api.filling import ObstacleSerializer
 from answers.api.serializers import FormRefSerializer, ScopesField
 from answers.reports.progress import by_class, by_school, missing_people
-from answers.selectors.collections import Collection
+from answers.selectors.missing_people import Collection
 from formcenter.api.paging import PageQuerySerializer
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView

@@ -26,7 +26,7 @@ from answers.selectors.detail import VisibleAnswer, visible_answer
 from answers.selectors.history import history_of
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
-from forms_app.fields.terms import Operator
+from forms_app.fields.search_terms import Operator
 from forms_app.permissions import ON_ANSWERS, Abilities, Ability, FormRights, rights_on
 from forms_app.selectors.forms import find_form
 

@@ -6,12 +6,12 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from answers.models import EventType, Status
-from answers.permissions.reading import Scope
+from answers.permissions.scopes import Scope
 from answers.search.filters import MAX_FILTERS, Criteria
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
-from forms_app.fields.terms import Filter, Operator
+from forms_app.fields.search_terms import Filter, Operator
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.permissions import Ability
 from forms_app.schema.settings import OncePer

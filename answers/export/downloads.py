@@ -10,7 +10,7 @@ from answers.export.attachments import Naming, zip_chunks
 from answers.export.columns import Column, columns_of, key_problems
 from answers.export.rows import answer_book
 from answers.models.items import Item
-from answers.permissions.reading import with_visible_number
+from answers.permissions.scopes import with_visible_number
 from answers.search.filters import Criteria
 from answers.selectors.answers import ScopedAnswers, schools_answering
 from answers.selectors.headings import MetaColumn

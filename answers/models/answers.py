@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from formcenter.columns import DocumentField, ExactCharField, ExactTextField
 from formcenter.errors import NotFound
-from forms_app.fields.terms import TERM_LENGTH
+from forms_app.fields.search_terms import TERM_LENGTH
 from forms_app.models import Form
 from identity.models import Person
 from identity.models.classes import CLASS_NAME_LENGTH
@@ -137,7 +137,7 @@ class AnswerEvent(models.Model):
 
 
 class IndexEntry(models.Model):
-    """One value of one searchable field of one answer; see `forms_app.fields.terms.Term`."""
+    """One value of one searchable field of one answer; see `forms_app.fields.search_terms.Term`."""
 
     pk = models.CompositePrimaryKey("ledger", "deleted", "field", "term", "answer")
     ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)

@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer, AnswerEvent, EventType
 from answers.models.items import Item
-from answers.permissions.reading import Scope, module_scope, require_in_scope
 from answers.permissions.relations import Relations
+from answers.permissions.scopes import Scope, module_scope, require_in_scope
 from formcenter.errors import Forbidden
 from forms_app.permissions import Ability, FormRights
 from forms_app.schema.values import filled_values

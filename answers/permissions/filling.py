@@ -11,9 +11,9 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from answers.permissions.reading import with_visible_number
 from answers.permissions.relations import Relations
-from answers.permissions.visibility import Visibility, asked_roles, roles_of
+from answers.permissions.scopes import with_visible_number
+from answers.permissions.visibility_settings import Visibility, asked_roles, roles_of
 from formcenter.errors import Conflict, Forbidden, Refusal
 from forms_app.models import Form
 from forms_app.schema.settings import FormSettings, settings_of

@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
-from answers.permissions.reading import staff_scope
-from answers.permissions.visibility import Visibility, visibility_of
+from answers.permissions.scopes import staff_scope
+from answers.permissions.visibility_settings import Visibility, visibility_of
 from formcenter.errors import Forbidden
 from forms_app.fields.base import Field
 from forms_app.models import Form

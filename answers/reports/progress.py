@@ -7,8 +7,8 @@ from uuid import UUID
 
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
-from answers.permissions.reading import with_visible_number
-from answers.selectors.collections import Collection
+from answers.permissions.scopes import with_visible_number
+from answers.selectors.missing_people import Collection
 from answers.submission.anonymity import GROUP_SIZE, require_not_anonymous
 from forms_app.models import Form
 from forms_app.permissions import Ability, require

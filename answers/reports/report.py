@@ -8,13 +8,13 @@ from decimal import Decimal
 from itertools import groupby
 
 from answers.models.answers import CLASS, GRADE
-from answers.permissions.reading import Scope
+from answers.permissions.scopes import Scope
 from answers.reports.statistics import class_buckets, status_buckets
 from answers.search.filters import class_columns, searchable_fields
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.counts import STATUS
 from forms_app.fields.base import Chart, Field
-from forms_app.fields.terms import Bucket
+from forms_app.fields.search_terms import Bucket
 
 BINS = 12
 

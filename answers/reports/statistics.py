@@ -15,7 +15,7 @@ from answers.search.filters import searchable_field
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.counts import STATUS
 from forms_app.fields.base import Field
-from forms_app.fields.terms import Bucket, Operator
+from forms_app.fields.search_terms import Bucket, Operator
 from identity.models.grades import grade_order
 
 CACHE_SECONDS = 60

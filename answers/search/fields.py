@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from answers.permissions.reading import ability_to_search
+from answers.permissions.scopes import ability_to_search
 from answers.search.filters import searchable_fields
 from answers.storage.lookup import ledger_of
 from forms_app.fields.base import Option
-from forms_app.fields.terms import Operator
+from forms_app.fields.search_terms import Operator
 from forms_app.models import Form
 from forms_app.permissions import Abilities
 from forms_app.selectors.open_or_closed import require_ever_published

@@ -13,7 +13,7 @@ from answers.models.answers import CLASS_COLUMNS
 from formcenter.api.serializers import MAX_ID
 from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
 from forms_app.fields.base import Field
-from forms_app.fields.terms import Filter, Match, Operator
+from forms_app.fields.search_terms import Filter, Match, Operator
 from forms_app.fields.types.dates import TODAY
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of

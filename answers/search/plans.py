@@ -18,9 +18,9 @@ from django.db.models.lookups import Exact, IsNull
 from django.db.models.sql.datastructures import BaseTable
 
 from answers.models import Answer, IndexEntry
-from answers.permissions.reading import DataScope, Scope
+from answers.permissions.scopes import DataScope, Scope
 from answers.search.filters import Condition, Selection
-from forms_app.fields.terms import AnyOf, Between, StartsWith
+from forms_app.fields.search_terms import AnyOf, Between, StartsWith
 from identity.models import Person
 
 RARE = 1000

@@ -12,7 +12,7 @@ from django.db.models import Count, Q, Value
 from answers.models import Answer, AnswerEvent, IndexEntry, Ledger
 from answers.models.feed import Feed, events_of
 from answers.models.items import Item, Page, load_items
-from answers.permissions.reading import WHOLE_SCHOOL, DataScope, OutsideScope, ability_to_search, staff_scope
+from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, OutsideScope, ability_to_search, staff_scope
 from answers.permissions.widening import answered_ledgers
 from answers.search.filters import Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
@@ -31,7 +31,7 @@ from answers.storage.counts import COLUMNS, DAY, tallied
 from answers.storage.ledger import release_held
 from answers.storage.lookup import ledger_of
 from forms_app.fields.base import Field
-from forms_app.fields.terms import Operator
+from forms_app.fields.search_terms import Operator
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights, Permit, require, rights_on
 from forms_app.schema.versions import sensitive_keys

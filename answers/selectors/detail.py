@@ -9,8 +9,8 @@ from django.db.models import Q
 from answers.models import Answer, Ledger
 from answers.models.answers import AnswerNotFound
 from answers.models.items import Item, item_of, with_people
-from answers.permissions.reading import DataScope, OutsideScope, own_scope, require_in_scope, staff_scope
 from answers.permissions.relations import Relations
+from answers.permissions.scopes import DataScope, OutsideScope, own_scope, require_in_scope, staff_scope
 from answers.selectors.masking import log_disclosure, masked, with_pupil_numbers
 from answers.storage.lookup import live_ledgers
 from forms_app.permissions import Ability, FormRights, require, rights_on

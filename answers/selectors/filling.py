@@ -8,10 +8,10 @@ from answers.models import Ledger
 from answers.models.items import NamedPerson
 from answers.permissions.filling import Filler
 from answers.permissions.relations import Relations
-from answers.permissions.visibility import visibility_of
-from answers.selectors.readers import readers_of
+from answers.permissions.visibility_settings import visibility_of
+from answers.selectors.readers_notice import readers_of
 from answers.storage.lookup import ledgers_of
-from answers.submission.active import answered_now
+from answers.submission.active_answers import answered_now
 from answers.submission.admission import AlreadyAnswered, why_closed
 from answers.submission.anonymity import is_guessable
 from answers.submission.seats import answers_left, seats_left

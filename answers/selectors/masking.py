@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from answers.models.items import Item
-from answers.permissions.reading import with_visible_number
+from answers.permissions.scopes import with_visible_number
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.fields.base import is_empty
 from forms_app.models import Form

@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 
 from answers.models import Answer, Ledger
 from answers.models.items import Page
-from answers.permissions.reading import Scope, own_scope
 from answers.permissions.relations import Relations
+from answers.permissions.scopes import Scope, own_scope
 from answers.search.plans import first_ids
 from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE, page_of, span_after
 from answers.storage.lookup import live_ledgers

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer, Ledger
 from answers.models.items import Item, Page, load_items, with_people
-from answers.permissions.reading import Scope
+from answers.permissions.scopes import Scope
 from answers.search.plans import Span
 from answers.selectors.masking import masked
 from formcenter.api.hex_ids import HEX_ID

@@ -13,7 +13,7 @@ from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 from answers.models import Answer, IndexEntry, Ledger, Tally
 from answers.models.answers import CLASS_COLUMNS
 from answers.storage.index import entries_for
-from forms_app.fields.terms import Operator
+from forms_app.fields.search_terms import Operator
 from forms_app.schema.versions import fields_ever
 
 STATUS, DAY = "$status", "$day"

@@ -34,7 +34,7 @@ from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.signals import answers_changed
 from answers.storage.counts import CountChange, amend, counted_terms
 from answers.storage.index import add_entries, entries_for, start_indexing_new_fields
-from answers.submission.active import is_active
+from answers.submission.active_answers import is_active
 from answers.submission.admission import Admission, require_version
 from answers.submission.anonymity import is_release_due
 from answers.submission.seats import change_seats, count_new_quotas, free_seats

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
-from answers.submission.active import answered
+from answers.submission.active_answers import answered
 from answers.submission.seats import require_room, take_seats
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form

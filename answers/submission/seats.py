@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
-from answers.submission.active import active_answers
+from answers.submission.active_answers import active_answers
 from formcenter.errors import Conflict
 from forms_app.fields.base import is_empty
 from forms_app.schema.settings import settings_of

@@ -10,7 +10,7 @@ from formcenter.errors import StaleRevision, refuse_any
 from forms_app.actions.drafting import refusing_a_taken_code
 from forms_app.models import Form, FormStatus, FormVersion
 from forms_app.permissions import Ability, require_allowed_roster
-from forms_app.schema.publishing import draft_schema, is_current_version, publishing_problems
+from forms_app.schema.publish_checks import draft_schema, is_current_version, publishing_problems
 from forms_app.schema.settings import defaults_for, settings_of
 from forms_app.schema.versions import Schema
 from forms_app.selectors.authoring import deleted_form, editable_form, form_for, locked

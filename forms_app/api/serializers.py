@@ -13,7 +13,7 @@ from forms_app.fields.inputs import Code, Items, Json, Name, OptionalText
 from forms_app.fields.limits import MAX_ROSTER, MAX_SHARES
 from forms_app.models import Access, Audience, FormStatus
 from forms_app.permissions import ON_A_FORM, Ability, FormRights
-from forms_app.schema.publishing import draft_changed
+from forms_app.schema.publish_checks import draft_changed
 from forms_app.schema.settings_validation import FormSettingsSerializer
 
 

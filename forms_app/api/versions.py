@@ -11,7 +11,7 @@ from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.fields.inputs import Json, PatternText
-from forms_app.schema.changes import DRAFT, Part, Verb, diff_of
+from forms_app.schema.diff import DRAFT, Part, Verb, diff_of
 from forms_app.schema.versions import served_schema
 from forms_app.selectors.authoring import visible_form
 from forms_app.selectors.forms import version_history

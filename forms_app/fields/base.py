@@ -12,8 +12,8 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem, refuse_any
+from forms_app.fields.search_terms import AnyOf, Bucket, Filter, Match, Operator, Term
 from forms_app.fields.spec import BlockSpec, Comparison, FieldSpec
-from forms_app.fields.terms import AnyOf, Bucket, Filter, Match, Operator, Term
 from spreadsheets.reading.cells import BadCell, is_blank
 
 Cell = str | int | float | date | datetime | time | None

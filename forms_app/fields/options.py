@@ -15,7 +15,7 @@ from forms_app.fields.base import Chart, Field, Option, Spec, duplicate_problems
 from forms_app.fields.cell_lists import SEPARATOR, split_names
 from forms_app.fields.inputs import CODE, Items, Name
 from forms_app.fields.limits import MAX_OPTIONS
-from forms_app.fields.terms import TERM_LENGTH, Bucket, Operator, Term
+from forms_app.fields.search_terms import TERM_LENGTH, Bucket, Operator, Term
 from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded
 
 DICTIONARY_PREFIX = "dict:"

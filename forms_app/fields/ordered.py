@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, SpecType, limit_order_problems
 from forms_app.fields.inputs import Json
+from forms_app.fields.search_terms import Between, Filter, Match, Operator, Term
 from forms_app.fields.spec import Comparison, FieldSpec
-from forms_app.fields.terms import Between, Filter, Match, Operator, Term
 
 
 class OrderedSpec(FieldSpec):

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from forms_app.fields.base import Field, FieldType, Spec
+from forms_app.fields.types.cascade_and_matrix import CascadeField, MatrixField
 from forms_app.fields.types.choices import MultiselectField, RadioField, RankingField, SelectField
 from forms_app.fields.types.contacts import EmailField, IdcardField, PhoneField
 from forms_app.fields.types.dates import DateField, DatetimeField, TimeField
 from forms_app.fields.types.files import ImageField, SignatureField, UploadField
 from forms_app.fields.types.note import NoteField
 from forms_app.fields.types.numbers import NumberField, RatingField
-from forms_app.fields.types.paths import CascadeField, MatrixField
 from forms_app.fields.types.person import PersonField
 from forms_app.fields.types.switch import SwitchField
 from forms_app.fields.types.table import TableField

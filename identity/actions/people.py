@@ -25,7 +25,7 @@ from identity.actions.snapshot import (
     read_snapshot,
 )
 from identity.actions.writer import ChangeWriter, LoginNames
-from identity.auth import throttle
+from identity.auth import login_lockout
 from identity.auth.passwords import give_first_password
 from identity.directory import is_built_in, mirror
 from identity.models import (
@@ -96,7 +96,7 @@ def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPers
         )
         people.append(person)
     Person.objects.bulk_update(people, ["username", "password", "must_change_password"], CHUNK_SIZE)
-    counters = [counter for person in people for counter in throttle.counters_of(person.get_username())]
+    counters = [counter for person in people for counter in login_lockout.counters_of(person.get_username())]
     delete_in(PasswordTries.objects.all(), "key", counters)
     audit.record(viewer, "people.passwords_reset", _target(saved), people=list(entries))
     return saved

@@ -5,7 +5,7 @@ import unicodedata
 from django.contrib.auth.hashers import PBKDF2PasswordHasher, make_password
 from django.utils.crypto import get_random_string
 
-from identity.auth import throttle
+from identity.auth import login_lockout
 from identity.models import Person
 
 UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -19,14 +19,14 @@ def normalize_login_name(typed: str) -> str:
 
 def authenticate(login_name: str, password: str, counter: str) -> Person | None:
     """Every password check goes through here, so the throttle counts them all."""
-    throttle.count_try(counter)
+    login_lockout.count_try(counter)
     person = Person.objects.filter(username=login_name).first()
     if person is None:
         make_password(password)  # takes as long as a wrong password does
         return None
     if not person.check_password(password):
         return None
-    throttle.clear(counter)
+    login_lockout.clear(counter)
     return person
 
 

@@ -5,7 +5,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from identity.auth import throttle
+from identity.auth import login_lockout
 from identity.auth.passwords import authenticate, normalize_login_name
 from identity.models import Person
 from identity.models.people import LOGIN_NAME_LENGTH
@@ -32,7 +32,7 @@ class LoginForm(forms.Form):
         if not self.is_valid():
             return None
         name = normalize_login_name(self.cleaned_data["username"])
-        person = authenticate(name, self.cleaned_data["password"], throttle.counter_of(request, name))
+        person = authenticate(name, self.cleaned_data["password"], login_lockout.counter_of(request, name))
         if person is None:
             self.add_error(None, _("The login name or the password is wrong."))
         return person
@@ -53,7 +53,7 @@ class PasswordForm(forms.Form):
 
     def clean_old_password(self) -> str:
         name, password = self.person.username or "", str(self.cleaned_data["old_password"])
-        if authenticate(name, password, throttle.counter_of(self.request, name)) != self.person:
+        if authenticate(name, password, login_lockout.counter_of(self.request, name)) != self.person:
             raise forms.ValidationError(_("This is not your current password."))
         return password
 

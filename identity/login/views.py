@@ -11,7 +11,7 @@ from formcenter.api.envelope import RefusalResponse
 from formcenter.db.transactions import writing
 from formcenter.errors import NotFound, TooFast, Unavailable
 from identity.api.session import PASSWORD_URL, login_of
-from identity.auth import cas, throttle
+from identity.auth import cas, login_lockout
 from identity.auth.redirects import next_path, with_next
 from identity.login.forms import LoginForm, PasswordForm
 from identity.models import Person
@@ -81,7 +81,7 @@ def _password_login(request: HttpRequest) -> HttpResponse:
         with_next(PASSWORD_URL, next_path(request)) if person.must_change_password else next_path(request)
     )
     response = HttpResponseRedirect(next_url)
-    throttle.mark_browser(request, response, person.get_username())
+    login_lockout.mark_browser(request, response, person.get_username())
     return response
 
 

@@ -16,8 +16,8 @@ from formcenter.errors import Conflict, InvalidInput, Problem, Unavailable
 from identity.permissions import Viewer
 from imports.importers.base import Importer
 from imports.importers.registry import IMPORTERS, importer_for
+from imports.jobs.column_mapping import matched, read_table
 from imports.jobs.files import LIFETIME, delete_files, opened, sweep_expired
-from imports.jobs.matching import matched, read_table
 from imports.jobs.validation import require_matched
 from imports.models import RUNNING, Import, State
 from imports.selectors import own_import

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from formcenter.errors import Refusal
 from imports.importers.registry import IMPORTERS, importer_for
-from imports.jobs.matching import letter, matching_problems
+from imports.jobs.column_mapping import letter, matching_problems
 from imports.models import Import, State
 from spreadsheets.reading.limits import MAX_COLUMNS
 from spreadsheets.writing.downloads import SheetFormat

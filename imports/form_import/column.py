@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from forms_app.fields.limits import MAX_TEXT_LENGTH
 from forms_app.fields.options import PIECE
 from forms_app.fields.registry import build_field
-from forms_app.fields.terms import TERM_LENGTH
+from forms_app.fields.search_terms import TERM_LENGTH
 from forms_app.fields.types.text import TextareaField
 from imports.form_import.proposal import MAX_RADIO_OPTIONS
 from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded, is_blank

@@ -18,7 +18,7 @@ from answers.actions.submit import answer_checker
 from answers.models.new_answer import NewAnswer
 from answers.permissions.filling import Filler
 from answers.selectors.headings import MetaColumn
-from answers.selectors.repeats import stored_request_keys
+from answers.selectors.idempotency import stored_request_keys
 from formcenter.api.serializers import HexId, Serializer, parse
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import writing

@@ -22,8 +22,8 @@ from identity.directory.caching import request_cache
 from identity.permissions import viewer_for
 from imports.importers.base import Importer
 from imports.importers.registry import importer_for
+from imports.jobs.column_mapping import read_table
 from imports.jobs.files import opened
-from imports.jobs.matching import read_table
 from imports.jobs.pacing import paced
 from imports.jobs.validation import Report, check
 from imports.jobs.workbooks import marked_book

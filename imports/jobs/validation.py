@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from formcenter.db.chunks import chunks
 from formcenter.errors import BadRequest
 from imports.importers.base import Importer, Row
-from imports.jobs.matching import Columns, letter, matching_problems
+from imports.jobs.column_mapping import Columns, letter, matching_problems
 from spreadsheets.reading.cells import folded, is_blank
 from spreadsheets.reading.tables import Table
 from spreadsheets.reading.worksheets import Line

@@ -15,7 +15,7 @@ from formcenter.db.chunks import chunks
 from formcenter.management.base import Command
 from identity.actions.records import SavedPerson
 from imports.importers.base import Importer
-from imports.jobs.matching import Columns, letter, matched, read_table
+from imports.jobs.column_mapping import Columns, letter, matched, read_table
 from imports.jobs.pacing import paced
 from imports.jobs.validation import Report, check
 from imports.jobs.workbooks import marked_book

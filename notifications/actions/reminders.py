@@ -8,7 +8,7 @@ import orjson
 from django.conf import settings
 from django.utils import timezone
 
-from answers.selectors.collections import Collection
+from answers.selectors.missing_people import Collection
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from forms_app.models import Form

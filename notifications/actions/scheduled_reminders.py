@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from answers.selectors.collections import Collection
+from answers.selectors.missing_people import Collection
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.models import Form, FormStatus
 from forms_app.schema.periods import deadline

@@ -7,7 +7,7 @@ import orjson
 from django.conf import settings
 from django.core.mail import EmailMessage
 
-from answers.selectors.collections import Collection
+from answers.selectors.missing_people import Collection
 from identity.selectors.rosters import members
 from notifications.channels.base import Channel, NoReply, NoReplyReason, Outcome, Withheld, reason_for
 from notifications.channels.robot import post_to_robot

@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef
 
-from answers.selectors.collections import Collection
+from answers.selectors.missing_people import Collection
 from formcenter.db.transactions import writing
 from forms_app.selectors.forms import anonymous_forms
 from notifications.models import Campaign, Delivery, Medium, Reminder, State

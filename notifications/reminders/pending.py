@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from django.db.models import QuerySet
 
-from answers.selectors.collections import Collection
+from answers.selectors.missing_people import Collection
 from forms_app.schema.periods import ALL_TIME, start_of
 from notifications.models import Reminder
 

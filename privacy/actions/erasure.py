@@ -22,7 +22,7 @@ from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from imports.actions.jobs import expire_imports
 from notifications.actions.erasure import erase_reminders
-from privacy.actions.purge import remove_leftovers
+from privacy.actions.leftover_copies import remove_leftovers
 
 MAX_PEOPLE = 500
 BLANK_PERSON = {"name": "", "email": "", "username": None, "password": "", "is_active": False}

@@ -13,7 +13,7 @@ from forms_app.schema.periods import start_of
 from forms_app.schema.settings import settings_of
 from identity.actions import audit
 from notifications.models import Reminder
-from privacy.actions.purge import remove_leftovers
+from privacy.actions.leftover_copies import remove_leftovers
 
 
 def erase_expired() -> int:

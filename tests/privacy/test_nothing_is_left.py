@@ -11,7 +11,7 @@ from django.utils import timezone
 from answers.models import Answer, AnswerEvent, Upload
 from identity.models import GradeHead, Person
 from identity.models.roles import Module, Role
-from privacy.actions import purge
+from privacy.actions import leftover_copies
 from privacy.tasks import sweep_expired
 from tests.callers import ok
 from tests.factories import field
@@ -117,9 +117,9 @@ def test_nor_of_an_answer_past_its_period(admin, student, monkeypatch):
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="MySQL's files are its own")
-@pytest.mark.parametrize("largest", [0, purge.MAX_NIGHTLY_COMPACT_BYTES])
+@pytest.mark.parametrize("largest", [0, leftover_copies.MAX_NIGHTLY_COMPACT_BYTES])
 def test_a_copy_that_sqlite_did_not_zero_goes_at_night_or_on_request(admin, student, monkeypatch, largest):
-    monkeypatch.setattr(purge, "MAX_NIGHTLY_COMPACT_BYTES", largest)
+    monkeypatch.setattr(leftover_copies, "MAX_NIGHTLY_COMPACT_BYTES", largest)
     student.answer(admin.publish(field("note", "textarea")), note="Wp5Stray" * 1200)
     connection.cursor().execute("PRAGMA secure_delete=OFF")
     erase(student)

@@ -10,7 +10,7 @@ from django.utils.module_loading import autodiscover_modules
 from huey.contrib.djhuey import HUEY
 from huey.registry import Message
 
-from identity.auth import throttle
+from identity.auth import login_lockout
 from tests.factories import PersonFactory
 from tests.identity.browsing import who
 
@@ -78,4 +78,4 @@ def test_a_browser_is_still_known_and_wrong_passwords_still_count(settings, cook
     settings.SECRET_KEY = SECRET_KEY
     request = RequestFactory().get("/login", headers={"Cookie": f"known_browser={cookie}"})
 
-    assert throttle.counter_of(request, "teacher@1") == counter
+    assert login_lockout.counter_of(request, "teacher@1") == counter

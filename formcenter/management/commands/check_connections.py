@@ -7,7 +7,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.utils.module_loading import module_has_submodule
 
 from formcenter.management import base
-from formcenter.monitoring.probing import Probe, findings_of
+from formcenter.monitoring.probe_runner import Probe, findings_of
 
 
 class Command(base.Command):

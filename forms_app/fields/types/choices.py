@@ -10,8 +10,8 @@ from forms_app.fields.cell_lists import join_names
 from forms_app.fields.inputs import Count
 from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.options import OptionField, OptionsOrDictionary, OptionSpec
+from forms_app.fields.search_terms import Term
 from forms_app.fields.spec import BY_EQUALITY, FieldSpec
-from forms_app.fields.terms import Term
 
 
 class SeatedOptionSpec(OptionSpec):

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
 from forms_app.fields.ordered import OrderedField
-from forms_app.fields.terms import Bucket, Filter, Match
+from forms_app.fields.search_terms import Bucket, Filter, Match
 from spreadsheets.reading.cells import as_date, as_datetime, as_time
 
 DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"

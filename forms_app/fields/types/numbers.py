@@ -8,8 +8,8 @@ from formcenter.errors import Problem
 from forms_app.fields.base import Chart, Option, SpecType
 from forms_app.fields.inputs import Count, OptionalText
 from forms_app.fields.ordered import OrderedField, OrderedSpec
+from forms_app.fields.search_terms import Bucket, Operator
 from forms_app.fields.spec import FieldSpec
-from forms_app.fields.terms import Bucket, Operator
 from spreadsheets.reading.cells import EXACT_DIGITS, as_number, folded
 
 MAX_DECIMALS = 6

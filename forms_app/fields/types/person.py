@@ -9,8 +9,8 @@ from formcenter.errors import Problem
 from forms_app.fields.base import MASK, Chart, Field, distinct_item_problems, list_problems
 from forms_app.fields.cell_lists import join_names, split_names
 from forms_app.fields.inputs import Count
+from forms_app.fields.search_terms import Bucket, Operator, Term
 from forms_app.fields.spec import FieldSpec
-from forms_app.fields.terms import Bucket, Operator, Term
 from identity.selectors.names import names_of
 from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded
 

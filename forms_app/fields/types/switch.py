@@ -6,8 +6,8 @@ from django.utils.translation import pgettext
 
 from formcenter.errors import Problem
 from forms_app.fields.base import Chart, Field, Option
+from forms_app.fields.search_terms import Bucket, Operator, Term
 from forms_app.fields.spec import Comparison
-from forms_app.fields.terms import Bucket, Operator, Term
 from spreadsheets.reading.cells import as_bool
 
 

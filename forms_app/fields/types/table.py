@@ -8,11 +8,11 @@ from formcenter.errors import Problem
 from forms_app.fields.base import Field, Spec, is_empty, limit_order_problems, list_problems, with_histories
 from forms_app.fields.inputs import Count, Items, Json
 from forms_app.fields.spec import FieldSpec
+from forms_app.fields.types.cascade_and_matrix import CascadeField
 from forms_app.fields.types.choices import MultiselectField, RadioField, SelectField
 from forms_app.fields.types.contacts import EmailField, IdcardField, PhoneField
 from forms_app.fields.types.dates import DateField, DatetimeField, TimeField
 from forms_app.fields.types.numbers import NumberField, RatingField
-from forms_app.fields.types.paths import CascadeField
 from forms_app.fields.types.switch import SwitchField
 from forms_app.fields.types.text import TextareaField, TextField
 

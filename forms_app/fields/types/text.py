@@ -11,8 +11,8 @@ from formcenter.errors import Problem
 from forms_app.fields.base import Field, SpecType, limit_order_problems, text_problems
 from forms_app.fields.inputs import Count, OptionalText
 from forms_app.fields.limits import MAX_TEXT_LENGTH
+from forms_app.fields.search_terms import TERM_LENGTH, Bucket, Filter, Match, Operator, StartsWith, Term
 from forms_app.fields.spec import BY_EQUALITY, FieldSpec
-from forms_app.fields.terms import TERM_LENGTH, Bucket, Filter, Match, Operator, StartsWith, Term
 from spreadsheets.reading.cells import as_text
 
 

@@ -4,8 +4,8 @@ from typing import Any
 from uuid import UUID
 
 from formcenter.management.base import Command as BaseCommand
-from forms_app.actions.transfer import export_form
-from forms_app.api.transfer import serialize_package
+from forms_app.actions.export_import import export_form
+from forms_app.api.export_import import serialize_package
 from identity.management import arguments
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from forms_app.fields.limits import MAX_OPTIONS
-from forms_app.fields.terms import TERM_LENGTH
+from forms_app.fields.search_terms import TERM_LENGTH
 from imports.form_import.proposal import LABEL_LENGTH
 from imports.form_import.xlsform.formulas import (
     Call,

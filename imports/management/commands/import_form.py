@@ -14,8 +14,8 @@ from formcenter.api.serializers import camel_case, parse
 from formcenter.db.transactions import writing
 from formcenter.management.base import Command as BaseCommand
 from forms_app.actions.drafting import FormOptions
-from forms_app.actions.transfer import Package, import_form
-from forms_app.api.transfer import parse_package
+from forms_app.actions.export_import import Package, import_form
+from forms_app.api.export_import import parse_package
 from forms_app.models import Audience
 from identity.management import arguments
 from identity.permissions import Viewer

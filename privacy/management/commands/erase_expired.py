@@ -4,7 +4,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from formcenter.management.base import Command as BaseCommand
-from privacy.actions.purge import compact
+from privacy.actions.leftover_copies import compact
 from privacy.actions.retention import erase_expired
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from answers.permissions.reading import DataScope, Scope
+from answers.permissions.scopes import DataScope, Scope
 from formcenter.errors import Forbidden
 from identity.models.roles import Module, Role
 from tests.answers.export.downloads import exported_csv, records

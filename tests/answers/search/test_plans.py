@@ -19,7 +19,7 @@ from answers.search import plans
 from answers.search.filters import Criteria
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.own import own_page
-from forms_app.fields.terms import Filter, Operator
+from forms_app.fields.search_terms import Filter, Operator
 from forms_app.models import Form
 from forms_app.schema.versions import schema_of
 from identity.models import ClassMember

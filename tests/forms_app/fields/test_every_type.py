@@ -12,9 +12,9 @@ from formcenter.errors import InvalidInput
 from forms_app.fields.base import Cell, Chart, is_empty
 from forms_app.fields.palette import palette
 from forms_app.fields.registry import FIELD_TYPES
-from forms_app.fields.terms import TERM_LENGTH, AnyOf, Between, Filter, Operator, StartsWith
-from forms_app.schema.change_labels import setting_name
-from forms_app.schema.changes import NOT_PLAIN_SETTINGS
+from forms_app.fields.search_terms import TERM_LENGTH, AnyOf, Between, Filter, Operator, StartsWith
+from forms_app.schema.diff import NOT_PLAIN_SETTINGS
+from forms_app.schema.diff_labels import setting_name
 from forms_app.schema.drafts import checked_groups
 from forms_app.schema.values import checked_values
 from spreadsheets.reading.cells import BadCell

@@ -1,6 +1,6 @@
 import pytest
 
-from forms_app.schema.changes import changes_between
+from forms_app.schema.diff import changes_between
 from tests.callers import faults, ok, refusal
 from tests.factories import field, groups, options
 from tests.forms_app.drafting import FIRST, draft, schema_with

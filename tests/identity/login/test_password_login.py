@@ -8,7 +8,7 @@ from django.utils import timezone
 from django_cas_ng.models import SessionTicket
 
 from identity.actions.people import reset_passwords, save_people
-from identity.auth.throttle import MAX_TRIES, WINDOW
+from identity.auth.login_lockout import MAX_TRIES, WINDOW
 from identity.models import PasswordTries, Person
 from identity.tasks import sweep_logins
 from tests.callers import at_once, refusal

@@ -5,7 +5,7 @@ from hypothesis import given
 
 from forms_app.fields.base import StoredFile
 from forms_app.fields.registry import build_field
-from forms_app.fields.terms import TERM_LENGTH, Between, Filter, Operator, Term
+from forms_app.fields.search_terms import TERM_LENGTH, Between, Filter, Operator, Term
 from spreadsheets.reading.cells import BadCell
 from tests.factories import field, options
 from tests.forms_app.every_type import NUMBERS, SAMPLES

@@ -11,7 +11,13 @@ from rest_framework.response import Response
 
 from formcenter.api.serializers import Integer, Serializer, Text, parse
 from forms_app.actions.drafting import FormOptions
-from forms_app.actions.transfer import DictionaryOutcome, Package, PackedDictionary, export_form, import_form
+from forms_app.actions.export_import import (
+    DictionaryOutcome,
+    Package,
+    PackedDictionary,
+    export_form,
+    import_form,
+)
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer, FormOptionsSerializer, FormSerializer
 from forms_app.fields.inputs import Code, Items, Name

@@ -18,8 +18,8 @@ from forms_app.fields.options import (
     OptionSpec,
     duplicate_value_problems,
 )
+from forms_app.fields.search_terms import TERM_LENGTH
 from forms_app.fields.spec import FieldSpec
-from forms_app.fields.terms import TERM_LENGTH
 from spreadsheets.reading.cells import BadCell, excerpt
 
 SLASH = "/"

@@ -7,12 +7,12 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from answers.permissions.visibility import Visibility, subjects_see
+from answers.permissions.visibility_settings import Visibility, subjects_see
 from answers.permissions.widening import answered_ledgers
 from answers.submission.anonymity import is_guessable
 from forms_app.models import Audience, Form
 from forms_app.permissions import Ability, share_holders
-from forms_app.schema.publishing import draft_schema
+from forms_app.schema.publish_checks import draft_schema
 from forms_app.schema.settings import FormSettings, defaults_for, read_settings
 from forms_app.schema.versions import Schema
 from forms_app.selectors.authoring import visible_form

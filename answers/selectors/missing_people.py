@@ -7,10 +7,10 @@ from django.db.models import Q, QuerySet
 
 from answers.models import Ledger
 from answers.permissions.filling import expected_people
-from answers.permissions.reading import WHOLE_SCHOOL, DataScope
+from answers.permissions.scopes import WHOLE_SCHOOL, DataScope
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.lookup import ledger_of
-from answers.submission.active import answered
+from answers.submission.active_answers import answered
 from answers.submission.admission import why_closed
 from formcenter.errors import Refusal
 from forms_app.models import Form

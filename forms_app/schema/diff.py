@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from formcenter.errors import InvalidInput, Problem
 from forms_app.fields.base import Field, Spec, is_empty
 from forms_app.models import Form
-from forms_app.schema.change_labels import setting_effect, setting_name
-from forms_app.schema.publishing import draft_schema, publishing_problems
+from forms_app.schema.diff_labels import setting_effect, setting_name
+from forms_app.schema.publish_checks import draft_schema, publishing_problems
 from forms_app.schema.versions import Schema, schema_of
 
 NAMES_IN_SUMMARY = 5

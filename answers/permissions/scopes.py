@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer
 from answers.permissions.relations import Relations
-from answers.permissions.visibility import visibility_of
+from answers.permissions.visibility_settings import visibility_of
 from formcenter.errors import Forbidden
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights
