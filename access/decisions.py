@@ -15,7 +15,7 @@ from forms_app.permissions import Permit
 from forms_app.selectors.forms import FormNotFound, live_forms
 from identity.models import RegisteredApp
 from identity.models.roles import PLATFORM
-from identity.selectors.apps import SignedCaller, confirmed_caller
+from identity.selectors.registered_apps import SignedCaller, confirmed_caller
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from formcenter.columns import ExactCharField
 from forms_app.models import Form
-from identity.selectors.apps import APP_KEY_LENGTH
+from identity.selectors.registered_apps import APP_KEY_LENGTH
 
 
 class Ownership(models.Model):

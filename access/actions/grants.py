@@ -12,7 +12,7 @@ from formcenter.errors import NotFound, Problem, refuse_any
 from forms_app.selectors.forms import form_by_uuid
 from identity.actions import audit
 from identity.permissions import Viewer
-from identity.selectors.apps import registration_problems
+from identity.selectors.registered_apps import registration_problems
 
 
 @retried_on_deadlock

@@ -11,7 +11,7 @@ from forms_app.selectors.forms import form_by_uuid
 from identity.actions import audit
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
-from identity.selectors.apps import registration_problems
+from identity.selectors.registered_apps import registration_problems
 
 
 def set_owner(viewer: Viewer, form_uuid: UUID, app_key: str) -> Ownership:

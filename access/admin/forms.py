@@ -12,7 +12,7 @@ from identity.admin.forms import ActionForm
 from identity.directory import is_built_in
 from identity.models import RegisteredApp
 from identity.models.roles import PLATFORM
-from identity.selectors.apps import APP_KEY_LENGTH
+from identity.selectors.registered_apps import APP_KEY_LENGTH
 
 
 class AppChoiceForm(ActionForm):

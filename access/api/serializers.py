@@ -1,7 +1,7 @@
 from rest_framework.serializers import IntegerField
 
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
-from identity.selectors.apps import APP_KEY_LENGTH
+from identity.selectors.registered_apps import APP_KEY_LENGTH
 
 
 class FormQuerySerializer(Serializer):

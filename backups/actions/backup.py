@@ -8,7 +8,7 @@ import orjson
 from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
-from backups.archive.container import Writer, writer
+from backups.archive.checksummed_tar import Writer, writer
 from backups.archive.manifest import MANIFEST, Manifest
 from backups.archive.schema import Schema
 from backups.archive.tables import snapshot

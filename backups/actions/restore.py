@@ -10,7 +10,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from backups.actions.backup import FILES, TABLES, Contents, Progress
-from backups.archive.container import DamagedArchive, members, verify
+from backups.archive.checksummed_tar import DamagedArchive, members, verify
 from backups.archive.manifest import MANIFEST, FromLaterRelease, Manifest
 from backups.archive.schema import Schema, migrate_to_latest
 from formcenter.db.transactions import writing

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from backups.archive.container import DamagedArchive
+from backups.archive.checksummed_tar import DamagedArchive
 from backups.archive.schema import Migrations, Schema
 from formcenter import __version__
 from formcenter.errors import Conflict

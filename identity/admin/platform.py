@@ -23,7 +23,7 @@ from identity.admin.forms import ActionForm
 from identity.api.session import switch_school, viewer_of
 from identity.directory import is_built_in
 from identity.models import Person, RegisteredApp, School
-from identity.selectors.apps import secrets_of
+from identity.selectors.registered_apps import secrets_of
 
 
 class PlatformAdmin(EditableAdmin):

@@ -7,7 +7,7 @@ from formcenter.views import csrf_refusal
 from identity.api.session import viewer_of
 from identity.auth.signatures import caller_of
 from identity.permissions import Viewer
-from identity.selectors.apps import SignedCaller
+from identity.selectors.registered_apps import SignedCaller
 
 
 class SessionAuthentication(authentication.SessionAuthentication):

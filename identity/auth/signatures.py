@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Unauthorized
 from identity.auth import rate_limits
-from identity.selectors.apps import SignedCaller, confirmed_caller, secrets_of
+from identity.selectors.registered_apps import SignedCaller, confirmed_caller, secrets_of
 from identity.signing import SIGNATURE_HEADERS, signer
 
 MAX_CLOCK_SKEW_MS = 5 * 60 * 1000

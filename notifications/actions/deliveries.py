@@ -13,7 +13,7 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import BadRequest, Conflict, NotFound
 from identity.actions import audit
 from identity.permissions import Viewer
-from identity.selectors.apps import SignedCaller
+from identity.selectors.registered_apps import SignedCaller
 from notifications.channels.webhook import may_receive
 from notifications.models import Delivery, Medium, State, Stream
 from notifications.outbox.streams import mark_waiting

@@ -16,7 +16,7 @@ from forms_app.permissions import Ability, require
 from identity.actions import audit
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
-from identity.selectors.apps import registration_problems
+from identity.selectors.registered_apps import registration_problems
 from notifications.channels.allowed_hosts import address_problems
 from notifications.channels.base import Outcome, outcome_of
 from notifications.channels.http import DeliverySession

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from formcenter.api.paging import PageQuerySerializer, numbered_page
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from identity.api.base import AdminView, IsSchoolAdmin, IsSuperAdmin
-from identity.selectors.apps import APP_KEY_LENGTH
+from identity.selectors.registered_apps import APP_KEY_LENGTH
 from notifications.actions.deliveries import MAX_REPLAY, replay
 from notifications.actions.endpoints import set_endpoint
 from notifications.models import Medium, State

@@ -8,7 +8,7 @@ from standardwebhooks import Webhook
 
 from access.decisions import Subscription, require_subscribe, resolve_signed_caller
 from formcenter.errors import NotFound, Refusal
-from identity.selectors.apps import SignedCaller
+from identity.selectors.registered_apps import SignedCaller
 from notifications.channels.base import Channel, NoReply, NoReplyReason, Outcome, Withheld
 from notifications.channels.http import DeliverySession
 from notifications.models import Delivery, Endpoint, Stream

@@ -18,7 +18,7 @@ from forms_app.api.serializers import ServedSchemaSerializer
 from forms_app.schema.versions import served_schema
 from forms_app.selectors.open_or_closed import require_published
 from identity.api.authentication import SignatureAuthentication
-from identity.selectors.apps import SignedCaller
+from identity.selectors.registered_apps import SignedCaller
 from oapi.api.serializers import (
     AppAnswerQuerySerializer,
     AppFileQuerySerializer,

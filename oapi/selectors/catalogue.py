@@ -10,7 +10,7 @@ from formcenter.api.paging import NumberedPage
 from forms_app.models import Form, FormStatus, FormVersion
 from forms_app.selectors.forms import current_versions
 from forms_app.selectors.keywords import mentioning
-from identity.selectors.apps import SignedCaller
+from identity.selectors.registered_apps import SignedCaller
 
 
 class CatalogueFilter(FilterSet):

@@ -12,7 +12,7 @@ from answers.selectors.detail import locate_answer
 from formcenter.errors import NotFound
 from forms_app.permissions import Permit
 from forms_app.selectors.forms import FormNotFound, form_by_code
-from identity.selectors.apps import SignedCaller
+from identity.selectors.registered_apps import SignedCaller
 
 logger = logging.getLogger(__name__)
 

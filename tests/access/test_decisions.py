@@ -13,7 +13,7 @@ from access.decisions import (
     resolve_signed_caller,
 )
 from formcenter.errors import NotFound, Unauthorized
-from identity.selectors.apps import SignedCaller
+from identity.selectors.registered_apps import SignedCaller
 from tests.access.calls import bind, reads
 from tests.callers import ok
 

@@ -21,7 +21,7 @@ from answers.models import Answer, AnswerEvent, IndexEntry, Ledger, Upload
 from backups.actions import restore
 from backups.actions.backup import back_up
 from backups.archive import tables
-from backups.archive.container import members, writer
+from backups.archive.checksummed_tar import members, writer
 from backups.archive.schema import Schema
 from identity.models import Person, School
 from tests.callers import at_once

@@ -11,7 +11,7 @@ from formcenter.errors import Refusal
 from formcenter.management import base
 from forms_app.selectors.open_or_closed import require_published
 from identity.management.arguments import school_id
-from identity.selectors.apps import SignedCaller, secrets_of
+from identity.selectors.registered_apps import SignedCaller, secrets_of
 
 
 class Command(base.Command):

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 
 from formcenter.errors import Unauthorized
 from identity.api.authentication import SignatureAuthentication
-from identity.selectors.apps import SignedCaller
+from identity.selectors.registered_apps import SignedCaller
 from identity.signing import HmacSigner
 from tests.callers import App
 from tests.platform import answering
