@@ -156,17 +156,20 @@ CACHES: dict[str, dict[str, object]]
 if REDIS_URL := env.str("REDIS_URL", ""):
     # Longer than the second for which a worker waits on an empty queue.
     REDIS_URL += ("&" if "?" in REDIS_URL else "?") + "socket_timeout=2&socket_connect_timeout=1"
-    CACHES = {"default": {"BACKEND": "formcenter.backends.cache.InRedis", "LOCATION": REDIS_URL}}
-    HUEY |= {"huey_class": "formcenter.backends.queue.InRedis", "url": REDIS_URL}
+    CACHES = {"default": {"BACKEND": "formcenter.backends.cache.FailSafeRedisCache", "LOCATION": REDIS_URL}}
+    HUEY |= {"huey_class": "formcenter.backends.queue.FailSafeRedisHuey", "url": REDIS_URL}
 else:
     CACHES = {
         "default": {
-            "BACKEND": "formcenter.backends.cache.InFiles",
+            "BACKEND": "formcenter.backends.cache.FailSafeFileCache",
             "LOCATION": str(DATA_DIR / "cache"),
             "OPTIONS": {"MAX_ENTRIES": 1000},
         }
     }
-    HUEY |= {"huey_class": "formcenter.backends.queue.InFile", "filename": str(DATA_DIR / "queue.sqlite3")}
+    HUEY |= {
+        "huey_class": "formcenter.backends.queue.FailSafeSqliteHuey",
+        "filename": str(DATA_DIR / "queue.sqlite3"),
+    }
 
 MEDIA_ROOT = DATA_DIR / "uploads"
 STORAGES: dict[str, dict[str, object]] = {

@@ -7,12 +7,12 @@ from django.core.cache.backends.base import BaseCache
 from django.core.cache.backends.filebased import FileBasedCache
 from django.core.cache.backends.redis import RedisCache
 
-from formcenter.backends.outages import Dispensable
+from formcenter.backends.outages import OptionalService
 
-_store = Dispensable("cache")
+_store = OptionalService("cache")
 
 
-class Forgetful(BaseCache):
+class FailSafeCache(BaseCache):
     def get(self, key: str, default: Any = None, version: int | None = None) -> Any:
         return _store.call(partial(super().get, key, default, version), lambda: default)
 
@@ -23,7 +23,7 @@ class Forgetful(BaseCache):
         return _store.call(partial(super().add, *args, **kwargs), lambda: True)
 
 
-class InRedis(Forgetful, RedisCache): ...
+class FailSafeRedisCache(FailSafeCache, RedisCache): ...
 
 
-class InFiles(Forgetful, FileBasedCache): ...
+class FailSafeFileCache(FailSafeCache, FileBasedCache): ...

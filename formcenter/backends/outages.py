@@ -23,21 +23,21 @@ class Outage(Unavailable):
         super().__init__(reason, _("The service is unavailable. Try again shortly."))
 
 
-class Dispensable:
-    """A service whose loss costs only speed."""
+class OptionalService:
+    """A service that we can do without, at a cost in speed. A call that fails returns the fallback."""
 
     def __init__(self, name: str) -> None:
         self._name, self._breaker, self._quiet_until = name, CircuitBreaker(), 0.0
 
-    def call(self, use: Callable[[], Result], otherwise: Callable[[], Result]) -> Result:
+    def call(self, function: Callable[[], Result], fallback: Callable[[], Result]) -> Result:
         try:
             with self._breaker.guard():
-                return use()
+                return function()
         except Exception:
             if (now := time.monotonic()) > self._quiet_until:
                 self._quiet_until = now + QUIET_SECONDS
                 logger.exception("The %s failed; going on without it", self._name)
-        return otherwise()
+        return fallback()
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Task queues that nothing waits for: a task that is lost is made up by a periodic sweep."""
+"""Task queues that never fail their caller. If a task is lost, a periodic sweep does its work."""
 
 import logging
 import time
@@ -15,11 +15,11 @@ from huey.api import Task
 from huey.consumer import Consumer
 from huey.registry import Registry
 
-from formcenter.backends.outages import Dispensable
+from formcenter.backends.outages import OptionalService
 
 logger = logging.getLogger(__name__)
 
-_store = Dispensable("task queue")
+_store = OptionalService("task queue")
 _running: defaultdict[type[Task], Lock] = defaultdict(Lock)
 
 
@@ -33,7 +33,7 @@ class TasksByName(Registry):
         return super().string_to_task(task_str.rpartition(".")[2])
 
 
-class Forgetful(Huey):
+class FailSafeHuey(Huey):
     in_worker = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -48,7 +48,7 @@ class Forgetful(Huey):
         return _store.call(partial(super().enqueue, task), partial(self._without_queue, task))
 
     def _without_queue(self, task: Task) -> None:
-        """The sweeps, and what they start, must go on.
+        """While the queue is down, a worker runs the sweeps, and the tasks that they start, in threads.
 
         Each task gets one thread at most, so one that hangs neither piles up nor keeps the others waiting.
         """
@@ -78,7 +78,7 @@ def _run(task: Task) -> None:
         connection.close()
 
 
-class InRedis(Forgetful, RedisHuey): ...
+class FailSafeRedisHuey(FailSafeHuey, RedisHuey): ...
 
 
-class InFile(Forgetful, SqliteHuey): ...
+class FailSafeSqliteHuey(FailSafeHuey, SqliteHuey): ...

@@ -3,15 +3,15 @@ import threading
 import pytest
 
 from formcenter.backends import queue as queues
-from formcenter.backends.outages import Dispensable
+from formcenter.backends.outages import OptionalService
 from tests.servers import eventually
 
 
 @pytest.fixture
 def lost_queue(tmp_path, monkeypatch):
     """A worker's queue whose table is gone."""
-    monkeypatch.setattr(queues, "_store", Dispensable("store"))
-    queue = queues.InFile(filename=str(tmp_path / "queue.sqlite3"), results=False)
+    monkeypatch.setattr(queues, "_store", OptionalService("store"))
+    queue = queues.FailSafeSqliteHuey(filename=str(tmp_path / "queue.sqlite3"), results=False)
     queue.create_consumer()
     queue.storage.sql("drop table task", commit=True)
     return queue

@@ -4,7 +4,7 @@ from huey import crontab
 
 from formcenter.backends import cache
 from formcenter.backends import queue as queues
-from formcenter.backends.outages import Dispensable
+from formcenter.backends.outages import OptionalService
 from identity.models.roles import Module, Role
 from tests.callers import ok
 from tests.platform import Platform
@@ -55,9 +55,9 @@ def test_people_of_userbase_go_on_answering_without_redis(admin, redis, fault):
 def workers(redis, monkeypatch):
     """The queues of two workers, with a sweep that starts a job every minute, and the runs of that job."""
     for module in (cache, queues):
-        monkeypatch.setattr(module, "_store", Dispensable("store"))
+        monkeypatch.setattr(module, "_store", OptionalService("store"))
     monkeypatch.setattr(queues.time, "time", lambda: 1_800_000_000)
-    runs, both = [], [queues.InRedis(url=redis.url, results=False) for _ in range(2)]
+    runs, both = [], [queues.FailSafeRedisHuey(url=redis.url, results=False) for _ in range(2)]
     for queue in both:
         job = queue.task(name="job")(lambda: runs.append("swept"))
         queue.periodic_task(crontab(), name="sweep")(lambda job=job: job())
