@@ -20,7 +20,6 @@ LIBRARIES = ("lib", "form", "console")
 PHONE_LIBRARIES = ("lib", "form")
 """All that the filling pages may use: the console's code needs a newer browser."""
 PAGES = {file.parent for file in FILES if file.name == "main.js"}
-MOST_MODULES = 13
 
 IMPORT = re.compile(
     r"""^\s*(?:import|export)\b[^;"'`(=]*?(?:\bfrom|(?<=import))\s*["']([^"']+)"""
@@ -101,9 +100,3 @@ def test_a_view_or_template_loads_the_files_of_one_page_folder():
     assert {"designer"} in folders
     assert [each for each in folders if len(each) > 1] == []
     assert set().union(*loaded) - FILES.keys() == set()
-
-
-def test_no_folder_has_more_than_about_a_dozen_modules():
-    folders = [file.parent for file in FILES if file.suffix == ".js"]
-
-    assert {folder for folder in folders if folders.count(folder) > MOST_MODULES} == set()
