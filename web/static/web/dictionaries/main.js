@@ -5,9 +5,9 @@ import { admin, app, pageActions } from "../console/context.js";
 import { ask } from "../console/input_dialog.js";
 import { optionsFrom } from "../console/options/text.js";
 import { randomName } from "../console/random.js";
-import { matching } from "../form/picker.js";
 import { el, put } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
+import { matching } from "../lib/search.js";
 import { dictionaryEditor } from "./editor.js";
 
 const addressOf = (code) => `/admin/dicts?code=${code}`;

@@ -6,15 +6,6 @@ import { gettext } from "../lib/i18n.js";
 
 const BATCH = 50;
 
-/** The options whose label holds every word of `keyword`. */
-export function matching(options, keyword) {
-  const words = keyword.normalize("NFKC").toLowerCase().split(/\s+/);
-  return options.filter((option) => {
-    const label = option.label.normalize("NFKC").toLowerCase();
-    return words.every((word) => label.includes(word));
-  });
-}
-
 /**
  * `find(keyword)` gives the matches, or a promise of them; `row(match)` draws one. Only a batch is drawn
  * at a time, so that thousands of matches cost no more than fifty.

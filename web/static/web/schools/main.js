@@ -1,9 +1,9 @@
 import { emptyState, guarded, icon } from "../console/components.js";
 import { app, context } from "../console/context.js";
-import { matching } from "../form/picker.js";
 import { api } from "../lib/api.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
+import { matching } from "../lib/search.js";
 
 const MOST_SHOWN = 200;
 

@@ -1,6 +1,7 @@
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
-import { matching, pick, pickerButton, searchableList } from "../picker.js";
+import { matching } from "../../lib/search.js";
+import { pick, pickerButton, searchableList } from "../picker.js";
 import { own } from "../values.js";
 
 const MOST_IN_DROP_DOWN = 30;

@@ -1,9 +1,10 @@
 // The filters in force as chips, and the way to add one.
 
 import { button, emptyState, guarded, icon, iconButton } from "../../console/components.js";
-import { matching, pick } from "../../form/picker.js";
+import { pick } from "../../form/picker.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { matching } from "../../lib/search.js";
 import { filtersInForce, follow, go, isFiltered, params } from "../url_state.js";
 
 export function filterBar(fields) {

@@ -6,11 +6,12 @@ import { checkbox, control } from "../../console/components.js";
 import { admin, context, mayOn } from "../../console/context.js";
 import { ask } from "../../console/input_dialog.js";
 import { pickPerson } from "../../form/people.js";
-import { matching, searchableList } from "../../form/picker.js";
+import { searchableList } from "../../form/picker.js";
 import { ApiError, api } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
+import { matching } from "../../lib/search.js";
 
 const MOST_WITHOUT_SEARCH = 12;
 const MOST_NAMED = 3;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { matching } from "#web/form/picker.js";
+import { matching } from "#web/lib/search.js";
 
 const options = ["Grade 1 Class A", "Grade 2 Class A", "三年级（２）班"].map((label) => ({ label }));
 const found = (keyword) => matching(options, keyword).map(({ label }) => label);
