@@ -15,10 +15,10 @@ FILES = {
     for file in STATIC.rglob("*")
     if file.is_file() and file.suffix in (".js", ".css", ".svg")
 }
-LIBRARIES = ("lib", "form", "console")
+LIBRARIES = ("lib", "form")
 """Each may use those before it. Every other folder holds pages."""
-PHONE_LIBRARIES = ("lib", "form")
-"""All that the filling pages may use: the console's code needs a newer browser."""
+CONSOLE = PurePosixPath("lib/console")
+"""Needs a newer browser than the filling pages may."""
 PAGES = {file.parent for file in FILES if file.name == "main.js"}
 
 IMPORT = re.compile(
@@ -38,12 +38,14 @@ def imports_in(source, suffix):
 
 def may_use(file, target):
     folder, used = file.parts[0], target.parts[0]
+    if CONSOLE in target.parents and CONSOLE not in file.parents and folder in (*LIBRARIES, "fill"):
+        return False
     if folder == used:
         # A folder with several pages, such as results/, keeps what they share outside each of them.
         return all(page in file.parents for page in PAGES if page in target.parents)
     if folder in LIBRARIES:
         return used in LIBRARIES[: LIBRARIES.index(folder)]
-    return used in (PHONE_LIBRARIES if folder == "fill" else LIBRARIES)
+    return used in LIBRARIES
 
 
 def faults(file, source):
@@ -73,8 +75,10 @@ def test_a_page_imports_only_its_own_code_and_the_libraries():
         ("dictionaries/a.css", "@import url(../designer/designer.css);"),
         ("results/report/a.js", 'import { restore } from "../answers/actions.js";'),
         ("results/a.js", 'import { restore } from "./answers/actions.js";'),
-        ("fill/a.js", 'import { admin } from "../console/context.js";'),
-        ("console/a.js", 'import { me } from "../fill/layout.js";'),
+        ("fill/a.js", 'import { admin } from "../lib/console/context.js";'),
+        ("form/a.js", 'import { admin } from "../lib/console/context.js";'),
+        ("lib/a.js", 'import { admin } from "./console/context.js";'),
+        ("lib/console/a.js", 'import { me } from "../../fill/layout.js";'),
         ("lib/a.js", 'import { own } from "../form/values.js";'),
     ],
 )

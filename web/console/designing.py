@@ -30,7 +30,7 @@ class DesignerPage(ConsolePage):
     title = _("Forms")
     template_name = "console/designer.html"
     script = "web/designer/main.js"
-    stylesheets = ("web/form/form.css", "web/designer/designer.css", "web/console/options/options.css")
+    stylesheets = ("web/form/form.css", "web/designer/designer.css", "web/lib/console/options/options.css")
 
     def authorize(self) -> None:
         self.form = visible_form(self.viewer, self.kwargs["uuid"])
@@ -57,7 +57,7 @@ class DictionariesPage(ConsolePage):
     needs = (Ability.MANAGE_DICTIONARIES,)
     title = _("Dictionaries")
     script = "web/dictionaries/main.js"
-    stylesheets = ("web/console/options/options.css", "web/dictionaries/dictionaries.css")
+    stylesheets = ("web/lib/console/options/options.css", "web/dictionaries/dictionaries.css")
 
 
 class QuickAppsPage(ConsolePage):

@@ -58,6 +58,7 @@ def test_a_script_is_compressed_and_not_sent_twice(path, validator, condition):
 @pytest.mark.parametrize("kind", TOO_NEW)
 def test_the_pages_use_nothing_that_older_web_views_lack(kind):
     files = [file for folder in ("lib", "form", "fill") for file in (STATIC / folder).rglob(f"*.{kind}")]
+    files = [file for file in files if STATIC / "lib/console" not in file.parents]  # no phone page loads it
     found = {file.name: re.search(TOO_NEW[kind], file.read_text("utf-8"), re.MULTILINE) for file in files}
 
     assert files

@@ -1,7 +1,7 @@
 // Controls that are bound to one setting of a part of the draft.
 
-import { checkbox, control, select } from "../console/components.js";
-import { numberFrom } from "../console/options/text.js";
+import { checkbox, control, select } from "../lib/console/components.js";
+import { numberFrom } from "../lib/console/options/text.js";
 import { isEmpty } from "../form/values.js";
 import { el } from "../lib/dom.js";
 import { edited } from "./draft/state.js";

@@ -1,9 +1,9 @@
 // /admin/forms/<uuid>: the designer's layout, with its tabs, its toolbar and the state of saving.
 
-import { badge, button, emptyState, icon, iconButton, loadInto, tabs } from "../console/components.js";
-import { admin, app, mayOn, pageActions, setTitle } from "../console/context.js";
-import { copyForm, mayCreate } from "../console/forms/create.js";
-import { managersOf, statusBadge } from "../console/forms/labels.js";
+import { badge, button, emptyState, icon, iconButton, loadInto, tabs } from "../lib/console/components.js";
+import { admin, app, mayOn, pageActions, setTitle } from "../lib/console/context.js";
+import { copyForm, mayCreate } from "../lib/console/forms/create.js";
+import { managersOf, statusBadge } from "../lib/console/forms/labels.js";
 import { el, put, set } from "../lib/dom.js";
 import { gettext, pgettext } from "../lib/i18n.js";
 import { formPath, save, saving, startSaving, takeBackRefused } from "./draft/autosave.js";

@@ -1,6 +1,6 @@
 // The server's objections, kept by the field or group that they are about, wherever it has moved since.
 
-import { showProblem, withItemNumber } from "../console/components.js";
+import { showProblem, withItemNumber } from "../lib/console/components.js";
 import { draft, emit, on } from "./draft/state.js";
 
 /** The key of those that are about the form as a whole. */

@@ -1,9 +1,9 @@
 // One dictionary. Unlike a form's draft, it is saved only when asked: other people's forms depend on it.
 
-import { button, control, showProblem, withItemNumber } from "../console/components.js";
-import { admin } from "../console/context.js";
-import { deepEqual } from "../console/equality.js";
-import { optionList } from "../console/options/editor.js";
+import { button, control, showProblem, withItemNumber } from "../lib/console/components.js";
+import { admin } from "../lib/console/context.js";
+import { deepEqual } from "../lib/console/equality.js";
+import { optionList } from "../lib/console/options/editor.js";
 import { ApiError } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
 import { el, put } from "../lib/dom.js";

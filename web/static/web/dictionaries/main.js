@@ -1,10 +1,10 @@
 // /admin/dicts: the dictionaries on the left, and the one that the address names on the right.
 
-import { badge, button, control, emptyState, linkButton, loadInto } from "../console/components.js";
-import { admin, app, pageActions } from "../console/context.js";
-import { ask } from "../console/input_dialog.js";
-import { optionsFrom } from "../console/options/text.js";
-import { randomName } from "../console/random.js";
+import { badge, button, control, emptyState, linkButton, loadInto } from "../lib/console/components.js";
+import { admin, app, pageActions } from "../lib/console/context.js";
+import { ask } from "../lib/console/input_dialog.js";
+import { optionsFrom } from "../lib/console/options/text.js";
+import { randomName } from "../lib/console/random.js";
 import { el, put } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { matching } from "../lib/search.js";

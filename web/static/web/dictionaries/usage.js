@@ -1,11 +1,11 @@
 // The forms that use a dictionary, and publishing them again.
 
-import { badge, button, loadInto, table } from "../console/components.js";
-import { admin, context, may } from "../console/context.js";
-import { designerPath } from "../console/forms/actions.js";
-import { changeList } from "../console/forms/changes.js";
-import { statusBadge } from "../console/forms/labels.js";
-import { ask } from "../console/input_dialog.js";
+import { badge, button, loadInto, table } from "../lib/console/components.js";
+import { admin, context, may } from "../lib/console/context.js";
+import { designerPath } from "../lib/console/forms/actions.js";
+import { changeList } from "../lib/console/forms/changes.js";
+import { statusBadge } from "../lib/console/forms/labels.js";
+import { ask } from "../lib/console/input_dialog.js";
 import { api } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";

@@ -1,12 +1,12 @@
 // /admin/forms: the list. Its search, status and page are kept in the address.
 
-import { badge, button, debounced, emptyState, linkButton, loadInto, menu, select, table, tabs } from "../console/components.js";
-import { admin, app, context, may, mayOn, pageActions } from "../console/context.js";
-import { deleteForm, designerPath, disableForm, downloadDefinition, enableForm, resultPages } from "../console/forms/actions.js";
-import { myClasses, noClassAdvice, ownClassesOnly } from "../console/forms/audience.js";
-import { chooseStart, copyForm, mayCreate } from "../console/forms/create.js";
-import { AUDIENCES, managersOf, STATUSES, statusBadge, versionName } from "../console/forms/labels.js";
-import { openShares } from "../console/forms/shares.js";
+import { badge, button, debounced, emptyState, linkButton, loadInto, menu, select, table, tabs } from "../lib/console/components.js";
+import { admin, app, context, may, mayOn, pageActions } from "../lib/console/context.js";
+import { deleteForm, designerPath, disableForm, downloadDefinition, enableForm, resultPages } from "../lib/console/forms/actions.js";
+import { myClasses, noClassAdvice, ownClassesOnly } from "../lib/console/forms/audience.js";
+import { chooseStart, copyForm, mayCreate } from "../lib/console/forms/create.js";
+import { AUDIENCES, managersOf, STATUSES, statusBadge, versionName } from "../lib/console/forms/labels.js";
+import { openShares } from "../lib/console/forms/shares.js";
 import { el, put } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext, ngettext, pgettext } from "../lib/i18n.js";

@@ -1,5 +1,5 @@
-import { control, icon } from "../console/components.js";
-import { admin, context } from "../console/context.js";
+import { control, icon } from "../lib/console/components.js";
+import { admin, context } from "../lib/console/context.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { HOME, startOf } from "./importers.js";

@@ -1,7 +1,7 @@
 // Files in and out.
 
-import { button, icon } from "../console/components.js";
-import { admin, context } from "../console/context.js";
+import { button, icon } from "../lib/console/components.js";
+import { admin, context } from "../lib/console/context.js";
 import { ApiError, csrfToken, request } from "../lib/api.js";
 import { el, put, uniqueId } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";

@@ -1,6 +1,6 @@
-import { badge, icon, table } from "../console/components.js";
-import { admin, context } from "../console/context.js";
-import { formatNumber } from "../console/format.js";
+import { badge, icon, table } from "../lib/console/components.js";
+import { admin, context } from "../lib/console/context.js";
+import { formatNumber } from "../lib/console/format.js";
 import { el } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext, pgettext } from "../lib/i18n.js";

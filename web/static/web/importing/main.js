@@ -1,8 +1,8 @@
 // The address says what to show, so a reload comes back to the same step.
 
-import { emptyState, linkButton, loadInto } from "../console/components.js";
-import { admin, app, context, setTitleUnder } from "../console/context.js";
-import { chooseForm } from "../console/forms/chooser.js";
+import { emptyState, linkButton, loadInto } from "../lib/console/components.js";
+import { admin, app, context, setTitleUnder } from "../lib/console/context.js";
+import { chooseForm } from "../lib/console/forms/chooser.js";
 import { gettext } from "../lib/i18n.js";
 import { chooseDictionary } from "./dictionary_chooser.js";
 import { fileChooser, downloadButton, upload } from "./files.js";

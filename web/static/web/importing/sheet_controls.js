@@ -1,4 +1,4 @@
-import { control, select } from "../console/components.js";
+import { control, select } from "../lib/console/components.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 

@@ -1,6 +1,6 @@
 // What the steps of every import are drawn with.
 
-import { icon } from "../console/components.js";
+import { icon } from "../lib/console/components.js";
 import { el } from "../lib/dom.js";
 import { gettext, pgettext } from "../lib/i18n.js";
 

@@ -1,6 +1,6 @@
-import { badge, button, checkbox, control, emptyState, loadInto, table } from "../console/components.js";
-import { admin, app, context, pageActions } from "../console/context.js";
-import { ask, problemAt } from "../console/input_dialog.js";
+import { badge, button, checkbox, control, emptyState, loadInto, table } from "../lib/console/components.js";
+import { admin, app, context, pageActions } from "../lib/console/context.js";
+import { ask, problemAt } from "../lib/console/input_dialog.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 

@@ -1,5 +1,5 @@
-import { button, emptyState, linkButton } from "../console/components.js";
-import { context } from "../console/context.js";
+import { button, emptyState, linkButton } from "../lib/console/components.js";
+import { context } from "../lib/console/context.js";
 import { gettext } from "../lib/i18n.js";
 import { copyText } from "./clipboard.js";
 import { nothingMatches } from "./filters/bar.js";

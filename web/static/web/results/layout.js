@@ -1,10 +1,10 @@
 // What the three views of a form's results share: its name, the tabs between them, and whose answers they show.
 
-import { button, emptyState, icon, linkButton, loadInto } from "../console/components.js";
-import { admin, app, mayOn, setTitleUnder } from "../console/context.js";
-import { designerPath } from "../console/forms/actions.js";
-import { chooseForm } from "../console/forms/chooser.js";
-import { openShares } from "../console/forms/shares.js";
+import { button, emptyState, icon, linkButton, loadInto } from "../lib/console/components.js";
+import { admin, app, mayOn, setTitleUnder } from "../lib/console/context.js";
+import { designerPath } from "../lib/console/forms/actions.js";
+import { chooseForm } from "../lib/console/forms/chooser.js";
+import { openShares } from "../lib/console/forms/shares.js";
 import { takesValue } from "../form/answer.js";
 import { fieldsOf } from "../form/values.js";
 import { el } from "../lib/dom.js";

@@ -1,8 +1,8 @@
 // Says whose answers a page shows.
 
-import { icon } from "../console/components.js";
-import { context, mayOn } from "../console/context.js";
-import { formatList } from "../console/format.js";
+import { icon } from "../lib/console/components.js";
+import { context, mayOn } from "../lib/console/context.js";
+import { formatList } from "../lib/console/format.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 

@@ -1,5 +1,5 @@
-import { badge } from "../console/components.js";
-import { context } from "../console/context.js";
+import { badge } from "../lib/console/components.js";
+import { context } from "../lib/console/context.js";
 
 const TONES = { pending: "warn", processing: "info", done: "good", rejected: "bad" };
 

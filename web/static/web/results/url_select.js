@@ -1,4 +1,4 @@
-import { select } from "../console/components.js";
+import { select } from "../lib/console/components.js";
 import { follow, go, params } from "./url_state.js";
 
 /** A drop-down for one parameter of the address. The choice "" is its default. */

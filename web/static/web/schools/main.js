@@ -1,5 +1,5 @@
-import { emptyState, guarded, icon } from "../console/components.js";
-import { app, context } from "../console/context.js";
+import { emptyState, guarded, icon } from "../lib/console/components.js";
+import { app, context } from "../lib/console/context.js";
 import { api } from "../lib/api.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";

@@ -1,8 +1,8 @@
 // The draft saves itself. Whatever the server has not yet taken is also kept in this browser.
 
-import { debounced } from "../../console/components.js";
-import { admin, context } from "../../console/context.js";
-import { deepEqual } from "../../console/equality.js";
+import { debounced } from "../../lib/console/components.js";
+import { admin, context } from "../../lib/console/context.js";
+import { deepEqual } from "../../lib/console/equality.js";
 import { ApiError } from "../../lib/api.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";

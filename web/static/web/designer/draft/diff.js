@@ -1,6 +1,6 @@
 // What differs between two docs. A doc is the parts of a form that its author changes.
 
-import { deepEqual } from "../../console/equality.js";
+import { deepEqual } from "../../lib/console/equality.js";
 
 const PARTS = ["code", "appCode", "name", "description", "audience", "settings", "groups"];
 

@@ -1,6 +1,6 @@
 // Three-way merging of drafts, so that two people who change different things both keep their work.
 
-import { deepEqual } from "../../console/equality.js";
+import { deepEqual } from "../../lib/console/equality.js";
 
 const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const idOf = (item) => item?.key ?? item?.value;

@@ -1,6 +1,6 @@
 // Adding, moving and removing fields and groups.
 
-import { randomName } from "../../console/random.js";
+import { randomName } from "../../lib/console/random.js";
 import { gettext } from "../../lib/i18n.js";
 import { conditionsOf, modeOf, setConditions } from "./conditions.js";
 import { allBlocks, draft, edited, emit, groupOf, selectBlock } from "./state.js";

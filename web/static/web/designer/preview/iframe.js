@@ -1,6 +1,6 @@
 // Runs inside the designer's phone, and draws what it is sent.
 
-import { deepEqual } from "../../console/equality.js";
+import { deepEqual } from "../../lib/console/equality.js";
 import { renderForm } from "../../form/form.js";
 import { formHeading } from "../../form/heading.js";
 import { defaultsOf } from "../../form/values.js";

@@ -1,6 +1,6 @@
 // The live preview: the fill page's renderer in a frame as narrow as a phone.
 
-import { debounced } from "../../console/components.js";
+import { debounced } from "../../lib/console/components.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";

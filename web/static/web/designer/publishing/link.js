@@ -1,8 +1,8 @@
 // The link and QR code of a published form.
 
-import { button, control, emptyState, linkButton } from "../../console/components.js";
-import { context } from "../../console/context.js";
-import { disableForm, enableForm, resultPages } from "../../console/forms/actions.js";
+import { button, control, emptyState, linkButton } from "../../lib/console/components.js";
+import { context } from "../../lib/console/context.js";
+import { disableForm, enableForm, resultPages } from "../../lib/console/forms/actions.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";

@@ -1,11 +1,11 @@
 // Publishing, after a look at what changes and what that means for the answers already given.
 
-import { admin } from "../../console/context.js";
-import { formatList } from "../../console/format.js";
-import { ownClassesOnly, schoolClasses } from "../../console/forms/audience.js";
-import { changeList } from "../../console/forms/changes.js";
-import { AUDIENCES } from "../../console/forms/labels.js";
-import { ask } from "../../console/input_dialog.js";
+import { admin } from "../../lib/console/context.js";
+import { formatList } from "../../lib/console/format.js";
+import { ownClassesOnly, schoolClasses } from "../../lib/console/forms/audience.js";
+import { changeList } from "../../lib/console/forms/changes.js";
+import { AUDIENCES } from "../../lib/console/forms/labels.js";
+import { ask } from "../../lib/console/input_dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";

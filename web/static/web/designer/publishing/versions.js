@@ -1,9 +1,9 @@
 // The history of a form's versions.
 
-import { badge, button, emptyState, loadInto } from "../../console/components.js";
-import { admin } from "../../console/context.js";
-import { changeList } from "../../console/forms/changes.js";
-import { versionName } from "../../console/forms/labels.js";
+import { badge, button, emptyState, loadInto } from "../../lib/console/components.js";
+import { admin } from "../../lib/console/context.js";
+import { changeList } from "../../lib/console/forms/changes.js";
+import { versionName } from "../../lib/console/forms/labels.js";
 import { confirm } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { formatTime } from "../../lib/format.js";

@@ -1,8 +1,8 @@
 // The questions in their groups. Only the selected one has an editor, which keeps a long form quick.
 
-import { badge, button, icon } from "../../console/components.js";
-import { draggable, dropTarget, grip } from "../../console/drag_and_drop.js";
-import { TYPES } from "../../console/forms/field_types.js";
+import { badge, button, icon } from "../../lib/console/components.js";
+import { draggable, dropTarget, grip } from "../../lib/console/drag_and_drop.js";
+import { TYPES } from "../../lib/console/forms/field_types.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";

@@ -1,7 +1,7 @@
 // The editor of `showIf`.
 
-import { button, iconButton, select } from "../../console/components.js";
-import { TYPES } from "../../console/forms/field_types.js";
+import { button, iconButton, select } from "../../lib/console/components.js";
+import { TYPES } from "../../lib/console/forms/field_types.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
 import { conditionsOf, EMPTY, firstCondition, modeOf, setConditions, testOf, withTest } from "../draft/conditions.js";

@@ -1,7 +1,7 @@
 // What opens under the selected field or group.
 
-import { button, control, icon, iconButton, select } from "../../console/components.js";
-import { newColumn, newField, NOT_IN_COLUMNS, TYPES } from "../../console/forms/field_types.js";
+import { button, control, icon, iconButton, select } from "../../lib/console/components.js";
+import { newColumn, newField, NOT_IN_COLUMNS, TYPES } from "../../lib/console/forms/field_types.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { converted } from "../draft/conversion.js";

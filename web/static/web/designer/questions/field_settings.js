@@ -1,8 +1,8 @@
 // One editor per setting of a field. Each is given the field, its type, bound inputs and its path's prefix.
 
-import { button, select } from "../../console/components.js";
-import { optionList } from "../../console/options/editor.js";
-import { numberedOption, numberFrom, treeFrom, treeText } from "../../console/options/text.js";
+import { button, select } from "../../lib/console/components.js";
+import { optionList } from "../../lib/console/options/editor.js";
+import { numberedOption, numberFrom, treeFrom, treeText } from "../../lib/console/options/text.js";
 import { renderValue } from "../../form/answer.js";
 import { isEmpty } from "../../form/values.js";
 import { openDialog } from "../../lib/dialog.js";

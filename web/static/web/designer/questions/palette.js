@@ -1,6 +1,6 @@
-import { icon } from "../../console/components.js";
-import { draggable } from "../../console/drag_and_drop.js";
-import { newField, SECTIONS, TYPES } from "../../console/forms/field_types.js";
+import { icon } from "../../lib/console/components.js";
+import { draggable } from "../../lib/console/drag_and_drop.js";
+import { newField, SECTIONS, TYPES } from "../../lib/console/forms/field_types.js";
 import { el, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";

@@ -1,6 +1,6 @@
 // Entering a value of a field, as a default or in a condition, with the fill page's own controls.
 
-import { admin } from "../../console/context.js";
+import { admin } from "../../lib/console/context.js";
 import { fieldBox } from "../../form/field.js";
 import { ApiError } from "../../lib/api.js";
 

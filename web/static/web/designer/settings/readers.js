@@ -1,9 +1,9 @@
 // "Who can see this", in the server's own words, and the shares that change it.
 
-import { button, icon, loadInto } from "../../console/components.js";
-import { admin, mayOn } from "../../console/context.js";
-import { mayCreate } from "../../console/forms/create.js";
-import { openShares } from "../../console/forms/shares.js";
+import { button, icon, loadInto } from "../../lib/console/components.js";
+import { admin, mayOn } from "../../lib/console/context.js";
+import { mayCreate } from "../../lib/console/forms/create.js";
+import { openShares } from "../../lib/console/forms/shares.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { formPath, save } from "../draft/autosave.js";

@@ -1,8 +1,8 @@
 // How long answers are kept. Unlike other settings it waits for a confirmation: a slip here erases answers.
 
-import { button, control } from "../../console/components.js";
-import { ask, problemAt } from "../../console/input_dialog.js";
-import { numberFrom } from "../../console/options/text.js";
+import { button, control } from "../../lib/console/components.js";
+import { ask, problemAt } from "../../lib/console/input_dialog.js";
+import { numberFrom } from "../../lib/console/options/text.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { panel } from "../inputs.js";

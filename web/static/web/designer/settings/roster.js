@@ -1,8 +1,8 @@
 // Who must answer: classes, and people by name.
 
-import { button, checkbox, iconButton, loadInto } from "../../console/components.js";
-import { context } from "../../console/context.js";
-import { ownClassesOnly, schoolClasses } from "../../console/forms/audience.js";
+import { button, checkbox, iconButton, loadInto } from "../../lib/console/components.js";
+import { context } from "../../lib/console/context.js";
+import { ownClassesOnly, schoolClasses } from "../../lib/console/forms/audience.js";
 import { asMatch } from "../../form/people.js";
 import { pick } from "../../form/picker.js";
 import { api } from "../../lib/api.js";

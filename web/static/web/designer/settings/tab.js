@@ -1,8 +1,8 @@
 // The form's settings: who fills it, who reads it, when and how often.
 
-import { checkbox } from "../../console/components.js";
-import { context, may } from "../../console/context.js";
-import { audienceChoices, ownClassesOnly } from "../../console/forms/audience.js";
+import { checkbox } from "../../lib/console/components.js";
+import { context, may } from "../../lib/console/context.js";
+import { audienceChoices, ownClassesOnly } from "../../lib/console/forms/audience.js";
 import { frequency } from "../../form/heading.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";

@@ -1,6 +1,6 @@
 // The settings that say who else reads an answer, and who may give one for someone else.
 
-import { control, select } from "../../console/components.js";
+import { control, select } from "../../lib/console/components.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { draft, on } from "../draft/state.js";

@@ -1,7 +1,7 @@
 // The parts of a proposed form: its columns or fields, and the remarks on what it lacks.
 
-import { badge, select, table } from "../../console/components.js";
-import { TYPES } from "../../console/forms/field_types.js";
+import { badge, select, table } from "../../lib/console/components.js";
+import { TYPES } from "../../lib/console/forms/field_types.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
 import { columnName, notice, samples, scroller } from "../steps.js";

@@ -1,11 +1,11 @@
 // A draft form from a table or an XLSForm. The server keeps nothing, so each correction sends the file again.
 
-import { button, control, linkButton, select, showProblem } from "../../console/components.js";
-import { admin, mayOn } from "../../console/context.js";
-import { designerPath } from "../../console/forms/actions.js";
-import { audienceControl, classControl, myClasses, ownClassesOnly } from "../../console/forms/audience.js";
-import { AUDIENCES } from "../../console/forms/labels.js";
-import { ownForm } from "../../console/random.js";
+import { button, control, linkButton, select, showProblem } from "../../lib/console/components.js";
+import { admin, mayOn } from "../../lib/console/context.js";
+import { designerPath } from "../../lib/console/forms/actions.js";
+import { audienceControl, classControl, myClasses, ownClassesOnly } from "../../lib/console/forms/audience.js";
+import { AUDIENCES } from "../../lib/console/forms/labels.js";
+import { ownForm } from "../../lib/console/random.js";
 import { ApiError } from "../../lib/api.js";
 import { confirm } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";

@@ -1,6 +1,6 @@
 // The preview: what each column of the sheet will be read as.
 
-import { button, select, table } from "../../console/components.js";
+import { button, select, table } from "../../lib/console/components.js";
 import { ApiError } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";

@@ -1,7 +1,7 @@
 // What the check found, and what the import did.
 
-import { button, linkButton, table } from "../../console/components.js";
-import { formatNumber } from "../../console/format.js";
+import { button, linkButton, table } from "../../lib/console/components.js";
+import { formatNumber } from "../../lib/console/format.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
 import { fetchFile, downloadButton } from "../files.js";

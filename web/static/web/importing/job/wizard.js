@@ -1,8 +1,8 @@
 // One import, drawn by its state. The server keeps that, so the page may be closed at any time.
 
-import { button } from "../../console/components.js";
-import { admin } from "../../console/context.js";
-import { formatNumber } from "../../console/format.js";
+import { button } from "../../lib/console/components.js";
+import { admin } from "../../lib/console/context.js";
+import { formatNumber } from "../../lib/console/format.js";
 import { ApiError } from "../../lib/api.js";
 import { confirm } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";

@@ -1,9 +1,9 @@
 // Changing answers, one or many, each at the revision that this person saw.
 // An action gives a promise of each answer's outcome, or of undefined when it was called off.
 
-import { checkbox, control } from "../../console/components.js";
-import { admin } from "../../console/context.js";
-import { ask } from "../../console/input_dialog.js";
+import { checkbox, control } from "../../lib/console/components.js";
+import { admin } from "../../lib/console/context.js";
+import { ask } from "../../lib/console/input_dialog.js";
 import { confirm } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";

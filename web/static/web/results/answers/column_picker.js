@@ -1,4 +1,4 @@
-import { badge, button, checkbox } from "../../console/components.js";
+import { badge, button, checkbox } from "../../lib/console/components.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 

@@ -1,8 +1,8 @@
 // The export dialog: what is filtered, as a sheet or as a zip with the attachments.
 
-import { checkbox, control, select, tabs } from "../../console/components.js";
-import { admin, context, may, mayOn } from "../../console/context.js";
-import { ask } from "../../console/input_dialog.js";
+import { checkbox, control, select, tabs } from "../../lib/console/components.js";
+import { admin, context, may, mayOn } from "../../lib/console/context.js";
+import { ask } from "../../lib/console/input_dialog.js";
 import { ApiError } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";

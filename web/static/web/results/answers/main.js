@@ -1,8 +1,8 @@
 // /admin/data: a form's answers as a table.
 
-import { button, emptyState, linkButton, loadInto } from "../../console/components.js";
-import { admin, mayOn, pageActions } from "../../console/context.js";
-import { pager } from "../../console/pager.js";
+import { button, emptyState, linkButton, loadInto } from "../../lib/console/components.js";
+import { admin, mayOn, pageActions } from "../../lib/console/context.js";
+import { pager } from "../../lib/console/pager.js";
 import { confirm } from "../../lib/dialog.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";

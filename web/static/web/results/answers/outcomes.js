@@ -1,6 +1,6 @@
 // What became of the answers that an action was tried on.
 
-import { badge, table } from "../../console/components.js";
+import { badge, table } from "../../lib/console/components.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";

@@ -1,6 +1,6 @@
 // An answer is labelled by the version that it was given in.
 
-import { admin, context } from "../../console/context.js";
+import { admin, context } from "../../lib/console/context.js";
 
 const loaded = new Map();
 

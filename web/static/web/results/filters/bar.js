@@ -1,6 +1,6 @@
 // The filters in force as chips, and the way to add one.
 
-import { button, emptyState, guarded, icon, iconButton } from "../../console/components.js";
+import { button, emptyState, guarded, icon, iconButton } from "../../lib/console/components.js";
 import { pick } from "../../form/picker.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";

@@ -1,6 +1,6 @@
 // The fields that answers can be filtered by, each with its type of filter.
 
-import { admin, mayOn } from "../../console/context.js";
+import { admin, mayOn } from "../../lib/console/context.js";
 import { gettext } from "../../lib/i18n.js";
 import { choiceFilter, classFilter, personFilter, rangeFilter, textFilter } from "./types.js";
 

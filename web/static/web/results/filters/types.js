@@ -2,9 +2,9 @@
 //   edit(field, filter)       a promise of the new filter without its `field`, or of undefined when dismissed
 //   describe(field, filter)   the filter in words, or a promise of them
 
-import { checkbox, control } from "../../console/components.js";
-import { admin, context, mayOn } from "../../console/context.js";
-import { ask } from "../../console/input_dialog.js";
+import { checkbox, control } from "../../lib/console/components.js";
+import { admin, context, mayOn } from "../../lib/console/context.js";
+import { ask } from "../../lib/console/input_dialog.js";
 import { pickPerson } from "../../form/people.js";
 import { searchableList } from "../../form/picker.js";
 import { ApiError, api } from "../../lib/api.js";

@@ -1,8 +1,8 @@
 // /admin/data/progress: how many of those who should answer have, class by class.
 
-import { button, emptyState, icon, loadInto } from "../../console/components.js";
-import { admin, context, mayOn, pageActions } from "../../console/context.js";
-import { formatNumber, formatShare } from "../../console/format.js";
+import { button, emptyState, icon, loadInto } from "../../lib/console/components.js";
+import { admin, context, mayOn, pageActions } from "../../lib/console/context.js";
+import { formatNumber, formatShare } from "../../lib/console/format.js";
 import { deadline } from "../../form/heading.js";
 import { api } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";

@@ -1,8 +1,8 @@
 // Who has not answered: to read, to paste into a class chat and to export.
 
-import { button, emptyState, loadInto } from "../../console/components.js";
-import { formatList } from "../../console/format.js";
-import { pager } from "../../console/pager.js";
+import { button, emptyState, loadInto } from "../../lib/console/components.js";
+import { formatList } from "../../lib/console/format.js";
+import { pager } from "../../lib/console/pager.js";
 import { api, apiUrl } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";

@@ -1,5 +1,5 @@
-import { button } from "../../console/components.js";
-import { stepper } from "../../console/pager.js";
+import { button } from "../../lib/console/components.js";
+import { stepper } from "../../lib/console/pager.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { go, params } from "../url_state.js";

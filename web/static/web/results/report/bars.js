@@ -1,7 +1,7 @@
 // The options of a field as bars.
 
-import { button } from "../../console/components.js";
-import { formatNumber, formatShare } from "../../console/format.js";
+import { button } from "../../lib/console/components.js";
+import { formatNumber, formatShare } from "../../lib/console/format.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { bar } from "../charts.js";

@@ -1,7 +1,7 @@
 // Charts for the fields whose buckets are paths, such as "g1/c3" or "pace/good".
 
-import { tabs } from "../../console/components.js";
-import { formatNumber, formatShare } from "../../console/format.js";
+import { tabs } from "../../lib/console/components.js";
+import { formatNumber, formatShare } from "../../lib/console/format.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { bars } from "./bars.js";

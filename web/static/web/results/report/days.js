@@ -1,6 +1,6 @@
 // Answers per day.
 
-import { formatNumber } from "../../console/format.js";
+import { formatNumber } from "../../lib/console/format.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { card } from "../charts.js";

@@ -1,6 +1,6 @@
 // From a figure of the report to the answers behind it.
 
-import { mayOn } from "../../console/context.js";
+import { mayOn } from "../../lib/console/context.js";
 import { el } from "../../lib/dom.js";
 import { plain } from "../charts.js";
 import { ANSWERS, address, filtersInForce, params } from "../url_state.js";

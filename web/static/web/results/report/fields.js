@@ -1,6 +1,6 @@
 // One card for each field that is counted.
 
-import { formatNumber } from "../../console/format.js";
+import { formatNumber } from "../../lib/console/format.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { card, percentOf } from "../charts.js";

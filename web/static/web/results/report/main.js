@@ -1,8 +1,8 @@
 // /admin/stats: the whole form at a glance. Every number comes counted from the server.
 
-import { button, icon, loadInto } from "../../console/components.js";
-import { admin, context, mayOn, pageActions } from "../../console/context.js";
-import { formatList, formatNumber, formatShare } from "../../console/format.js";
+import { button, icon, loadInto } from "../../lib/console/components.js";
+import { admin, context, mayOn, pageActions } from "../../lib/console/context.js";
+import { formatList, formatNumber, formatShare } from "../../lib/console/format.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { card, figure } from "../charts.js";

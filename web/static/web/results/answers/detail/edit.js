@@ -1,6 +1,6 @@
 // Editing an answer with the filling page's own renderer, in the version that it was given in.
 
-import { admin } from "../../../console/context.js";
+import { admin } from "../../../lib/console/context.js";
 import { renderForm } from "../../../form/form.js";
 import { ApiError } from "../../../lib/api.js";
 import { openDialog } from "../../../lib/dialog.js";

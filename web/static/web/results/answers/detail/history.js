@@ -1,7 +1,7 @@
 // What happened to an answer, newest first.
 
-import { icon } from "../../../console/components.js";
-import { admin, context } from "../../../console/context.js";
+import { icon } from "../../../lib/console/components.js";
+import { admin, context } from "../../../lib/console/context.js";
 import { renderValue } from "../../../form/answer.js";
 import { fieldsOf, isEmpty, own } from "../../../form/values.js";
 import { el } from "../../../lib/dom.js";

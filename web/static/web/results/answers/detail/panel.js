@@ -1,8 +1,8 @@
 // The answer that the address names, in a panel beside the table.
 
-import { button, icon, loadInto } from "../../../console/components.js";
-import { admin, mayOn } from "../../../console/context.js";
-import { stepper } from "../../../console/pager.js";
+import { button, icon, loadInto } from "../../../lib/console/components.js";
+import { admin, mayOn } from "../../../lib/console/context.js";
+import { stepper } from "../../../lib/console/pager.js";
 import { renderAnswer } from "../../../form/answer.js";
 import { openDialog } from "../../../lib/dialog.js";
 import { el, put } from "../../../lib/dom.js";

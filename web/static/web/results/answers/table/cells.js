@@ -1,6 +1,6 @@
 // A value on one line of the table.
 
-import { icon } from "../../../console/components.js";
+import { icon } from "../../../lib/console/components.js";
 import { renderValue } from "../../../form/answer.js";
 import { labelOf } from "../../../form/fields/choices.js";
 import { fieldsOf, isEmpty, own } from "../../../form/values.js";

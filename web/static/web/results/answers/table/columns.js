@@ -1,7 +1,7 @@
 // The table's columns, and which of them this person shows. Their keys are those of the export.
 
-import { context } from "../../../console/context.js";
-import { ask } from "../../../console/input_dialog.js";
+import { context } from "../../../lib/console/context.js";
+import { ask } from "../../../lib/console/input_dialog.js";
 import { formatTime } from "../../../lib/format.js";
 import { gettext } from "../../../lib/i18n.js";
 import { answerBadge } from "../../status.js";

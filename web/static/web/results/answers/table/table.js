@@ -1,4 +1,4 @@
-import { mayOn } from "../../../console/context.js";
+import { mayOn } from "../../../lib/console/context.js";
 import { el } from "../../../lib/dom.js";
 import { gettext } from "../../../lib/i18n.js";
 import { linkTo } from "../../url_state.js";

@@ -1,8 +1,8 @@
 // The controls above the table.
 
-import { button, tabs } from "../../../console/components.js";
-import { admin, mayOn } from "../../../console/context.js";
-import { formatNumber } from "../../../console/format.js";
+import { button, tabs } from "../../../lib/console/components.js";
+import { admin, mayOn } from "../../../lib/console/context.js";
+import { formatNumber } from "../../../lib/console/format.js";
 import { el, put } from "../../../lib/dom.js";
 import { gettext, ngettext } from "../../../lib/i18n.js";
 import { STATUSES } from "../../status.js";

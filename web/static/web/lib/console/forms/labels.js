@@ -1,6 +1,6 @@
 // How the pages name a form's status, audience and managers.
 
-import { gettext, pgettext } from "../../lib/i18n.js";
+import { gettext, pgettext } from "../../i18n.js";
 import { badge } from "../components.js";
 import { formatList } from "../format.js";
 

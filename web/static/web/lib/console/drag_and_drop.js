@@ -1,7 +1,7 @@
 // Ordering by mouse and by keyboard.
 
-import { el } from "../lib/dom.js";
-import { gettext } from "../lib/i18n.js";
+import { el } from "../dom.js";
+import { gettext } from "../i18n.js";
 import { icon } from "./components.js";
 
 let carried = null;

@@ -1,10 +1,10 @@
 // The dialog in which a form is shared with colleagues.
 
-import { api, ApiError } from "../../lib/api.js";
-import { confirm } from "../../lib/dialog.js";
-import { el, put, uniqueId } from "../../lib/dom.js";
-import { gettext, pgettext } from "../../lib/i18n.js";
-import { toast } from "../../lib/toast.js";
+import { api, ApiError } from "../../api.js";
+import { confirm } from "../../dialog.js";
+import { el, put, uniqueId } from "../../dom.js";
+import { gettext, pgettext } from "../../i18n.js";
+import { toast } from "../../toast.js";
 import { badge, control, debounced, icon, iconButton, loadInto, select } from "../components.js";
 import { admin, context } from "../context.js";
 import { ask } from "../input_dialog.js";

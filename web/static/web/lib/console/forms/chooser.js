@@ -1,7 +1,7 @@
 // Choosing one of the published forms whose results I may see.
 
-import { el, put } from "../../lib/dom.js";
-import { gettext, pgettext } from "../../lib/i18n.js";
+import { el, put } from "../../dom.js";
+import { gettext, pgettext } from "../../i18n.js";
 import { badge, debounced, emptyState, icon, linkButton, loadInto } from "../components.js";
 import { admin, app, may, mayOn } from "../context.js";
 import { pager } from "../pager.js";

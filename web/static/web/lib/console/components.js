@@ -1,9 +1,9 @@
 // Builders for the elements that components.css styles.
 
-import { ApiError } from "../lib/api.js";
-import { el, put, set, uniqueId } from "../lib/dom.js";
-import { gettext } from "../lib/i18n.js";
-import { toast } from "../lib/toast.js";
+import { ApiError } from "../api.js";
+import { el, put, set, uniqueId } from "../dom.js";
+import { gettext } from "../i18n.js";
+import { toast } from "../toast.js";
 
 export const icon = (name) => el("i.icon", { "data-icon": name, "aria-hidden": true });
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { formatList, formatShare } from "#web/console/format.js";
+import { formatList, formatShare } from "#web/lib/console/format.js";
 
 const setLanguage = (lang) => (globalThis.document = { documentElement: { lang } });
 

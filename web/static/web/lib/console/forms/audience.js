@@ -1,7 +1,7 @@
 // Whom a new form is for: the kinds of people, and the author's classes.
 
-import { el } from "../../lib/dom.js";
-import { gettext } from "../../lib/i18n.js";
+import { el } from "../../dom.js";
+import { gettext } from "../../i18n.js";
 import { checkbox } from "../components.js";
 import { admin, context, may } from "../context.js";
 import { problemAt } from "../input_dialog.js";

@@ -1,6 +1,6 @@
 // Options as lines of text, the way people paste them from a sheet or a chat.
 
-import { gettext } from "../../lib/i18n.js";
+import { gettext } from "../../i18n.js";
 import { randomName } from "../random.js";
 
 const LEVELS = /[\t>＞]/;

@@ -1,7 +1,7 @@
-import { ApiError } from "../lib/api.js";
-import { openDialog } from "../lib/dialog.js";
-import { el } from "../lib/dom.js";
-import { gettext } from "../lib/i18n.js";
+import { ApiError } from "../api.js";
+import { openDialog } from "../dialog.js";
+import { el } from "../dom.js";
+import { gettext } from "../i18n.js";
 import { showProblem } from "./components.js";
 
 /**

@@ -1,7 +1,7 @@
 // The changes of a diff, each with what it means for the answers already given.
 
-import { el } from "../../lib/dom.js";
-import { gettext, pgettext } from "../../lib/i18n.js";
+import { el } from "../../dom.js";
+import { gettext, pgettext } from "../../i18n.js";
 import { badge } from "../components.js";
 
 const VERBS = {

@@ -1,8 +1,8 @@
 // Making a form: from nothing, a template, another form or a file. Its author becomes its manager.
 
-import { openDialog } from "../../lib/dialog.js";
-import { el } from "../../lib/dom.js";
-import { gettext } from "../../lib/i18n.js";
+import { openDialog } from "../../dialog.js";
+import { el } from "../../dom.js";
+import { gettext } from "../../i18n.js";
 import { control, guarded, icon, loadInto } from "../components.js";
 import { admin, may } from "../context.js";
 import { ask, problemAt } from "../input_dialog.js";

@@ -1,8 +1,8 @@
 // The editor of a list of options, for a field and for a dictionary. It draws one page of them at a time.
 
-import { el, put } from "../../lib/dom.js";
-import { gettext, ngettext } from "../../lib/i18n.js";
-import { matching } from "../../lib/search.js";
+import { el, put } from "../../dom.js";
+import { gettext, ngettext } from "../../i18n.js";
+import { matching } from "../../search.js";
 import { button, checkbox, control, iconButton } from "../components.js";
 import { draggable, dropTarget, grip } from "../drag_and_drop.js";
 import { ask } from "../input_dialog.js";

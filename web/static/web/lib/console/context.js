@@ -1,7 +1,7 @@
 // Who is looking at this page, and the admin API in their school.
 
-import { apiUrl, pinLogin, request } from "../lib/api.js";
-import { el, pageData } from "../lib/dom.js";
+import { apiUrl, pinLogin, request } from "../api.js";
+import { el, pageData } from "../dom.js";
 
 /** What the page's view gave as `page_data`. */
 export const context = pageData("page-data");

@@ -1,8 +1,8 @@
 // A whole form: its pages, and downloading, stopping and deleting it.
 
-import { confirm } from "../../lib/dialog.js";
-import { el } from "../../lib/dom.js";
-import { gettext } from "../../lib/i18n.js";
+import { confirm } from "../../dialog.js";
+import { el } from "../../dom.js";
+import { gettext } from "../../i18n.js";
 import { admin, mayOn } from "../context.js";
 
 export const designerPath = (form) => `/admin/forms/${form.formUuid}`;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
-import { numberFrom, optionsFrom, textOf, treeFrom, treeText } from "#web/console/options/text.js";
+import { numberFrom, optionsFrom, textOf, treeFrom, treeText } from "#web/lib/console/options/text.js";
 
 const labels = (options) => options.map(({ label }) => label);
 const values = (options) => options.map(({ value }) => value);

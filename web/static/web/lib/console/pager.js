@@ -1,5 +1,5 @@
-import { el, put, set } from "../lib/dom.js";
-import { gettext } from "../lib/i18n.js";
+import { el, put, set } from "../dom.js";
+import { gettext } from "../i18n.js";
 import { iconButton } from "./components.js";
 
 /** Two arrows round `middle`. They stay in the page while it turns, and so keep the focus. */

@@ -1,6 +1,6 @@
 // How each field type is offered and what it starts with. Which settings it has is the server's word.
 
-import { gettext, pgettext } from "../../lib/i18n.js";
+import { gettext, pgettext } from "../../i18n.js";
 import { context } from "../context.js";
 import { newOption, numberedOption } from "../options/text.js";
 import { randomName } from "../random.js";

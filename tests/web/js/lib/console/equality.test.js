@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { deepEqual } from "#web/console/equality.js";
+import { deepEqual } from "#web/lib/console/equality.js";
 
 test("neither the order of keys nor an undefined value counts", () => {
   assert.ok(deepEqual({ a: [{ b: 1, c: 2 }], d: undefined }, { a: [{ c: 2, b: 1 }] }));
