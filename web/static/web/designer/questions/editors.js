@@ -3,7 +3,7 @@
 import { button, control, icon, iconButton, select } from "../../lib/console/components.js";
 import { newColumn, newField, NOT_IN_COLUMNS, TYPES } from "../../lib/console/forms/field_types.js";
 import { el, put } from "../../lib/dom.js";
-import { gettext } from "../../lib/i18n.js";
+import { gettext, pgettext } from "../../lib/i18n.js";
 import { converted } from "../draft/conversion.js";
 import { draft, edited } from "../draft/state.js";
 import { duplicate, remove, renameKey, replaceField, step } from "../draft/structure.js";
@@ -84,7 +84,7 @@ function columnsEditor({ columns, type }) {
   }
 
   draw();
-  return panel("columns", gettext("Columns"), list);
+  return panel("columns", pgettext("of a table question", "Columns"), list);
 }
 
 const blockTools = (block, removal, ...more) =>
