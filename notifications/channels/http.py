@@ -1,5 +1,6 @@
 """POSTs to a receiver that may hang, trickle, redirect or flood."""
 
+import re
 import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from notifications.channels.base import NoReply, NoReplyReason, reason_for
 
 MAX_REPLY_SIZE = 4096
 HEADERS = {"Content-Type": "application/json; charset=utf-8", "User-Agent": "FormCenter"}
+STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class DeliverySession(DeadlineSession):
     def deliver(self, url: str, body: bytes, headers: Mapping[str, str]) -> Reply:
         if any(address_problems(url)):
             raise NoReply(NoReplyReason.HOST_NOT_LISTED)
+        url = STRAY_PERCENT.sub("%25", url)  # or requests would escape every %, and so spoil a token
         try:
             response = self.post(url, body, headers=HEADERS | dict(headers))
         except (OSError, ValueError) as error:
