@@ -101,7 +101,7 @@ class _Statement:
         _require_plain_rows(rows)
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
-        _require_known_values([*parameters, *_booleans(rows)], len(kinds), constants)
+        _require_known_values([*parameters, *_inline_values(rows)], len(kinds), constants)
         columns: list[Any] = [column for column, _sql, _alias in compiler.select]
         model = rows.model if rows._iterable_class is ModelIterable else None
         names = [column.target.attname for column in columns] if model else []
@@ -128,10 +128,11 @@ def _require_plain_rows(rows: Any) -> None:
         raise NotPreparable("Only the columns of one model, or tuples of columns, can be read.")
 
 
-def _booleans(rows: Any) -> list[bool]:
-    """These may be written into the SQL itself, and then are not among its parameters."""
+def _inline_values(rows: Any) -> list[int]:
+    """Booleans and a slice's bounds may be written into the SQL itself, and not be among its parameters."""
     values = (getattr(lookup, "rhs", None) for lookup in rows.query.where.leaves())
-    return [value for value in values if isinstance(value, bool)]
+    bounds = filter(None, (rows.query.low_mark, rows.query.high_mark))
+    return [*(value for value in values if isinstance(value, bool)), *bounds]
 
 
 def _require_known_values(values: Sequence[object], arguments: int, constants: Collection[object]) -> None:

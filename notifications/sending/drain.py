@@ -54,7 +54,7 @@ def _send_stream(lease: Lease, stopping: Event) -> None:
             lease.release()
 
 
-@prepared(State.PENDING)
+@prepared(State.PENDING, 1)
 def _first_pending(stream_id: UUID) -> QuerySet[Delivery]:
     return Delivery.objects.filter(stream=stream_id, state=State.PENDING).order_by("seq", "time")[:1]
 

@@ -74,6 +74,12 @@ def test_a_value_that_was_not_declared_is_refused(lookups):
         called(lambda forms, code: forms.filter(lookups(), code=code), 0, 1)
 
 
+@pytest.mark.parametrize("rows", [slice(20), slice(20, None)])
+def test_a_slice_that_was_not_declared_is_refused(rows):
+    with pytest.raises(NotPreparable, match="20 is neither"):
+        called(lambda forms, code: forms.filter(code=code)[rows], 1)
+
+
 def test_declared_constants_and_the_databases_own_clock_are_allowed():
     insert([form := new_form("one")])
     Form.objects.update(updated_at=timezone.now() - timedelta(days=1))
