@@ -57,7 +57,8 @@ class Cached(CachingDirectory):
     def cached(self, name: str, fetch: Callable[[], Result]) -> Result:
         if settings.DIRECTORY_TTL <= 0:
             return fetch()
-        key = f"directory:{hashlib.sha256(name.encode()).hexdigest()}"
+        # Results are pickled, so the number goes up when one of their classes moves or changes.
+        key = f"directory:2:{hashlib.sha256(name.encode()).hexdigest()}"
         stored: tuple[Result] | None = cache.get(key)  # in a tuple, since None is a result too
         if stored is None:
             stored = (fetch(),)
