@@ -21,7 +21,7 @@ def test_a_worker_logs_no_address_secret_body_or_reply(admin, super_admin, stude
 
         def both_have_failed():
             told = " ".join(
-                line["message"] for line in lines_of(server, logger="notifications.sending.drain")
+                line["message"] for line in lines_of(server, logger="notifications.sending.retries")
             )
             return "to robot" in told and "to webhook" in told
 
