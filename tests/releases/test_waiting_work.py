@@ -40,8 +40,9 @@ KNOWN_BROWSERS_COUNTER = "1d3f4d89c298d1d37d4856330ee8ff6fea173d5081b798dff01cf4
 NEW_BROWSERS_COUNTER = "a622ae005a0411ebd02049d4069bf42f3b93bfeda41595d373dccb48e90155ef"
 
 
+@pytest.mark.django_db(transaction=True)  # as in a worker: a sweep may VACUUM
 @pytest.mark.parametrize("name", QUEUED_AS)
-def test_a_queued_task_is_done(db, name):
+def test_a_queued_task_is_done(name):
     autodiscover_modules("tasks")
     arguments = (1,) if name.endswith("backfill_form") else ()
     queued = HUEY.serializer.serialize(Message("id", name, args=arguments, kwargs={}))
