@@ -1,6 +1,7 @@
 """Run by the Python that Form Center was installed for: is every file there, and does it serve?"""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -25,13 +26,14 @@ def check_service(url: str) -> None:
         reply.raise_for_status()
         return reply.text
 
+    def files_of(page: str) -> str:
+        return "".join(map(text_at, re.findall(r'"(/static/[^"]+)"', text_at(page))))
+
     assert '"code":0' in text_at("/health")
     assert "表单中心" in text_at("/login")
     assert "Form Center" in text_at("/login", "en")
-    assert "export" in text_at("/static/web/lib/api.js")
-    assert "SwaggerUIBundle" in text_at(
-        "/static/drf_spectacular_sidecar/swagger-ui-dist/swagger-ui-bundle.js"
-    )
+    assert "--fc-accent" in files_of("/login")
+    assert "SwaggerUIBundle=" in files_of("/docs")
     assert "/oapi/form/answers" in text_at("/docs/openapi.json")
 
 

@@ -40,10 +40,15 @@ def readable_forms(caller: SignedCaller, school_id: int) -> QuerySet[Form]:
 
 def names_of_readers(form: Form, school_id: int, **signal: Any) -> list[str]:
     """The apps that may read a form. An outside directory gives no names, so then it returns their keys."""
-    granted = Grant.objects.reading().filter(form=form, school_id=school_id).values_list("app_key", flat=True)
-    keys = sorted(granted.union(Ownership.objects.filter(form=form).values_list("app_key", flat=True)))
-    names = dict(RegisteredApp.objects.filter(key__in=keys).values_list("key", "name"))
+    keys = sorted(key for (key,) in _reading_keys(form.id, school_id))
+    names = dict(RegisteredApp.objects.filter(key__in=keys).values_list("key", "name")) if keys else {}
     return [names.get(key, key) for key in keys]
+
+
+@prepared(True)
+def _reading_keys(form_id: int, school_id: int) -> QuerySet[Grant, Any]:
+    granted = Grant.objects.reading().filter(form=form_id, school_id=school_id).values_list("app_key")
+    return granted.union(Ownership.objects.filter(form=form_id).values_list("app_key"))
 
 
 def require_read(caller: SignedCaller, school_id: int, form_uuid: UUID) -> Permit:

@@ -11,6 +11,7 @@ from answers.models import Ledger
 from answers.storage import backfill
 from answers.storage.ledger import clear_anonymous_request_keys, release_held
 from answers.storage.lookup import all_ledgers
+from formcenter.stopping import until_stopping
 from forms_app.models import Form
 
 logger = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ def index_new_version(form: Form, **signal: Any) -> None:
 
 def _catch_up(ledgers: list[Ledger]) -> None:
     for ledger in ledgers:
-        deque(backfill.backfill(ledger), maxlen=0)
+        deque(until_stopping(backfill.backfill(ledger)), maxlen=0)
 
 
 @db_task()
@@ -45,7 +46,7 @@ def backfill_what_was_missed() -> None:
 @db_periodic_task(crontab())
 def release_held_answers() -> None:
     """Reading the answers releases them too, but apps that wait for a webhook read nothing."""
-    for ledger in all_ledgers().filter(held__gt=0):
+    for ledger in until_stopping(all_ledgers().filter(held__gt=0)):
         try:
             release_held(ledger)
         except Exception:  # one form's failure must not delay the other forms' answers

@@ -79,6 +79,10 @@ class Bench:
     def super_admin(self) -> Browser:
         return self.log_in(self.people(1, Role.SCHOOL_ADMIN, super_admin=True)[0])
 
+    @cached_property
+    def _password_hash(self) -> str:
+        return make_password(PASSWORD)
+
     @writing()
     def people(self, count: int, role: Role, modules: Iterable[Module] = (), **details: Any) -> list[Person]:
         people, rights = [], list(modules)
@@ -86,7 +90,7 @@ class Bench:
             person = Person.objects.create(
                 username=secrets.token_hex(8),
                 name=f"示例{number}",
-                password=make_password(PASSWORD),
+                password=self._password_hash,
                 **details,
             )
             membership = Membership.objects.create(school_id=self.school_id, person=person, modules=rights)

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -42,10 +42,10 @@ class ServeProcess:
     command = "serve"
     process: subprocess.Popen[bytes]
 
-    def __init__(self, *flags: str, env: Mapping[str, str], log: Path) -> None:
+    def __init__(self, *flags: str, env: Mapping[str, str], log: Path, root: Path = ROOT) -> None:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.flags, self.log = flags, log
+        self.flags, self.log, self.root = flags, log, root
         self.env = {**os.environ, "FORMCENTER_BASE_URL": self.url, **env}
 
     def __enter__(self) -> Self:
@@ -60,7 +60,7 @@ class ServeProcess:
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 [sys.executable, "manage.py", self.command, "--port", str(self.port), *self.flags],
-                cwd=ROOT,
+                cwd=self.root,
                 env=self.env,
                 stdout=log,
                 stderr=log,
@@ -83,6 +83,22 @@ class ServeProcess:
         # The children die a moment after their parent, and hold the port until then.
         with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), timeout=5) as last:
             last.recv(1)
+
+    def cpu_seconds(self) -> float:
+        """Used so far by all its processes. Needs Linux."""
+        stats = (text.rpartition(")")[2].split() for text in self._of_each_process("stat"))
+        return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+    def megabytes(self) -> float:
+        """The resident memory of all its processes. Needs Linux."""
+        pages = sum(int(text.split()[1]) for text in self._of_each_process("statm"))
+        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+    def _of_each_process(self, name: str) -> Iterator[str]:
+        family = [self.process.pid]
+        for pid in family:
+            family.extend(children(pid))
+            yield Path(f"/proc/{pid}/{name}").read_text()
 
     def _comes_up(self) -> bool:
         deadline = time.monotonic() + START_SECONDS

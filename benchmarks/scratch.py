@@ -56,6 +56,20 @@ def scratch_database(mysql_url: str | None) -> Iterator[str]:
             _on_the_server(f"DROP DATABASE {name}")
 
 
+@contextmanager
+def second_database() -> Iterator[str]:
+    """Gives a `DATABASE_URL` of the same kind as this run's, for a server with a data folder of its own."""
+    if connection.vendor == "sqlite":
+        yield ""
+        return
+    name = f"{connection.settings_dict['NAME']}_second"
+    _on_the_server(f"CREATE DATABASE {name} CHARACTER SET utf8mb4")
+    try:
+        yield urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
+    finally:
+        _on_the_server(f"DROP DATABASE {name}")
+
+
 def _on_the_server(statement: str) -> str:
     """Run it outside any database, and give the server's version."""
     server = connection.copy()

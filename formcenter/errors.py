@@ -81,6 +81,13 @@ class WrongMethod(Refusal):
         self.headers["Allow"] = ", ".join(allowed)
 
 
+class RequestTimeout(Refusal):
+    code, status = Code.PARAM_ERROR, 408
+
+    def __init__(self) -> None:
+        super().__init__("request_timeout", _("Sending took too long. Check your connection and try again."))
+
+
 class TooLarge(Refusal):
     code, status = Code.PARAM_ERROR, 413
 
@@ -114,6 +121,14 @@ class StaleRevision(Conflict):
 
 class Unavailable(Refusal):
     code, status = Code.SYSTEM, 503
+
+
+class Busy(Unavailable):
+    """Nothing was done, so even a write can be sent again. Pages do that by themselves."""
+
+    def __init__(self, reason: str, seconds: float) -> None:
+        super().__init__(reason, _("Many people are here just now. One moment, please."))
+        self.headers["Retry-After"] = str(math.ceil(seconds))
 
 
 class Crashed(Refusal):

@@ -32,10 +32,13 @@ class RefusalMiddleware(MiddlewareMixin):
 
 
 class ResponsePolicyMiddleware(MiddlewareMixin):
-    """Unless a view says otherwise, nothing is cached and a page loads only from this host."""
-
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        policy = CONSOLE_POLICY if request.path.startswith("/admin/") else STRICT_POLICY
-        response.setdefault("Content-Security-Policy", policy)
-        response.setdefault("Cache-Control", "no-store")
+        apply_response_policy(request, response)
         return response
+
+
+def apply_response_policy(request: HttpRequest, response: HttpResponseBase) -> None:
+    """Unless a view says otherwise, nothing is cached and a page loads only from this host."""
+    policy = CONSOLE_POLICY if request.path.startswith("/admin/") else STRICT_POLICY
+    response.setdefault("Content-Security-Policy", policy)
+    response.setdefault("Cache-Control", "no-store")

@@ -66,8 +66,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "formcenter.monitoring.middleware.RequestRecordMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "web.middleware.StaticGZipMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "formcenter.assets.middleware.StaticFilesMiddleware",
     "formcenter.middleware.ResponsePolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -174,7 +173,7 @@ else:
 MEDIA_ROOT = DATA_DIR / "uploads"
 STORAGES: dict[str, dict[str, object]] = {
     "default": {"BACKEND": "formcenter.backends.storage.folder.FolderStorage"},
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    "staticfiles": {"BACKEND": "formcenter.assets.files.ContentNamedStorage"},
 }
 if S3_BUCKET := env.str("FORMCENTER_S3_BUCKET", ""):
     # Without its keys boto3 would look for others, and machines that each made a secret key would disagree.
@@ -193,14 +192,15 @@ if S3_BUCKET := env.str("FORMCENTER_S3_BUCKET", ""):
         },
     }
 STATIC_URL = "/static/"
-# Served from the packages, so that there is no collectstatic step.
-WHITENOISE_USE_FINDERS = True
+# Each has the translations that the scripts in its folders use; with no folder, all of them.
+SCRIPT_CATALOGUES = {"fill": ("web/fill/", "web/form/"), "login": ("web/login/",), "console": ()}
 
 # Limits
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_JSON_SIZE = env.int("FORMCENTER_MAX_JSON_MB", 2) * MB
 MAX_JSON_DEPTH = 32
 MAX_UPLOAD_SIZE = env.int("FORMCENTER_MAX_UPLOAD_MB", 50) * MB
+CLIENT_TIMEOUT = env.float("FORMCENTER_CLIENT_TIMEOUT", 30)
 PERSON_RATE = env.int("FORMCENTER_PERSON_RATE", 6000)
 APP_RATE = env.int("FORMCENTER_APP_RATE", 12000)
 FILE_UPLOAD_HANDLERS = [
@@ -214,6 +214,10 @@ FILE_UPLOAD_HANDLERS = [
 AUTH_USER_MODEL = "identity.Person"
 AUTHENTICATION_BACKENDS = ["identity.backends.PersonBackend"]
 SESSION_ENGINE = "identity.auth.session_store"
+PASSWORD_HASHERS = [
+    "identity.auth.hashing.Argon2Hasher",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",  # first passwords, and those chosen under 1.0.0
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -1,4 +1,5 @@
-from typing import TypeVar
+from functools import cached_property
+from typing import Any, TypeVar
 from uuid import uuid4
 
 from django.db import models
@@ -72,6 +73,11 @@ class Form(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @cached_property
+    def prefetched_schemas(self) -> dict[int, Any]:
+        """By version number. Only `forms_app.schema.versions` fills and reads it."""
+        return {}
 
 
 class FormVersion(models.Model):

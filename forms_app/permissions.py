@@ -19,11 +19,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from formcenter.db.prepared import prepared
 from formcenter.errors import Forbidden
 from forms_app.models import Access, Form, Share
 from forms_app.schema.settings import Roster
@@ -198,11 +200,24 @@ def rights_on_each(viewer: Viewer, forms: Collection[Form]) -> list[FormRights]:
 
 def share_holders(forms: Iterable[Form], school_id: int) -> Mapping[int, list[Holder]]:
     """By form id, in one query."""
-    shares = _shares_in(school_id).filter(form__in=forms).order_by("member__person")
     holders = defaultdict(list)
-    for form_id, *holder in shares.values_list("form", "member__person", "member__person__name", "access"):
-        holders[form_id].append(Holder(*holder))  # type: ignore[arg-type]
+    for form_id, *holder in _holder_rows(Q(form__in=forms), school_id):
+        holders[form_id].append(Holder(*holder))
     return holders
+
+
+def holders_of(form: Form, school_id: int) -> list[Holder]:
+    return [Holder(*holder) for _form, *holder in _holder_rows_of(form.id, school_id)]
+
+
+@prepared(True, 1, *STAFF_ROLES)
+def _holder_rows_of(form_id: int, school_id: int) -> QuerySet[Share, Any]:
+    return _holder_rows(Q(form=form_id), school_id)
+
+
+def _holder_rows(forms: Q, school_id: int) -> QuerySet[Share, Any]:
+    shares = _shares_in(school_id).filter(forms).order_by("member__person")
+    return shares.values_list("form", "member__person", "member__person__name", "access")
 
 
 def forms_shared_with(viewer: Viewer, ability: Ability) -> QuerySet[Share, int]:

@@ -3,15 +3,16 @@ from django.views.generic import RedirectView
 
 from identity.api import views as api
 from identity.login import views as login
+from identity.login.password_change import change_password
 
 urlpatterns = [
     path("login", login.login, name="login"),
     path("logout", login.logout, name="logout"),
-    path("password", login.change_password, name="password"),
+    path("password", change_password, name="password"),
     # These come before the Django admin's own, so that there is one way in and out.
     path("admin/login/", RedirectView.as_view(pattern_name="login", query_string=True)),
     path("admin/logout/", login.logout),
-    path("admin/password_change/", RedirectView.as_view(url="/password?next=/admin/")),
+    path("admin/password_change/", RedirectView.as_view(url="/password")),
     path("api/form/me", api.MeView.as_view()),
     path("api/form/me/school", api.MySchoolView.as_view()),
     path("api/form/people", api.PeopleView.as_view()),

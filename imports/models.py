@@ -1,3 +1,4 @@
+from secrets import token_hex
 from uuid import uuid4
 
 from django.db import models
@@ -16,6 +17,10 @@ class State(models.TextChoices):
 
 
 RUNNING = (State.CHECKING, State.WRITING)
+
+
+def new_seed() -> str:
+    return token_hex(16)
 
 
 class Import(models.Model):
@@ -60,7 +65,9 @@ class Import(models.Model):
     problem_count = models.PositiveIntegerField(default=0)
     failure = models.TextField(blank=True)
     newcomers = DocumentField(default=list)
-    """User ids of those whose first passwords have not been fetched. No password is stored."""
+    """User ids of those who got a first password."""
+    password_seed = models.CharField(max_length=32, blank=True, default="")
+    """With the secret key it gives their passwords, so none is stored. Empty in an import of 1.0.0."""
 
     def __str__(self) -> str:
         return self.id.hex

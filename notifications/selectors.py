@@ -5,21 +5,18 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from answers.permissions.filling import notifies_guardians
 from answers.permissions.relations import Relations
-from answers.selectors.missing_people import Collection
-from forms_app.models import Form
 from forms_app.permissions import Ability, require
 from forms_app.schema.periods import deadline
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import schema_of
-from forms_app.selectors.forms import anonymous_forms, published_forms
+from forms_app.selectors.forms import anonymous_forms
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
-from notifications.models import Campaign, Delivery, Endpoint, Medium, Reminder, Robot
-from notifications.reminders.pending import pending_reminders
+from notifications.models import Delivery, Endpoint, Medium, Robot
+from notifications.reminders.pending import pending_in_family
 
 
 def visible_deliveries(viewer: Viewer) -> QuerySet[Delivery]:
@@ -53,13 +50,6 @@ class Notice:
 
 def notices_for(viewer: Viewer) -> list[Notice]:
     """The pending reminders about this person and their children, newest first."""
-    subject_ids = Relations(viewer).family
-    campaigns = Campaign.objects.filter(
-        id__in=Reminder.objects.filter(subject__in=subject_ids).values("campaign"),
-        school_id=viewer.school_id,
-        form__in=published_forms(viewer.school_id),
-    )
-    forms = [campaign.form for campaign in campaigns.select_related("form").defer("form__groups")]
     notices = [
         Notice(
             form_uuid=form.uuid,
@@ -69,14 +59,7 @@ def notices_for(viewer: Viewer) -> list[Notice]:
             closes_at=deadline(settings_of(form)),
             reminded_at=each.time,
         )
-        for form in forms
-        if _has_time_left(form)  # saves a query for each of the many closed forms
-        for each in pending_reminders(Collection.for_reminders(form, viewer.school_id), subject_ids)
+        for form, each in pending_in_family(Relations(viewer))
         if each.subject_id == viewer.user_id or notifies_guardians(form)
     ]
     return sorted(notices, key=lambda notice: (notice.reminded_at, -notice.subject_id), reverse=True)
-
-
-def _has_time_left(form: Form) -> bool:
-    closes_at = settings_of(form).closes_at
-    return closes_at is None or timezone.now() < closes_at

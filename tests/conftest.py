@@ -1,8 +1,10 @@
 import pytest
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.core.cache import cache
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
+from formcenter.stopping import stopping
 from identity.auth import rate_limits
 from identity.models import RegisteredApp
 from identity.models.roles import Module, Role
@@ -19,6 +21,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# `live_server` would look for static files on disk, rather than leave them to our middleware.
+StaticFilesHandler._should_handle = lambda self, path: False
+
 
 @pytest.fixture(autouse=True)
 def _nothing_carries_over():
@@ -26,6 +31,7 @@ def _nothing_carries_over():
     rate_limits.people.clear()
     rate_limits.apps.clear()
     translation.deactivate()
+    stopping.clear()
 
 
 @pytest.fixture

@@ -17,5 +17,3 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
 HUEY["immediate"] = True
 PASSWORD_HASHERS = [f"django.contrib.auth.hashers.{name}PasswordHasher" for name in ("MD5", "PBKDF2")]
 TRUSTED_APPS = [f"{key}:secret-of-{key}" for key in ("svc-hall", "flow-center", "unregistered")]
-# Look for a static file when it is asked for, rather than list them all for every test client.
-WHITENOISE_AUTOREFRESH = True

@@ -29,14 +29,13 @@ def draft_of(viewer: Viewer, form: Form, subject_id: int | None = None) -> Query
     return Draft.objects.filter(**_draft_key(viewer, form, subject_id))
 
 
-def has_draft(viewer: Viewer, form: Form, subject_id: int) -> bool:
-    return bool(_draft_ids(form.id, viewer.school_id, viewer.user_id, subject_id))
+def stored_draft(viewer: Viewer, form: Form, subject_id: int | None = None) -> Draft | None:
+    return next(iter(_drafts(form.id, viewer.school_id, viewer.user_id, subject_id or viewer.user_id)), None)
 
 
 @prepared()
-def _draft_ids(form_id: int, school_id: int, author_id: int, subject_id: int) -> QuerySet[Draft, Any]:
-    drafts = Draft.objects.filter(form=form_id, school_id=school_id, author=author_id, subject_id=subject_id)
-    return drafts.values_list("id")
+def _drafts(form_id: int, school_id: int, author_id: int, subject_id: int) -> QuerySet[Draft]:
+    return Draft.objects.filter(form=form_id, school_id=school_id, author=author_id, subject_id=subject_id)
 
 
 @retried_on_deadlock

@@ -11,7 +11,7 @@ from django.db import IntegrityError
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from answers.actions.drafts import draft_of, has_draft
+from answers.actions.drafts import draft_of, stored_draft
 from answers.models import Answer, HeldAnswer
 from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.permissions.filling import Filler
@@ -83,7 +83,7 @@ def _check(viewer: Viewer, form: Form, submission: Submission) -> PendingSubmit:
         raise Conflict("readers_changed", _("Who can see the answer has changed. Read that again first."))
     new = answer_checker(filler)(submission.values, subject_id)
     key, digest = _fingerprint(viewer, form, submission)
-    draft = draft_of(viewer, form, subject_id) if has_draft(viewer, form, subject_id) else None
+    draft = draft_of(viewer, form, subject_id) if stored_draft(viewer, form, subject_id) else None
     return PendingSubmit(replace(new, request_key=key, request_digest=digest), draft)
 
 

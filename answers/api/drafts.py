@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.actions.drafts import discard_draft, draft_of, save_draft
+from answers.actions.drafts import discard_draft, save_draft, stored_draft
 from answers.api.serializers import FormRefSerializer
 from formcenter.api.serializers import Integer, Serializer, parse
 from forms_app.selectors.forms import find_form
@@ -33,7 +33,7 @@ class DraftView(PersonView):
     @extend_schema(responses=AnswerDraftSerializer(allow_null=True))
     def get(self, request: Request) -> Response:
         """My half-filled answer, or null."""
-        draft = draft_of(self.viewer, **self.named()).first()
+        draft = stored_draft(self.viewer, **self.named())
         return Response(draft and AnswerDraftSerializer(draft).data)
 
     @extend_schema(request=AnswerDraftSerializer, responses=AnswerDraftSerializer)

@@ -77,6 +77,7 @@ class ReadersSchemaSerializer(ServedSchemaSerializer, ReadersFactsSerializer):
 
 
 class ReadersSchemaView(PolicyView):
+    compressed_keys = ("groups", "retiredFields")
     needs = (Ability.COUNT,)
 
     @extend_schema(parameters=[VersionQuerySerializer], responses=ReadersSchemaSerializer)

@@ -38,6 +38,13 @@ def expected_people(settings: FormSettings, schema: Schema, school_id: int) -> Q
     return rosters.members_with_roles(school_id, asked_roles(settings, schema))
 
 
+def expected_in_family(settings: FormSettings, schema: Schema, relations: Relations) -> list[int]:
+    """Those of `expected_people` who are the person or their children. It takes no query for each form."""
+    if roster := settings.roster:
+        return [person for person, class_id in relations.classes.items() if roster.lists(person, class_id)]
+    return [person for person, roles in relations.roles.items() if roles & asked_roles(settings, schema)]
+
+
 def asked_people(settings: FormSettings, schema: Schema, school_id: int) -> QuerySet[Membership]:
     """The expected people who are in the audience. A roster can list others, who cannot answer themselves."""
     in_audience = rosters.members_with_roles(school_id, asked_roles(settings, schema))

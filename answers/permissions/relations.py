@@ -26,5 +26,9 @@ class Relations:
         return rosters.classes_of(self.viewer.school_id, self.family)
 
     @cached_property
+    def roles(self) -> dict[int, set[int]]:
+        return rosters.roles_by_member(self.viewer.school_id, self.family)
+
+    @cached_property
     def handled_forms(self) -> set[int]:
         return set(forms_shared_with(self.viewer, Ability.HANDLE))

@@ -19,7 +19,7 @@ from formcenter.errors import Refusal
 from forms_app.models import Form
 from forms_app.schema.periods import period_of
 from forms_app.schema.settings import FormSettings
-from forms_app.schema.versions import Schema, schema_of
+from forms_app.schema.versions import Schema, prefetch_schemas, schema_of
 from forms_app.selectors.forms import published_forms, unshadowed
 from forms_app.selectors.open_or_closed import require_published
 from identity.permissions import Viewer
@@ -68,15 +68,25 @@ class Filling:
 
 
 def filling_of(viewer: Viewer, form: Form) -> Filling:
+    return _fillings(viewer, [_admitted(viewer, form)])[0]
+
+
+def schema_to_fill(viewer: Viewer, form: Form) -> Schema:
+    """Refuses as `filling_of` does, and reads no answers."""
+    return schema_of(_admitted(viewer, form).form)
+
+
+def _admitted(viewer: Viewer, form: Form) -> Filler:
     require_published(form)
     filler = Filler(viewer, form)
     filler.require_access()
-    return _fillings(viewer, [filler])[0]
+    return filler
 
 
 def todo(viewer: Viewer) -> list[Filling]:
     """Newest form first. The number of queries is constant, because everyone starts on this page."""
     forms, relations = unshadowed(published_forms(viewer.school_id).order_by("-id")), Relations(viewer)
+    prefetch_schemas(forms)
     fillings = _fillings(viewer, [Filler(viewer, form, relations) for form in forms])
     return [filling for filling in fillings if filling.subjects or filling.can_fill_for_others]
 

@@ -1,23 +1,25 @@
 """Who should answer a form in one period, and who has not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from django.db.models import Q, QuerySet
 
 from answers.models import Ledger
-from answers.permissions.filling import expected_people
+from answers.permissions.filling import expected_in_family, expected_people
+from answers.permissions.relations import Relations
 from answers.permissions.scopes import WHOLE_SCHOOL, DataScope
 from answers.selectors.answers import ScopedAnswers
-from answers.storage.lookup import ledger_of
-from answers.submission.active_answers import answered
+from answers.storage.lookup import ledger_of, ledgers_of
+from answers.submission.active_answers import answered, answered_now
 from answers.submission.admission import why_closed
 from formcenter.errors import Refusal
 from forms_app.models import Form
 from forms_app.permissions import Ability
 from forms_app.schema.periods import Period, period_named
 from forms_app.schema.settings import settings_of
-from forms_app.schema.versions import schema_of
+from forms_app.schema.versions import prefetch_schemas, schema_of
 from identity.models import Membership
 from identity.permissions import Viewer
 
@@ -60,3 +62,19 @@ class Collection:
     def has_answered(self, with_held: bool) -> Q:
         members = Membership.objects.filter(school=self.ledger.school_id).values("person")
         return Q(person__in=answered(self.ledger, self.period, members, with_held))
+
+
+def missing_in_family(relations: Relations, forms: Sequence[Form]) -> set[tuple[int, int]]:
+    """Pairs of a form's id and the person or their child, whose answer that form takes now and lacks.
+
+    A held answer counts as given. The number of queries is constant.
+    """
+    ledgers = [ledger for ledger in ledgers_of(forms, relations.viewer.school_id) if not why_closed(ledger)]
+    prefetch_schemas(ledger.form for ledger in ledgers)
+    done = answered_now(ledgers, relations.family)
+    return {
+        (ledger.form.id, person)
+        for ledger in ledgers
+        for person in expected_in_family(settings_of(ledger.form), schema_of(ledger.form), relations)
+        if (ledger.id, person) not in done
+    }

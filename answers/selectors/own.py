@@ -13,6 +13,7 @@ from answers.search.plans import first_ids
 from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE, page_of, span_after
 from answers.storage.lookup import live_ledgers
 from forms_app.models import Form
+from forms_app.schema.versions import prefetch_schemas
 from identity.permissions import Viewer
 
 
@@ -23,8 +24,8 @@ def own_page(viewer: Viewer, form: Form | None, cursor: str | None = None, size:
     answers, branches = Answer.objects.filter(ledger__in=ledgers), _own_branches(Relations(viewer), ledgers)
     span = span_after(cursor, answers.filter(Q(*branches.values(), _connector=Q.OR)), "desc")
     ids = first_ids(answers.filter(deleted=Value(False)), branches.values(), span, size + 1)
-    page_ledgers = ledgers.filter(id__in=answers.filter(id__in=ids).values("ledger"))
-    return page_of(ids, size, list(page_ledgers), list(branches))
+    page_ledgers = _with_schemas(ledgers.filter(id__in=answers.filter(id__in=ids).values("ledger")))
+    return page_of(ids, size, page_ledgers, list(branches))
 
 
 def _own_branches(relations: Relations, ledgers: QuerySet[Ledger]) -> dict[Scope, Q]:
@@ -32,10 +33,15 @@ def _own_branches(relations: Relations, ledgers: QuerySet[Ledger]) -> dict[Scope
     people: dict[Scope, Sequence[int]] = {}
     ledger_ids = defaultdict[Scope, list[int]](list)
     about_family = Exists(Answer.objects.filter(ledger=OuterRef("id"), subject__in=relations.family))
-    for ledger in ledgers.filter(about_family):
+    for ledger in _with_schemas(ledgers.filter(about_family)):
         data_scope = own_scope(relations, ledger.form)
         people |= data_scope.people
         for scope in data_scope.scopes:
             ledger_ids[scope].append(ledger.id)
     branches = {scope: scope.condition(people[scope]) & Q(ledger__in=ledger_ids[scope]) for scope in people}
     return branches | {Scope.SELF_SUBMITTED: Scope.SELF_SUBMITTED.condition([relations.viewer.user_id])}
+
+
+def _with_schemas(ledgers: QuerySet[Ledger]) -> list[Ledger]:
+    prefetch_schemas(ledger.form for ledger in ledgers)
+    return list(ledgers)

@@ -14,6 +14,7 @@ from answers.search.plans import Span
 from answers.selectors.masking import masked
 from formcenter.api.hex_ids import HEX_ID
 from formcenter.errors import BadRequest
+from forms_app.schema.versions import prefetch_versions
 
 PAGE_SIZE, MAX_PAGE_SIZE = 20, 100
 Order = Literal["asc", "desc"]
@@ -49,6 +50,7 @@ def page_of(
 def load_in_order(ids: list[int], ledgers: Sequence[Ledger], masked_keys: Collection[str]) -> list[Item]:
     # Sort in Python: MySQL would copy the values through its sort buffer.
     by_id = load_items(Answer.objects.filter(id__in=ids), ledgers)
+    prefetch_versions({(item.form, item.version) for item in by_id.values()})
     return masked_items([by_id[each] for each in ids], masked_keys)
 
 

@@ -11,7 +11,7 @@ from answers.permissions.visibility_settings import Visibility, subjects_see
 from answers.permissions.widening import answered_ledgers
 from answers.submission.anonymity import is_guessable
 from forms_app.models import Audience, Form
-from forms_app.permissions import Ability, share_holders
+from forms_app.permissions import Ability, holders_of
 from forms_app.schema.publish_checks import draft_schema
 from forms_app.schema.settings import FormSettings, defaults_for, read_settings
 from forms_app.schema.versions import Schema
@@ -46,7 +46,7 @@ def disclosure_of(viewer: Viewer, uuid: UUID) -> Disclosure:
 
 
 def readers_of(form: Form, school_id: int, settings: FormSettings, schema: Schema) -> str:
-    holders = share_holders([form], school_id)[form.id]
+    holders = holders_of(form, school_id)
     apps = apps_reading.send(Form, form=form, school_id=school_id)
     readers = [
         *_relations(settings, schema),

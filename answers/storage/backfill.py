@@ -10,6 +10,7 @@ from answers.storage import counts
 from answers.storage.index import EntryRow, add_entries, entries_for, start_indexing_new_fields
 from answers.storage.ledger import locked_ledger
 from answers.storage.lookup import all_ledgers
+from formcenter.stopping import stopping
 
 BATCH_SIZE = 1000
 
@@ -47,7 +48,7 @@ def backfill(ledger: Ledger) -> Iterator[int]:
 def advance_tallies() -> None:
     for ledger in all_ledgers().filter(counts.is_behind()):
         reached = 0
-        while reached < ledger.last_position:
+        while reached < ledger.last_position and not stopping.is_set():
             with locked_ledger(ledger.form, ledger.school_id) as locked:
                 reached = counts.advance(locked.row)
 

@@ -1,7 +1,7 @@
 """Who has answered. An answer is active, and holds its seats, while it is neither deleted nor rejected."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -40,24 +40,31 @@ def answered_now(
 ) -> dict[tuple[int, int], LatestAnswer | None]:
     """Like `answered` for each ledger's current period, by ledger and person.
 
-    The value is the latest answer's submitter and time, or None on an anonymous form. Ledgers with the same
-    period and anonymity share their queries.
+    The value is the latest answer's submitter and time, or None on an anonymous form. It takes at most three
+    queries, whatever the forms' settings.
     """
     groups = defaultdict(list)
     for ledger in ledgers:
         settings = settings_of(ledger.form)
         groups[settings.anonymous, period_of(settings)].append(ledger.id)
-    found: dict[tuple[int, int], LatestAnswer | None] = {}
+    took_part, latest = [], []
     for (anonymous, period), ledger_ids in groups.items():
         in_ledgers = Q(ledger__in=ledger_ids)
         if anonymous:
-            found |= dict.fromkeys(_took_part(in_ledgers, period, among).values_list("ledger", "person"))
-            continue
-        latest = _about(in_ledgers, period, among).values("ledger", "subject").annotate(last=Max("id"))
-        rows = Answer.objects.filter(id__in=list(latest.values_list("last", flat=True)))
-        for ledger_id, subject, by, at in rows.values_list("ledger", "subject", "submitter", "submitted_at"):
-            found[ledger_id, subject] = LatestAnswer(by, at)
+            took_part.append(_took_part(in_ledgers, period, among).values_list("ledger", "person"))
+        else:
+            about = _about(in_ledgers, period, among).values("ledger", "subject")
+            latest.append(about.annotate(last=Max("id")).values_list("last", flat=True))
+    found: dict[tuple[int, int], LatestAnswer | None] = dict.fromkeys(_union(took_part))
+    rows = Answer.objects.filter(id__in=_union(latest))
+    for ledger_id, subject, by, at in rows.values_list("ledger", "subject", "submitter", "submitted_at"):
+        found[ledger_id, subject] = LatestAnswer(by, at)
     return found
+
+
+def _union(parts: Sequence[QuerySet[Any, Any]]) -> list[Any]:
+    """One query, in which each part still uses its own index range."""
+    return list(parts[0].union(*parts[1:], all=True)) if parts else []
 
 
 def _active(ledgers: Q) -> QuerySet[Answer]:

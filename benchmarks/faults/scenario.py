@@ -75,8 +75,7 @@ class FaultInjector:
 
     def kill_at_random(self, kills: int, random: Random) -> Iterator[Figure]:
         victims: dict[str, Callable[[], None]] = {
-            "a web process": lambda: self._kill_child(self._child(self.web.process.pid)),
-            "the web server": lambda: self._kill_child(self.web.process.pid),
+            "a web process": lambda: self._kill_child(self.web.process.pid),
             "the worker": self._kill_worker,
             "all of serve": lambda: _crash(self.web, self.worker),
         }

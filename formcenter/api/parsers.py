@@ -27,8 +27,7 @@ class StrictJSONParser(BaseParser):
 
 def read_json(raw: bytes) -> Any:
     if len(raw) > settings.MAX_JSON_SIZE:
-        message = _("A JSON body may have at most %(limit)s.")
-        raise TooLarge("body_too_large", message % {"limit": filesizeformat(settings.MAX_JSON_SIZE)})
+        raise body_too_large()
     try:
         document = json.loads(raw, parse_float=_exact_float, parse_int=_exact_int)
     except RecursionError:
@@ -39,6 +38,16 @@ def read_json(raw: bytes) -> Any:
         ) from None
     refuse_any(_unstorable(document, "", 1))
     return document
+
+
+def body_too_large() -> TooLarge:
+    message = _("A JSON body may have at most %(limit)s.")
+    return TooLarge("body_too_large", message % {"limit": filesizeformat(settings.MAX_JSON_SIZE)})
+
+
+def upload_too_large() -> TooLarge:
+    message = _("A file may have at most %(limit)s.")
+    return TooLarge("upload_too_large", message % {"limit": filesizeformat(settings.MAX_UPLOAD_SIZE)})
 
 
 def _exact_float(text: str) -> float:
@@ -98,5 +107,4 @@ class UploadLimit(FileUploadHandler):
 
     def _check(self, size: int) -> None:
         if size > settings.MAX_UPLOAD_SIZE:
-            message = _("A file may have at most %(limit)s.")
-            raise TooLarge("upload_too_large", message % {"limit": filesizeformat(settings.MAX_UPLOAD_SIZE)})
+            raise upload_too_large()

@@ -2,9 +2,9 @@
 
 import logging
 import os
-import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -31,6 +31,16 @@ replies = Counter(
     "formcenter_replies", "Replies by HTTP status.", ["route", "status"], registry=_this_process
 )
 refusals = Counter("formcenter_refusals", "Refusals by reason.", ["reason"], registry=_this_process)
+waits = Histogram(
+    "formcenter_thread_wait_seconds",
+    "Time that a request waits for a thread.",
+    ["pool"],
+    buckets=[0.005, 0.025, 0.1, 0.5, 2, 5],
+    registry=_this_process,
+)
+dropped = Counter(
+    "formcenter_dropped_connections", "Connections ended without a reply.", ["cause"], registry=_this_process
+)
 
 database_collectors: list[Callable[[], Iterable[Metric]]] = []
 """Apps add to it. They read the database at each scrape, so they cover all machines and need no worker."""
@@ -49,15 +59,25 @@ class ServiceCollector(Collector):
         yield GaugeMetricFamily("formcenter_database_up", "Whether the database answers.", is_up)
 
 
-def share_between_processes() -> None:
-    """Call it before the fork. Each process then counts in a mapped file, and a scrape adds them up."""
+def observe_wait(pool: str, seconds: float) -> None:
     if settings.METRICS_TOKEN:
-        # In shared memory if possible: on a full disk, writing to a mapped file kills the process.
-        parent = SHARED_MEMORY if os.access(SHARED_MEMORY, os.W_OK) else None
-        os.environ[FOLDER_VARIABLE] = tempfile.mkdtemp(prefix="formcenter-metrics-", dir=parent)
+        waits.labels(pool).observe(seconds)
+
+
+def count_dropped(cause: str) -> None:
+    if settings.METRICS_TOKEN:
+        dropped.labels(cause).inc()
+
+
+@contextmanager
+def shared_between_processes() -> Iterator[None]:
+    """Fork inside it. Each process then counts in a mapped file, and a scrape adds them up."""
+    if not settings.METRICS_TOKEN:
+        yield
+        return
+    # In shared memory if possible: on a full disk, writing to a mapped file kills the process.
+    parent = SHARED_MEMORY if os.access(SHARED_MEMORY, os.W_OK) else None
+    with tempfile.TemporaryDirectory(prefix="formcenter-metrics-", dir=parent) as folder:
+        os.environ[FOLDER_VARIABLE] = folder
         values.ValueClass = values.get_value_class()
-
-
-def stop_sharing() -> None:
-    if settings.METRICS_TOKEN:
-        shutil.rmtree(os.environ[FOLDER_VARIABLE], ignore_errors=True)
+        yield

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from formcenter.api.envelope import RefusalResponse
+from formcenter.errors import Busy, Refusal
 from formcenter.monitoring import metrics
 from formcenter.monitoring.request_ids import HEADER, request_id, request_id_from
 
@@ -29,23 +30,26 @@ class RequestRecordMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         started, this_id = perf_counter(), request_id_from(request.META.get("HTTP_X_REQUEST_ID", ""))
-        request_id.set(this_id)  # the web server clears it, once a streamed body has ended too
+        request_id.set(this_id)  # the web server clears it
         response = self.get_response(request)
         response[HEADER] = this_id
-        _record(request, response, perf_counter() - started)
+        refusal = response.refusal if isinstance(response, RefusalResponse) else None
+        record_request(
+            _route_of(request), request.method or "", response.status_code, refusal, perf_counter() - started
+        )
         return response
 
 
-def _record(request: HttpRequest, response: HttpResponseBase, seconds: float) -> None:
-    route, status = _route_of(request), response.status_code
-    method = request.method if request.method in METHODS else "other"
-    reason = response.refusal.reason if isinstance(response, RefusalResponse) else None
+def record_request(route: str, method: str, status: int, refusal: Refusal | None, seconds: float) -> None:
+    method = method if method in METHODS else "other"
+    reason = refusal and refusal.reason
     if settings.METRICS_TOKEN:
         metrics.durations.labels(route, method).observe(seconds)
         metrics.replies.labels(route, status).inc()
         if reason:
             metrics.refusals.labels(reason).inc()
-    level = logging.ERROR if status >= 500 else logging.WARNING if seconds > SLOW_SECONDS else logging.INFO
+    has_failed = status >= 500 and not isinstance(refusal, Busy)  # overload is logged as a summary
+    level = logging.ERROR if has_failed else logging.WARNING if seconds > SLOW_SECONDS else logging.INFO
     if logger.isEnabledFor(level):
         facts = {"method": method, "route": route, "status": status, "reason": reason}
         logger.log(level, "Request", extra={"facts": facts | {"ms": round(seconds * 1000, 1)}})

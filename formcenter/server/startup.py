@@ -1,9 +1,23 @@
-"""Prepares the connections for the processes that `serve` forks."""
+"""Prepares what the processes that `serve` forks inherit."""
+
+import gc
 
 from django.core.cache import caches
+from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection, connections
+from django.urls import reverse
 
+from formcenter.assets import files
 from formcenter.server.worker import queue
+
+
+def load_django() -> WSGIHandler:
+    """Loaded before the fork, so that the web processes share its memory and answer at once."""
+    django = WSGIHandler()
+    files.load()
+    reverse("login")  # imports every view
+    gc.freeze()
+    return django
 
 
 def limit_database_waits(seconds: int) -> None:

@@ -13,13 +13,13 @@ logger = logging.getLogger(__name__)
 
 GRACE_SECONDS = 30
 """How long a child may take to finish its current work once it is told to stop."""
-WATCH_SECONDS = 0.5
+WATCH_SECONDS = 0.2
 STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGHUP}
 
 Job = Callable[[], None]
 
 
-def supervise(jobs: Mapping[str, Job]) -> None:
+def supervise(jobs: Mapping[str, Job], before_stop: Callable[[], None]) -> None:
     """Run each job in a forked process until a stop signal comes. A job must end on SIGTERM."""
     # Signals are blocked and polled, so that none can arrive between a fork and its bookkeeping.
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
@@ -34,6 +34,7 @@ def supervise(jobs: Mapping[str, Job]) -> None:
                     children[name] = _start(name, jobs[name])
             time.sleep(WATCH_SECONDS)
     finally:
+        before_stop()
         _stop(list(children.values()))
 
 

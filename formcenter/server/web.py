@@ -1,16 +1,34 @@
-"""HTTP: gunicorn, on a socket that the supervisor keeps open across restarts."""
+"""A web process: aiohttp's server, on a socket that the supervisor keeps open across restarts."""
 
+import asyncio
 import logging
+import resource
+import signal
 import socket
+from contextlib import suppress
 
+import uvloop
+from aiohttp import web, web_protocol
+from aiohttp.http import HttpProcessingError
+from aiohttp.http_parser import HttpRequestParserPy
 from django.core.handlers.wsgi import WSGIHandler
-from gunicorn.app.base import BaseApplication
-from gunicorn.config import Config
 
-from formcenter.monitoring.gunicorn import GUNICORN_OPTIONS
+from formcenter.monitoring import metrics
+from formcenter.server.gateway import Gateway
+from formcenter.server.replies import hand_over_to_kernel, limit_buffers
 from formcenter.server.supervisor import GRACE_SECONDS
+from formcenter.stopping import stopping
 
-BACKLOG = 2048
+logger = logging.getLogger(__name__)
+
+BACKLOG = 4096
+ACCEPT_PAUSE_SECONDS = 1
+MAX_CONNECTIONS = 8192
+FILES_FOR_OTHER_USES = 256
+KEEP_ALIVE_SECONDS = 15
+"""Also the time that a client has to send a request's headers."""
+FINISH_SECONDS, CUT_OFF_SECONDS = 3, 3
+"""On a stop, transfers may finish for the first, and have the second to say that they were cut off."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -23,31 +41,127 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if listener.family == socket.AF_INET6 else f"http://{host}:{port}"
 
 
-class WebServer(BaseApplication):
-    cfg: Config
+def serve_web(listener: socket.socket, django: WSGIHandler, threads: int) -> None:
+    """Runs until SIGTERM or SIGINT."""
+    # The C parser refuses Chinese in a query, which curl sends as it is typed and an app may sign so.
+    vars(web_protocol)["HttpRequestParser"] = HttpRequestParserPy
+    gateway = Gateway(django, threads)
+    uvloop.run(_serve(listener, gateway))
+    gateway.wait_for_threads()
 
-    def __init__(self, listener: socket.socket, processes: int, threads: int) -> None:
-        self.options = {
-            "bind": f"fd://{listener.fileno()}",
-            "workers": processes,
-            # A threaded worker sends heartbeats from its own loop, so no timeout cuts a long export short.
-            "worker_class": "gthread",
-            "threads": threads,
-            # Well under the usual limit of 1,024 open files. Further connections wait in the backlog.
-            "worker_connections": 512,
-            "keepalive": 15,
-            "graceful_timeout": GRACE_SECONDS,
-            "limit_request_line": 8190,
-            "preload_app": True,
-            "control_socket_disable": True,
-            "loglevel": logging.getLevelName(logging.root.level).lower(),
-            **GUNICORN_OPTIONS,
-        }
-        super().__init__()
 
-    def load_config(self) -> None:
-        for name, value in self.options.items():
-            self.cfg.set(name, value)
+async def _serve(listener: socket.socket, gateway: Gateway) -> None:
+    loop, told_to_stop = asyncio.get_running_loop(), asyncio.Event()
+    for each in (signal.SIGTERM, signal.SIGINT):
+        loop.add_signal_handler(each, told_to_stop.set)
+    server = HttpServer(gateway, _connection_limit())
+    watching = asyncio.create_task(gateway.watch_the_loop())
+    listener.setblocking(False)
+    server.accept_from(listener)
+    await told_to_stop.wait()
+    loop.remove_reader(listener.fileno())
+    listener.close()
+    await server.stop()
+    watching.cancel()
 
-    def load(self) -> WSGIHandler:
-        return WSGIHandler()
+
+def _connection_limit() -> int:
+    """A connection may need a file beside its socket, and the usual limit is only 1,024 of both."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 2 * MAX_CONNECTIONS + FILES_FOR_OTHER_USES
+    files = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, files), hard))
+    return (files - FILES_FOR_OTHER_USES) // 2
+
+
+class HttpServer(web.Server):
+    """As connections run out, it first keeps none alive, then refuses requests, and at last accepts none."""
+
+    def __init__(self, gateway: Gateway, max_connections: int) -> None:
+        server_logger = logging.getLogger("aiohttp.server")
+        server_logger.addFilter(_malformed_requests_are_warnings)
+        super().__init__(
+            self._handle,
+            logger=server_logger,
+            access_log=None,
+            keepalive_timeout=KEEP_ALIVE_SECONDS,
+            tcp_keepalive=False,
+            auto_decompress=False,
+            read_bufsize=2**16,
+        )
+        self._gateway, self._max_connections = gateway, max_connections
+        self._transports: dict[web.RequestHandler, asyncio.Transport] = {}
+        self._opening: dict[web.RequestHandler, asyncio.Task[object]] = {}
+        self._in_hand = 0
+        self._is_closing = False
+
+    def accept_from(self, listener: socket.socket) -> None:
+        if not self._is_closing:
+            asyncio.get_running_loop().add_reader(listener.fileno(), self.accept_all, listener)
+
+    def accept_all(self, listener: socket.socket) -> None:
+        """libuv would take one in each turn of the loop, and under load the rest would hang unanswered."""
+        try:
+            for _ in range(BACKLOG):
+                client, _address = listener.accept()
+                if len(self._transports) + len(self._opening) < self._max_connections:
+                    self._open(client)
+                else:
+                    metrics.count_dropped("too_many_connections")
+                    client.close()
+        except (BlockingIOError, ConnectionAbortedError):
+            pass
+        except OSError as error:
+            # No file or memory is left. The listener stays readable, so the loop would spin.
+            logger.warning("Cannot accept connections for now: %s", error)
+            loop = asyncio.get_running_loop()
+            loop.remove_reader(listener.fileno())
+            loop.call_later(ACCEPT_PAUSE_SECONDS, self.accept_from, listener)
+
+    def _open(self, client: socket.socket) -> None:
+        loop, handler = asyncio.get_running_loop(), self()
+        self._opening[handler] = loop.create_task(loop.connect_accepted_socket(lambda: handler, client))
+        self._opening[handler].add_done_callback(lambda _task: self._opening.pop(handler, None))
+
+    def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
+        super().connection_made(handler, transport)
+        self._opening.pop(handler, None)  # its task ends some turns later, and it must not count twice
+        self._transports[handler] = transport
+        limit_buffers(transport)
+
+    def connection_lost(self, handler: web.RequestHandler, exc: BaseException | None = None) -> None:
+        super().connection_lost(handler, exc)
+        del self._transports[handler]
+
+    async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        used = len(self._transports) / self._max_connections
+        self._in_hand += 1
+        try:
+            return await self._gateway.handle(
+                request, keep_alive=used < 0.5 and not self._is_closing, has_room=used < 0.9
+            )
+        finally:
+            self._in_hand -= 1
+
+    async def stop(self) -> None:
+        self._is_closing = True
+        await self._wait_until_idle(FINISH_SECONDS)
+        stopping.set()
+        for transport in self._transports.values():
+            hand_over_to_kernel(transport)
+        await self._wait_until_idle(CUT_OFF_SECONDS)
+        for handler in self._transports.keys() - self._gateway.at_work:
+            self._transports[handler].abort()
+        await self._wait_until_idle(GRACE_SECONDS - FINISH_SECONDS - CUT_OFF_SECONDS)
+
+    async def _wait_until_idle(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self._in_hand:
+                    await asyncio.sleep(0.05)
+
+
+def _malformed_requests_are_warnings(record: logging.LogRecord) -> bool:
+    if record.exc_info and isinstance(record.exc_info[1], HttpProcessingError):
+        record.levelno, record.levelname = logging.WARNING, "WARNING"
+    return logging.root.isEnabledFor(record.levelno)

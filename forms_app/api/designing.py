@@ -53,6 +53,8 @@ class ChoicesView(AuthorView):
 
 
 class TemplatesView(AuthorView):
+    compressed_keys = ("items",)
+
     @extend_schema(responses=TemplateListSerializer)
     def get(self, request: Request) -> Response:
         """List the ready templates in the request's language. Each is a body for making a form."""

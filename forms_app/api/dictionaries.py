@@ -95,6 +95,8 @@ class DictionariesView(DictionaryManagerView):
 
 
 class DictionaryView(DictionaryManagerView):
+    compressed_keys = ("items",)
+
     @extend_schema(responses=DictionarySerializer)
     def get(self, request: Request, code: str) -> Response:
         """Read the dictionary that the code means in this school."""

@@ -80,6 +80,8 @@ def parse_package(document: Any, replaced: dict[str, Any]) -> Package:
 
 
 class ExportFormView(AuthorView):
+    compressed_keys = ("form", "dicts")
+
     @extend_schema(responses=FormPackageSerializer)
     def get(self, request: Request, uuid: UUID) -> Response:
         """Give a form's draft and settings, with its dictionaries, for importing elsewhere."""

@@ -1,19 +1,23 @@
 """A version, parsed to validate and show answers. Versions never change, so they are cached in memory."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from types import MappingProxyType
 from typing import Any, Self
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from formcenter.errors import NotFound
 from forms_app.fields.base import Field, Spec, with_histories
 from forms_app.fields.registry import build_field
 from forms_app.models import Audience, Form, FormVersion
+from forms_app.schema.lru import LruCache
+
+COLUMNS = ("number", "name", "description", "audience", "groups")
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,12 @@ class Schema:
         """Whether any of its values can point at people or their uploads."""
         fields = self.fields.values()
         return any(each.identifies for field in fields for each in (field, *field.columns.values()))
+
+    @cached_property
+    def field_types(self) -> frozenset[str]:
+        """With those of notes and of a table's columns."""
+        fields = (field for section in self.sections for field in section.fields)
+        return frozenset(each.type for field in fields for each in (field, *field.columns.values()))
 
     @cached_property
     def has_seats(self) -> bool:
@@ -100,8 +110,47 @@ class ServedSchema:
         )
 
 
+schema_cache = LruCache[tuple[UUID, int], Schema](512)
+
+
 def schema_of(form: Form, version: int | None = None) -> Schema:
-    return _schema(form.uuid, form.version if version is None else version)
+    number = form.version if version is None else version
+    key = form.uuid, number
+    if schema := form.prefetched_schemas.get(number) or schema_cache.get(key):
+        return schema
+    row = _versions(form.uuid).filter(number=number).first()
+    if row is None:
+        raise NotFound("version_not_found", _("The form has no version %(number)d.") % {"number": number})
+    schema_cache.put(key, schema := Schema.build(*row))
+    return schema
+
+
+def prefetch_schemas(forms: Iterable[Form]) -> None:
+    """Call it before a loop over forms. See `prefetch_versions`."""
+    prefetch_versions([(form, form.version) for form in forms])
+
+
+def prefetch_versions(wanted: Collection[tuple[Form, int]]) -> None:
+    """Loads what the cache lacks in one query.
+
+    Each form object then holds its own schemas, because a long list or another request can push them out
+    of the cache before they are used.
+    """
+    found = {(form.uuid, number): schema_cache.get((form.uuid, number)) for form, number in wanted}
+    lacking = defaultdict(set)
+    for form, number in wanted:
+        if found[form.uuid, number] is None:
+            lacking[number].add(form.id)
+    if lacking:
+        by_number = [Q(number=number, form__in=form_ids) for number, form_ids in lacking.items()]
+        versions = FormVersion.objects.filter(Q(*by_number, _connector=Q.OR))
+        for form_uuid, *row in versions.values_list("form__uuid", *COLUMNS):
+            loaded = Schema.build(*row)
+            found[form_uuid, loaded.version] = loaded
+            schema_cache.put((form_uuid, loaded.version), loaded)
+    for form, number in wanted:
+        if schema := found[form.uuid, number]:
+            form.prefetched_schemas[number] = schema
 
 
 def served_schema(form: Form, version: int | None = None) -> ServedSchema:
@@ -119,17 +168,7 @@ def sensitive_keys(form: Form) -> frozenset[str]:
 
 
 def _versions(form_uuid: UUID) -> QuerySet[FormVersion, Any]:
-    return FormVersion.objects.filter(form__uuid=form_uuid).values_list(
-        "number", "name", "description", "audience", "groups"
-    )
-
-
-@lru_cache(maxsize=512)
-def _schema(form_uuid: UUID, number: int) -> Schema:
-    row = _versions(form_uuid).filter(number=number).first()
-    if row is None:
-        raise NotFound("version_not_found", _("The form has no version %(number)d.") % {"number": number})
-    return Schema.build(*row)
+    return FormVersion.objects.filter(form__uuid=form_uuid).values_list(*COLUMNS)
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,7 @@ from formcenter.errors import NotFound
 from forms_app.dictionaries.references import dictionaries_of, dictionary_code, specs_in
 from forms_app.models import Dictionary, Form
 from forms_app.permissions import Ability, may, require
-from forms_app.schema.versions import schema_of
+from forms_app.schema.versions import prefetch_schemas, schema_of
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 
@@ -54,6 +54,7 @@ def dictionary_usage(viewer: Viewer, code: str) -> list[Usage]:
     forms = forms_using(dictionary).order_by("school_id", "code")
     if not (may(viewer, Ability.CROSS_SCHOOLS) and viewer.school_id == PLATFORM):
         forms = forms.filter(school_id__in={viewer.school_id, PLATFORM})
+    prefetch_schemas(form for form in forms if form.version)
     return [_usage(form, dictionary) for form in forms]
 
 

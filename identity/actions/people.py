@@ -19,9 +19,7 @@ from identity.actions.records import (
 )
 from identity.actions.snapshot import (
     PersonEntry,
-    in_other_school,
     managed_school,
-    may_manage_account,
     read_snapshot,
 )
 from identity.actions.writer import ChangeWriter, LoginNames
@@ -49,15 +47,18 @@ def check_people(viewer: Viewer, records: Sequence[PersonRecord]) -> list[Record
 
 
 @retried_on_deadlock
-def save_people(viewer: Viewer, records: Sequence[PersonRecord]) -> list[SavedPerson]:
-    """Adds or updates them all, with one result for each; or raises InvalidRecords and writes nothing."""
+def save_people(viewer: Viewer, records: Sequence[PersonRecord], seed: str = "") -> list[SavedPerson]:
+    """Adds or updates them all, with one result for each; or raises InvalidRecords and writes nothing.
+
+    With a `seed`, `show_first_passwords` can show the newcomers' passwords again.
+    """
     prepared = _prepared(viewer, records)
     with writing():
         managed_school(viewer, lock=True)
         plan = Plan(viewer, prepared)
         if plan.problems:
             raise InvalidRecords(plan.problems)
-        saved = ChangeWriter(viewer, plan.changes).write()
+        saved = ChangeWriter(viewer, plan.changes).write(seed)
         _set_class_grades(viewer, prepared, plan)
         added = [person.user_id for person in saved if person.created]
         changed = {
@@ -72,7 +73,7 @@ def save_people(viewer: Viewer, records: Sequence[PersonRecord]) -> list[SavedPe
 
 @retried_on_deadlock
 @writing()
-def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPerson]:
+def reset_passwords(viewer: Viewer, user_ids: Collection[int], seed: str = "") -> list[SavedPerson]:
     """Gives each a first password again, and so ends their logins."""
     entries = _members(viewer, user_ids)
     if not uses_passwords():
@@ -91,7 +92,7 @@ def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPers
                 number=number,
                 name=name,
                 login_name=person.username,
-                first_password=give_first_password(person),
+                first_password=give_first_password(person, seed),
             )
         )
         people.append(person)
@@ -100,19 +101,6 @@ def reset_passwords(viewer: Viewer, user_ids: Collection[int]) -> list[SavedPers
     delete_in(PasswordTries.objects.all(), "key", counters)
     audit.record(viewer, "people.passwords_reset", _target(saved), people=list(entries))
     return saved
-
-
-def reset_unused_passwords(viewer: Viewer, user_ids: Sequence[int]) -> list[SavedPerson]:
-    """Skips those who have chosen their own password, and those whose password the viewer may not change."""
-    people = members(viewer.school_id).filter(person__in=user_ids, person__super_admin=False)
-    waiting = people.filter(person__must_change_password=True).annotate(
-        elsewhere=in_other_school(viewer.school_id)
-    )
-    rows = waiting.values_list("person", "elsewhere")
-    unused = {
-        person for person, elsewhere in rows if may_manage_account(viewer, elsewhere, is_super_admin=False)
-    }
-    return reset_passwords(viewer, [each for each in user_ids if each in unused]) if unused else []
 
 
 @retried_on_deadlock

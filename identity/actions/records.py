@@ -79,7 +79,7 @@ class SavedPerson:
     name: str
     login_name: str | None
     first_password: str | None = None
-    """Known only now: it is stored as a hash."""
+    """Only its hash is stored."""
     created: bool = False
     changed: bool = False
 

@@ -47,8 +47,8 @@ class ChangeWriter:
         self.viewer, self.school_id, self.changes = viewer, viewer.school_id, changes
         self.people = {change.key: _person(change) for change in changes}
 
-    def write(self) -> list[SavedPerson]:
-        passwords = self._give_logins() if uses_passwords() else {}
+    def write(self, seed: str) -> list[SavedPerson]:
+        passwords = self._give_logins(seed) if uses_passwords() else {}
         self._write_people()
         self._write_memberships()
         self._write_roles()
@@ -74,13 +74,13 @@ class ChangeWriter:
     def _altering(self, *attributes: str) -> list[Change]:
         return [change for change in self.changes if any(map(change.alters, attributes))]
 
-    def _give_logins(self) -> dict[PersonKey, str]:
+    def _give_logins(self, seed: str) -> dict[PersonKey, str]:
         names, passwords, returning = LoginNames(self.school_id), {}, []
         for change in self.changes:
             if change.entry.login_name is None and change.entry.is_managed_by(self.viewer):
                 person = self.people[change.key]
                 person.username = names.free(change.after.number or change.key)
-                passwords[change.key] = give_first_password(person)
+                passwords[change.key] = give_first_password(person, seed)
                 if change.entry.has_account:
                     returning.append(person)
         _update(Person, returning, "username", "password", "must_change_password")

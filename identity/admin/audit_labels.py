@@ -28,6 +28,7 @@ ACTION_LABELS = {
     "missing.exported": _("Exported who has not answered"),
     "people.erased": _("Erased people"),
     "people.passwords_reset": _("Handed out new passwords"),
+    "people.passwords_shown": _("Viewed first passwords"),
     "people.removed": _("Removed people"),
     "people.saved": _("Added or changed people"),
     "pupils.moved": _("Moved pupils"),

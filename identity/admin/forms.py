@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest
+from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Refusal
@@ -43,6 +44,22 @@ class ActionForm(forms.Form):
         for problem in refusal.problems:
             name = problem.field.rpartition(".")[2]
             self.add_error(name if name in self.fields else None, problem.msg)
+
+
+class RepeatableForm(ActionForm):
+    """For an action that must happen once, however often a reload or a double click sends the form."""
+
+    nonce = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, request: HttpRequest, **initial: Any) -> None:
+        super().__init__(request, **initial, nonce=get_random_string(32))
+        self.sent = request.POST
+
+    @property
+    def request_key(self) -> str:
+        """It covers what was typed, because someone may go back to the page and use it for another person."""
+        sent = sorted(each for each in self.sent.lists() if each[0] != "csrfmiddlewaretoken")
+        return ascii(sent) if self.cleaned_data["nonce"] else ""
 
 
 def checkboxes(

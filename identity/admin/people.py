@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -10,12 +11,13 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from identity.actions.classes import move_pupils
+from identity.actions.first_passwords import hand_out_once
 from identity.actions.people import remove_people, reset_passwords, save_people
 from identity.actions.records import SavedPerson
 from identity.actions.snapshot import in_other_school, may_manage_account, read_snapshot
 from identity.admin.base import EditableAdmin
 from identity.admin.filters import ChoiceFilter
-from identity.admin.forms import ActionForm
+from identity.admin.forms import ActionForm, RepeatableForm
 from identity.admin.person_form import PersonForm
 from identity.api.session import viewer_of
 from identity.directory import is_built_in
@@ -66,7 +68,7 @@ class MoveForm(ActionForm):
         )
 
 
-class ResetForm(ActionForm):
+class ResetForm(RepeatableForm):
     warning = _(
         "Their passwords stop working at once. The new ones are shown on the next page, and only there."
     )
@@ -155,8 +157,8 @@ class PeopleAdmin(EditableAdmin):
             form = PersonForm(request, None, roles=[Role.SCHOOL_ADMIN], modules=Module.values)
 
         def save(data: dict[str, Any]) -> HttpResponse | None:
-            saved = save_people(viewer, [form.record()])
-            return self._passwords(request, saved) if saved[0].first_password else None
+            given = hand_out_once(viewer, form.request_key, partial(save_people, viewer, [form.record()]))
+            return self._passwords(request, given) if given else None
 
         return self.form_page(request, row or _("Add a person"), form, save)
 
@@ -169,10 +171,13 @@ class PeopleAdmin(EditableAdmin):
 
     @admin.action(description=_("Hand out new passwords"), permissions=["reset"])
     def reset(self, request: HttpRequest, rows: QuerySet[Membership]) -> HttpResponse:
-        def on_submit(data: dict[str, Any]) -> HttpResponse:
-            return self._passwords(request, reset_passwords(viewer_of(request), _user_ids(rows)))
+        viewer, form = viewer_of(request), ResetForm(request)
 
-        return self.confirm_page(request, _("Hand out new passwords"), ResetForm(request), on_submit, rows)
+        def on_submit(data: dict[str, Any]) -> HttpResponse:
+            reset = partial(reset_passwords, viewer, _user_ids(rows))
+            return self._passwords(request, hand_out_once(viewer, form.request_key, reset))
+
+        return self.confirm_page(request, _("Hand out new passwords"), form, on_submit, rows)
 
     @admin.action(description=_("Remove from the school"), permissions=["remove"])
     def remove(self, request: HttpRequest, rows: QuerySet[Membership]) -> HttpResponse:

@@ -10,7 +10,7 @@ from django.utils.translation import pgettext_lazy
 from identity.actions.plan import ACCOUNT_ATTRIBUTES, DIRECTORY_ATTRIBUTES, super_admin_only_message
 from identity.actions.records import PersonKey, PersonRecord, normalize_label
 from identity.actions.snapshot import PersonEntry, PersonState
-from identity.admin.forms import ActionForm, checkboxes
+from identity.admin.forms import RepeatableForm, checkboxes
 from identity.directory import is_built_in
 from identity.models import Membership
 from identity.models.roles import Module, Role, platform_id
@@ -18,7 +18,7 @@ from identity.selectors.classes import classes_in
 from identity.selectors.login_modes import uses_passwords
 
 
-class PersonForm(ActionForm):
+class PersonForm(RepeatableForm):
     number = forms.CharField(
         label=pgettext_lazy("of a person", "Number"),
         required=False,
@@ -81,7 +81,9 @@ class PersonForm(ActionForm):
     def record(self) -> PersonRecord:
         """Holds only the changed fields, and always the classes, since they depend on the roles."""
         names = {*self.changed_data, "classes"} if self.entry else {*self._filled(), "modules"}
-        given = {name: self.cleaned_data[name] for name in names & self.fields.keys() - {"in_school"}}
+        given = {
+            name: self.cleaned_data[name] for name in names & self.fields.keys() - {"in_school", "nonce"}
+        }
         for name, convert in (
             ("roles", frozenset),
             ("modules", frozenset),

@@ -46,7 +46,7 @@ def verify_ticket(request: HttpRequest, ticket: str) -> str | None:
 
 @writing()
 def remember_ticket(request: HttpRequest, ticket: str) -> None:
-    request.session.save()  # a login that replaced another has no key yet
+    request.session.save()  # a new login has no key yet
     SessionTicket.objects.create(session_key=str(request.session.session_key), ticket=_digest(ticket))
 
 

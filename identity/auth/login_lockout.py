@@ -3,12 +3,14 @@
 import math
 from datetime import timedelta
 
-from django.db.models import F
+from django.db import IntegrityError
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
+from formcenter.db.prepared import prepared
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import TooFast
 from identity.models import PasswordTries
@@ -39,23 +41,40 @@ def mark_browser(request: HttpRequest, response: HttpResponse, login_name: str) 
 
 @retried_on_deadlock
 def count_try(counter: str) -> None:
-    """Called before the password is checked. It counts in one conditional update, so a race gains no try."""
-    now, tries = timezone.now(), PasswordTries.objects.filter(key=counter)
-    with writing():
-        row, _created = PasswordTries.objects.get_or_create(key=counter)
-    with writing():
-        tries.filter(since__lte=now - WINDOW).update(since=now, count=0)
-        if tries.filter(count__lt=MAX_TRIES).update(count=F("count") + 1):
-            return
-    minutes = max(1, math.ceil((row.since + WINDOW - now) / timedelta(minutes=1)))
-    message = _("Too many wrong passwords. Try again in %(minutes)d min, or ask your admin for a new one.")
-    raise TooFast("too_many_tries", message % {"minutes": minutes}, seconds=minutes * 60)
+    """Called before the password is checked. It writes only over what it has read, so a race gains no try."""
+    while not _counted(counter):
+        pass
 
 
-@writing()
+def _counted(counter: str) -> bool:
+    now, row = timezone.now(), next(iter(_tries(counter)), None)
+    if row is None:
+        try:
+            with writing():
+                PasswordTries.objects.create(key=counter, since=now, count=1)
+        except IntegrityError:
+            return False
+        return True
+    since, count = (row.since, row.count) if row.since > now - WINDOW else (now, 0)
+    if count >= MAX_TRIES:
+        minutes = math.ceil((since + WINDOW - now) / timedelta(minutes=1))
+        message = _(
+            "Too many wrong passwords. Try again in %(minutes)d min, or ask your admin for a new one."
+        )
+        raise TooFast("too_many_tries", message % {"minutes": minutes}, seconds=minutes * 60)
+    unchanged = PasswordTries.objects.filter(key=counter, since=row.since, count=row.count)
+    with writing():
+        return bool(unchanged.update(since=since, count=count + 1))
+
+
+@prepared()
+def _tries(counter: str) -> QuerySet[PasswordTries]:
+    return PasswordTries.objects.filter(key=counter)
+
+
 def clear(counter: str) -> None:
-    # The row stays, since a concurrent `count_try` may be between its two transactions.
-    PasswordTries.objects.filter(key=counter).update(since=timezone.now(), count=0)
+    """Call it inside `writing()`."""
+    PasswordTries.objects.filter(key=counter).delete()
 
 
 def counters_of(login_name: str) -> list[str]:

@@ -40,7 +40,7 @@ def _is_recent(timestamp: str) -> bool:
 
 
 def _target(request: HttpRequest) -> str:
-    """The path and query as sent. WSGI decodes the path, so gunicorn's raw copy comes first."""
+    """The path and query as sent. WSGI decodes the path, so the server's raw copy comes first."""
     query = request.META.get("QUERY_STRING", "")
     sent: str = request.META.get("RAW_URI") or escape_uri_path(request.path) + (query and f"?{query}")
     return sent.encode("latin-1").decode(errors="surrogateescape")

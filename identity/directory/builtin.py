@@ -16,12 +16,9 @@ class BuiltIn(Directory):
         return _profiles(_rows_of(user_id)).get(user_id)
 
     def rights(self, user_id: int, school_id: int) -> Rights:
-        membership = Membership.objects.filter(person=user_id, school=school_id).first()
-        return (
-            Rights(frozenset(map(Module, membership.modules)), membership.sees_all)
-            if membership
-            else Rights()
-        )
+        for modules, sees_all in _rights_of(user_id, school_id):
+            return Rights(frozenset(map(Module, modules)), sees_all)
+        return Rights()
 
     def knows_app(self, app_key: str) -> bool:
         return RegisteredApp.objects.filter(key=app_key).exists()
@@ -30,6 +27,11 @@ class BuiltIn(Directory):
 def stored_profiles(user_ids: Collection[int]) -> dict[int, Profile]:
     """The profiles of those who are enabled, in one query."""
     return _profiles(_rows(user_ids))
+
+
+@prepared()
+def _rights_of(user_id: int, school_id: int) -> QuerySet[Membership, Any]:
+    return Membership.objects.filter(person=user_id, school=school_id).values_list("modules", "sees_all")
 
 
 @prepared(True)

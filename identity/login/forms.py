@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from identity.auth import login_lockout
-from identity.auth.passwords import authenticate, normalize_login_name
+from identity.auth.passwords import RightPassword, authenticate, is_password_of, normalize_login_name
 from identity.models import Person
 from identity.models.people import LOGIN_NAME_LENGTH
 
@@ -28,18 +28,22 @@ class LoginForm(forms.Form):
     )
     password = _password_field(_("Password"), "current-password")
 
-    def person(self, request: HttpRequest) -> Person | None:
+    def right_password(self, request: HttpRequest) -> RightPassword | None:
         if not self.is_valid():
             return None
-        name = normalize_login_name(self.cleaned_data["username"])
-        person = authenticate(name, self.cleaned_data["password"], login_lockout.counter_of(request, name))
-        if person is None:
+        name, password = normalize_login_name(self.cleaned_data["username"]), self.cleaned_data["password"]
+        right = authenticate(name, password, login_lockout.counter_of(request, name), upgrade=True)
+        if right is None:
             self.add_error(None, _("The login name or the password is wrong."))
-        return person
+        return right
 
 
 class PasswordForm(forms.Form):
-    old_password = _password_field(_("Current password"), "current-password")
+    old_password = _password_field(
+        _("Current password"),
+        "current-password",
+        error_messages={"required": _("Enter the password that you logged in with.")},
+    )
     new_password = _password_field(
         _("New password"),
         "new-password",
@@ -47,19 +51,31 @@ class PasswordForm(forms.Form):
     )
     repeated = _password_field(_("New password again"), "new-password")
 
-    def __init__(self, request: HttpRequest, person: Person) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
+    def __init__(self, request: HttpRequest, person: Person, ask_old: bool, bound: bool = True) -> None:
+        super().__init__(request.POST if bound else None)
         self.request, self.person = request, person
+        self.right_password: RightPassword | None = None
+        if not (ask_old or self.data.get("old_password")):
+            del self.fields["old_password"]
+
+    def is_current(self, password: str) -> bool:
+        name = self.person.username or ""
+        self.right_password = authenticate(name, password, login_lockout.counter_of(self.request, name))
+        return self.right_password is not None and self.right_password.person == self.person
 
     def clean_old_password(self) -> str:
-        name, password = self.person.username or "", str(self.cleaned_data["old_password"])
-        if authenticate(name, password, login_lockout.counter_of(self.request, name)) != self.person:
+        password: str = self.cleaned_data["old_password"]
+        if not self.is_current(password):
             raise forms.ValidationError(_("This is not your current password."))
         return password
 
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]
-        if password == self.cleaned_data.get("old_password"):
+        if "old_password" in self.fields:
+            is_same = password == self.cleaned_data.get("old_password")
+        else:
+            is_same = is_password_of(self.person, password)
+        if is_same:
             raise forms.ValidationError(_("The new password must differ from the current one."))
         validate_password(password, self.person)
         return password

@@ -2,24 +2,25 @@ from django.conf import settings
 from django.contrib import auth
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.csrf import csrf_exempt
 
-from formcenter.api.envelope import RefusalResponse
-from formcenter.db.transactions import writing
-from formcenter.errors import NotFound, TooFast, Unavailable
-from identity.api.session import PASSWORD_URL, login_of
+from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.errors import Busy, Forbidden, TooFast, Unavailable
+from identity.api.session import PASSWORD_URL
 from identity.auth import cas, login_lockout
+from identity.auth.hashing import place_in_line
+from identity.auth.passwords import RightPassword, normalize_login_name
 from identity.auth.redirects import next_path, with_next
-from identity.login.forms import LoginForm, PasswordForm
+from identity.login.forms import LoginForm
+from identity.login.pages import has_csrf_token, page, refused, replies_to_script, stale_page
+from identity.login.password_change import ENDED, note_first_password
 from identity.models import Person
 from identity.models.roles import platform_id
 from identity.permissions import viewer_for
 from identity.selectors.login_modes import uses_cas, uses_passwords
 
-page = require_http_methods(["GET", "HEAD", "POST"])
+LOGIN_PAGE = "identity/login.html"
 
 
 @page
@@ -41,48 +42,48 @@ def logout(request: HttpRequest) -> HttpResponse:
     return HttpResponseRedirect(cas.logout_url(request) if uses_cas() else settings.LOGIN_URL)
 
 
-@page
-def change_password(request: HttpRequest) -> HttpResponse:
-    person, _viewer = login_of(request)
-    if not uses_passwords():
-        raise NotFound("no_password", _("Your password is kept by the platform. Change it there."))
-    form = PasswordForm(request, person)
-    if not form.is_valid():
-        return render(
-            request, "identity/password.html", {"form": form, "forced": person.must_change_password}
-        )
-    person.set_password(form.cleaned_data["new_password"])
-    person.must_change_password = False
-    with writing():
-        person.save(update_fields=["password", "must_change_password"])
-        auth.update_session_auth_hash(request, person)  # their other logins end
-    return HttpResponseRedirect(next_path(request))
-
-
-@csrf_protect
+@replies_to_script
 def _password_login(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         if _is_logged_in(request):
             return HttpResponseRedirect(next_path(request))
-        return render(request, "identity/login.html", {"form": LoginForm()})
-    form = LoginForm(request.POST)
+        return render(request, LOGIN_PAGE, {"form": LoginForm(), "ended": ENDED in request.GET})
+    name = request.POST.get("username", "")
     try:
-        person = form.person(request)
-    except TooFast as refusal:
-        form.add_error(None, refusal.message)
-        return RefusalResponse(refusal, render_to_string("identity/login.html", {"form": form}, request))
-    if person is None:
-        return render(request, "identity/login.html", {"form": form})
+        if not has_csrf_token(request):
+            # Logging in changes the token, so this may be a second tap or a second tab.
+            if _is_logged_in(request) and request.user.get_username() == normalize_login_name(name):
+                return HttpResponseRedirect(next_path(request))
+            raise stale_page()
+        form = LoginForm(request.POST)
+        with place_in_line():
+            right = form.right_password(request)
+    except (Forbidden, TooFast, Busy) as refusal:
+        return refused(request, refusal, LOGIN_PAGE, {"form": LoginForm(initial={"username": name})})
+    if right is None:
+        return render(request, LOGIN_PAGE, {"form": form})
+    person = right.person
     if viewer_for(person.id) is None:
+        with writing():
+            right.record()
         return _no_access(request, settings.LOGIN_URL)
-    with writing():
-        auth.login(request, person)
+    _open_login(request, right)
     next_url = (
         with_next(PASSWORD_URL, next_path(request)) if person.must_change_password else next_path(request)
     )
     response = HttpResponseRedirect(next_url)
     login_lockout.mark_browser(request, response, person.get_username())
     return response
+
+
+@retried_on_deadlock
+@writing()
+def _open_login(request: HttpRequest, right: RightPassword) -> None:
+    right.record()
+    auth.login(request, right.person)
+    if right.person.must_change_password:
+        note_first_password(request)
+    request.session.save()
 
 
 def _cas_login(request: HttpRequest) -> HttpResponse:
@@ -92,7 +93,7 @@ def _cas_login(request: HttpRequest) -> HttpResponse:
     ticket = request.GET.get("ticket", "")
     cas_user = cas.verify_ticket(request, ticket) if ticket else None
     if cas_user is None:
-        return _without_good_ticket(request, refused=bool(ticket))
+        return _without_good_ticket(request, was_refused=bool(ticket))
     user_id = platform_id(cas_user)
     if user_id is None or viewer_for(user_id) is None:
         with writing():
@@ -104,10 +105,10 @@ def _cas_login(request: HttpRequest) -> HttpResponse:
     return HttpResponseRedirect(next_path(request))
 
 
-def _without_good_ticket(request: HttpRequest, refused: bool) -> HttpResponse:
+def _without_good_ticket(request: HttpRequest, was_refused: bool) -> HttpResponse:
     if _is_logged_in(request):
         return HttpResponseRedirect(next_path(request))
-    if not refused:
+    if not was_refused:
         return HttpResponseRedirect(cas.login_url(request))
     # Show a page, since redirecting back to CAS could loop forever.
     message = _("The login could not be confirmed. It may have taken too long.")
@@ -124,5 +125,5 @@ def _no_access(request: HttpRequest, next_url: str) -> HttpResponse:
 
 
 def _stop(request: HttpRequest, message: str, label: str, url: str) -> HttpResponse:
-    context = {"message": message, "label": label, "url": url}
+    context = {"title": _("You are not logged in"), "message": message, "label": label, "url": url}
     return render(request, "identity/stopped.html", context, status=403)

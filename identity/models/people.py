@@ -3,6 +3,7 @@
 from uuid import uuid4
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import check_password
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -37,6 +38,8 @@ class Person(AbstractBaseUser):
     super_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     must_change_password = models.BooleanField(default=False)
+    kept_session_hash = models.CharField(max_length=129, blank=True, default="", editable=False)
+    """`new:old`: the session hashes after and before the password's hash was upgraded."""
     last_login = None
     """Not stored: the order in which a class logged in is the order of its anonymous answers."""
 
@@ -51,6 +54,21 @@ class Person(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    def check_password(self, raw_password: str | None) -> bool:
+        """Never writes. Django's own would upgrade the hash, even a first password's, and end every login."""
+        return check_password(raw_password, self.password)
+
+    def get_session_auth_hash(self) -> str:
+        """An upgrade ends no login. Any other write to `password` does, as `new` then no longer fits."""
+        own = super().get_session_auth_hash()
+        new, _colon, old = self.kept_session_hash.partition(":")
+        return old if new == own else own
+
+    def upgrade_password(self, encoded: str) -> None:
+        """Takes a better hash of the same password, without saving."""
+        old, self.password = self.get_session_auth_hash(), encoded
+        self.kept_session_hash = f"{super().get_session_auth_hash()}:{old}"
 
 
 class Membership(models.Model):

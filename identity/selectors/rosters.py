@@ -55,6 +55,15 @@ def classes_of(school_id: int, user_ids: Iterable[int]) -> dict[int, UUID | None
     return dict(people.values_list(*columns))
 
 
+def roles_by_member(school_id: int, user_ids: Iterable[int]) -> dict[int, set[int]]:
+    """For those of them who are members and have a role."""
+    held = MembershipRole.objects.filter(membership__in=members(school_id).filter(person__in=user_ids))
+    roles: dict[int, set[int]] = {}
+    for user_id, role in held.values_list("membership__person", "role"):
+        roles.setdefault(user_id, set()).add(role)
+    return roles
+
+
 def list_members(
     people: QuerySet[Membership], start: int = 0, stop: int | None = None, then_by: str = "number"
 ) -> list[Member]:

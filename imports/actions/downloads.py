@@ -1,6 +1,5 @@
 """The files that a person downloads for an import."""
 
-from functools import partial
 from pathlib import PurePath
 from uuid import UUID
 
@@ -10,12 +9,12 @@ from django.utils.translation import gettext as _
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict
-from identity.actions.people import reset_unused_passwords
+from identity.actions.first_passwords import reset_unused_passwords, show_first_passwords
 from identity.permissions import Viewer
 from imports.importers.registry import IMPORTERS
 from imports.jobs.files import opened
 from imports.jobs.workbooks import password_book, template_book
-from imports.models import RUNNING, Import
+from imports.models import RUNNING, Import, new_seed
 from imports.selectors import own_import
 from spreadsheets.writing import xlsx
 from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
@@ -39,17 +38,21 @@ def marked_sheet(viewer: Viewer, import_id: UUID) -> FileResponse:
 
 
 def first_passwords(viewer: Viewer, import_id: UUID) -> Download:
-    """The passwords are made now, once, so none is stored. Anyone who has chosen one since is left alone."""
-    job = own_import(viewer, import_id)
-    _claim_newcomers(job)
-    saved = list(map(partial(reset_unused_passwords, viewer), chunks(job.newcomers)))
-    return sheet_download(f"{job.target_name} {_('First passwords')}", password_book(saved))
+    """The same ones each time, while the import lasts. Those changed or reset since are left out."""
+    job, people = own_import(viewer, import_id), []
+    if job.newcomers and job.state not in RUNNING:
+        people = show_first_passwords(viewer, job.newcomers, job.password_seed or _seed_late(viewer, job))
+    if not people:
+        message = _("No first password is waiting. New ones can be handed out under People.")
+        raise Conflict("no_passwords", message)
+    return sheet_download(f"{job.target_name} {_('First passwords')}", password_book(chunks(people)))
 
 
 @retried_on_deadlock
 @writing()
-def _claim_newcomers(job: Import) -> None:
-    waiting = Import.objects.filter(id=job.id, newcomers=job.newcomers).exclude(state__in=RUNNING)
-    if not (job.newcomers and waiting.update(newcomers=[])):
-        message = _("No first password is waiting. New ones can be handed out under People.")
-        raise Conflict("no_passwords", message)
+def _seed_late(viewer: Viewer, job: Import) -> str:
+    """An import of 1.0.0 gave random passwords that nobody has seen, so its first download replaces them."""
+    stored, seed = Import.objects.filter(id=job.id), new_seed()
+    if stored.filter(password_seed="").update(password_seed=seed):
+        reset_unused_passwords(viewer, job.newcomers, seed)
+    return stored.values_list("password_seed", flat=True).first() or seed

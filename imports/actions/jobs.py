@@ -19,7 +19,7 @@ from imports.importers.registry import IMPORTERS, importer_for
 from imports.jobs.column_mapping import matched, read_table
 from imports.jobs.files import LIFETIME, delete_files, opened, sweep_expired
 from imports.jobs.validation import require_matched
-from imports.models import RUNNING, Import, State
+from imports.models import RUNNING, Import, State, new_seed
 from imports.selectors import own_import
 from imports.tasks import run_imports
 from spreadsheets.reading.cells import excerpt, is_blank
@@ -48,6 +48,7 @@ def upload(viewer: Viewer, kind: str, file: UploadedFile, target: str = "") -> I
             target_name=importer.name,
             file_name=file.name or "",
             expires_at=timezone.now() + LIFETIME,
+            password_seed=new_seed(),
             **layout,
         )
     file.seek(0)

@@ -90,11 +90,11 @@ class ListedImportSerializer(Serializer):
     skipped = Integer()
     problem_count = Integer()
     failure = Text(allow_blank=True)
-    passwords = serializers.SerializerMethodField("passwords_waiting")
+    passwords = serializers.SerializerMethodField("newcomers", help_text="How many got a first password.")
     uploaded_at = serializers.DateTimeField()
     expires_at = serializers.DateTimeField()
 
-    def passwords_waiting(self, job: Import) -> int:
+    def newcomers(self, job: Import) -> int:
         return len(job.newcomers)
 
 

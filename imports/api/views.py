@@ -102,5 +102,5 @@ class MarkedView(ImportingView):
 class PasswordsView(ImportingView):
     @extend_schema(request=None, responses=XLSX_RESPONSE)
     def post(self, request: Request, uuid: UUID) -> StreamingHttpResponse:
-        """Login names and first passwords of the people whom it added. It works once."""
+        """Login names and first passwords of the people whom it added. A repeat gives the same ones."""
         return downloads.first_passwords(self.viewer, uuid).response()

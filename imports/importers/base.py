@@ -87,6 +87,8 @@ class Importer(ABC, Generic[Item]):
     name: str
     """The name of the form, dictionary or school that the rows go into."""
     targets: Sequence[Target]
+    password_seed = ""
+    """What the newcomers' first passwords are derived from. Without one they are random."""
 
     def __init__(self, viewer: Viewer, target: str, started_at: datetime | None = None) -> None:
         """`started_at` stays the same when an import resumes."""

@@ -82,7 +82,7 @@ class PeopleImporter(Importer[PersonRow]):
         )
 
     def write(self, chunk: Sequence[PersonRow]) -> WriteResult:
-        saved = save_people(self.viewer, [each.record for each in chunk])
+        saved = save_people(self.viewer, [each.record for each in chunk], self.password_seed)
         of_rows = [person for person, each in zip(saved, chunk, strict=True) if not each.implied_guardian]
         return WriteResult(
             added=sum(person.created for person in of_rows),

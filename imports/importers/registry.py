@@ -16,4 +16,6 @@ IMPORTERS: Mapping[str, type[Importer[Any]]] = {
 
 
 def importer_for(viewer: Viewer, job: Import) -> Importer[Any]:
-    return IMPORTERS[job.kind](viewer, job.target, job.uploaded_at)
+    importer = IMPORTERS[job.kind](viewer, job.target, job.uploaded_at)
+    importer.password_seed = job.password_seed
+    return importer

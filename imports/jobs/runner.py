@@ -1,4 +1,4 @@
-"""Running the waiting imports. After a crash another worker starts over, and adds only the missing rows."""
+"""Running the waiting imports. After a stop or a crash a worker starts over, and adds the missing rows."""
 
 import time
 from collections.abc import Sequence
@@ -7,17 +7,19 @@ from datetime import timedelta
 from tempfile import TemporaryFile
 from threading import Semaphore
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, When
+from django.dispatch import receiver
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Refusal, Unavailable
+from formcenter.stopping import stopping, worker_ending
 from identity.directory.caching import request_cache
 from identity.permissions import viewer_for
 from imports.importers.base import Importer
@@ -39,10 +41,16 @@ SECONDS_BETWEEN_REPORTS = 0.5
 
 _slots = Semaphore(2)
 """A large sheet takes hundreds of megabytes, so a process works on few at once."""
+_holders: set[UUID | None] = set()
+"""Of the leases that this process holds."""
 
 
 class LeaseLost(Exception):
     """The import was discarded, or its lease expired and another worker has it."""
+
+
+class Stopped(Exception):
+    """The process is stopping."""
 
 
 def waiting_imports() -> QuerySet[Import]:
@@ -55,11 +63,36 @@ def run_waiting() -> None:
     if not _slots.acquire(blocking=False):
         return  # the busy threads take the next import when they are done
     try:
-        while job := _claim_next():
-            with translation.override(job.language), suppress(LeaseLost):
-                ImportRun(job).finish()
+        while not stopping.is_set() and (job := _claim_next()):
+            _run_held(job)
     finally:
         _slots.release()
+
+
+def _run_held(job: Import) -> None:
+    _holders.add(job.holder)
+    try:
+        with translation.override(job.language), suppress(LeaseLost):
+            ImportRun(job).finish()
+    except Stopped:
+        _give_back([job.holder])
+    finally:
+        _holders.discard(job.holder)
+
+
+@receiver(worker_ending)
+def give_back_leases(**signal: Any) -> None:
+    """For a thread that is in one long step, such as reading a workbook. It can write nothing afterwards."""
+    if holders := list(_holders):
+        _give_back(holders)
+
+
+@retried_on_deadlock
+@writing()
+def _give_back(holders: Sequence[UUID | None]) -> None:
+    """A stop is not the import's fault, so it does not count as a try."""
+    tries = Case(When(tries__gt=0, then=F("tries") - 1), default=0)
+    Import.objects.filter(holder__in=holders).update(holder=None, held_until=None, tries=tries)
 
 
 def _claim_next() -> Import | None:
@@ -69,6 +102,11 @@ def _claim_next() -> Import | None:
             if waiting_imports().filter(id=import_id).update(tries=F("tries") + 1, **lease):
                 return Import.objects.get(id=import_id)
     return None
+
+
+def _end_if_stopping() -> None:
+    if stopping.is_set():
+        raise Stopped
 
 
 class ImportRun:
@@ -99,6 +137,7 @@ class ImportRun:
         (importer := self._importer()).prepare()
         written = 0
         for chunk in paced(chunks(report.items, importer.chunk_size)):
+            _end_if_stopping()
             written += len(chunk)
             importer = self._importer()  # with the rights and the form as they are now
             job.newcomers = self._write(importer, chunk, progress=report.rows * written // len(report.items))
@@ -155,6 +194,7 @@ class ImportRun:
         return importer_for(viewer.acting_in(self.job.school_id), self.job)
 
     def _report_progress(self, lines: int) -> None:
+        _end_if_stopping()
         self._lines_checked += lines
         if time.monotonic() - self._reported > SECONDS_BETWEEN_REPORTS:
             self._save(progress=self._lines_checked)

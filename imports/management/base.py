@@ -14,7 +14,7 @@ from tqdm import tqdm
 from formcenter.db.chunks import chunks
 from formcenter.management.base import Command
 from identity.actions.records import SavedPerson
-from imports.importers.base import Importer
+from imports.importers.base import Importer, WriteResult
 from imports.jobs.column_mapping import Columns, letter, matched, read_table
 from imports.jobs.pacing import paced
 from imports.jobs.validation import Report, check
@@ -37,7 +37,12 @@ class ImportCommand(Command):
     def importer(self, **options: Any) -> Importer[Any]:
         raise NotImplementedError
 
-    def report_passwords(self, committed: Iterator[Sequence[SavedPerson]], **options: Any) -> None:
+    def write_chunk(self, importer: Importer[Any], chunk: Sequence[Any]) -> WriteResult:
+        return importer.write(chunk)
+
+    def report_passwords(
+        self, importer: Importer[Any], committed: Iterator[Sequence[SavedPerson]], **options: Any
+    ) -> None:
         """Iterating `committed` does the writing, and yields each committed chunk's first passwords."""
         for _people in committed:
             pass
@@ -70,7 +75,7 @@ class ImportCommand(Command):
         if options["dry_run"]:
             self.stdout.write(_("Nothing was written. Rows: %(rows)d, new: %(new)d, bad: %(bad)d.") % counts)
             return
-        self.report_passwords(self._write(importer, report, counts), **options)
+        self.report_passwords(importer, self._write(importer, report, counts), **options)
         counts["same"] = report.rows - report.bad_rows - counts["added"] - counts["updated"]
         message = _("Added: %(added)d, updated: %(updated)d, already there: %(same)d, skipped: %(bad)d.")
         self.stdout.write(message % counts)
@@ -81,7 +86,7 @@ class ImportCommand(Command):
         importer.prepare()
         with self._bar(_("Writing"), len(report.items)) as bar:
             for chunk in paced(chunks(report.items, importer.chunk_size)):
-                written = importer.write(chunk)
+                written = self.write_chunk(importer, chunk)
                 counts.update(added=written.added, updated=written.updated)
                 bar.update(len(chunk))
                 yield written.newcomers

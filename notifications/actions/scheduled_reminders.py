@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from answers.selectors.missing_people import Collection
 from formcenter.db.transactions import retried_on_deadlock, writing
+from formcenter.stopping import until_stopping
 from forms_app.models import Form, FormStatus
 from forms_app.schema.periods import deadline
 from forms_app.schema.settings import settings_of
@@ -30,7 +31,7 @@ def send_due_reminders() -> None:
                 else School.objects.filter(id=form.school_id)
             )
             done = Campaign.objects.filter(form=form, last_due=due).values("school_id")
-            for school_id in schools.exclude(id__in=done).values_list("id", flat=True):
+            for school_id in until_stopping(schools.exclude(id__in=done).values_list("id", flat=True)):
                 try:
                     _remind_school(form, school_id, due)
                 except Exception:  # an error in one form must not stop the reminders of the others
@@ -52,6 +53,6 @@ def _remind_school(form: Form, school_id: int, due: datetime) -> None:
     if is_collecting(collection):
         with writing():
             campaign = locked_campaign(form, school_id)
-            remind_missing(campaign, collection, since=max(due, period_start(collection)))
+            remind_missing(campaign, collection, since=max(due, period_start(collection.period)))
             campaign.last_due = due
             campaign.save(update_fields=["last_due"])

@@ -23,7 +23,7 @@ class RobotChannel(Channel):
     def send(self, delivery: Delivery) -> Outcome:
         collection = Collection.for_reminders(delivery.form, delivery.school_id)
         robot = Robot.objects.filter(school_id=delivery.school_id).first()
-        if robot is None or not is_collecting(collection) or delivery.time < period_start(collection):
+        if robot is None or not is_collecting(collection) or delivery.time < period_start(collection.period):
             raise Withheld
         return post_to_robot(robot, bytes(delivery.body))
 

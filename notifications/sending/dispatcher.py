@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import close_old_connections, connection
 from django.db.models import Count
 
+from formcenter.stopping import stopping
 from notifications.sending.drain import drain
 from notifications.sending.lease import due_streams
 
@@ -26,7 +27,7 @@ DEBOUNCE_SECONDS = 0.02
 
 class Dispatcher:
     def __init__(self) -> None:
-        self._woken, self._stopping, self._starting = Event(), Event(), Lock()
+        self._woken, self._starting = Event(), Lock()
         self._dispatcher = Thread(target=self._dispatch, name="dispatcher", daemon=True)
         self._senders: defaultdict[str, list[Thread]] = defaultdict(list)
 
@@ -39,13 +40,12 @@ class Dispatcher:
         self._woken.set()
 
     def stop(self) -> None:
-        """Wait for running tries to end, so that their streams are free at once for the next worker."""
-        self._stopping.set()
+        """Once the process is stopping: wait for the running tries, which then free their streams."""
         self.wake()
         self._dispatcher.join(settings.DELIVERY_TIMEOUT)
 
     def _dispatch(self) -> None:
-        while not self._stopping.is_set():
+        while not stopping.is_set():
             self._woken.clear()
             try:
                 close_old_connections()
@@ -70,7 +70,7 @@ class Dispatcher:
 
     def _send(self, pool: str) -> None:
         try:
-            drain(pool, self._stopping)
+            drain(pool)
         except Exception:
             logger.exception("Sending to %s broke off; it goes on when the lease lapses", pool)
         finally:

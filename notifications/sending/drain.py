@@ -2,18 +2,20 @@
 
 import time
 from contextlib import closing
-from threading import Event
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.dispatch import receiver
 
 from formcenter.db.prepared import prepared
 from formcenter.db.transactions import autocommit_write, writing
+from formcenter.stopping import stopping, worker_ending
 from notifications.channels.base import Channel, Outcome, Withheld, outcome_of
 from notifications.channels.reminders import EmailChannel, RobotChannel
 from notifications.channels.webhook import WebhookChannel
 from notifications.models import Delivery, Medium, State
-from notifications.sending.lease import Lease
+from notifications.sending.lease import Lease, give_back
 from notifications.sending.retries import record_outcome
 
 CHANNELS: dict[str, type[Channel]] = {
@@ -23,14 +25,28 @@ CHANNELS: dict[str, type[Channel]] = {
 }
 SECONDS_PER_LEASE = 2
 
+_holders: set[UUID] = set()
+"""Of the leases that this process holds."""
 
-def drain(pool: str, stopping: Event) -> None:
+
+def drain(pool: str) -> None:
     """Send all that is due in a pool."""
     while not stopping.is_set() and (lease := Lease.take(pool)):
-        _send_stream(lease, stopping)
+        _holders.add(lease.holder)
+        try:
+            _send_stream(lease)
+        finally:
+            _holders.discard(lease.holder)
 
 
-def _send_stream(lease: Lease, stopping: Event) -> None:
+@receiver(worker_ending)
+def give_back_leases(**signal: Any) -> None:
+    """A try that still waits for its reply ends with the process, and the next worker makes it again."""
+    if holders := list(_holders):
+        give_back(holders)
+
+
+def _send_stream(lease: Lease) -> None:
     stop_at = time.monotonic() + SECONDS_PER_LEASE
     with closing(CHANNELS[lease.stream.medium](lease.stream)) as channel:
         while time.monotonic() < stop_at and not stopping.is_set():

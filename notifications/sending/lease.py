@@ -1,5 +1,6 @@
 """The right to send a stream's deliveries. One thread of all processes holds it, until it expires."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
@@ -27,6 +28,11 @@ def _try_timeout() -> timedelta:
 
 def _new_expiry() -> datetime:
     return timezone.now() + 3 * _try_timeout()
+
+
+def give_back(holders: Sequence[UUID]) -> None:
+    with writing():
+        Stream.objects.filter(holder__in=holders).update(holder=None, held_until=None)
 
 
 @dataclass

@@ -8,6 +8,7 @@ from answers.actions.drafts import erase_drafts
 from answers.actions.erasure import erase_before, ledgers_in
 from answers.models import Draft, Ledger
 from formcenter.db.transactions import writing
+from formcenter.stopping import until_stopping
 from forms_app.models import Form
 from forms_app.schema.periods import start_of
 from forms_app.schema.settings import settings_of
@@ -19,7 +20,7 @@ from privacy.actions.leftover_copies import remove_leftovers
 def erase_expired() -> int:
     """Returns the number of answers erased."""
     limited, answers, drafts = Form.objects.filter(settings__contains='"retentionDays"'), 0, 0
-    for form_id in list(limited.values_list("id", flat=True)):
+    for form_id in until_stopping(list(limited.values_list("id", flat=True))):
         # Read each form late: its period may have been lengthened while the others were processed.
         form = Form.objects.defer("groups").get(id=form_id)
         if days := settings_of(form).retention_days:
@@ -38,7 +39,7 @@ def _expire(form: Form, cutoff: date) -> int:
 
 
 def _expire_answers(ledger: Ledger, cutoff: date) -> int:
-    if erased := sum(erase_before(ledger, cutoff)):
+    if erased := sum(until_stopping(erase_before(ledger, cutoff))):
         form = ledger.form.uuid.hex
         with writing():
             audit.record_in(ledger.school_id, None, "answers.expired", form, erased=erased, before=cutoff)

@@ -9,9 +9,11 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
+from formcenter.stopping import stopping
 from spreadsheets.writing.book import Book, Row
 
 MEDIA_TYPE = "text/csv; charset=utf-8"
+PIECE_CHARACTERS = 32_000
 
 # Text that already starts with apostrophes gets one more, so that taking one off is always right.
 _looks_like_formula = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])").match
@@ -28,20 +30,28 @@ def restored(text: str) -> str:
 
 def csv_chunks(book: Book) -> Iterator[bytes]:
     """The first sheet. Excel needs the byte order mark to read it as UTF-8."""
-    yield codecs.BOM_UTF8 + _lines([book.sheets[0].header])
+    yield codecs.BOM_UTF8 + b"".join(_pieces([book.sheets[0].header]))
     try:
         for batch in book.batches:
-            yield _lines(batch[0])
+            for piece in _pieces(batch[0]):
+                if stopping.is_set():
+                    raise InterruptedError
+                yield piece
     except Exception:
         # A proxy may hide that the reply broke off. A person sees this line; a parser, its open quote.
         yield ('"' + _("THE EXPORT FAILED HERE. This file is incomplete: export it again.")).encode()
         raise
 
 
-def _lines(rows: Iterable[Row]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_encoded, row) for row in rows)
-    return text.getvalue().encode()
+def _pieces(rows: Iterable[Row]) -> Iterator[bytes]:
+    """Whole lines, few at a time, so that a slow reader soon reaches a place where the file can end."""
+    writer = csv.writer(text := io.StringIO())
+    for row in rows:
+        writer.writerow(map(_encoded, row))
+        if text.tell() > PIECE_CHARACTERS:
+            yield text.getvalue().encode()
+            writer = csv.writer(text := io.StringIO())
+    yield text.getvalue().encode()
 
 
 def _encoded(value: object) -> object:

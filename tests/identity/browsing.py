@@ -8,6 +8,7 @@ from identity.models import Membership
 from identity.models.roles import Role
 
 PASSWORD = "correct-horse-7"
+NEW = "another-horse-8"
 SCRIPT = {"X-Requested-With": "XMLHttpRequest"}
 CLASSES = "/admin/identity/schoolclass/"
 PEOPLE = "/admin/identity/membership/"
@@ -16,6 +17,10 @@ PEOPLE = "/admin/identity/membership/"
 def log_in(name, password, url="/login", client=None):
     client = client or Client()
     return client.post(url, {"username": name, "password": password})
+
+
+def choose(client, password, url="/password", follow=False, **more):
+    return client.post(url, {"new_password": password, "repeated": password} | more, follow=follow)
 
 
 def who(client):

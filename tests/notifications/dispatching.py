@@ -1,5 +1,4 @@
 import base64
-from threading import Event
 
 from notifications.models import Delivery, Stream
 from notifications.sending.drain import drain
@@ -17,7 +16,7 @@ def set_endpoint(super_admin, app, url, secret=SECRET):
 def send_due():
     """What a worker would do now, in this thread."""
     for pool in set(due_streams().values_list("pool", flat=True)):
-        drain(pool, Event())
+        drain(pool)
 
 
 def send_without_waiting():

@@ -4,7 +4,9 @@ import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from answers.actions import erasure
 from answers.models import Answer, Draft, Participation, Upload
+from formcenter.stopping import stopping
 from identity.models import AuditEntry
 from identity.models.roles import Module, Role
 from notifications.models import Reminder
@@ -104,3 +106,22 @@ def test_a_designer_may_lengthen_the_period_but_only_an_admin_shorten_it(admin, 
 @pytest.mark.parametrize("days", [0, -1, 36_501, "30", 1.5, True])
 def test_the_period_is_a_whole_number_of_days(admin, days):
     assert "settings.retentionDays" in faults(admin.change(admin.publish(), settings={"retentionDays": days}))
+
+
+def test_a_stop_ends_the_erasing_after_a_chunk_and_logs_what_is_gone(admin, student, days_pass, monkeypatch):
+    form = admin.publish(settings={"retentionDays": 1})
+    for _ in range(3):
+        student.answer(form)
+    monkeypatch.setattr(erasure, "WRITE_CHUNK_SIZE", 1)
+    redact = erasure._redact
+
+    with monkeypatch.context() as patch:
+        patch.setattr(erasure, "_redact", lambda *given: stopping.set() or redact(*given))
+        days_pass(2)
+    stopping.clear()
+    erase_expired()
+
+    assert sorted(each.detail["erased"] for each in AuditEntry.objects.filter(action="answers.expired")) == [
+        1,
+        2,
+    ]

@@ -321,7 +321,6 @@ def page_rules(our):
         (get("/admin/logout/"), ANYONE),
         (get("/admin/password_change/"), ANYONE),
         (get("/language"), ANYONE),
-        (get("/messages.js"), ANYONE),
         (get("/docs"), ANYONE),
         (get("/metrics"), set()),
         (get("/docs/openapi.json"), ANYONE),

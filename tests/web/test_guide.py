@@ -4,6 +4,7 @@ import re
 
 import polib
 import pytest
+from django.templatetags.static import static
 from playwright.sync_api import expect
 
 from benchmarks.process import ROOT
@@ -45,10 +46,12 @@ def test_the_sidebar_does_not_offer_it_to_someone_who_may_not_open_it(student):
 
 
 def test_every_picture_is_served_and_none_is_left_over(guide, client):
-    shown = re.findall(r'<img src="(/static/web/guide/[^"]+)"', guide)
+    shown = re.findall(r'<img src="(/static/\w+/web/guide/[^"]+)"', guide)
 
     assert {client.get(url)["Content-Type"] for url in shown} == {"image/webp"}
-    assert {ROOT / f"web{url}" for url in shown} == set(ROOT.glob("web/static/web/guide/*.webp"))
+    assert set(shown) == {
+        static(f"web/guide/{file.name}") for file in ROOT.glob("web/static/web/guide/*.webp")
+    }
 
 
 def test_every_name_that_it_quotes_is_a_translation(guide):

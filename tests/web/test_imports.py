@@ -38,7 +38,7 @@ def imports_in(source, suffix):
 
 def may_use(file, target):
     folder, used = file.parts[0], target.parts[0]
-    if CONSOLE in target.parents and CONSOLE not in file.parents and folder in (*LIBRARIES, "fill"):
+    if CONSOLE in target.parents and CONSOLE not in file.parents and folder in (*LIBRARIES, "fill", "login"):
         return False
     if folder == used:
         # A folder with several pages, such as results/, keeps what they share outside each of them.

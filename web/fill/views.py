@@ -1,39 +1,63 @@
-"""The pages for people who fill forms. Each only loads a script, which calls the API."""
+"""The pages for people who fill forms. Each only loads scripts, which call the API."""
 
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
+from answers.api.serializers import FormRefSerializer
+from answers.selectors.detail import own_answer
+from answers.selectors.filling import schema_to_fill
+from formcenter.api.serializers import parse
+from formcenter.errors import Refusal
 from forms_app.permissions import may_open_console
+from forms_app.schema.versions import Schema, schema_of
+from forms_app.selectors.forms import find_form
 from identity.api.session import viewer_of
+from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
+from web.fill.renderers import ALL_RENDERERS, renderers_of
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    return _page(request, "home")
+    return _page(request, viewer_of(request), "home")
 
 
 @require_safe
 def fill_by_code(request: HttpRequest, code: str) -> HttpResponse:
-    return _page(request, "fill", form={"code": code, "appCode": request.GET.get("appCode")})
+    app_code = request.GET.get("appCode")
+    return _fill_page(request, {"code": code} | ({"appCode": app_code} if app_code else {}))
 
 
 @require_safe
 def fill_by_uuid(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    return _page(request, "fill", form={"formUuid": uuid.hex})
+    return _fill_page(request, {"formUuid": uuid.hex})
 
 
 @require_safe
 def sent_answer(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    return _page(request, "my_answer", answerId=uuid.hex)
+    viewer, schema = viewer_of(request), None
+    with suppress(Refusal):  # the script meets it too, and shows it
+        answer = own_answer(viewer, uuid)
+        schema = schema_of(answer.ledger.form, answer.version)
+    return _page(request, viewer, "my_answer", schema, answerId=uuid.hex)
 
 
-def _page(request: HttpRequest, script: str, **page_data: Any) -> HttpResponse:
-    viewer = viewer_of(request)
+def _fill_page(request: HttpRequest, names: dict[str, str]) -> HttpResponse:
+    viewer, schema = viewer_of(request), None
+    with suppress(Refusal):  # the script meets it too, and shows it
+        schema = schema_to_fill(viewer, find_form(viewer.school_id, parse(FormRefSerializer, names)["form"]))
+    return _page(request, viewer, "fill", schema, form=names)
+
+
+def _page(
+    request: HttpRequest, viewer: Viewer, script: str, schema: Schema | None = None, **page_data: Any
+) -> HttpResponse:
     schools = viewer.profile.schools
     me = {
         "userId": viewer.user_id,
@@ -43,7 +67,8 @@ def _page(request: HttpRequest, script: str, **page_data: Any) -> HttpResponse:
     }
     context = {
         "script": f"web/fill/{script}.js",
-        "page_data": {"me": me, **page_data},
+        "renderers": renderers_of(schema) if schema else (),
+        "page_data": {"me": me, "allRenderers": static(ALL_RENDERERS), **page_data},
         "school_name": schools.get(viewer.school_id, ""),
         "has_console": may_open_console(viewer),
         "has_password": uses_passwords(),

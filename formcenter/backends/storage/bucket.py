@@ -7,13 +7,14 @@ from typing import Any
 from boto3.s3.transfer import TransferConfig
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+from django.conf import settings
 from django.core.files import File
 from storages.backends.s3 import S3Storage
 
 from formcenter.backends.circuit_breaker import CircuitBreaker
 from formcenter.backends.outages import storage_failing_with
 
-IN_MEMORY_BYTES = 1024 * 1024
+IN_MEMORY_BYTES = 64 * 1024
 
 _breaker = CircuitBreaker(BotoCoreError)
 
@@ -50,7 +51,8 @@ class BucketStorage(S3Storage):
             body = self.bucket.Object(name).get()["Body"]
         except self.bucket.meta.client.exceptions.NoSuchKey:
             raise FileNotFoundError(name) from None
-        copy = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115 (the caller closes it)
+        # A slow reader keeps it for minutes, and the system's temporary folder may be memory.
+        copy = SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(settings.DATA_DIR))  # noqa: SIM115
         with body:
             copyfileobj(body, copy)
         file = File(copy, name)

@@ -2,6 +2,7 @@ import os
 import socket
 from argparse import ArgumentTypeError
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -10,10 +11,11 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import OperationalError
 
 from formcenter.management import base
+from formcenter.monitoring import metrics
 from formcenter.monitoring.logs import log_warnings_and_thread_errors
 from formcenter.server import startup
 from formcenter.server.supervisor import Job, supervise
-from formcenter.server.web import WebServer, listen, url_of
+from formcenter.server.web import listen, serve_web, url_of
 from formcenter.server.worker import work
 
 WORKER_TIMEOUT_FACTOR = 10
@@ -56,14 +58,19 @@ class Command(base.Command):
         if not options["no_migrate"]:
             self.migrate()
 
-        def run_worker() -> None:
+        def close_listener() -> None:
+            """While any process holds it, new connections hang in its backlog instead of being refused."""
             if listener:
                 listener.close()
+
+        def run_worker() -> None:
+            close_listener()
             startup.limit_database_waits(settings.DATABASE_TIMEOUT * WORKER_TIMEOUT_FACTOR)
             work(options["worker_threads"])
 
         if listener:
-            jobs["web"] = WebServer(listener, options["processes"], options["threads"]).run
+            web = partial(serve_web, listener, startup.load_django(), options["threads"])
+            jobs |= {f"web {number + 1}": web for number in range(options["processes"])}
             self.announce(url_of(listener))
         if options["only"] != "web":
             jobs["worker"] = run_worker
@@ -71,7 +78,8 @@ class Command(base.Command):
         log_warnings_and_thread_errors()
         startup.close_connections()
         startup.limit_database_waits(settings.DATABASE_TIMEOUT)
-        supervise(jobs)
+        with metrics.shared_between_processes():
+            supervise(jobs, before_stop=close_listener)
 
     def announce(self, url: str) -> None:
         self.stdout.write(f"Form Center is serving on {url}")

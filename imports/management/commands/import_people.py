@@ -1,14 +1,19 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
+from identity.actions.first_passwords import show_first_passwords
 from identity.actions.records import SavedPerson
 from identity.management import arguments
 from identity.models import Person
+from identity.selectors.login_modes import uses_passwords
+from imports.actions.command_runs import run_of, write_in_run
+from imports.importers.base import Importer, WriteResult
 from imports.importers.people import PeopleImporter
 from imports.jobs.workbooks import password_book
 from imports.management.base import ImportCommand, open_private
@@ -32,7 +37,18 @@ class Command(ImportCommand):
             raise CommandError(_("There is no super admin yet. Run create_super_admin, or give --as."))
         return PeopleImporter(arguments.named_viewer(user_id, options["school"]), "")
 
-    def report_passwords(self, committed: Iterator[Sequence[SavedPerson]], **options: Any) -> None:
+    def write_chunk(self, importer: Importer[Any], chunk: Sequence[Any]) -> WriteResult:
+        return write_in_run(self.run, importer, chunk) if self.run else importer.write(chunk)
+
+    def report_passwords(
+        self, importer: Importer[Any], committed: Iterator[Sequence[SavedPerson]], **options: Any
+    ) -> None:
+        """Starts with those of an earlier run, whose output may have been lost."""
+        self.run = run_of(importer, options["file"]) if uses_passwords() else None
+        if self.run:
+            importer.password_seed = self.run.password_seed
+            earlier = show_first_passwords(importer.viewer, self.run.newcomers, self.run.password_seed)
+            committed = chain([earlier], committed)
         if options["passwords"] is None:
             for people in committed:
                 for person in people:

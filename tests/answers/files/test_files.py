@@ -148,7 +148,7 @@ def test_a_file_swept_between_the_checks_and_the_commit_is_asked_for_again(admin
         sweep_unattached()
         return False
 
-    monkeypatch.setattr("answers.actions.submit.has_draft", sweep_first)
+    monkeypatch.setattr("answers.actions.submit.stored_draft", sweep_first)
 
     assert list(faults(student.submit(form, {"file": [student.upload("a", b"a")]}))) == ["values.file"]
     assert admin.rows(form) == []

@@ -118,7 +118,7 @@ def test_requests_are_logged_without_what_they_carry(admin, student, app):
     }
     assert lines_of(server, request_id=refused.headers["X-Request-ID"], reason="invalid_input")
     assert lines_of(server, request_id=denied.headers["X-Request-ID"], logger="access.decisions")
-    [malformed] = lines_of(server, logger="gunicorn.error")
+    [malformed] = lines_of(server, logger="aiohttp.server", level="WARNING")
     assert "request_id" not in malformed
     private = [MARKER, app.secret, signed["X-Signature"], *session.cookies.values()]
     assert [text for text in private if text in server.log.read_text()] == []

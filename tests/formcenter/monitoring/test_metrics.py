@@ -129,7 +129,7 @@ def test_a_scrape_adds_up_every_process_that_has_served():
 
         eventually(lambda: requests.get(f"{server.url}/health").ok and len(set(served_by())) == 2)
         os.kill(served_by()[0], signal.SIGKILL)
-        eventually(lambda: lines_of(server, logger="gunicorn.error"))
+        eventually(lambda: lines_of(server, logger="formcenter.server.supervisor"))
         eventually(lambda: requests.get(f"{server.url}/health").ok and len(set(served_by())) == 3)
 
         for _ in range(4):

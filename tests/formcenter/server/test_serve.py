@@ -1,14 +1,17 @@
+import errno
 import os
 import signal
 import socket
 import subprocess
 import sys
 from functools import partial
+from http.client import IncompleteRead
 
 import pytest
 import requests
 
 from benchmarks.process import ROOT, ServeProcess, children, has_ended
+from tests.formcenter.server.clients import begin, endless_export, probe_server, reply_to
 from tests.servers import Server, eventually
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -16,10 +19,14 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
 def family(server):
-    """The web and worker processes, and gunicorn's own children."""
+    """The web and worker processes."""
     eventually(lambda: len(children(server.process.pid)) == 2)
-    halves = children(server.process.pid)
-    return halves.union(*map(children, halves))
+    return children(server.process.pid)
+
+
+def is_refused(server):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", server.port)) == errno.ECONNREFUSED
 
 
 def serve(*flags, **env):
@@ -44,7 +51,7 @@ def test_an_empty_folder_becomes_a_service_that_stops_cleanly(tmp_path):
 @on_linux
 def test_children_that_die_are_started_again():
     with Server() as server:
-        first = family(server) & children(server.process.pid)
+        first = family(server)
         for pid in first:
             os.kill(pid, signal.SIGKILL)
 
@@ -57,7 +64,6 @@ def test_children_that_die_are_started_again():
 def test_children_end_with_their_parent(ending):
     with Server() as server:
         everyone = family(server)
-        assert len(everyone) == 3
 
         server.process.send_signal(ending)
 
@@ -87,16 +93,41 @@ def test_each_half_runs_alone():
 
 
 def test_a_request_in_hand_is_finished_on_stopping():
-    with Server() as server, socket.create_connection(("127.0.0.1", server.port), timeout=30) as slow:
-        slow.sendall(b"GET /health HTTP/1.1\r\n")
+    with Server() as server, begin(server, "GET /health", "Content-Length: 2", body=b"a") as slow:
         assert requests.get(f"{server.url}/health", timeout=30).ok  # so the slow one has been accepted
 
         server.process.terminate()
         with pytest.raises(subprocess.TimeoutExpired):
             server.process.wait(1.5)
-        slow.sendall(b"Host: 127.0.0.1\r\n\r\n")
+        slow.sendall(b"b")
 
         assert slow.recv(100).startswith(b"HTTP/1.1 200")
+
+
+def test_stopping_frees_the_port_at_once_and_ends_an_export_with_its_line(tmp_path):
+    held = tmp_path / "held"
+    with probe_server() as server:
+        holder = begin(server, f"GET /api/hold?flag={held}")
+        stalled = begin(server, "POST /api/echo/a", "Content-Length: 1")
+        export = endless_export(server, tmp_path / "progress")
+        eventually(held.exists)
+
+        server.process.terminate()
+
+        eventually(lambda: is_refused(server))
+        assert server.process.poll() is None  # a thread is still at work
+        with stalled:
+            assert stalled.recv(1) == b""
+        held.unlink()
+        assert reply_to(holder).read() == b"released"
+        assert server.process.wait(30) == 0
+        with pytest.raises(IncompleteRead) as cut:
+            export.read()
+
+    *_, last_row, last_line = cut.value.partial.decode().split("\r\n")
+    assert last_row.endswith("," + "示例" * 100)
+    assert last_line.startswith('"')
+    assert "本文件不完整" in last_line
 
 
 def test_500_connections_at_once_are_all_answered():

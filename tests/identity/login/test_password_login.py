@@ -1,4 +1,5 @@
 from datetime import timedelta
+from threading import Semaphore
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -8,13 +9,12 @@ from django.utils import timezone
 from django_cas_ng.models import SessionTicket
 
 from identity.actions.people import reset_passwords, save_people
+from identity.auth import hashing
 from identity.auth.login_lockout import MAX_TRIES, WINDOW
 from identity.models import PasswordTries, Person
 from identity.tasks import sweep_logins
 from tests.callers import at_once, refusal
-from tests.identity.browsing import PASSWORD, SCRIPT, log_in, pupil, text, who
-
-NEW = "another-horse-8"
+from tests.identity.browsing import NEW, PASSWORD, SCRIPT, log_in, pupil, text, who
 
 
 def change(client, old, new, again=None, url="/password"):
@@ -102,7 +102,8 @@ def test_a_stranger_cannot_lock_someone_out_of_their_own_browser(account):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_guesses_at_once_win_no_extra_try(account):
+def test_guesses_at_once_win_no_extra_try(account, monkeypatch):
+    monkeypatch.setattr(hashing, "_places", Semaphore(MAX_TRIES + 8))  # as if in several processes
     statuses = at_once(*[lambda: guess(1)[0]] * (MAX_TRIES + 8))
 
     assert sorted(statuses) == [200] * MAX_TRIES + [429] * 8

@@ -1,14 +1,20 @@
 """What every kind of import shares: the preview, the worker, and how long files are kept."""
 
+import os
+import signal
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
+from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
 from formcenter.errors import Unavailable
+from formcenter.stopping import stopping, worker_ending
 from identity.models import Membership
 from identity.models.roles import Module, Role
 from imports.actions.jobs import expire_imports
@@ -118,6 +124,39 @@ def test_after_an_outage_it_goes_on_where_it_was_once_its_lease_has_lapsed(admin
     assert (counts(now(admin, job)), notes(admin, form)) == ({"added": 6}, "aabbcc")
 
 
+@pytest.mark.parametrize(
+    ("step", "written"), [("read_table", ""), ("marked_book", ""), ("between chunks", "aa")]
+)
+def test_a_stop_frees_it_at_once_and_costs_no_try(admin, form, between_chunks, monkeypatch, step, written):
+    with monkeypatch.context() as patch:
+        if step == "between chunks":
+            between_chunks(stopping.set)
+        else:
+            real = getattr(runner, step)
+            patch.setattr(runner, step, lambda *given: stopping.set() or real(*given))
+        job = imported(admin, "answers", f"note,more\n,bad\n{SIX[5:]}", form, skipBadRows=True)
+    assert (runner.waiting_imports().get().tries, notes(admin, form)) == (0, written)
+
+    stopping.clear()
+    runner.run_waiting()
+
+    assert (counts(now(admin, job)), notes(admin, form)) == ({"added": 6, "skipped": 1}, "aabbcc")
+
+
+def test_a_worker_that_ends_within_a_long_step_frees_it_and_writes_no_more(admin, form, monkeypatch):
+    found = []
+
+    def end(importer):
+        worker_ending.send(None)
+        found.append(runner.waiting_imports().get().tries)
+        monkeypatch.setattr(runner, "_claim_next", lambda: None)
+
+    monkeypatch.setattr(AnswerImporter, "prepare", end)
+    imported(admin, "answers", SIX, form)
+
+    assert (found, notes(admin, form)) == ([0], "")
+
+
 def test_a_worker_that_was_taken_for_dead_writes_no_more(admin, form, between_chunks):
     between_chunks(lambda: (lapse(), runner.run_waiting()))
 
@@ -195,6 +234,26 @@ def test_a_killed_worker_leaves_no_row_out_and_none_twice(admin, form):
     assert Import.objects.get().added < rows
     lapse()
     sweep_imports()
+
+    assert counts(now(admin, job)) == {"added": rows}
+    assert [row["values"]["note"] for row in admin.rows(form)] == [str(n // 2) for n in range(rows)]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_next_worker_goes_on_where_one_was_told_to_stop(admin, form):
+    rows = 3000
+    job = uploaded(admin, "answers", "note\n" + "".join(f"{n // 2}\n" for n in range(rows)), form)
+    Import.objects.update(state="checking", dry_run=False)
+
+    with Server("--only", "worker") as worker:  # its first sweep finds the import
+        eventually(lambda: Import.objects.get().added, seconds=90)
+        os.killpg(worker.process.pid, signal.SIGTERM)  # as systemd does, so the worker gets it twice
+        assert worker.process.wait(20) == 0
+        assert runner.waiting_imports().get().added < rows
+        with closing(sqlite3.connect(settings.DATA_DIR / "queue.sqlite3")) as queue:
+            assert any(b"run_imports" in task for [task] in queue.execute("SELECT data FROM task"))
+        worker.start()
+        eventually(lambda: Import.objects.get().state == "done")
 
     assert counts(now(admin, job)) == {"added": rows}
     assert [row["values"]["note"] for row in admin.rows(form)] == [str(n // 2) for n in range(rows)]

@@ -3,11 +3,15 @@ import io
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.core.management.base import OutputWrapper
+from django.utils import timezone
 from openpyxl import load_workbook
 
 from identity.models import Membership, Person
+from imports.models import Import
 from tests.callers import ok
 from tests.factories import field
+from tests.imports.sheets import opened
 
 PEOPLE = "学号,姓名,座位\n1,示例甲,3\n2,示例乙,4\n"
 
@@ -30,13 +34,36 @@ def test_people_come_in_with_first_passwords_after_a_dry_run(run, super_admin, s
     assert not Membership.objects.filter(number="1")
     assert "C\t座位 → （不导入）" in run.said.getvalue()
 
-    first, _second, summary = run("import_people", PEOPLE, "--school", school.id).splitlines()
+    first, second, summary = run("import_people", PEOPLE, "--school", school.id).splitlines()
 
     name, login_name, password = first.split("\t")
     assert Person.objects.get(name=name, username=login_name).check_password(password)
     assert summary == "新增 2，更新 0，已存在 0，跳过 0。"
     assert "写入: 100%" in run.said.getvalue()
+    again = run("import_people", PEOPLE, "--school", school.id).splitlines()
+    assert again == [first, second, "新增 0，更新 0，已存在 2，跳过 0。"]
+    Import.objects.update(expires_at=timezone.now())
     assert run("import_people", PEOPLE, "--school", school.id) == "新增 0，更新 0，已存在 2，跳过 0。\n"
+
+
+def test_passwords_that_a_cut_off_run_never_printed_are_not_lost(run, admin, school, monkeypatch):
+    flags = "--school", school.id, "--as", admin.id
+    with monkeypatch.context() as patch:
+        patch.setattr(OutputWrapper, "write", hung_up)
+        with pytest.raises(CommandError):
+            run("import_people", PEOPLE, *flags, "--verbosity", 0)
+
+    *lines, summary = run("import_people", PEOPLE, *flags).splitlines()
+
+    assert (len(lines), summary) == (2, "新增 0，更新 0，已存在 2，跳过 0。")
+    [job] = ok(admin.get("admin/imports"))
+    assert ok(admin.get(f"admin/imports/{job['id']}"))["added"] == 2
+    _header, *rows = opened(admin.post(f"admin/imports/{job['id']}/passwords")).active.values
+    assert ["\t".join(row[1:]) for row in rows] == lines
+
+
+def hung_up(*given):
+    raise BrokenPipeError
 
 
 def test_passwords_go_to_a_private_file_that_is_never_overwritten(run, admin, school, tmp_path):

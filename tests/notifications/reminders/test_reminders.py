@@ -2,7 +2,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from identity.models import AuditEntry, Guardianship, Person
+from answers.selectors.missing_people import Collection
+from forms_app.models import Form
+from identity.models import AuditEntry, ClassMember, Guardianship, MembershipRole, Person, SchoolClass
 from identity.models.roles import Module, Role
 from notifications.models import Delivery, Reminder
 from notifications.tasks import prune
@@ -155,3 +157,23 @@ def test_reminding_on_an_anonymous_form_tells_nobody_else_who_is_missing(admin, 
     assert [mail.to for mail in mailoutbox] == [[f"pupil{family.younger.id}@example.com"]]
     assert listed == reminded_of(family.mother) == reminded_of(family.elder) == []
     assert reminded_of(family.younger) == [family.younger.person.name]
+
+
+@pytest.mark.parametrize("change", ["moved", "disabled", "no longer a pupil"])
+@pytest.mark.parametrize("by_roster", [False, True])
+def test_a_family_is_reminded_of_just_those_whom_staff_see_as_missing(admin, family, change, by_roster):
+    ClassMember.objects.all().delete()
+    seat("九班", family.elder, family.younger)
+    roster = {"roster": {"classes": [SchoolClass.objects.get(name="九班").id.hex]}} if by_roster else {}
+    form = ask_pupils(admin, **roster)
+    ok(remind(admin, form))
+
+    if change == "moved":
+        ClassMember.objects.filter(person=family.elder.id).delete()
+    elif change == "disabled":
+        Person.objects.filter(id=family.elder.id).update(is_active=False)
+    else:
+        MembershipRole.objects.filter(membership__person=family.elder.id).update(role=Role.TEACHER)
+
+    missing = Collection.for_reminders(Form.objects.get(), admin.school_id).missing()
+    assert sorted(reminded_of(family.mother)) == sorted(missing.values_list("person__name", flat=True))

@@ -10,6 +10,7 @@ from standardwebhooks import Webhook
 from identity.models.roles import Role
 from notifications.models import Stream
 from notifications.sending.dispatcher import THREADS_PER_POOL
+from notifications.sending.lease import due_streams
 from tests.callers import at_once, ok
 from tests.notifications import receiver as behaviour
 from tests.notifications.dispatching import SECRET, deliveries, set_endpoint
@@ -98,6 +99,18 @@ def test_a_worker_that_is_asked_to_stop_frees_its_stream(student, form, receiver
         assert worker.stop() == 0
 
     assert (Stream.objects.get().holder, deliveries("last_reply")) == (None, ["timeout"])
+
+
+def test_a_stop_does_not_wait_out_a_receiver_that_hangs(student, form, receiver):
+    receiver.script = [behaviour.hangs]
+    student.answer(form, note="x")
+
+    with serving("worker", timeout=600) as worker:
+        eventually(lambda: receiver.posts, 60)
+        worker.process.terminate()
+        assert worker.process.wait(20) == 0
+
+    assert (due_streams().count(), deliveries("state")) == (1, ["pending"])
 
 
 def test_a_wiped_queue_loses_nothing(settings, student, form, receiver):

@@ -38,6 +38,15 @@ def lose_the_reply(route):
     route.abort()
 
 
+def use_up_retries(page):
+    """A lost request is tried again as soon as the browser is online, so this skips the waits."""
+    expect(page.get_by_text("正在重新连接")).to_be_visible()
+    page.wait_for_function(
+        "() => window.dispatchEvent(new Event('online')) && !document.querySelector('.fc-waiting')",
+        polling=20,
+    )
+
+
 def picture(name="照片.png"):
     content = BytesIO()
     Image.new("RGB", (40, 30), "teal").save(content, "PNG")

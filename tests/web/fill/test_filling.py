@@ -16,6 +16,7 @@ from tests.web.fill.steps import (
     press,
     submit,
     text_of,
+    use_up_retries,
     values_of,
 )
 from tests.web.pages import DESKTOP, PHONE
@@ -176,6 +177,7 @@ def test_an_upload_that_fails_is_tried_again_and_waited_for(visit, admin, studen
     expect(box(page, "photos")).to_contain_text("其余文件未添加")
     expect(page.get_by_role("listitem").filter(has_text="大.png")).to_contain_text("不超过")
     press(page, "移除 大.png")
+    use_up_retries(page)
     press(page, "提交")
     expect(box(page, "photos")).to_contain_text("尚未上传成功")
 

@@ -3,6 +3,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from django.templatetags.static import static
 from django.test import Client
 from playwright.sync_api import expect
 
@@ -35,29 +36,19 @@ def test_the_filling_page_is_under_100_kb_on_the_wire(visit, admin, student):
 
     replies = [Client().get(path, headers={"Accept-Encoding": "gzip"}) for path in code]
 
-    assert {"/messages.js", "/static/web/form/form.js", "/static/web/form/form.css"} <= set(code)
+    assert set(map(static, ["messages/fill.zh-hans.js", "web/form/form.js", "web/fill/fill.css"])) <= set(
+        code
+    )
     assert {reply.status_code for reply in replies} == {200}
     assert sum(len(reply.getvalue()) for reply in replies) < 100_000
 
 
-@pytest.mark.parametrize(
-    ("path", "validator", "condition"),
-    [
-        ("/static/web/form/form.js", "Last-Modified", "If-Modified-Since"),
-        ("/messages.js", "ETag", "If-None-Match"),
-    ],
-)
-def test_a_script_is_compressed_and_not_sent_twice(path, validator, condition):
-    browser = Client(headers={"Accept-Encoding": "gzip"})
-    first = browser.get(path)
-
-    assert first["Content-Encoding"] == "gzip"
-    assert browser.get(path, headers={condition: first[validator]}).status_code == 304
-
-
 @pytest.mark.parametrize("kind", TOO_NEW)
 def test_the_pages_use_nothing_that_older_web_views_lack(kind):
-    files = [file for folder in ("lib", "form", "fill") for file in (STATIC / folder).rglob(f"*.{kind}")]
+    files = [
+        file for folder in ("lib", "form", "fill", "login") for file in (STATIC / folder).rglob(f"*.{kind}")
+    ]
+    files += (STATIC.parent / "recovery").glob(f"*.{kind}")
     files = [file for file in files if STATIC / "lib/console" not in file.parents]  # no phone page loads it
     found = {file.name: re.search(TOO_NEW[kind], file.read_text("utf-8"), re.MULTILINE) for file in files}
 

@@ -16,6 +16,7 @@ from tests.web.fill.steps import (
     press,
     submit,
     text_of,
+    use_up_retries,
     values_of,
 )
 from tests.web.pages import PHONE, log_in
@@ -92,14 +93,16 @@ def test_a_dropped_connection_and_a_lost_reply_make_one_answer(page, admin, form
     browser_errors.allow("ERR_INTERNET_DISCONNECTED", "ERR_FAILED")
     page.context.set_offline(True)
     press(page, "提交")
+    use_up_retries(page)
     expect(page.get_by_role("alert")).to_contain_text("无法连接服务器")
     page.context.set_offline(False)
 
-    page.route("**/answer/submit", lose_the_reply, times=1)
+    page.route("**/answer/submit", lose_the_reply)
     with page.expect_event("requestfailed", lambda request: request.url.endswith("submit")):
         press(page, "提交")
     assert len(admin.rows(form)) == 1
     page.reload()
+    page.unroute_all()
     page.get_by_role("button", name="提交").evaluate("button => { button.click(); button.click(); }")
 
     expect_receipt(page)
@@ -108,25 +111,28 @@ def test_a_dropped_connection_and_a_lost_reply_make_one_answer(page, admin, form
 
 def test_a_refused_retry_keeps_the_id_of_a_try_that_may_be_stored(page, admin, form, browser_errors):
     browser_errors.allow("ERR_FAILED", "status of 409")
-    page.route("**/answer/submit", lose_the_reply, times=1)
-    with page.expect_event("requestfailed", lambda request: request.url.endswith("submit")):
-        press(page, "提交")
     refused = {"code": 409, "reason": "closed", "msg": "稍后再试", "data": None}
     page.route("**/answer/submit", lambda route: route.fulfill(status=409, json=refused), times=1)
+    page.route("**/answer/submit", lose_the_reply, times=1)  # the later route comes first
     press(page, "提交")
-    expect(page.get_by_role("alert")).to_contain_text("稍后再试")
+    expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("稍后再试")
 
     page.reload()
     expect(page.get_by_text("不会重复")).to_be_visible()
-    submit(page)
+    page.route("**/answer/submit", lose_the_reply, times=1)
+    press(page, "提交")
+    expect(page.locator(".resumed button")).to_be_disabled()
+    expect_receipt(page)
 
     assert values_of(admin, form) == [{"note": TYPED}]
 
 
 def test_a_change_after_a_lost_reply_makes_a_second_answer_only_if_asked(page, admin, form, browser_errors):
     browser_errors.allow("ERR_FAILED", "status of 409")
-    page.route("**/answer/submit", lose_the_reply, times=1)
+    page.route("**/answer/submit", lose_the_reply)
     press(page, "提交")
+    use_up_retries(page)
+    page.unroute_all()
     text_of(page, "note").fill("改过")
 
     press(page, "提交")

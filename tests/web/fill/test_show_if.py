@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+from django.templatetags.static import static
 from playwright.sync_api import expect
 
 from tests.factories import field
@@ -9,14 +10,15 @@ from tests.web.fill.steps import assert_usable, box, press, submit, text_of, val
 from tests.web.pages import PHONE
 
 CASES = json.loads(Path(schema.__file__).with_name("show_if_cases.json").read_text("utf-8"))
-EVALUATE = """async (cases) => {
-    const { shownKeys } = await import("/static/web/form/show_if.js");
+EVALUATE = """async ([folder, cases]) => {
+    await import(`${folder}fields/index.js`);
+    const { shownKeys } = await import(`${folder}show_if.js`);
     return cases.map(({ groups, tries }) => tries.map(({ values }) => [...shownKeys(groups, values)]));
 }"""
 
 
 def test_the_browser_shows_the_fields_that_the_server_does(visit, student):
-    shown = visit(student, "/").evaluate(EVALUATE, CASES)
+    shown = visit(student, "/").evaluate(EVALUATE, [static("web/form/"), CASES])
 
     assert dict(zip((case["name"] for case in CASES), shown, strict=True)) == {
         case["name"]: [attempt["shown"] for attempt in case["tries"]] for case in CASES

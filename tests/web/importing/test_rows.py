@@ -21,7 +21,7 @@ PUPILS = [
 ]
 
 
-def test_people_are_matched_checked_and_imported_and_get_their_passwords_once(visit, admin):
+def test_people_are_matched_checked_and_imported_and_get_their_passwords_again(visit, admin):
     page = visit(admin, "/admin/identity/membership/")
     page.get_by_role("link", name="从表格导入").click()
     assert "姓名" in downloaded(page, "下载模板")[1][0]
@@ -49,10 +49,9 @@ def test_people_are_matched_checked_and_imported_and_get_their_passwords_once(vi
     name, (_header, first, _second) = downloaded(page, "下载初始密码")
     assert "初始密码" in name
     assert Person.objects.get(name=first[1]).check_password(first[3])
-    assert downloaded(page, "下载初始密码")[1][1] == first
     page.reload()
     expect(page.get_by_text("导入完成")).to_be_visible()
-    expect(page.get_by_role("button", name="下载初始密码")).to_have_count(0)
+    assert downloaded(page, "下载初始密码")[1][1] == first
 
 
 def test_progress_survives_a_reload_and_a_lost_connection(visit, admin, monkeypatch, browser_errors):
@@ -98,6 +97,33 @@ def test_an_import_that_failed_can_be_tried_again_and_a_running_one_stopped(visi
     press(page, "停止导入")
     press(page.get_by_role("dialog"), "停止导入")
 
+    expect(page.get_by_label("选择文件，或拖放到这里")).to_be_attached()
+    assert ok(admin.get("admin/imports")) == []
+
+
+def test_a_stop_does_not_overtake_a_poll_that_is_on_its_way(visit, admin, monkeypatch):
+    monkeypatch.setattr(jobs, "run_imports", lambda: None)
+    job = uploaded(admin, "dictionary", "名称\n围棋", "clubs")
+    Import.objects.update(state=State.WRITING)
+    page = visit(admin, f"/admin/import?id={job['id']}")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    held = []
+
+    def hold_a_poll(route):
+        if route.request.method == "GET":
+            held.append(route)
+        else:
+            route.continue_()
+
+    page.route(lambda url: f"/imports/{job['id']}" in url, hold_a_poll)
+    page.wait_for_event("request")
+
+    press(page, "停止导入")
+    press(page.get_by_role("dialog"), "停止导入")
+    page.wait_for_timeout(300)
+    assert len(ok(admin.get("admin/imports"))) == 1
+
+    held[0].continue_()
     expect(page.get_by_label("选择文件，或拖放到这里")).to_be_attached()
     assert ok(admin.get("admin/imports")) == []
 

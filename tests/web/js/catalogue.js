@@ -1,4 +1,4 @@
-// Stands in for Django's /messages.js, in English. A test imports it if the code under test calls gettext.
+// Stands in for Django's catalogue, in English. A test imports it if the code under test calls gettext.
 
 globalThis.window = {
   django: {

@@ -1,4 +1,5 @@
 import pytest
+from django.templatetags.static import static
 from playwright.sync_api import expect
 
 from identity.models import ClassMember, SchoolClass
@@ -68,7 +69,8 @@ def test_the_super_admin_follows_a_platform_form_school_by_school(
     pupils[0].answer(form, note="甲")
     person(Role.STUDENT, school=other_school).answer(form, note="乙")
     page = visit(super_admin, "/admin/stats")
-    page.evaluate("import('/static/web/lib/api.js').then(({ api }) => api.post('me/school', { schId: 0 }))")
+    switch = "url => import(url).then(({ api }) => api.post('me/school', { schId: 0 }))"
+    page.evaluate(switch, static("web/lib/api.js"))
     page.goto(f"/admin/data?form={form}")
     page.get_by_role("link", name="各校进度").click()
 

@@ -100,6 +100,19 @@ describe("saving", () => {
     assert.deepEqual([server.saved.values, server.writes], [{ a: "x" }, ["PUT", "PUT"]]);
   });
 
+  test("does not pile up behind a save that waits", async () => {
+    const draft = await open();
+    const release = holdCalls();
+    for (const a of ["x", "xy", "xyz", "last"]) {
+      draft.save({ a }, 1);
+      await wait();
+    }
+    release();
+    await wait(0);
+
+    assert.deepEqual([server.writes, server.saved.values], [["PUT", "PUT"], { a: "last" }]);
+  });
+
   test("says so when the device cannot keep it", async () => {
     const draft = await open();
     globalThis.window = {};
@@ -181,6 +194,28 @@ describe("submitting", () => {
     assert.equal(storage.read().requestId, requestId);
   });
 
+  test("needs no call to remove the draft", async () => {
+    await wait();
+    draft.sending();
+    draft.submitted();
+    await wait();
+
+    assert.deepEqual([server.writes, storage.read()], [["PUT"], null]);
+  });
+
+  test("drops a save that waits, and removes what a running one brings back", async () => {
+    const release = holdCalls();
+    await wait();
+    draft.save({ a: "xy" }, 1);
+    await wait();
+    draft.sending();
+    draft.submitted();
+    release();
+    await wait();
+
+    assert.deepEqual([server.writes, server.saved], [["PUT", "DELETE"], null]);
+  });
+
   test("that is refused leaves an ordinary draft", async () => {
     draft.sending();
     draft.refused();
@@ -218,3 +253,18 @@ test("discarding waits for a slow save, which cannot bring the draft back", asyn
   await wait();
   assert.deepEqual([server.writes, server.saved, storage.read(), status], [["PUT", "DELETE"], null, null, "empty"]);
 });
+
+for (const [method, write] of [["PUT", (draft) => draft.save({ a: "old" }, 1)], ["DELETE", (draft) => draft.discard()]]) {
+  test(`a ${method} that waits to be sent again is given up once more is typed`, async () => {
+    const stop = mock.fn();
+    const busy = (called, options) => (called === "GET" ? null : new Promise(() => options.onStart(null, stop)));
+    write(await open(busy));
+    await wait();
+    const reopened = await open();
+    assert.equal(stop.mock.callCount(), 0);
+
+    reopened.save({ a: "new" }, 1);
+
+    assert.equal(stop.mock.callCount(), 1);
+  });
+}

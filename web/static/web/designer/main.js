@@ -1,5 +1,6 @@
 // /admin/forms/<uuid>: the designer's layout, with its tabs, its toolbar and the state of saving.
 
+import "../form/fields/index.js";
 import { badge, button, emptyState, icon, iconButton, loadInto, tabs } from "../lib/console/components.js";
 import { admin, app, mayOn, pageActions, setTitle } from "../lib/console/context.js";
 import { copyForm, mayCreate } from "../lib/console/forms/create.js";

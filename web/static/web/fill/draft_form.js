@@ -28,8 +28,12 @@ export function draftForm(schema, { draft, action, send, ...options }) {
     busy = true;
     put(trouble);
     put(submit, gettext("Sending…"));
+    // Starting over, or choosing another child, would hide a submit that is still waiting.
+    const around = Array.from(element.parentNode.querySelectorAll(STOPS)).filter((stop) => !element.contains(stop) && !stop.disabled);
+    for (const stop of around) stop.disabled = true;
     await form.settled();
     const error = form.check() && (await deliver());
+    for (const stop of around) stop.disabled = false;
     busy = false;
     put(submit, action);
     if (error) showFailure(error);
@@ -65,7 +69,7 @@ export function draftForm(schema, { draft, action, send, ...options }) {
   }
 
   let isKept = true;
-  current = { draft, isAtRisk: () => element.isConnected && (!isKept || form.isUploading()) };
+  current = { draft, isAtRisk: () => element.isConnected && (!isKept || busy || form.isUploading()) };
   draft.onStatus = (where) => {
     isKept = where !== "nowhere";
     const texts = { device: gettext("Draft saved on this device"), server: gettext("Draft saved to your account") };

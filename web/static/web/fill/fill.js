@@ -8,14 +8,16 @@ import { gettext } from "../lib/i18n.js";
 import { Draft } from "./draft.js";
 import { draftForm } from "./draft_form.js";
 import { draftStorage } from "./draft_storage.js";
+import { withRenderers } from "./field_types.js";
 import { button, homeLink, link, load, me, notice, page, show } from "./layout.js";
 import { receipt } from "./receipt.js";
 import { answeredByAnother, firstSubject, rememberSubject, subjectChooser } from "./subjects.js";
 
+const drafts = new Map();
 let schema;
 
 async function start() {
-  schema = await api.get("resolve", page.form);
+  schema = await api.get("resolve", page.form).then(withRenderers);
   await open(await firstSubject(schema.filling));
 }
 
@@ -48,7 +50,10 @@ function draftOf({ userId }) {
   // An anonymous draft has its writer's name on it, so it never leaves the tab.
   if (schema.filling.settings.anonymous) return new Draft(draftStorage("sessionStorage", me, name));
   const query = { formUuid: schema.formUuid, subjectId: userId };
-  return new Draft(draftStorage("localStorage", me, name), (method, options) => request(method, "answer/draft", { query, ...options }));
+  // If this subject was open before, a save that still waits would overwrite newer values.
+  if (drafts.has(name)) drafts.get(name).stopSaving();
+  const server = (method, options) => request(method, "answer/draft", { query, repeatable: true, ...options });
+  return drafts.set(name, new Draft(draftStorage("localStorage", me, name), server)).get(name);
 }
 
 function resumed(subject, draft) {
@@ -117,11 +122,12 @@ async function send(subject, draft, values) {
   const about = subject.userId === me.userId ? {} : { subjectId: subject.userId };
   let answer;
   try {
-    answer = await api.post("answer/submit", { formUuid, version, readersKey, values, requestId: draft.sending(), ...about });
+    const body = { formUuid, version, readersKey, values, requestId: draft.sending(), ...about };
+    answer = await request("POST", "answer/submit", { body, repeatable: true });
   } catch (error) {
     return recover(error, subject, draft, values);
   }
-  draft.discard();
+  draft.submitted();
   return show(receipt(schema, subject, answer));
 }
 
@@ -134,9 +140,9 @@ async function recover(error, subject, draft, values) {
     return send(subject, draft, values);
   }
   // Only these say that there is no answer; any other failure may follow a try that did arrive.
-  if (error.status === 400 || error.status === 409) draft.refused();
+  if ((error.status === 400 || error.status === 409) && !error.afterLoss) draft.refused();
   if (!["version_outdated", "readers_changed", "option_full"].includes(error.reason)) throw error;
-  schema = await api.get("resolve", { formUuid: schema.formUuid });
+  schema = await api.get("resolve", { formUuid: schema.formUuid }).then(withRenderers);
   if (error.reason === "option_full") return showForm(subject, draft).showFailure(error);
   const warning = error.reason === "readers_changed" ? error.message : updatedText();
   return showForm(subject, draft, el("div", { role: "alert" }, notice(warning, ".warning")));

@@ -1,6 +1,6 @@
 // What every filling page has: who is here, the account menu, and the states of a page.
 
-import { api, isPinnedLogin, pinLogin } from "../lib/api.js";
+import { api, isPinnedLogin, pinLogin, repeatLostReads } from "../lib/api.js";
 import { el, pageData, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
@@ -62,6 +62,7 @@ function schoolButtons() {
 }
 
 pinLogin();
+repeatLostReads();
 put(document.getElementById("other-schools"), schoolButtons());
 document.addEventListener("click", (event) => account.contains(event.target) || (account.open = false));
 account.addEventListener("keydown", (event) => {

@@ -11,6 +11,7 @@ import { toast } from "../lib/toast.js";
 import { Draft } from "./draft.js";
 import { draftForm } from "./draft_form.js";
 import { draftStorage } from "./draft_storage.js";
+import { withRenderers } from "./field_types.js";
 import { button, fillUrl, homeLink, link, load, me, notice, outcome, page, show } from "./layout.js";
 import { statusBadge } from "./status.js";
 
@@ -18,7 +19,7 @@ const { answerId } = page;
 const draft = new Draft(draftStorage("sessionStorage", me, `correction.${answerId}`));
 
 async function start() {
-  const [answer] = await Promise.all([api.get("answer/detail", { answerId }), draft.load()]);
+  const [answer] = await Promise.all([api.get("answer/detail", { answerId }).then(withRenderers), draft.load()]);
   if (draft.content && answer.editable) await showCorrection(answer);
   else showAnswer(answer);
 }

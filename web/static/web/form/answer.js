@@ -2,7 +2,7 @@
 
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { RENDERERS } from "./fields/index.js";
+import { RENDERERS } from "./renderers.js";
 import { shownKeys } from "./show_if.js";
 import { isEmpty, own } from "./values.js";
 

@@ -2,7 +2,7 @@
 
 import { el, put, set, uniqueId } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { RENDERERS } from "./fields/index.js";
+import { RENDERERS } from "./renderers.js";
 import { isEmpty } from "./values.js";
 
 const TAKES_FOCUS = "input:enabled:not([hidden]), textarea, select, button:enabled:not([hidden])";

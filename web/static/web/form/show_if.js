@@ -1,6 +1,6 @@
 // `showIf`, as the server evaluates it. One table of cases tests both.
 
-import { RENDERERS } from "./fields/index.js";
+import { RENDERERS } from "./renderers.js";
 import { isEmpty, own } from "./values.js";
 
 /** `answers` holds the one value of a field, all that are ticked in it, or none. */

@@ -6,7 +6,7 @@ export function uploadFile(file, name, context, watchers = {}) {
   if (context.preview) return Promise.reject(new Error(gettext("Nothing is uploaded in a preview.")));
   const body = new FormData();
   body.append("file", file, name);
-  return request("POST", "file/upload", { body, query: context.query, ...watchers }).then(
+  return request("POST", "file/upload", { body, query: context.query, repeatable: true, ...watchers }).then(
     ({ id, key, fileName }) => ({ id, key, fileName }),
   );
 }

@@ -22,7 +22,7 @@ function tile(kind) {
 }
 
 function row(job) {
-  const marks = [badge(...STATES[job.state]), job.badRows > 0 && badge(gettext("Has bad rows"), "warn"), job.passwords > 0 && badge(gettext("First passwords are waiting"), "warn")];
+  const marks = [badge(...STATES[job.state]), job.badRows > 0 && badge(gettext("Has bad rows"), "warn"), job.passwords > 0 && badge(gettext("Has first passwords"), "warn")];
   return [
     el("a.row-title", { href: addressOf({ id: job.id }) }, job.fileName),
     `${IMPORTERS[job.kind].label} · ${job.targetName}`,

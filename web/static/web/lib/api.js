@@ -2,15 +2,17 @@
 
 import { confirm } from "./dialog.js";
 import { gettext } from "./i18n.js";
+import { withRetries } from "./retry.js";
 
 const TIMEOUT_MS = 30000;
-const MAX_WAITS = 2;
-const LONGEST_WAIT_S = 5;
+/** Long, since progress stops while the system's buffer drains over a weak signal. */
+const STALLED_MS = 120000;
 
 export class ApiError extends Error {
-  constructor({ msg, reason, code, errors }, status = 0) {
+  /** `afterLoss`: an earlier try got no reply, and may have arrived. */
+  constructor({ msg, reason, code, errors }, status = 0, afterLoss = false) {
     super(msg);
-    Object.assign(this, { status, code, reason, errors: errors || [] });
+    Object.assign(this, { status, code, reason, afterLoss, errors: errors || [] });
   }
 }
 
@@ -28,42 +30,72 @@ export function apiUrl(path, query) {
   return `/api/form/${path}${pairs.length ? "?" : ""}${new URLSearchParams(pairs)}`;
 }
 
+/** Gives a function that runs each call once the one before it has ended, well or not, and promises its result. */
+export function callQueue() {
+  let last = Promise.resolve();
+  return (call) => {
+    const result = last.then(call);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
+let areReadsRepeated = false;
+
+/** For the filling pages, which phones open over weak signals. */
+export function repeatLostReads() {
+  areReadsRepeated = true;
+}
+
 /**
- * `body` is a JSON document or a FormData. `onProgress` gets the fraction sent, and `onStart` a function
- * that cancels. An expired login opens a dialog, unless the call is made `quietly`.
+ * `body` is a JSON document or a FormData. `onProgress` gets the fraction sent. `onStart` gets two functions:
+ * one cancels, and one lets a running try finish but makes no other. A call that is refused as busy is sent
+ * again, and so is a `repeatable` one that got lost. Unless the call is made `quietly`, its waiting shows, and
+ * an expired login opens a dialog.
  */
-export function request(method, path, options = {}, waits = 0) {
-  const { query, body, onProgress, onStart, quietly } = options;
-  // Not fetch, which cannot report an upload's progress.
-  const xhr = new XMLHttpRequest();
+export async function request(method, path, options = {}) {
+  const { query, onStart, quietly, repeatable = method === "GET" && areReadsRepeated } = options;
+  let xhr;
+  function attempt() {
+    // Not fetch, which cannot report an upload's progress.
+    xhr = new XMLHttpRequest();
+    xhr.open(method, apiUrl(path, query));
+    return send(xhr, options);
+  }
+  function started(stop) {
+    function cancel() {
+      stop();
+      xhr.abort();
+    }
+    if (onStart) onStart(cancel, stop);
+  }
+  const reply = await withRetries(attempt, { repeatable, quietly, onStart: started });
+  if (reply.code === 0) return reply.data;
+  if (!quietly && (reply.status === 401 || reply.reason === "csrf_failed")) offerLogin();
+  throw new ApiError(reply, reply.status, reply.afterLoss);
+}
+
+function send(xhr, { body, onProgress, repeatable }) {
   const isUpload = body instanceof FormData;
-  xhr.open(method, apiUrl(path, query));
   xhr.responseType = "json";
   xhr.timeout = isUpload ? 0 : TIMEOUT_MS;
   xhr.setRequestHeader("X-Requested-With", "XMLHttpRequest");
   xhr.setRequestHeader("X-CSRFToken", csrfToken());
   if (body && !isUpload) xhr.setRequestHeader("Content-Type", "application/json");
-  if (onProgress) xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-  let isCancelled = false;
-  function cancel() {
-    isCancelled = true;
-    xhr.abort();
+  let stalled;
+  function progressed(event) {
+    if (event && onProgress) onProgress(event.loaded / event.total);
+    clearTimeout(stalled);
+    if (repeatable) stalled = setTimeout(() => xhr.abort(), STALLED_MS);
   }
-  if (onStart) onStart(cancel);
-
-  return new Promise((resolve, reject) => {
+  if (isUpload) {
+    xhr.upload.onprogress = progressed;
+    progressed();
+  }
+  return new Promise((resolve) => {
     xhr.onloadend = () => {
-      const envelope = xhr.response || noEnvelope(xhr.status);
-      if (envelope.code === 0) return resolve(envelope.data);
-      // Refused before anything was done, so even a write can be sent again.
-      const seconds = Number(xhr.getResponseHeader("Retry-After"));
-      if (envelope.reason === "rate_limited" && waits < MAX_WAITS && seconds <= LONGEST_WAIT_S) {
-        const again = () =>
-          isCancelled ? reject(new ApiError(envelope, xhr.status)) : resolve(request(method, path, options, waits + 1));
-        return setTimeout(again, (seconds + Math.random()) * 1000);
-      }
-      if (!quietly && (xhr.status === 401 || envelope.reason === "csrf_failed")) offerLogin();
-      return reject(new ApiError(envelope, xhr.status));
+      clearTimeout(stalled);
+      resolve({ ...(xhr.response || noEnvelope(xhr.status)), status: xhr.status, retryAfter: xhr.getResponseHeader("Retry-After") });
     };
     xhr.send(isUpload ? body : JSON.stringify(body));
   });
@@ -71,7 +103,10 @@ export function request(method, path, options = {}, waits = 0) {
 
 /** The request got no reply, or a proxy's. */
 function noEnvelope(status) {
-  if (status === 413) return { reason: "too_large", msg: gettext("This is too large to send.") };
+  return status === 413 ? { reason: "too_large", msg: gettext("This is too large to send.") } : unreachable();
+}
+
+export function unreachable() {
   return { reason: "unreachable", msg: gettext("The server cannot be reached. Check your connection and try again.") };
 }
 

@@ -1,4 +1,4 @@
-// Translations from Django's catalogue, which a page loads first: {% url "javascript-catalog" %}.
+// Translations from Django's catalogue, which a page loads first: {% page_scripts %}.
 
 /** gettext("Row %(number)s", { number: 3 }) */
 export function gettext(message, values) {

@@ -24,7 +24,8 @@ export function download(action, body) {
 
 function refusalIn(frame) {
   try {
-    return JSON.parse(frame.contentDocument.querySelector("pre").textContent).msg;
+    const { reason, msg } = JSON.parse(frame.contentDocument.querySelector("pre").textContent);
+    return reason === "busy" ? `${msg} ${gettext("Then start the download again.")}` : msg;
   } catch {
     return gettext("The export failed. Reload the page and try again.");
   }

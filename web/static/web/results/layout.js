@@ -6,6 +6,7 @@ import { designerPath } from "../lib/console/forms/actions.js";
 import { chooseForm } from "../lib/console/forms/chooser.js";
 import { openShares } from "../lib/console/forms/shares.js";
 import { takesValue } from "../form/answer.js";
+import "../form/fields/index.js";
 import { fieldsOf } from "../form/values.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";

@@ -3,7 +3,7 @@
 import { debounced } from "../../lib/console/components.js";
 import { admin, context } from "../../lib/console/context.js";
 import { deepEqual } from "../../lib/console/equality.js";
-import { ApiError } from "../../lib/api.js";
+import { ApiError, callQueue } from "../../lib/api.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
@@ -31,7 +31,7 @@ let unconfirmed;
 /** The changes that the server has refused. */
 let refused = [];
 let localCopy;
-let queue = Promise.resolve();
+const enqueue = callQueue();
 
 const unsavedParts = (doc = draft.doc) => changedParts(base.doc, doc);
 const unsavedChanges = () => changesBetween(base.doc, draft.doc);
@@ -76,13 +76,16 @@ export function startSaving(form) {
 
 /** One call to the server at a time. Gives whether everything is saved. */
 function inTurn(work) {
-  const turn = queue.then(work).catch((error) => {
-    if (!(error instanceof ApiError)) throw error;
-    if (unsavedParts().length || unconfirmed) report("failed", error.message);
-    if (error.status === 0 || error.status >= 500) retrySoon();
+  return enqueue(async () => {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      if (unsavedParts().length || unconfirmed) report("failed", error.message);
+      if (error.status === 0 || error.status >= 500) retrySoon();
+    }
+    return saving.state === "saved";
   });
-  queue = turn.catch(() => {});
-  return turn.then(() => saving.state === "saved");
 }
 
 export const save = () => inTurn(send);

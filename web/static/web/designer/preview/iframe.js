@@ -1,12 +1,17 @@
 // Runs inside the designer's phone, and draws what it is sent.
 
 import { deepEqual } from "../../lib/console/equality.js";
+import "../../form/fields/index.js";
 import { renderForm } from "../../form/form.js";
 import { formHeading } from "../../form/heading.js";
 import { defaultsOf } from "../../form/values.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
+
+// A designer that was opened before an upgrade must not talk to a preview from after it.
+const release = (page) => page.querySelector('script[src$="/web/lib/dom.js"]').src;
+if (release(parent.document) !== release(document)) parent.location.reload();
 
 const main = document.querySelector("main");
 let form;

@@ -1,5 +1,6 @@
 import { el, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { register } from "../renderers.js";
 import { dropDown } from "./choices.js";
 
 /** The options along a path, as far as it exists. */
@@ -17,7 +18,7 @@ function below(field, chosen) {
   return chosen.length ? chosen[chosen.length - 1].children || [] : field.options;
 }
 
-export const cascade = {
+const cascade = {
   grouped: true,
   show: (field, value) => along(field, value).map((option) => option.label).join(" / "),
   fit: (field, value) => along(field, value).map((option) => option.value),
@@ -51,3 +52,5 @@ export const cascade = {
     return { element, problem };
   },
 };
+
+register({ cascade });

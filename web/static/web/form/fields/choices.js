@@ -2,6 +2,7 @@ import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
 import { matching } from "../../lib/search.js";
 import { pick, pickerButton, searchableList } from "../picker.js";
+import { register } from "../renderers.js";
 import { own } from "../values.js";
 
 const MOST_IN_DROP_DOWN = 30;
@@ -90,19 +91,19 @@ const single = {
   fit: (field, value) => (isOffered(field.options, value) ? value : undefined),
 };
 
-export const select = {
+const select = {
   ...single,
   control: (slot) => ({ element: dropDown(slot, withSeats(slot.field, slot.context, [slot.value])) }),
 };
 
-export const radio = {
+const radio = {
   ...single,
   grouped: true,
   control: (slot) => ({ element: oneOf(slot, withSeats(slot.field, slot.context, [slot.value])) }),
 };
 
 /** Two buttons, not a toggle: "no" and "not answered" are different things. */
-export const yesNo = {
+const yesNo = {
   grouped: true,
   show: (field, value) => (value ? gettext("Yes") : gettext("No")),
   control(slot) {
@@ -118,7 +119,7 @@ function countHint({ minItems: min, maxItems: max }) {
   return max ? gettext("Choose at most %(max)s.", { max }) : "";
 }
 
-export const multiselect = {
+const multiselect = {
   grouped: true,
   hint: countHint,
   fit: (field, value) => value.filter((one) => isOffered(field.options, one)),
@@ -149,3 +150,5 @@ export const multiselect = {
     };
   },
 };
+
+register({ multiselect, radio, select, switch: yesNo });

@@ -1,5 +1,6 @@
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { register } from "../renderers.js";
 
 const show = (field, value) => value;
 
@@ -12,17 +13,17 @@ function plainInput({ field, value = "", change, attributes }, keyboard, tidy = 
   return input;
 }
 
-export const phone = {
+const phone = {
   show,
   control: (slot) => ({ element: plainInput(slot, { type: "tel" }) }),
 };
 
-export const email = {
+const email = {
   show,
   control: (slot) => ({ element: plainInput(slot, { inputmode: "email" }, (typed) => plain(typed).replace(/。/g, ".")) }),
 };
 
-export const idcard = {
+const idcard = {
   show,
   control(slot) {
     const input = plainInput(slot, { inputmode: "numeric" }, (typed) => plain(typed).toUpperCase());
@@ -37,3 +38,5 @@ export const idcard = {
     return { element: el(".fc-inline", {}, input, letter) };
   },
 };
+
+register({ email, idcard, phone });

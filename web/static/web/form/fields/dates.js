@@ -1,5 +1,6 @@
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { register } from "../renderers.js";
 
 const show = (field, value) => value.replace("T", " ");
 
@@ -29,6 +30,8 @@ function dateRenderer(type, last) {
   };
 }
 
-export const date = dateRenderer("date", "9999-12-31");
-export const datetime = dateRenderer("datetime-local", "9999-12-31T23:59");
-export const time = dateRenderer("time");
+const date = dateRenderer("date", "9999-12-31");
+const datetime = dateRenderer("datetime-local", "9999-12-31T23:59");
+const time = dateRenderer("time");
+
+register({ date, datetime, time });

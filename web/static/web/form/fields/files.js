@@ -3,6 +3,7 @@ import { openDialog } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { formatSize } from "../../lib/format.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
+import { register } from "../renderers.js";
 import { holdFor, uploadFile } from "../upload.js";
 
 const PICTURE = /\.(jpe?g|png|gif|webp|bmp)$/i;
@@ -119,14 +120,16 @@ function control({ field, value = [], change, attributes, context }, { accept, a
   };
 }
 
-export const upload = {
+const upload = {
   grouped: true,
   show,
   hint,
   control: (slot) => control(slot, { addLabel: gettext("Add a file") }),
 };
 
-export const image = {
+const image = {
   ...upload,
   control: (slot) => control(slot, { accept: "image/*", addLabel: gettext("Add a picture") }),
 };
+
+register({ image, upload });

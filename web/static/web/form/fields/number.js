@@ -1,5 +1,6 @@
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { register } from "../renderers.js";
 
 const EXACT_DIGITS = 15;
 const NUMERAL = /^[+-]?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?$/;
@@ -20,7 +21,7 @@ function rangeHint({ min, max }) {
   return given(max) ? gettext("%(max)s or less.", { max }) : "";
 }
 
-export const number = {
+const number = {
   show: (field, value) => [value, field.unit].filter((part) => part || part === 0).join(" "),
   hint: rangeHint,
   control({ field, value = "", change, attributes }) {
@@ -54,3 +55,5 @@ export const number = {
     };
   },
 };
+
+register({ number });

@@ -1,6 +1,7 @@
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { nameOf, pickPerson } from "../people.js";
+import { register } from "../renderers.js";
 
 function name(userId, context) {
   const element = el("span.fc-option-label", {}, "…");
@@ -8,7 +9,7 @@ function name(userId, context) {
   return element;
 }
 
-export const person = {
+const person = {
   grouped: true,
   hint: ({ maxItems: max }) => (max > 1 ? gettext("Choose at most %(max)s.", { max }) : ""),
   show: (field, value, context) => el("ul.fc-tags", {}, value.map((userId) => el("li", {}, name(userId, context)))),
@@ -44,3 +45,5 @@ export const person = {
     return { element: el("div", { ...attributes, role: "group" }, list, add) };
   },
 };
+
+register({ person });

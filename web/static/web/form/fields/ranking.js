@@ -1,5 +1,6 @@
 import { el, put, set } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { register } from "../renderers.js";
 import { isOffered, labelOf, MOST_IN_LIST, optionList } from "./choices.js";
 
 const placesOf = (field) => Math.min(field.maxItems || Infinity, field.options.length);
@@ -10,7 +11,7 @@ function show(field, value) {
 }
 
 /** By tapping, not dragging, which fights with scrolling on a phone and needs a pointer. */
-export const ranking = {
+const ranking = {
   grouped: true,
   hint,
   show,
@@ -46,3 +47,5 @@ export const ranking = {
     };
   },
 };
+
+register({ ranking });

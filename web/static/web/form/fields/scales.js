@@ -1,12 +1,13 @@
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { register } from "../renderers.js";
 import { own } from "../values.js";
 import { isOffered, labelOf, oneOf, radioGroup } from "./choices.js";
 
 const starsOf = (field) => field.max || 5;
 const score = (field, value) => `${value} / ${starsOf(field)}`;
 
-export const rating = {
+const rating = {
   grouped: true,
   show: score,
   fit: (field, value) => (value <= starsOf(field) ? value : undefined),
@@ -27,7 +28,7 @@ export const rating = {
 };
 
 /** A row at a time, since a grid does not fit a phone. */
-export const matrix = {
+const matrix = {
   grouped: true,
   show(field, value) {
     const rows = field.rows.filter((row) => own(value, row.value));
@@ -67,3 +68,5 @@ export const matrix = {
     return { element: el("div", { ...attributes, role: "group" }, lines), problem };
   },
 };
+
+register({ matrix, rating });

@@ -1,6 +1,7 @@
 import { openDialog } from "../../lib/dialog.js";
 import { el, put, uniqueId } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { register } from "../renderers.js";
 import { uploadFile } from "../upload.js";
 import { fileUrl } from "./files.js";
 
@@ -78,7 +79,7 @@ function sign(field, context) {
   return openDialog({ title: field.label, body, actions }).closed;
 }
 
-export const signature = {
+const signature = {
   grouped: true,
   show,
   control({ field, value, change, attributes, context }) {
@@ -103,3 +104,5 @@ export const signature = {
     return { element: el("div", { ...attributes, role: "group" }, signed, start, remove) };
   },
 };
+
+register({ signature });

@@ -1,12 +1,13 @@
 import { el, put, set } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
+import { register } from "../renderers.js";
 import { defaultsOf, isEmpty, own, valuesOf } from "../values.js";
 
 const rowTitle = (index) => gettext("Row %(number)s", { number: index + 1 });
 const hint = ({ minItems }) => (minItems ? ngettext("At least %(count)s row.", "At least %(count)s rows.", minItems) : "");
 
 /** Each row is a card of fields, since columns do not fit a phone. */
-export const table = {
+const table = {
   grouped: true,
   hint,
   show(field, value, context) {
@@ -81,3 +82,5 @@ export const table = {
     return { element: el("div", { ...attributes, role: "group" }, list, add), problem, showError };
   },
 };
+
+register({ table });

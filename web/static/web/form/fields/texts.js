@@ -1,5 +1,6 @@
 import { el, put } from "../../lib/dom.js";
 import { ngettext } from "../../lib/i18n.js";
+import { register } from "../renderers.js";
 
 const COUNTER_FROM = 0.8;
 
@@ -26,7 +27,7 @@ function counted(input, { field, change }) {
   return { element: el("div", {}, input, counter) };
 }
 
-export const text = {
+const text = {
   show,
   hint,
   control(slot) {
@@ -35,7 +36,7 @@ export const text = {
   },
 };
 
-export const textarea = {
+const textarea = {
   show,
   hint,
   control(slot) {
@@ -50,7 +51,9 @@ export const textarea = {
 };
 
 /** Its label and help are all there is to it, and it has no value to show. */
-export const note = {
+const note = {
   grouped: true,
   control: () => ({ element: el("div") }),
 };
+
+register({ note, text, textarea });

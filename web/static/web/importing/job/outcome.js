@@ -2,7 +2,8 @@
 
 import { button, linkButton, table } from "../../lib/console/components.js";
 import { formatNumber } from "../../lib/console/format.js";
-import { el, put } from "../../lib/dom.js";
+import { el } from "../../lib/dom.js";
+import { formatTime } from "../../lib/format.js";
 import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
 import { fetchFile, downloadButton } from "../files.js";
 import { IMPORTERS, startOf } from "../importers.js";
@@ -45,15 +46,12 @@ export function checked(job, acts) {
   );
 }
 
-/** The server gives them once. This page keeps its copy, in case the saving was cancelled. */
-function firstPasswords({ id, passwords }) {
-  const text = el("p", { role: "status" }, ngettext("%(count)s new person needs a first password. The list can be downloaded only once.", "%(count)s new people need a first password. The list can be downloaded only once.", passwords));
-  let save;
-  async function download() {
-    save ??= await fetchFile("POST", `imports/${id}/passwords`);
-    save();
-    put(text, gettext("Keep the file safe: once you leave this page, it cannot be downloaded again. Everyone must change their password at the first login."));
-  }
+function firstPasswords({ id, passwords, expiresAt }) {
+  const text = [
+    el("p", {}, ngettext("%(count)s new person has a first password.", "%(count)s new people have a first password.", passwords)),
+    el("p", {}, gettext("Keep the file safe. Everyone must change their password at the first login. Until %(time)s you can download it again, with the same passwords; those changed or reset since are left out.", { time: formatTime(expiresAt) })),
+  ];
+  const download = async () => (await fetchFile("POST", `imports/${id}/passwords`))();
   return notice("warn", el(".stack.tight", {}, text, el(".row", {}, button(gettext("Download the first passwords"), download, { look: "primary", symbol: "key" }))));
 }
 

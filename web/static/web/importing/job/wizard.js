@@ -3,7 +3,7 @@
 import { button } from "../../lib/console/components.js";
 import { admin } from "../../lib/console/context.js";
 import { formatNumber } from "../../lib/console/format.js";
-import { ApiError } from "../../lib/api.js";
+import { ApiError, callQueue } from "../../lib/api.js";
 import { confirm } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
@@ -19,18 +19,19 @@ const STEP_OF = { preview: "columns", checking: "check", checked: "check", writi
 export function followJob(first) {
   const box = el(".stack");
   const path = `imports/${first.id}`;
-  let turn = Promise.resolve();
+  /** So that a check never overtakes a correction, nor a stop a poll. */
+  const inTurn = callQueue();
+  let discarding = false;
 
   const acts = {
-    /** One after another, so that a check never overtakes a correction. */
-    post(action, body) {
-      const sent = turn.then(async () => show(await admin.post(`${path}/${action}`, body)));
-      turn = sent.catch(() => {});
-      return sent;
-    },
+    post: (action, body) => inTurn(async () => show(await admin.post(`${path}/${action}`, body))),
     showColumns: (job) => show({ ...job, state: "preview" }),
     async discard() {
-      await admin.delete(path);
+      discarding = true;
+      await inTurn(() => admin.delete(path)).catch((error) => {
+        discarding = false;
+        throw error;
+      });
       location.assign(startOf(first));
     },
   };
@@ -58,8 +59,12 @@ export function followJob(first) {
     }
 
     async function poll() {
+      if (discarding) {
+        setTimeout(poll, POLL_MS); // or it would say that the import is missing, until the next page comes
+        return;
+      }
       try {
-        const now = await admin.get(path);
+        const now = await inTurn(() => admin.get(path));
         put(trouble);
         if (now.state === job.state) tell(now);
         else show(now);

@@ -1,0 +1,1 @@
+"""The pages' files: held in memory, named by their content, and cached for good."""

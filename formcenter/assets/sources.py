@@ -1,0 +1,49 @@
+"""Reads the apps' static folders, and what each script and stylesheet imports."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from django.contrib.staticfiles.finders import get_finders
+
+UNUSED = [".*", "*~", "*.map", "redoc", "rest_framework"]
+"""Editors' leftovers, and the megabytes that libraries ship and no page loads."""
+SCRIPT_IMPORT = re.compile(
+    rb"""^(?:import|export)\b(?:[^;"'`(=]*?\bfrom)?\s*["'](\.[^"']+)["']""", re.MULTILINE
+)
+STYLE_IMPORT = re.compile(rb'^@import "([\w./]+)";', re.MULTILINE)
+
+
+def read_sources() -> dict[str, bytes]:
+    """By static path. Of two apps' files with one path, the first app's counts."""
+    sources: dict[str, bytes] = {}
+    for finder in get_finders():
+        for path, storage in finder.list(UNUSED):
+            sources.setdefault(Path(path).as_posix(), Path(storage.path(path)).read_bytes())
+    return {name: joined(sources, name) if name.endswith(".css") else sources[name] for name in sources}
+
+
+def joined(sources: Mapping[str, bytes], name: str) -> bytes:
+    """A stylesheet with each `@import "…";` replaced by that file, which saves a request and a round."""
+    return STYLE_IMPORT.sub(lambda found: joined(sources, _beside(name, found[1])), sources[name])
+
+
+def with_imports(sources: Mapping[str, bytes], entries: Iterable[str]) -> list[str]:
+    """The modules and all that they import, in the order in which a browser runs them."""
+    seen, ordered = set(), []
+
+    def visit(name: str) -> None:
+        if name not in seen:
+            seen.add(name)
+            for path in SCRIPT_IMPORT.findall(sources[name]):
+                visit(_beside(name, path))
+            ordered.append(name)
+
+    for entry in entries:
+        visit(entry)
+    return ordered
+
+
+def _beside(name: str, path: bytes) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), path.decode()))

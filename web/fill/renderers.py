@@ -1,0 +1,27 @@
+"""The scripts that draw the field types of a form."""
+
+import re
+from functools import lru_cache
+
+from formcenter.assets.files import StaticFiles, load
+from formcenter.assets.sources import with_imports
+from forms_app.schema.versions import Schema
+
+ALL_RENDERERS = "web/form/fields/index.js"
+REGISTERED = re.compile(r"^register\(\{(.*?)\}\);", re.MULTILINE | re.DOTALL)
+
+
+def renderers_of(schema: Schema) -> tuple[str, ...]:
+    modules = modules_by_type(load())
+    return tuple(sorted({modules.get(name, ALL_RENDERERS) for name in schema.field_types}))
+
+
+@lru_cache(maxsize=1)
+def modules_by_type(files: StaticFiles) -> dict[str, str]:
+    """Read from the line `register({ type, other: renderer });` that ends each module."""
+    return {
+        entry.partition(":")[0].strip(): module
+        for module in with_imports(files.sources, [ALL_RENDERERS])
+        for entries in REGISTERED.findall(files.sources[module].decode())
+        for entry in entries.split(",")
+    }

@@ -1,0 +1,19 @@
+// A page comes with the renderers that its form needed. A version published since then may need others.
+
+import { canRender } from "../form/renderers.js";
+import { fieldsOf } from "../form/values.js";
+import { ApiError } from "../lib/api.js";
+import { el } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { page } from "./layout.js";
+
+/** Gives the schema back once it can be drawn. */
+export function withRenderers(schema) {
+  if (fieldsOf(schema.groups).every(canRender)) return Promise.resolve(schema);
+  return new Promise((resolve, reject) => {
+    const msg = gettext("The page has expired. Reload it and try again.");
+    const onerror = () => reject(new ApiError({ reason: "unreachable", msg }));
+    // A script element, because older web views cannot load a module in any other way.
+    document.head.append(el("script", { type: "module", src: page.allRenderers, onload: () => resolve(schema), onerror }));
+  });
+}

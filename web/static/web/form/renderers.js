@@ -1,0 +1,16 @@
+// One renderer per field type:
+//   control({ field, value, change, attributes, context, nest })
+//       gives { element, problem(value)?, showError(message, path)? } and calls change(value) as it is filled.
+//       Its main element takes `attributes`. `problem` saves a round trip; the server has the last word.
+//   show(field, value, context)   a value that is not empty, as text or nodes
+//   fit(field, value)?            the part of an earlier version's value that this version still takes
+//   hint(field)?                  the field's limits, in words
+//   comparable(value)?            what a condition compares, where one value has two spellings
+//   grouped?                      it is several inputs, so that its label belongs to none of them
+
+export const RENDERERS = {};
+
+/** Each module of fields/ ends by calling this with its types. The server reads that line, to load only what a form uses. */
+export const register = (renderers) => Object.assign(RENDERERS, renderers);
+
+export const canRender = (field) => field.type in RENDERERS && (field.columns || []).every(canRender);
