@@ -12,14 +12,13 @@ from uuid import UUID, uuid4
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db.models import Case, F, Q, QuerySet, When
-from django.dispatch import receiver
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Refusal, Unavailable
-from formcenter.stopping import stopping, worker_ending
+from formcenter.stopping import HeldLeases, stopping
 from identity.directory.caching import request_cache
 from identity.permissions import viewer_for
 from imports.importers.base import Importer
@@ -41,8 +40,6 @@ SECONDS_BETWEEN_REPORTS = 0.5
 
 _slots = Semaphore(2)
 """A large sheet takes hundreds of megabytes, so a process works on few at once."""
-_holders: set[UUID | None] = set()
-"""Of the leases that this process holds."""
 
 
 class LeaseLost(Exception):
@@ -70,21 +67,12 @@ def run_waiting() -> None:
 
 
 def _run_held(job: Import) -> None:
-    _holders.add(job.holder)
-    try:
-        with translation.override(job.language), suppress(LeaseLost):
-            ImportRun(job).finish()
-    except Stopped:
-        _give_back([job.holder])
-    finally:
-        _holders.discard(job.holder)
-
-
-@receiver(worker_ending)
-def give_back_leases(**signal: Any) -> None:
-    """For a thread that is in one long step, such as reading a workbook. It can write nothing afterwards."""
-    if holders := list(_holders):
-        _give_back(holders)
+    with _leases.holding(job.holder):
+        try:
+            with translation.override(job.language), suppress(LeaseLost):
+                ImportRun(job).finish()
+        except Stopped:
+            _give_back([job.holder])
 
 
 @retried_on_deadlock
@@ -93,6 +81,10 @@ def _give_back(holders: Sequence[UUID | None]) -> None:
     """A stop is not the import's fault, so it does not count as a try."""
     tries = Case(When(tries__gt=0, then=F("tries") - 1), default=0)
     Import.objects.filter(holder__in=holders).update(holder=None, held_until=None, tries=tries)
+
+
+_leases = HeldLeases(_give_back)
+"""For a thread that is in one long step, such as reading a workbook. It can write nothing afterwards."""
 
 
 def _claim_next() -> Import | None:

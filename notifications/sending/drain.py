@@ -2,15 +2,13 @@
 
 import time
 from contextlib import closing
-from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.dispatch import receiver
 
 from formcenter.db.prepared import prepared
 from formcenter.db.transactions import autocommit_write, writing
-from formcenter.stopping import stopping, worker_ending
+from formcenter.stopping import HeldLeases, stopping
 from notifications.channels.base import Channel, Outcome, Withheld, outcome_of
 from notifications.channels.reminders import EmailChannel, RobotChannel
 from notifications.channels.webhook import WebhookChannel
@@ -25,25 +23,15 @@ CHANNELS: dict[str, type[Channel]] = {
 }
 SECONDS_PER_LEASE = 2
 
-_holders: set[UUID] = set()
-"""Of the leases that this process holds."""
+_leases = HeldLeases(give_back)
+"""A try that still waits for its reply ends with the process, and the next worker makes it again."""
 
 
 def drain(pool: str) -> None:
     """Send all that is due in a pool."""
     while not stopping.is_set() and (lease := Lease.take(pool)):
-        _holders.add(lease.holder)
-        try:
+        with _leases.holding(lease.holder):
             _send_stream(lease)
-        finally:
-            _holders.discard(lease.holder)
-
-
-@receiver(worker_ending)
-def give_back_leases(**signal: Any) -> None:
-    """A try that still waits for its reply ends with the process, and the next worker makes it again."""
-    if holders := list(_holders):
-        give_back(holders)
 
 
 def _send_stream(lease: Lease) -> None:
