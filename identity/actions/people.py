@@ -1,6 +1,6 @@
 """Managing a school's people. The console saves one record and an import thousands, by the same rules."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
@@ -13,7 +13,6 @@ from identity.actions.plan import ATTRIBUTES, Plan, own_access_message, person_k
 from identity.actions.records import (
     InvalidRecords,
     PersonRecord,
-    RecordProblem,
     SavedPerson,
     normalize_record,
 )
@@ -35,15 +34,14 @@ from identity.models import (
     Person,
     SchoolClass,
 )
-from identity.models.grades import names_year
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
 from identity.selectors.rosters import members
 
 
-def check_people(viewer: Viewer, records: Sequence[PersonRecord]) -> list[RecordProblem]:
-    """Every problem that `save_people` would refuse the list for."""
-    return Plan(viewer, _prepared(viewer, records)).problems
+def plan_people(viewer: Viewer, records: Sequence[PersonRecord]) -> Plan:
+    """What `save_people` would change, and every problem that it would refuse the list for."""
+    return Plan(viewer, _prepared(viewer, records))
 
 
 @retried_on_deadlock
@@ -59,7 +57,7 @@ def save_people(viewer: Viewer, records: Sequence[PersonRecord], seed: str = "")
         if plan.problems:
             raise InvalidRecords(plan.problems)
         saved = ChangeWriter(viewer, plan.changes).write(seed)
-        _set_class_grades(viewer, prepared, plan)
+        _set_class_grades(viewer, plan.class_grades)
         added = [person.user_id for person in saved if person.created]
         changed = {
             str(person.user_id): list(filter(change.alters, ATTRIBUTES))
@@ -145,15 +143,7 @@ def _prepared(viewer: Viewer, records: Sequence[PersonRecord]) -> list[PersonRec
     return prepared
 
 
-def _set_class_grades(viewer: Viewer, records: Sequence[PersonRecord], plan: Plan) -> None:
-    """Only pupils' records count: a teacher who is listed under one grade may teach in several."""
-    grades = {
-        name: record.grade
-        for record, change in zip(records, plan.changes, strict=True)
-        if record.grade and change.after.is_pupil
-        for name in record.classes or ()
-        if not names_year(name)
-    }
+def _set_class_grades(viewer: Viewer, grades: Mapping[str, str]) -> None:
     for row in SchoolClass.objects.filter(school=viewer.school_id, name__in=grades):
         if row.grade != grades[row.name]:
             row.grade = grades[row.name]

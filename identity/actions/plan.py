@@ -17,6 +17,7 @@ from identity.actions.records import (
 from identity.actions.snapshot import PersonEntry, PersonState, read_snapshot
 from identity.directory import is_built_in
 from identity.models import Membership, Person
+from identity.models.grades import names_year
 from identity.models.people import NUMBER_LENGTH
 from identity.models.roles import Module, Role
 from identity.permissions import Viewer
@@ -66,6 +67,14 @@ class Plan:
             self._add_problems(position, self._set_guardians(change, records[position].guardians))
         self.changes = list(changes.values())
         self.problems.sort(key=lambda problem: problem.position)
+        # Only pupils' records count: a teacher who is listed under one grade may teach in several.
+        self.class_grades = {
+            name: record.grade
+            for record, change in zip(records, self.changes, strict=True)
+            if record.grade and record.classes and change.after.is_pupil
+            for name in change.after.classes
+            if not names_year(name)
+        }
 
     def _add_problems(self, position: int, problems: Problems) -> None:
         self.problems += [RecordProblem(position, *problem) for problem in problems]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 
 from forms_app.permissions import Ability, may
-from identity.actions.people import check_people, save_people
+from identity.actions.people import plan_people, save_people
 from identity.actions.plan import person_keys
 from identity.actions.records import PersonKey, PersonRecord, normalize_name
 from identity.actions.snapshot import PersonEntry, managed_school, read_snapshot
@@ -72,7 +72,7 @@ class PeopleImporter(Importer[PersonRow]):
         good, checked = [each for each in all_rows if not _is_unnamed(each.row)], -1
         while checked != len(good):
             listed, checked = [*_new_guardians(good, snapshot), *good], len(good)
-            for problem in check_people(self.viewer, [each.record for each in listed]):
+            for problem in plan_people(self.viewer, [each.record for each in listed]).problems:
                 listed[problem.position].add_problem(problem.attribute, problem.message)
             good = [each for each in good if not each.row.problems]
         return CheckResult(

@@ -17,6 +17,8 @@ class Line(NamedTuple):
     """As a spreadsheet program shows it, from 1."""
     cells: Sequence[object]
     """From column A on. `spreadsheets.reading.cells` converts them to values."""
+    hidden: bool = False
+    """By hand or by a filter."""
 
     def cell(self, column: int) -> object:
         return self.cells[column] if column < len(self.cells) else ""

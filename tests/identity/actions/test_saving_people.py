@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from formcenter.errors import Conflict, Forbidden, NotFound
-from identity.actions.people import check_people, remove_people, reset_passwords, save_people
+from identity.actions.people import plan_people, remove_people, reset_passwords, save_people
 from identity.actions.records import InvalidRecords, PersonRecord
 from identity.actions.snapshot import read_snapshot
 from identity.models import AuditEntry, Membership, Person, SchoolClass
@@ -17,7 +17,7 @@ from tests.identity.browsing import enrol, log_in, parent, pupil, staff
 
 
 def problems(caller, *records):
-    return [(problem.position, problem.attribute) for problem in check_people(caller.viewer, records)]
+    return [(problem.position, problem.attribute) for problem in plan_people(caller.viewer, records).problems]
 
 
 def state(caller, key):
@@ -130,7 +130,7 @@ def test_checking_lists_every_problem_and_writes_nothing(admin):
     records = [pupil("2", user_id=ids["1"], email="x"), pupil("3", "一班"), PersonRecord(user_id=ids["1"])]
 
     assert problems(admin, *records) == [(0, "email"), (0, "number"), (2, "user_id")]
-    assert writes(lambda: check_people(admin.viewer, records[1:2])) == []
+    assert writes(lambda: plan_people(admin.viewer, records[1:2])) == []
 
 
 def test_two_schools_may_use_one_number(admin, other_admin):
@@ -146,7 +146,10 @@ def test_two_schools_may_use_one_number(admin, other_admin):
 def test_another_schools_person_looks_like_nobody(admin, other_admin):
     def about(user_id):
         records = [pupil("1", user_id=user_id), pupil("2", guardians=(user_id,))]
-        return [problem.message.replace(str(user_id), "…") for problem in check_people(admin.viewer, records)]
+        return [
+            problem.message.replace(str(user_id), "…")
+            for problem in plan_people(admin.viewer, records).problems
+        ]
 
     assert about(other_admin.id) == about(987654) != []
     for action in (reset_passwords, remove_people):
@@ -192,7 +195,7 @@ def test_nobody_takes_away_their_own_access(admin, super_admin):
             action(admin.viewer, [admin.id])
 
 
-@pytest.mark.parametrize("action", [check_people, save_people, reset_passwords, remove_people])
+@pytest.mark.parametrize("action", [plan_people, save_people, reset_passwords, remove_people])
 def test_module_rights_manage_no_people_and_the_platform_has_none(person, super_admin, action):
     with pytest.raises(Forbidden):
         action(person(Role.LEADER, modules=Module).viewer, [])
@@ -253,7 +256,7 @@ def test_with_userbase_a_long_list_is_looked_up_once_and_mirrored_in_batches(use
     userbase.calls.clear()
 
     with CaptureQueriesContext(connection) as queries:
-        assert check_people(viewer, records) == []
+        assert plan_people(viewer, records).problems == []
         saved = save_people(viewer, records)
 
     assert (len(saved), len(userbase.calls)) == (120, 120)
