@@ -9,8 +9,8 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-EXACT_DIGITS = 15
-"""A spreadsheet keeps this many digits of a number."""
+from spreadsheets.reading.limits import EXACT_DIGITS
+
 EPOCH = datetime.fromisoformat("1899-12-30")
 SERIALS = range(10_000, 100_000)
 """1927 to 2173. A smaller number is more likely a year, a month or a count."""

@@ -24,7 +24,7 @@ _text_formula = re.compile(r'="([^"]*)"').fullmatch
 """Some programs write a code as `="007"`, to stop Excel from reading it as a number."""
 
 
-def csv_rows(content: bytes) -> Iterator[tuple[str, list[object]]]:
+def csv_rows(content: bytes) -> Iterator[tuple[str, list[object], bool]]:
     """Like `workbook_rows`, for one sheet without a title."""
     decoded = from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False).best()
     text = str(decoded).removeprefix("\ufeff")
@@ -41,7 +41,7 @@ def csv_rows(content: bytes) -> Iterator[tuple[str, list[object]]]:
     try:
         for row in csv.reader(lines, delimiter=separator, strict=True):
             number += 1
-            yield "", [_unescaped(cell) if cell.startswith(("'", "=")) else cell for cell in row]
+            yield "", [_unescaped(cell) if cell.startswith(("'", "=")) else cell for cell in row], False
     except csv.Error:
         message = _("Row %(row)d has a quotation mark that is not closed, or a cell that is too long.")
         raise BadRequest("not_a_sheet", message % {"row": number + 1}) from None

@@ -6,31 +6,40 @@ import subprocess
 import sys
 import zipfile
 from collections.abc import Iterator
+from pathlib import Path
 
-from spreadsheets.reading import errors, limits, workbook_process
+from spreadsheets.reading import errors, limits
+from spreadsheets.reading.workbook import process
+from spreadsheets.reading.workbook.xls import COMPOUND_FILE
 
 ZIP = b"PK\x03\x04"
-COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-"""An .xls, or the wrapping of an encrypted .xlsx."""
+PACKAGES = Path(__file__).parents[2]
+"""The subprocess starts here, so that it finds this package whether or not it is installed."""
 
 
 def is_workbook(content: bytes) -> bool:
     return content.startswith((ZIP, COMPOUND_FILE))
 
 
-def workbook_rows(content: bytes) -> Iterator[tuple[str, list[object]]]:
-    """Every row from the first, with its sheet's title. A cell that is merged down is in each of its rows."""
+def workbook_rows(content: bytes) -> Iterator[tuple[str, list[object], bool]]:
+    """Every row from the first: its sheet's title, its cells and whether it is hidden.
+
+    A cell that is merged down is in each of its rows.
+    """
     _check_before_opening(content)
     output = io.BytesIO(unpacked := _unpacked(content))
-    title, cells = "", 0
+    title, cells, index, hidden = "", 0, 0, set[int]()
     while output.tell() < len(unpacked):
         match pickle.load(output):
             case tuple((title, height, width)):
                 cells += height * width
                 if cells > limits.MAX_CELLS:
                     raise errors.too_many_cells((height, width))
+            case set() as hidden:
+                index = 0
             case rows:
-                yield from ((title, row) for row in rows)
+                yield from ((title, row, each in hidden) for each, row in enumerate(rows, index))
+                index += len(rows)
 
 
 def _check_before_opening(content: bytes) -> None:
@@ -47,13 +56,11 @@ def _check_before_opening(content: bytes) -> None:
 
 
 def _unpacked(content: bytes) -> bytes:
-    program = [sys.executable, "-P", workbook_process.__file__, str(limits.MAX_CELLS)]
-    done = subprocess.run(program, input=content, capture_output=True, check=False)
-    if done.returncode == workbook_process.Exit.ENCRYPTED:
+    program = [sys.executable, "-m", process.__name__, str(limits.MAX_CELLS)]
+    done = subprocess.run(program, input=content, cwd=PACKAGES, capture_output=True, check=False)
+    if done.returncode == process.Exit.ENCRYPTED:
         raise errors.encrypted()
-    if (
-        done.returncode == workbook_process.Exit.TOO_LARGE or done.returncode < 0
-    ):  # a signal: out of memory or time
+    if done.returncode == process.Exit.TOO_LARGE or done.returncode < 0:  # a signal: out of memory or time
         raise errors.too_many_cells()
     if done.returncode:
         raise errors.not_a_sheet()

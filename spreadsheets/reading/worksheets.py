@@ -18,7 +18,7 @@ class Line(NamedTuple):
     cells: Sequence[object]
     """From column A on. `spreadsheets.reading.cells` converts them to values."""
     hidden: bool = False
-    """By hand or by a filter."""
+    """By hand, by a filter, in a collapsed group or by having no height."""
 
     def cell(self, column: int) -> object:
         return self.cells[column] if column < len(self.cells) else ""
@@ -42,10 +42,10 @@ def read_worksheets(file: IO[bytes]) -> list[Worksheet]:
     worksheets, cell_count = [], 0
     for title, titled_rows in groupby(rows, itemgetter(0)):
         lines: list[Line] = []
-        for number, (_title, cells) in enumerate(titled_rows, 1):
+        for number, (_title, cells, hidden) in enumerate(titled_rows, 1):
             cell_count += len(cells) or 1
             if not all(map(is_blank, cells)):
-                lines.append(Line(number, cells))
+                lines.append(Line(number, cells, hidden))
             if (
                 len(lines) > limits.MAX_ROWS + limits.HEADER_WITHIN
                 or len(cells) > limits.MAX_COLUMNS

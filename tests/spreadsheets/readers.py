@@ -26,12 +26,12 @@ def by_calamine(content):
     }
 
 
-def saved_by_libreoffice(content, folder):
+def saved_by_libreoffice(content, folder, kind="xlsx"):
     """The workbook after LibreOffice has opened it and saved it again."""
     if not shutil.which("soffice"):
         pytest.skip("LibreOffice is not installed")
     (folder / "book.xlsx").write_bytes(content)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved", "book.xlsx"]
+    command = ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", "saved", "book.xlsx"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=300)
-    return (folder / "saved" / "book.xlsx").read_bytes()
+    return (folder / "saved" / f"book.{kind}").read_bytes()

@@ -10,7 +10,8 @@ from forms_app.fields.inputs import Count, OptionalText
 from forms_app.fields.ordered import OrderedField, OrderedSpec
 from forms_app.fields.search_terms import Bucket, Operator
 from forms_app.fields.spec import FieldSpec
-from spreadsheets.reading.cells import EXACT_DIGITS, as_number, folded
+from spreadsheets.reading.cells import as_number, folded
+from spreadsheets.reading.limits import EXACT_DIGITS
 
 MAX_DECIMALS = 6
 OFFSET = 10**EXACT_DIGITS

@@ -96,7 +96,11 @@ def test_rows_and_columns_keep_their_places_and_a_merged_cell_fills_its_rows():
     table = table_of(workbook(rows, merged=["B3:B4"]))
 
     assert (table.header_row, table.headings) == (2, ["", "班级", "姓名"])
-    assert table.lines == [(3, ["", "一班", "甲"]), (4, ["", "一班", "乙"]), (5, ["", "", "丙"])]
+    assert [line[:2] for line in table.lines] == [
+        (3, ["", "一班", "甲"]),
+        (4, ["", "一班", "乙"]),
+        (5, ["", "", "丙"]),
+    ]
 
 
 def test_known_headings_pick_the_sheet_and_the_header_unless_they_are_chosen():

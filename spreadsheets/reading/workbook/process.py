@@ -1,7 +1,7 @@
 """A subprocess that reads a workbook from stdin and writes its pickled rows to stdout.
 
 calamine lays a sheet out in full, so one far-away cell makes it ask for gigabytes, and a failed allocation
-ends the process. Here that process is not the server. It imports nothing of the project, to start quickly.
+ends the process. Here that process is not the server.
 """
 
 import io
@@ -17,6 +17,10 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 from python_calamine import SheetTypeEnum as Type
 from python_calamine import SheetVisibleEnum as Visibility
 
+from spreadsheets.reading.workbook.appearance import Appearance
+from spreadsheets.reading.workbook.xls import COMPOUND_FILE, Xls
+from spreadsheets.reading.workbook.xlsx import Xlsx
+
 MAX_MEMORY = 900 * 1024 * 1024
 MAX_CPU_SECONDS = 60
 MAX_OUTPUT = 150 * 1024 * 1024
@@ -29,9 +33,11 @@ class Exit(IntEnum):
     TOO_LARGE = 12
 
 
-def messages(workbook: CalamineWorkbook, max_cells: int) -> Iterator[object]:
-    """For each visible sheet, its title, height and width; then its rows, in lists."""
-    for about in workbook.sheets_metadata:
+def messages(content: bytes, max_cells: int) -> Iterator[object]:
+    """For each visible sheet: its title, height and width; the set of its hidden rows; its rows, in lists."""
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    file = Xls(content) if content.startswith(COMPOUND_FILE) else Xlsx(content)
+    for index, about in enumerate(workbook.sheets_metadata):
         if about.typ != Type.WorkSheet or about.visible != Visibility.Visible:
             continue
         sheet = workbook.get_sheet_by_name(about.name)
@@ -42,10 +48,14 @@ def messages(workbook: CalamineWorkbook, max_cells: int) -> Iterator[object]:
         max_cells -= height * width
         if max_cells < 0:
             return
-        yield from _batches(sheet, height, width)
+        appearance = file.appearance(index)
+        yield appearance.hidden_rows
+        yield from _batches(sheet, appearance, height, width)
 
 
-def _batches(sheet: CalamineSheet, height: int, width: int) -> Iterator[list[list[Any]]]:
+def _batches(
+    sheet: CalamineSheet, appearance: Appearance, height: int, width: int
+) -> Iterator[list[list[Any]]]:
     merged_down: dict[int, list[int]] = {}
     for (top, column), (bottom, _right) in sheet.merged_cell_ranges or ():
         for index in range(top + 1, min(bottom + 1, height) if column < width else 0):
@@ -53,7 +63,10 @@ def _batches(sheet: CalamineSheet, height: int, width: int) -> Iterator[list[lis
     batch: list[list[Any]] = []
     above: list[Any] = []
     for index, filled in enumerate(sheet.iter_rows()):
-        row = [""] * (width - len(filled)) + filled  # calamine leaves out empty columns on the left
+        row: list[Any] = [""] * (width - len(filled)) + filled  # calamine leaves out empty ones on the left
+        for column, number_format in appearance.formats.pop(index, {}).items():
+            if column < width:
+                row[column] = number_format.shown(row[column])
         for column in merged_down.get(index, ()):
             row[column] = above[column]
         batch.append(above := row)
@@ -73,9 +86,7 @@ def main(max_cells: int) -> int:
             resource.setrlimit(limit, (most, most))
     written = 0
     try:
-        for message in messages(
-            CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read())), max_cells
-        ):
+        for message in messages(sys.stdin.buffer.read(), max_cells):
             written += sys.stdout.buffer.write(pickle.dumps(message))
             if written > MAX_OUTPUT:
                 return Exit.TOO_LARGE
