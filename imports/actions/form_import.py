@@ -16,7 +16,8 @@ from forms_app.schema.drafts import Definition, checked_groups
 from identity.permissions import Viewer
 from imports.form_import.proposal import Proposal, shortened
 from imports.form_import.table import propose_from_table
-from imports.form_import.xlsform.workbook import is_xlsform, propose_from_xlsform
+from imports.form_import.xlsform.sheets import xlsform_sheets
+from imports.form_import.xlsform.workbook import propose_from_xlsform
 from spreadsheets.reading.tables import find_table
 from spreadsheets.reading.worksheets import read_worksheets
 
@@ -40,11 +41,12 @@ class FormFile:
 def propose_form(viewer: Viewer, form_file: FormFile) -> Proposal:
     require_may_create(viewer)
     worksheets = read_worksheets(form_file.file)
-    if is_xlsform(worksheets):
-        proposal = propose_from_xlsform(worksheets, form_file.language)
+    if (sheets := xlsform_sheets(worksheets)) and form_file.sheet not in sheets.unread:
+        proposal = propose_from_xlsform(sheets, form_file.language)
     else:
         table = find_table(worksheets, title=form_file.sheet, header_row=form_file.header_row)
-        proposal = replace(propose_from_table(table, form_file.types or {}), sheets=table.sheets)
+        titles = [worksheet.title for worksheet in worksheets]
+        proposal = replace(propose_from_table(table, form_file.types or {}), sheets=titles)
     checked_groups(viewer.school_id, proposal.groups)
     name = form_file.name or proposal.name or PurePath(form_file.file.name or "").stem.strip() or _("Form")
     code = form_file.code or "-".join(re.findall("[A-Za-z0-9_]+", proposal.code))[:CODE_LENGTH]

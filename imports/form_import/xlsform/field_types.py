@@ -1,15 +1,17 @@
 """The field type, and its own settings, for each type of question."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from formcenter.errors import InvalidInput
 from imports.form_import.proposal import MAX_RADIO_OPTIONS
 from imports.form_import.xlsform.choices import Choices, Options
 from imports.form_import.xlsform.lines import Line
-from imports.form_import.xlsform.outline import Node
+from imports.form_import.xlsform.outline import Node, problem_at
 from spreadsheets.reading.cells import BadCell, as_number, excerpt
 
 Settings = dict[str, Any]
@@ -30,6 +32,13 @@ PLAIN: dict[str, Settings] = {
 WITH_OPTIONS = {"select_one": "radio", "select_multiple": "multiselect", "rank": "ranking"}
 AS_TEXT = ("barcode", "select_one_from_file", "select_multiple_from_file")
 METADATA = ("start", "end", "today", "username", "deviceid", "phonenumber", "email", "audit")
+KINDS = {
+    *(*PLAIN, *WITH_OPTIONS, *AS_TEXT, *METADATA),
+    *("range", "acknowledge", "calculate", "hidden", "geopoint", "geotrace", "geoshape"),
+    *("score__row", "rank__level"),
+    *(f"{end}_{block}" for end in ("begin", "end") for block in ("group", "repeat", "score", "rank")),
+}
+"""The types by which a survey is recognized, whether or not they are carried over."""
 
 
 class UnsupportedQuestion(Exception):
@@ -52,6 +61,17 @@ def type_settings(node: Node, choices: Choices) -> Settings:
         line.remark("type", _("Became a text field: nothing is scanned or read from another file."))
         return {"type": "text"}
     return _special(node, choices)
+
+
+def require_choices_sheet(nodes: Iterable[Node]) -> None:
+    """For a file without one, whose form would lack all its choice questions."""
+    for node in (each for top in nodes for each in top.walk()):
+        if node.kind in WITH_OPTIONS and not node.list_name.startswith("${"):
+            message = _(
+                "This question needs the XLSForm's choices sheet, which the file lacks. "
+                "Saving as CSV keeps only one sheet: import the whole workbook."
+            )
+            raise InvalidInput(problem_at(node.line, message))
 
 
 def _special(node: Node, choices: Choices) -> Settings:

@@ -89,13 +89,13 @@ def read_lines(worksheet: Worksheet, remarks: Remarks) -> list[Line]:
     )
     headings = list(map(Heading.read, table.headings))
     lines = []
-    for number, cells in table.lines:
-        line = Line(sheet, number, {}, remarks)
-        for heading, cell in zip(headings, cells, strict=False):
+    for row in table.lines:
+        line = Line(sheet, row.number, {}, remarks)
+        for heading, cell in zip(headings, row.cells, strict=False):
             if heading.name and not is_blank(cell):
                 if heading in line.cells:
                     remarks.add(
-                        _("This column is there twice; the first counts."), sheet, number, heading.name
+                        _("This column is there twice; the first counts."), sheet, row.number, heading.name
                     )
                 line.cells.setdefault(heading, _text(cell))
         lines.append(line)

@@ -57,10 +57,10 @@ def outline(lines: Iterable[Line]) -> list[Node]:
         if line.take_flag("disabled") or not line.peek("type"):
             line.leave_out(_("Left out: the row is disabled, or has no type."))
             continue
-        node = _node(line)
+        node = node_of(line)
         if node.kind.startswith("end_"):
             if not opened or opened.pop().kind != node.kind.replace("end", "begin", 1):
-                raise InvalidInput(_at(line, _("This ends something that has not begun.")))
+                raise InvalidInput(problem_at(line, _("This ends something that has not begun.")))
             line.used.update(heading.name for heading in line.cells)
             continue
         (opened[-1].children if opened else top).append(node)
@@ -68,12 +68,12 @@ def outline(lines: Iterable[Line]) -> list[Node]:
             opened.append(node)
         if len(opened) > MAX_DEPTH:
             message = _("Groups may be nested at most %(limit)d levels deep.")
-            raise InvalidInput(_at(line, message % {"limit": MAX_DEPTH}))
-    refuse_any(_at(node.line, _("This begins here, but never ends.")) for node in opened)
+            raise InvalidInput(problem_at(line, message % {"limit": MAX_DEPTH}))
+    refuse_any(problem_at(node.line, _("This begins here, but never ends.")) for node in opened)
     return top
 
 
-def _node(line: Line) -> Node:
+def node_of(line: Line) -> Node:
     line.take("name")
     written = " ".join(line.take("type").split()).partition(" over ")[0]  # `begin loop over a_list`
     if not (found := TYPE.fullmatch(written)):
@@ -82,6 +82,6 @@ def _node(line: Line) -> Node:
     return Node(line, ALIASES.get(kind, kind), found["list"] or "", bool(found["other"]))
 
 
-def _at(line: Line, message: str) -> Problem:
+def problem_at(line: Line, message: str) -> Problem:
     place = _("Sheet %(sheet)s, row %(row)d: %(cause)s")
     return Problem("file", place % {"sheet": line.sheet, "row": line.number, "cause": message})

@@ -9,38 +9,24 @@ from django.utils.translation import gettext as _
 from formcenter.errors import InvalidInput, Problem
 from imports.form_import.proposal import Proposal, Remarks
 from imports.form_import.xlsform.choices import Choices
-from imports.form_import.xlsform.lines import Heading, Line, read_lines
+from imports.form_import.xlsform.field_types import require_choices_sheet
+from imports.form_import.xlsform.lines import Line, read_lines
 from imports.form_import.xlsform.outline import outline
+from imports.form_import.xlsform.sheets import SHEETS, Sheets
 from imports.form_import.xlsform.survey import Survey
 from spreadsheets.reading.cells import folded
-from spreadsheets.reading.limits import HEADER_WITHIN
-from spreadsheets.reading.worksheets import Worksheet
-
-SHEETS = {"survey": 3_000, "choices": 20_000, "external_choices": 20_000, "settings": 100}
-"""The sheets that are read, with the row limit of each."""
 
 
-def is_xlsform(worksheets: Sequence[Worksheet]) -> bool:
-    """Checks the columns too, because a table of answers may well be on a sheet called Survey."""
-    return any(
-        {"type", "name"} <= {Heading.read(cell).name for cell in line.cells}
-        for worksheet in worksheets
-        if folded(worksheet.title) == "survey"
-        for line in worksheet.lines[:HEADER_WITHIN]
-    )
-
-
-def propose_from_xlsform(worksheets: Sequence[Worksheet], language: str = "") -> Proposal:
+def propose_from_xlsform(sheets: Sheets, language: str = "") -> Proposal:
     remarks = Remarks()
+    for title in sheets.unread:
+        remarks.add(_("This sheet is not read."), title)
     lines: dict[str, list[Line]] = {name: [] for name in SHEETS}
-    for worksheet in worksheets:
-        if folded(worksheet.title) not in lines:
-            remarks.add(_("This sheet is not read."), worksheet.title)
-        elif len(worksheet.lines) > (limit := SHEETS[folded(worksheet.title)]):
+    for name, worksheet in sheets.by_name.items():
+        if len(worksheet.lines) > SHEETS[name]:
             message = _("The sheet %(sheet)s may have at most %(limit)d rows.")
-            raise InvalidInput(Problem("file", message % {"sheet": worksheet.title, "limit": limit}))
-        else:
-            lines[folded(worksheet.title)] = read_lines(worksheet, remarks)
+            raise InvalidInput(Problem("file", message % {"sheet": worksheet.title, "limit": SHEETS[name]}))
+        lines[name] = read_lines(worksheet, remarks)
     survey, listed = lines["survey"], lines["choices"] + lines["external_choices"]
     settings = next(iter(lines["settings"]), Line("settings", 0, {}, remarks))
     languages = _languages(survey + listed)
@@ -51,8 +37,10 @@ def propose_from_xlsform(worksheets: Sequence[Worksheet], language: str = "") ->
         message = _("A form has one language, so these are not carried over: %(languages)s")
         remarks.add(message % {"languages": ", ".join(others)})
 
-    choices = Choices(listed)
-    groups = Survey(choices).groups(outline(survey))
+    choices, nodes = Choices(listed), outline(survey)
+    if not listed:
+        require_choices_sheet(nodes)
+    groups = Survey(choices).groups(nodes)
     name, code = settings.take("form_title"), settings.take("form_id")
     paged = "pages" in settings.peek("style").lower().split()
     settings.used.update(
@@ -60,7 +48,8 @@ def propose_from_xlsform(worksheets: Sequence[Worksheet], language: str = "") ->
     )
     for line in [*survey, *choices.used, settings]:
         line.remark_on_unused()
-    in_order = sorted(remarks, key=lambda each: (_sheet_order(each.sheet), each.rows[:1]))
+    order = {worksheet.title: list(SHEETS).index(each) for each, worksheet in sheets.by_name.items()}
+    in_order = sorted(remarks, key=lambda each: (order.get(each.sheet, -1), each.rows[:1]))
     form_settings = {"paged": True} if paged else {}
     return Proposal(
         groups=groups,
@@ -71,10 +60,6 @@ def propose_from_xlsform(worksheets: Sequence[Worksheet], language: str = "") ->
         languages=languages,
         language=language,
     )
-
-
-def _sheet_order(sheet: str) -> int:
-    return list(SHEETS).index(folded(sheet)) if folded(sheet) in SHEETS else -1
 
 
 def _languages(lines: Iterable[Line]) -> list[str]:

@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from forms_app.schema.drafts import checked_groups
 from imports.form_import.table import propose_from_table
+from imports.form_import.xlsform.sheets import xlsform_sheets
 from imports.form_import.xlsform.workbook import propose_from_xlsform
 from spreadsheets.reading.tables import find_table
 from spreadsheets.reading.worksheets import Line, Worksheet
@@ -34,7 +35,7 @@ def xlsform(*survey, language="", **sheets):
         for title, records in ({"survey": survey, "choices": YES_NO} | sheets).items()
         if records
     ]
-    proposal = propose_from_xlsform(worksheets, language)
+    proposal = propose_from_xlsform(xlsform_sheets(worksheets), language)
     checked_groups(0, proposal.groups)
     return proposal
 
