@@ -55,7 +55,9 @@ def _sections(worksheet: Worksheet) -> list[Worksheet]:
     for line in worksheet.lines:
         alone = all(map(is_blank, line.cells[1:]))
         if _start(line) if indented else alone and _start(line) in SHEETS:
-            title, line = _start(line), line._replace(cells=["", *line.cells[1:]])
+            if _start(line) in SHEETS or title in sections:  # else it is a comment below a title
+                title = _start(line)
+            line = line._replace(cells=["", *line.cells[1:]])
             if alone:
                 continue
         sections[title].append(line)
@@ -90,7 +92,7 @@ def _is_survey(worksheet: Worksheet) -> bool:
     if folded(worksheet.title) == "survey":
         return labelled or bool(known)
     # Without labels, `video` or `text` may as well be the type of a teaching aid.
-    if not labelled and not any("_" in node.kind for node in known):
+    if not labelled and not any("_" in node.kind or node.kind in ("integer", "decimal") for node in known):
         return False
     return 2 * sum(" " not in node.name for node in known) >= (len(nodes) or len(lines))
 

@@ -9,6 +9,7 @@ from forms_app.schema.drafts import checked_groups
 from imports.form_import.table import propose_from_table
 from imports.form_import.xlsform.sheets import xlsform_sheets
 from imports.form_import.xlsform.workbook import propose_from_xlsform
+from spreadsheets.reading.cells import is_blank
 from spreadsheets.reading.tables import find_table
 from spreadsheets.reading.worksheets import Line, Worksheet
 
@@ -42,7 +43,9 @@ def xlsform(*survey, language="", **sheets):
 
 def table(columns, **types):
     rows = [list(columns), *zip(*columns.values(), strict=True)]
-    worksheet = Worksheet("", [Line(*each) for each in enumerate(rows, 1)])
+    worksheet = Worksheet(
+        "", [Line(at, row) for at, row in enumerate(rows, 1) if not all(map(is_blank, row))]
+    )
     return propose_from_table(find_table([worksheet], header_row=1), types)
 
 

@@ -35,6 +35,7 @@ def labels(reply):
 SAVED = {
     "sections": as_csv(sections(**SHEETS)),
     "reordered": as_csv([["Our form"], *sections(Settings=SETTINGS, CHOICES=CHOICES, Survey=SURVEY)], ";"),
+    "a comment": as_csv([["survey"], ["# 2026"], *sections(**SHEETS)[1:]]),
     "not indented": as_csv(sections((), **SHEETS)),
     "title on each row": as_csv([title, *row] for title, rows in SHEETS.items() for row in rows),
     "sections in a workbook": workbook(Sheet1=sections(**SHEETS)),
@@ -65,6 +66,10 @@ def test_a_survey_without_choices_needs_no_other_sheet(admin, heading):
 
     assert labels(reply) == ["宠物"]
     assert [(each["sheet"], each["rows"]) for each in ok(reply)["remarks"]] == [("survey", [3])]
+
+
+def test_a_survey_without_labels_is_known_by_its_types(admin):
+    assert labels(preview(admin, b"type,name\ntext,pet\ninteger,age\n")) == ["pet", "age"]
 
 
 @pytest.mark.parametrize("rows", [SURVEY, sections(survey=SURVEY, choices=CHOICES[:1]), CHOICES])
