@@ -1,6 +1,6 @@
 """The scoped query: the only way to list, count or export answers. It cannot be made without a scope."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -30,6 +30,7 @@ from answers.selectors.paging import (
 from answers.storage.counts import COLUMNS, DAY, tallied
 from answers.storage.ledger import release_held
 from answers.storage.lookup import ledger_of
+from formcenter.db.chunks import chunks
 from forms_app.fields.base import Field
 from forms_app.fields.search_terms import Operator
 from forms_app.models import Form
@@ -57,6 +58,7 @@ class ScopedAnswers:
     """None for an app."""
     ability: Ability = Ability.COUNT
     masked_keys: frozenset[str] = frozenset()
+    compared_keys: frozenset[str] = frozenset()
 
     @classmethod
     def for_viewer(cls, viewer: Viewer, form: Form, ability: Ability = Ability.COUNT) -> Self:
@@ -100,6 +102,35 @@ class ScopedAnswers:
         unmasked = replace(self.needing(Ability.REVEAL), masked_keys=frozenset())
         self._log("sensitive.revealed", self.masked_keys)
         return unmasked
+
+    def comparing(self, keys: Iterable[str]) -> Self:
+        """Unmasks these fields for `at` and its kin, which log a search once they find an answer."""
+        compared = frozenset(keys)
+        return replace(
+            self.searching(compared), masked_keys=self.masked_keys - compared, compared_keys=compared
+        )
+
+    def positions_of(self, answer_ids: Sequence[UUID]) -> dict[UUID, int]:
+        """For those that the ledger has or had, in or out of scope: nobody can guess an id."""
+        # The ledger is compared here, or SQLite would walk all its answers for each chunk.
+        stored = Answer.objects.values_list("uuid", "position", "ledger")
+        found = (each for some in chunks(answer_ids) for each in stored.filter(uuid__in=some))
+        return {uuid: position for uuid, position, ledger_id in found if ledger_id == self.ledger.id}
+
+    def at(self, positions: Sequence[int]) -> Iterator[Item]:
+        """Live or in the bin."""
+        # Negated, so that SQLite uses the index of positions.
+        return self._compared(Q(position__in=some) & ~Q(deleted=None) for some in chunks(positions))
+
+    def submitted_on(self, days: Sequence[date]) -> Iterator[Item]:
+        """Live or in the bin."""
+        return self._compared(Q(submitted_on__in=some, deleted__in=[False, True]) for some in chunks(days))
+
+    def about(self, people: Sequence[int], since: date) -> Iterator[Item]:
+        return self._compared(Q(subject__in=some) & _live_since(since) for some in chunks(people))
+
+    def oldest(self, count: int, since: date) -> Iterator[Item]:
+        return self._compared([_live_since(since)], count)
 
     def get(self, answer_id: UUID) -> Item:
         data_scope = self.needing(Ability.READ).data_scope
@@ -178,6 +209,18 @@ class ScopedAnswers:
             yield load_in_order(ids, [self.ledger], self.masked_keys)
             span = span.past(ids[-1])
 
+    def _compared(self, conditions: Iterable[Q], most: int | None = None) -> Iterator[Item]:
+        """The readable answers that meet any of the conditions, oldest first."""
+        in_scope = Answer.objects.filter(
+            self.needing(Ability.READ).data_scope.condition, ledger=self.ledger.id
+        )
+        found = in_scope.values_list("id", flat=True).order_by(*(["id"] if most else []))
+        ids = sorted(each for condition in conditions for each in found.filter(condition)[:most])
+        if ids:
+            self._log("sensitive.searched", self.compared_keys)
+        for some in chunks(ids, BATCH_SIZE):
+            yield from load_in_order(list(some), [self.ledger], self.masked_keys)
+
     def _log(self, action: str, keys: Collection[str]) -> None:
         if self.rights is not None:
             log_disclosure(self.rights.viewer, self.form, action, keys)
@@ -192,6 +235,10 @@ class ScopedAnswers:
             self.data_scope,
             self.selection,
         )
+
+
+def _live_since(day: date) -> Q:
+    return Q(deleted=Value(False)) & (Q(submitted_on__gte=day) if day > date.min else Q())
 
 
 def schools_answering(viewer: Viewer, form: Form) -> list[int]:

@@ -17,13 +17,14 @@ from answers.actions.bulk import refusals_ahead, store_answers
 from answers.actions.submit import answer_checker
 from answers.models.new_answer import NewAnswer
 from answers.permissions.filling import Filler
+from answers.selectors.answers import ScopedAnswers
 from answers.selectors.headings import MetaColumn
 from answers.selectors.idempotency import stored_request_keys
 from formcenter.api.serializers import HexId, Serializer, parse
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import writing
 from formcenter.errors import Conflict, InvalidInput, Refusal, Unavailable
-from forms_app.fields.base import MASK, Field
+from forms_app.fields.base import Field
 from forms_app.permissions import Ability, may, require, rights_on
 from forms_app.schema.periods import period_of
 from forms_app.schema.settings import settings_of
@@ -35,10 +36,10 @@ from identity.directory.caching import request_cache
 from identity.permissions import Viewer
 from imports.importers.answer_columns import DISTINGUISHING, always_required, answer_targets
 from imports.importers.base import CheckResult, Importer, Row, RowProblem, WriteResult
+from imports.importers.known_answers import CELL_CACHE_SIZE, KnownAnswers, answer_id, is_masked
 from imports.importers.subjects import Subjects, subject_column
 from spreadsheets.reading.cells import BadCell
 
-CELL_CACHE_SIZE = 4096
 _field_key = re.compile(r"values\.([^.\[]+)").match
 
 
@@ -68,6 +69,7 @@ class AnswerImporter(Importer[NewAnswer]):
             if not field.fits_cell:
                 message = _("“%(label)s” is required, and cannot be filled in from a sheet.")
                 raise Conflict("not_importable", message % {"label": field.label})
+        self._period = period_of(settings_of(self.form), timezone.localdate(self.started_at))
         self._filler, self._checked = filler, answer_checker(filler)
         self.name, self.targets = self.schema.name, answer_targets(self.form)
 
@@ -80,15 +82,26 @@ class AnswerImporter(Importer[NewAnswer]):
         }
         subjects, request_key = Subjects(self._filler), self._request_keys()
         good: dict[str, tuple[int, NewAnswer]] = {}
-        problems: list[RowProblem] = []
+        seen: list[Row] = []
+        named: dict[int, int] = {}
+        unreadable: dict[int, list[RowProblem]] = {}
         with request_cache():
             for row in rows:
+                seen.append(row)
+                if row.problems:
+                    unreadable[row.number] = list(row.problems)
                 if new := self._answer(row, readers, subjects.of(row)):
                     key = request_key(row, new)
                     good[key] = row.number, replace(new, request_key=key)
-                problems += row.problems
-        stored = {key for some in chunks(list(good)) for key in stored_request_keys(some)}
-        fresh = [numbered for key, numbered in good.items() if key not in stored]
+                    if subject_column(row) and new.subject_id:
+                        named[row.number] = new.subject_id
+        answers = ScopedAnswers.for_viewer(self.viewer, self.form, Ability.HANDLE)
+        known = KnownAnswers(answers, seen, keys).find(named, self._period.first)
+        known |= {good[key][0]: [] for some in chunks(list(good)) for key in stored_request_keys(some)}
+        # A row that is there already need not pass a submit's checks: it may be masked, or of an old version.
+        known |= {number: found for number, found in unreadable.items() if number in known}
+        problems = [problem for row in seen for problem in known.get(row.number, row.problems)]
+        fresh = [(number, new) for number, new in good.values() if number not in known]
         refused = dict(refusals_ahead(self.viewer, self.form, [new for _number, new in fresh]))
         problems += (
             RowProblem(fresh[position][0], None, refusal.message) for position, refusal in refused.items()
@@ -131,13 +144,13 @@ class AnswerImporter(Importer[NewAnswer]):
 
         The key includes who imports it, or a dry run would reveal what colleagues have imported.
         """
-        period = period_of(settings_of(self.form), timezone.localdate(self.started_at)).key
-        scope = f"{self.form.uuid} {self.viewer.school_id} {self.viewer.user_id} {period}"
+        scope = f"{self.form.uuid} {self.viewer.school_id} {self.viewer.user_id} {self._period.key}"
         secret = salted_hmac("import", scope, algorithm="sha256").digest()
         copies = Counter[str]()
 
         def request_key(row: Row, new: NewAnswer) -> str:
-            identity = [new.subject_id, new.values, *(str(row.cells.get(key, "")) for key in DISTINGUISHING)]
+            cells = {**row.cells, MetaColumn.ANSWER_ID: given.hex} if (given := answer_id(row)) else row.cells
+            identity = [new.subject_id, new.values, *(str(cells.get(key, "")) for key in DISTINGUISHING)]
             digest = blake2b(orjson.dumps(identity, option=orjson.OPT_SORT_KEYS), key=secret, digest_size=20)
             copies[content := digest.hexdigest()] += 1
             return f"{content}-{copies[content]}"
@@ -147,6 +160,6 @@ class AnswerImporter(Importer[NewAnswer]):
 
 def _value(field: Field, exported: bool, cell: object) -> Any:
     """Spaces around a text are stripped, unless the sheet is an export, where they are part of the value."""
-    if isinstance(cell, str) and MASK in cell and field.masked(cell) == cell:
+    if is_masked(field, cell):
         raise BadCell(_("This value is masked. Export it again with sensitive values shown."))
     return field.parse(cell.strip() if isinstance(cell, str) and not exported else cell)
