@@ -20,6 +20,7 @@ from forms_app.fields.search_terms import TERM_LENGTH
 from forms_app.fields.types.text import TextareaField
 from imports.form_import.proposal import MAX_RADIO_OPTIONS
 from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded, is_blank
+from spreadsheets.reading.workbook.number_formats import Code
 
 Settings = dict[str, Any]
 
@@ -115,7 +116,9 @@ class Column:
         if not self.texts:
             return
         yield from ("idcard", "phone", "email")
-        if not self._unit and not self.first_problem("number"):
+        if self._unit == "%":
+            yield "number"
+        if not self._unit and not self._has_codes() and not self.first_problem("number"):
             yield "text" if any(map(CODE.fullmatch, self.texts)) else "number"
         if any(not text.isdigit() for text in self.texts):
             yield from ("switch", "date", "datetime", "time")
@@ -128,8 +131,13 @@ class Column:
     @cached_property
     def _unit(self) -> str:
         """What follows the number in every cell, as in `171 cm`."""
-        units = {found[1] if (found := WITH_UNIT.fullmatch(text)) else "" for text in self.texts}
+        units = {
+            found[1] if (found := WITH_UNIT.fullmatch(text.replace("％", "%"))) else "" for text in self.texts
+        }
         return units.pop() if len(units) == 1 else ""
+
+    def _has_codes(self) -> bool:
+        return any(kind is Code for kind, _cell in self._first_rows)
 
     def _lists_options(self) -> bool:
         """Some cells list several items, which recur in other combinations, unlike clauses of prose."""

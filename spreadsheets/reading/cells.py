@@ -10,6 +10,7 @@ from decimal import Decimal
 from django.utils.translation import gettext as _
 
 from spreadsheets.reading.limits import EXACT_DIGITS
+from spreadsheets.reading.workbook.number_formats import Code
 
 EPOCH = datetime.fromisoformat("1899-12-30")
 SERIALS = range(10_000, 100_000)
@@ -32,8 +33,33 @@ CLOCK_PART = r"(?:(?:t| |(?<=[日号])) ?(?P<clock>.+))?"
 YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?: ?[日号])?" + CLOCK_PART, re.ASCII)
 COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:\.0)?" + CLOCK_PART, re.ASCII)
 YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})" + CLOCK_PART, re.ASCII)
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+MONTH_NUMBERS = {name[:length]: n for n, name in enumerate(MONTHS, 1) for length in (3, 4, None)}
+WEEKDAY = re.compile(
+    r"\(?(?:\b(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?"
+    r"|(?:星期|周)[一二三四五六日天])\)?,?",
+    re.ASCII,
+)
+MONTH_NAME = rf"(?P<month>{'|'.join(MONTH_NUMBERS)})"
+DAY_NUMBER = r"(?P<day>\d\d?)(?!\d)(?:st|nd|rd|th)?"
+GAP = r"(?:[-/., ]{0,3}| of )"
+NAMED_MONTH_DATES = [
+    re.compile(GAP.join(parts) + r"(?:(?:,? at |,? - |, ?|[ t:])(?P<clock>.+))?", re.ASCII)
+    for parts in (
+        (DAY_NUMBER, MONTH_NAME, r"(?P<year>\d{4})"),
+        (MONTH_NAME, DAY_NUMBER, r"(?P<year>\d{4})"),
+        (r"(?P<year>\d{4})", MONTH_NAME, DAY_NUMBER),
+    )
+]
+PARTIAL_DATE = re.compile(rf"(?:{DAY_NUMBER}{GAP})?{MONTH_NAME}(?![a-z])(?!.*\d{{4}})", re.ASCII)
+"""`1-Sep-26` may be in 1926, or the 26th in 2001."""
 CLOCK = re.compile(
-    r"(上午|下午)? ?(\d\d?)(?::(?=\d\d)|[时点])(?:(\d\d?)分?(?::?(\d\d?)(?:\.0+|秒)?)?)? ?(am|pm)?", re.ASCII
+    r"(上午|下午)? ?(\d\d?)(?::(?=\d\d)|[时点]|(?= ?[ap]))(?:(\d\d?)分?(?::?(\d\d?)(?:\.0+|秒)?)?)?"
+    r" ?(?:([ap])\.?m\.?)?",
+    re.ASCII,
 )
 TRUTHS = {
     **dict.fromkeys(["是", "有", "对", "√", "✓", "✔", "☑", "✅", "yes", "y", "true", "1"], True),
@@ -84,8 +110,19 @@ def as_text(cell: object) -> str:
             return str(cell)
 
 
-def as_number(cell: object) -> int | float:
-    if isinstance(cell, str) and NUMBER.fullmatch(text := _plain(cell).replace("−", "-")):
+def as_number(cell: object, unit: str = "") -> int | float:
+    """The unit may follow the number."""
+    if isinstance(cell, Code):
+        cell = cell.number
+    elif isinstance(cell, str) and unit and (text := folded(cell)).endswith(folded(unit)):
+        cell = text.removesuffix(folded(unit))
+    if isinstance(cell, str) and NUMBER.fullmatch((text := _plain(cell).replace("−", "-")).rstrip(" %")):
+        if text.endswith("%"):
+            message = _(
+                "“%(cell)s” is a percentage, but the question's unit is not the percent sign. "
+                "Give it that unit, or write a plain number."
+            )
+            raise BadCell(message % excerpt(cell))
         exact = Decimal(text.replace(",", "").replace(" ", ""))
         cell = float(exact)
         # Programs write a float with up to 17 digits; in a longer or a whole number, every digit matters.
@@ -119,7 +156,7 @@ def as_datetime(cell: object) -> datetime:
             return (cell + timedelta(milliseconds=500)).replace(microsecond=0, tzinfo=None)
         if isinstance(cell, date):
             return datetime.combine(cell, time.min)
-        return _parse_datetime(_plain(str(cell)))
+        return _parse_datetime(str(cell))
     except (ValueError, OverflowError):
         raise BadCell(_("“%(cell)s” is not a date. Write it like 2026-09-01.") % excerpt(cell)) from None
 
@@ -151,7 +188,8 @@ def digits_lost(cell: object) -> BadCell:
     return BadCell(message % excerpt(cell))
 
 
-def _parse_datetime(text: str) -> datetime:
+def _parse_datetime(written: str) -> datetime:
+    text = " ".join(WEEKDAY.sub(" ", _plain(written)).split()).strip(", ")
     if found := YEAR_FIRST.fullmatch(text) or COMPACT.fullmatch(text):
         year, month, day = map(int, found.groups()[:3])
     elif found := YEAR_LAST.fullmatch(text):
@@ -160,6 +198,12 @@ def _parse_datetime(text: str) -> datetime:
         if 0 < month < day <= 12:
             message = _("In “%(cell)s” either number could be the month. Write it like 2026-09-01.")
             raise BadCell(message % excerpt(text))
+    elif found := next(filter(None, (each.fullmatch(text) for each in NAMED_MONTH_DATES)), None):
+        year, month, day = int(found["year"]), MONTH_NUMBERS[found["month"]], int(found["day"])
+    elif PARTIAL_DATE.match(text):
+        raise BadCell(
+            _("“%(cell)s” has no year of four digits. Write it like 2026-09-01.") % excerpt(written)
+        )
     elif SERIAL.fullmatch(text) and int(float(text)) in SERIALS:
         return as_datetime(EPOCH + float(text) * DAY)
     else:
@@ -172,8 +216,8 @@ def _parse_time(text: str) -> time | None:
         return None
     hour, minute, second = (int(part or 0) for part in found.groups()[1:4])
     half = found[1] or found[5]
-    if half in ("下午", "pm") and hour < 12:
+    if half in ("下午", "p") and hour < 12:
         hour += 12
-    elif half in ("上午", "am") and hour == 12:
+    elif half in ("上午", "a") and hour == 12:
         hour = 0
     return time(hour, minute, second) if hour < 24 and minute < 60 and second < 60 else None

@@ -15,6 +15,21 @@ def not_a_sheet() -> BadRequest:
     return BadRequest("not_a_sheet", message)
 
 
+def unread_format(name: str) -> BadRequest:
+    message = _(
+        "This file is in the format %(format)s, whatever its name says. "
+        "Open it in Excel or WPS, and save it as .xlsx."
+    )
+    return BadRequest("not_a_sheet", message % {"format": name})
+
+
+def no_table() -> BadRequest:
+    message = _(
+        "This file is a web page or XML with no table in it. Open it in Excel or WPS, and save it as .xlsx."
+    )
+    return BadRequest("not_a_sheet", message)
+
+
 def encrypted() -> BadRequest:
     return BadRequest("encrypted_sheet", _("This workbook has a password. Save a copy without one."))
 

@@ -7,29 +7,22 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from formcenter.errors import BadRequest
 from spreadsheets.reading import errors, limits
 from spreadsheets.writing.csv_text import restored
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 SEPARATORS = ",\t;|，"
 SAMPLE_LENGTH = 100_000
 
-_is_another_format = re.compile(r"\s*(%PDF|<[?!a-zA-Z]|\{\\rtf|\[?\s*\{\s*\")|[^\0]*\0").match
 _names_separator = re.compile(r'"?sep=([^"\r\n])"?(?=[\r\n])', re.IGNORECASE).match
 _text_formula = re.compile(r'="([^"]*)"').fullmatch
 """Some programs write a code as `="007"`, to stop Excel from reading it as a number."""
 
 
-def csv_rows(content: bytes) -> Iterator[tuple[str, list[object], bool]]:
+def csv_rows(text: str) -> Iterator[tuple[str, list[object], bool]]:
     """Like `workbook_rows`, for one sheet without a title."""
-    decoded = from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False).best()
-    text = str(decoded).removeprefix("\ufeff")
-    if decoded is None or _is_another_format(text):
-        raise errors.not_a_sheet()
     if named := _names_separator(text):
         separator, text = named[1], text[named.end() :]
     else:

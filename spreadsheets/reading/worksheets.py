@@ -1,4 +1,4 @@
-"""The one reader of .xlsx, .xls and CSV. It goes by a file's content, never by its name."""
+"""The one reader of .xlsx, .xls, CSV and HTML tables. It goes by a file's content, never by its name."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 
 from spreadsheets.reading import errors, limits
 from spreadsheets.reading.cells import is_blank
-from spreadsheets.reading.from_csv import csv_rows
+from spreadsheets.reading.from_text import text_rows
 from spreadsheets.reading.from_workbook import is_workbook, workbook_rows
 
 
@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Worksheet:
-    """A sheet of a workbook, or all of a CSV file."""
+    """A sheet of a workbook, a table of a web page, or all of a CSV file."""
 
     title: str
     lines: Sequence[Line]
@@ -38,7 +38,7 @@ def read_worksheets(file: IO[bytes]) -> list[Worksheet]:
     content = file.read(limits.MAX_FILE_SIZE + 1)
     if len(content) > limits.MAX_FILE_SIZE:
         raise errors.file_too_large()
-    rows = workbook_rows(content) if is_workbook(content) else csv_rows(content)
+    rows = workbook_rows(content) if is_workbook(content) else text_rows(content)
     worksheets, cell_count = [], 0
     for title, titled_rows in groupby(rows, itemgetter(0)):
         lines: list[Line] = []

@@ -10,7 +10,7 @@ from forms_app.fields.inputs import Count, OptionalText
 from forms_app.fields.ordered import OrderedField, OrderedSpec
 from forms_app.fields.search_terms import Bucket, Operator
 from forms_app.fields.spec import FieldSpec
-from spreadsheets.reading.cells import as_number, folded
+from spreadsheets.reading.cells import as_number
 from spreadsheets.reading.limits import EXACT_DIGITS
 
 MAX_DECIMALS = 6
@@ -65,10 +65,7 @@ class NumberField(OrderedField):
         return value
 
     def _read(self, cell: object) -> float:
-        unit = folded(self.spec.get("unit", ""))
-        if unit and isinstance(cell, str) and (text := folded(cell)).endswith(unit):
-            cell = text.removesuffix(unit)
-        return as_number(cell)
+        return as_number(cell, self.spec.get("unit", ""))
 
     def _term(self, value: float) -> str:
         return f"{_exact(value) + OFFSET:0{EXACT_DIGITS + MAX_DECIMALS + 2}.{MAX_DECIMALS}f}"

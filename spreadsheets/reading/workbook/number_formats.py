@@ -30,7 +30,7 @@ CURRENCY = re.compile("RMB|CNY|USD|EUR|GBP|HKD|人民币")
 
 
 class Code(str):
-    """The text that a format makes of a whole number. A number question still takes the number."""
+    """A whole number that its format mixes with other text. A number question still takes the number."""
 
     __slots__ = ("number",)
     number: float
@@ -112,6 +112,8 @@ def _code(number: float, places: list[str], texts: list[str]) -> object:
     if number < 0 or number != int(number):
         return number
     digits, text = str(int(number)), texts[-1]
+    if not any(texts):
+        return digits.zfill(len(places) - places.index("0"))
     for index in reversed(range(len(places))):
         taken = digits[-1:] if index else digits  # the first place takes all that are left
         digits = digits[:-1]

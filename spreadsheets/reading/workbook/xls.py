@@ -51,10 +51,11 @@ class Xls:
 
     def _records(self, position: int, kinds: Container[int]) -> Iterator[tuple[int, bytes]]:
         """Up to the first end of a part: a sheet's cells come before any chart that it holds."""
-        stream = self._stream
-        while position + RECORD_HEADER.size <= len(stream):
-            kind, length = RECORD_HEADER.unpack_from(stream, position)
-            position += RECORD_HEADER.size + length
+        stream, header, size = self._stream, RECORD_HEADER.unpack_from, RECORD_HEADER.size
+        last = len(stream) - size
+        while position <= last:
+            kind, length = header(stream, position)
+            position += size + length
             if kind == EOF:
                 return
             if kind in kinds:

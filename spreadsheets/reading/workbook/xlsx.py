@@ -9,6 +9,7 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import IO
 from xml.etree import ElementTree
 
@@ -19,8 +20,9 @@ CHUNK = 1024 * 1024
 ROOT = re.compile(rb"<([\w.-]+:)?worksheet\b")
 ROW_NUMBER = re.compile(rb"""\sr\s*=\s*["'](\d+)""")
 COLUMN_NAME = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)""")
-HIDDEN = re.compile(rb"""\shidden\s*=\s*["'](?:1|true)""")
-HEIGHT = re.compile(rb"""\sht\s*=\s*["'](\d*\.?\d+)""")
+STYLE = re.compile(rb"""\ss\s*=\s*["'](\d+)""")
+HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
+HEIGHT = re.compile(rb"""ht(?<=\sht)\s*=\s*["'](\d*\.?\d+)""")
 
 
 class Xlsx:
@@ -71,10 +73,8 @@ def _appearance(xml: IO[bytes], formats: Mapping[int, NumberFormat]) -> Appearan
     opening = b"<" + re.escape(root[1] or b"" if root else b"")
     cell = re.compile(opening + rb"c(?=[\s/>])([^>]*)")
     styles = b"|".join(b"%d" % style for style in formats)
-    unstyled = rb"|(?![^>]*\ss\s*=)" if 0 in formats else b""
-    formatted = re.compile(
-        opening + rb"""c(?=[\s/>])(?=[^>]*?\ss\s*=\s*["'](%b)["']%b)([^>]*)""" % (styles, unstyled)
-    )
+    # Cells of the first style need not name it.
+    wanted = cell if 0 in formats else re.compile(rb"""s\s*=\s*["'](?:%b)["'][^<>]*""" % styles)
     appearance, index = Appearance(), -1
     for row in _pieces(start, xml, re.compile(opening + rb"row(?=[\s/>])")):
         tag = row[: row.find(b">")]
@@ -82,13 +82,17 @@ def _appearance(xml: IO[bytes], formats: Mapping[int, NumberFormat]) -> Appearan
         if HIDDEN.search(tag) or ((height := HEIGHT.search(tag)) and float(height[1]) < MIN_ROW_HEIGHT):
             appearance.hidden_rows.add(index)
         column, position = -1, 0
-        for found in formatted.finditer(row) if formats else ():
-            # A cell without a reference follows the one before it.
-            named = COLUMN_NAME.search(found[2])
-            for each in [found[2]] if named else cell.findall(row, position, found.end()):
-                column = _column(name[1]) if (name := named or COLUMN_NAME.search(each)) else column + 1
-            position = found.end()
-            appearance.formats[index][column] = formats[int(found[1] or 0)]
+        for found in wanted.finditer(row) if formats else ():
+            if not (this := cell.match(row, row.rfind(b"<", 0, found.start() + 1))):
+                continue
+            if name := COLUMN_NAME.search(this[1]):
+                column = _column(name[1])
+            else:  # a cell without a reference follows the one before it
+                for each in cell.findall(row, position, this.end()):
+                    column = _column(name[1]) if (name := COLUMN_NAME.search(each)) else column + 1
+            position = this.end()
+            if number_format := formats.get(int(style[1]) if (style := STYLE.search(this[1])) else 0):
+                appearance.formats[index][column] = number_format
     return appearance
 
 
@@ -102,6 +106,7 @@ def _pieces(start: bytes, rest: IO[bytes], separator: re.Pattern[bytes]) -> Iter
     yield from pieces[skipped:]
 
 
+@cache
 def _column(name: bytes) -> int:
     number = 0
     for letter in name.upper():

@@ -50,6 +50,21 @@ SPELLINGS = [
             *("20260901", "2026/9/1 0:00"),
         ],
     ),
+    (
+        as_date,
+        date(2026, 9, 1),
+        [
+            *("1 Sep 2026", "01-Sep-2026", "01SEP2026", "1/sep/2026", "1. September 2026", "2026-Sep-01"),
+            *("September 1, 2026", "Sept. 1st 2026", "Sep-01-2026", "Sep 1,2026", "1st of September, 2026"),
+            *("Tue, 1 Sep 2026", "Tuesday, September 1, 2026", "1 Sep 2026 (Tues)", "2026年9月1日 星期二"),
+        ],
+    ),
+    (
+        as_datetime,
+        MORNING,
+        ["1 Sep 2026 09:30", "Sep 1, 2026, 9:30 AM", "Sep 1, 2026 at 9:30 a.m.", "01SEP2026:09:30:00"],
+    ),
+    (as_time, time(15), ["3pm", "3 P.M."]),
     (as_date, date(2026, 12, 25), ["25/12/2026", "12/25/2026"]),
     (as_date, date(2026, 4, 4), ["04/04/2026"]),
     (
@@ -84,9 +99,12 @@ def test_each_spelling_means_the_same(read, meant, cell):
         (as_text, 110101201003074000, "末尾几位已经丢失"),
         (as_text, "1.10101E+17", "末尾几位已经丢失"),
         (as_number, "110101201003074518", "位数过多"),
+        *((as_number, cell, "不是数字") for cell in ("1,5", "1.234,5", "NaN", "1e400", "1_0", True, MORNING)),
+        *((as_number, cell, "是百分数") for cell in ("12%", "12.5 ％")),
+        *((as_date, cell, "四位数的年份") for cell in ("1-Sep-26", "Sep 1, 26", "1 Sep", "Sep-26")),
         *(
-            (as_number, cell, "不是数字")
-            for cell in ("1,5", "1.234,5", "12%", "NaN", "1e400", "1_0", True, MORNING)
+            (as_date, cell, "不是有效日期")
+            for cell in ("Sep 2026", "Sep 12026", "31 Sep 2026", "1 Sepia 2026")
         ),
         (as_bool, "也许", "无法判断"),
         (as_bool, 2, "无法判断"),

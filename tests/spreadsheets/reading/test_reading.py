@@ -109,7 +109,7 @@ def test_known_headings_pick_the_sheet_and_the_header_unless_they_are_chosen():
 
     found, chosen = table_of(content, is_known), table_of(content, is_known, title="名单", header_row=1)
 
-    assert (found.title, found.header_row, found.sheets) == ("名单", 2, ["Sheet", "名单"])
+    assert (found.title, found.header_row) == ("名单", 2)
     assert chosen.headings == ["学校", "示例中学", "2026"]
     with pytest.raises(Refusal, match="工作表"):
         table_of(content, title="别的")
@@ -121,7 +121,27 @@ def test_a_hidden_sheet_is_not_read():
     book["隐藏"].sheet_state = "hidden"
     book.save(file := io.BytesIO())
 
-    assert table_of(file.getvalue()).sheets == ["Sheet"]
+    assert [each.title for each in read_worksheets(io.BytesIO(file.getvalue()))] == ["Sheet"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("No,Name\n1,Renée Exemple", "cp1252"),
+        ("No,Name\n1,O’Example – €5", "cp1252"),
+        ("No,Name\n1,Zoë Nuñez-Noël", "utf-8"),
+        ("No,Name\n1,示例甲", "utf-16-le"),
+        ("学号,姓名\n1,示喆堃", "gbk"),
+        ("BMI,Name\n21,Sam Example", "ascii"),
+        *(
+            ("No,Name\n" + "1,Sam Example\n" * 20_000 + "2,Renée Exemple", each)
+            for each in ("utf-8", "cp1252")
+        ),
+    ],
+    ids=lambda part: part[-12:],
+)
+def test_text_is_read_in_its_encoding(text, encoding):
+    assert rows_of(text.encode(encoding)) == [line.split(",") for line in text.split("\n")]
 
 
 @given(st.lists(st.text("示例甲𠮷é😀 a1,;\"'", min_size=1, max_size=8), min_size=1, max_size=5))
@@ -139,7 +159,8 @@ def test_utf_8_without_a_mark_is_never_taken_for_another_encoding(cells):
         (workbook([]), "empty_sheet"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not_a_sheet"),
         (b"%PDF-1.7\n1 0 obj", "not_a_sheet"),
-        (b"<html><table><tr><td>1,2</td></tr></table></html>", "not_a_sheet"),
+        (bytes(range(1, 256)) * 4, "not_a_sheet"),
+        ("学号,姓名".encode("utf-16")[:-1], "not_a_sheet"),
         (b'{"a": 1, "b": 2}', "not_a_sheet"),
         (b'a,b\n1,"2\n3,4\n', "not_a_sheet"),
         (workbook(ROWS)[:-200], "not_a_sheet"),
