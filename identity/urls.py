@@ -12,7 +12,7 @@ urlpatterns = [
     # These come before the Django admin's own, so that there is one way in and out.
     path("admin/login/", RedirectView.as_view(pattern_name="login", query_string=True)),
     path("admin/logout/", login.logout),
-    path("admin/password_change/", RedirectView.as_view(url="/password")),
+    path("admin/password_change/", RedirectView.as_view(url="/password?back=/admin/")),
     path("api/form/me", api.MeView.as_view()),
     path("api/form/me/school", api.MySchoolView.as_view()),
     path("api/form/people", api.PeopleView.as_view()),

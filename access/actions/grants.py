@@ -8,7 +8,7 @@ from access.models import Grant
 from access.signals import grant_changed
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
-from formcenter.errors import NotFound, Problem, refuse_any
+from formcenter.errors import Conflict, NotFound, Problem, refuse_any
 from forms_app.selectors.forms import form_by_uuid
 from identity.actions import audit
 from identity.permissions import Viewer
@@ -24,6 +24,7 @@ def grant_access(
     *,
     read_allowed: bool = False,
     subscribe_allowed: bool = False,
+    only_new: bool = False,
 ) -> Grant:
     """Creates the grant, or updates the app's existing one and raises its version."""
     viewer = _admin_of(viewer, school_id)
@@ -36,8 +37,11 @@ def grant_access(
     with writing():
         upsert(Grant, [Grant(id=key, form=form, school_id=school_id, app_key=app_key)], "updated_at")
         grant = Grant.objects.get(id=key)
+        if only_new and grant.version:
+            raise _exists(grant)
+        previous = _logged(grant) if grant.version and grant.enabled else None
         grant.enabled, grant.read_allowed, grant.subscribe_allowed = True, read_allowed, subscribe_allowed
-        return _save_next_version(viewer, grant, form_uuid, "access.granted")
+        return _save_next_version(viewer, grant, form_uuid, "access.granted", previous=previous)
 
 
 @retried_on_deadlock
@@ -59,17 +63,24 @@ def _admin_of(viewer: Viewer, school_id: int) -> Viewer:
     return viewer.acting_in(school_id)
 
 
-def _save_next_version(viewer: Viewer, grant: Grant, form_uuid: UUID, action: str) -> Grant:
+def _exists(grant: Grant) -> Conflict:
+    message = (
+        _("“%(app)s” already has a grant for this form. To change it, open it in the list.")
+        if grant.enabled
+        else _("“%(app)s” has a revoked grant for this form. To give it again, open it in the list.")
+    )
+    return Conflict("grant_exists", message % {"app": grant.app_key})
+
+
+def _logged(grant: Grant) -> dict[str, bool]:
+    return {"read": grant.read_allowed, "subscribe": grant.subscribe_allowed}
+
+
+def _save_next_version(viewer: Viewer, grant: Grant, form_uuid: UUID, action: str, **detail: object) -> Grant:
     grant.version += 1
     grant.save()
     audit.record(
-        viewer,
-        action,
-        form_uuid.hex,
-        app=grant.app_key,
-        read=grant.read_allowed,
-        subscribe=grant.subscribe_allowed,
-        version=grant.version,
+        viewer, action, form_uuid.hex, app=grant.app_key, **_logged(grant), version=grant.version, **detail
     )
     grant_changed.send(Grant, form_uuid=form_uuid, school_id=grant.school_id, app_key=grant.app_key)
     return grant

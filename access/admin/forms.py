@@ -8,21 +8,26 @@ from django.utils.translation import gettext_lazy as _
 
 from forms_app.models import Form
 from forms_app.selectors.forms import live_forms
-from identity.admin.forms import ActionForm
-from identity.directory import is_built_in
+from identity.admin.editing import RowForm
+from identity.directory import directory, is_built_in
 from identity.models import RegisteredApp
 from identity.models.roles import PLATFORM
 from identity.selectors.registered_apps import APP_KEY_LENGTH
 
 
-class AppChoiceForm(ActionForm):
+class AppChoiceForm(RowForm):
     app_key = forms.CharField(label=_("App"), max_length=APP_KEY_LENGTH)
 
-    def __init__(self, request: HttpRequest, **initial: Any) -> None:
-        super().__init__(request, **initial)
+    def __init__(self, request: HttpRequest, row: Any, **initial: Any) -> None:
+        super().__init__(request, row, **initial)
         if is_built_in():  # UserBase can confirm an app, but not list them
             apps = [(app.key, f"{app.name} ({app.key})") for app in RegisteredApp.objects.order_by("key")]
             self.fields["app_key"].widget = forms.Select(choices=[*BLANK_CHOICE_DASH, *apps])
+
+    def clean_app_key(self) -> str:
+        app_key: str = self.cleaned_data["app_key"]
+        directory().knows_app(app_key)  # the request remembers the reply, so nobody is asked under the lock
+        return app_key
 
     def make_read_only(self, *names: str) -> None:
         """Show these, but keep their initial values whatever is posted."""
@@ -38,7 +43,7 @@ class FormAndAppForm(AppChoiceForm):
     def __init__(self, request: HttpRequest, row: Any, **initial: Any) -> None:
         """Edits `row`. Without one, it adds a row for the form that `?form=` names."""
         chosen = row.form.uuid.hex if row else request.GET.get("form")
-        super().__init__(request, form_uuid=chosen, app_key=row and row.app_key, **initial)
+        super().__init__(request, row, form_uuid=chosen, **initial)
         offered = (
             [row.form] if row else live_forms(self.viewer.school_id).only("uuid", "name", "code", "school_id")
         )

@@ -11,12 +11,17 @@ from access.admin.forms import FormAndAppForm
 from access.models import Ownership
 from access.selectors import visible_owners
 from identity.admin.base import EditableAdmin
-from identity.admin.forms import ActionForm
+from identity.admin.editing import ChosenRowsForm
 from identity.api.session import viewer_of
 
 
 class OwnerForm(FormAndAppForm):
     warning = _("The owner reads every answer without a grant: on a platform form, those of all schools.")
+    watched = ("app_key",)
+
+
+class RemoveForm(ChosenRowsForm):
+    watched = ("app_key",)
 
 
 @admin.register(Ownership)
@@ -35,14 +40,15 @@ class OwnershipAdmin(FormRowsAdmin, EditableAdmin):  # type: ignore[misc]
         form = OwnerForm(request, row)
 
         def on_submit(data: dict[str, Any]) -> None:
-            set_owner(form.viewer, data["form_uuid"], data["app_key"])
+            if not row or form.differs():
+                set_owner(form.viewer, data["form_uuid"], data["app_key"], only_new=not row)
 
         return self.form_page(request, row or _("Set a form's owner"), form, on_submit)
 
     @admin.action(description=_("Leave these forms without an owner"), permissions=["change"])
     def remove(self, request: HttpRequest, rows: QuerySet[Ownership]) -> HttpResponse:
         def on_submit(data: dict[str, Any]) -> HttpResponse:
-            return self.apply_to_each(request, rows, lambda row: remove_owner(viewer_of(request), row))
+            return self.apply_to_each(request, rows.all(), lambda row: remove_owner(viewer_of(request), row))
 
         title = _("Leave these forms without an owner")
-        return self.confirm_page(request, title, ActionForm(request), on_submit, rows)
+        return self.confirm_page(request, title, RemoveForm(request, rows), on_submit, rows)

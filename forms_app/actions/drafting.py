@@ -1,7 +1,7 @@
 """Making and changing drafts."""
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -185,9 +185,14 @@ def _check_and_log_settings(rights: FormRights, after: Mapping[str, Any]) -> Non
         name for name in {*before, *after} if (before.get(name) or None) != (after.get(name) or None)
     )
     if changed:
-        # A roster is a list of people and may be long, so log only whether there is one.
-        logged = {name: name in after if name == "roster" else after.get(name) or False for name in changed}
-        audit.record(viewer.acting_in(form.school_id), "form.settings_changed", form.uuid.hex, **logged)
+        logged, previous = _logged_settings(after, changed), _logged_settings(before, changed)
+        in_school = viewer.acting_in(form.school_id)
+        audit.record(in_school, "form.settings_changed", form.uuid.hex, **logged, previous=previous)
+
+
+def _logged_settings(settings: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """A roster is a list of people and may be long, so log only whether there is one."""
+    return {name: name in settings if name == "roster" else settings.get(name) or False for name in names}
 
 
 def _retention_problems(viewer: Viewer, form: Form, days: int | None) -> Iterator[Problem]:

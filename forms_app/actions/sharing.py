@@ -63,7 +63,9 @@ def share_problems(rights: FormRights, items: Sequence[NewShare], path: str) -> 
 def store_shares(viewer: Viewer, form: Form, shares: Mapping[int, str]) -> None:
     """Runs in the caller's transaction. The shares must already be checked."""
     members = Membership.objects.filter(school=viewer.school_id)
-    Share.objects.filter(form=form, member__in=members).delete()
+    stored = Share.objects.filter(form=form, member__in=members)
+    previous = _by_level(dict(stored.values_list("member__person", "access")))
+    stored.delete()
     Share.objects.bulk_create(
         Share(form=form, member=member, access=shares[member.person_id])
         for member in members.filter(person__in=shares)
@@ -71,5 +73,9 @@ def store_shares(viewer: Viewer, form: Form, shares: Mapping[int, str]) -> None:
     if Access.MANAGE in shares.values():
         form.had_manager = True
         form.save(update_fields=["had_manager"])
+    audit.record(viewer, "form.shared", form.uuid.hex, **_by_level(shares), previous=previous)
+
+
+def _by_level(shares: Mapping[int, str]) -> dict[str, list[int]]:
     people = {access.value: sorted(each for each in shares if shares[each] == access) for access in Access}
-    audit.record(viewer, "form.shared", form.uuid.hex, **{key: ids for key, ids in people.items() if ids})
+    return {level: user_ids for level, user_ids in people.items() if user_ids}

@@ -1,7 +1,18 @@
-from uuid import UUID
+"""Writing the audit log. `web/audit/` puts its entries into words."""
 
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from uuid import UUID, uuid4
+
+from django.utils.crypto import salted_hmac
+
+from formcenter.db.chunks import chunks
+from formcenter.db.transactions import writing
 from identity.models import AuditEntry
 from identity.permissions import Viewer
+
+_next_id: ContextVar[UUID | None] = ContextVar("next_audit_id", default=None)
 
 
 def record(viewer: Viewer, action: str, target: str, **detail: object) -> None:
@@ -11,18 +22,47 @@ def record(viewer: Viewer, action: str, target: str, **detail: object) -> None:
 
 def record_in(school_id: int, by: int | None, action: str, target: str, **detail: object) -> None:
     """For an action that may have no viewer, because a command or a scheduled job does it."""
+    key = _next_id.get() or uuid4()
+    _next_id.set(None)
     AuditEntry.objects.create(
-        school_id=school_id, operator_id=by, action=action, target=target, detail=detail
+        id=key, school_id=school_id, operator_id=by, action=action, target=target, detail=detail
     )
 
 
-def record_as(entry_id: UUID, viewer: Viewer, action: str, target: str, **detail: object) -> None:
-    """Under an id by which a repeat of the request can find it."""
-    AuditEntry.objects.create(
-        id=entry_id,
-        school_id=viewer.school_id,
-        operator_id=viewer.user_id,
-        action=action,
-        target=target,
-        detail=detail,
-    )
+def entry_id(purpose: str, request_key: str) -> UUID:
+    """An id by which a repeat of the request can find its entry."""
+    return UUID(bytes=salted_hmac(purpose, request_key, algorithm="sha256").digest()[:16])
+
+
+@contextmanager
+def first_entry_as(key: UUID) -> Iterator[None]:
+    """Gives this id to the first entry that the block records."""
+    token = _next_id.set(key)
+    try:
+        yield
+    finally:
+        _next_id.reset(token)
+
+
+def record_as(key: UUID, viewer: Viewer, action: str, target: str, **detail: object) -> None:
+    with first_entry_as(key):
+        record(viewer, action, target, **detail)
+
+
+def erase_values(user_ids: Collection[int], school_id: int | None) -> None:
+    """Drops their old and new values, in one school or in all. Which attributes changed stays on record."""
+    keys = set(map(str, user_ids))
+    entries = AuditEntry.objects.filter(action__in=["people.saved", "pupils.moved"])
+    if school_id is not None:
+        entries = entries.filter(school_id=school_id)
+    # A few at a time: an import's entry can be large.
+    for batch in chunks(list(entries.values_list("id", flat=True)) if keys else [], 20):
+        with writing():
+            for entry in AuditEntry.objects.select_for_update().filter(id__in=batch):
+                changed, given = entry.detail.get("changed", {}), entry.detail.get("given", {})
+                if theirs := keys & {*changed, *given}:
+                    for key in theirs:
+                        given.pop(key, None)
+                        if key in changed:
+                            changed[key] = list(changed[key])
+                    entry.save(update_fields=["detail"])

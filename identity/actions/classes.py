@@ -38,6 +38,7 @@ def save_class(
 ) -> SchoolClass:
     classes = _locked_classes(viewer, [class_id] if class_id else [])
     school_class = classes[class_id] if class_id else SchoolClass(school_id=viewer.school_id)
+    previous = _logged(school_class) if class_id else None
     name = normalize_label(name)
     teachers = [replace(each, school_subject=normalize_label(each.school_subject)) for each in teachers]
     school_class.name, school_class.grade = name, _next_grade(school_class, name, grade)
@@ -58,16 +59,8 @@ def save_class(
         )
         for each in teachers
     )
-    audit.record(
-        viewer,
-        "class.saved",
-        school_class.id.hex,
-        name=name,
-        grade=school_class.grade,
-        teachers=sorted(user_ids),
-        class_teachers=sorted(each.user_id for each in teachers if each.is_class_teacher),
-        school_subjects={str(each.user_id): each.school_subject for each in teachers if each.school_subject},
-    )
+    if (now := _logged(school_class)) != previous:
+        audit.record(viewer, "class.saved", school_class.id.hex, **now, previous=previous)
     return school_class
 
 
@@ -75,7 +68,7 @@ def save_class(
 @writing()
 def move_pupils(viewer: Viewer, user_ids: Collection[int], class_id: UUID | None) -> None:
     """Moves them into that class, or with None out of their class."""
-    _locked_classes(viewer, [class_id] if class_id else [])
+    classes = _locked_classes(viewer, [class_id] if class_id else [])
     snapshot, pupils = read_snapshot(viewer.school_id, user_ids), sorted(set(user_ids))
     if not all(user_id in snapshot and snapshot[user_id].state.is_pupil for user_id in pupils):
         raise InvalidInput(Problem("", _("Only pupils of this school can be moved. Leave the others out.")))
@@ -83,7 +76,11 @@ def move_pupils(viewer: Viewer, user_ids: Collection[int], class_id: UUID | None
     if class_id:
         pupil_rows = (ClassMember(school_class_id=class_id, person_id=user_id) for user_id in pupils)
         ClassMember.objects.bulk_create(pupil_rows, CHUNK_SIZE)
-    audit.record(viewer, "pupils.moved", class_id.hex if class_id else "", people=pupils)
+    now = [classes[class_id].name] if class_id else []
+    changed = {
+        str(user_id): {"classes": [sorted(snapshot[user_id].state.classes), now]} for user_id in pupils
+    }
+    audit.record(viewer, "pupils.moved", class_id.hex if class_id else "", people=pupils, changed=changed)
 
 
 @retried_on_deadlock
@@ -126,7 +123,7 @@ def roll_over(
     SchoolClass.objects.bulk_update(
         [SchoolClass(id=key, grade=grade) for key, grade in regraded.items()], ["grade"]
     )
-    moved_heads = _move_heads(viewer.school_id, _successors(classes.values(), next_grades))
+    previous_heads, moved_heads = _move_heads(viewer.school_id, _successors(classes.values(), next_grades))
     audit.record(
         viewer,
         "classes.rolled_over",
@@ -135,7 +132,21 @@ def roll_over(
         grades={final[key]: grade for key, grade in regraded.items()},
         closed=[classes[key].name for key in closing],
         heads=moved_heads,
+        previous={"grades": {final[key]: classes[key].grade for key in regraded}, "heads": previous_heads},
     )
+
+
+def _logged(school_class: SchoolClass) -> dict[str, object]:
+    teachers = list(school_class.members.filter(teaches=True).order_by("person"))
+    return {
+        "name": school_class.name,
+        "grade": school_class.grade,
+        "teachers": [each.person_id for each in teachers],
+        "class_teachers": [each.person_id for each in teachers if each.is_class_teacher],
+        "school_subjects": {
+            str(each.person_id): each.school_subject for each in teachers if each.school_subject
+        },
+    }
 
 
 def _next_grade(row: SchoolClass, name: str, typed: str | None) -> str:
@@ -153,8 +164,8 @@ def _successors(classes: Iterable[SchoolClass], next_grades: Mapping[UUID, str])
     return {grade: max(sorted(to), key=to.__getitem__, default="") for grade, to in votes.items()}
 
 
-def _move_heads(school_id: int, successors: Mapping[str, str]) -> dict[str, list[str]]:
-    """Returns the new grades of each head who moved, by user id."""
+def _move_heads(school_id: int, successors: Mapping[str, str]) -> list[dict[str, list[str]]]:
+    """Returns the old and the new grades of each head who moved, by user id."""
     heads = GradeHead.objects.filter(school=school_id)
     before = set(heads.values_list("person", "grade"))
     after = {(user_id, new) for user_id, grade in before if (new := successors.get(grade, grade))}
@@ -162,10 +173,11 @@ def _move_heads(school_id: int, successors: Mapping[str, str]) -> dict[str, list
     GradeHead.objects.bulk_create(
         GradeHead(school_id=school_id, person_id=user_id, grade=grade) for user_id, grade in after
     )
-    return {
-        str(moved): sorted(grade for user_id, grade in after if user_id == moved)
-        for moved, _grade in sorted(before ^ after)
-    }
+    moved = sorted({user_id for user_id, _grade in before ^ after})
+    return [
+        {str(head): sorted(grade for user_id, grade in pairs if user_id == head) for head in moved}
+        for pairs in (before, after)
+    ]
 
 
 def _locked_classes(viewer: Viewer, needed: Collection[UUID]) -> dict[UUID, SchoolClass]:

@@ -9,7 +9,14 @@ from formcenter.db.chunks import CHUNK_SIZE, chunks, delete_in
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Forbidden, NotFound
 from identity.actions import audit
-from identity.actions.plan import ATTRIBUTES, Plan, own_access_message, person_keys, super_admin_only_message
+from identity.actions.plan import (
+    ATTRIBUTES,
+    Change,
+    Plan,
+    own_access_message,
+    person_keys,
+    super_admin_only_message,
+)
 from identity.actions.records import (
     InvalidRecords,
     PersonRecord,
@@ -18,6 +25,7 @@ from identity.actions.records import (
 )
 from identity.actions.snapshot import (
     PersonEntry,
+    PersonState,
     managed_school,
     read_snapshot,
 )
@@ -34,9 +42,12 @@ from identity.models import (
     Person,
     SchoolClass,
 )
+from identity.models.roles import Role
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
 from identity.selectors.rosters import members
+
+RIGHTS = ("roles", "modules", "sees_all", "super_admin")
 
 
 def plan_people(viewer: Viewer, records: Sequence[PersonRecord]) -> Plan:
@@ -58,14 +69,7 @@ def save_people(viewer: Viewer, records: Sequence[PersonRecord], seed: str = "")
             raise InvalidRecords(plan.problems)
         saved = ChangeWriter(viewer, plan.changes).write(seed)
         _set_class_grades(viewer, plan.class_grades)
-        added = [person.user_id for person in saved if person.created]
-        changed = {
-            str(person.user_id): list(filter(change.alters, ATTRIBUTES))
-            for person, change in zip(saved, plan.changes, strict=True)
-            if person.changed and not person.created
-        }
-        if added or changed:
-            audit.record(viewer, "people.saved", _target(saved), added=added, changed=changed)
+        _log_saved(viewer, saved, plan.changes)
     return saved
 
 
@@ -143,12 +147,39 @@ def _prepared(viewer: Viewer, records: Sequence[PersonRecord]) -> list[PersonRec
     return prepared
 
 
+def _log_saved(viewer: Viewer, saved: Sequence[SavedPerson], changes: Sequence[Change]) -> None:
+    """Logs old and new values, and the rights of a newcomer who is more than a pupil or a parent."""
+    user_ids = {change.key: person.user_id for person, change in zip(saved, changes, strict=True)}
+
+    def logged(state: PersonState, attribute: str) -> object:
+        value = getattr(state, attribute)
+        if attribute == "guardians":  # a new one's key is their number, which erasing them would miss
+            value = frozenset(user_ids.get(key, key) for key in value)
+        return sorted(value) if isinstance(value, frozenset) else value
+
+    changed, given = {}, {}
+    for person, change in zip(saved, changes, strict=True):
+        before, after = change.entry.state, change.after
+        if person.created:
+            rights = list(filter(change.alters, RIGHTS))
+            if rights != ["roles"] or after.roles - {Role.STUDENT, Role.PARENT}:
+                given[str(person.user_id)] = {name: logged(after, name) for name in rights}
+        elif person.changed:
+            changed[str(person.user_id)] = {
+                name: [logged(before, name), logged(after, name)]
+                for name in filter(change.alters, ATTRIBUTES)
+            }
+    added = [person.user_id for person in saved if person.created]
+    if added or changed:
+        audit.record(viewer, "people.saved", _target(saved), added=added, changed=changed, given=given)
+
+
 def _set_class_grades(viewer: Viewer, grades: Mapping[str, str]) -> None:
     for row in SchoolClass.objects.filter(school=viewer.school_id, name__in=grades):
         if row.grade != grades[row.name]:
-            row.grade = grades[row.name]
+            previous, row.grade = {"name": row.name, "grade": row.grade}, grades[row.name]
             row.save(update_fields=["grade"])
-            audit.record(viewer, "class.saved", row.id.hex, name=row.name, grade=row.grade)
+            audit.record(viewer, "class.saved", row.id.hex, name=row.name, grade=row.grade, previous=previous)
 
 
 def _members(viewer: Viewer, user_ids: Collection[int]) -> dict[int, PersonEntry]:

@@ -10,7 +10,6 @@ from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import retried_on_deadlock, writing
-from formcenter.db.upserts import upsert
 from formcenter.errors import Conflict, InvalidInput, NotFound, Problem, refuse_any
 from identity.actions import audit
 from identity.actions.people import require_built_in
@@ -42,20 +41,38 @@ def add_school(viewer: Viewer, name: str, school_id: int | None = None) -> Schoo
 @writing()
 def rename_school(viewer: Viewer, school_id: int, name: str) -> None:
     platform, name = _platform_of(viewer), _checked_name(name)
-    if not School.objects.filter(id=school_id).update(name=name):
+    schools = School.objects.filter(id=school_id)
+    if not (school := schools.select_for_update().first()):
         raise NotFound("school_not_found", _("There is no such school."))
-    audit.record(platform, "school.renamed", str(school_id), name=name)
+    if name != school.name:
+        schools.update(name=name)
+        audit.record(platform, "school.renamed", str(school_id), name=name, previous=school.name)
 
 
 @retried_on_deadlock
 @writing()
 def register_app(viewer: Viewer, key: str, name: str) -> None:
-    """If an app already has the key, this renames it."""
     platform = _platform_of(viewer)
     if not APP_KEY.fullmatch(key):
         raise InvalidInput(Problem("key", _("An app key has up to 64 letters, digits, dots, - and _.")))
-    upsert(RegisteredApp, [RegisteredApp(key=key, name=_checked_name(name))], "name", key=["key"])
-    audit.record(platform, "app.registered", key)
+    try:
+        app = RegisteredApp.objects.create(key=key, name=_checked_name(name))
+    except IntegrityError:
+        message = _("An app with this key is already registered. To rename it, open it in the list.")
+        raise InvalidInput(Problem("key", message)) from None
+    audit.record(platform, "app.registered", key, name=app.name)
+
+
+@retried_on_deadlock
+@writing()
+def rename_app(viewer: Viewer, key: str, name: str) -> None:
+    platform, name = _platform_of(viewer), _checked_name(name)
+    apps = RegisteredApp.objects.filter(key=key)
+    if not (app := apps.select_for_update().first()):
+        raise NotFound("app_not_found", _("The app “%(app)s” is not registered.") % {"app": key})
+    if name != app.name:
+        apps.update(name=name)
+        audit.record(platform, "app.renamed", key, name=name, previous=app.name)
 
 
 @retried_on_deadlock
@@ -65,7 +82,7 @@ def unregister_apps(viewer: Viewer, app_ids: Collection[UUID]) -> None:
     platform = _platform_of(viewer)
     for app in RegisteredApp.objects.filter(id__in=app_ids):
         app.delete()
-        audit.record(platform, "app.unregistered", app.key)
+        audit.record(platform, "app.unregistered", app.key, name=app.name)
 
 
 @retried_on_deadlock

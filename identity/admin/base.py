@@ -10,11 +10,13 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
 
-from formcenter.errors import Refusal, Unavailable
-from identity.admin.forms import ActionForm
+from formcenter.errors import NotFound, Refusal, Unavailable
+from identity.admin.forms import ActionForm, Repeated, Resend
 from identity.api.session import viewer_of
+from identity.models import AuditEntry
 
 OnSubmit = Callable[[dict[str, Any]], HttpResponse | None]
+OnRepeat = Callable[[AuditEntry], HttpResponse | None]
 
 FILTER_LOOKUPS = ("", "__exact", "__id__exact", "__isnull", "__gte", "__lt")
 NAMES_SHOWN = 30
@@ -76,21 +78,32 @@ class ConsoleAdmin(ModelAdmin):
         return TemplateResponse(request, template, frame | context)
 
     def form_page(
-        self, request: HttpRequest, title: object, form: ActionForm, on_submit: OnSubmit, **context: object
+        self,
+        request: HttpRequest,
+        title: object,
+        form: ActionForm,
+        on_submit: OnSubmit,
+        on_repeat: OnRepeat = lambda entry: None,
+        **context: Any,
     ) -> HttpResponse:
         """Passes a valid form's data to `on_submit`. If that refuses, the form shows the problems."""
-        if form.is_valid():
+        try:
             try:
-                response = on_submit(form.cleaned_data)
-            except Unavailable:
-                raise
-            except Refusal as refusal:
-                form.show(refusal)
-            else:
-                if response is None:
-                    self.message_user(request, _("Saved."), "success")
-                return response or HttpResponseRedirect(self.list_url())
-        return self.page(request, form.page_template, title, form=form, **context)
+                if not form.is_ready():
+                    return self.page(request, form.page_template, title, form=form, **context)
+                response = form.run(lambda: on_submit(form.cleaned_data))
+            except Repeated as repeated:
+                response = on_repeat(repeated.entry)
+        except Resend:
+            return HttpResponseRedirect(request.get_full_path(), preserve_request=True)
+        except Unavailable:
+            raise
+        except Refusal as refusal:
+            form.show(refusal)
+            return self.page(request, form.page_template, title, form=form, **context)
+        if response is None:
+            self.message_user(request, _("Saved."), "success")
+        return response or HttpResponseRedirect(self.list_url())
 
     def confirm_page(
         self,
@@ -143,5 +156,10 @@ class EditableAdmin(ConsoleAdmin):
             raise PermissionDenied
         row: Model | None = self.get_object(request, object_id) if object_id else None
         if object_id and row is None:
+            if request.method == "POST":
+                message = _(
+                    "Nothing was saved: this has been removed, or you have switched to another school."
+                )
+                raise NotFound("not_found", message)
             raise Http404
         return self.edit(request, row)

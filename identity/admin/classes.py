@@ -3,7 +3,6 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any, TypeVar
 
-from django import forms
 from django.contrib import admin
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -16,10 +15,9 @@ from identity.actions.classes import roll_over, save_class
 from identity.admin.base import EditableAdmin
 from identity.admin.class_form import ClassForm
 from identity.admin.forms import ActionForm
+from identity.admin.roll_over_form import RollOverForm
 from identity.api.session import viewer_of
-from identity.directory import is_built_in
 from identity.models import ClassMember, SchoolClass
-from identity.models.grades import grade_in, promoted
 from identity.models.roles import PLATFORM, Role
 from identity.selectors.classes import class_members_in, classes_in, heads_in
 
@@ -27,36 +25,6 @@ View = TypeVar("View")
 
 # Unfold's annotation wrongly says that its decorator returns the action record that it builds later.
 list_button: Callable[..., Callable[[View], View]] = decorators.action  # type: ignore[assignment]
-
-
-class RollOverForm(ActionForm):
-    page_template = "identity/admin/roll_over.html"
-
-    leave_school = forms.BooleanField(
-        label=_("Graduates leave the school, and so do parents who have no other child here"), required=False
-    )
-
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request)
-        self.classes = list(classes_in(self.viewer.school_id))
-        for row in self.classes:
-            self.fields[row.id.hex] = forms.CharField(
-                label=row.name, initial=promoted(row.name), required=False
-            )
-            if row.grade != grade_in(row.name):
-                self.fields[f"grade_{row.id.hex}"] = forms.CharField(
-                    label=_("Grade"), initial=promoted(row.grade), required=False
-                )
-            self.fields[f"close_{row.id.hex}"] = forms.BooleanField(label=_("Graduates"), required=False)
-        if not is_built_in():
-            self.drop("leave_school")
-
-    def rows(self) -> list[tuple[SchoolClass, forms.BoundField, forms.BoundField | None, forms.BoundField]]:
-        fields = {field.name: field for field in self.visible_fields()}
-        return [
-            (row, fields[row.id.hex], fields.get(f"grade_{row.id.hex}"), fields[f"close_{row.id.hex}"])
-            for row in self.classes
-        ]
 
 
 class DeleteForm(ActionForm):
@@ -125,9 +93,9 @@ class ClassAdmin(EditableAdmin):
         form = RollOverForm(request)
 
         def on_submit(data: dict[str, Any]) -> None:
-            names = {row.id: data[row.id.hex] for row in form.classes}
-            closing = [row.id for row in form.classes if data[f"close_{row.id.hex}"]]
-            grades = {row.id: data[key] for row in form.classes if (key := f"grade_{row.id.hex}") in data}
+            names = {key: data[key.hex] for key in form.classes}
+            closing = [key for key in form.classes if data[f"close_{key.hex}"]]
+            grades = {key: data[name] for key in form.classes if (name := f"grade_{key.hex}") in data}
             roll_over(form.viewer, names, closing, data.get("leave_school", False), grades)
 
         return self.form_page(request, _("New school year"), form, on_submit)

@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from django import forms
 from django.http import HttpRequest
@@ -7,6 +8,20 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Refusal
 from identity.api.session import viewer_of
+from identity.models import AuditEntry
+
+Result = TypeVar("Result")
+
+
+class Repeated(Exception):
+    """A double click or a reload: the same page has been saved already, as `entry` records."""
+
+    def __init__(self, entry: AuditEntry) -> None:
+        self.entry = entry
+
+
+class Resend(Exception):
+    """A change came in while the request waited for the lock. Sent again, it meets that change."""
 
 
 class ActionForm(forms.Form):
@@ -32,6 +47,13 @@ class ActionForm(forms.Form):
     def clean(self) -> None:
         if self.cleaned_data.get("in_school") != self.viewer.school_id:
             raise forms.ValidationError(_("You have switched to another school since this page was opened."))
+
+    def is_ready(self) -> bool:
+        """Whether the action may run."""
+        return self.is_valid()
+
+    def run(self, action: Callable[[], Result]) -> Result:
+        return action()
 
     def drop(self, *names: str) -> None:
         for name in names:
@@ -59,7 +81,7 @@ class RepeatableForm(ActionForm):
     def request_key(self) -> str:
         """It covers what was typed, because someone may go back to the page and use it for another person."""
         sent = sorted(each for each in self.sent.lists() if each[0] != "csrfmiddlewaretoken")
-        return ascii(sent) if self.cleaned_data["nonce"] else ""
+        return ascii(sent) if self.sent.get("nonce") else ""
 
 
 def checkboxes(

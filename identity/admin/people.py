@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -14,8 +14,9 @@ from identity.actions.classes import move_pupils
 from identity.actions.first_passwords import hand_out_once
 from identity.actions.people import remove_people, reset_passwords, save_people
 from identity.actions.records import SavedPerson
-from identity.actions.snapshot import in_other_school, may_manage_account, read_snapshot
+from identity.actions.snapshot import in_other_school, managed_school, may_manage_account, read_snapshot
 from identity.admin.base import EditableAdmin
+from identity.admin.editing import ChosenRowsForm, Fact, Facts
 from identity.admin.filters import ChoiceFilter
 from identity.admin.forms import ActionForm, RepeatableForm
 from identity.admin.person_form import PersonForm
@@ -26,6 +27,7 @@ from identity.models.grades import in_grade_order
 from identity.models.roles import PLATFORM, Module, Role
 from identity.selectors.classes import classes_in
 from identity.selectors.login_modes import uses_passwords
+from identity.selectors.person_values import value_text
 
 
 def class_choices(request: HttpRequest) -> list[tuple[str, str]]:
@@ -56,9 +58,9 @@ class EnabledFilter(ChoiceFilter):
         ]
 
 
-class MoveForm(ActionForm):
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request)
+class MoveForm(ChosenRowsForm):
+    def __init__(self, request: HttpRequest, rows: QuerySet[Membership]) -> None:
+        super().__init__(request, rows)
         self.fields["school_class"] = forms.TypedChoiceField(
             label=_("New class"),
             choices=[*class_choices(request), ("", _("No class"))],
@@ -66,6 +68,16 @@ class MoveForm(ActionForm):
             empty_value=None,
             required=False,
         )
+
+    def read(self) -> Facts:
+        facts = {}
+        for row in self.rows.all():
+            classes = frozenset(place.school_class.name for place in row.person.class_places.all())
+            facts[row.id.hex] = Fact(classes, str(row), value_text("classes", classes, {}))
+        return facts
+
+    def lock(self) -> None:
+        managed_school(self.viewer, lock=True)
 
 
 class ResetForm(RepeatableForm):
@@ -156,18 +168,26 @@ class PeopleAdmin(EditableAdmin):
         else:
             form = PersonForm(request, None, roles=[Role.SCHOOL_ADMIN], modules=Module.values)
 
-        def save(data: dict[str, Any]) -> HttpResponse | None:
-            given = hand_out_once(viewer, form.request_key, partial(save_people, viewer, [form.record()]))
+        def hand_out(action: Callable[[str], list[SavedPerson]]) -> HttpResponse | None:
+            given = hand_out_once(viewer, form.request_key, action)
             return self._passwords(request, given) if given else None
 
-        return self.form_page(request, row or _("Add a person"), form, save)
+        return self.form_page(
+            request,
+            row or _("Add a person"),
+            form,
+            on_submit=lambda data: hand_out(partial(save_people, viewer, [form.record()])),
+            on_repeat=lambda entry: hand_out(lambda seed: []),
+        )
 
     @admin.action(description=_("Move to another class"), permissions=["change"])
     def move(self, request: HttpRequest, rows: QuerySet[Membership]) -> HttpResponse:
         def on_submit(data: dict[str, Any]) -> None:
             move_pupils(viewer_of(request), _user_ids(rows), data["school_class"])
 
-        return self.confirm_page(request, _("Move to another class"), MoveForm(request), on_submit, rows)
+        return self.confirm_page(
+            request, _("Move to another class"), MoveForm(request, rows), on_submit, rows
+        )
 
     @admin.action(description=_("Hand out new passwords"), permissions=["reset"])
     def reset(self, request: HttpRequest, rows: QuerySet[Membership]) -> HttpResponse:

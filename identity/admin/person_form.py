@@ -1,5 +1,5 @@
 import re
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -7,18 +7,35 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from identity.actions.people import plan_people
 from identity.actions.plan import ACCOUNT_ATTRIBUTES, DIRECTORY_ATTRIBUTES, super_admin_only_message
 from identity.actions.records import PersonKey, PersonRecord, normalize_label
-from identity.actions.snapshot import PersonEntry, PersonState
-from identity.admin.forms import RepeatableForm, checkboxes
+from identity.actions.snapshot import PersonEntry, PersonState, managed_school, read_snapshot
+from identity.admin.editing import EditForm, Fact, Facts
+from identity.admin.forms import checkboxes
 from identity.directory import is_built_in
 from identity.models import Membership
 from identity.models.roles import Module, Role, platform_id
 from identity.selectors.classes import classes_in
 from identity.selectors.login_modes import uses_passwords
+from identity.selectors.person_values import LABELS, value_text
 
 
-class PersonForm(RepeatableForm):
+class WordsInput(forms.TextInput):
+    """A list, typed with commas between."""
+
+    def format_value(self, value: Any) -> str:
+        return ", ".join(value or ())
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return re.findall("[^ ,;、]+", normalize_label(" ".join(data.getlist(name))))
+
+
+class WordsField(forms.Field):
+    widget = WordsInput
+
+
+class PersonForm(EditForm):
     number = forms.CharField(
         label=pgettext_lazy("of a person", "Number"),
         required=False,
@@ -38,7 +55,7 @@ class PersonForm(RepeatableForm):
     )
     class_teacher_of = checkboxes(_("Class teacher of"))
     head_of = checkboxes(_("Head of grade"))
-    guardians = forms.CharField(
+    guardians = WordsField(
         label=_("Guardians"),
         required=False,
         help_text=_("Their numbers, with commas between; or # and a user id, such as #1024."),
@@ -55,8 +72,8 @@ class PersonForm(RepeatableForm):
     super_admin = forms.BooleanField(label=_("Super admin"), required=False)
 
     def __init__(self, request: HttpRequest, entry: PersonEntry | None, **suggested: Any) -> None:
-        super().__init__(request, **suggested)
         self.entry = entry
+        super().__init__(request, **suggested)
         if entry:
             self._set_up_for_existing(entry)
         else:
@@ -66,6 +83,27 @@ class PersonForm(RepeatableForm):
             self.drop("super_admin")
         if not is_built_in():
             self.drop(*DIRECTORY_ATTRIBUTES)
+
+    def read(self) -> Facts:
+        user_id, school_id = self.entry and self.entry.user_id, self.viewer.school_id
+        if not user_id or not (entry := read_snapshot(school_id, [user_id]).get(user_id)):
+            return {}
+        state = entry.state
+        members = Membership.objects.filter(school=school_id, person__in=map(int, state.guardians))
+        guardians = list(members.order_by("person").select_related("person"))
+        names = {row.person_id: str(row) for row in guardians}
+        facts = {
+            name: Fact(value := getattr(state, name), label, value_text(name, value, names))
+            for name, label in LABELS.items()
+        }
+        keys = [row.number or f"#{row.person_id}" for row in guardians]
+        return facts | {
+            "guardians": facts["guardians"]._replace(value=keys),
+            "school_subject": facts["school_subjects"]._replace(value=state.usual_subject),
+        }
+
+    def lock(self) -> None:
+        managed_school(self.viewer, lock=True)
 
     def clean(self) -> None:
         super().clean()
@@ -77,12 +115,14 @@ class PersonForm(RepeatableForm):
         teaches = PersonState(roles=frozenset(data.get("roles", ()))).teaches
         if not self.entry and not teaches and "modules" in data:
             data["modules"] = [module for module in data["modules"] if module != Module.CLASS_FORMS]
+        if not (is_built_in() or self.errors):
+            plan_people(self.viewer, [self.record()])  # asks the directory now, so not under the lock
 
     def record(self) -> PersonRecord:
         """Holds only the changed fields, and always the classes, since they depend on the roles."""
         names = {*self.changed_data, "classes"} if self.entry else {*self._filled(), "modules"}
         given = {
-            name: self.cleaned_data[name] for name in names & self.fields.keys() - {"in_school", "nonce"}
+            name: self.cleaned_data[name] for name in names & self.fields.keys() - EditForm.base_fields.keys()
         }
         for name, convert in (
             ("roles", frozenset),
@@ -130,28 +170,14 @@ class PersonForm(RepeatableForm):
 
     def _set_up_for_existing(self, entry: PersonEntry) -> None:
         self.drop("user_id")
-        user_ids = map(int, entry.state.guardians)
-        guardians = Membership.objects.filter(school=self.viewer.school_id, person__in=user_ids)
-        known = list(guardians.order_by("person").select_related("person"))
-        state = {
-            name: sorted(value) if isinstance(value, frozenset) else value
-            for name, value in asdict(entry.state).items()
-        }
-        self.initial = {
-            **self.initial,
-            **state,
-            "school_subject": entry.state.usual_subject,
-            "guardians": ", ".join(row.number or f"#{row.person_id}" for row in known),
-        }
         if not entry.state.teaches:
             self.drop("school_subject", "class_teacher_of", "head_of")
-        if known:
-            self.fields["guardians"].label = f"{_('Guardians')}: {', '.join(map(str, known))}"
+        if self.initial.get("guardians"):
+            self.fields["guardians"].label = f"{_('Guardians')}: {self.facts['guardians'].text}"
         if not entry.is_managed_by(self.viewer):
             for name in ACCOUNT_ATTRIBUTES:
                 self.fields[name].disabled, self.fields[name].help_text = True, super_admin_only_message()
 
 
-def _keys(typed: str) -> tuple[PersonKey, ...]:
-    words = re.findall("[^ ,;、]+", normalize_label(typed))
+def _keys(words: list[str]) -> tuple[PersonKey, ...]:
     return tuple((word.startswith("#") and platform_id(word[1:])) or word for word in words)

@@ -15,10 +15,12 @@ from identity.actions.platform import (
     add_school,
     dismiss_super_admins,
     register_app,
+    rename_app,
     rename_school,
     unregister_apps,
 )
 from identity.admin.base import EditableAdmin
+from identity.admin.editing import RowForm
 from identity.admin.forms import ActionForm
 from identity.api.session import switch_school, viewer_of
 from identity.directory import is_built_in
@@ -31,7 +33,9 @@ class PlatformAdmin(EditableAdmin):
         return viewer_of(request).super_admin and is_built_in()
 
 
-class SchoolForm(ActionForm):
+class SchoolForm(RowForm):
+    watched = ("name",)
+
     name = forms.CharField(label=_("School name"))
     school_id = forms.IntegerField(
         label=_("School id"),
@@ -61,22 +65,30 @@ class SchoolAdmin(PlatformAdmin):
         return int(row.people)
 
     def edit(self, request: HttpRequest, row: School | None) -> HttpResponse:
-        form = SchoolForm(request, name=row and row.name)
+        form = SchoolForm(request, row)
         if row:
             form.drop("school_id")
             return self.form_page(
                 request, row, form, lambda data: rename_school(form.viewer, row.id, data["name"])
             )
 
-        def add(data: dict[str, Any]) -> HttpResponse:
-            switch_school(request, add_school(form.viewer, data["name"], data["school_id"]).id)
+        def enter(school_id: int) -> HttpResponse:
+            switch_school(request, school_id)
             self.message_user(request, _("You are now in the new school. Add its first admin."), "success")
             return HttpResponseRedirect(reverse("admin:identity_membership_add"))
 
-        return self.form_page(request, _("Add a school"), form, add)
+        return self.form_page(
+            request,
+            _("Add a school") if School.objects.exists() else _("Add your first school"),
+            form,
+            on_submit=lambda data: enter(add_school(form.viewer, data["name"], data["school_id"]).id),
+            on_repeat=lambda entry: enter(int(entry.target)),
+        )
 
 
-class AppForm(ActionForm):
+class AppForm(RowForm):
+    watched = ("key", "name")
+
     key = forms.CharField(label=_("App key"), help_text=_("Its secret goes in FORMCENTER_TRUSTED_APPS."))
     name = forms.CharField(label=_("App name"))
 
@@ -101,12 +113,10 @@ class RegisteredAppAdmin(PlatformAdmin):
         return bool(secrets_of(row.key))
 
     def edit(self, request: HttpRequest, row: RegisteredApp | None) -> HttpResponse:
-        form = AppForm(request, key=row and row.key, name=row and row.name)
+        form = AppForm(request, row)
         form.fields["key"].disabled = row is not None
-        title = row or _("Register an app")
-        return self.form_page(
-            request, title, form, lambda data: register_app(form.viewer, data["key"], data["name"])
-        )
+        title, save = (row, rename_app) if row else (_("Register an app"), register_app)
+        return self.form_page(request, title, form, lambda data: save(form.viewer, data["key"], data["name"]))
 
     @admin.action(description=_("Unregister these apps"), permissions=["change"])
     def unregister(self, request: HttpRequest, rows: QuerySet[RegisteredApp]) -> HttpResponse:

@@ -23,7 +23,8 @@ def local_path(request: HttpRequest, url: str) -> str:
 
 
 def next_path(request: HttpRequest) -> str:
-    return local_path(request, request.GET.get("next", HOME))
+    """`next` continues a login. `back` is where someone who is logged in came from."""
+    return local_path(request, request.GET.get("next", request.GET.get("back", HOME)))
 
 
 def with_next(page: str, destination: str) -> str:

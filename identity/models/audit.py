@@ -26,4 +26,4 @@ class AuditEntry(models.Model):
         indexes = [models.Index(fields=["school_id", "time"], name="audit_by_school")]
 
     def __str__(self) -> str:
-        return f"{self.action} {self.target}"
+        return f"{timezone.localtime(self.time):%Y-%m-%d %H:%M:%S}"

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
-from formcenter.errors import Problem, refuse_any
+from formcenter.errors import Conflict, Problem, refuse_any
 from forms_app.permissions import Ability, require
 from identity.actions import audit
 from identity.models.roles import PLATFORM
@@ -29,16 +29,24 @@ MIN_SECRET_BYTES = 16
 
 
 @retried_on_deadlock
-def set_endpoint(viewer: Viewer, app_key: str, url: str, secret: str) -> Endpoint:
+def set_endpoint(viewer: Viewer, app_key: str, url: str, secret: str, only_new: bool = False) -> Endpoint:
     """The app's pending deliveries are tried at the new address at once."""
     require(viewer, Ability.CROSS_SCHOOLS)
     refuse_any([*registration_problems(app_key, "appKey"), *address_problems(url), *_secret_problems(secret)])
     endpoint = Endpoint(id=derived_id(Medium.WEBHOOK, app_key), app_key=app_key, url=url, secret=secret)
     with writing():
-        upsert(Endpoint, [endpoint], "url", "secret", "updated_at")
+        # An empty row, so that there is one to lock.
+        upsert(Endpoint, [Endpoint(id=endpoint.id, app_key=app_key)], "updated_at")
+        previous = urlsplit(Endpoint.objects.get(id=endpoint.id).url).netloc
+        if only_new and previous:
+            message = _("“%(app)s” already has an endpoint. To change it, open it in the list.")
+            raise Conflict("endpoint_exists", message % {"app": app_key})
+        endpoint.save()
         waiting = Stream.objects.filter(waiting=True, medium=Medium.WEBHOOK, receiver=app_key)
         mark_waiting(waiting, at_once=True)
-        audit.record(viewer.acting_in(PLATFORM), "endpoint.set", app_key, host=urlsplit(url).netloc)
+        audit.record(
+            viewer.acting_in(PLATFORM), "endpoint.set", app_key, host=urlsplit(url).netloc, previous=previous
+        )
     return endpoint
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
-from formcenter.errors import BadRequest, InvalidInput, Problem, refuse_any
+from formcenter.errors import BadRequest, Conflict, InvalidInput, Problem, refuse_any
 from forms_app.permissions import Ability, require
 from identity.actions import audit
 from identity.models.roles import PLATFORM
@@ -26,7 +26,7 @@ ADDRESSES = {
 
 
 @retried_on_deadlock
-def set_robot(viewer: Viewer, url: str, secret: str = "") -> None:
+def set_robot(viewer: Viewer, url: str, secret: str = "", only_new: bool = False) -> None:
     require(viewer, Ability.ADMINISTER)
     if viewer.school_id == PLATFORM:
         raise BadRequest("school_required", _("A robot belongs to a school. Switch to one first."))
@@ -38,9 +38,16 @@ def set_robot(viewer: Viewer, url: str, secret: str = "") -> None:
         id=derived_id(Medium.ROBOT, school_id), school_id=school_id, kind=kind, url=url, secret=secret
     )
     with writing():
-        upsert(Robot, [robot], "kind", "url", "secret", "updated_at")
+        # An empty row, so that there is one to lock.
+        upsert(Robot, [Robot(id=robot.id, school_id=school_id)], "updated_at")
+        previous = urlsplit(Robot.objects.get(id=robot.id).url).netloc
+        if only_new and previous:
+            raise Conflict(
+                "robot_exists", _("The school already has a robot. To change it, open it in the list.")
+            )
+        robot.save()
         mark_waiting([robot_stream(school_id)], at_once=True)
-        audit.record(viewer, "robot.set", kind, host=urlsplit(url).netloc)
+        audit.record(viewer, "robot.set", kind, host=urlsplit(url).netloc, previous=previous)
 
 
 @retried_on_deadlock

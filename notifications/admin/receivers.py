@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from access.admin.forms import AppChoiceForm
 from forms_app.permissions import Ability, may
 from identity.admin.base import EditableAdmin
+from identity.admin.editing import RowForm
 from identity.admin.forms import ActionForm
 from identity.api.session import viewer_of
 from identity.permissions import Viewer
@@ -30,6 +31,9 @@ def _write_only(label: Any, help_text: Any, **options: Any) -> forms.CharField:
 
 
 class EndpointForm(AppChoiceForm):
+    watched = ("app_key", "url", "updated_at")
+    """The time stands for the secret, which no page may carry."""
+
     url = forms.CharField(label=_("Webhook address"), max_length=URL_LENGTH)
     secret = _write_only(
         _("Signing secret"),
@@ -39,7 +43,9 @@ class EndpointForm(AppChoiceForm):
     )
 
 
-class RobotForm(ActionForm):
+class RobotForm(RowForm):
+    watched = ("kind", "updated_at")
+
     url = _write_only(
         _("Webhook address"),
         _("Copy it from the robot's settings in WeCom or DingTalk. It is not shown again."),
@@ -93,14 +99,13 @@ class EndpointAdmin(ReceiverAdmin):
         return visible_endpoints(viewer_of(request)).order_by("app_key")
 
     def edit(self, request: HttpRequest, row: Endpoint | None) -> HttpResponse:
-        form = EndpointForm(request, app_key=row and row.app_key, url=row and row.url)
+        form = EndpointForm(request, row)
         if row:
             form.make_read_only("app_key")
 
         def on_submit(data: dict[str, Any]) -> None:
-            set_endpoint(
-                form.viewer, data["app_key"], data["url"], data["secret"] or (row.secret if row else "")
-            )
+            secret = data["secret"] or (row.secret if row else "")
+            set_endpoint(form.viewer, data["app_key"], data["url"], secret, only_new=not row)
 
         return self.form_page(request, row or _("Set an app's endpoint"), form, on_submit)
 
@@ -113,16 +118,20 @@ class RobotAdmin(ReceiverAdmin):
     send_test, remove_one = send_test_message, remove_robot
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return super().has_add_permission(request) and not self.get_queryset(request).exists()
+        # A page that is open already gets its answer from the action.
+        is_sent = "url" in request.POST
+        return super().has_add_permission(request) and (is_sent or not self.get_queryset(request).exists())
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Robot]:
         return visible_robots(viewer_of(request)).order_by("school_id")
 
     def edit(self, request: HttpRequest, row: Robot | None) -> HttpResponse:
-        form = RobotForm(request)
-        return self.form_page(
-            request, _("Group robot"), form, lambda data: set_robot(form.viewer, data["url"], data["secret"])
-        )
+        form = RobotForm(request, row)
+
+        def on_submit(data: dict[str, Any]) -> None:
+            set_robot(form.viewer, data["url"], data["secret"], only_new=not row)
+
+        return self.form_page(request, _("Group robot"), form, on_submit)
 
     @admin.display(description=_("Host"))
     def host(self, row: Robot) -> str:

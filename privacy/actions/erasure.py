@@ -96,10 +96,10 @@ class Erasure:
         unreferenced = Person.objects.filter(id__in=self.people, memberships=None).exclude(
             appears_in_answers(None)
         )
+        gone = list(unreferenced.values_list("id", flat=True))
+        audit.erase_values(gone, None)  # a school that they left earlier has logged their name too
         with writing():
-            Person.objects.filter(id__in=list(unreferenced.values_list("id", flat=True))).update(
-                **BLANK_PERSON
-            )
+            Person.objects.filter(id__in=gone).update(**BLANK_PERSON)
         remove_leftovers()
         return _counts_of(found)
 
@@ -131,6 +131,7 @@ class Erasure:
         erase_people_from_drafts(self.people, self.school_id)
         erase_reminders(self.people, self.school_id)
         remove_from_rosters(self.people, self.school_id)
+        audit.erase_values(self.people, self.school_id)
         in_school = Q() if self.school_id is None else Q(school_id=self.school_id)
         uploads = Upload.objects.filter(in_school, uploader__in=self.people)
         with writing():

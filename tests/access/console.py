@@ -1,5 +1,7 @@
 """Using the console's lists as a browser does."""
 
+from tests.identity.browsing import carried_by
+
 
 def page(caller, path, **query):
     reply = caller.client.get(f"/admin/{path}", query, headers={"X-Requested-With": ""})
@@ -13,8 +15,10 @@ def rows(caller, path, **query):
 
 def save(caller, path, **fields):
     """What the page that follows says: its errors, or the list with its messages."""
-    data = {"in_school": caller.school_id} | fields
-    return caller.client.post(f"/admin/{path}", data, follow=True).content.decode()
+    url, asks = f"/admin/{path}", fields.get("action") not in (None, "test")
+    opened = caller.client.post(url, fields) if asks else caller.client.get(url)
+    data = carried_by(opened) | {"in_school": caller.school_id} | fields
+    return caller.client.post(url, data, follow=True).content.decode()
 
 
 def act(caller, path, action, *chosen):

@@ -33,19 +33,39 @@ def text(reply):
     return reply.content.decode()
 
 
+def as_sent(form, **changes):
+    """What a browser posts for a form as it is shown, with some fields changed."""
+    shown = {field.name: field.value() for field in form} | changes
+    return {name: value for name, value in shown.items() if value is not None and value is not False}
+
+
+def open_page(caller, url):
+    """Opens a console form, and gives what sends it, as often as it is called."""
+    form = caller.client.get(url).context["form"]
+    return lambda **changes: caller.client.post(url, as_sent(form, **changes))
+
+
 def submit(caller, url, **changes):
     """Opens a console form, changes some fields and sends it with the rest as they were shown."""
-    form = caller.client.get(url).context["form"]
-    shown = {field.name: field.value() for field in form} | changes
-    return caller.client.post(
-        url, {name: value for name, value in shown.items() if value is not None and value is not False}
-    )
+    return open_page(caller, url)(**changes)
+
+
+def carried_by(reply):
+    """The hidden field in which a page carries what it showed, if it has one."""
+    form = reply.context and reply.context.get("form")
+    return {"shown": form["shown"].value()} if form and "shown" in form.fields else {}
+
+
+def open_action(caller, url, action, keys, **more):
+    """Ticks rows and chooses an action, and gives what confirms it."""
+    ticks = {"action": action, "index": 0, "_selected_action": list(keys)} | more
+    asked = ticks | carried_by(caller.client.post(url, ticks)) | {"in_school": caller.school_id}
+    return lambda **fields: caller.client.post(url, asked | fields)
 
 
 def act_on(caller, url, action, keys, **fields):
     """Ticks rows, chooses an action and confirms it."""
-    ticks = {"action": action, "index": 0, "_selected_action": list(keys)}
-    return caller.client.post(url, ticks | {"in_school": caller.school_id} | fields)
+    return open_action(caller, url, action, keys)(**fields)
 
 
 def membership_of(user_id, school):

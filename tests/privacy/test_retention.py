@@ -100,7 +100,7 @@ def test_a_designer_may_lengthen_the_period_but_only_an_admin_shorten_it(admin, 
     ok(admin.change(form, settings={"retentionDays": 7}))
 
     last = AuditEntry.objects.filter(action="form.settings_changed").latest("time")
-    assert (last.operator_id, last.detail) == (admin.id, {"retentionDays": 7})
+    assert (last.operator_id, last.detail["retentionDays"]) == (admin.id, 7)
 
 
 @pytest.mark.parametrize("days", [0, -1, 36_501, "30", 1.5, True])

@@ -20,12 +20,14 @@ from forms_app.selectors.forms import find_form
 from identity.api.session import viewer_of
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
+from web.console.landing import to_first_school
 from web.fill.renderers import ALL_RENDERERS, renderers_of
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    return _page(request, viewer_of(request), "home")
+    viewer = viewer_of(request)
+    return to_first_school(viewer) or _page(request, viewer, "home")
 
 
 @require_safe

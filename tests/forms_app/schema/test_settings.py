@@ -146,4 +146,5 @@ def test_a_change_of_a_published_forms_settings_is_logged(author, student):
 
     entry = AuditEntry.objects.get(action="form.settings_changed")
     assert (entry.operator_id, entry.target) == (author.id, form)
+    assert entry.detail.pop("previous").keys() == entry.detail.keys()
     assert entry.detail == {"maxAnswers": False, "roster": True, "teachersSeeClass": True}

@@ -80,7 +80,7 @@ def test_duties_are_set_on_a_persons_page(admin, ids, school):
     assert duties("T1") == {(ONE, "历史", False), (TWO, "历史", False), (SENIOR, "历史", True)}
     assert heads() == {("T1", "高三"), ("T2", "高三")}
     changed = ["classes", "school_subjects", "class_teacher_of", "head_of"]
-    assert last_logged()["changed"] == {str(ids["T1"]): changed}
+    assert list(last_logged()["changed"][str(ids["T1"])]) == changed
 
 
 def test_a_subject_needs_a_class(admin, ids):

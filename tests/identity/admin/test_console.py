@@ -264,7 +264,7 @@ def test_beside_userbase_the_console_offers_only_what_is_ours(userbase, logged_i
     submit(root, f"{PEOPLE}add/", user_id=child, number="1", classes=["一班"])
 
     assert read_snapshot(1, ["1"])["1"].state.classes == {"一班"}
-    assert list(root.client.get(page_of(child, 1)).context["form"].fields)[2:] == [
+    assert list(root.client.get(page_of(child, 1)).context["form"].fields)[3:] == [
         "number",
         "email",
         "classes",

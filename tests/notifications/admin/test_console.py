@@ -1,9 +1,13 @@
+from functools import partial
+from urllib.parse import urljoin
+
 import pytest
 from standardwebhooks import Webhook
 
-from notifications.models import Delivery, Endpoint
+from notifications.models import Delivery, Endpoint, Robot
 from tests.access.console import act, page, rows, save
 from tests.callers import ok
+from tests.identity.browsing import open_page, text
 from tests.notifications.dispatching import SECRET, deliveries, send_due
 from tests.notifications.receiver import answers
 
@@ -77,3 +81,24 @@ def test_a_replay_is_the_apis(admin, student, app, form, receiver):
 
     assert receiver.seqs == [1, 1]
     assert "无权订阅" in act(admin, DELIVERIES, "send_again", Delivery.objects.get())
+
+
+def test_an_endpoint_is_not_overwritten_unseen(super_admin, app, receiver):
+    add = partial(save, super_admin, f"{ENDPOINTS}add/", app_key=app.key, secret=SECRET)
+    add(url=receiver.url)
+    change = f"{ENDPOINTS}{Endpoint.objects.get().pk}/change/"
+    send = open_page(super_admin, f"/admin/{change}")
+    save(super_admin, change, url=f"{receiver.url}/new")
+
+    assert "已有推送地址" in add(url=receiver.url)
+    assert send().context["form"].meanwhile
+    assert Endpoint.objects.get().url == f"{receiver.url}/new"
+
+
+def test_a_robot_is_not_overwritten_unseen(admin, receiver):
+    address = urljoin(receiver.url, "/cgi-bin/webhook/send?key=")
+    first, second = (open_page(admin, "/admin/events/robot/add/") for _tab in "ab")
+
+    assert [first(url=f"{address}1").status_code for _click in "ab"] == [302, 302]
+    assert "已有群机器人" in text(second(url=f"{address}2"))
+    assert Robot.objects.get().url == f"{address}1"

@@ -65,13 +65,13 @@ def test_the_other_pages_are_too(visit, admin, hostile, size, language):
 
 
 def test_a_row_that_is_only_read_needs_no_script_that_the_policy_forbids(visit, admin):
-    form = admin.publish()
+    admin.publish(name="春游报名")
     page = visit(admin, "/admin/identity/auditentry/")
 
     with page.expect_navigation() as opened:
         page.locator("#result_list tbody a").first.click()
 
-    expect(page.locator("#content").get_by_text(form)).to_be_visible()
+    expect(page.locator("#content").get_by_text("发布了《春游报名》的第 1 版")).to_be_visible()
     assert "script-src" not in opened.value.headers["content-security-policy"]
     assert_sound(page)
 
@@ -80,7 +80,7 @@ def test_the_sidebar_offers_only_what_the_person_may_open(visit, person):
     page = visit(person(Role.TEACHER, modules=[Module.DICTS, Module.STATS]), "/admin/")
 
     expect(page.locator("#sidebar li")).to_have_text(["统计", "字典", "导入"])
-    expect(page.get_by_role("link", name="修改密码")).to_have_attribute("href", "/password")
+    expect(page.get_by_role("link", name="修改密码")).to_have_attribute("href", "/password?back=/admin/")
 
 
 def test_a_list_is_filtered_by_keyboard_and_keeps_its_filter_in_a_search(visit, admin, teacher, student):

@@ -1,0 +1,107 @@
+"""The lines under an entry about a form or its answers."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+from answers.models import EventType, Status
+from forms_app.models import Access, Audience
+from forms_app.schema.settings import OncePer
+from identity.selectors.changes import change_text
+from web.audit.entries import Entry
+
+SWITCHES = {
+    "allowEdit": gettext_lazy("People may correct or withdraw their answer"),
+    "anonymous": gettext_lazy("Anonymous"),
+    "guardiansFill": gettext_lazy("Parents may fill it for their children"),
+    "guardiansSee": gettext_lazy("Parents read all answers about their child"),
+    "paged": gettext_lazy("One group per page"),
+    "roster": gettext_lazy("Limited to a roster"),
+    "staffFill": gettext_lazy("Staff may fill it for someone else"),
+    "subjectSees": gettext_lazy("People read what others sent about them"),
+    "teachersSeeClass": gettext_lazy("Teachers see their classes' answers"),
+}
+SETTINGS = SWITCHES | {
+    "closesAt": gettext_lazy("Closes at"),
+    "maxAnswers": gettext_lazy("Limit on all answers"),
+    "oncePer": gettext_lazy("Answers per person"),
+    "opensAt": gettext_lazy("Opens at"),
+    "remindBefore": gettext_lazy("Reminders, in minutes before the deadline"),
+    "retentionDays": gettext_lazy("Days to keep"),
+}
+FREQUENCIES = {
+    OncePer.SUBJECT: gettext_lazy("Once per person"),
+    OncePer.DAY: gettext_lazy("Once a day"),
+    OncePer.WEEK: gettext_lazy("Once a week"),
+    OncePer.MONTH: gettext_lazy("Once a month"),
+}
+LEVELS = {
+    Access.COUNT: pgettext_lazy("share", "Counts only"),
+    Access.READ: pgettext_lazy("share", "Can read"),
+    Access.HANDLE: pgettext_lazy("share", "Can handle"),
+    Access.MANAGE: pgettext_lazy("share", "Can manage"),
+}
+
+
+def settings_changed(entry: Entry) -> Iterator[str]:
+    previous = entry.previous
+    for name in filter(SETTINGS.__contains__, entry.detail):
+        old, new = (
+            _setting(entry, name, previous[name]) if previous else None,
+            _setting(entry, name, entry.detail[name]),
+        )
+        if name == "roster" and old == new:
+            yield _("The roster has other classes or people.")
+        else:
+            yield change_text(SETTINGS[name], old, new)
+
+
+def shared(entry: Entry) -> Iterator[str]:
+    before, after = (
+        {user_id: str(label) for level, label in LEVELS.items() for user_id in logged.get(level, ())}
+        for logged in (entry.previous or {}, entry.detail)
+    )
+    for user_id in after | before:
+        old, new = before.get(user_id, _("(none)")), after.get(user_id, _("(none)"))
+        if old != new:
+            yield change_text(entry.names.person(user_id), None if entry.previous is None else old, new)
+
+
+def read(entry: Entry) -> Iterator[str]:
+    """What an export or a disclosure covered."""
+    detail = entry.detail
+    for key, label in (
+        ("fields", _("Questions")),
+        ("columns", _("Columns")),
+        ("filteredBy", _("Filtered by")),
+    ):
+        if detail.get(key):
+            yield change_text(label, None, entry.questions(detail[key]))
+    if detail.get("status"):
+        yield change_text(_("Status"), None, str(Status(detail["status"]).label))
+    for key, label in (("period", _("Period")), ("answer", _("Answer ID")), ("file", _("File ID"))):
+        if detail.get(key):
+            yield change_text(label, None, detail[key])
+
+
+def anonymous_changed(entry: Entry) -> Iterator[str]:
+    yield change_text(EventType(entry.detail["change"]).label, None, entry.detail["answer"])
+
+
+def _setting(entry: Entry, name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No") if name in SWITCHES else _("(none)")
+    match name:
+        case "subjectSees":
+            return entry.listed(value, lambda audience: Audience(audience).label)
+        case "remindBefore":
+            return entry.listed(value)
+        case "oncePer":
+            return str(FREQUENCIES[value])
+        case "opensAt" | "closesAt":
+            return f"{localtime(datetime.fromisoformat(value)):%Y-%m-%d %H:%M}"
+    return str(value)

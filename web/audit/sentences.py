@@ -1,0 +1,154 @@
+"""The words for every action that is logged."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from web.audit import forms, people, platform
+from web.audit.entries import Entry
+
+
+class Wording(NamedTuple):
+    label: Any
+    sentence: Any
+    """`Entry` fills its blanks."""
+    lines: Callable[[Entry], Iterable[str]] = lambda entry: ()
+
+
+class Told(NamedTuple):
+    sentence: str
+    lines: list[str]
+
+
+WORDINGS = {
+    "access.granted": Wording(
+        _("Granted an app access"), _("%(who)s gave the app %(app)s access to “%(form)s”."), platform.granted
+    ),
+    "access.owner_removed": Wording(
+        _("Removed a form's owner app"), _("%(who)s removed the app %(app)s as the owner of “%(form)s”.")
+    ),
+    "access.owner_set": Wording(
+        _("Set a form's owner app"),
+        _("%(who)s made the app %(app)s the owner of “%(form)s”."),
+        platform.owner_set,
+    ),
+    "access.revoked": Wording(
+        _("Revoked an app's access"), _("%(who)s revoked the grant of the app %(app)s for “%(form)s”.")
+    ),
+    "anonymous.changed": Wording(
+        _("Changed an anonymous answer"),
+        _("%(who)s changed an anonymous answer to “%(form)s”."),
+        forms.anonymous_changed,
+    ),
+    "answers.expired": Wording(
+        _("Erased answers past their retention period"),
+        _("%(who)s erased the answers to “%(form)s” from before %(before)s, %(erased)s in all."),
+    ),
+    "answers.exported": Wording(
+        _("Exported answers"), _("%(who)s exported answers to “%(form)s” as %(format)s."), forms.read
+    ),
+    "answers.imported": Wording(
+        _("Imported answers"),
+        _("%(who)s imported answers %(first)s to %(last)s into “%(form)s”, %(count)s in all."),
+    ),
+    "app.registered": Wording(
+        _("Registered an app"), _("%(who)s registered the app %(app)s."), platform.named
+    ),
+    "app.renamed": Wording(_("Renamed an app"), _("%(who)s renamed the app %(app)s."), platform.named),
+    "app.unregistered": Wording(
+        _("Unregistered an app"), _("%(who)s unregistered the app %(app)s."), platform.named
+    ),
+    "class.saved": Wording(_("Saved a class"), _("%(who)s saved the class %(name)s."), people.class_saved),
+    "classes.rolled_over": Wording(
+        _("Renamed or closed classes"), _("%(who)s renamed or deleted classes."), people.rolled_over
+    ),
+    "deliveries.replayed": Wording(
+        _("Sent deliveries again"),
+        _("%(who)s sent webhooks of “%(form)s” to the app %(app)s again, %(count)s in all."),
+    ),
+    "endpoint.removed": Wording(
+        _("Removed an endpoint"), _("%(who)s removed the endpoint of the app %(app)s.")
+    ),
+    "endpoint.set": Wording(
+        _("Set an endpoint"), _("%(who)s set the endpoint of the app %(app)s."), platform.address_set
+    ),
+    "form.deleted": Wording(_("Deleted a form"), _("%(who)s deleted “%(form)s”.")),
+    "form.disabled": Wording(_("Disabled a form"), _("%(who)s disabled “%(form)s”.")),
+    "form.enabled": Wording(_("Enabled a form"), _("%(who)s enabled “%(form)s”.")),
+    "form.published": Wording(
+        _("Published a form"), _("%(who)s published version %(version)s of “%(form)s”.")
+    ),
+    "form.restored": Wording(_("Restored a form"), _("%(who)s restored “%(form)s”.")),
+    "form.settings_changed": Wording(
+        _("Changed a published form's settings"),
+        _("%(who)s changed the settings of “%(form)s”."),
+        forms.settings_changed,
+    ),
+    "form.shared": Wording(
+        _("Changed a form's shares"), _("%(who)s set who “%(form)s” is shared with."), forms.shared
+    ),
+    "missing.exported": Wording(
+        _("Exported who has not answered"),
+        _("%(who)s exported who has not answered “%(form)s” as %(format)s."),
+        forms.read,
+    ),
+    "people.erased": Wording(_("Erased people"), _("%(who)s erased %(people)s for good."), people.erased),
+    "people.passwords_reset": Wording(
+        _("Handed out new passwords"), _("%(who)s handed out new passwords for %(people)s.")
+    ),
+    "people.passwords_shown": Wording(
+        _("Viewed first passwords"), _("%(who)s viewed the first passwords of %(people)s.")
+    ),
+    "people.removed": Wording(_("Removed people"), _("%(who)s removed %(people)s from the school.")),
+    "people.saved": Wording(_("Added or changed people"), _("%(who)s changed %(people)s."), people.saved),
+    "pupils.moved": Wording(_("Moved pupils"), _("%(who)s changed the class of %(people)s."), people.moved),
+    "reminders.sent": Wording(
+        _("Sent reminders"),
+        _("%(who)s sent reminders for “%(form)s”: %(reminded)s in all, %(emails)s by e-mail."),
+    ),
+    "report.exported": Wording(
+        _("Exported statistics"),
+        _("%(who)s exported the statistics of “%(form)s” as %(format)s."),
+        forms.read,
+    ),
+    "robot.removed": Wording(_("Removed a group robot"), _("%(who)s removed the %(robot)s group robot.")),
+    "robot.set": Wording(
+        _("Set a group robot"), _("%(who)s set a %(robot)s group robot."), platform.address_set
+    ),
+    "school.added": Wording(_("Added a school"), _("%(who)s added the school “%(name)s”.")),
+    "school.renamed": Wording(
+        _("Renamed a school"), _("%(who)s renamed a school to “%(name)s”."), platform.named
+    ),
+    "sensitive.revealed": Wording(
+        _("Viewed sensitive values"), _("%(who)s viewed sensitive values in “%(form)s”."), forms.read
+    ),
+    "sensitive.searched": Wording(
+        _("Searched by a sensitive field"),
+        _("%(who)s filtered or counted “%(form)s” by a sensitive question."),
+        forms.read,
+    ),
+    "super_admin.dismissed": Wording(
+        _("Dismissed a super admin"), _("%(who)s dismissed %(person)s as a super admin.")
+    ),
+}
+
+
+def wording_of(action: str) -> Wording:
+    """An operator's own code may log actions that are not listed here."""
+    return WORDINGS.get(action) or Wording(action, f"%(who)s: {action.replace('%', '%%')}")
+
+
+def tell(entry: Entry) -> Told:
+    wording = wording_of(entry.row.action)
+    sentence = wording.sentence
+    if entry.detail.get("added"):
+        sentence = (
+            _("%(who)s added or changed %(people)s.")
+            if entry.detail["changed"]
+            else _("%(who)s added %(people)s.")
+        )
+    lines = iter(wording.lines(entry))
+    shown = list(islice(lines, entry.most))
+    return Told(str(sentence) % entry, shown + ["…" for _line in islice(lines, 1)])
