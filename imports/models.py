@@ -39,6 +39,8 @@ class Import(models.Model):
 
     sheets = DocumentField(default=list)
     sheet = ExactTextField(blank=True)
+    more_sheets = DocumentField(default=list)
+    """Those that are read with `sheet`, and matched like it."""
     header_row = models.PositiveIntegerField(default=1)
     headings = DocumentField(default=list)
     samples = DocumentField(default=list)
@@ -49,6 +51,9 @@ class Import(models.Model):
     state = models.CharField(max_length=16, choices=State, default=State.PREVIEW)
     dry_run = models.BooleanField(default=True)
     skip_bad_rows = models.BooleanField(default=False)
+    choices = DocumentField(default=dict)
+    seen = models.CharField(max_length=32, blank=True, default="")
+    """The `digest` of the check that its user agreed to, until the writing starts."""
     holder = models.UUIDField(null=True)
     held_until = models.DateTimeField(null=True)
     tries = models.PositiveSmallIntegerField(default=0)
@@ -60,6 +65,10 @@ class Import(models.Model):
     bad_rows = models.PositiveIntegerField(default=0)
     added = models.PositiveIntegerField(default=0)
     updated = models.PositiveIntegerField(default=0)
+    removed = models.PositiveIntegerField(default=0)
+    changes = DocumentField(default=list)
+    """What the last check said, with the first entries of each section; a sheet has them all."""
+    digest = models.CharField(max_length=32, blank=True, default="")
     problems = DocumentField(default=list)
     """The first ones; the marked sheet has them all."""
     problem_count = models.PositiveIntegerField(default=0)
@@ -79,6 +88,10 @@ class Import(models.Model):
     @property
     def marked_key(self) -> str:
         return f"{self.file_key}-marked"
+
+    @property
+    def changes_key(self) -> str:
+        return f"{self.file_key}-changes"
 
     @property
     def skipped(self) -> int:

@@ -15,5 +15,6 @@ urlpatterns = [
     path(f"{AT}/<hex:uuid>/check", views.CheckView.as_view()),
     path(f"{AT}/<hex:uuid>/start", views.StartView.as_view()),
     path(f"{AT}/<hex:uuid>/marked", views.MarkedView.as_view()),
+    path(f"{AT}/<hex:uuid>/changes", views.ChangesView.as_view()),
     path(f"{AT}/<hex:uuid>/passwords", views.PasswordsView.as_view()),
 ]

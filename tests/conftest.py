@@ -6,10 +6,11 @@ from hypothesis import HealthCheck, settings
 
 from formcenter.stopping import stopping
 from identity.auth import rate_limits
-from identity.models import RegisteredApp
+from identity.models import Person, RegisteredApp
 from identity.models.roles import Module, Role
 from tests.callers import App, Caller
 from tests.factories import MembershipFactory, PersonFactory, SchoolFactory
+from tests.platform import KEY, SECRET, Platform
 
 settings.register_profile(
     "seeded",
@@ -94,3 +95,36 @@ def app(db):
 @pytest.fixture
 def other_app(db):
     return App(RegisteredApp.objects.create(key="flow-center", name="流程中心").key)
+
+
+@pytest.fixture
+def platform():
+    with Platform() as running:
+        yield running
+
+
+@pytest.fixture
+def cas(platform, settings, db):
+    settings.CAS_SERVER_URL = platform.environment["CAS_SERVER_URL"]
+    return platform
+
+
+@pytest.fixture
+def userbase(cas, settings):
+    settings.DIRECTORY_CLASS = "identity.directory.userbase.UserBase"
+    settings.USERBASE_URL, settings.USERBASE_APP_KEY, settings.USERBASE_APP_SECRET = cas.url, KEY, SECRET
+    settings.DIRECTORY_TTL = 0
+    return cas
+
+
+@pytest.fixture
+def logged_in(userbase):
+    """Makes a caller of a UserBase user."""
+
+    def log_in(user):
+        caller = Caller(Person.objects.get_or_create(id=user["id"])[0], None)
+        caller.get("me")
+        userbase.calls.clear()
+        return caller
+
+    return log_in

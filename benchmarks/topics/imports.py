@@ -1,6 +1,5 @@
 """A workbook of answers through the worker, against single submits."""
 
-import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
@@ -9,8 +8,8 @@ from uuid import uuid4
 
 from benchmarks import survey
 from benchmarks.bench import Bench
-from benchmarks.callers import data_of
 from benchmarks.figures import Figure, repeated, seconds, together
+from benchmarks.importing import run_import
 from formcenter.db.chunks import chunks
 from forms_app.fields.registry import build_field
 from spreadsheets.writing.book import Book, Sheet
@@ -56,12 +55,6 @@ def _workbook(rows: int, pupils: list[int]) -> bytes:
 
 
 def _import(bench: Bench, workbook: bytes, rows: int, form: str) -> None:
-    admin = bench.admin
-    fields: dict[str, Any] = {"kind": "answers", "target": form, "file": ("answers.xlsx", workbook)}
-    job = data_of(bench.pool.request("POST", "/api/form/admin/imports", fields=fields, headers=admin.headers))
-    job = admin.post(f"admin/imports/{job['id']}/start")
-    while job["state"] in ("checking", "writing"):
-        time.sleep(0.1)
-        job = admin.get(f"admin/imports/{job['id']}")
+    job = run_import(bench, "answers", workbook, "start", form)
     if (job["state"], job["added"]) != ("done", rows):
         raise RuntimeError(f"The import ended {job['state']}: {job['failure'] or job['problems'][:1]}")

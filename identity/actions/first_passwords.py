@@ -12,6 +12,7 @@ from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict
 from identity.actions import audit
+from identity.actions.handout import by_class
 from identity.actions.people import reset_passwords
 from identity.actions.records import SavedPerson
 from identity.actions.snapshot import in_other_school, managed_school, may_manage_account
@@ -40,7 +41,7 @@ def show_first_passwords(viewer: Viewer, user_ids: Sequence[int], seed: str) -> 
     ]
     if shown:
         _log(viewer, shown)
-    return shown
+    return by_class(viewer.school_id, shown)
 
 
 def reset_unused_passwords(viewer: Viewer, user_ids: Sequence[int], seed: str) -> None:
@@ -57,7 +58,7 @@ def hand_out_once(
     A repeat with the same key changes nothing, and shows the same passwords. Only the caller has the key.
     """
     if not (request_key and uses_passwords()):
-        return [person for person in action("") if person.first_password]
+        return _given(viewer, action(""))
     return _hand_out(viewer, f"{viewer.user_id} {viewer.school_id} {request_key}", action)
 
 
@@ -68,7 +69,7 @@ def _hand_out(viewer: Viewer, seed: str, action: Callable[[str], list[SavedPerso
     entry_id = UUID(bytes=salted_hmac(SHOWN, seed, algorithm="sha256").digest()[:16])
     earlier = AuditEntry.objects.filter(id=entry_id).first()
     if earlier is None:
-        if given := [person for person in action(seed) if person.first_password]:
+        if given := _given(viewer, action(seed)):
             audit.record_as(entry_id, viewer, SHOWN, "", people=[person.user_id for person in given])
         return given
     if timezone.now() - earlier.time < REPEATABLE_FOR and (
@@ -76,6 +77,10 @@ def _hand_out(viewer: Viewer, seed: str, action: Callable[[str], list[SavedPerso
     ):
         return shown
     raise Conflict("no_passwords", _("This has already been done, and its passwords can no longer be shown."))
+
+
+def _given(viewer: Viewer, saved: Sequence[SavedPerson]) -> list[SavedPerson]:
+    return by_class(viewer.school_id, (person for person in saved if person.first_password))
 
 
 def _with_first_password(viewer: Viewer, user_ids: Sequence[int]) -> list[Membership]:

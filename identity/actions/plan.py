@@ -1,6 +1,6 @@
 """Validates person records and turns them into changes. All the rules are here, and nothing is written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -13,13 +13,17 @@ from identity.actions.records import (
     PersonRecord,
     RecordProblem,
     format_problems,
+    normalize_label,
 )
+from identity.actions.respelling import Respeller
 from identity.actions.snapshot import PersonEntry, PersonState, read_snapshot
+from identity.actions.takeovers import is_other_name, takeover
 from identity.directory import is_built_in
-from identity.models import Membership, Person
+from identity.models import Membership, Person, SchoolClass
 from identity.models.grades import names_year
 from identity.models.people import NUMBER_LENGTH
 from identity.models.roles import Module, Role
+from identity.models.spellings import unpadded
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_cas
 
@@ -55,28 +59,33 @@ class Plan:
         self.snapshot = read_snapshot(viewer.school_id, person_keys(records))
         self.outsiders = self._outsiders(records)
         self.problems: list[RecordProblem] = []
+        self.records: list[PersonRecord] = []
+        """With their numbers and classes as they will be stored."""
+        self.changes: list[Change] = []
         self._listed: dict[PersonKey, Change] = {}
 
-        changes: dict[int, Change] = {}
-        for position, record in enumerate(records):
+        classes = SchoolClass.objects.filter(school=viewer.school_id)
+        self.classes = {normalize_label(row.name): row for row in classes}
+        respelled = Respeller(self.snapshot, self.classes)
+        for position, (record, ambiguous) in enumerate(map(respelled, records)):
             change = self._change(record)
-            self._add_problems(position, format_problems(record))
+            self._add_problems(position, [*format_problems(record), *ambiguous])
             self._add_problems(position, self._identity_problems(record, change))
-            changes[position] = change
-        for position, change in changes.items():  # a guardian may be listed after the child
-            self._add_problems(position, self._set_guardians(change, records[position].guardians))
-        self.changes = list(changes.values())
+            self.records.append(record)
+            self.changes.append(change)
+        for position, change in enumerate(self.changes):  # a guardian may be listed after the child
+            self._add_problems(position, self._set_guardians(change, self.records[position]))
         self.problems.sort(key=lambda problem: problem.position)
         # Only pupils' records count: a teacher who is listed under one grade may teach in several.
         self.class_grades = {
             name: record.grade
-            for record, change in zip(records, self.changes, strict=True)
+            for record, change in zip(self.records, self.changes, strict=True)
             if record.grade and record.classes and change.after.is_pupil
             for name in change.after.classes
             if not names_year(name)
         }
 
-    def _add_problems(self, position: int, problems: Problems) -> None:
+    def _add_problems(self, position: int, problems: Iterable[tuple[str, str]]) -> None:
         self.problems += [RecordProblem(position, *problem) for problem in problems]
 
     def _outsiders(self, records: Sequence[PersonRecord]) -> dict[int, PersonEntry]:
@@ -114,6 +123,10 @@ class Plan:
             given["number"] = record.number or None
         if "roles" in given:
             given["roles"] |= before.roles & record.preserved_roles
+        elif record.implied_role and self.built_in and not entry.is_member:
+            given["roles"] = frozenset({record.implied_role})
+        if record.from_list and "name" in given and before.name and not is_other_name(record, before):
+            given["name"] = unpadded(before.name) if entry.is_managed_by(self.viewer) else before.name
         after = replace(before, **given)
         if record.modules is None and not entry.is_member and after.teaches and Role.TEACHER in after.roles:
             after = replace(after, modules=frozenset({Module.CLASS_FORMS}))
@@ -129,8 +142,11 @@ class Plan:
             yield problem  # only this one: any other would reveal someone in another school
             return
         number = change.after.number
-        if change.key in self._listed or number in self._listed:
-            yield "number" if number in self._listed else "user_id", _("This person is listed twice.")
+        if problem := takeover(record, change.entry):
+            yield problem  # only this one, and the record does not count as that person's own
+            return
+        if earlier := self._listed.get(change.key) or self._listed.get(number or ""):
+            yield "number" if number in self._listed else "user_id", _listed_twice(earlier.after, record)
         elif record.only_new and change.entry.is_member and (self.built_in or not record.user_id):
             yield "user_id" if record.user_id else "number", _("Someone in this school already has this.")
         elif number and self.snapshot.get(number, change.entry) is not change.entry:
@@ -175,24 +191,31 @@ class Plan:
                 lost.append("roles")
             yield from ((name, own_access_message()) for name in lost)
 
-    def _set_guardians(self, change: Change, keys: Sequence[PersonKey] | None) -> Problems:
+    def _set_guardians(self, change: Change, record: PersonRecord) -> Problems:
         if not change.after.is_pupil:
-            if keys and change.after.roles:
+            if record.guardians and change.after.roles and not takeover(record, change.entry):
                 yield "guardians", _("Only pupils have guardians.")
-            keys = ()
-        if keys is None:
+            change.after = replace(change.after, guardians=frozenset())
             return
         found = set()
-        for key in keys:
+        for key in record.guardians or ():
             guardian = self._as_planned(key)
             if guardian is None:
-                shown = CONTROL_CHARACTER.sub("?", str(key)[:NUMBER_LENGTH])
-                yield "guardians", _("Nobody in this school or this list is “%(key)s”.") % {"key": shown}
+                yield "guardians", _nobody_is(key)
             elif guardian.after.is_pupil:
                 yield "guardians", _("“%(key)s” is a pupil, and cannot be a guardian.") % {"key": key}
             else:
                 found.add(guardian.key)
-        change.after = replace(change.after, guardians=frozenset(found))
+        kept = set(change.after.guardians if record.from_list or record.guardians is None else ())
+        for key in record.removed_guardians:
+            guardian = self._as_planned(key)
+            if guardian is None:
+                yield "removed_guardians", _nobody_is(key)
+            elif guardian.key in found:
+                yield "removed_guardians", _("“%(key)s” is both named and removed.") % {"key": key}
+            else:
+                kept.discard(guardian.key)
+        change.after = replace(change.after, guardians=frozenset(kept | found))
 
     def _as_planned(self, key: PersonKey) -> Change | None:
         if key in self._listed or key not in self.snapshot:
@@ -237,9 +260,27 @@ def _not_a_teacher(record: PersonRecord, change: Change) -> Problems:
         yield "classes", _("Only pupils and teachers have classes.")
 
 
+def _listed_twice(earlier: PersonState, record: PersonRecord) -> str:
+    if not is_other_name(record, earlier):
+        return _("This person is listed twice.")
+    message = _(
+        "“%(first)s” and “%(name)s” have the same number. "
+        "Each needs one of their own in the whole school, such as the 学籍号."
+    )
+    return message % {"first": earlier.name, "name": record.name}
+
+
+def _nobody_is(key: PersonKey) -> str:
+    shown = CONTROL_CHARACTER.sub("?", str(key)[:NUMBER_LENGTH])
+    return _("Nobody in this school or this list is “%(key)s”.") % {"key": shown}
+
+
 def person_keys(records: Sequence[PersonRecord]) -> set[PersonKey]:
     return {
-        key for record in records for key in (record.user_id, record.number, *(record.guardians or ())) if key
+        key
+        for record in records
+        for key in (record.user_id, record.number, *(record.guardians or ()), *record.removed_guardians)
+        if key
     }
 
 

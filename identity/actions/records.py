@@ -15,6 +15,7 @@ from identity.models.classes import CLASS_NAME_LENGTH
 from identity.models.grades import canonical_grade
 from identity.models.people import NAME_LENGTH, NUMBER_LENGTH
 from identity.models.roles import Module, Role
+from identity.models.spellings import plain_number, unpadded
 
 PersonKey = str | int
 """A number in the school, or a user id."""
@@ -35,6 +36,8 @@ class PersonRecord:
     roles: frozenset[Role] | None = None
     preserved_roles: frozenset[Role] = frozenset()
     """A person who has one of these roles keeps it, even if `roles` omits it."""
+    implied_role: Role | None = None
+    """The role of someone new, if `roles` is None."""
     classes: tuple[str, ...] | None = None
     """By name: the one a pupil sits in, or those a teacher teaches. New names become classes."""
     grade: str | None = None
@@ -47,6 +50,7 @@ class PersonRecord:
     """Grades."""
     guardians: tuple[PersonKey, ...] | None = None
     """People of the school, or of the same list."""
+    removed_guardians: tuple[PersonKey, ...] = ()
     modules: frozenset[Module] | None = None
     """A new teacher for whom this is None gets the right to make class forms."""
     sees_all: bool | None = None
@@ -54,6 +58,10 @@ class PersonRecord:
     super_admin: bool | None = None
     only_new: bool = False
     """Whether matching someone of the school is a problem. With UserBase a user id always matches."""
+    from_list: bool = False
+    """Its number may be mistyped, so it must not take anyone over. Its guardians join the pupil's others."""
+    may_rename: bool = False
+    """For a record from a list: the admin has confirmed that the name has changed."""
 
 
 @dataclass(frozen=True)
@@ -82,15 +90,22 @@ class SavedPerson:
     """Only its hash is stored."""
     created: bool = False
     changed: bool = False
+    class_names: str = ""
+    """With `children`, set by `by_class`. For a parent it is their child's."""
+    children: str = ""
 
 
 def normalize_name(typed: str) -> str:
-    return " ".join(INVISIBLE.sub("", typed).split())
+    return unpadded(_single_spaced(typed))
 
 
 def normalize_label(typed: str) -> str:
     """`高一（１）班` is `高一(1)班`. Not for people's names, whose rare characters it would replace."""
-    return normalize_name(unicodedata.normalize("NFKC", typed))
+    return _single_spaced(unicodedata.normalize("NFKC", typed))
+
+
+def normalize_number(typed: str) -> str:
+    return plain_number(normalize_label(typed))
 
 
 def normalize_grade(typed: str) -> str:
@@ -102,7 +117,7 @@ def normalize_record(record: PersonRecord) -> PersonRecord:
     class_teacher_of, grades = record.class_teacher_of, record.head_of
     return replace(
         record,
-        number=record.number and normalize_label(record.number),
+        number=record.number and normalize_number(record.number),
         name=record.name and normalize_name(record.name),
         email=record.email and normalize_label(record.email),
         classes=classes and tuple(map(normalize_label, classes)),
@@ -110,8 +125,8 @@ def normalize_record(record: PersonRecord) -> PersonRecord:
         school_subject=record.school_subject and normalize_label(record.school_subject),
         class_teacher_of=class_teacher_of and tuple(map(normalize_label, class_teacher_of)),
         head_of=grades and tuple(map(normalize_grade, grades)),
-        guardians=guardians
-        and tuple(normalize_label(key) if isinstance(key, str) else key for key in guardians),
+        guardians=guardians and _normalize_keys(guardians),
+        removed_guardians=_normalize_keys(record.removed_guardians),
     )
 
 
@@ -148,6 +163,14 @@ def format_problems(record: PersonRecord) -> Iterator[tuple[str, str]]:
     for attribute, texts in labels.items():
         for text in texts or ():
             yield from ((attribute, message) for message in text_problems(text, CLASS_NAME_LENGTH))
+
+
+def _single_spaced(typed: str) -> str:
+    return " ".join(INVISIBLE.sub("", typed).split())
+
+
+def _normalize_keys(keys: Sequence[PersonKey]) -> tuple[PersonKey, ...]:
+    return tuple(normalize_number(key) if isinstance(key, str) else key for key in keys)
 
 
 def _is_address(email: str) -> bool:

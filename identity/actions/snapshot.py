@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models.functions import Replace, Upper
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Conflict
 from identity.actions.records import CONTROL_CHARACTER, PersonKey, normalize_label
 from identity.models import ClassMember, GradeHead, Guardianship, Membership, MembershipRole, School
 from identity.models.roles import TEACHING_ROLES, Role
+from identity.models.spellings import MOBILE, number_key
 from identity.permissions import Viewer
 
 FEW_KEYS = 500
@@ -70,6 +73,32 @@ class PersonEntry:
         return may_manage_account(viewer, self.is_elsewhere, self.state.super_admin)
 
 
+class Snapshot(dict[PersonKey, PersonEntry]):
+    """Entries by user id, and by number as it is stored."""
+
+    def find(self, key: PersonKey) -> PersonEntry | None:
+        """Also by another spelling of the number."""
+        if key in self or isinstance(key, int):
+            return self.get(key)
+        same = (each for each in self.alike(key) if number_key(each.state.number or "") == number_key(key))
+        return next(same, None)
+
+    def alike(self, number: str) -> list[PersonEntry]:
+        """Those who have this number in any spelling, even with more or fewer zeros in front."""
+        return self._by_likeness.get(_likeness(number), [])
+
+    def user_ids(self, keys: Iterable[PersonKey]) -> set[int | None]:
+        return {entry.user_id for key in keys if (entry := self.find(key))}
+
+    @cached_property
+    def _by_likeness(self) -> dict[str, list[PersonEntry]]:
+        return _grouped((_likeness(key), entry) for key, entry in self.items() if isinstance(key, str))
+
+
+def _likeness(number: str) -> str:
+    return number_key(number).lstrip("0")
+
+
 def may_manage_account(viewer: Viewer, is_elsewhere: bool, is_super_admin: bool) -> bool:
     """Whether the viewer may change what all schools share, such as the name and the password."""
     return viewer.super_admin or not (is_elsewhere or is_super_admin)
@@ -88,13 +117,13 @@ def managed_school(viewer: Viewer, lock: bool = False) -> School:
     raise Conflict("school_needed", _("Choose a school that has people first. The platform itself has none."))
 
 
-def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey, PersonEntry]:
-    """Entries by user id and by number: at least those of `keys`."""
+def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> Snapshot:
+    """At least the entries of `keys`, however their numbers are spelt."""
     memberships = Membership.objects.filter(school=school_id)
     if len(keys) <= FEW_KEYS:
         numbers = [key for key in keys if isinstance(key, str) and not CONTROL_CHARACTER.search(key)]
         user_ids = [key for key in keys if isinstance(key, int) and key.bit_length() < 64]
-        memberships = memberships.filter(Q(number__in=numbers) | Q(person__in=user_ids))
+        memberships = memberships.filter(person__in=[*user_ids, *_holders(school_id, numbers)])
     people = memberships.values("person")
     held = MembershipRole.objects.filter(membership__in=memberships)
     class_members = ClassMember.objects.filter(school_class__school=school_id, person__in=people)
@@ -109,7 +138,7 @@ def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
     grades = _grouped(heads.values_list("person", "grade"))
     guardians = _grouped(guardianships.values_list("pupil", "guardian"))
 
-    snapshot: dict[PersonKey, PersonEntry] = {}
+    snapshot = Snapshot()
     for row in memberships.select_related("person").annotate(elsewhere=in_other_school(school_id)):
         person = row.person
         state = PersonState(
@@ -143,8 +172,19 @@ def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> dict[PersonKey
     return snapshot
 
 
-def _grouped(pairs: Iterable[tuple[int, Any]]) -> defaultdict[int, list[Any]]:
+def _holders(school_id: int, numbers: Collection[str]) -> Iterable[int]:
+    """At least those who have one of these numbers, but for its case, hyphens, zeros or country code."""
+    keys = set(map(number_key, numbers))
+    keys |= {code + key for key in keys if MOBILE.fullmatch(key) for code in ("86", "+86")}
+    bare = Upper(Replace(Replace("number", Value("-")), Value("0")))
+    wanted = Q(bare__in={key.replace("-", "").replace("0", "") for key in keys}) | Q(number__in=numbers)
+    return (
+        Membership.objects.alias(bare=bare).filter(wanted, school=school_id).values_list("person", flat=True)
+    )
+
+
+def _grouped(pairs: Iterable[tuple[Any, Any]]) -> defaultdict[Any, list[Any]]:
     groups = defaultdict(list)
-    for user_id, value in pairs:
-        groups[user_id].append(value)
+    for key, value in pairs:
+        groups[key].append(value)
     return groups

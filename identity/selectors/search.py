@@ -3,8 +3,11 @@
 from collections.abc import Collection
 
 from django.db.models import Q
+from django.db.models.functions import Upper
+from django.db.models.lookups import StartsWith
 
 from identity.models.roles import STAFF_ROLES, Role
+from identity.models.spellings import number_key
 from identity.permissions import Viewer
 from identity.selectors.classes import (
     children_of,
@@ -22,7 +25,7 @@ EVERYONE = Q(id__isnull=False)
 def find_people(viewer: Viewer, keyword: str, only_staff: bool = False) -> list[Member]:
     # Only visible numbers are searched: matches would reveal a hidden one, digit by digit.
     wanted = _findable_by(viewer) & Q(person__name__icontains=keyword)
-    wanted |= _number_visible_to(viewer) & Q(number__startswith=keyword)
+    wanted |= _number_visible_to(viewer) & Q(StartsWith(Upper("number"), number_key(keyword)))
     if not _is_family_only(viewer):
         wanted |= Q(person__name=keyword)
     return _shown(viewer, wanted & _staff(viewer.school_id) if only_staff else wanted, MAX_FOUND)

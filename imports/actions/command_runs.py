@@ -44,6 +44,7 @@ def write_in_run(job: Import, importer: Importer[Any], chunk: Sequence[Any]) -> 
         stored.newcomers += [person.user_id for person in written.newcomers]
         stored.added += written.added
         stored.updated += written.updated
+        stored.removed += written.removed
         stored.rows = stored.progress = stored.added + stored.updated
         stored.save()
     return written

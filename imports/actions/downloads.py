@@ -6,7 +6,6 @@ from uuid import UUID
 from django.http import FileResponse
 from django.utils.translation import gettext as _
 
-from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict
 from identity.actions.first_passwords import reset_unused_passwords, show_first_passwords
@@ -32,9 +31,21 @@ def marked_sheet(viewer: Viewer, import_id: UUID) -> FileResponse:
     job = own_import(viewer, import_id)
     if not job.problem_count:
         raise Conflict("no_problems", _("No problem has been found in this sheet."))
-    name = safe_name(_("%(name)s with problems marked") % {"name": PurePath(job.file_name).stem})
-    file = opened(job.marked_key)
-    return FileResponse(file, as_attachment=True, filename=f"{name}.xlsx", content_type=xlsx.MEDIA_TYPE)
+    return _stored(job, job.marked_key, _("%(name)s with problems marked"))
+
+
+def all_changes(viewer: Viewer, import_id: UUID) -> FileResponse:
+    job = own_import(viewer, import_id)
+    if all(section["count"] == len(section["entries"]) for section in job.changes):
+        raise Conflict("no_more_changes", _("The preview already lists every change."))
+    return _stored(job, job.changes_key, _("Changes by %(name)s"))
+
+
+def _stored(job: Import, key: str, title: str) -> FileResponse:
+    name = safe_name(title % {"name": PurePath(job.file_name).stem})
+    return FileResponse(
+        opened(key), as_attachment=True, filename=f"{name}.xlsx", content_type=xlsx.MEDIA_TYPE
+    )
 
 
 def first_passwords(viewer: Viewer, import_id: UUID) -> Download:
@@ -45,7 +56,7 @@ def first_passwords(viewer: Viewer, import_id: UUID) -> Download:
     if not people:
         message = _("No first password is waiting. New ones can be handed out under People.")
         raise Conflict("no_passwords", message)
-    return sheet_download(f"{job.target_name} {_('First passwords')}", password_book(chunks(people)))
+    return sheet_download(f"{job.target_name} {_('First passwords')}", password_book(people))
 
 
 @retried_on_deadlock

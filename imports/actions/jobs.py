@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import IO, Any
+from typing import Any
 from uuid import UUID
 
 from django.core.files.storage import default_storage
@@ -16,13 +16,15 @@ from formcenter.errors import Conflict, InvalidInput, Problem, Unavailable
 from identity.permissions import Viewer
 from imports.importers.base import Importer
 from imports.importers.registry import IMPORTERS, importer_for
-from imports.jobs.column_mapping import matched, read_table
+from imports.jobs.column_mapping import matched
 from imports.jobs.files import LIFETIME, delete_files, opened, sweep_expired
+from imports.jobs.sheets import read_tables, sample
 from imports.jobs.validation import require_matched
 from imports.models import RUNNING, Import, State, new_seed
 from imports.selectors import own_import
 from imports.tasks import run_imports
-from spreadsheets.reading.cells import excerpt, is_blank
+from spreadsheets.reading.cells import is_blank
+from spreadsheets.reading.tables import Table
 
 SAMPLES, SAMPLED_ROWS = 3, 100
 IDLE = ~Q(state__in=[*RUNNING, State.DONE])
@@ -33,12 +35,14 @@ NO_CHECK_RESULT = {
     "problems": [],
     "problem_count": 0,
     "failure": "",
+    "changes": [],
+    "digest": "",
 }
 
 
 def upload(viewer: Viewer, kind: str, file: UploadedFile, target: str = "") -> Import:
     importer = IMPORTERS[kind](viewer, target)
-    layout = _layout(importer, file, None, None)
+    layout = _layout(importer, read_tables(importer, file))
     with autocommit_write():
         job = Import.objects.create(
             school_id=viewer.school_id,
@@ -66,25 +70,45 @@ def match(
     sheet: str | None = None,
     header_row: int | None = None,
     columns: Sequence[str | None] | None = None,
+    more_sheets: Sequence[str] | None = None,
 ) -> Import:
-    """Without `columns`, they are matched afresh by their headings."""
+    """Without `columns`, they are matched afresh by their headings. A `sheet` alone is read alone."""
     job = _require_idle(own_import(viewer, import_id))
     changes: dict[str, Any] = {}
-    if sheet is None and (header_row or columns is not None):
-        sheet = job.sheet
-    if columns is None or sheet != job.sheet or header_row not in (None, job.header_row):
+    if sheet is None and (header_row or columns is not None or more_sheets is not None):
+        sheet, header_row = job.sheet, header_row or job.header_row
+        more_sheets = job.more_sheets if more_sheets is None else more_sheets
+    more_sheets = list(more_sheets or ())
+    is_same = (sheet, more_sheets, header_row or job.header_row) == (
+        job.sheet,
+        job.more_sheets,
+        job.header_row,
+    )
+    if columns is None or not is_same:
+        importer = importer_for(viewer, job)
         with opened(job.file_key) as file:
-            changes = _layout(importer_for(viewer, job), file, sheet, header_row)
+            changes = _layout(importer, read_tables(importer, file, sheet, header_row, more_sheets))
     if columns is not None:
         width = len(changes.get("headings", job.headings))
         if any(columns[width:]):
             raise InvalidInput(Problem("columns", _("At most %(limit)d may be given.") % {"limit": width}))
         changes["columns"] = [*columns, *[None] * width][:width]
     # Not once rows are imported: matched differently, they would look new and be imported twice.
-    return _update(job, IDLE & Q(added=0, updated=0), state=State.PREVIEW, **NO_CHECK_RESULT, **changes)
+    return _update(
+        job, IDLE & Q(added=0, updated=0), state=State.PREVIEW, choices={}, **NO_CHECK_RESULT, **changes
+    )
 
 
-def start(viewer: Viewer, import_id: UUID, *, dry_run: bool = False, skip_bad_rows: bool = False) -> Import:
+def start(
+    viewer: Viewer,
+    import_id: UUID,
+    *,
+    dry_run: bool = False,
+    skip_bad_rows: bool = False,
+    seen: str = "",
+    **choices: Any,
+) -> Import:
+    """`choices` are those of `Choices`. With `seen`, it writes only what the check of that digest said."""
     job = _require_idle(own_import(viewer, import_id))
     require_matched(importer_for(viewer, job), job.columns)
     _update(
@@ -93,6 +117,8 @@ def start(viewer: Viewer, import_id: UUID, *, dry_run: bool = False, skip_bad_ro
         state=State.CHECKING,
         dry_run=dry_run,
         skip_bad_rows=skip_bad_rows,
+        seen=seen,
+        choices=choices,
         language=translation.get_language(),
         tries=0,
         expires_at=timezone.now() + LIFETIME,
@@ -117,29 +143,24 @@ def expire_imports(school_id: int) -> None:
     sweep_expired()
 
 
-def _layout(
-    importer: Importer[Any], file: IO[bytes], sheet: str | None, header_row: int | None
-) -> dict[str, Any]:
-    table = read_table(importer, file, sheet, header_row)
+def _layout(importer: Importer[Any], tables: Sequence[Table]) -> dict[str, Any]:
+    table, *more = tables
     first = table.lines[:SAMPLED_ROWS]
     cells = ([line.cell(column) for line in first] for column in range(len(table.headings)))
     return {
         "sheets": table.sheets,
         "sheet": table.title,
+        "more_sheets": [each.title for each in more],
         "header_row": table.header_row,
         "headings": [heading[:200] for heading in table.headings],
-        "samples": [list(islice(map(_sample, filter(_is_filled, each)), SAMPLES)) for each in cells],
+        "samples": [list(islice(map(sample, filter(_is_filled, each)), SAMPLES)) for each in cells],
         "columns": matched(table.headings, importer.targets),
-        "rows": len(table.lines),
+        "rows": sum(len(each.lines) for each in tables),
     }
 
 
 def _is_filled(cell: object) -> bool:
     return not is_blank(cell)
-
-
-def _sample(cell: object) -> str:
-    return excerpt(f"{cell:.15g}" if isinstance(cell, float) else cell)["cell"]
 
 
 def _require_idle(job: Import) -> Import:

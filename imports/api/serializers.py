@@ -3,13 +3,15 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
+from formcenter.api.serializers import MAX_ID, Boolean, HexId, Integer, Serializer, Text
 from formcenter.errors import Refusal
 from imports.importers.registry import IMPORTERS, importer_for
 from imports.jobs.column_mapping import letter, matching_problems
 from imports.models import Import, State
-from spreadsheets.reading.limits import MAX_COLUMNS
+from spreadsheets.reading.limits import MAX_COLUMNS, MAX_ROWS
 from spreadsheets.writing.downloads import SheetFormat
+
+MAX_SHEETS = 1000
 
 
 class IntoSerializer(Serializer):
@@ -31,6 +33,12 @@ class NewImportSerializer(IntoSerializer):
 
 class ImportMatchSerializer(Serializer):
     sheet = Text(required=False, allow_blank=True, max_length=200)
+    more_sheets = serializers.ListField(
+        child=Text(max_length=200),
+        required=False,
+        max_length=MAX_SHEETS,
+        help_text="Sheets to read with it. Their columns are matched like its own.",
+    )
     header_row = Integer(required=False, min_value=1)
     columns = serializers.ListField(
         child=Text(allow_null=True, max_length=100),
@@ -40,8 +48,39 @@ class ImportMatchSerializer(Serializer):
     )
 
 
-class ImportStartSerializer(Serializer):
+def _user_ids(help_text: str) -> serializers.ListField:
+    child = Integer(min_value=1, max_value=MAX_ID)
+    return serializers.ListField(child=child, default=list, max_length=MAX_ROWS, help_text=help_text)
+
+
+class ImportChoicesSerializer(Serializer):
+    hidden_rows = Boolean(default=False, help_text="Import hidden rows too.")
+    closing_rows = Boolean(default=False, help_text="Import the rows that look like totals or signatures.")
+    renames = _user_ids("The people whose change of name is confirmed.")
+    left = _user_ids("Of the pupils who are missing from the list, those who leave the school.")
+
+
+class ImportStartSerializer(ImportChoicesSerializer):
     skip_bad_rows = Boolean(default=False)
+    seen = Text(
+        required=False, max_length=32, help_text="A check's `digest`. Writes only what that one said."
+    )
+
+
+class ImportEntrySerializer(Serializer):
+    name = Text()
+    text = Text(allow_blank=True)
+    user_id = Integer(
+        allow_null=True, help_text="Set if it can be ticked, in the choice of the section's key."
+    )
+    ticked = Boolean()
+
+
+class ImportSectionSerializer(Serializer):
+    key = Text()
+    title = Text()
+    count = Integer()
+    entries = ImportEntrySerializer(many=True, help_text="The first 1,000.")
 
 
 class ImportColumnSerializer(Serializer):
@@ -60,6 +99,7 @@ class ImportTargetSerializer(Serializer):
 class ImportPreviewSerializer(Serializer):
     sheets = serializers.ListField(child=Text(allow_blank=True))
     sheet = Text(allow_blank=True)
+    more_sheets = serializers.ListField(child=Text())
     header_row = Integer()
     columns = ImportColumnSerializer(many=True)
     targets = ImportTargetSerializer(many=True)
@@ -67,6 +107,7 @@ class ImportPreviewSerializer(Serializer):
 
 
 class ImportProblemSerializer(Serializer):
+    sheet = Text(allow_blank=True, default="")
     row = Integer()
     column = Text(allow_null=True)
     heading = Text(allow_blank=True)
@@ -86,6 +127,7 @@ class ListedImportSerializer(Serializer):
     bad_rows = Integer()
     added = Integer()
     updated = Integer()
+    removed = Integer(help_text="How many pupils left the school.")
     unchanged = Integer()
     skipped = Integer()
     problem_count = Integer()
@@ -100,6 +142,9 @@ class ListedImportSerializer(Serializer):
 
 class ImportSerializer(ListedImportSerializer):
     problems = ImportProblemSerializer(many=True, help_text="The first 1,000.")
+    changes = ImportSectionSerializer(many=True, help_text="What the last check said would happen.")
+    digest = Text(allow_blank=True)
+    choices = ImportChoicesSerializer()
     preview = serializers.SerializerMethodField()
 
     @extend_schema_field(ImportPreviewSerializer)
@@ -114,7 +159,13 @@ class ImportSerializer(ListedImportSerializer):
             }
             for column, heading in enumerate(job.headings)
         ]
-        preview = {"sheets": job.sheets, "sheet": job.sheet, "header_row": job.header_row, "columns": columns}
+        preview = {
+            "sheets": job.sheets,
+            "sheet": job.sheet,
+            "more_sheets": job.more_sheets,
+            "header_row": job.header_row,
+            "columns": columns,
+        }
         try:
             importer = importer_for(self.context["viewer"], job)
             preview |= {

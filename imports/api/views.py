@@ -7,10 +7,11 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from formcenter.api.serializers import NoBodySerializer, parse
+from formcenter.api.serializers import parse
 from identity.api.base import AdminView
 from imports.actions import downloads, jobs
 from imports.api.serializers import (
+    ImportChoicesSerializer,
     ImportMatchSerializer,
     ImportSerializer,
     ImportStartSerializer,
@@ -49,7 +50,8 @@ class ImportsView(ImportingView):
     @extend_schema(responses=ListedImportSerializer(many=True))
     def get(self, request: Request) -> Response:
         """My latest imports in this school."""
-        return Response(ListedImportSerializer(own_imports(self.viewer)[:MAX_LISTED], many=True).data)
+        latest = own_imports(self.viewer).defer("problems", "changes")[:MAX_LISTED]
+        return Response(ListedImportSerializer(latest, many=True).data)
 
     @extend_schema(request=NewImportSerializer, responses=ImportSerializer)
     def post(self, request: Request) -> Response:
@@ -78,11 +80,11 @@ class MatchView(ImportingView):
 
 
 class CheckView(ImportingView):
-    @extend_schema(request=None, responses=ImportSerializer)
+    @extend_schema(request=ImportChoicesSerializer, responses=ImportSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Check every row in the background, and write nothing."""
-        parse(NoBodySerializer, request.data)
-        return self.respond(jobs.start(self.viewer, uuid, dry_run=True))
+        choices = parse(ImportChoicesSerializer, request.data)
+        return self.respond(jobs.start(self.viewer, uuid, dry_run=True, **choices))
 
 
 class StartView(ImportingView):
@@ -97,6 +99,13 @@ class MarkedView(ImportingView):
     def get(self, request: Request, uuid: UUID) -> FileResponse:
         """The sheet, with its bad cells marked and their causes beside them."""
         return downloads.marked_sheet(self.viewer, uuid)
+
+
+class ChangesView(ImportingView):
+    @extend_schema(responses=XLSX_RESPONSE)
+    def get(self, request: Request, uuid: UUID) -> FileResponse:
+        """All that the last check said would change, where that is more than `changes` holds."""
+        return downloads.all_changes(self.viewer, uuid)
 
 
 class PasswordsView(ImportingView):

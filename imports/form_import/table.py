@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from imports.form_import.column import TYPES, Column
 from imports.form_import.keys import Keys
 from imports.form_import.proposal import LABEL_LENGTH, Proposal, ProposedColumn, Remarks, shortened
 from spreadsheets.reading.cells import excerpt, folded
+from spreadsheets.reading.closing_rows import closing_rows
 from spreadsheets.reading.tables import Table
 
 SAMPLES = 3
@@ -26,13 +28,17 @@ SEARCHABLE = ("radio", "select", "multiselect", "switch", "rating", "number", "d
 
 def propose_from_table(table: Table, types: Mapping[str, str | None]) -> Proposal:
     """`types` overrules the proposal, by column letter; None leaves a column out."""
+    remarks, closing = Remarks(), closing_rows(table.lines)
+    for number in closing:
+        remarks.add(_("Left out: the row is a total or a signature."), table.title, number)
+    table = replace(table, lines=[line for line in table.lines if line.number not in closing])
     width = max([len(table.headings), *(len(line.cells) for line in table.lines)])
     headings = {get_column_letter(at + 1): "".join(table.headings[at : at + 1]) for at in range(width)}
     refuse_any(
         Problem(f"types.{each}", _("The sheet has no such column.")) for each in types.keys() - headings
     )
     refuse_oversized(sum(bool(types.get(letter, heading)) for letter, heading in headings.items()), 0)
-    remarks, keys, built_in = Remarks(), Keys(), _built_in_headings(table)
+    keys, built_in = Keys(), _built_in_headings(table)
     fields, proposed = [], []
     for at, (letter, heading) in enumerate(headings.items()):
         column = Column(heading, ((line.number, line.cell(at)) for line in table.lines))

@@ -10,7 +10,7 @@ from forms_app.fields.base import Field
 from forms_app.models import Form
 from forms_app.schema.versions import Schema, fields_ever, schema_of
 from imports.importers.base import Target, in_every_language
-from imports.importers.people_cells import CLASSES, NAMES, STUDENT_NUMBERS
+from imports.importers.people.columns import CLASSES, NAMES, REGISTER_NUMBERS, STUDENT_NUMBERS
 
 DISTINGUISHING = (MetaColumn.ANSWER_ID, MetaColumn.SUBMIT_TIME)
 """Not imported, but rows that differ in these are different answers."""
@@ -29,7 +29,11 @@ def answer_targets(form: Form) -> list[Target]:
     required = {field.key for field in always_required(schema)}
     about = _("Whom the answer is about. Left empty, it is about you.")
     return [
-        _meta_target(MetaColumn.SUBJECT_NUMBER, f"学号|工号|student number|{STUDENT_NUMBERS}", hint=about),
+        _meta_target(
+            MetaColumn.SUBJECT_NUMBER,
+            f"学号|工号|student number|{STUDENT_NUMBERS}|{REGISTER_NUMBERS}",
+            hint=about,
+        ),
         _meta_target(MetaColumn.SUBJECT, f"姓名|name|{NAMES}", hint=about),
         _meta_target(MetaColumn.SUBJECT_CLASS, f"班级|class|{CLASSES}"),
         _meta_target(MetaColumn.SUBJECT_ID, "用户ID|user id"),
@@ -51,7 +55,7 @@ def answer_targets(form: Form) -> list[Target]:
                 spellings=[_headings(meta)],
                 in_template=False,
             )
-            for meta in DISTINGUISHING
+            for meta in (*DISTINGUISHING, MetaColumn.ANSWER_NO)
         ),
     ]
 

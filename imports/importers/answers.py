@@ -89,24 +89,24 @@ class AnswerImporter(Importer[NewAnswer]):
             for row in rows:
                 seen.append(row)
                 if row.problems:
-                    unreadable[row.number] = list(row.problems)
+                    unreadable[row.position] = list(row.problems)
                 if new := self._answer(row, readers, subjects.of(row)):
                     key = request_key(row, new)
-                    good[key] = row.number, replace(new, request_key=key)
+                    good[key] = row.position, replace(new, request_key=key)
                     if subject_column(row) and new.subject_id:
-                        named[row.number] = new.subject_id
+                        named[row.position] = new.subject_id
         answers = ScopedAnswers.for_viewer(self.viewer, self.form, Ability.HANDLE)
         known = KnownAnswers(answers, seen, keys).find(named, self._period.first)
         known |= {good[key][0]: [] for some in chunks(list(good)) for key in stored_request_keys(some)}
         # A row that is there already need not pass a submit's checks: it may be masked, or of an old version.
-        known |= {number: found for number, found in unreadable.items() if number in known}
-        problems = [problem for row in seen for problem in known.get(row.number, row.problems)]
-        fresh = [(number, new) for number, new in good.values() if number not in known]
-        refused = dict(refusals_ahead(self.viewer, self.form, [new for _number, new in fresh]))
+        known |= {at: found for at, found in unreadable.items() if at in known}
+        problems = [problem for row in seen for problem in known.get(row.position, row.problems)]
+        fresh = [(at, new) for at, new in good.values() if at not in known]
+        refused = dict(refusals_ahead(self.viewer, self.form, [new for _at, new in fresh]))
         problems += (
             RowProblem(fresh[position][0], None, refusal.message) for position, refusal in refused.items()
         )
-        items = [new for position, (_number, new) in enumerate(fresh) if position not in refused]
+        items = [new for position, (_at, new) in enumerate(fresh) if position not in refused]
         return CheckResult(items, len(items), problems)
 
     def prepare(self) -> None:

@@ -3,7 +3,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from django.conf import settings
 from django.utils import translation
@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from identity.actions.records import SavedPerson
 from identity.permissions import Viewer
+from imports.importers.preview import Choices, Section
 from spreadsheets.reading.cells import BadCell, is_blank
 
 Item = TypeVar("Item")
@@ -31,10 +32,12 @@ class Target:
     required: bool = False
     in_template: bool = True
     hint: str = ""
+    beside: tuple[str, Collection[str]] = ("", ())
+    """Another target's key, and the headings that mean this one in the column after that target's."""
 
 
 class RowProblem(NamedTuple):
-    row: int
+    position: int
     key: str | None
     """The target's key; None if the problem is about the whole row."""
     message: str
@@ -42,10 +45,14 @@ class RowProblem(NamedTuple):
 
 @dataclass
 class Row:
-    number: int
+    position: int
+    """Among the rows of all the sheets that are read."""
     cells: Mapping[str, object]
     """The cells that are not empty, by target."""
     problems: list[RowProblem] = field(default_factory=list)
+    sheet_class: str = ""
+    """What a title or a caption names, in a sheet without a column of classes."""
+    sheet_grade: str = ""
 
     def read(self, key: str, reader: Callable[[object], Value]) -> Value | None:
         """None for a blank or bad cell. A bad cell adds a problem, and the rest of the row is still read."""
@@ -58,7 +65,7 @@ class Row:
     def add_problem(self, key: str | None, message: str) -> None:
         """A cell gets only its first problem, so that an unreadable cell is not also reported as missing."""
         if key is None or all(problem.key != key for problem in self.problems):
-            self.problems.append(RowProblem(self.number, key, message))
+            self.problems.append(RowProblem(self.position, key, message))
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,7 @@ class CheckResult(Generic[Item]):
     """What to write for the good rows, in order."""
     new_rows: int
     problems: Sequence[RowProblem]
+    changes: Sequence[Section] = ()
 
 
 @dataclass(frozen=True)
@@ -75,6 +83,8 @@ class WriteResult:
 
     added: int = 0
     updated: int = 0
+    removed: int = 0
+    """People, who have no row."""
     newcomers: Sequence[SavedPerson] = ()
     """Those who got a first password."""
 
@@ -87,6 +97,9 @@ class Importer(ABC, Generic[Item]):
     name: str
     """The name of the form, dictionary or school that the rows go into."""
     targets: Sequence[Target]
+    class_column: ClassVar[str | None] = None
+    """The target for which a sheet's title or a caption may stand in."""
+    choices = Choices()
     password_seed = ""
     """What the newcomers' first passwords are derived from. Without one they are random."""
 
@@ -135,10 +148,10 @@ def in_every_language(text: object) -> set[str]:
 
 
 def fixed_target(
-    key: str, label: object, others: str, *, required: bool = False, in_template: bool = True, hint: str = ""
+    key: str, label: object, others: str, *, beside: tuple[str, str] = ("", ""), **more: Any
 ) -> Target:
     """`label` is lazy, and `others` are further headings with `|` between them."""
     spellings = [{key, *in_every_language(label)}, others.split("|")]
     return Target(
-        key=key, label=str(label), spellings=spellings, required=required, in_template=in_template, hint=hint
+        key=key, label=str(label), spellings=spellings, beside=(beside[0], beside[1].split("|")), **more
     )

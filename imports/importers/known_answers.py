@@ -30,7 +30,7 @@ SUBJECT_CELLS = {MetaColumn.SUBJECT: "subject_name", MetaColumn.SUBJECT_ID: "sub
 _answer_number = re.compile(r"(?P<code>.+)-\d{8}-(?P<position>\d{5,12})", re.ASCII).fullmatch
 
 Found = dict[int, list[RowProblem]]
-"""The rows that must not be added, by number. One without problems is simply there already."""
+"""The rows that must not be added, by position. One without problems is simply there already."""
 
 
 def is_masked(field: Field, cell: object) -> bool:
@@ -55,12 +55,12 @@ class KnownAnswers:
         self._meaning = lru_cache(CELL_CACHE_SIZE, typed=True)(self._read)
 
     def find(self, subjects: Mapping[int, int], since: date) -> Found:
-        """`subjects` has whom each good row names, by its number. `since` starts the form's period."""
-        ids = {row.number: each for row in self.rows if (each := answer_id(row))}
+        """`subjects` has whom each good row names, by its position. `since` starts the form's period."""
+        ids = {row.position: each for row in self.rows if (each := answer_id(row))}
         found = self._by_id(ids)
         numbered, timed, bare = list[Row](), list[Row](), list[Row]()
         for row in self.rows:
-            if row.number in ids:
+            if row.position in ids:
                 continue
             if number := _answer_number(_text(row, MetaColumn.ANSWER_NO)):
                 numbered += [row] * (number["code"] == folded(self.form.code))
@@ -68,18 +68,18 @@ class KnownAnswers:
                 (timed if _time(row) else bare).append(row)
         without_id = self._by_number(numbered) | self._by_time(timed)
         if ids:  # so a row without one is meant as new, even if it began as a copy of another
-            return found | {number: [] for number, problems in without_id.items() if not problems}
+            return found | {at: [] for at, problems in without_id.items() if not problems}
         unsure = self._unsure(numbered, timed) | self._by_subject(bare, subjects, since)
         return self._by_order(bare, since) | unsure | without_id
 
     def _by_id(self, ids: Mapping[int, UUID]) -> Found:
         stored, rows = self.answers.positions_of(list(ids.values())), defaultdict[UUID, list[Row]](list)
         for row in self.rows:
-            if ids.get(row.number) in stored:
-                rows[ids[row.number]].append(row)
-        found: Found = {row.number: [] for row in chain.from_iterable(rows.values())}
+            if ids.get(row.position) in stored:
+                rows[ids[row.position]].append(row)
+        found: Found = {row.position: [] for row in chain.from_iterable(rows.values())}
         for item in self.answers.at(list(stored.values())):
-            found |= {row.number: self._edits(row, item) for row in rows[item.answer_id]}
+            found |= {row.position: self._edits(row, item) for row in rows[item.answer_id]}
         return found
 
     def _by_number(self, rows: Sequence[Row]) -> Found:
@@ -89,7 +89,7 @@ class KnownAnswers:
             by_number[_text(row, MetaColumn.ANSWER_NO)].append(row)
         positions = [int(number.rpartition("-")[2]) for number in by_number]
         return {
-            row.number: self._edits(row, item)
+            row.position: self._edits(row, item)
             for item in self.answers.at(positions)
             for row in by_number.get(folded(item.answer_no), ())
             if (time := _time(row)) is None or _minute(time) == _minute(_submitted(item))
@@ -105,15 +105,15 @@ class KnownAnswers:
         paired = set[UUID]()
         for item in self.answers.submitted_on(days):
             if queue := waiting.get((_minute(_submitted(item)), *self._in_item(item, compared))):
-                found[queue.popleft().number] = []
+                found[queue.popleft().position] = []
                 paired.add(item.answer_id)
-        rest = [row for row in rows if row.number not in found]
+        rest = [row for row in rows if row.position not in found]
         waiting = _queues(rest, lambda row: (_time(row), *self._in_row(row, named)))
         for item in self.answers.submitted_on(days if rest else []):
             queue = waiting.get((_submitted(item), *self._in_item(item, named)))
             if queue and item.answer_id not in paired:
                 row = queue.popleft()
-                found[row.number] = self._edits(row, item)
+                found[row.position] = self._edits(row, item)
         return found
 
     def _unsure(self, numbered: Sequence[Row], timed: Sequence[Row]) -> Found:
@@ -126,12 +126,12 @@ class KnownAnswers:
         )
         made = timezone.localdate(self.form.created_at)
         recent = (row for row in timed if (time := _time(row)) and time.date() >= made)
-        return {row.number: [RowProblem(row.number, None, message)] for row in chain(numbered, recent)}
+        return {row.position: [RowProblem(row.position, None, message)] for row in chain(numbered, recent)}
 
     def _by_subject(self, rows: Sequence[Row], subjects: Mapping[int, int], since: date) -> Found:
-        named = [row for row in rows if row.number in subjects]
-        waiting = _queues(named, lambda row: (subjects[row.number], *self._in_row(row, self.fields)))
-        people = sorted({subjects[row.number] for row in named})
+        named = [row for row in rows if row.position in subjects]
+        waiting = _queues(named, lambda row: (subjects[row.position], *self._in_row(row, self.fields)))
+        people = sorted({subjects[row.position] for row in named})
         return _repeats(
             (queue.popleft(), item)
             for item in self.answers.about(people, since)
@@ -153,7 +153,9 @@ class KnownAnswers:
         keys = [key for key, field in self.fields.items() if not is_masked(field, row.cells.get(key))]
         keys += (key for key in SUBJECT_CELLS if key in row.cells)
         cells = zip(keys, self._in_row(row, keys), self._in_item(item, keys), strict=True)
-        return [RowProblem(row.number, key, _edited(item)) for key, typed, stored in cells if typed != stored]
+        return [
+            RowProblem(row.position, key, _edited(item)) for key, typed, stored in cells if typed != stored
+        ]
 
     def _in_row(self, row: Row, keys: Iterable[str]) -> Iterator[str]:
         return (self._meaning(key, row.cells.get(key)) for key in keys)
@@ -195,7 +197,7 @@ def _repeats(pairs: Iterable[tuple[Row, Item]]) -> Found:
         "“Answer ID”: export again with it. If the row is new, add a column “Submitted at” with its time."
     )
     return {
-        row.number: [RowProblem(row.number, None, message % {"number": item.answer_no})]
+        row.position: [RowProblem(row.position, None, message % {"number": item.answer_no})]
         for row, item in pairs
     }
 

@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 
 from answers.permissions.filling import Filler, SubjectForbidden
 from answers.selectors.headings import MetaColumn
+from identity.models.spellings import class_key, name_key, number_key
 from identity.selectors.rosters import Member
 from imports.importers.base import Row
-from imports.importers.people_cells import as_person_number, as_user_id
-from spreadsheets.reading.cells import as_text, excerpt, folded
+from imports.importers.people.cells import as_person_number, as_user_id
+from spreadsheets.reading.cells import as_text, excerpt
 
 SUBJECT_COLUMNS = (MetaColumn.SUBJECT_ID, MetaColumn.SUBJECT_NUMBER, MetaColumn.SUBJECT)
 """From the surest to the least sure."""
@@ -41,9 +42,11 @@ class Subjects:
         name = row.read(MetaColumn.SUBJECT, as_text)
         if len(row.problems) > problems:
             return None
-        found = self._people.get((column, user_id or number or folded(name or "")), [])
+        wanted = user_id or (number_key(number) if number else name_key(name or ""))
+        found = self._people.get((column, wanted), [])
+        found = [each for each in found if number and each.number == number] or found
         if column == MetaColumn.SUBJECT and (class_name := row.read(MetaColumn.SUBJECT_CLASS, as_text)):
-            found = [each for each in found if folded(each.class_name or "") == folded(class_name)]
+            found = [each for each in found if class_key(each.class_name or "") == class_key(class_name)]
         match found:
             case [] if user_id:
                 return user_id  # the directory may know more people than its mirror, and will be asked
@@ -51,7 +54,7 @@ class Subjects:
                 row.add_problem(column, SubjectForbidden().message)
             case []:
                 row.add_problem(column, _("There is no such person in this school."))
-            case [one] if (name and folded(name) != folded(one.name)) or number not in (None, one.number):
+            case [one] if _is_not(one, name, number):
                 key = as_text(row.cells[column])
                 row.add_problem(column, _("%(key)s belongs to “%(name)s”.") % {"key": key, "name": one.name})
             case [one]:
@@ -67,8 +70,12 @@ class Subjects:
     def _people(self) -> dict[tuple[str, object], list[Member]]:
         people = defaultdict[tuple[str, object], list[Member]](list)
         for member in self.filler.candidates():
-            for key in zip(
-                SUBJECT_COLUMNS, (member.user_id, member.number, folded(member.name)), strict=True
-            ):
+            keys = member.user_id, number_key(member.number or ""), name_key(member.name)
+            for key in zip(SUBJECT_COLUMNS, keys, strict=True):
                 people[key].append(member)
         return people
+
+
+def _is_not(member: Member, name: str | None, number: str | None) -> bool:
+    has_other_name = name and name_key(name) != name_key(member.name)
+    return bool(has_other_name or (number and number_key(number) != number_key(member.number or "")))

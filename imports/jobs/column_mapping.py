@@ -3,37 +3,76 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import IO, Any
+from typing import Any
 
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter
 
 from imports.importers.base import Importer, Target
 from spreadsheets.reading.cells import folded
-from spreadsheets.reading.tables import Table, find_table
-from spreadsheets.reading.worksheets import read_worksheets
+from spreadsheets.reading.headers import JOINT, IsKnown
+from spreadsheets.reading.tables import Table
 
 Columns = Sequence[str | None]
 """The key of each column's target, from column A on; None for one that is not read."""
 
-DECORATION = re.compile(r"^\*?\d{1,3}[.、](?!\d)|\((必填|选填|required|optional)\)|[*:?._'’-]")
+DECORATION = re.compile(
+    r"^\*?\d{1,3}[.、](?!\d)|\((必填|选填|required|optional)\)|(信息|情况)(?=·)|[*:?._'’·()-]"
+)
+SOMEONE_ELSE = re.compile(
+    "[父母爸妈兄弟姐妹]|家长|监护|联系人|成员|亲属|主任|(?i:father|mother|parent|guardian|emergency|sibling)"
+)
 
 
 def letter(column: int) -> str:
     return get_column_letter(column + 1)
 
 
-def read_table(importer: Importer[Any], file: IO[bytes], sheet: str | None, header_row: int | None) -> Table:
-    known = {_bare(text) for target in importer.targets for texts in target.spellings for text in texts} - {
-        ""
-    }
-    worksheets = read_worksheets(file)
-    return find_table(worksheets, lambda heading: _bare(heading) in known, title=sheet, header_row=header_row)
+def known_headings(targets: Sequence[Target]) -> IsKnown:
+    known = {_bare(text) for target in targets for texts in target.spellings for text in texts} - {""}
+    return lambda heading: _bare(heading) in known
 
 
 def matched(headings: Sequence[str], targets: Sequence[Target]) -> list[str | None]:
     """Surer spellings first. Two columns that match a target equally both get it; the user decides."""
     columns: list[str | None] = [None] * len(headings)
+    _match(columns, headings, targets)
+    _match(columns, _without_groups(headings, columns), targets)
+    for column, heading in enumerate(headings[1:], 1):
+        for target in targets:
+            after, spellings = target.beside
+            is_free = columns[column] is None and target.key not in columns
+            if columns[column - 1] == after and is_free and _bare(heading) in map(_bare, spellings):
+                columns[column] = target.key
+    return columns
+
+
+def matched_like(table: Table, first: Table, columns: Columns, targets: Sequence[Target]) -> Columns:
+    """For a further sheet, whose columns may be in another order: as the first sheet's were matched."""
+    if list(map(_bare, table.headings)) == list(map(_bare, first.headings)):
+        return columns
+    by_hand = {
+        _bare(heading): key
+        for heading, key, found in zip(
+            first.headings, columns, matched(first.headings, targets), strict=False
+        )
+        if key != found and heading
+    }
+    found = matched(table.headings, targets)
+    return [by_hand.get(_bare(heading), key) for heading, key in zip(table.headings, found, strict=True)]
+
+
+def _without_groups(headings: Sequence[str], columns: Columns) -> list[str]:
+    """`学生信息 · 姓名` is a name, but `联系人 · 姓名` is someone else's, and so is any second one."""
+    lower: list[str] = []
+    for heading, key in zip(headings, columns, strict=True):
+        group, _joint, own = heading.rpartition(JOINT)
+        lower.append(own if group and not key and not SOMEONE_ELSE.search(group) and own not in lower else "")
+    return lower
+
+
+def _match(columns: list[str | None], headings: Sequence[str], targets: Sequence[Target]) -> None:
+    """Fills the free columns with the free targets."""
     ranks = range(max(len(target.spellings) for target in targets))
     passes: list[tuple[int, Callable[[str], str]]]
     passes = [(rank, normalize) for rank in ranks for normalize in (str, folded, _bare)]
@@ -51,7 +90,6 @@ def matched(headings: Sequence[str], targets: Sequence[Target]) -> list[str | No
             if len(keys) == len(positions):  # fields of one label take their columns in order
                 for column, key in zip(positions, keys, strict=True):
                     columns[column] = key
-    return columns
 
 
 def matching_problems(importer: Importer[Any], columns: Columns) -> Iterator[str]:

@@ -22,7 +22,7 @@ def opened(key: str) -> IO[bytes]:
 
 
 def delete_files(job: Import) -> None:
-    for key in (job.file_key, job.marked_key):
+    for key in (job.file_key, job.marked_key, job.changes_key):
         default_storage.delete(key)
 
 

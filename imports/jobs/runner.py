@@ -23,11 +23,11 @@ from identity.directory.caching import request_cache
 from identity.permissions import viewer_for
 from imports.importers.base import Importer
 from imports.importers.registry import importer_for
-from imports.jobs.column_mapping import read_table
 from imports.jobs.files import opened
 from imports.jobs.pacing import paced
+from imports.jobs.sheets import read_tables
 from imports.jobs.validation import Report, check
-from imports.jobs.workbooks import marked_book
+from imports.jobs.workbooks import changes_book, marked_book
 from imports.models import RUNNING, Import, State
 from imports.permissions import no_right_to_import
 from spreadsheets.writing.book import Book
@@ -35,7 +35,8 @@ from spreadsheets.writing.xlsx import xlsx_chunks
 
 LEASE = timedelta(minutes=2)
 MAX_TRIES = 5
-MAX_STORED_PROBLEMS = 1000
+MAX_STORED = 1000
+"""Problems, and entries in each section of the changes."""
 SECONDS_BETWEEN_REPORTS = 0.5
 
 _slots = Semaphore(2)
@@ -125,7 +126,10 @@ class ImportRun:
         report = self._check()
         if job.dry_run or (report.bad_rows and not job.skip_bad_rows):
             return State.CHECKED
-        self._save(state=State.WRITING, progress=0)
+        if job.seen not in ("", report.digest):
+            self._save(failure=_("Nothing was written: this import would now do something else. Look again."))
+            return State.CHECKED
+        self._save(state=State.WRITING, progress=0, seen="")
         (importer := self._importer()).prepare()
         written = 0
         for chunk in paced(chunks(report.items, importer.chunk_size)):
@@ -143,8 +147,8 @@ class ImportRun:
         self._save(progress=progress)
         outcome = importer.write(chunk)
         newcomers = [*self.job.newcomers, *(person.user_id for person in outcome.newcomers)]
-        if outcome.added or outcome.updated or outcome.newcomers:
-            counts = {"added": F("added") + outcome.added, "updated": F("updated") + outcome.updated}
+        if outcome.added or outcome.updated or outcome.removed or outcome.newcomers:
+            counts = {name: F(name) + getattr(outcome, name) for name in ("added", "updated", "removed")}
             self._save(newcomers=newcomers, tries=0, **counts)
         return newcomers
 
@@ -152,31 +156,49 @@ class ImportRun:
         job, importer = self.job, self._importer()
         self._save(state=State.CHECKING, progress=0)
         with opened(job.file_key) as file:
-            table = read_table(importer, file, job.sheet, job.header_row)
-        report = check(importer, table, job.columns, self._report_progress)
+            tables = read_tables(importer, file, job.sheet, job.header_row, job.more_sheets)
+        report = check(importer, tables, job.columns, self._report_progress)
         if report.problems:
-            self._store_marked(marked_book(table, report.problems))
+            self._store(job.marked_key, marked_book(report))
+        if any(len(section.entries) > MAX_STORED for section in report.changes):
+            self._store(job.changes_key, changes_book(report.changes))
         self._save(
             rows=report.rows,
             new_rows=report.new_rows,
             bad_rows=report.bad_rows,
             problem_count=len(report.problems),
             problems=[
-                {"row": each.row, "column": each.letter, "heading": each.heading[:200], "msg": each.msg}
-                for each in report.problems[:MAX_STORED_PROBLEMS]
+                {
+                    "sheet": each.sheet,
+                    "row": each.row,
+                    "column": each.letter,
+                    "heading": each.heading[:200],
+                    "msg": each.msg,
+                }
+                for each in report.problems[:MAX_STORED]
             ],
+            changes=[
+                {
+                    "key": key,
+                    "title": title,
+                    "count": len(entries),
+                    "entries": [each._asdict() for each in entries[:MAX_STORED]],
+                }
+                for key, title, entries in report.changes
+            ],
+            digest=report.digest,
         )
         return report
 
-    def _store_marked(self, book: Book) -> None:
+    def _store(self, key: str, book: Book) -> None:
         with TemporaryFile() as file:
             for chunk in xlsx_chunks(book):
                 file.write(chunk)
                 self._report_progress(0)
             self._save()
             file.seek(0)
-            default_storage.delete(self.job.marked_key)
-            default_storage.save(self.job.marked_key, File(file))
+            default_storage.delete(key)
+            default_storage.save(key, File(file))
 
     @request_cache()
     def _importer(self) -> Importer[Any]:

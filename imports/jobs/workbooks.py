@@ -1,8 +1,9 @@
-"""The sheets that an import hands out: a template, the upload with its problems, and first passwords."""
+"""The sheets that an import hands out: a template, its problems, its changes, and first passwords."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, time
+from operator import attrgetter
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -11,7 +12,9 @@ from django.utils.translation import pgettext, pgettext_lazy
 from formcenter.db.chunks import chunks
 from identity.actions.records import SavedPerson
 from imports.importers.base import Importer, in_every_language
-from imports.jobs.validation import SheetProblem
+from imports.importers.preview import Section
+from imports.jobs.class_titles import class_of
+from imports.jobs.validation import Report
 from spreadsheets.reading.tables import Table
 from spreadsheets.reading.worksheets import Line
 from spreadsheets.writing.book import Batch, Book, Marked, Row, Sheet
@@ -31,32 +34,54 @@ def template_book(importer: Importer[Any]) -> Book:
     return Book([to_fill, Sheet(_("How to fill it in"), guide)], [[[], hints]])
 
 
-def marked_book(table: Table, problems: Iterable[SheetProblem]) -> Book:
-    """Every row, with the causes in a last column. Once corrected, it can be imported as it is."""
+def marked_book(report: Report) -> Book:
+    """The rows that were read, with the causes in a last column. Once corrected, it imports as it is."""
     by_row = defaultdict(list)
-    for problem in problems:
-        by_row[problem.row].append(problem)
-    ours = in_every_language(PROBLEMS)
-    kept = [column for column, heading in enumerate(table.headings) if heading not in ours]
+    for problem in report.problems:
+        by_row[problem.sheet, problem.row].append(problem)
+    ours, tables = in_every_language(PROBLEMS), report.tables
+    kept = {each.title: [at for at, text in enumerate(each.headings) if text not in ours] for each in tables}
 
-    def row(line: Line) -> Row:
-        found = by_row.get(line.number, [])
+    def row(table: Table, line: Line) -> Row:
+        found = by_row.get((table.title, line.number), [])
         bad = {problem.column for problem in found}
-        cells = ((_marked if column in bad else _plain)(line.cell(column)) for column in kept)
+        cells = ((_marked if column in bad else _plain)(line.cell(column)) for column in kept[table.title])
         return [*cells, Marked("\n".join(map(str, found))) if found else None]
 
-    rows: Iterator[Batch] = ([list(map(row, lines))] for lines in chunks(table.lines))
-    return Book([Sheet(table.title, [*(table.headings[column] for column in kept), str(PROBLEMS)])], rows)
-
-
-def password_book(saved: Iterable[Sequence[SavedPerson]]) -> Book:
-    header = [pgettext("people column", "Number"), pgettext("people column", "Name")]
-    header += [pgettext("people column", "Login name"), pgettext("people column", "First password")]
-    rows = (
-        [[[each.number, each.name, each.login_name, each.first_password] for each in people]]
-        for people in saved
+    # The caption above a header is not copied, so the title names its class.
+    sheets = [
+        Sheet(class_of(each) or each.title, [*(each.headings[at] for at in kept[each.title]), str(PROBLEMS)])
+        for each in tables
+    ]
+    batches: Iterator[Batch] = (
+        [[row(table, line) for line in lines] if each is table else [] for each in tables]
+        for table in tables
+        for lines in chunks(table.lines)
     )
-    return Book([Sheet(_("First passwords"), header)], rows)
+    return Book(sheets, batches)
+
+
+def changes_book(sections: Sequence[Section]) -> Book:
+    header = [_("What changes"), pgettext("people column", "Name"), _("Details")]
+    batches: Iterator[Batch] = (
+        [[[section.title, entry.name, entry.text] for entry in entries]]
+        for section in sections
+        for entries in chunks(section.entries)
+    )
+    return Book([Sheet(header[0], header)], batches)
+
+
+def password_book(people: Sequence[SavedPerson]) -> Book:
+    header = [
+        pgettext("people column", "Number"),
+        pgettext("people column", "Name"),
+        pgettext("people column", "Login name"),
+        pgettext("people column", "First password"),
+        pgettext("people column", "Class"),
+        pgettext("people column", "Child"),
+    ]
+    row = attrgetter("number", "name", "login_name", "first_password", "class_names", "children")
+    return Book([Sheet(_("First passwords"), header)], ([list(map(row, some))] for some in chunks(people)))
 
 
 def _plain(cell: object) -> str | float | date | time:

@@ -1,6 +1,6 @@
 """Finds the table on a worksheet: its header, which may be below a title, and the rows under it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -8,21 +8,22 @@ from django.utils.translation import gettext as _
 from formcenter.errors import BadRequest
 from spreadsheets.reading import errors, limits
 from spreadsheets.reading.cells import is_blank
+from spreadsheets.reading.headers import MAX_HEADER_ROWS, IsKnown, header_from, headings_of
 from spreadsheets.reading.worksheets import Line, Worksheet
-
-IsKnown = Callable[[str], bool]
-"""Whether a heading is one that the caller expects."""
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
     header_row: int
+    """The first, if the header has several."""
     headings: Sequence[str]
     """From column A on; empty where a column has none."""
     lines: Sequence[Line]
     sheets: Sequence[str]
     """The titles of all the file's worksheets."""
+    above: Sequence[Line]
+    """The title, and whatever else is above the header."""
 
 
 def find_table(
@@ -47,7 +48,7 @@ def find_table(
     if not candidates:
         message = _("The file has no such sheet, or that row is not among its first %(limit)d filled ones.")
         raise BadRequest("header_not_found", message % {"limit": limits.HEADER_WITHIN})
-    known = [sum(map(is_known, set(_headings(line)) - {""})) for _page, line in candidates]
+    known = [sum(map(is_known, set(headings_of(line)) - {""})) for _page, line in candidates]
     if any(known):
         worksheet, header = candidates[known.index(max(known))]
     else:
@@ -55,21 +56,26 @@ def find_table(
         lines = [line for each, line in candidates if each is worksheet]
         fullest = max(map(_filled, lines))
         header = next(line for line in lines if _filled(line) * 2 > fullest)
+    top, headings, height = _whole_header(worksheet, header, is_known, header_row)
     # A list made for printing repeats its header, and so does a header that is merged down.
-    repeated = header.cells if _filled(header) > 1 else None
-    below = [line for line in worksheet.lines if line.number > header.number and line.cells != repeated]
+    repeated = [line.cells for line in worksheet.lines[top : top + height] if _filled(line) > 1]
+    below = [line for line in worksheet.lines[top + height :] if line.cells not in repeated]
     if len(below) > limits.MAX_ROWS:
         raise errors.too_many_cells((below[-1].number, len(header.cells)))
-    return Table(
-        worksheet.title, header.number, _headings(header), below, [each.title for each in worksheets]
-    )
+    titles = [each.title for each in worksheets]
+    return Table(worksheet.title, worksheet.lines[top].number, headings, below, titles, worksheet.lines[:top])
 
 
-def _headings(line: Line) -> list[str]:
-    return [
-        "" if is_blank(cell) else str(cell).removesuffix(".0" if isinstance(cell, float) else "").strip()
-        for cell in line.cells
-    ]
+def _whole_header(
+    worksheet: Worksheet, found: Line, is_known: IsKnown, header_row: int | None
+) -> tuple[int, list[str], int]:
+    """Where in the worksheet's lines it starts, its headings, and its height."""
+    at = worksheet.lines.index(found)
+    for top in range(at if header_row else max(at - MAX_HEADER_ROWS + 1, 0), at + 1):
+        headings, height = header_from(worksheet.lines[top : top + MAX_HEADER_ROWS], is_known)
+        if top + height > at:
+            break
+    return top, headings, height
 
 
 def _filled(line: Line) -> int:

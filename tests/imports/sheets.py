@@ -42,6 +42,17 @@ def imported(caller, kind, content, target="", **options):
     return started(caller, uploaded(caller, kind, content, target), **options)
 
 
+def checked(caller, job, **choices):
+    return ok(caller.post(f"admin/imports/{job['id']}/check", **choices))
+
+
+def changes(job):
+    """Each section's texts, by name."""
+    return {
+        each["key"]: {entry["name"]: entry["text"] for entry in each["entries"]} for each in job["changes"]
+    }
+
+
 def counts(job):
     assert job["state"] == "done", (job["problems"], job["failure"])
     return {key: job[key] for key in ("added", "updated", "unchanged", "skipped") if job[key]}

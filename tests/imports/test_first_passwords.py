@@ -21,7 +21,7 @@ def download(admin):
 
 def passwords(reply):
     _header, *rows = opened(reply).active.values
-    return {name: password for _number, name, _login_name, password in rows}
+    return {name: password for _number, name, _login_name, password, *_place in rows}
 
 
 def hashes():
@@ -81,3 +81,22 @@ def test_two_downloads_at_once_agree(download, of_first_release):
 
     assert (one, len(one)) == (other, 4)
     assert Person.objects.get(name="甲").check_password(one["甲"])
+
+
+def test_the_sheet_goes_by_class_with_each_parent_after_their_child_and_staff_last(admin):
+    sheet = (
+        "编号,姓名,身份,班级,家长姓名,家长电话\n0,师,教师,一(2)班,,\n1,甲,学生,一(10)班,甲丙父,P1\n"
+        "10,乙,学生,一(2)班,师,0\n9,丙,学生,一(2)班,甲丙父,P1\n4,丁,学生,,,\n"
+    )
+    job = imported(admin, "people", sheet)
+
+    _header, *rows = opened(admin.post(f"admin/imports/{job['id']}/passwords")).active.values
+
+    assert [(row[1], *row[4:]) for row in rows] == [
+        ("丙", "一(2)班", None),
+        ("甲丙父", "一(2)班", "丙, 甲"),
+        ("乙", "一(2)班", None),
+        ("甲", "一(10)班", None),
+        ("丁", None, None),
+        ("师", "一(2)班", "乙"),
+    ]

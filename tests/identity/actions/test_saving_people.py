@@ -39,7 +39,7 @@ def test_a_list_makes_people_classes_and_families(admin, school):
         list(pupils_taught_by(ids["T1"], school.id)) == list(children_of(ids["138"], school.id)) == [ids["1"]]
     )
     assert sorted(row.name for row in school.classes.all()) == ["一班", "二班"]
-    assert AuditEntry.objects.get().detail == {"added": list(ids.values()), "changed": {}}
+    assert AuditEntry.objects.get().detail["added"] == list(ids.values())
 
 
 def test_the_same_list_again_writes_nothing(admin):
@@ -134,7 +134,13 @@ def test_checking_lists_every_problem_and_writes_nothing(admin):
 
 
 def test_two_schools_may_use_one_number(admin, other_admin):
-    saved = [save_people(who.viewer, [pupil("a1"), pupil("A1")]) for who in (admin, other_admin)]
+    def both(viewer):
+        """The first keeps the login name of a number that they no longer have."""
+        [first] = save_people(viewer, [pupil("a1")])
+        save_people(viewer, [PersonRecord("b1", user_id=first.user_id)])
+        return [first, *save_people(viewer, [pupil("A1")])]
+
+    saved = [both(who.viewer) for who in (admin, other_admin)]
 
     assert [person.login_name for people in saved for person in people] == [
         f"{stem}@{who.school_id}" for who in (admin, other_admin) for stem in ("a1", "a1-2")

@@ -135,3 +135,10 @@ def test_every_type_on_offer_makes_a_valid_field_that_takes_every_cell(cells, he
         field = build_field(only(proposal))
 
         assert [problem for cell in cells for problem in field.answer_problems(field.parse(cell))] == []
+
+
+def test_closing_rows_do_not_decide_a_type():
+    proposal = table({"Name": ["Ann", "Bo", "制表人："], "Height": [150, 151, "示例师"]})
+
+    assert fields(proposal)["height"]["type"] == "number"
+    assert [each.rows for each in proposal.remarks] == [[4]]

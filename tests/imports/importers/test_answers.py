@@ -208,7 +208,7 @@ def test_a_csv_row_whose_cells_have_shifted_is_a_problem(admin, form):
 def test_a_closing_total_is_not_taken_for_an_answer(admin, form):
     job = imported(admin, "answers", "姓名,身高\n甲,1\n乙,2\n合 计：,3\n", form)
 
-    assert list(problems(job)) == ["4"]
+    assert counts(job) == {"added": 2}
 
 
 def test_forms_that_take_no_import_say_why(admin, other_admin, person, form):

@@ -125,7 +125,7 @@ def test_after_an_outage_it_goes_on_where_it_was_once_its_lease_has_lapsed(admin
 
 
 @pytest.mark.parametrize(
-    ("step", "written"), [("read_table", ""), ("marked_book", ""), ("between chunks", "aa")]
+    ("step", "written"), [("read_tables", ""), ("marked_book", ""), ("between chunks", "aa")]
 )
 def test_a_stop_frees_it_at_once_and_costs_no_try(admin, form, between_chunks, monkeypatch, step, written):
     with monkeypatch.context() as patch:

@@ -8,6 +8,7 @@ from django.utils import timezone
 from openpyxl import load_workbook
 
 from identity.models import Membership, Person
+from imports.importers.people.importer import PeopleImporter
 from imports.models import Import
 from tests.callers import ok
 from tests.factories import field
@@ -59,7 +60,7 @@ def test_passwords_that_a_cut_off_run_never_printed_are_not_lost(run, admin, sch
     [job] = ok(admin.get("admin/imports"))
     assert ok(admin.get(f"admin/imports/{job['id']}"))["added"] == 2
     _header, *rows = opened(admin.post(f"admin/imports/{job['id']}/passwords")).active.values
-    assert ["\t".join(row[1:]) for row in rows] == lines
+    assert ["\t".join(row[1:4]) for row in rows] == lines
 
 
 def hung_up(*given):
@@ -112,3 +113,42 @@ def test_mistakes_get_a_message(run, admin, student, school, other_school):
             run(command, "note\na\n", *flags)
     with pytest.raises(CommandError, match=r"nowhere\.csv"):
         call_command("import_answers", "nowhere.csv", "--form", form, "--as", str(admin.id))
+
+
+def test_it_prints_the_preview_and_renames_or_removes_only_by_a_flag(run, admin, school):
+    flags = "--school", school.id, "--as", admin.id
+    run("import_people", "学号,姓名,班级\na1,示例甲,一班\n2,示例乙,一班\n3,示例丙,二班\n", *flags)
+    corrected = "学号,姓名,班级\na1,示例新,一班\n3,示例丙,一班\n合计,2人,\n"
+
+    with pytest.raises(CommandError):
+        run("import_people", corrected, *flags)
+    assert "[ ] 示例甲 (a1)" in run.said.getvalue()
+    with pytest.raises(CommandError, match="--left"):
+        run("import_people", corrected, *flags, "--rename-all", "--left", "3")
+    preview = run("import_people", corrected, *flags, "--rename-all", "--dry-run")
+    for line in (
+        "[ ] 示例乙 (2)\t一班",
+        "示例丙 (3)\t班级：二班 → 一班",
+        "姓名：示例甲 → 示例新",
+        "合计 | 2人",
+    ):
+        assert line in preview
+    assert Person.objects.filter(name="示例甲")
+
+    assert "离校 1 人" in run("import_people", corrected, *flags, "--rename", "A1", "--left", "2")
+    numbered = Membership.objects.exclude(number=None)
+    assert dict(numbered.values_list("number", "person__name")) == {"a1": "示例新", "3": "示例丙"}
+
+
+def test_the_file_of_passwords_is_sorted_across_chunks(run, admin, school, tmp_path, monkeypatch):
+    monkeypatch.setattr(PeopleImporter, "chunk_size", 1)
+    file, sheet = tmp_path / "passwords.csv", "学号,姓名,班级,父亲,父亲电话\n1,甲,二班,,\n2,乙,一班,乙父,P2\n"
+
+    run("import_people", sheet, "--school", school.id, "--as", admin.id, "--passwords", file)
+
+    _header, *rows = csv.reader(file.read_text(encoding="utf-8-sig").splitlines())
+    assert [(row[1], *row[4:]) for row in rows] == [
+        ("乙", "一班", ""),
+        ("乙父", "一班", "乙"),
+        ("甲", "二班", ""),
+    ]

@@ -15,7 +15,7 @@ export const IMPORTERS = {
     label: pgettext("import", "People"),
     symbol: "group",
     purpose: gettext("Pupils, teachers and parents, with their classes."),
-    advice: gettext("People are found by their number, so importing again updates them and adds nobody twice."),
+    advice: gettext("People are found by their number, and nobody is added twice. You see who is affected before anything changes."),
     outcome: () => [gettext("See the people"), "/admin/identity/membership/"],
   },
   answers: {

@@ -3,9 +3,9 @@ import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 
 /** Which sheet is read, and which row is its header. `onChange` gets the one that was changed. */
-export function sheetControls({ sheets, sheet, headerRow }, onChange) {
+export function sheetControls({ sheets, sheet, moreSheets, headerRow }, onChange) {
   const onSheet = ({ target }) => onChange({ sheet: target.value });
-  const onRow = ({ target }) => target.reportValidity() && onChange({ sheet, headerRow: target.valueAsNumber });
+  const onRow = ({ target }) => target.reportValidity() && onChange({ sheet, ...(moreSheets && { moreSheets }), headerRow: target.valueAsNumber });
   return el(
     ".row.layout",
     {},

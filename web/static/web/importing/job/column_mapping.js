@@ -1,6 +1,6 @@
 // The preview: what each column of the sheet will be read as.
 
-import { button, select, table } from "../../lib/console/components.js";
+import { button, checkbox, select, table } from "../../lib/console/components.js";
 import { ApiError } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
@@ -10,11 +10,12 @@ import { sheetControls } from "../sheet_controls.js";
 import { columnName, notice, samples, scroller, stepHeading } from "../steps.js";
 
 export function columnMapping(job, acts) {
-  const { columns, targets, problems } = job.preview;
+  const { columns, targets, problems, sheets, sheet } = job.preview;
   const choices = [["", gettext("Do not import")], ...targets.map(({ key, label, required }) => [key, required ? `${label} *` : label])];
   const used = columns.filter((column) => column.heading || column.samples.length || column.key);
   const unread = used.filter(({ key }) => !key).length;
   let keys = columns.map(({ key }) => key);
+  const more = new Set(job.preview.moreSheets);
 
   /** A refused change is taken back, so that the page shows what the server will do. */
   async function rematch(change) {
@@ -36,6 +37,14 @@ export function columnMapping(job, acts) {
     return [columnName(column), samples(column.samples), select(choices, column.key ?? "", attributes)];
   }
 
+  function otherSheet(name, index) {
+    function onchange({ target }) {
+      more[target.checked ? "add" : "delete"](name);
+      rematch({ moreSheets: sheets.filter((each) => more.has(each)), columns: keys });
+    }
+    return name !== sheet && checkbox(name, { checked: more.has(name), "data-name": `sheet-${index}`, onchange });
+  }
+
   const title = gettext("Match the columns");
   return el(
     ".card.stack",
@@ -46,6 +55,7 @@ export function columnMapping(job, acts) {
       el(".stack.tight", {}, stepHeading(job.fileName), el("p.hint", {}, ngettext("%(count)s row below the header.", "%(count)s rows below the header.", job.rows))),
       el(".push", {}, sheetControls(job.preview, rematch)),
     ),
+    sheets.length > 1 && el("fieldset.other-sheets", {}, el("legend", {}, gettext("Read these sheets too")), el(".row", {}, sheets.map(otherSheet))),
     scroller(title, table([gettext("Column in your sheet"), gettext("First values"), gettext("Import as")], used.map(row))),
     problems.length > 0 && el("div", { role: "alert" }, notice("bad", problems.map((text) => el("p", {}, text)))),
     unread > 0 && notice("warn", ngettext("%(count)s column will not be imported.", "%(count)s columns will not be imported.", unread)),

@@ -2,18 +2,20 @@
 
 import { button, linkButton, table } from "../../lib/console/components.js";
 import { formatNumber } from "../../lib/console/format.js";
-import { el } from "../../lib/dom.js";
+import { confirm } from "../../lib/dialog.js";
+import { el, put } from "../../lib/dom.js";
 import { formatTime } from "../../lib/format.js";
 import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
 import { fetchFile, downloadButton } from "../files.js";
 import { IMPORTERS, startOf } from "../importers.js";
 import { columnName, notice, scroller, stepHeading } from "../steps.js";
+import { changeList, tickedNames } from "./changes.js";
 
 const figures = (...pairs) => el("dl.figures", {}, pairs.map(([label, count]) => el("div", {}, el("dt", {}, label), el("dd", {}, formatNumber(count)))));
 
-function problemList({ id, problems, problemCount }) {
+function problemList({ id, problems, problemCount, preview }) {
   if (!problemCount) return null;
-  const row = ({ row: number, column, heading, msg }) => [number, column && columnName({ letter: column, heading }), msg];
+  const row = ({ sheet, row: number, column, heading, msg }) => [preview.moreSheets.length ? `${sheet} ${number}` : number, column && columnName({ letter: column, heading }), msg];
   const headings = [pgettext("import", "Row"), pgettext("import", "Column"), gettext("What is wrong")];
   return [
     scroller(gettext("What is wrong"), table(headings, problems.map(row))),
@@ -27,21 +29,45 @@ export function checked(job, acts) {
   const label = job.badRows
     ? ngettext("Skip the bad rows and import %(count)s row", "Skip the bad rows and import %(count)s rows", good)
     : ngettext("Import %(count)s row", "Import %(count)s rows", good);
+  const choices = { ...job.choices };
+  const proceed = el(".push");
+
+  async function start() {
+    const leavers = tickedNames(job, "left", choices.left);
+    const question = {
+      title: ngettext("Remove %(count)s pupil from the school?", "Remove %(count)s pupils from the school?", leavers.length),
+      message: gettext("%(names)s will leave their class and family, and can no longer log in. Their answers stay.", { names: leavers.join(", ") }),
+      action: gettext("Import and remove them"),
+      danger: true,
+    };
+    if (!leavers.length || (await confirm(question))) await acts.post("start", { ...choices, skipBadRows: job.badRows > 0, seen: job.digest });
+  }
+
+  /** Every choice but who has left changes what the rows do, so that must be seen first. */
+  function offer() {
+    const isSeen = ["hiddenRows", "closingRows", "renames"].every((key) => String(choices[key]) === String(job.choices[key]));
+    const again = button(gettext("Check again with these choices"), () => acts.post("check", choices), { look: "primary" });
+    put(proceed, isSeen ? good > 0 && button(label, start, { look: !job.badRows && "primary" }) : again);
+  }
+
+  offer();
   return el(
     ".card.stack",
     {},
     stepHeading(job.fileName),
+    job.failure && el("div", { role: "alert" }, notice("warn", job.failure)),
     job.badRows
       ? notice("bad", ngettext("%(count)s row has problems. Correct it and choose the file again, or skip it.", "%(count)s rows have problems. Correct them and choose the file again, or skip them.", job.badRows))
-      : notice(good ? "good" : "warn", good ? gettext("Every row is good, and ready to import.") : gettext("There is no row below the header.")),
+      : notice(good ? "good" : "warn", good ? gettext("Every row is good, and ready to import.") : gettext("There is no row to import.")),
     figures([pgettext("import", "Rows"), job.rows], [pgettext("import", "New"), job.newRows], [pgettext("import", "Already here"), good - job.newRows], [pgettext("import", "With problems"), job.badRows]),
     problemList(job),
+    changeList(job, choices, offer),
     el(
       ".row",
       {},
       button(gettext("Choose another file"), acts.discard),
       button(gettext("Back to the columns"), () => acts.showColumns(job)),
-      good > 0 && button(label, () => acts.post("start", { skipBadRows: job.badRows > 0 }), { look: job.badRows ? "push" : "primary push" }),
+      proceed,
     ),
   );
 }
@@ -64,13 +90,14 @@ export function finished(job, acts) {
     stepHeading(job.fileName),
     failed ? notice("bad", el("p", {}, job.failure), el("p", {}, gettext("Rows that are already in will not come in twice."))) : notice("good", gettext("The import is finished.")),
     figures([pgettext("import", "Added"), job.added], [pgettext("import", "Updated"), job.updated], [pgettext("import", "Unchanged"), job.unchanged], [pgettext("import", "Skipped"), job.skipped]),
+    job.removed > 0 && notice("info", ngettext("%(count)s pupil has left the school.", "%(count)s pupils have left the school.", job.removed)),
     job.passwords > 0 && firstPasswords(job),
     problemList(job),
     el(
       ".row",
       {},
       linkButton(gettext("Import another file"), startOf(job)),
-      failed ? button(gettext("Try again"), () => acts.post("check"), { look: "primary push" }) : linkButton(label, address, { look: job.passwords ? "push" : "primary push" }),
+      failed ? button(gettext("Try again"), () => acts.post("check", job.choices), { look: "primary push" }) : linkButton(label, address, { look: job.passwords ? "push" : "primary push" }),
     ),
   );
 }

@@ -3,15 +3,14 @@ from dataclasses import astuple
 import pytest
 from django.test import Client
 
-from identity.actions.snapshot import read_snapshot
 from identity.models import Membership, Person
 from identity.models.roles import Module, Role
 from identity.selectors.classes import children_of
-from identity.selectors.rosters import list_members, members
-from imports.importers.people import PeopleImporter
+from imports.importers.people.importer import PeopleImporter
 from imports.models import Import
 from tests.callers import ok, refusal
 from tests.factories import MembershipFactory
+from tests.imports.importers.people.school import numbered, state
 from tests.imports.sheets import counts, imported, matching, opened, problems, upload, uploaded, workbook
 
 CLEAN = """学号,姓名,身份,班级
@@ -19,14 +18,6 @@ CLEAN = """学号,姓名,身份,班级
 20260002,示例𠮷,学生,高一(1)班
 9001,示例师,教师,高一(1)班
 """
-
-
-def state(school, number):
-    return read_snapshot(school.id, [number])[number].state
-
-
-def numbered(school):
-    return {each.number: each for each in list_members(members(school.id)) if each.number}
 
 
 @pytest.mark.parametrize(
@@ -211,7 +202,7 @@ def test_first_passwords_are_handed_out_and_never_stored(admin, school):
 
     header, *rows = opened(admin.post(f"admin/imports/{job['id']}/passwords")).active.values
 
-    assert header == ("学号/工号", "姓名", "登录名", "初始密码")
+    assert header == ("学号/工号", "姓名", "登录名", "初始密码", "班级", "孩子")
     assert [row[:3] for row in rows] == [
         ("001", "示例甲", f"001@{school.id}"),
         ("20260002", "示例𠮷", f"20260002@{school.id}"),
@@ -287,7 +278,7 @@ def test_a_pupils_grade_goes_to_a_class_whose_name_tells_none(admin, school):
 
 
 def test_only_a_new_teacher_whose_rights_are_not_given_may_make_class_forms(admin, school):
-    MembershipFactory(school=school, number="1", roles=[Role.TEACHER])
+    MembershipFactory(school=school, number="1", roles=[Role.TEACHER], person__name="示例甲")
     sheet = (
         "编号,姓名,身份,权限\n1,示例甲,教师,\n2,示例乙,教师,\n3,示例丙,教师,答卷\n4,示例丁,教师,无权限\n"
         "5,示例戊,学生,\n"
