@@ -1,17 +1,19 @@
 from collections.abc import Callable
 from typing import Any
 
+from django import forms
 from django.contrib.admin import helpers
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
 
 from formcenter.errors import NotFound, Refusal, Unavailable
-from identity.admin.forms import ActionForm, Repeated, Resend
+from identity.admin.forms import ActionForm, RepeatableForm, Repeated, Resend
 from identity.api.session import viewer_of
 from identity.models import AuditEntry
 
@@ -70,6 +72,12 @@ class ConsoleAdmin(ModelAdmin):
             raise Http404 from None  # Django would hand the key to the query, and crash
         return super().changelist_view(request, extra_context)
 
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Any], *args: Any, **more: Any) -> Any:
+        """A ticked row stays chosen, even if a change has taken it out of the list's filter since."""
+        if not forms.BooleanField().to_python(request.POST.get("select_across")):
+            queryset = self.get_queryset(request).order_by(*queryset.query.order_by)
+        return super().response_action(request, queryset, *args, **more)
+
     def list_url(self) -> str:
         return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
 
@@ -119,6 +127,13 @@ class ConsoleAdmin(ModelAdmin):
             for name in ("action", "index", "select_across", helpers.ACTION_CHECKBOX_NAME)
             for value in request.POST.getlist(name)
         ]
+        keys = sorted(map(str, chosen.values_list("pk", flat=True)))
+        # "Select all" is read again on Confirm. A repeatable form shows whom it met, and a reload must pass.
+        if keys and not isinstance(form, RepeatableForm):
+            digest = salted_hmac("chosen rows", " ".join(keys), algorithm="sha256").hexdigest()
+            selection.append(("chosen", digest))
+            if form.is_bound and request.POST.get("chosen", digest) != digest:
+                form.add_error(None, _("Nothing was done: the selection has changed. Check it again."))
         return self.form_page(
             request,
             title,
@@ -126,7 +141,7 @@ class ConsoleAdmin(ModelAdmin):
             on_submit,
             selection=selection,
             chosen=chosen[:NAMES_SHOWN],
-            count=chosen.count(),
+            count=len(keys),
             verb=title,
         )
 

@@ -51,9 +51,11 @@ def submit(caller, url, **changes):
 
 
 def carried_by(reply):
-    """The hidden field in which a page carries what it showed, if it has one."""
-    form = reply.context and reply.context.get("form")
-    return {"shown": form["shown"].value()} if form and "shown" in form.fields else {}
+    """The hidden fields in which a page carries what it showed, if it has any."""
+    if not (form := reply.context and reply.context.get("form")):
+        return {}
+    chosen = {name: value for name, value in reply.context.get("selection") or () if name == "chosen"}
+    return chosen | ({"shown": form["shown"].value()} if "shown" in form.fields else {})
 
 
 def open_action(caller, url, action, keys, **more):

@@ -17,6 +17,7 @@ from tests.identity.browsing import (
     CLASSES,
     PEOPLE,
     as_sent,
+    carried_by,
     enrol,
     errors,
     membership_of,
@@ -188,6 +189,32 @@ def test_a_move_from_the_list_names_a_move_that_came_first(admin, school, ids, c
 
     assert meanwhile(confirm(school_class="")) == [f"示例生1：{ONE} → {TWO}"]
     assert state("1").classes == {TWO}
+
+
+def test_a_ticked_pupil_stays_chosen_after_leaving_the_lists_filter(admin, school, ids, classes, state):
+    url, ticked = f"{PEOPLE}?class={classes[ONE].hex}", [membership_of(ids["1"], school).id]
+    confirm = open_action(admin, url, "move", ticked)
+    move_pupils(admin.viewer, [ids["1"]], classes[TWO])
+
+    reply = confirm(school_class="")
+
+    assert meanwhile(reply) == [f"示例生1：{ONE} → {TWO}"]
+    confirm(school_class="", **carried_by(reply))
+    assert not state("1").classes
+
+
+@pytest.mark.parametrize("action", ["remove", "erase"])
+def test_select_all_takes_nobody_who_joined_meanwhile_unseen(admin, school, ids, classes, action):
+    url, ticked = f"{PEOPLE}?class={classes[TWO].hex}", [membership_of(ids["2"], school).id]
+    confirm = partial(open_action(admin, url, action, ticked, select_across=1), understood=True)
+    move_pupils(admin.viewer, [ids["1"]], classes[TWO])
+
+    reply = confirm()
+
+    assert (errors(reply), reply.context["count"]) == (["__all__"], 2)
+    assert read_snapshot(school.id, ["1", "2"]).keys() >= {"1", "2"}
+    assert [confirm(**carried_by(reply)).status_code for _click in range(2)] == [302, 302]
+    assert not read_snapshot(school.id, ["1", "2"])
 
 
 def test_a_school_and_an_app_keep_their_new_names(super_admin, school):
