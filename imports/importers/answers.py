@@ -90,11 +90,11 @@ class AnswerImporter(Importer[NewAnswer]):
                 seen.append(row)
                 if row.problems:
                     unreadable[row.position] = list(row.problems)
-                if new := self._answer(row, readers, subjects.of(row)):
+                if (subject := subjects.of(row)) and subject_column(row):
+                    named[row.position] = subject
+                if new := self._answer(row, readers, subject):
                     key = request_key(row, new)
                     good[key] = row.position, replace(new, request_key=key)
-                    if subject_column(row) and new.subject_id:
-                        named[row.position] = new.subject_id
         answers = ScopedAnswers.for_viewer(self.viewer, self.form, Ability.HANDLE)
         known = KnownAnswers(answers, seen, keys).find(named, self._period.first)
         known |= {good[key][0]: [] for some in chunks(list(good)) for key in stored_request_keys(some)}

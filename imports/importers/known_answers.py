@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from contextlib import suppress
 from datetime import date, datetime
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, product
 from unicodedata import normalize
 from uuid import UUID
 
@@ -55,7 +55,7 @@ class KnownAnswers:
         self._meaning = lru_cache(CELL_CACHE_SIZE, typed=True)(self._read)
 
     def find(self, subjects: Mapping[int, int], since: date) -> Found:
-        """`subjects` has whom each good row names, by its position. `since` starts the form's period."""
+        """`subjects` has whom each row names, by its position. `since` starts the form's period."""
         ids = {row.position: each for row in self.rows if (each := answer_id(row))}
         found = self._by_id(ids)
         numbered, timed, bare = list[Row](), list[Row](), list[Row]()
@@ -66,7 +66,7 @@ class KnownAnswers:
                 numbered += [row] * (number["code"] == folded(self.form.code))
             else:
                 (timed if _time(row) else bare).append(row)
-        without_id = self._by_number(numbered) | self._by_time(timed)
+        without_id = self._by_number(numbered) | self._by_time(timed, subjects)
         if ids:  # so a row without one is meant as new, even if it began as a copy of another
             return found | {at: [] for at, problems in without_id.items() if not problems}
         unsure = self._unsure(numbered, timed) | self._by_subject(bare, subjects, since)
@@ -95,24 +95,31 @@ class KnownAnswers:
             if (time := _time(row)) is None or _minute(time) == _minute(_submitted(item))
         }
 
-    def _by_time(self, rows: Sequence[Row]) -> Found:
+    def _by_time(self, rows: Sequence[Row], subjects: Mapping[int, int]) -> Found:
         """Equal rows go first, since imported answers share their second. Excel saves CSV without seconds."""
         days = sorted({time.date() for row in rows if (time := _time(row))})
         named = [key for key in SUBJECT_CELLS if any(key in row.cells for row in rows)]
         compared = [*named, *self.fields]
-        waiting = _queues(rows, lambda row: (_minute(_time(row)), *self._in_row(row, compared)))
+
+        def queued(rows: Sequence[Row], keys: Sequence[str]) -> dict[Hashable, deque[Row]]:
+            return _queues(
+                rows, lambda row: (_time(row), subjects.get(row.position), *self._in_row(row, keys))
+            )
+
+        def take(item: Item, keys: Sequence[str], *times: datetime) -> Row | None:
+            cells = tuple(self._in_item(item, keys))
+            queues = (waiting.get((*each, *cells)) for each in product(times, [item.subject_id, None]))
+            return next((queue.popleft() for queue in queues if queue), None)
+
         found: Found = {}
-        paired = set[UUID]()
+        waiting, paired = queued(rows, compared), set[UUID]()
         for item in self.answers.submitted_on(days):
-            if queue := waiting.get((_minute(_submitted(item)), *self._in_item(item, compared))):
-                found[queue.popleft().position] = []
+            if row := take(item, compared, _submitted(item), _minute(_submitted(item))):
+                found[row.position] = []
                 paired.add(item.answer_id)
-        rest = [row for row in rows if row.position not in found]
-        waiting = _queues(rest, lambda row: (_time(row), *self._in_row(row, named)))
-        for item in self.answers.submitted_on(days if rest else []):
-            queue = waiting.get((_submitted(item), *self._in_item(item, named)))
-            if queue and item.answer_id not in paired:
-                row = queue.popleft()
+        waiting = queued([row for row in rows if row.position not in found], named)
+        for item in self.answers.submitted_on(days if waiting else []):
+            if item.answer_id not in paired and (row := take(item, named, _submitted(item))):
                 found[row.position] = self._edits(row, item)
         return found
 
@@ -140,7 +147,7 @@ class KnownAnswers:
 
     def _by_order(self, rows: Sequence[Row], since: date) -> Found:
         """Anyone may give the same values as another. Only several answers in their order are an export."""
-        if len(rows) < 2 or any(key not in self.fields for key in rows[0].cells):
+        if len(rows) < 2 or rows[0].cells.keys() - {*self.fields, MetaColumn.SUBJECT_CLASS}:
             return {}
         pairs = []
         for row, item in zip(rows, self.answers.oldest(len(rows), since), strict=False):
@@ -225,5 +232,5 @@ def _submitted(item: Item) -> datetime:
     return timezone.make_naive(item.submit_time).replace(microsecond=0)
 
 
-def _minute(time: datetime | None) -> datetime | None:
-    return time and time.replace(second=0)
+def _minute(time: datetime) -> datetime:
+    return time.replace(second=0)

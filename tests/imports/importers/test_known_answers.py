@@ -19,6 +19,7 @@ from tests.answers.export.downloads import download, exported_csv
 from tests.callers import ok
 from tests.factories import field, options
 from tests.forms_app.every_type import SELF_CONTAINED, every_field
+from tests.identity.browsing import enrol, pupil
 from tests.imports.sheets import counts, imported, matching, problems, started, uploaded
 
 FIELDS = [
@@ -168,6 +169,31 @@ def test_a_time_that_lost_its_seconds_still_tells(admin, answered):
     rows[1:] = ([time[:-3].replace("-", "/"), *rest] for time, *rest in rows[1:])
 
     assert counts(imported(admin, "answers", as_csv(rows), form)) == {"unchanged": 2}
+
+
+@pytest.mark.parametrize("seconds", [True, False])
+def test_a_row_about_someone_else_is_new_at_the_same_time(admin, student, seconds):
+    enrol(admin, pupil("002"))
+    student.answer(form := admin.publish(), note="到校")
+    _header, [time] = exported_csv(admin, form, columns=["$submitTime"])
+    sheet = f"学号,提交时间,note\n002,{time if seconds else time[:-3]},到校\n"
+
+    assert counts(imported(admin, "answers", sheet, form)) == {"added": 1}
+
+
+def test_an_equal_row_of_another_second_is_new(admin, student):
+    student.answer(form := admin.publish(), note="到校")
+    _header, [time] = exported_csv(admin, form, columns=["$submitTime"])
+    sheet = f"提交时间,note\n{time[:-2]}{int(time[-2:]) % 59 + 1:02},到校\n"
+
+    assert counts(imported(admin, "answers", sheet, form)) == {"added": 1}
+
+
+def test_a_column_of_classes_does_not_hide_an_export(admin, answered):
+    header, *rows = exported_csv(admin, form := answered(), columns=["$subjectClass", *VALUES], reveal=True)
+    sheet = as_csv([header, *(["一班", *row[1:]] for row in rows)])
+
+    assert counts(imported(admin, "answers", sheet, form, skipBadRows=True)) == {"skipped": 2}
 
 
 @pytest.mark.parametrize("columns", [[], ["$subject"], ["$subjectId"]])
