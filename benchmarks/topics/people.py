@@ -1,4 +1,4 @@
-"""Saving a school's people from a list, and reading its roster."""
+"""Saving a school's people from a list, reading its roster, and the preview of an import."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,6 +7,8 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure, seconds
+from benchmarks.importing import run_import
+from formcenter.db.chunks import chunks
 from identity.actions.people import save_people
 from identity.actions.records import PersonRecord
 from identity.directory import directory
@@ -14,13 +16,16 @@ from identity.models import School
 from identity.models.roles import Role
 from identity.permissions import Viewer
 from identity.selectors.rosters import list_members, members
+from spreadsheets.writing.book import Book, Sheet
+from spreadsheets.writing.xlsx import xlsx_chunks
 
-SIZES = {"people": 5000}
+SIZES = {"people": 5000, "listed": 30_000}
 
 CLASS_SIZE = 40
+HEADER = ["学号", "姓名", "班级", "母亲姓名", "母亲电话"]
 
 
-def run(bench: Bench, people: int) -> Iterator[Figure]:
+def run(bench: Bench, people: int, listed: int) -> Iterator[Figure]:
     profile = directory().profile(bench.people(1, Role.SCHOOL_ADMIN, super_admin=True)[0].id)
     assert profile is not None
     small, large = (Viewer(profile, School.objects.create(name="示例学校").id) for _size in range(2))
@@ -40,6 +45,7 @@ def run(bench: Bench, people: int) -> Iterator[Figure]:
         1000 * seconds(lambda: list_members(members(large.school_id))),
         "ms",
     )
+    yield from _previews(bench, listed)
 
 
 def _families(people: int) -> list[PersonRecord]:
@@ -55,3 +61,32 @@ def _families(people: int) -> list[PersonRecord]:
             PersonRecord(f"P{n}", name="示例家长", roles=parent),
         )
     ]
+
+
+def _previews(bench: Bench, listed: int) -> Iterator[Figure]:
+    """The school holds the whole of each list before its corrected one is previewed, and no more."""
+    _preview(bench, _workbook(1), "new", 1)  # warms the worker up
+    sizes, new, corrected = (max(listed // 10, 1), listed), [], []
+    for size in sizes:
+        new.append(seconds(partial(_preview, bench, _workbook(size), "new", size)))
+    for size in sizes:
+        run_import(bench, "people", _workbook(size), "start")
+        corrected.append(seconds(partial(_preview, bench, _workbook(size, shift=1), "moved", size)))
+
+    for what, (few, many) in (("new pupils", new), ("pupils who all change class", corrected)):
+        yield Figure(f"the preview of {listed:,} {what}, each with a parent", many, "s")
+        yield Figure("that ÷ the preview of a tenth", many / few, "×", at_most=12)
+
+
+def _workbook(size: int, shift: int = 0) -> bytes:
+    def row(n: int) -> list[str]:
+        return [f"G{n:08}", "示例生", f"2026级{n // CLASS_SIZE + shift + 1}班", "示例母", f"139{n:08}"]
+
+    batches = ([list(map(row, some))] for some in chunks(range(size)))
+    return b"".join(xlsx_chunks(Book([Sheet("名单", HEADER)], batches)))
+
+
+def _preview(bench: Bench, workbook: bytes, section: str, count: int) -> None:
+    job = run_import(bench, "people", workbook, "check")
+    if {each["key"]: each["count"] for each in job["changes"]}.get(section) != count:
+        raise RuntimeError(f"The check ended {job['state']}: {job['failure'] or job['problems'][:1]}")

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
-from uuid import UUID
 
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from formcenter.db.chunks import chunks
@@ -66,7 +64,7 @@ def hand_out_once(
 @writing()
 def _hand_out(viewer: Viewer, seed: str, action: Callable[[str], list[SavedPerson]]) -> list[SavedPerson]:
     managed_school(viewer, lock=True)  # so that a double click waits, and then finds the first one's entry
-    entry_id = UUID(bytes=salted_hmac(SHOWN, seed, algorithm="sha256").digest()[:16])
+    entry_id = audit.entry_id(SHOWN, seed)
     earlier = AuditEntry.objects.filter(id=entry_id).first()
     if earlier is None:
         if given := _given(viewer, action(seed)):

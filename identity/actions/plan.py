@@ -38,7 +38,7 @@ DIRECTORY_ATTRIBUTES = ("name", "enabled", "super_admin", "roles", "modules", "s
 """With UserBase, a record changes none of these."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Change:
     entry: PersonEntry
     after: PersonState

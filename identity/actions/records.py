@@ -25,7 +25,7 @@ CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PersonRecord:
     """Matched by `user_id` if it has one, else by `number`. What is None stays as it is."""
 

@@ -1,13 +1,13 @@
 """The current state of a school's people, read in a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models import Exists, F, OuterRef, Q, Value
 from django.db.models.functions import Replace, Upper
 from django.utils.translation import gettext as _
 
@@ -19,9 +19,17 @@ from identity.models.spellings import MOBILE, number_key
 from identity.permissions import Viewer
 
 FEW_KEYS = 500
+OWN_COLUMNS = ("id", "person", "number", "modules", "sees_all", "elsewhere")
+PERSON_COLUMNS = {
+    "name": F("person__name"),
+    "email": F("person__email"),
+    "enabled": F("person__is_active"),
+    "super_admin": F("person__super_admin"),
+    "login_name": F("person__username"),
+}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class PersonState:
     """Everything stored about a person in one school. The attributes are named as in `PersonRecord`."""
 
@@ -56,7 +64,7 @@ class PersonState:
         return taught.pop() if len(taught) == 1 else ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PersonEntry:
     """A person's state, account and membership. Someone new has the defaults."""
 
@@ -129,58 +137,55 @@ def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> Snapshot:
     class_members = ClassMember.objects.filter(school_class__school=school_id, person__in=people)
     heads = GradeHead.objects.filter(school=school_id, person__in=people)
     guardianships = Guardianship.objects.filter(school=school_id, pupil__in=people)
-    roles = _grouped(held.values_list("membership__person", "role"))
-    columns = ["person", "school_class__name", "school_subject", "is_class_teacher"]
-    classes = _grouped(
-        (user_id, (normalize_label(name), subject, is_class_teacher))
-        for user_id, name, subject, is_class_teacher in class_members.values_list(*columns)
-    )
-    grades = _grouped(heads.values_list("person", "grade"))
-    guardians = _grouped(guardianships.values_list("pupil", "guardian"))
+    # Most people's sets are the same few, and a large school would otherwise hold a copy for each.
+    shared: Callable[[tuple[Any, ...]], frozenset[Any]] = cache(frozenset)
+    label = cache(normalize_label)
 
+    def sets(pairs: Iterable[tuple[Any, Any]]) -> defaultdict[int, frozenset[Any]]:
+        found = {user_id: shared(tuple(values)) for user_id, values in _grouped(pairs).items()}
+        return defaultdict(lambda: shared(()), found)
+
+    columns = ["person", "school_class__name", "school_subject", "is_class_teacher"]
+    places = [(user_id, label(name), *rest) for user_id, name, *rest in class_members.values_list(*columns)]
+    by_person: dict[str, Any] = {
+        "roles": sets(held.values_list("membership__person", "role")),
+        "classes": sets((user_id, name) for user_id, name, _subject, _leads in places),
+        "school_subjects": sets(
+            (user_id, (name, subject)) for user_id, name, subject, _leads in places if subject
+        ),
+        "class_teacher_of": sets((user_id, name) for user_id, name, _subject, leads in places if leads),
+        "head_of": sets(heads.values_list("person", "grade")),
+        "guardians": sets(guardianships.values_list("pupil", "guardian")),
+    }
     snapshot = Snapshot()
-    for row in memberships.select_related("person").annotate(elsewhere=in_other_school(school_id)):
-        person = row.person
+    rows = memberships.annotate(elsewhere=in_other_school(school_id)).values(*OWN_COLUMNS, **PERSON_COLUMNS)
+    for row in rows:
+        user_id = row["person"]
         state = PersonState(
-            number=row.number,
-            name=person.name,
-            email=person.email,
-            enabled=person.is_active,
-            super_admin=person.super_admin,
-            roles=frozenset(roles[person.id]),
-            modules=frozenset(row.modules),
-            sees_all=row.sees_all,
-            classes=frozenset(name for name, _subject, _is_class_teacher in classes[person.id]),
-            school_subjects=frozenset(
-                (name, subject) for name, subject, _is_class_teacher in classes[person.id] if subject
-            ),
-            class_teacher_of=frozenset(
-                name for name, _subject, is_class_teacher in classes[person.id] if is_class_teacher
-            ),
-            head_of=frozenset(grades[person.id]),
-            guardians=frozenset(guardians[person.id]),
+            **{name: row[name] for name in ("number", "name", "email", "enabled", "super_admin", "sees_all")},
+            **{name: values[user_id] for name, values in by_person.items()},
+            modules=shared(tuple(row["modules"])),
         )
-        snapshot[row.number or person.id] = snapshot[person.id] = PersonEntry(
-            person.id,
+        snapshot[state.number or user_id] = snapshot[user_id] = PersonEntry(
+            user_id,
             state,
-            person.username,
+            row["login_name"],
             has_account=True,
             is_member=True,
-            is_elsewhere=row.elsewhere,
-            membership_id=row.id,
+            is_elsewhere=row["elsewhere"],
+            membership_id=row["id"],
         )
     return snapshot
 
 
-def _holders(school_id: int, numbers: Collection[str]) -> Iterable[int]:
-    """At least those who have one of these numbers, but for its case, hyphens, zeros or country code."""
-    keys = set(map(number_key, numbers))
-    keys |= {code + key for key in keys if MOBILE.fullmatch(key) for code in ("86", "+86")}
-    bare = Upper(Replace(Replace("number", Value("-")), Value("0")))
-    wanted = Q(bare__in={key.replace("-", "").replace("0", "") for key in keys}) | Q(number__in=numbers)
-    return (
-        Membership.objects.alias(bare=bare).filter(wanted, school=school_id).values_list("person", flat=True)
-    )
+def _holders(school_id: int, numbers: Collection[str]) -> list[int]:
+    """Those who have a number like one of these. The database can only narrow them down."""
+    wanted = set(map(_likeness, numbers))
+    keys = wanted | {code + key for key in wanted if MOBILE.fullmatch(key) for code in ("86", "+86")}
+    stored = Membership.objects.alias(bare=Upper(Replace(Replace("number", Value("-")), Value("0"))))
+    alike = Q(bare__in={key.replace("-", "").replace("0", "") for key in keys}) | Q(number__in=numbers)
+    found = stored.filter(alike, school=school_id).values_list("person", "number")
+    return [user_id for user_id, number in found if _likeness(number or "") in wanted]
 
 
 def _grouped(pairs: Iterable[tuple[Any, Any]]) -> defaultdict[Any, list[Any]]:

@@ -5,7 +5,8 @@ import unicodedata
 
 from identity.models.grades import NUMERALS
 
-MOBILE = re.compile(r"(?:\(?(?:\+|00)?86\)?[ -]*)?(1[3-9](?:[ ‐-―-]*[0-9]){9})")
+MOBILE = re.compile(r"'?(?:\(?(?:\+|00)?86\)?[ -]*)?(1[3-9](?:[ .‐-―-]*[0-9]){9})")
+LANDLINE = re.compile("0[0-9]{2,3}-[0-9]{7,8}")
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 PADDED_NAME = re.compile(f"[{HAN}](?: [{HAN}])+")
 NAME_SEPARATORS = re.compile(r"[\s·•・‧∙.]")
@@ -13,16 +14,17 @@ CLASS_PART = re.compile(
     rf"(?<=[高初])[一二三四]|[二三四五]?十[{NUMERALS}]?|[0-9]+|[a-z]+|年级|[-._](?=[0-9a-z])|\S"
 )
 GRADE_WORDS = {"年级", "年", "grade", "year"}
-FILLERS = GRADE_WORDS | {"班", "class", "(", ")"}
+FILLERS = GRADE_WORDS | {"班", "class", *"()[]【】,"}
 
 
 def plain_number(number: str) -> str:
     """`+86 138-0000-0001` is `13800000001`. Any other number keeps its hyphens."""
-    return re.sub("[^0-9]", "", found[1]) if (found := MOBILE.fullmatch(number)) else number
+    found = MOBILE.fullmatch(number)
+    return "".join(filter(str.isdigit, found[1])) if found else number
 
 
 def number_key(number: str) -> str:
-    return plain_number(number).upper()
+    return number.replace("-", "") if LANDLINE.fullmatch(number) else plain_number(number).upper()
 
 
 def unpadded(name: str) -> str:
@@ -36,8 +38,13 @@ def name_key(name: str) -> str:
 
 def class_key(name: str) -> tuple[str, ...]:
     """The same for `一(1)班`, `一年级一班` and `101`, and for `初一2班` and `七(02)班`."""
-    text = re.sub("^(?:小学|([高初])中)", r"\1", unicodedata.normalize("NFKC", name).casefold())
-    text = re.sub("^([1-9])([0-9]{2})班?$", r"\1-\2", text)
+    text = re.sub(
+        "^(?:小学|小(?=[一二三四五六][^班])|([高初])中)",
+        r"\1",
+        unicodedata.normalize("NFKC", name).casefold(),
+    )
+    text = re.sub("^([高初]?[1-9])([0-9]{2})班?$", r"\1-\2", text)
+    text = re.sub(r"^(class ?\w+)\W+((?:grade|year) ?\w+)$", r"\2 \1", text)
     words = [_in_digits(word) for word in CLASS_PART.findall(text)]
     joins = ("-", ".", "_") if re.search("[-._][0-9a-z]", text) else ()
     parts = [word for word in words if word not in FILLERS and word not in joins]

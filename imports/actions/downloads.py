@@ -36,8 +36,8 @@ def marked_sheet(viewer: Viewer, import_id: UUID) -> FileResponse:
 
 def all_changes(viewer: Viewer, import_id: UUID) -> FileResponse:
     job = own_import(viewer, import_id)
-    if all(section["count"] == len(section["entries"]) for section in job.changes):
-        raise Conflict("no_more_changes", _("The preview already lists every change."))
+    if not job.changes:
+        raise Conflict("no_changes", _("The preview lists no change."))
     return _stored(job, job.changes_key, _("Changes by %(name)s"))
 
 

@@ -104,7 +104,7 @@ class MarkedView(ImportingView):
 class ChangesView(ImportingView):
     @extend_schema(responses=XLSX_RESPONSE)
     def get(self, request: Request, uuid: UUID) -> FileResponse:
-        """All that the last check said would change, where that is more than `changes` holds."""
+        """All that the last check said would change, as a sheet."""
         return downloads.all_changes(self.viewer, uuid)
 
 

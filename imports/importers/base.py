@@ -33,7 +33,9 @@ class Target:
     in_template: bool = True
     hint: str = ""
     beside: tuple[str, Collection[str]] = ("", ())
-    """Another target's key, and the headings that mean this one in the column after that target's."""
+    """Another target's key, and the headings that mean this one where that is the last one matched."""
+    loosely: str = ""
+    """A pattern for the heading that means it, if no column has one of its spellings."""
 
 
 class RowProblem(NamedTuple):
@@ -43,7 +45,7 @@ class RowProblem(NamedTuple):
     message: str
 
 
-@dataclass
+@dataclass(slots=True)
 class Row:
     position: int
     """Among the rows of all the sheets that are read."""
@@ -51,7 +53,7 @@ class Row:
     """The cells that are not empty, by target."""
     problems: list[RowProblem] = field(default_factory=list)
     sheet_class: str = ""
-    """What a title or a caption names, in a sheet without a column of classes."""
+    """What its sheet's title names, or a caption above it."""
     sheet_grade: str = ""
 
     def read(self, key: str, reader: Callable[[object], Value]) -> Value | None:
@@ -100,6 +102,8 @@ class Importer(ABC, Generic[Item]):
     class_column: ClassVar[str | None] = None
     """The target for which a sheet's title or a caption may stand in."""
     choices = Choices()
+    hidden_rows: Sequence[Row] = ()
+    """For `check` to know what the file has, whether or not they are imported."""
     password_seed = ""
     """What the newcomers' first passwords are derived from. Without one they are random."""
 

@@ -19,9 +19,12 @@ Columns = Sequence[str | None]
 DECORATION = re.compile(
     r"^\*?\d{1,3}[.、](?!\d)|\((必填|选填|required|optional)\)|(信息|情况)(?=·)|[*:?._'’·()-]"
 )
-SOMEONE_ELSE = re.compile(
-    "[父母爸妈兄弟姐妹]|家长|监护|联系人|成员|亲属|主任|(?i:father|mother|parent|guardian|emergency|sibling)"
+SOMETHING_ELSE = re.compile(
+    "[父母爸妈兄弟姐妹原旧]|家长|监护|联系人|成员|亲属|主任|毕业|上学[年期]"
+    "|(?i:father|mother|parent|guardian|emergency|sibling|previous|former)"
 )
+"""In a heading that is not about the row's own person, or not about today."""
+BILINGUAL = re.compile("([\u4e00-\u9fff]+)/?([a-z]+)")
 
 
 def letter(column: int) -> str:
@@ -37,13 +40,12 @@ def matched(headings: Sequence[str], targets: Sequence[Target]) -> list[str | No
     """Surer spellings first. Two columns that match a target equally both get it; the user decides."""
     columns: list[str | None] = [None] * len(headings)
     _match(columns, headings, targets)
+    _match(columns, [JOINT.join(reversed(heading.split(JOINT))) for heading in headings], targets)
     _match(columns, _without_groups(headings, columns), targets)
-    for column, heading in enumerate(headings[1:], 1):
-        for target in targets:
-            after, spellings = target.beside
-            is_free = columns[column] is None and target.key not in columns
-            if columns[column - 1] == after and is_free and _bare(heading) in map(_bare, spellings):
-                columns[column] = target.key
+    _match(columns, _in_one_language(headings, targets), targets)
+    for target in targets:
+        if target.key not in columns:
+            _match_by_context(columns, headings, target)
     return columns
 
 
@@ -67,8 +69,28 @@ def _without_groups(headings: Sequence[str], columns: Columns) -> list[str]:
     lower: list[str] = []
     for heading, key in zip(headings, columns, strict=True):
         group, _joint, own = heading.rpartition(JOINT)
-        lower.append(own if group and not key and not SOMEONE_ELSE.search(group) and own not in lower else "")
+        stands_alone = not SOMETHING_ELSE.search(group) or SOMETHING_ELSE.search(own)
+        lower.append(own if group and not key and stands_alone and own not in lower else "")
     return lower
+
+
+def _in_one_language(headings: Sequence[str], targets: Sequence[Target]) -> list[str]:
+    """`学号 Student No.` is `学号`, if the other half is known too."""
+    is_known, halves = known_headings(targets), map(BILINGUAL.fullmatch, map(_bare, headings))
+    return [found[1] if found and is_known(found[2]) else "" for found in halves]
+
+
+def _match_by_context(columns: list[str | None], headings: Sequence[str], target: Target) -> None:
+    """Such as 联系电话 after 父亲姓名, or 幼儿姓名 where no column is called 姓名."""
+    (after, spellings), last = target.beside, None
+    for column, heading in enumerate(map(_bare, headings)):
+        is_beside = last == after and heading in map(_bare, spellings)
+        is_loose = (
+            target.loosely and re.search(target.loosely, heading) and not SOMETHING_ELSE.search(heading)
+        )
+        if columns[column] is None and (is_beside or is_loose):
+            columns[column] = target.key
+        last = columns[column] or (None if SOMETHING_ELSE.search(heading) else last)
 
 
 def _match(columns: list[str | None], headings: Sequence[str], targets: Sequence[Target]) -> None:

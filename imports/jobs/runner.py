@@ -160,7 +160,7 @@ class ImportRun:
         report = check(importer, tables, job.columns, self._report_progress)
         if report.problems:
             self._store(job.marked_key, marked_book(report))
-        if any(len(section.entries) > MAX_STORED for section in report.changes):
+        if report.changes:
             self._store(job.changes_key, changes_book(report.changes))
         self._save(
             rows=report.rows,

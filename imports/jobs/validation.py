@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
 from typing import Any
 
@@ -12,10 +13,10 @@ from formcenter.db.chunks import chunks
 from formcenter.errors import BadRequest
 from imports.importers.base import Importer, Row, RowProblem
 from imports.importers.preview import Section
-from imports.jobs.class_titles import class_in_caption, class_of, grade_of
+from imports.jobs.class_titles import classes_of
 from imports.jobs.column_mapping import Columns, letter, matched_like, matching_problems
+from imports.jobs.rows import RowReader
 from imports.jobs.sheets import chosen_rows
-from spreadsheets.reading.cells import is_blank
 from spreadsheets.reading.tables import Table
 
 ROWS_PER_REPORT = 500
@@ -65,22 +66,30 @@ def check(
     importer: Importer[Any], tables: Sequence[Table], columns: Columns, progress: Callable[[int], object]
 ) -> Report:
     """`columns` are the first table's. Calls `progress` with the number of lines since its last call."""
-    tables, sections = chosen_rows(tables, importer.choices)
     matchings = [columns, *(matched_like(each, tables[0], columns, importer.targets) for each in tables[1:])]
     for table, matching in zip(tables, matchings, strict=True):
         require_matched(importer, matching, table.title if len(tables) > 1 else "")
+    names = classes_of(tables) if importer.class_column else [""] * len(tables)
+    readers = [partial(RowReader, importer, *each) for each in zip(tables, matchings, names, strict=True)]
+    importer.hidden_rows = [
+        row
+        for reader, table in zip(readers, tables, strict=True)
+        for _number, row in reader().rows((line for line in table.lines if line.hidden), 0)
+    ]
+    tables, sections = chosen_rows(tables, importer.choices)
     places: list[tuple[int, int]] = []  # each row's table and line number
 
     def rows() -> Iterator[Row]:
-        for index, (table, matching) in enumerate(zip(tables, matchings, strict=True)):
-            grade = grade_of(table) if len(tables) > 1 else ""
-            for number, row in _rows(importer, table, matching, progress, first=len(places)):
-                places.append((index, number))
-                row.sheet_grade = grade
-                yield row
+        for index, table in enumerate(tables):
+            reader = readers[index]()
+            for lines in chunks(table.lines, ROWS_PER_REPORT):
+                for number, row in reader.rows(lines, len(places)):
+                    places.append((index, number))
+                    yield row
+                progress(len(lines))
 
     checked = importer.check(rows(), {key for matching in matchings for key in matching if key})
-    if not places and not any(entries for key, _title, entries in sections if key == "hiddenRows"):
+    if not places and not importer.hidden_rows:
         raise BadRequest("empty_sheet", _("There is no row below the header."))
     labels: dict[str | None, str] = {target.key: target.label for target in importer.targets}
 
@@ -101,27 +110,3 @@ def check(
         changes=[section for section in [*sections, *checked.changes] if section.entries],
         items=checked.items,
     )
-
-
-def _rows(
-    importer: Importer[Any], table: Table, columns: Columns, progress: Callable[[int], object], first: int
-) -> Iterator[tuple[int, Row]]:
-    """Each with its line's number."""
-    by_caption = importer.class_column is not None and importer.class_column not in columns
-    class_name, position, width = class_of(table) if by_caption else "", first, len(table.headings)
-    for lines in chunks(table.lines, ROWS_PER_REPORT):
-        for line in lines:
-            if by_caption and (captioned := class_in_caption(line)):
-                class_name = captioned
-                continue
-            pairs = zip(columns, line.cells, strict=False)
-            cells = {key: cell for key, cell in pairs if key and not importer.is_empty(key, cell)}
-            row = Row(position, cells, sheet_class=class_name)
-            if not all(map(is_blank, line.cells[width:])):  # only in CSV, where its cells have shifted
-                row.add_problem(
-                    None, _("This row has more cells than the header. Quote any cell with a separator.")
-                )
-            if row.cells or row.problems:
-                position += 1
-                yield line.number, row
-        progress(len(lines))

@@ -7,52 +7,67 @@ from itertools import takewhile
 from spreadsheets.reading.cells import folded, is_blank
 from spreadsheets.reading.worksheets import Line
 
+LONGEST = 200
+SERIAL_DIGITS = 5
+
 _is_sure = re.compile(
-    r"(.{0,12}(合计|总计|小计)|共计|总人数|subtotal|grandtotal)(人数)?(:.*|[(共]?[0-9].*)?"
-    r"|(制表|填表|填报|审核|复核|审批|经办|统计)(人|员|日期|时间|单位)?:.*|制表人?"
-    r"|.{0,8}(签字|签名|盖章|公章)\)?:.*|(prepared|checked|approved|signed)by(:.*)?",
-    re.DOTALL,
+    r"((.{0,12}[班级页])?(合计|总计|小计)|共计|总人数|subtotal|grandtotal)(人数)?(:.*|[(共]?[0-9].*)?"
+    r"|(制表|填表|填报|审核|复核|审批|经办|统计)(人|员|日期|时间|单位):.*|制表(:.*)?|(制表|填表|审核)人"
+    r"|.{0,8}(签字|签名|盖章|公章)\)?:.*|(prepared|checked|approved|signed)by(:.*)?"
 ).fullmatch
 """These close a page or a class, wherever they are."""
-_is_likely = re.compile(
-    r"(汇总|总数|人数|(平均|最高|最低)[分值]|totals?|count|headcount)(:.*|[0-9].*)?"
-    r"|total(pupils|students|numberof).*|[0-9]+(pupils|students)(intotal)?"
-    r"|(本班|全班|以上)?(共|[男女]生?|应到|实到)(有|计)?(学生)?:?[0-9]+[人名].*"
-    r"|(注|备注|说明|注意|班主任|负责人|校长|日期|时间|(打印|导出)(日期|时间|人)|notes?|date|signature):.*"
-    r"|.{0,8}(签字|签名|盖章|公章)\)?|第[0-9]+页.*",
-    re.DOTALL,
+_is_count = re.compile(
+    r"(本班|全班|以上)?(共|[男女]生?|应到|实到)(有|计)?(学生)?:?[0-9]+[人名].*|第[0-9]+页.*"
+    r"|total:?(pupils|students|numberof)?:?[0-9]+.*|[0-9]+(pupils|students)(intotal)?"
 ).fullmatch
-"""These could be someone's answer, so they count only at the end, and only if no row above reads so."""
-LONGEST = 200
+_is_sum = re.compile(
+    r"(汇总|(学生)?总数|人数|平均[分值]?|最[高低][分值]|total(pupils|students)?|average|(head)?count)(:.*|[0-9].*)?"
+).fullmatch
+_is_label = re.compile(
+    r"(注|备注|说明|注意|班主任|负责人|校长|审核|复核|填表|日期|时间|(打印|导出)(日期|时间|人)"
+    r"|notes?|date|signature)(:.*)?|.{0,8}(签字|签名|盖章|公章)\)?"
+).fullmatch
+_is_figure = re.compile(r"[0-9][0-9.,]*[%人名]?").fullmatch
+_has_digit = re.compile("[0-9]").search
 
 
 def closing_rows(lines: Sequence[Line]) -> set[int]:
-    """Their numbers."""
-    closing = {line.number for line in lines if _is_sure(_lead(line, past_numbers=True))}
-    body = [line for line in lines if line.number not in closing]
-    is_wide = any(len(_filled(line)) > 1 for line in body)
+    """Their numbers. What could be an answer counts only at the end, and where it is unlike the rest."""
+    closing = {line.number for line in lines if _is_sure_line(line)}
 
     def may_close(line: Line) -> bool:
-        return (
-            line.number in closing or bool(_is_likely(_lead(line))) or (is_wide and len(_filled(line)) == 1)
-        )
+        return line.number in closing or _is_worded(line) or len(_filled(line)) == 1
 
     tail = list(takewhile(may_close, reversed(lines)))[::-1]
-    above = lines[: len(lines) - len(tail)]
-    if not above or any(_is_likely(_lead(line)) for line in above if line.number not in closing):
+    body = [line for line in lines[: len(lines) - len(tail)] if line.number not in closing]
+    if not body or any(map(_is_worded, body)):
         return closing
-    starts = (at for at, line in enumerate(tail) if line.number in closing or _is_likely(_lead(line)))
-    return closing | {line.number for line in tail[next(starts, len(tail)) :]}
+    is_numbered = all(_has_digit(_text(_filled(line)[0])) for line in body)
+    is_full = all(len(_filled(line)) > 1 for line in body)
+    for at, line in enumerate(tail):
+        first, *rest = map(_text, _filled(line))
+        has_figures = rest and all(map(_is_figure, rest))
+        is_unlike = is_numbered or (is_full and not rest) or (has_figures and _is_sum(first))
+        if line.number in closing or _is_count(first) or (_is_worded(line) and is_unlike):
+            return closing | {each.number for each in tail[at:]}
+    return closing
+
+
+def _is_sure_line(line: Line) -> bool:
+    """A row number may have been filled down beside a total."""
+    first, second = map(_text, [*_filled(line), "", ""][:2])
+    is_serial = first.isdigit() and len(first) <= SERIAL_DIGITS
+    return bool(_is_sure(second if is_serial else first))
+
+
+def _is_worded(line: Line) -> bool:
+    first = _text(next(iter(_filled(line)), ""))
+    return bool(_is_count(first) or _is_sum(first) or _is_label(first))
 
 
 def _filled(line: Line) -> list[object]:
     return [cell for cell in line.cells if not is_blank(cell)]
 
 
-def _lead(line: Line, past_numbers: bool = False) -> str:
-    """Its first cell. A row number may have been filled down beside a total."""
-    texts = (str(cell)[:LONGEST] for cell in line.cells if not is_blank(cell))
-    first = next(texts, "")
-    if past_numbers and first.removesuffix(".0").isdigit() and len(first) < 6:
-        first = next(texts, first)
-    return folded(first)
+def _text(cell: object) -> str:
+    return folded(str(cell)[:LONGEST]).removesuffix(".0")

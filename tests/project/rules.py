@@ -244,6 +244,7 @@ def import_calls(our):
         (post(f"{previewed}/check"), ROOT),
         (post(f"{previewed}/start", skipBadRows=True), ROOT),
         (get(f"{done}/marked"), ROOT),
+        (get(f"{done}/changes"), ROOT),
         (post(f"{done}/passwords"), ROOT),
         (send("DELETE", f"{at}/{our.discarded_import}"), ROOT),
     ]

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
-from identity.actions.records import PersonKey, normalize_label, normalize_number
+from identity.actions.records import PersonKey, normalize_grade, normalize_label, normalize_number
 from identity.models.roles import Module, Role, platform_id
 from identity.models.spellings import MOBILE
 from imports.importers.base import FAILED_FORMULA, in_every_language
@@ -23,13 +23,14 @@ ROLE_WORDS = {
     Role.SCHOOL_ADMIN: "管理员|admin",
 }
 NO_RIGHTS = ("无权限", "no rights")
+DITTO = ("同上", "〃", '"', "ditto")
 SEPARATORS = re.compile(r"[、,，;；|\t\r\n]")
 PLACEHOLDER = re.compile(r"[-—–_/\\.?*×]+|暂?无|没有|未知|不详|待定|待补充?|未填写?|n/a|none|null")
 SLASH_BETWEEN_PHONES = re.compile(r"(?<=[0-9 -]{6}[0-9]) ?/ ?(?=[0-9+][0-9 -]{6})")
 PHONE = re.compile(r"[+(]*[0-9][0-9 ()-]{6,20}")
 MAX_PHONE_DIGITS = 15
 MOBILES = re.compile(rf"{MOBILE.pattern}(?: +{MOBILE.pattern})+")
-NO_NAME = re.compile(r"共?[0-9][0-9./年月日 -]*[人名%]?|.*:.*")
+NO_NAME = re.compile(r"共?[0-9][0-9./年月日 -]*[人名%]?|.*:.*|姓名|(full)?name|xm|必填|选填")
 SCIENTIFIC_NUMBER = re.compile(r"[0-9]\.[0-9]+[eE]\+?[0-9]+|[0-9][eE]\+[0-9]+")
 CLASS_WITHOUT_GRADE = re.compile(r"\(?([0-9]{1,2}|[一二三四五六七八九十]+|[A-Z])\)?班?")
 
@@ -50,6 +51,12 @@ def as_name(cell: object) -> str:
     if NO_NAME.fullmatch(folded(name := as_text(cell))):
         raise BadCell(_("“%(cell)s” is not a name. Is this row a count or a signature?") % excerpt(name))
     return name
+
+
+def as_classes(cell: object) -> tuple[str, ...]:
+    if folded(text := as_text(cell)) in DITTO:
+        raise BadCell(_("Write the class's name in place of “%(cell)s”.") % excerpt(text))
+    return as_list(cell)
 
 
 def as_names(cell: object) -> tuple[str, ...]:
@@ -99,6 +106,8 @@ def in_grade(grade: str | None, class_name: str) -> str:
     """`1班` of 高一 and `1班` of 高二 are two classes."""
     if not grade or not (found := CLASS_WITHOUT_GRADE.fullmatch(normalize_label(class_name))):
         return class_name
+    if grade.isdigit() and found[1].isdigit():
+        grade = normalize_grade(grade)
     return f"{grade}({found[1]})" + ("" if (grade + class_name).isascii() else "班")
 
 

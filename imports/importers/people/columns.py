@@ -103,7 +103,13 @@ def people_targets() -> list[Target]:
             "教师工号|教工号|职工号|staff id|staff no|employee number",
             in_template=False,
         ),
-        fixed_target("name", pgettext_lazy("people column", "Name"), NAMES, in_template=built_in),
+        fixed_target(
+            "name",
+            pgettext_lazy("people column", "Name"),
+            NAMES,
+            in_template=built_in,
+            loosely="姓名|^(first|last|sur|given|family|legal|child|childs)name$",
+        ),
         fixed_target(
             "roles",
             pgettext_lazy("people column", "Role"),

@@ -1,5 +1,6 @@
 """The guardians named in a child's row. A mistyped number must not give the child to another family."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -15,6 +16,10 @@ from imports.importers.base import Row
 from imports.importers.people import cells
 from imports.importers.people.columns import GUARDIANS, GuardianColumns, needs_user_ids
 from imports.importers.people.rows import PersonRow
+from spreadsheets.reading.cells import excerpt
+
+_is_usable = re.compile(r"(?=.*[1-9A-Za-z])[0-9A-Za-z+@._/-]+").fullmatch
+"""已故 or a masked 138****0001 would be one guardian for several families."""
 
 
 class Named(NamedTuple):
@@ -40,12 +45,14 @@ def named_in(row: Row) -> list[Named]:
 class Families:
     """Gives the listed pupils their guardians, and a record to each guardian who is new or renamed."""
 
-    def __init__(self, people: Sequence[PersonRow], named: Sequence[list[Named]], snapshot: Snapshot) -> None:
-        self._snapshot, self._by_id = snapshot, needs_user_ids()
+    def __init__(
+        self, people: Sequence[PersonRow], named: Sequence[list[Named]], snapshot: Snapshot, has_names: bool
+    ) -> None:
+        self._snapshot, self._by_id, self._needs_name = snapshot, needs_user_ids(), has_names
         self._names = {_folded(each.key): each.record.name for each in people if each.record.name}
         self.guardians: list[PersonRow] = []
         self.passed_over: list[tuple[PersonRow, Named]] = []
-        """A father or mother without a number of their own, or a stranger's number without a name."""
+        """A father or mother without a number of their own, or without a name."""
         self.people = [
             replace(child, record=replace(child.record, guardians=tuple(self._keys(child, each)) or None))
             for child, each in zip(people, named, strict=True)
@@ -56,27 +63,45 @@ class Families:
         # Parents may share a phone. It then stays with the one who has it.
         for each in sorted(named, key=lambda each: not self._is_as_known(each)):
             key, is_optional = each.key, each.columns is not GUARDIANS[0]
-            if key is None or _folded(key) in taken or (is_optional and not self._can_be_had(key, each.name)):
+            if (
+                key is None
+                or _folded(key) in taken
+                or (is_optional and not self._is_complete(child, key, each.name))
+            ):
                 self.passed_over.append((child, each))
                 continue
             taken.add(_folded(key))
             if each.name and not self._is_as_known(each):
                 self._add(child, key, each.name, each.columns)
+            if self._needs_name and self._is_unconfirmed(child) and not self._is_guardian_of(child, key):
+                child.row.add_problem(
+                    "name", _("A row that gives a pupil a guardian needs the pupil's name.")
+                )
             yield key
 
-    def _can_be_had(self, key: PersonKey, name: str | None) -> bool:
-        """A remark such as 已故 in a column of phone numbers must not become a guardian of several."""
-        return bool(self._name_of(key) or (name and not self._by_id and any(map(str.isdigit, str(key)))))
+    def _is_complete(self, child: PersonRow, key: PersonKey, name: str | None) -> bool:
+        """Without a name, a mistyped phone number could be another family's."""
+        if isinstance(key, int) or self._is_guardian_of(child, key):
+            return True
+        return bool(name and (self._name_of(key) or (_is_usable(key) and not self._by_id)))
+
+    def _is_unconfirmed(self, child: PersonRow) -> bool:
+        return not (child.record.name or child.record.user_id) and bool(self._snapshot.find(child.key))
+
+    def _is_guardian_of(self, child: PersonRow, key: PersonKey) -> bool:
+        known, own = self._snapshot.find(key), self._snapshot.find(child.key)
+        return bool(known and own and known.user_id in own.state.guardians)
 
     def _add(self, child: PersonRow, key: PersonKey, name: str, columns: GuardianColumns) -> None:
-        known, own = self._snapshot.find(key), self._snapshot.find(child.key)
+        holder = self._name_of(key)
         # Only the child's own guardian can be renamed from here, so confirming never adds a stranger.
-        is_own = known and own and known.user_id in own.state.guardians and _folded(key) not in self._names
-        if (holder := self._name_of(key)) and not is_own:
-            child.row.add_problem(
-                columns.names, _("%(key)s belongs to “%(name)s”.") % {"key": key, "name": holder}
-            )
-        elif known or isinstance(key, str):
+        if holder and (_folded(key) in self._names or not self._is_guardian_of(child, key)):
+            message = _("%(key)s belongs to “%(name)s”.")
+            child.row.add_problem(columns.names, message % {"key": key, "name": holder})
+        elif not holder and isinstance(key, str) and not _is_usable(key):
+            message = _("“%(cell)s” is not a whole phone number, or a number that could be a login name.")
+            child.row.add_problem(columns.numbers, message % excerpt(key))
+        elif holder or isinstance(key, str):
             self._names[_folded(key)] = name
             found_by = PersonRecord(key) if isinstance(key, str) else PersonRecord(user_id=key)
             record = replace(found_by, name=name, implied_role=Role.PARENT, from_list=True)

@@ -14,6 +14,7 @@ from identity.permissions import Viewer
 from imports.importers.base import CheckResult, Importer, Row, WriteResult
 from imports.importers.people import cells
 from imports.importers.people.columns import people_targets
+from imports.importers.people.grades import grade_conflicts
 from imports.importers.people.guardians import Families, named_in
 from imports.importers.people.missing import missing_pupils
 from imports.importers.people.preview import sections
@@ -51,8 +52,10 @@ class PeopleImporter(Importer[Item]):
     def check(self, rows: Iterable[Row], keys: Collection[str]) -> CheckResult[Item]:
         typed = [person_row(row, keys) for row in rows]
         named = {each.row.position: named_in(each.row) for each in typed}
-        wanted = {*self.choices.renames, *self.choices.left, *person_keys([each.record for each in typed])}
-        wanted |= {each.own_number for each in typed if each.own_number}
+        hidden = [person_row(row, keys) for row in self.hidden_rows]
+        wanted = {*self.choices.renames, *self.choices.left}
+        wanted |= person_keys([each.record for each in (*typed, *hidden)])
+        wanted |= {each.own_number for each in (*typed, *hidden) if each.own_number}
         wanted |= {each.key for guardians in named.values() for each in guardians if each.key}
         snapshot = read_snapshot(self.viewer.school_id, wanted)
         everyone = [in_school(each, snapshot) for each in typed]
@@ -60,13 +63,14 @@ class PeopleImporter(Importer[Item]):
         # Leaving out a bad row may leave a child without their guardian, so check until none is bad.
         good, checked = [each for each in everyone if not each.is_unnamed], -1
         while checked != len(good):
-            families = Families(good, [named[each.row.position] for each in good], snapshot)
+            families = Families(good, [named[each.row.position] for each in good], snapshot, "name" in keys)
             listed, checked = list(map(renames.decided, [*families.guardians, *families.people])), len(good)
             plan = plan_people(self.viewer, [each.record for each in listed])
-            for problem in plan.problems:
+            for problem in (*plan.problems, *grade_conflicts(plan)):
                 listed[problem.position].add_problem(problem.attribute, problem.message)
             good = [each for each in good if not each.row.problems]
-        missing = missing_pupils(plan, everyone, snapshot, self.choices.left)
+        hidden = [in_school(each, snapshot) for each in hidden]
+        namesakes, missing = missing_pupils(plan, [*everyone, *hidden], snapshot, self.choices.left)
         # As the plan spelt them, since each chunk is planned again on its own.
         saved = [replace(each, record=record) for each, record in zip(listed, plan.records, strict=True)]
         saved.sort(key=lambda each: bool(each.record.guardians or each.record.removed_guardians))
@@ -74,7 +78,7 @@ class PeopleImporter(Importer[Item]):
             [*saved, *(each.user_id for each in missing.entries if each.ticked and each.user_id)],
             sum(not snapshot.find(each.key) for each in good),
             [problem for each in everyone for problem in each.row.problems],
-            [renames.section(), missing, *sections(plan, listed, families)],
+            [renames.section(), namesakes, missing, *sections(plan, listed, families)],
         )
 
     @retried_on_deadlock

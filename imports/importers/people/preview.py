@@ -44,7 +44,11 @@ def sections(plan: Plan, listed: Sequence[PersonRow], families: Families) -> lis
         Section("renamed", _("Renamed"), words.altered(renamed, "name")),
         Section("moved", _("Moved to other classes"), words.altered(known, "classes")),
         Section("rights", _("Roles, rights and posts that change"), words.altered(known, *RIGHTS)),
-        Section("guardians", _("Pupils whose guardians change"), words.altered(known, "guardians")),
+        Section(
+            "guardians",
+            _("Pupils whose guardians change"),
+            [words.family(each) for each in known if each.alters("guardians")],
+        ),
         Section("details", _("Other changes"), [*details, *_regraded(plan)]),
         Section("spellings", _("Classes that are spelt another way"), _spellings(plan, listed)),
         Section("newClasses", _("New classes"), list(_new_classes(plan))),
@@ -75,6 +79,16 @@ class Words:
             for change in changes
             if (found := list(filter(change.alters, attributes)))
         ]
+
+    def family(self, change: Change) -> Entry:
+        before, after = change.entry.state.guardians, change.after.guardians
+        parts = [(_("Gains"), after - before), (_("Loses"), before - after), (_("Keeps"), before & after)]
+        texts = (
+            change_text(verb, None, value_text("guardians", keys, self._names))
+            for verb, keys in parts
+            if keys
+        )
+        return Entry(_label(change.after), "; ".join(texts))
 
     def newcomer(self, change: Change) -> Entry:
         return self._entry(change, filter(change.alters, OF_SOMEONE_NEW))

@@ -9,10 +9,10 @@ from identity.actions.records import PersonKey, PersonRecord
 from identity.actions.snapshot import Snapshot
 from identity.actions.takeovers import is_other_name
 from identity.models.roles import STAFF_ROLES, Role
-from identity.models.spellings import class_key, number_key
+from identity.models.spellings import class_key, name_key, number_key
 from imports.importers.base import Row
 from imports.importers.people import cells
-from spreadsheets.reading.cells import as_bool, as_text
+from spreadsheets.reading.cells import as_bool, as_text, excerpt
 
 NUMBERS = {
     "register_number": Role.STUDENT,
@@ -24,7 +24,7 @@ NUMBERS = {
 SEAT_DIGITS = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PersonRow:
     row: Row
     record: PersonRecord
@@ -55,7 +55,7 @@ def person_row(row: Row, keys: Collection[str]) -> PersonRow:
     """`keys` are the targets that have a column."""
     register_number, own_number = _numbers(row, keys)
     roles, grade = row.read("roles", cells.as_roles), row.read("grade", as_text) or row.sheet_grade or None
-    classes = row.read("classes", cells.as_list)
+    classes = row.read("classes", cells.as_classes)
     led = row.read("class_teacher_of", cells.as_led_classes)
     if row.read("is_class_teacher", as_bool) and not led:
         led = classes or ()
@@ -92,9 +92,12 @@ def in_school(listed: PersonRow, snapshot: Snapshot) -> PersonRow:
     if number := _known_number(listed, record.classes or in_sheets_class or (), snapshot):
         record = replace(record, number=number)
     known = snapshot.find(record.user_id or record.number or "")
+    if not known and record.number and _is_words(record.number, record.name or ""):
+        message = _("“%(cell)s” is not a number. Is this row a note or a signature?")
+        listed.add_problem("number", message % excerpt(record.number))
     # Only a pupil: a teacher who is listed on one class's sheet must keep their other classes.
     roles = known.state.roles if known else record.roles or [record.implied_role]
-    if in_sheets_class and Role.STUDENT in roles:
+    if in_sheets_class and not record.classes and Role.STUDENT in roles:
         record = replace(record, classes=in_sheets_class)
     return replace(listed, record=record)
 
@@ -128,6 +131,12 @@ def _numbers(row: Row, keys: Collection[str]) -> tuple[str | None, str | None]:
         )
         row.add_problem("register_number", message % {"number": own_number})
     return register_number, own_number
+
+
+def _is_words(number: str, name: str) -> bool:
+    """Such as 审核人 or 例:20260001. A school without numbers may use names."""
+    is_name = name and name_key(name) in number
+    return ":" in number or not (number.isascii() or is_name or any(map(str.isdigit, number)))
 
 
 def _is_seat(number: str) -> bool:

@@ -40,7 +40,11 @@ def test_a_manager_replaces_the_shares_and_it_is_logged(manager, teacher, form):
 
     assert shares(manager, form) == [(manager.id, "manage"), (teacher.id, "read")]
     entry = AuditEntry.objects.get(action="form.shared", operator=manager.id)
-    assert entry.detail == {"read": [teacher.id], "manage": [manager.id], "previous": {"manage": [manager.id]}}
+    assert entry.detail == {
+        "read": [teacher.id],
+        "manage": [manager.id],
+        "previous": {"manage": [manager.id]},
+    }
     assert (ok(manager.get("me"))["modules"], ok(manager.get("me"))["canManage"]) == ([], False)
 
 

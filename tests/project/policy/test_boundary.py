@@ -28,8 +28,9 @@ WRITES = {"create", "bulk_create"}
 EXCUSED = {
     # These write people down, or read a sheet that does. None asks about the caller.
     "web/demo/people.py": {"Role", "Module"},
-    "imports/importers/people.py": {"Role", "STAFF_ROLES"},
-    "imports/importers/people_cells.py": {"Role"},
+    "imports/importers/people/cells.py": {"Role"},
+    "imports/importers/people/guardians.py": {"Role"},
+    "imports/importers/people/rows.py": {"Role", "STAFF_ROLES", "roles"},
     # It picks whom the command acts as, who then passes the policy.
     "imports/management/commands/import_people.py": {"super_admin"},
     # A super admin cannot be erased, whoever asks.

@@ -1,11 +1,13 @@
 """A corrected class list: who is affected, and what the admin decides."""
 
+import pytest
 from playwright.sync_api import expect
 
 from identity.actions.classes import move_pupils
 from tests.imports.importers.people.school import SCHOOL, numbered, places
-from tests.imports.sheets import checked, imported, uploaded, workbook
+from tests.imports.sheets import checked, imported, started, uploaded, workbook
 from tests.web.fill.steps import press
+from tests.web.importing.steps import downloaded
 from tests.web.pages import PHONE, accessibility_faults, scrolls_sideways
 
 HEADER = ["学号", "姓名", "班级"]
@@ -59,3 +61,18 @@ def test_a_preview_that_has_gone_stale_is_shown_again(visit, admin, school):
     expect(page.get_by_role("alert")).to_contain_text("请重新查看")
     expect(section(page, "moved")).to_contain_text("示例丙")
     assert places(school)["S0003"] == ("示例丙",)
+
+
+@pytest.mark.parametrize("pressed", ["重新选择文件", "导入 4 行"])
+def test_a_stale_tab_finds_the_finished_import_and_its_passwords(
+    visit, admin, school, browser_errors, pressed
+):
+    browser_errors.allow("409")
+    job = checked(admin, uploaded(admin, "people", SCHOOL))
+    page = visit(admin, f"/admin/import?id={job['id']}")
+    expect(page.get_by_role("button", name=pressed)).to_be_visible()
+    started(admin, job)
+
+    press(page, pressed)
+
+    assert len(downloaded(page, "下载初始密码")[1]) == 1 + len(numbered(school))

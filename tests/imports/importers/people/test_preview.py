@@ -35,7 +35,7 @@ def test_it_names_every_change_and_writes_nothing(admin, school, ids):
             "示例师 (T1)": "班级：一(1)班, 一(2)班 → 一(1)班",
         },
         "rights": {"示例师 (T1)": "模块权限：班级表单 → 答卷; 班主任班级：（无） → 一(1)班"},
-        "guardians": {"示例丙 (S0003)": "家长：（无） → 丙母 (13900000003)"},
+        "guardians": {"示例丙 (S0003)": "新增：丙母 (13900000003)"},
         "details": {"示例师 (T1)": "电子邮箱：（无） → t@school.example"},
         "spellings": {"一年级2班": "按“一(2)班”导入"},
         "newClasses": {"一(3)班": "年级：一年级"},
@@ -56,7 +56,7 @@ def test_a_guardian_who_stays_is_named_beside_the_new_one(admin, ids):
     job = checked(admin, uploaded(admin, "people", "学号,家长姓名,家长电话\nS0002,乙父,13700000002\n"))
 
     assert changes(job)["guardians"] == {
-        "示例乙 (S0002)": "家长：乙父 (13800000002) → 乙父 (13700000002), 乙父 (13800000002)"
+        "示例乙 (S0002)": "新增：乙父 (13700000002); 保留：乙父 (13800000002)"
     }
 
 
@@ -70,10 +70,10 @@ def test_only_a_missing_pupil_who_is_ticked_leaves(admin, school, ids):
     assert numbered(school).keys() == ids.keys() - {"S0002"} | {"S0004"}
 
 
-def test_a_missing_pupil_with_a_new_namesake_is_pointed_out(admin, ids):
-    job = checked(admin, uploaded(admin, "people", f"{ONLY_FIRST}S0020,示例乙,一(1)班\n"))
+def test_a_new_pupil_with_the_name_of_an_unlisted_one_is_pointed_out(admin, ids):
+    job = checked(admin, uploaded(admin, "people", f"{ONLY_FIRST}S0030,示例丙,一(1)班\n"))
 
-    assert "示例乙 (S0020)" in changes(job)["left"]["示例乙 (S0002)"]
+    assert changes(job)["namesakes"] == {"示例丙 (S0030)": "已有：示例丙 (S0003) 一(2)班"}
 
 
 def test_nobody_leaves_by_a_check_or_by_a_list_with_bad_rows(admin, school, ids):
@@ -112,8 +112,8 @@ def test_what_has_changed_since_the_check_is_shown_before_it_is_written(admin, s
 
 
 def test_a_long_preview_is_cut_and_can_be_downloaded_whole(admin, monkeypatch):
-    job = checked(admin, uploaded(admin, "people", SCHOOL))
-    assert refusal(admin.get(f"admin/imports/{job['id']}/changes"))[2] == "no_more_changes"
+    job = uploaded(admin, "people", SCHOOL)
+    assert refusal(admin.get(f"admin/imports/{job['id']}/changes"))[2] == "no_changes"
     monkeypatch.setattr(runner, "MAX_STORED", 2)
 
     new = next(each for each in checked(admin, job)["changes"] if each["key"] == "new")

@@ -47,6 +47,8 @@ def book(sheets):
             "A2:A3 B2:B3 C2:C3 D2:E2 F2:G2",
             FAMILY,
         ),
+        ("学号,姓名,班级,家庭成员,,,\n,,,父亲姓名,父亲电话,母亲姓名,母亲电话", "A1:A2 D1:G1", FAMILY),
+        ("学号,姓名,新班级,,原班级,\n,,班级,座位,班级,座位", "A1:A2 B1:B2 C1:D1 E1:F1", "1,二班,2"),
         ("学号,学生,班级,紧急联系人,\n,,,姓名,电话", "A1:A2 B1:B2 C1:C2 D1:E1", "示例邻,1"),
         (
             "学号,姓名,班级,视力,,,\n,,,裸眼,,矫正,\n,,,左,右,左,右",
@@ -90,6 +92,9 @@ def test_answers_under_a_two_row_header_and_above_a_total(admin):
         "班主任签字：,示例师",
         "班主任：,示例师,日期：",
         "填表人：示例师,审核人：示例校",
+        "合计,1\n审核人,示例师",
+        "班主任,示例师",
+        "备注,转学生另附",
         "注：,请核对\n1.学号不可改\n2026年9月1日",
         "Total,1\nPrepared by: A Teacher,1 Sep 2026",
     ],
@@ -101,9 +106,34 @@ def test_closing_rows_are_left_out_and_named(admin, school, closing):
     assert len(changes(job)["closingRows"]) == len(closing.splitlines())
 
 
-@pytest.mark.parametrize("last", ["男,20", "其中住校,3人", "示例小学,2026.9.1"])
-def test_a_closing_row_of_an_unknown_kind_makes_no_account(admin, last):
-    assert "不是姓名" in problems(imported(admin, "people", HEADER + ROW + last))["B3"]
+@pytest.mark.parametrize(
+    "last", ["男,20", "示例小学,2026.9.1", "年级组长,示例师", "例：20260000,示例乙", "ID,Name,Class"]
+)
+def test_any_other_row_that_is_nobody_makes_no_account(admin, last):
+    job = imported(admin, "people", HEADER + ROW + last)
+
+    assert (job["badRows"], "不是" in job["problems"][0]["msg"]) == (1, True)
+
+
+def test_a_name_that_ends_like_a_total_is_a_name(admin):
+    assert counts(imported(admin, "people", HEADER + "1,王小计,一(1)班\n")) == {"added": 1}
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        ("很好,5\n时间：太短了,3\n希望多办,\n不错,", 4),
+        ("很好,5\n审核：通过,4\n注意：楼梯太滑,3", 3),
+        ("请假\n家长签字\n盖章", 3),
+        ("Partial\nTotal", 2),
+        ("甲,80\n乙,90\nAverage,85", 2),
+        ("甲,80\n乙,90\n注：满分100", 2),
+    ],
+)
+def test_an_answer_is_a_closing_row_only_if_it_is_unlike_the_others(admin, rows, kept):
+    form = admin.publish(field("note"), field("mark"))
+
+    assert counts(imported(admin, "answers", f"note,mark\n{rows}", form)) == {"added": kept}
 
 
 def test_an_answer_that_only_looks_like_a_closing_row_is_kept_or_can_be(admin):
@@ -123,6 +153,8 @@ def test_hidden_rows_are_named_and_come_in_only_if_chosen(admin, school):
 
     imported(admin, "people", file.getvalue(), hiddenRows=True)
     assert places(school) == TWO
+    imported(admin, "people", HEADER + "20260002,示例乙,一(1)班")
+    assert "left" not in changes(imported(admin, "people", file.getvalue()))
 
 
 FIRST, SECOND = "学号,姓名\n20260001,示例甲", "学号,姓名\n20260002,示例乙"
@@ -140,21 +172,52 @@ FIRST, SECOND = "学号,姓名\n20260001,示例甲", "学号,姓名\n20260002,�
         {"Sheet1": "示例小学一(1)班学生名单\n" + FIRST, "Sheet2": "班级：一(2)班,班主任：示例师\n" + SECOND},
         {"一(1)班": "一(1)班名单\n" + FIRST, "一(2)班": "一(1)班名单\n" + SECOND},
         {"名单": f"一(1)班\n{FIRST}\n一(2)班\n{SECOND}"},
+        {"名单": f"一(1)班\n{FIRST}\n班级,一(2)班\n{SECOND}"},
+        {"名单": f"一(1)班\n{FIRST}\n一(2)班学生名单,共1人\n{SECOND}"},
+        {"一(1)班": f"{HEADER}20260001,示例甲,", "一(2)班": f"{HEADER}20260002,示例乙,"},
         {"一(1)班": HEADER + ROW, "一(3)班": HEADER + "20260002,示例乙,一(2)班"},
-    ],
-    ids=[
-        "titles",
-        "cover and other columns",
-        "captions",
-        "stale caption",
-        "one below another",
-        "column wins",
     ],
 )
 def test_a_sheet_for_each_class(admin, school, sheets):
     job = imported(admin, "people", book(sheets))
 
     assert (counts(job), places(school)) == ({"added": 2}, TWO)
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("一年级1班", "十一年级1班"),
+        ("东校区一(1)班", "西校区一(1)班"),
+        ("高2026级1班", "初2026级1班"),
+        ("火箭班", "实验班"),
+        ("1-1", "1-2"),
+        ("2601", "2602"),
+        ("Grade 7 Class 1", "Grade 7 Class 2"),
+    ],
+)
+def test_a_sheets_whole_title_is_its_class(admin, school, titles):
+    imported(admin, "people", book(dict(zip(titles, (FIRST, SECOND), strict=True))))
+
+    assert tuple(class_name for _number, (_name, class_name) in sorted(places(school).items())) == titles
+
+
+def test_two_sheets_with_one_copied_caption_are_refused(admin):
+    job = imported(admin, "people", book({"甲": f"一(1)班名单\n{FIRST}", "乙": f"一(1)班名单\n{SECOND}"}))
+
+    assert "“甲”和“乙”" in job["failure"]
+
+
+def test_a_pupils_row_that_mentions_a_class_is_no_caption(admin, school):
+    imported(admin, "people", book({"一(1)班": "姓名,学号,备注\n王小班,1,\n示例乙,2,班级：一(2)班 转入"}))
+
+    assert places(school) == {"1": ("王小班", "一(1)班"), "2": ("示例乙", "一(1)班")}
+
+
+def test_a_lone_sheet_named_for_a_club_moves_nobody(admin, school, ids):
+    job = imported(admin, "people", book({"暑托班": "暑托班报名表\n学号,姓名\nS0001,示例甲"}))
+
+    assert counts(job) == {"unchanged": 1}
 
 
 def test_a_sheet_for_each_grade_keeps_their_first_classes_apart(admin, school):
@@ -204,6 +267,12 @@ def test_columns_for_father_and_mother(admin, school, headings):
     imported(admin, "people", f"学号,姓名,{headings}\n1,示例甲,{FAMILY}\n")
 
     assert guardians(school, "1") == PARENTS
+
+
+def test_a_phone_column_belongs_to_the_last_guardian_before_it(admin, school):
+    imported(admin, "people", "学号,姓名,家长姓名,关系,联系电话\n1,示例甲,示例父,父子,138.0000.0001\n")
+
+    assert guardians(school, "1") == {"13800000001": "示例父"}
 
 
 def test_a_parent_without_a_number_of_their_own_is_named_and_not_added(admin, school):

@@ -192,3 +192,44 @@ def test_zeros_lost_or_gained_in_front_make_no_second_account(admin, school, sto
     imported(admin, "people", f"学号,姓名,班级\n{listed},示例甲,一班\n01001,示例乙,一班\n")
 
     assert places(school) == {stored: ("示例甲", "一班"), "01001": ("示例乙", "一班")}
+
+
+@pytest.mark.parametrize(
+    ("heading", "name"),
+    [("姓名(中文)", "示例新"), ("姓名 Name", "示例新"), ("幼儿姓名", "示例新"), ("姓名", "")],
+)
+def test_a_name_under_another_heading_or_left_empty_gives_no_stranger_the_child(admin, ids, heading, name):
+    job = imported(admin, "people", f"学号,{heading},家长姓名,家长电话\nS0003,{name},别家父,13700000009\n")
+
+    assert list(problems(job)) == ["B2"]
+
+
+@pytest.mark.parametrize("number", ["138****0001", "已故", "0", "13800000001(微信同号)"])
+def test_what_is_no_number_makes_no_guardian(admin, number):
+    job = imported(admin, "people", f"学号,姓名,家长姓名,家长电话\n1,示例甲,示例母,{number}\n")
+
+    assert number in problems(job)["D2"]
+
+
+def test_a_mothers_number_without_a_name_links_no_other_family(admin, school, ids):
+    job = imported(admin, "people", "学号,姓名,母亲姓名,母亲电话\nS0003,示例丙,,13800000002\n")
+
+    assert (guardians(school, "S0003"), list(changes(job))) == ({}, ["passedOver"])
+
+
+def test_a_landline_in_another_spacing_is_the_same_guardian(admin, school):
+    for number in ("010-60000001", "010 6000 0001"):
+        imported(admin, "people", f"学号,姓名,家长姓名,家长电话\n1,示例甲,示例父,{number}\n")
+
+    assert guardians(school, "1") == {"010-60000001": "示例父"}
+
+
+def test_classes_of_one_name_in_two_grades_do_not_become_one(admin, school):
+    header = "学号,姓名,年级,班级\n"
+    job = imported(admin, "people", f"{header}1,示例甲,高一,实验班\n2,示例乙,高二,实验班\n", skipBadRows=True)
+    assert list(problems(job)) == ["D3"]
+    assert list(problems(imported(admin, "people", f"{header}2,示例乙,高二,实验班\n"))) == ["D2"]
+
+    imported(admin, "people", f"{header}2,示例乙,高二,实验班\n1,示例甲,高二,实验班\n")  # a year later
+
+    assert (school.classes.get().grade, len(places(school))) == ("高二", 2)

@@ -34,11 +34,12 @@ export function changeList(job, choices, onChoose) {
       el("summary", {}, title, " ", badge(formatNumber(count))),
       isSwitch && el("div", {}, checkbox(gettext("Import these rows too"), { checked: choices[key], onchange: ({ target }) => choose(key, target.checked) })),
       el("ul.bounded", { tabindex: 0, "aria-label": title }, entries.map((each) => entry(key, each))),
-      count > entries.length && el(".row", {}, el("p.hint", {}, gettext("These are the first %(shown)s.", { shown: formatNumber(entries.length) })), downloadButton(gettext("Download all the changes"), `imports/${job.id}/changes`)),
+      count > entries.length && el("p.hint", {}, gettext("These are the first %(shown)s.", { shown: formatNumber(entries.length) })),
     );
   }
 
-  return job.changes.map(section);
+  const download = el(".row", {}, downloadButton(gettext("Download all the changes"), `imports/${job.id}/changes`));
+  return job.changes.length > 0 && [job.changes.map(section), download];
 }
 
 export function tickedNames(job, key, userIds) {

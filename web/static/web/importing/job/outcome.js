@@ -18,7 +18,7 @@ function problemList({ id, problems, problemCount, preview }) {
   const row = ({ sheet, row: number, column, heading, msg }) => [preview.moreSheets.length ? `${sheet} ${number}` : number, column && columnName({ letter: column, heading }), msg];
   const headings = [pgettext("import", "Row"), pgettext("import", "Column"), gettext("What is wrong")];
   return [
-    scroller(gettext("What is wrong"), table(headings, problems.map(row))),
+    el(".problems", {}, scroller(gettext("What is wrong"), table(headings, problems.map(row)))),
     problemCount > problems.length && el("p.hint", {}, gettext("These are the first %(shown)s of %(count)s. The marked sheet has them all.", { shown: problems.length, count: problemCount })),
     el(".row", {}, downloadButton(gettext("Download the sheet with its bad cells marked"), `imports/${id}/marked`)),
   ];

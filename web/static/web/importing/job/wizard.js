@@ -7,6 +7,7 @@ import { ApiError, callQueue } from "../../lib/api.js";
 import { confirm } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { toast } from "../../lib/toast.js";
 import { startOf } from "../importers.js";
 import { redraw, stepHeading, steps } from "../steps.js";
 import { columnMapping } from "./column_mapping.js";
@@ -24,17 +25,32 @@ export function followJob(first) {
   let discarding = false;
 
   const acts = {
-    post: (action, body) => inTurn(async () => show(await admin.post(`${path}/${action}`, body))),
+    post: (action, body) => inTurn(async () => show(await admin.post(`${path}/${action}`, body).catch(ifStarted))),
     showColumns: (job) => show({ ...job, state: "preview" }),
+    /** Another tab may have imported it since, and its first passwords would go with it. */
     async discard() {
-      discarding = true;
-      await inTurn(() => admin.delete(path)).catch((error) => {
-        discarding = false;
-        throw error;
-      });
-      location.assign(startOf(first));
+      const now = await inTurn(() => admin.get(path));
+      if (["writing", "done"].includes(now.state)) show(now);
+      else if (now.passwords) location.assign(startOf(first));
+      else await remove();
     },
   };
+
+  /** In another tab, or by a call whose reply was lost. */
+  function ifStarted(error) {
+    if (error.reason !== "import_started") throw error;
+    toast(error.message);
+    return admin.get(path);
+  }
+
+  async function remove() {
+    discarding = true;
+    await inTurn(() => admin.delete(path)).catch((error) => {
+      discarding = false;
+      throw error;
+    });
+    location.assign(startOf(first));
+  }
 
   function draw(job) {
     const view = RUNNING.includes(job.state) ? running : { preview: columnMapping, checked, done: finished, failed: finished }[job.state];
@@ -45,7 +61,7 @@ export function followJob(first) {
 
   async function stop() {
     const question = { title: gettext("Stop this import?"), message: gettext("Rows that are already in will stay."), action: gettext("Stop the import"), danger: true };
-    if (await confirm(question)) await acts.discard();
+    if (await confirm(question)) await remove();
   }
 
   function running(job) {
