@@ -134,7 +134,8 @@ def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> Snapshot:
         memberships = memberships.filter(person__in=[*user_ids, *_holders(school_id, numbers)])
     people = memberships.values("person")
     held = MembershipRole.objects.filter(membership__in=memberships)
-    class_members = ClassMember.objects.filter(school_class__school=school_id, person__in=people)
+    # Given the school as well, SQLite would look for each person in each of its classes.
+    class_members = ClassMember.objects.filter(person__in=people)
     heads = GradeHead.objects.filter(school=school_id, person__in=people)
     guardianships = Guardianship.objects.filter(school=school_id, pupil__in=people)
     # Most people's sets are the same few, and a large school would otherwise hold a copy for each.
@@ -145,8 +146,12 @@ def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> Snapshot:
         found = {user_id: shared(tuple(values)) for user_id, values in _grouped(pairs).items()}
         return defaultdict(lambda: shared(()), found)
 
-    columns = ["person", "school_class__name", "school_subject", "is_class_teacher"]
-    places = [(user_id, label(name), *rest) for user_id, name, *rest in class_members.values_list(*columns)]
+    columns = ["school_class__school", "person", "school_class__name", "school_subject", "is_class_teacher"]
+    places = [
+        (user_id, label(name), *rest)
+        for school, user_id, name, *rest in class_members.values_list(*columns)
+        if school == school_id
+    ]
     by_person: dict[str, Any] = {
         "roles": sets(held.values_list("membership__person", "role")),
         "classes": sets((user_id, name) for user_id, name, _subject, _leads in places),

@@ -229,6 +229,14 @@ def test_leaving_one_school_keeps_the_login_for_the_other(admin, account, other_
     assert Person.objects.values_list("username", "password").get(id=account.id) == ("wang", account.password)
 
 
+def test_a_persons_classes_in_another_school_are_not_theirs_here(admin, super_admin, other_admin):
+    save_people(other_admin.viewer, [PersonRecord(user_id=other_admin.id, classes=("一班",))])
+
+    save_people(super_admin.viewer, [staff("T1", "二班", user_id=other_admin.id, name=None)])
+
+    assert (state(other_admin, other_admin.id).classes, state(admin, "T1").classes) == ({"一班"}, {"二班"})
+
+
 def test_with_cas_someone_new_needs_a_free_user_id_and_gets_no_password(cas, admin, other_admin):
     assert problems(admin, pupil("1"), pupil("2", user_id=other_admin.id)) == [(0, "user_id"), (1, "user_id")]
 
