@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from spreadsheets.reading.cells import folded, is_blank
 from spreadsheets.reading.worksheets import Line
@@ -40,7 +40,7 @@ def closing_rows(lines: Sequence[Line]) -> set[int]:
 
     tail = list(takewhile(may_close, reversed(lines)))[::-1]
     body = [line for line in lines[: len(lines) - len(tail)] if line.number not in closing]
-    if not body or any(map(_is_worded, body)):
+    if not tail or not body or any(map(_is_worded, body)):
         return closing
     is_numbered = all(_has_digit(_text(_filled(line)[0])) for line in body)
     is_full = all(len(_filled(line)) > 1 for line in body)
@@ -55,9 +55,10 @@ def closing_rows(lines: Sequence[Line]) -> set[int]:
 
 def _is_sure_line(line: Line) -> bool:
     """A row number may have been filled down beside a total."""
-    first, second = map(_text, [*_filled(line), "", ""][:2])
+    texts = map(_text, filterfalse(is_blank, line.cells))
+    first = next(texts, "")
     is_serial = first.isdigit() and len(first) <= SERIAL_DIGITS
-    return bool(_is_sure(second if is_serial else first))
+    return bool(_is_sure(next(texts, "") if is_serial else first))
 
 
 def _is_worded(line: Line) -> bool:

@@ -202,3 +202,9 @@ def test_what_can_be_wrong_with_mysql(check, mysql, silent):
 
     for url, words in cases.items():
         assert words in check(DATABASE_URL=url)["database"]
+
+
+def test_a_terminal_without_chinese_does_not_end_a_command(run):
+    done = run("shell", "--no-imports", "-c", "print(chr(0x7532))", PYTHONIOENCODING="ascii")
+
+    assert done.stdout == "\\u7532\n"
