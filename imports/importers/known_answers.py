@@ -137,6 +137,8 @@ class KnownAnswers:
 
     def _by_subject(self, rows: Sequence[Row], subjects: Mapping[int, int], since: date) -> Found:
         named = [row for row in rows if row.position in subjects]
+        if not named or not any(self.answers.oldest(1, since)):
+            return {}
         waiting = _queues(named, lambda row: (subjects[row.position], *self._in_row(row, self.fields)))
         people = sorted({subjects[row.position] for row in named})
         return _repeats(
