@@ -44,11 +44,6 @@ def first_entry_as(key: UUID) -> Iterator[None]:
         _next_id.reset(token)
 
 
-def record_as(key: UUID, viewer: Viewer, action: str, target: str, **detail: object) -> None:
-    with first_entry_as(key):
-        record(viewer, action, target, **detail)
-
-
 def erase_values(user_ids: Collection[int], school_id: int | None) -> None:
     """Drops their old and new values, in one school or in all. Which attributes changed stays on record."""
     keys = set(map(str, user_ids))

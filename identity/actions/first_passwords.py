@@ -68,7 +68,8 @@ def _hand_out(viewer: Viewer, seed: str, action: Callable[[str], list[SavedPerso
     earlier = AuditEntry.objects.filter(id=entry_id).first()
     if earlier is None:
         if given := _given(viewer, action(seed)):
-            audit.record_as(entry_id, viewer, SHOWN, "", people=[person.user_id for person in given])
+            with audit.first_entry_as(entry_id):
+                audit.record(viewer, SHOWN, "", people=[person.user_id for person in given])
         return given
     if timezone.now() - earlier.time < REPEATABLE_FOR and (
         shown := show_first_passwords(viewer, earlier.detail["people"], seed)

@@ -25,7 +25,7 @@ from identity.models.people import NUMBER_LENGTH
 from identity.models.roles import Module, Role
 from identity.models.spellings import unpadded
 from identity.permissions import Viewer
-from identity.selectors.login_modes import uses_cas
+from identity.selectors.login_modes import uses_cas, uses_passwords
 
 Problems = Iterator[tuple[str, str]]
 
@@ -77,13 +77,14 @@ class Plan:
             self._add_problems(position, self._set_guardians(change, self.records[position]))
         self.problems.sort(key=lambda problem: problem.position)
         # Only pupils' records count: a teacher who is listed under one grade may teach in several.
-        self.class_grades = {
-            name: record.grade
-            for record, change in zip(self.records, self.changes, strict=True)
+        self.listed_grades = [
+            (position, name, record.grade)
+            for position, (record, change) in enumerate(zip(self.records, self.changes, strict=True))
             if record.grade and record.classes and change.after.is_pupil
             for name in change.after.classes
             if not names_year(name)
-        }
+        ]
+        self.class_grades = {name: grade for _position, name, grade in self.listed_grades}
 
     def _add_problems(self, position: int, problems: Iterable[tuple[str, str]]) -> None:
         self.problems += [RecordProblem(position, *problem) for problem in problems]
@@ -158,7 +159,7 @@ class Plan:
 
     def _reason_not_to_join(self, record: PersonRecord, entry: PersonEntry) -> tuple[str, str] | None:
         if record.user_id is None:
-            needs_id = uses_cas() or not self.built_in
+            needs_id = not uses_passwords()
             return ("user_id", _("Someone new needs their user id on the platform.")) if needs_id else None
         if self.built_in and self.viewer.super_admin and entry.has_account:
             # A mistyped user id must not bring a stranger in under the name that was meant.

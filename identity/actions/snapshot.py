@@ -20,13 +20,8 @@ from identity.permissions import Viewer
 
 FEW_KEYS = 500
 OWN_COLUMNS = ("id", "person", "number", "modules", "sees_all", "elsewhere")
-PERSON_COLUMNS = {
-    "name": F("person__name"),
-    "email": F("person__email"),
-    "enabled": F("person__is_active"),
-    "super_admin": F("person__super_admin"),
-    "login_name": F("person__username"),
-}
+PERSON_COLUMNS = {"name": "name", "email": "email", "enabled": "is_active", "super_admin": "super_admin"}
+"""The attributes that `Person` stores, with their columns."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -163,18 +158,21 @@ def read_snapshot(school_id: int, keys: Collection[PersonKey]) -> Snapshot:
         "guardians": sets(guardianships.values_list("pupil", "guardian")),
     }
     snapshot = Snapshot()
-    rows = memberships.annotate(elsewhere=in_other_school(school_id)).values(*OWN_COLUMNS, **PERSON_COLUMNS)
+    of_person = {name: F(f"person__{column}") for name, column in PERSON_COLUMNS.items()}
+    rows = memberships.annotate(elsewhere=in_other_school(school_id)).values(
+        *OWN_COLUMNS, "person__username", **of_person
+    )
     for row in rows:
         user_id = row["person"]
         state = PersonState(
-            **{name: row[name] for name in ("number", "name", "email", "enabled", "super_admin", "sees_all")},
+            **{name: row[name] for name in ("number", "sees_all", *PERSON_COLUMNS)},
             **{name: values[user_id] for name, values in by_person.items()},
             modules=shared(tuple(row["modules"])),
         )
         snapshot[state.number or user_id] = snapshot[user_id] = PersonEntry(
             user_id,
             state,
-            row["login_name"],
+            row["person__username"],
             has_account=True,
             is_member=True,
             is_elsewhere=row["elsewhere"],

@@ -8,6 +8,7 @@ from django.db.models import Model
 from formcenter.db.chunks import CHUNK_SIZE, chunks, delete_in
 from identity.actions.plan import ATTRIBUTES, CLASS_ATTRIBUTES, Change
 from identity.actions.records import PersonKey, SavedPerson, normalize_label
+from identity.actions.snapshot import PERSON_COLUMNS
 from identity.auth.passwords import give_first_password, normalize_login_name
 from identity.models import (
     ClassMember,
@@ -21,8 +22,6 @@ from identity.models import (
 from identity.models.grades import grade_in
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
-
-PERSON_COLUMNS = {"name": "name", "email": "email", "enabled": "is_active", "super_admin": "super_admin"}
 
 
 class LoginNames:

@@ -11,6 +11,7 @@ from identity.admin.editing import Fact, Facts, RowForm, put
 from identity.models import ClassMember, Membership, SchoolClass
 from identity.models.roles import TEACHING_ROLES, Role
 from identity.selectors.changes import duty_text
+from identity.selectors.person_values import with_number
 
 ROWS = 8
 SPARE_ROWS = 3
@@ -104,7 +105,7 @@ class ClassForm(RowForm):
         staff = Membership.objects.filter(school=self.viewer.school_id, roles__role__in=TEACHING_ROLES)
         people = staff.exclude(roles__role=Role.STUDENT).order_by("person__name").distinct()
         return {
-            user_id: f"{name} ({number})" if number else name
+            user_id: with_number(name, number)
             for user_id, name, number in people.values_list("person", "person__name", "number")
         }
 

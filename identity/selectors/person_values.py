@@ -26,6 +26,10 @@ LABELS = {
 }
 
 
+def with_number(name: str, number: str | int | None) -> str:
+    return f"{name} ({number})".strip() if number else name
+
+
 def value_text(attribute: str, value: Any, names: Mapping[Any, str]) -> str:
     """`value` is as in a `PersonState`, or its JSON. `names` has the guardians'."""
     if isinstance(value, bool):

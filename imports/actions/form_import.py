@@ -45,8 +45,7 @@ def propose_form(viewer: Viewer, form_file: FormFile) -> Proposal:
         proposal = propose_from_xlsform(sheets, form_file.language)
     else:
         table = find_table(worksheets, title=form_file.sheet, header_row=form_file.header_row)
-        titles = [worksheet.title for worksheet in worksheets]
-        proposal = replace(propose_from_table(table, form_file.types or {}), sheets=titles)
+        proposal = replace(propose_from_table(table, form_file.types or {}), sheets=table.sheets)
     checked_groups(viewer.school_id, proposal.groups)
     name = form_file.name or proposal.name or PurePath(form_file.file.name or "").stem.strip() or _("Form")
     code = form_file.code or "-".join(re.findall("[A-Za-z0-9_]+", proposal.code))[:CODE_LENGTH]

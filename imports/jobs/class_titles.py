@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from formcenter.errors import BadRequest
 from identity.actions.records import normalize_label
 from identity.models.spellings import class_key
-from spreadsheets.reading.cells import is_blank
 from spreadsheets.reading.tables import Table
 from spreadsheets.reading.worksheets import Line
 
@@ -59,7 +58,7 @@ def grade_of(table: Table) -> str:
 
 def class_in_caption(line: Line) -> str:
     """Of a line such as `示例小学一(1)班学生名单`, or `班级：一(1)班` beside `班主任：示例师`."""
-    texts = [normalize_label(str(cell)[:LONGEST_CAPTION]) for cell in line.cells if not is_blank(cell)]
+    texts = [normalize_label(str(cell)[:LONGEST_CAPTION]) for cell in line.filled()]
     labelled = LABELLED.search("  ".join(texts))
     return labelled[1] if labelled else _class_in(_bare(texts[0]))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -99,19 +99,26 @@ def _match(columns: list[str | None], headings: Sequence[str], targets: Sequence
     passes: list[tuple[int, Callable[[str], str]]]
     passes = [(rank, normalize) for rank in ranks for normalize in (str, folded, _bare)]
     for rank, normalize in passes:
-        keys_by_heading, columns_by_heading, taken = defaultdict(list), defaultdict(list), set(columns)
+        if not (columns_by_heading := _free_columns(columns, map(normalize, headings))):
+            continue
+        keys_by_heading, taken = defaultdict(list), set(columns)
         for target in targets:
             if target.key not in taken and rank < len(target.spellings):
                 for spelling in set(map(normalize, target.spellings[rank])):
                     keys_by_heading[spelling].append(target.key)
-        for column, heading in enumerate(headings):
-            if columns[column] is None and (spelling := normalize(heading)):
-                columns_by_heading[spelling].append(column)
         for spelling, positions in columns_by_heading.items():
             keys = keys_by_heading[spelling] * (len(positions) if len(keys_by_heading[spelling]) == 1 else 1)
             if len(keys) == len(positions):  # fields of one label take their columns in order
                 for column, key in zip(positions, keys, strict=True):
                     columns[column] = key
+
+
+def _free_columns(columns: Columns, headings: Iterable[str]) -> dict[str, list[int]]:
+    by_heading = defaultdict(list)
+    for column, heading in enumerate(headings):
+        if columns[column] is None and heading:
+            by_heading[heading].append(column)
+    return by_heading
 
 
 def matching_problems(importer: Importer[Any], columns: Columns) -> Iterator[str]:

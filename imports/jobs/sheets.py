@@ -11,7 +11,7 @@ from imports.importers.preview import Choices, Entry, Section
 from imports.jobs.class_titles import class_of, grade_of
 from imports.jobs.column_mapping import known_headings
 from spreadsheets.reading import errors, limits
-from spreadsheets.reading.cells import excerpt, is_blank
+from spreadsheets.reading.cells import excerpt
 from spreadsheets.reading.closing_rows import closing_rows
 from spreadsheets.reading.tables import Table, find_table
 from spreadsheets.reading.worksheets import Line, read_worksheets
@@ -30,15 +30,16 @@ def read_tables(
     worksheets, is_known = read_worksheets(file), known_headings(importer.targets)
     first = find_table(worksheets, is_known, title=sheet, header_row=header_row)
 
+    def is_expected(heading: str) -> bool:
+        return is_known(heading) or heading in first.headings
+
     def others(titles: Sequence[str]) -> Iterator[Table]:
         for title in dict.fromkeys(titles):
             if title != first.title:
-                yield find_table(
-                    worksheets, lambda text: is_known(text) or text in first.headings, title=title
-                )
+                yield find_table(worksheets, is_expected, title=title)
 
     def is_like_first(table: Table) -> bool:
-        shared = sum(is_known(text) or text in first.headings for text in set(table.headings) - {""})
+        shared = sum(map(is_expected, set(table.headings) - {""}))
         return bool(class_of(table) or grade_of(table)) and shared * 2 >= sum(map(bool, first.headings))
 
     if sheet is None and is_like_first(first):
@@ -93,7 +94,7 @@ def _sheet(table: Table) -> Entry:
 
 
 def _entry(sheet: str, line: Line) -> Entry:
-    cells = [sample(cell) for cell in line.cells if not is_blank(cell)][:CELLS_SHOWN]
+    cells = map(sample, line.filled()[:CELLS_SHOWN])
     row = _("Row %(row)d") % {"row": line.number}
     return Entry(f"{sheet} {row}".strip(), " | ".join(cells))
 

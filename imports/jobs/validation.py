@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Any
 
@@ -50,7 +50,7 @@ class Report:
     changes: Sequence[Section]
     items: Sequence[Any]
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """Of what the preview says, but not of its ticks."""
         said = [[key, [entry[:3] for entry in entries]] for key, _title, entries in self.changes]

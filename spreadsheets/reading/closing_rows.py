@@ -36,16 +36,16 @@ def closing_rows(lines: Sequence[Line]) -> set[int]:
     closing = {line.number for line in lines if _is_sure_line(line)}
 
     def may_close(line: Line) -> bool:
-        return line.number in closing or _is_worded(line) or len(_filled(line)) == 1
+        return line.number in closing or _is_worded(line) or len(line.filled()) == 1
 
     tail = list(takewhile(may_close, reversed(lines)))[::-1]
     body = [line for line in lines[: len(lines) - len(tail)] if line.number not in closing]
     if not tail or not body or any(map(_is_worded, body)):
         return closing
-    is_numbered = all(_has_digit(_text(_filled(line)[0])) for line in body)
-    is_full = all(len(_filled(line)) > 1 for line in body)
+    is_numbered = all(_has_digit(_text(line.filled()[0])) for line in body)
+    is_full = all(len(line.filled()) > 1 for line in body)
     for at, line in enumerate(tail):
-        first, *rest = map(_text, _filled(line))
+        first, *rest = map(_text, line.filled())
         has_figures = rest and all(map(_is_figure, rest))
         is_unlike = is_numbered or (is_full and not rest) or (has_figures and _is_sum(first))
         if line.number in closing or _is_count(first) or (_is_worded(line) and is_unlike):
@@ -62,12 +62,8 @@ def _is_sure_line(line: Line) -> bool:
 
 
 def _is_worded(line: Line) -> bool:
-    first = _text(next(iter(_filled(line)), ""))
+    first = _text(next(iter(line.filled()), ""))
     return bool(_is_count(first) or _is_sum(first) or _is_label(first))
-
-
-def _filled(line: Line) -> list[object]:
-    return [cell for cell in line.cells if not is_blank(cell)]
 
 
 def _text(cell: object) -> str:

@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import BadRequest
 from spreadsheets.reading import errors, limits
-from spreadsheets.reading.cells import is_blank
 from spreadsheets.reading.headers import MAX_HEADER_ROWS, IsKnown, header_from, headings_of
 from spreadsheets.reading.worksheets import Line, Worksheet
 
@@ -54,11 +53,11 @@ def find_table(
     else:
         worksheet = candidates[0][0]
         lines = [line for each, line in candidates if each is worksheet]
-        fullest = max(map(_filled, lines))
-        header = next(line for line in lines if _filled(line) * 2 > fullest)
+        fullest = max(len(line.filled()) for line in lines)
+        header = next(line for line in lines if len(line.filled()) * 2 > fullest)
     top, headings, height = _whole_header(worksheet, header, is_known, header_row)
     # A list made for printing repeats its header, and so does a header that is merged down.
-    repeated = [line.cells for line in worksheet.lines[top : top + height] if _filled(line) > 1]
+    repeated = [line.cells for line in worksheet.lines[top : top + height] if len(line.filled()) > 1]
     below = [line for line in worksheet.lines[top + height :] if line.cells not in repeated]
     if len(below) > limits.MAX_ROWS:
         raise errors.too_many_cells((below[-1].number, len(header.cells)))
@@ -76,7 +75,3 @@ def _whole_header(
         if top + height > at:
             break
     return top, headings, height
-
-
-def _filled(line: Line) -> int:
-    return sum(not is_blank(cell) for cell in line.cells)

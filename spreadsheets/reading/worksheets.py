@@ -23,6 +23,9 @@ class Line(NamedTuple):
     def cell(self, column: int) -> object:
         return self.cells[column] if column < len(self.cells) else ""
 
+    def filled(self) -> list[object]:
+        return [cell for cell in self.cells if not is_blank(cell)]
+
 
 @dataclass(frozen=True)
 class Worksheet:

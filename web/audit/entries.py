@@ -1,4 +1,4 @@
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from identity.models import AuditEntry
+from identity.selectors.changes import change_text
 from notifications.models import RobotKind
 from web.audit.names import Names
 
@@ -50,6 +51,13 @@ class Entry:
 
     def people(self, user_ids: Collection[int | str]) -> str:
         return self.listed(user_ids, self.names.person)
+
+    def person_changes(self, before: Mapping[int, str], after: Mapping[int, str]) -> Iterator[str]:
+        """A line for each person whose text differs."""
+        for user_id in {**after, **before}:
+            old, new = before.get(user_id, _("(none)")), after.get(user_id, _("(none)"))
+            if old != new:
+                yield change_text(self.names.person(user_id), None if self.previous is None else old, new)
 
     def questions(self, keys: Collection[str]) -> str:
         return self.listed(keys, lambda key: self.names.question(self.row.target, key))

@@ -65,10 +65,7 @@ def shared(entry: Entry) -> Iterator[str]:
         {user_id: str(label) for level, label in LEVELS.items() for user_id in logged.get(level, ())}
         for logged in (entry.previous or {}, entry.detail)
     )
-    for user_id in after | before:
-        old, new = before.get(user_id, _("(none)")), after.get(user_id, _("(none)"))
-        if old != new:
-            yield change_text(entry.names.person(user_id), None if entry.previous is None else old, new)
+    return entry.person_changes(before, after)
 
 
 def read(entry: Entry) -> Iterator[str]:

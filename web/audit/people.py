@@ -34,11 +34,7 @@ def class_saved(entry: Entry) -> Iterator[str]:
             yield change_text(label, previous[key] or _("(none)"), now[key] or _("(none)"))
     if not previous and now.get("grade"):
         yield change_text(_("Grade"), None, now["grade"])
-    before, after = _duties(previous or {}), _duties(now)
-    for user_id in after | before:
-        old, new = before.get(user_id, _("(none)")), after.get(user_id, _("(none)"))
-        if old != new:
-            yield change_text(entry.names.person(user_id), old if previous else None, new)
+    yield from entry.person_changes(_duties(previous or {}), _duties(now))
 
 
 def rolled_over(entry: Entry) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -9,7 +10,7 @@ from django.utils.translation import pgettext_lazy
 
 from identity.directory import is_built_in
 from identity.models.roles import Module, Role
-from identity.selectors.login_modes import uses_cas
+from identity.selectors.login_modes import uses_passwords
 from imports.importers.base import Target, fixed_target
 
 REGISTER_NUMBERS = "学籍号|全国学籍号|国家学籍号|国网学籍号|学籍号码|学籍编号|学生学籍号"
@@ -61,15 +62,11 @@ GUARDIANS = [
 ]
 
 
-def needs_user_ids() -> bool:
-    return uses_cas() or not is_built_in()
-
-
 def people_targets() -> list[Target]:
     def named(choices: type[Role] | type[Module]) -> str:
         return _("One or more of: %(names)s") % {"names": "、".join(map(str, choices.labels))}
 
-    by_id, built_in = needs_user_ids(), is_built_in()
+    by_id, built_in = not uses_passwords(), is_built_in()
     first, *others = GUARDIANS
     return [
         fixed_target(
@@ -152,7 +149,7 @@ def people_targets() -> list[Target]:
         fixed_target(
             first.numbers,
             pgettext_lazy("people column", "Guardian's number"),
-            f"guardian|家长编号|{_headings(first, PHONES)}",
+            f"guardian|家长编号|{_headings(first.words, PHONES)}",
             hint=_(
                 "For a pupil: each guardian's number, or # and their user id. Their other guardians stay."
             ),
@@ -161,7 +158,7 @@ def people_targets() -> list[Target]:
         fixed_target(
             first.names,
             pgettext_lazy("people column", "Guardian's name"),
-            f"{first.words.replace('|guardian|', '|')}|{_headings(first, '姓名|name')}",
+            f"{first.words.replace('|guardian|', '|')}|{_headings(first.words, '姓名|name')}",
             in_template=not by_id,
             hint=_("With a name, a guardian needs no row of their own."),
         ),
@@ -185,12 +182,12 @@ def people_targets() -> list[Target]:
 
 def _further_guardian(columns: GuardianColumns) -> list[Target]:
     number_label, name_label = columns.labels
-    names = f"{columns.words}|{_headings(columns, '姓名|name')}"
+    names = f"{columns.words}|{_headings(columns.words, '姓名|name')}"
     return [
         fixed_target(
             columns.numbers,
             number_label,
-            _headings(columns, PHONES),
+            _headings(columns.words, PHONES),
             in_template=False,
             beside=(columns.names, PHONES),
         ),
@@ -198,11 +195,12 @@ def _further_guardian(columns: GuardianColumns) -> list[Target]:
     ]
 
 
-def _headings(columns: GuardianColumns, endings: str) -> str:
+@cache
+def _headings(words: str, endings: str) -> str:
     """Such as `父亲电话`, `Father's phone`, `家长2电话` and `家长电话2`."""
     return "|".join(
         heading
-        for word in columns.words.split("|")
+        for word in words.split("|")
         for ending in endings.split("|")
         for heading in (word + ending, f"{word}'s{ending}", re.sub("(.*)([12])$", rf"\1{ending}\2", word))
         if heading != word

@@ -12,9 +12,10 @@ from identity.actions.records import PersonKey, PersonRecord, normalize_name
 from identity.actions.snapshot import Snapshot
 from identity.models.roles import Role
 from identity.models.spellings import name_key, number_key
+from identity.selectors.login_modes import uses_passwords
 from imports.importers.base import Row
 from imports.importers.people import cells
-from imports.importers.people.columns import GUARDIANS, GuardianColumns, needs_user_ids
+from imports.importers.people.columns import GUARDIANS, GuardianColumns
 from imports.importers.people.rows import PersonRow
 from spreadsheets.reading.cells import excerpt
 
@@ -48,7 +49,7 @@ class Families:
     def __init__(
         self, people: Sequence[PersonRow], named: Sequence[list[Named]], snapshot: Snapshot, has_names: bool
     ) -> None:
-        self._snapshot, self._by_id, self._needs_name = snapshot, needs_user_ids(), has_names
+        self._snapshot, self._by_id, self._needs_name = snapshot, not uses_passwords(), has_names
         self._names = {_folded(each.key): each.record.name for each in people if each.record.name}
         self.guardians: list[PersonRow] = []
         self.passed_over: list[tuple[PersonRow, Named]] = []

@@ -11,17 +11,13 @@ from identity.actions.snapshot import PersonState, read_snapshot
 from identity.models.grades import grade_in, grade_order
 from identity.models.spellings import class_key, name_key
 from identity.selectors.changes import change_text
-from identity.selectors.person_values import LABELS, value_text
+from identity.selectors.person_values import LABELS, value_text, with_number
 from imports.importers.people.guardians import Families
 from imports.importers.people.rows import PersonRow
 from imports.importers.preview import Entry, Section
 
 RIGHTS = ("roles", "modules", "class_teacher_of", "head_of")
 OF_SOMEONE_NEW = ("roles", "classes", "guardians", "school_subjects", *RIGHTS[1:])
-
-
-def label(name: str, number: PersonKey | None) -> str:
-    return f"{name} ({number})".strip() if number else name
 
 
 def sections(plan: Plan, listed: Sequence[PersonRow], families: Families) -> list[Section]:
@@ -37,7 +33,7 @@ def sections(plan: Plan, listed: Sequence[PersonRow], families: Families) -> lis
             (guardians if each.guardian_columns else new).append(change)
     details = [*words.altered(known, "number", "email", "school_subjects"), *words.altered(respelt, "name")]
     passed_over = [
-        Entry(label(named.name or "", named.key), _guardian_of([child.record.name or str(child.key)]))
+        Entry(with_number(named.name or "", named.key), _guardian_of([child.record.name or str(child.key)]))
         for child, named in families.passed_over
     ]
     return [
@@ -109,7 +105,7 @@ class Words:
 
 
 def _label(state: PersonState) -> str:
-    return label(state.name, state.number)
+    return with_number(state.name, state.number)
 
 
 def _guardian_of(children: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from identity.actions.snapshot import Snapshot
 from identity.actions.takeovers import changes_kind, is_other_name, roles_and_class
-from imports.importers.people.preview import label
+from identity.selectors.person_values import with_number
 from imports.importers.people.rows import PersonRow
 from imports.importers.preview import Choices, Entry, Section
 
@@ -27,7 +27,7 @@ class Renames:
             "about": roles_and_class(state),
             "listed": ", ".join([record.name or "", *(record.classes or ())]),
         }
-        entry = Entry(label(state.name, state.number), text, known.user_id, ticked)
+        entry = Entry(with_number(state.name, state.number), text, known.user_id, ticked)
         self._entries[known.user_id, record.name] = entry
         return replace(listed, record=replace(record, may_rename=ticked))
 

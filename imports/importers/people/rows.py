@@ -120,12 +120,14 @@ def _known_number(listed: PersonRow, classes: Collection[str], snapshot: Snapsho
 
 
 def _numbers(row: Row, keys: Collection[str]) -> tuple[str | None, str | None]:
-    register_number, *others = (row.read(key, cells.as_person_number) for key in NUMBERS)
-    own = {number_key(number): number for number in others if number}
+    numbers = {key: row.read(key, cells.as_person_number) for key in NUMBERS}
+    register_number = numbers.pop("register_number")
+    own = {number_key(number): number for number in numbers.values() if number}
     if len(own) > 1:
         row.add_problem(None, _("This row has two different numbers."))
     own_number = min(own.values(), default=None)
-    if "register_number" in keys and not register_number and _is_seat(str(own_number)) and others[1]:
+    is_seat = numbers["student_number"] and _is_seat(str(own_number))
+    if is_seat and "register_number" in keys and not register_number:
         message = _(
             "This row has no 学籍号, and “%(number)s” looks like a seat number. Give it one of its own."
         )
