@@ -83,6 +83,7 @@ def save_draft(
     """The values are unfinished, so only their keys are checked. They grew from `revision`."""
     require_published(form)
     filler, key = Filler(viewer, form), _draft_key(viewer, form, subject_id)
+    filler.require_fillable()
     filler.require_subject(key["subject_id"])
     if filler.settings.anonymous:
         raise Conflict("anonymous", _("An anonymous form keeps no draft on the server."))

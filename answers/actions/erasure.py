@@ -20,6 +20,7 @@ from answers.models import (
     EventType,
     IndexEntry,
     Ledger,
+    Look,
     Participation,
     Upload,
 )
@@ -161,6 +162,7 @@ def _erase(ledger: LockedLedger, answers: list[Answer], by: int | None) -> None:
     Answer.objects.filter(id__in=[answer.id for answer in answers]).update(**BLANK)
     AnswerEvent.objects.filter(answer__in=answers).update(operator=None, before=None, after=None, remark="")
     IndexEntry.objects.filter(answer__in=answers).delete()
+    Look.objects.filter(answer__in=answers).delete()
     files = AnswerFile.objects.filter(answer__in=answers)
     upload_ids = list(files.values_list("upload", flat=True))
     files.delete()

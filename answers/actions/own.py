@@ -1,20 +1,21 @@
-"""What a submitter does to their own answer, where the form allows it."""
+"""What a submitter does to their own answer, where the form allows it, and a family to its row."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from answers.actions.manage import checked_edit, require_revision
-from answers.models import Answer, Status
+from answers.models import Answer, Look, Status
 from answers.models.items import Item
 from answers.permissions.changing import require_submitter
 from answers.permissions.filling import Filler
 from answers.permissions.relations import Relations
 from answers.selectors.detail import own_answer
 from answers.storage.ledger import locked_answer
-from formcenter.db.transactions import retried_on_deadlock
+from answers.submission.active_answers import not_looked_at
+from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
@@ -41,6 +42,15 @@ def withdraw_answer(viewer: Viewer, answer_id: UUID) -> Answer:
         _require_changeable(viewer, ledger.form, answer)
         ledger.set_deleted(answer, True, by=viewer.user_id, withdrawn=True)
     return answer
+
+
+@retried_on_deadlock
+def note_looks(own_items: Iterable[Item]) -> None:
+    """Notes that these were shown. Only a subject or a guardian has a lookup form's row as their own."""
+    rows = [item.answer_id for item in own_items if settings_of(item.form).lookup]
+    if unopened := rows and not_looked_at(rows):
+        with writing():
+            Look.objects.bulk_create([Look(answer_id=each) for each in unopened], ignore_conflicts=True)
 
 
 def is_changeable(relations: Relations, item: Item) -> bool:

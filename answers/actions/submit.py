@@ -78,6 +78,7 @@ def _check(viewer: Viewer, form: Form, submission: Submission) -> PendingSubmit:
     """All that needs the viewer. It may ask the directory, so it comes before the lock."""
     require_published(form)
     filler, subject_id = Filler(viewer, form), submission.subject(viewer)
+    filler.require_fillable()
     filler.require_subject(subject_id)
     require_open(form)
     if submission.version is not None:

@@ -19,9 +19,12 @@ from forms_app.selectors.forms import find_form
 from identity.api.base import PersonView
 from identity.directory import DirectoryDown
 
+STATES = ["open", "not_open", "closed", "full"]
+
 
 class SubjectSerializer(NamedSerializer):
-    answered = serializers.BooleanField()
+    answered = serializers.BooleanField(help_text="On a lookup form: whether their row has been opened.")
+    has_row = serializers.BooleanField(help_text="Whether a lookup form has a row about them to read now.")
     answered_by = NamedSerializer(allow_null=True, help_text="Who sent the latest answer, if I may know.")
     answered_at = serializers.DateTimeField(allow_null=True)
 
@@ -33,6 +36,7 @@ class ObstacleSerializer(Serializer):
 
 class FillingSerializer(Serializer):
     settings = SettingsSerializer()
+    state = serializers.ChoiceField(STATES)
     refusal = ObstacleSerializer(allow_null=True, help_text="What a submit of mine would meet now.")
     subjects = SubjectSerializer(many=True, help_text="Whom the form asks me about: myself, my children.")
     can_fill_for_others = serializers.BooleanField()
@@ -64,12 +68,13 @@ class TaskSerializer(Serializer):
     description = Text(source="schema.description", allow_blank=True)
     version = Integer(source="form.version")
     answered = serializers.BooleanField()
-    state = serializers.ChoiceField(["open", "not_open", "closed", "full"])
+    state = serializers.ChoiceField(STATES)
     subjects = SubjectSerializer(many=True)
     opens_at = serializers.DateTimeField(source="settings.opens_at", allow_null=True)
     closes_at = serializers.DateTimeField(source="settings.closes_at", allow_null=True)
     once_per = Text(source="settings.once_per", allow_null=True)
     anonymous = serializers.BooleanField(source="settings.anonymous")
+    lookup = serializers.BooleanField(source="settings.lookup")
     expects_everyone = serializers.BooleanField(source="settings.expects_everyone")
 
 

@@ -105,6 +105,7 @@ class ReadersSchemaView(PolicyView):
 
 class DefaultsSerializer(Serializer):
     subject_sees = serializers.BooleanField(help_text="For those whom the form asks about.")
+    guardians_see = serializers.BooleanField()
     staff_fill = serializers.BooleanField()
 
 

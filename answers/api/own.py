@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.actions.own import correct_answer, is_changeable, withdraw_answer
+from answers.actions.own import correct_answer, is_changeable, note_looks, withdraw_answer
 from answers.api.managing import AnswerStateSerializer
 from answers.api.serializers import (
     AnswerRefSerializer,
@@ -25,6 +25,7 @@ from answers.selectors.idempotency import State, outcome_of_answer, outcome_of_r
 from answers.selectors.own import own_page
 from answers.submission.validation import subject_problems
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
+from forms_app.schema.settings import settings_of
 from forms_app.selectors.forms import form_by_uuid
 from identity.api.base import PersonView
 
@@ -39,6 +40,10 @@ class OwnItemSerializer(ShownItemSerializer):
     form_uuid = HexId(source="form.uuid")
     form_name = Text(source="schema.name")
     editable = serializers.SerializerMethodField("is_editable")
+    lookup = serializers.SerializerMethodField("is_lookup", help_text="Whether it is a lookup form's row.")
+
+    def is_lookup(self, item: Item) -> bool:
+        return settings_of(item.form).lookup
 
     def is_editable(self, item: Item) -> bool:
         return is_changeable(self.context["relations"], item)
@@ -65,6 +70,8 @@ class OwnListView(PersonView):
         query = parse(OwnQuerySerializer, request.query_params)
         form = form_by_uuid(self.viewer.school_id, query.pop("form_uuid")) if "form_uuid" in query else None
         page = own_page(self.viewer, form, **query)
+        if form:  # the list of every form is fetched for its titles
+            note_looks(page.items)
         return Response(OwnPageSerializer(page, context={"relations": Relations(self.viewer)}).data)
 
 
@@ -73,9 +80,8 @@ class OwnDetailView(PersonView):
     def get(self, request: Request) -> Response:
         """One of my answers, with the version that it is pinned to."""
         answer = own_answer(self.viewer, **parse(AnswerRefSerializer, request.query_params))
-        return Response(
-            OwnDetailSerializer(shown_item(answer), context={"relations": Relations(self.viewer)}).data
-        )
+        note_looks([item := shown_item(answer)])
+        return Response(OwnDetailSerializer(item, context={"relations": Relations(self.viewer)}).data)
 
 
 class CorrectView(PersonView):

@@ -118,6 +118,7 @@ class SettingsSerializer(Serializer):
     guardians_see = serializers.BooleanField()
     staff_fill = serializers.BooleanField()
     anonymous = serializers.BooleanField()
+    lookup = serializers.BooleanField()
     paged = serializers.BooleanField()
 
 

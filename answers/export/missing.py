@@ -45,5 +45,7 @@ def export_missing(
     # The first school is read at once, so that any refusal comes before the first byte.
     batches = chain([of_school(viewers[0])], map(of_school, viewers[1:]))
     log_export(viewers, "missing.exported", found, format=sheet_format, period=period)
-    title = " ".join(filter(None, [pgettext("export", "Not answered"), period]))
+    is_lookup = settings_of(found).lookup
+    state = pgettext("export", "Not looked at") if is_lookup else pgettext("export", "Not answered")
+    title = " ".join(filter(None, [state, period]))
     return sheet_download(dated_name(found, title), Book([Sheet(title, header)], batches), sheet_format)

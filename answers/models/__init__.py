@@ -1,5 +1,5 @@
 from answers.models.answers import Answer, AnswerEvent, EventType, IndexEntry, Ledger, Status, Tally
-from answers.models.filling import Draft, HeldAnswer, Participation
+from answers.models.filling import Draft, HeldAnswer, Look, Participation
 from answers.models.uploads import AnswerFile, Upload
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "HeldAnswer",
     "IndexEntry",
     "Ledger",
+    "Look",
     "Participation",
     "Status",
     "Tally",

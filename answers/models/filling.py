@@ -1,4 +1,4 @@
-"""Drafts, held anonymous answers, and the record of who answered an anonymous form."""
+"""Drafts, held anonymous answers, and the records of who answered an anonymous form or looked up a row."""
 
 import json
 import secrets
@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from django.db import models
 
-from answers.models.answers import Ledger
+from answers.models.answers import Answer, Ledger
 from formcenter.columns import DocumentField, ExactCharField
 from forms_app.models import Form
 from identity.models import Person
@@ -32,6 +32,15 @@ class Participation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.person_id} {self.period}"
+
+
+class Look(models.Model):
+    """Records that a row of a lookup form was shown to its subject or to a guardian."""
+
+    answer = models.OneToOneField(Answer, models.PROTECT, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.answer_id)
 
 
 class HeldAnswer(models.Model):

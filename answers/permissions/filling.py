@@ -2,6 +2,7 @@
 
 - The audience answers for itself. So does someone with `canManage`, except on a form with seats.
 - Guardians answer for their children under `guardiansFill`, and staff in charge for anyone under `staffFill`.
+- Nobody fills a lookup form. Staff in charge import its rows, and it is offered to those who may read theirs.
 """
 
 from collections.abc import Collection, Iterable
@@ -31,6 +32,11 @@ class SubjectForbidden(Forbidden):
         super().__init__("subject_forbidden", _("You may not fill this form for that person."))
 
 
+class LookupOnly(Conflict):
+    def __init__(self) -> None:
+        super().__init__("lookup_only", _("This form is for looking up. Nobody fills it in."))
+
+
 def expected_people(settings: FormSettings, schema: Schema, school_id: int) -> QuerySet[Membership]:
     """The people about whom an answer is expected: the roster, or else the whole audience."""
     if roster := settings.roster:
@@ -53,7 +59,8 @@ def asked_people(settings: FormSettings, schema: Schema, school_id: int) -> Quer
 
 def notifies_guardians(form: Form) -> bool:
     """Whether guardians are told that their child has yet to answer."""
-    return not settings_of(form).anonymous
+    settings = settings_of(form)
+    return settings.guardians_see if settings.lookup else not settings.anonymous
 
 
 def unnameable(viewer: Viewer, user_ids: Collection[int]) -> set[int]:
@@ -80,6 +87,9 @@ class Filler:
     def subjects(self) -> list[int]:
         """Those about whom this person is offered the form: themselves, their children, or both."""
         me, roster = self.viewer.user_id, self.settings.roster
+        if self.settings.lookup:
+            expected = expected_in_family(self.settings, schema_of(self.form), self.relations)
+            return [each for each in self.relations.family if each in expected and self._looks_up(each)]
         roles = self.viewer.roles - {Role.PARENT} if self.children else self.viewer.roles
         asked = [me] * self._in_audience(roles) + self.children
         if roster and asked:
@@ -121,8 +131,14 @@ class Filler:
         if self.viewer.school_id == PLATFORM:
             raise Forbidden("school_required", _("An answer belongs to a school. Switch to one first."))
 
+    def require_fillable(self) -> None:
+        if self.settings.lookup:
+            raise LookupOnly
+
     def require_subject(self, subject_id: int) -> None:
         self.require_school()
+        if self.settings.lookup and not self.fills_for_anyone:  # or a pupil could import their own marks
+            raise SubjectForbidden
         if subject_id == self.viewer.user_id:
             if not (self._in_audience(self.viewer.roles) or self.viewer.can_manage):
                 raise _not_in_audience()
@@ -159,6 +175,11 @@ class Filler:
     @property
     def _may_answer_from_outside(self) -> bool:
         return not self._has_seats and self.viewer.can_manage
+
+    def _looks_up(self, subject_id: int) -> bool:
+        if subject_id == self.viewer.user_id:
+            return bool(self.viewer.roles & self.visibility.subjects)
+        return self.visibility.guardians
 
     def _in_audience(self, roles: Iterable[int]) -> bool:
         return not roles_of(schema_of(self.form).audiences).isdisjoint(roles)

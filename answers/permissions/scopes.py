@@ -1,6 +1,7 @@
 """Which answers a person may read.
 
 - Anyone reads what they sent; under `subjectSees` what is about them; under `guardiansSee` their child's.
+- A lookup form's rows are the school's. Families read theirs only while it is open, whatever their rights.
 - A share covers all of that form's answers in the school, for the abilities of that share.
 - A module right covers the whole school for an admin, a leader or someone who sees all. For anyone else it
   covers what they sent; a teacher's pupils, under `teachersSeeClass`; a pupil's own, on a form for pupils.
@@ -20,6 +21,7 @@ from formcenter.errors import Forbidden
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights
 from forms_app.schema.versions import fields_ever
+from forms_app.selectors.open_or_closed import is_open
 from identity.models import Membership
 from identity.models.roles import STAFF_ROLES, Role
 from identity.permissions import Viewer
@@ -95,7 +97,9 @@ WHOLE_SCHOOL = DataScope({Scope.ALL: ()})
 def own_scope(relations: Relations, form: Form) -> DataScope:
     """The answers that a person may read without a share or a module right."""
     viewer, visibility = relations.viewer, visibility_of(form)
-    people = {Scope.SELF_SUBMITTED: [viewer.user_id]}
+    people = {Scope.SELF_SUBMITTED: [] if visibility.only_while_open else [viewer.user_id]}
+    if visibility.only_while_open and not is_open(form):
+        return DataScope(people)
     if viewer.roles & visibility.subjects:
         people[Scope.ABOUT_ME] = [viewer.user_id]
     if visibility.guardians and relations.children:
@@ -113,6 +117,8 @@ def module_scope(viewer: Viewer, form: Form) -> DataScope:
     if viewer.is_admin or Role.LEADER in viewer.roles or viewer.rights.sees_all:
         return WHOLE_SCHOOL
     visibility, people = visibility_of(form), {}
+    if visibility.only_while_open and viewer.roles <= {Role.STUDENT, Role.PARENT}:
+        return DataScope({Scope.SELF_SUBMITTED: []})
     if not (visibility.pupils and viewer.roles == {Role.STUDENT}):
         people[Scope.SELF_SUBMITTED] = [viewer.user_id]
     if visibility.pupils and Role.STUDENT in viewer.roles:

@@ -33,6 +33,8 @@ class Visibility:
     """A subject who is a pupil and has a module right."""
     answering_guardians: bool
     """Guardians could have answered, and so learn who did and when."""
+    only_while_open: bool
+    """A lookup form: subjects and guardians read nothing outside its window."""
 
     @classmethod
     def of(cls, settings: FormSettings, schema: Schema) -> Self:
@@ -41,8 +43,9 @@ class Visibility:
             subjects=frozenset(Role) if seeing is True else roles_of(seeing or ()),
             guardians=settings.guardians_see,
             teachers=settings.teachers_see_class,
-            pupils=Audience.STUDENT in schema.audiences,
+            pupils=Audience.STUDENT in schema.audiences and not settings.lookup,
             answering_guardians=settings.guardians_fill and Role.STUDENT in asked_roles(settings, schema),
+            only_while_open=settings.lookup,
         )
 
     @property
@@ -69,6 +72,6 @@ def roles_of(audiences: Iterable[Audience]) -> frozenset[Role]:
 
 def asked_roles(settings: FormSettings, schema: Schema) -> frozenset[Role]:
     roles = roles_of(schema.audiences)
-    if settings.guardians_fill and Role.PARENT in roles:
-        return roles - {Role.PARENT} | {Role.STUDENT}  # parents answer about their children
+    if (settings.guardians_fill or settings.lookup) and Role.PARENT in roles:
+        return roles - {Role.PARENT} | {Role.STUDENT}  # parents are asked about their children
     return roles

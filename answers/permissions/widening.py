@@ -28,6 +28,7 @@ def require_no_widening(rights: FormRights, settings: FormSettings, schema: Sche
         after.teachers > before.teachers
         or after.pupils > before.pupils
         or after.answering_guardians > before.answering_guardians
+        or after.only_while_open < before.only_while_open
         or _exposes_sensitive(form, schema)
     )
     if to_families and has_answers(form):

@@ -46,6 +46,9 @@ def reach_of(viewer: Viewer, uuid: UUID, audience: Sequence[str] = (), settings:
     if audience:
         schema = replace(schema, audiences=tuple(map(Audience, audience)))
     wanted = read_settings(defaults_for(form, schema) | stored)
+    if wanted.lookup:
+        who, when = _who_looks(form.school_id, wanted), _when_they_look(wanted)
+        return Reach(list(who), [when], shut_out=[], obstacle=_obstacle(form, viewer.school_id))
     reached = reached_by(roster, wanted, schema, form.school_id) if roster else None
     return Reach(
         who=list(_who(form.school_id, wanted, schema, reached)),
@@ -100,6 +103,25 @@ def _who(school_id: int, settings: FormSettings, schema: Schema, reached: Reache
     yield _("%(where)s: %(who)s.") % {"where": where, "who": who}
     if settings.staff_fill and not settings.anonymous:
         yield _("Staff in charge can also fill it for someone else.")
+
+
+def _who_looks(school_id: int, settings: FormSettings) -> Iterator[str]:
+    everywhere = _("All schools") if school_id == PLATFORM else _("The whole school")
+    where = _listed(_roster_parts(school_id, settings.roster)) if settings.roster else everywhere
+    who = {
+        (True, True): _("each person and their guardians look up their own row"),
+        (True, False): _("each person looks up their own row"),
+        (False, True): _("guardians look up their child's row"),
+        (False, False): _("nobody may look up a row"),
+    }[bool(settings.subject_sees), settings.guardians_see]
+    yield _("%(where)s: %(who)s.") % {"where": where, "who": who}
+    yield _("Nobody fills it in. Staff import its rows, at any time.")
+
+
+def _when_they_look(settings: FormSettings) -> str:
+    if settings.closes_at and settings.closes_at <= timezone.now():
+        return _("Nobody can look: it closed at %(end)s.") % {"end": shown_time(settings.closes_at)}
+    return next(_when(settings))
 
 
 def _roster_parts(school_id: int, roster: Roster) -> Iterator[str]:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from answers.models import Ledger
 from answers.models.items import NamedPerson
-from answers.permissions.filling import Filler
+from answers.permissions.filling import Filler, LookupOnly
 from answers.permissions.relations import Relations
 from answers.permissions.visibility_settings import visibility_of
 from answers.selectors.readers_notice import readers_of
@@ -21,7 +21,7 @@ from forms_app.schema.periods import period_of
 from forms_app.schema.settings import FormSettings
 from forms_app.schema.versions import Schema, prefetch_schemas, schema_of
 from forms_app.selectors.forms import published_forms, unshadowed
-from forms_app.selectors.open_or_closed import require_published
+from forms_app.selectors.open_or_closed import is_open, require_published
 from identity.permissions import Viewer
 from identity.selectors.names import names_of
 
@@ -33,6 +33,8 @@ class Subject:
     answered: bool
     answered_by: NamedPerson | None = None
     answered_at: datetime | None = None
+    has_row: bool = False
+    """A lookup form has a row about them that can be read now. `answered` then says that it was opened."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ class Filling:
 
     @property
     def answered(self) -> bool:
-        return bool(self.subjects) and all(subject.answered for subject in self.subjects)
+        asked = [subject for subject in self.subjects if subject.has_row or not self.settings.lookup]
+        return bool(asked) and all(subject.answered for subject in asked)
 
     @property
     def readers(self) -> str:
@@ -110,6 +113,10 @@ def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
 
     def subject(filler: Filler, ledger: Ledger, person: int) -> Subject:
         latest = done.get((ledger.id, person))
+        if filler.settings.lookup:
+            row = latest if is_open(ledger.form) else None
+            opened = bool(row and row.looked_at)
+            return Subject(user_id=person, name=names[person], answered=opened, has_row=bool(row))
         if latest and filler.learns_who_answered(person):
             by = NamedPerson(latest.by, names[latest.by]) if latest.by else None
             return Subject(
@@ -132,11 +139,13 @@ def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) -> Fil
         state=closed.reason if closed else "open",
         refusal=_own_refusal(filler, subjects) or closed,
         subjects=subjects,
-        can_fill_for_others=filler.fills_for_anyone,
+        can_fill_for_others=filler.fills_for_anyone and not filler.settings.lookup,
     )
 
 
 def _own_refusal(filler: Filler, subjects: Sequence[Subject]) -> Refusal | None:
+    if filler.settings.lookup:
+        return LookupOnly()
     if filler.fills_for_anyone:
         return None
     if not subjects:

@@ -1,8 +1,11 @@
-"""Who should answer a form in one period, and who has not."""
+"""Who should answer a form in one period, and who has not.
+
+On a lookup form, those who have a row are expected, and opening it counts as answering.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -14,7 +17,7 @@ from answers.permissions.relations import Relations
 from answers.permissions.scopes import WHOLE_SCHOOL, DataScope
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.lookup import ledger_of, ledgers_of
-from answers.submission.active_answers import answered, answered_now
+from answers.submission.active_answers import LatestAnswer, answered, answered_now, looked
 from answers.submission.admission import why_closed
 from answers.submission.anonymity import require_not_anonymous
 from formcenter.errors import Conflict, Refusal
@@ -77,6 +80,8 @@ class Collection:
     def expected(self) -> QuerySet[Membership]:
         form = self.ledger.form
         people = expected_people(settings_of(form), schema_of(form), self.ledger.school_id)
+        if settings_of(form).lookup:
+            people = people.filter(person__in=answered(self.ledger, self.period, self._members))
         if self.class_id:
             people = people.filter(pk__in=with_class(people).filter(Q(class_id=self.class_id)).values("pk"))
         return (
@@ -84,8 +89,13 @@ class Collection:
         )
 
     def has_answered(self, with_held: bool) -> Q:
-        members = Membership.objects.filter(school=self.ledger.school_id).values("person")
-        return Q(person__in=answered(self.ledger, self.period, members, with_held))
+        if settings_of(self.ledger.form).lookup:
+            return Q(person__in=looked(self.ledger, self._members))
+        return Q(person__in=answered(self.ledger, self.period, self._members, with_held))
+
+    @property
+    def _members(self) -> QuerySet[Membership, Any]:
+        return Membership.objects.filter(school=self.ledger.school_id).values("person")
 
 
 def missing_in_family(relations: Relations, forms: Sequence[Form]) -> set[tuple[int, int]]:
@@ -101,5 +111,13 @@ def missing_in_family(relations: Relations, forms: Sequence[Form]) -> set[tuple[
         (ledger.form.id, person)
         for ledger in ledgers
         for person in expected_in_family(settings_of(ledger.form), schema_of(ledger.form), relations)
-        if (ledger.id, person) not in done
+        if (
+            _is_unopened(done.get((ledger.id, person)))
+            if settings_of(ledger.form).lookup
+            else (ledger.id, person) not in done
+        )
     }
+
+
+def _is_unopened(row: LatestAnswer | None) -> bool:
+    return row is not None and not row.looked_at

@@ -14,6 +14,7 @@ from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE, page_of, span_aft
 from answers.storage.lookup import live_ledgers
 from forms_app.models import Form
 from forms_app.schema.versions import prefetch_schemas
+from forms_app.selectors.forms import lookup_forms
 from identity.permissions import Viewer
 
 
@@ -39,7 +40,8 @@ def _own_branches(relations: Relations, ledgers: QuerySet[Ledger]) -> dict[Scope
         for scope in data_scope.scopes:
             ledger_ids[scope].append(ledger.id)
     branches = {scope: scope.condition(people[scope]) & Q(ledger__in=ledger_ids[scope]) for scope in people}
-    return branches | {Scope.SELF_SUBMITTED: Scope.SELF_SUBMITTED.condition([relations.viewer.user_id])}
+    sent = Scope.SELF_SUBMITTED.condition([relations.viewer.user_id])
+    return branches | {Scope.SELF_SUBMITTED: sent & ~Q(ledger__in=ledgers.filter(form__in=lookup_forms()))}
 
 
 def _with_schemas(ledgers: QuerySet[Ledger]) -> list[Ledger]:

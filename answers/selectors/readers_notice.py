@@ -36,12 +36,16 @@ def disclosure_of(viewer: Viewer, uuid: UUID) -> Disclosure:
     schema = draft_schema(form)
     defaults = defaults_for(form, schema)
     settings = read_settings(defaults | form.settings)
-    by_default = read_settings(form.settings | defaults)
+    by_default = read_settings(form.settings | defaults | {"guardiansSee": None})
     return Disclosure(
         readers=readers_of(form, viewer.school_id, settings, schema),
         guessable=is_guessable(settings, schema, viewer.school_id),
         has_answers=answered_ledgers(form).filter(last_position__gt=0).exists(),
-        defaults={"subject_sees": subjects_see(by_default, schema), "staff_fill": by_default.staff_fill},
+        defaults={
+            "subject_sees": subjects_see(by_default, schema),
+            "guardians_see": bool(by_default.guardians_see),
+            "staff_fill": by_default.staff_fill,
+        },
     )
 
 
@@ -68,7 +72,7 @@ def _relations(settings: FormSettings, schema: Schema) -> Iterator[str]:
     if settings.anonymous:  # such an answer has no submitter and no subject
         return
     visibility = Visibility.of(settings, schema)
-    yield _("the person who sends it")
+    yield _("the member of staff who imports it") if settings.lookup else _("the person who sends it")
     if visibility.answering_guardians or settings.staff_fill:  # else its subject is the person who sends it
         yield _subjects(settings, visibility)
     if visibility.guardians:

@@ -46,7 +46,7 @@ from formcenter.errors import Refusal
 from forms_app.models import Form
 from forms_app.schema.periods import period_of, start_of
 from forms_app.schema.settings import FormSettings, settings_of
-from forms_app.selectors.open_or_closed import require_open
+from forms_app.selectors.open_or_closed import require_taking_answers
 
 
 @dataclass
@@ -66,7 +66,7 @@ class LockedLedger:
 
     def add(self, new_answers: Sequence[NewAnswer]) -> list[Answer]:
         """Admits and stores them all. Returns an empty list on an anonymous form, which holds them first."""
-        require_open(self.form)
+        require_taking_answers(self.form)
         for new in new_answers:
             require_version(self.form, new.version)
         admission, now = Admission(self.row, {new.subject_id for new in new_answers}), timezone.localtime()

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
+from uuid import UUID
 
-from django.db.models import Max, Q, QuerySet, Value
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Value
 
-from answers.models import Answer, Ledger, Participation, Status
+from answers.models import Answer, Ledger, Look, Participation, Status
 from forms_app.schema.periods import ALL_TIME, Period, period_of
 from forms_app.schema.settings import settings_of
 
@@ -15,6 +16,8 @@ from forms_app.schema.settings import settings_of
 class LatestAnswer(NamedTuple):
     by: int | None
     at: datetime
+    looked_at: bool
+    """It is a row of a lookup form, and its family has opened it."""
 
 
 def is_active(answer: Answer) -> bool:
@@ -33,6 +36,20 @@ def answered(ledger: Ledger, period: Period, among: Any, with_held: bool = True)
     return _took_part(in_ledger if with_held else in_ledger & Q(held=False), period, among).values_list(
         "person", flat=True
     )
+
+
+def looked(ledger: Ledger, among: Any) -> QuerySet[Any, int]:
+    """Those of `among` whose row of a lookup form has been opened."""
+    return _about(Q(ledger=ledger.id), ALL_TIME, among).filter(_has_look()).values_list("subject", flat=True)
+
+
+def not_looked_at(answer_ids: Collection[UUID]) -> list[int]:
+    """The database ids of those of these rows that nobody has opened."""
+    return list(Answer.objects.filter(~_has_look(), uuid__in=answer_ids).values_list("id", flat=True))
+
+
+def _has_look() -> Exists:
+    return Exists(Look.objects.filter(answer=OuterRef("id")))
 
 
 def answered_now(
@@ -57,8 +74,9 @@ def answered_now(
             latest.append(about.annotate(last=Max("id")).values_list("last", flat=True))
     found: dict[tuple[int, int], LatestAnswer | None] = dict.fromkeys(_union(took_part))
     rows = Answer.objects.filter(id__in=_union(latest))
-    for ledger_id, subject, by, at in rows.values_list("ledger", "subject", "submitter", "submitted_at"):
-        found[ledger_id, subject] = LatestAnswer(by, at)
+    columns = "ledger", "subject", "submitter", "submitted_at"
+    for ledger_id, subject, by, at, looked_at in rows.values_list(*columns, _has_look()):
+        found[ledger_id, subject] = LatestAnswer(by, at, looked_at)
     return found
 
 

@@ -10,6 +10,8 @@ from uuid import UUID
 from forms_app.models import Audience, Form
 from forms_app.schema.versions import Schema
 
+ONLY_FOR_FILLING = ("allowEdit", "guardiansFill", "maxAnswers", "onDemand")
+
 
 class OncePer(StrEnum):
     SUBJECT = "subject"
@@ -47,6 +49,8 @@ class FormSettings:
     roster: Roster | None = None
     """None for the whole audience."""
     anonymous: bool = False
+    lookup: bool = False
+    """Nobody fills it: staff import a row about each person, and families read theirs while it is open."""
     remind_before: tuple[int, ...] = ()
     """Minutes before the deadline, the earliest reminder first."""
     paged: bool = False
@@ -74,6 +78,8 @@ def defaults_for(form: Form, schema: Schema) -> dict[str, Any]:
 
 def read_settings(stored: Mapping[str, Any]) -> FormSettings:
     """From settings that were checked when they were saved."""
+    if stored.get("lookup"):
+        stored = _for_lookup(stored)
     roster = stored.get("roster", {})
     classes, people = frozenset(map(UUID, roster.get("classes", ()))), frozenset(roster.get("people", ()))
     subject_sees = stored.get("subjectSees", False)
@@ -91,7 +97,15 @@ def read_settings(stored: Mapping[str, Any]) -> FormSettings:
         staff_fill=stored.get("staffFill", False),
         roster=Roster(classes, people) if classes or people else None,
         anonymous=stored.get("anonymous", False),
+        lookup=stored.get("lookup", False),
         remind_before=tuple(sorted(set(stored.get("remindBefore", ())), reverse=True)),
         paged=stored.get("paged", False),
         retention_days=stored.get("retentionDays"),
     )
+
+
+def _for_lookup(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """What is about filling has no effect, and families read unless the author has said no."""
+    kept = {name: value for name, value in stored.items() if name not in ONLY_FOR_FILLING}
+    seeing = {name: stored.get(name) is not False for name in ("subjectSees", "guardiansSee")}
+    return kept | seeing | {"oncePer": OncePer.SUBJECT, "staffFill": True}

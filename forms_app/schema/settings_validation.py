@@ -27,6 +27,7 @@ NOT_WHEN_ANONYMOUS = (
     "subjectSees",
     "guardiansSee",
     "staffFill",
+    "lookup",
 )
 
 
@@ -62,6 +63,7 @@ class FormSettingsSerializer(Serializer):
     staff_fill = Boolean(required=False, allow_null=True)
     roster = RosterSerializer(required=False, allow_null=True)
     anonymous = Boolean(required=False)
+    lookup = Boolean(required=False)
     remind_before = Items(
         child=Count(min_value=1, max_value=MINUTES_IN_30_DAYS), max_length=5, required=False
     )
@@ -89,7 +91,7 @@ def checked_settings(form: Form, sent: Any) -> dict[str, Any]:
 def audience_problems(audience: Sequence[str], settings: FormSettings) -> Iterator[Problem]:
     """A class lists its pupils, and a parent is on a roster only through a child."""
     classes = settings.roster and settings.roster.classes
-    if classes and list(audience) == [Audience.PARENT] and not settings.guardians_fill:
+    if classes and list(audience) == [Audience.PARENT] and not (settings.guardians_fill or settings.lookup):
         message = _(
             "A class lists its pupils, so parents can answer only if they may fill for their children."
         )

@@ -47,6 +47,10 @@ def anonymous_forms() -> QuerySet[Form]:
     return Form.objects.filter(settings__contains='"anonymous":true').defer("groups")
 
 
+def lookup_forms() -> QuerySet[Form]:
+    return Form.objects.filter(settings__contains='"lookup":true')
+
+
 def current_versions(forms: QuerySet[Form]) -> QuerySet[FormVersion]:
     """The published name and audience are here, because a form's own columns hold its draft."""
     versions = FormVersion.objects.filter(form__in=forms, number=F("form__version"))

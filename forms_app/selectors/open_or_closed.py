@@ -5,7 +5,7 @@ from datetime import datetime
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from formcenter.errors import Conflict
+from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form, FormStatus
 from forms_app.schema.settings import settings_of
 from forms_app.selectors.forms import FormNotFound
@@ -35,6 +35,21 @@ def require_open(form: Form) -> None:
         raise Conflict(
             "closed", _("This form closed at %(time)s.") % {"time": shown_time(settings.closes_at)}
         )
+
+
+def is_open(form: Form) -> bool:
+    try:
+        require_open(form)
+    except Refusal:
+        return False
+    return True
+
+
+def require_taking_answers(form: Form) -> None:
+    """A lookup form's window says when families read it. Staff import its rows at any time."""
+    if form.live and settings_of(form).lookup:
+        return require_ever_published(form)
+    return require_open(form)
 
 
 def shown_time(moment: datetime) -> str:

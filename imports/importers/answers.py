@@ -30,7 +30,7 @@ from forms_app.schema.periods import period_of
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import schema_of
 from forms_app.selectors.forms import form_by_uuid
-from forms_app.selectors.open_or_closed import require_open
+from forms_app.selectors.open_or_closed import require_taking_answers
 from identity.actions import audit
 from identity.directory.caching import request_cache
 from identity.permissions import Viewer
@@ -58,7 +58,7 @@ class AnswerImporter(Importer[NewAnswer]):
         require(viewer, Ability.HANDLE)
         self.form = form_by_uuid(viewer.school_id, parse(UuidSerializer, {"target": target})["target"])
         rights_on(viewer, self.form).require(Ability.HANDLE)
-        require_open(self.form)
+        require_taking_answers(self.form)
         if settings_of(self.form).anonymous:
             message = _("An anonymous form takes answers only from the people themselves.")
             raise Conflict("anonymous_form", message)

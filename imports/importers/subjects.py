@@ -29,7 +29,10 @@ class Subjects:
     def of(self, row: Row) -> int | None:
         """The viewer, if the row names nobody. None if it is unclear, which adds a problem to the row."""
         if (column := subject_column(row)) is None:
-            return self.viewer.user_id
+            if not self.filler.settings.lookup:
+                return self.viewer.user_id
+            row.add_problem(None, _("This row does not say whom it is about. Give a name or a number."))
+            return None
         cells = tuple(repr(row.cells.get(key)) for key in (*SUBJECT_COLUMNS, MetaColumn.SUBJECT_CLASS))
         if cells not in self._found and (found := self._find(row, column)):
             self._found[cells] = found

@@ -19,7 +19,11 @@ def mail_text(form: Form, names: Iterable[str]) -> tuple[str, str]:
     """The subject line and the body."""
     with translation.override(settings.LANGUAGE_CODE):
         params = {"form": _name_of(form), "names": "、".join(names)}
-        lines = [_("“%(form)s” has not been answered yet for: %(names)s") % params, *_deadline_and_link(form)]
+        if settings_of(form).lookup:
+            waiting = _("“%(form)s” is ready to be looked at for: %(names)s")
+        else:
+            waiting = _("“%(form)s” has not been answered yet for: %(names)s")
+        lines = [waiting % params, *_deadline_and_link(form)]
         return _("Reminder: %(form)s") % params, "\n\n".join(lines)
 
 
@@ -30,9 +34,13 @@ def robot_text(form: Form, reminded: Sequence[Member]) -> str:
         by_class = Counter(member.class_name for member in reminded if member.class_name)
         if settings_of(form).anonymous:  # a small class's count would name its pupils
             by_class.clear()
+        if settings_of(form).lookup:
+            headline = _("[Form Center] Reminded to look at “%(form)s”: %(count)d")
+        else:
+            headline = _("[Form Center] Reminded to answer “%(form)s”: %(count)d")
         return "\n".join(
             [
-                _("[Form Center] Reminded to answer “%(form)s”: %(count)d") % params,
+                headline % params,
                 *_deadline_and_link(form),
                 *(f"{name}: {count}" for name, count in by_class.items()),
             ]

@@ -11,6 +11,7 @@ from answers.storage import counts
 from identity.models import GradeHead, RegisteredApp
 from identity.models.roles import Module, Role
 from notifications.actions.robots import set_robot
+from tests.answers.lookups import import_rows
 from tests.callers import App, Caller, ok
 from tests.factories import MembershipFactory, PersonFactory, SchoolFactory, field
 from tests.identity.browsing import log_in
@@ -75,6 +76,9 @@ def furnish():
     pupil.answer(admin.publish(settings={"anonymous": True}), note="尚未放出")
     ok(admin.share(form, (admin, "manage")))
     ok(remind(admin, poll))
+    marks = admin.publish(audience=["STUDENT"], settings={"lookup": True})
+    import_rows(admin, marks, (pupil, {"note": "优"}))
+    ok(mother.get("answer/mine", formUuid=marks))
     with patch.object(counts, "STEP_SIZE", 2):
         counts.advance(Ledger.objects.get(form__uuid=form))
     return _questions(admin, absent, app, form, poll, answers, files)

@@ -19,6 +19,7 @@ SWITCHES = {
     "anonymous": gettext_lazy("Anonymous"),
     "guardiansFill": gettext_lazy("Parents may fill it for their children"),
     "guardiansSee": gettext_lazy("Parents read all answers about their child"),
+    "lookup": gettext_lazy("For looking up only"),
     "onDemand": gettext_lazy("People fill it only when they need to"),
     "paged": gettext_lazy("One group per page"),
     "roster": gettext_lazy("Limited to a roster"),

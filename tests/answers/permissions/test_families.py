@@ -248,6 +248,6 @@ class TestReaders:
         told = ok(author.get(f"admin/forms/{form}/readers"))
         ok(author.post(f"admin/forms/{form}/publish"))
 
-        assert told["defaults"] == {"subjectSees": False, "staffFill": False}
+        assert told["defaults"] == {"subjectSees": False, "guardiansSee": False, "staffFill": False}
         assert told["readers"] == filling(mother, form)["readers"]
         assert author.person.name in told["readers"]
