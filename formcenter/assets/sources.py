@@ -13,6 +13,8 @@ SCRIPT_IMPORT = re.compile(
     rb"""^(?:import|export)\b(?:[^;"'`(=]*?\bfrom)?\s*["'](\.[^"']+)["']""", re.MULTILINE
 )
 STYLE_IMPORT = re.compile(rb'^@import "([\w./]+)";', re.MULTILINE)
+COMMENT_LINES = re.compile(rb"^ *(?://.*|/\*(?:[^*]|\*(?!/))*\*/)$", re.MULTILINE)
+"""ESLint keeps such lines out of template literals, where they would be text."""
 
 
 def read_sources() -> dict[str, bytes]:
@@ -21,7 +23,19 @@ def read_sources() -> dict[str, bytes]:
     for finder in get_finders():
         for path, storage in finder.list(UNUSED):
             sources.setdefault(Path(path).as_posix(), Path(storage.path(path)).read_bytes())
-    return {name: joined(sources, name) if name.endswith(".css") else sources[name] for name in sources}
+    return {name: _as_served(sources, name) for name in sources}
+
+
+def _as_served(sources: Mapping[str, bytes], name: str) -> bytes:
+    if name.endswith(".css"):
+        return joined(sources, name)
+    is_our_script = name.startswith("web/") and name.endswith(".js")
+    return without_comments(sources[name]) if is_our_script else sources[name]
+
+
+def without_comments(script: bytes) -> bytes:
+    """Blanks the lines that hold only a comment, so that an error still names the right line."""
+    return COMMENT_LINES.sub(lambda found: b"\n" * found[0].count(b"\n"), script)
 
 
 def joined(sources: Mapping[str, bytes], name: str) -> bytes:

@@ -6,7 +6,7 @@ from django.templatetags.static import static
 from django.test import Client
 
 from formcenter.assets.files import StaticFiles, load, static_reply
-from formcenter.assets.sources import joined, with_imports
+from formcenter.assets.sources import joined, with_imports, without_comments
 
 SCRIPT = "web/form/form.js"
 
@@ -65,6 +65,16 @@ def test_modules_come_after_what_they_import():
     }
 
     assert with_imports(sources, ["a/main.js", "b.js"]) == ["d.js", "b.js", "a/c.js", "a/main.js"]
+
+
+def test_a_script_is_served_without_its_lines_of_comment_and_keeps_its_line_numbers():
+    code = b'get("http://a/*"); // stays\n/* one */ run(); /* two */\n'
+
+    assert (
+        without_comments(b"// a\n" + code + b"  /**\n   * b/c\n   */\nend();")
+        == b"\n" + code + b"\n\n\nend();"
+    )
+    assert b"/**" not in load().sources[SCRIPT]
 
 
 def test_a_stylesheet_holds_those_that_it_imports():
