@@ -16,7 +16,7 @@ from answers.storage.ledger import LockedLedger, locked_answer
 from answers.submission.validation import Content, checked_content, subject_problems
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal, StaleRevision, refuse_any
-from forms_app.permissions import Ability
+from forms_app.permissions import Ability, FormRights
 from forms_app.schema.versions import schema_of, sensitive_keys
 from identity.actions import audit
 from identity.permissions import Viewer
@@ -27,11 +27,27 @@ def edit_answer(
     viewer: Viewer, answer_id: UUID, values: Mapping[str, Any], revision: int | None = None
 ) -> Answer:
     seen = visible_answer(viewer, answer_id, Ability.HANDLE)
+    return store_edit(seen.rights, allowed_edit(seen, values), revision)
+
+
+@dataclass(frozen=True)
+class Edit:
+    answer: Answer
+    """As it was when the edit was checked."""
+    content: Content
+
+
+def allowed_edit(seen: VisibleAnswer, values: Mapping[str, Any]) -> Edit:
+    """The part of an edit that writes nothing. It may call the directory, so hold no lock."""
     require_action(seen.rights, seen.answer, Action.EDIT)  # first: invalid values would not matter
-    content = checked_edit(viewer, seen.answer, values)
-    require_unsigned(viewer, seen.answer, content.values)
-    with _changing(seen, Action.EDIT, revision) as (ledger, answer):
-        ledger.edit(answer, content.values, content.uploads, by=viewer.user_id)
+    content = checked_edit(seen.rights.viewer, seen.answer, values)
+    require_unsigned(seen.rights.viewer, seen.answer, content.values)
+    return Edit(seen.answer, content)
+
+
+def store_edit(rights: FormRights, edit: Edit, revision: int | None) -> Answer:
+    with _changing(VisibleAnswer(edit.answer, rights), Action.EDIT, revision) as (ledger, answer):
+        ledger.edit(answer, edit.content.values, edit.content.uploads, by=rights.viewer.user_id)
     return answer
 
 

@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from answers.permissions.relations import Relations
-from answers.permissions.scopes import with_visible_number
+from answers.permissions.scopes import DataScope, with_visible_number
 from answers.permissions.visibility_settings import Visibility, asked_roles, roles_of
 from formcenter.errors import Conflict, Forbidden, Refusal
 from forms_app.models import Form
@@ -97,15 +97,20 @@ class Filler:
             return [person for person in asked if person in classes and roster.lists(person, classes[person])]
         return asked or [me] * (not roster and self._may_answer_from_outside)
 
-    def candidates(self) -> list[Member]:
-        """The people whom an imported sheet may name.
+    def names_anyone(self, scope: DataScope | None = None) -> bool:
+        """Whether a sheet may name people beyond the importer's family and the pupils of their scope."""
+        return self.fills_for_anyone or bool(scope and scope.is_whole)
+
+    def candidates(self, scope: DataScope | None = None) -> list[Member]:
+        """The people whom an imported sheet may name. One that adds no answers may name those of `scope` too.
 
         The list is limited, so that the import's messages cannot be used to turn other people's numbers into
         names.
         """
         members = rosters.members(self.viewer.school_id)
-        if not self.fills_for_anyone:
-            return rosters.list_members(members.filter(person__in=self.relations.family))
+        if not self.names_anyone(scope):
+            people = [*self.relations.family, *(scope.tracked_people if scope else ())]
+            return rosters.list_members(members.filter(person__in=people))
         expected = expected_people(self.settings, schema_of(self.form), self.viewer.school_id)
         if not self.viewer.can_manage:
             return rosters.list_members(expected)

@@ -16,7 +16,7 @@ from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, OutsideScope, ab
 from answers.permissions.widening import answered_ledgers
 from answers.search.filters import Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
-from answers.selectors.detail import checked_in_scope, fetch_answer, shown_item
+from answers.selectors.detail import VisibleAnswer, checked_in_scope, fetch_answer, shown_item
 from answers.selectors.masking import log_disclosure, with_pupil_numbers
 from answers.selectors.paging import (
     MAX_PAGE_SIZE,
@@ -123,8 +123,7 @@ class ScopedAnswers:
 
     def at(self, positions: Sequence[int]) -> Iterator[Item]:
         """Live or in the bin."""
-        # Negated, so that SQLite uses the index of positions.
-        return self._compared(Q(position__in=some) & ~Q(deleted=None) for some in chunks(positions))
+        return self._compared(_at(positions))
 
     def submitted_on(self, days: Sequence[date]) -> Iterator[Item]:
         """Live or in the bin."""
@@ -135,6 +134,17 @@ class ScopedAnswers:
 
     def oldest(self, count: int, since: date) -> Iterator[Item]:
         return self._compared([_live_since(since)], count)
+
+    def to_edit(self, positions: Sequence[int] = (), people: Sequence[int] = ()) -> Iterator[VisibleAnswer]:
+        """Those at these positions, live or in the bin, and the active ones about these people."""
+        active = _live_since(date.min) & ~Q(status=Status.REJECTED)
+        conditions = [*_at(positions), *(Q(subject__in=some) & active for some in chunks(people))]
+        if self.rights is None:
+            raise OutsideScope
+        for some in chunks(self.needing(Ability.HANDLE)._compared_ids(conditions), BATCH_SIZE):
+            for answer in Answer.objects.filter(id__in=some):
+                answer.ledger = self.ledger
+                yield VisibleAnswer(answer, self.rights)
 
     def get(self, answer_id: UUID) -> Item:
         data_scope = self.needing(Ability.READ).data_scope
@@ -214,6 +224,10 @@ class ScopedAnswers:
             span = span.past(ids[-1])
 
     def _compared(self, conditions: Iterable[Q], most: int | None = None) -> Iterator[Item]:
+        for some in chunks(self._compared_ids(conditions, most), BATCH_SIZE):
+            yield from load_in_order(list(some), [self.ledger], self.masked_keys)
+
+    def _compared_ids(self, conditions: Iterable[Q], most: int | None = None) -> list[int]:
         """The readable answers that meet any of the conditions, oldest first."""
         in_scope = Answer.objects.filter(
             self.needing(Ability.READ).data_scope.condition, ledger=self.ledger.id
@@ -222,8 +236,7 @@ class ScopedAnswers:
         ids = sorted(each for condition in conditions for each in found.filter(condition)[:most])
         if ids:
             self._log("sensitive.searched", self.compared_keys)
-        for some in chunks(ids, BATCH_SIZE):
-            yield from load_in_order(list(some), [self.ledger], self.masked_keys)
+        return ids
 
     def _log(self, action: str, keys: Collection[str]) -> None:
         if self.rights is not None:
@@ -239,6 +252,11 @@ class ScopedAnswers:
             self.data_scope,
             self.selection,
         )
+
+
+def _at(positions: Sequence[int]) -> Iterator[Q]:
+    # Negated, so that SQLite uses the index of positions.
+    return (Q(position__in=some) & ~Q(deleted=None) for some in chunks(positions))
 
 
 def _live_since(day: date) -> Q:

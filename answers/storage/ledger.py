@@ -5,7 +5,7 @@ backfill during edits. Validate input and call the directory before taking it.
 """
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
@@ -256,6 +256,19 @@ def dry_run(ledger: Ledger, new_answers: Sequence[NewAnswer]) -> Iterator[tuple[
     for position, new in enumerate(new_answers):
         try:
             admission.admit(new.subject_id, today, new.version, new.values)
+        except Refusal as refusal:
+            yield position, refusal
+
+
+def dry_run_edits(
+    ledger: Ledger, edits: Sequence[tuple[Answer, Mapping[str, Any]]]
+) -> Iterator[tuple[int, Refusal]]:
+    """As `dry_run`, for stored answers and their new values."""
+    count_new_quotas(ledger)
+    for position, (answer, values) in enumerate(edits):
+        try:
+            if is_active(answer):
+                change_seats(ledger, answer.version, answer.values, values)
         except Refusal as refusal:
             yield position, refusal
 

@@ -56,6 +56,7 @@ def _user_ids(help_text: str) -> serializers.ListField:
 class ImportChoicesSerializer(Serializer):
     hidden_rows = Boolean(default=False, help_text="Import hidden rows too.")
     closing_rows = Boolean(default=False, help_text="Import the rows that look like totals or signatures.")
+    empty_cells = Boolean(default=False, help_text="In corrections, an empty cell removes the stored value.")
     renames = _user_ids("The people whose change of name is confirmed.")
     left = _user_ids("Of the pupils who are missing from the list, those who leave the school.")
 

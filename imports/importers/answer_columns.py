@@ -1,6 +1,6 @@
 """The columns of a sheet of answers, under the headings that an export gives them."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from django.utils.functional import lazy
 from django.utils.translation import gettext as _
@@ -25,9 +25,26 @@ def always_required(schema: Schema) -> Iterator[Field]:
 
 
 def answer_targets(form: Form) -> list[Target]:
-    schema, headings = schema_of(form), field_headings(fields_ever(form).values())
-    required = {field.key for field in always_required(schema)}
-    about = _("Whom the answer is about. Left empty, it is about you.")
+    schema = schema_of(form)
+    return [
+        *subject_targets(_("Whom the answer is about. Left empty, it is about you.")),
+        *field_targets(form, schema.fields.values(), required={each.key for each in always_required(schema)}),
+        *map(_distinguishing, (*DISTINGUISHING, MetaColumn.ANSWER_NO)),
+    ]
+
+
+def correction_targets(form: Form) -> list[Target]:
+    """With the fields of earlier versions, which their answers still have."""
+    which = _("The answer to change, as an export gives it.")
+    return [
+        _meta_target(MetaColumn.ANSWER_ID, "", hint=which),
+        *subject_targets(_("Whom the answer is about.")),
+        *field_targets(form, fields_ever(form).values()),
+        *map(_distinguishing, (MetaColumn.SUBMIT_TIME, MetaColumn.ANSWER_NO)),
+    ]
+
+
+def subject_targets(about: str) -> list[Target]:
     return [
         _meta_target(
             MetaColumn.SUBJECT_NUMBER,
@@ -37,27 +54,26 @@ def answer_targets(form: Form) -> list[Target]:
         _meta_target(MetaColumn.SUBJECT, f"姓名|name|{NAMES}", hint=about),
         _meta_target(MetaColumn.SUBJECT_CLASS, f"班级|class|{CLASSES}"),
         _meta_target(MetaColumn.SUBJECT_ID, "用户ID|user id"),
-        *(
-            Target(
-                key=key,
-                label=headings[key],
-                spellings=[[headings[key]], [field.label], [key]],
-                required=key in required,
+    ]
+
+
+def field_targets(form: Form, fields: Iterable[Field], required: Container[str] = ()) -> Iterator[Target]:
+    headings, current = field_headings(fields_ever(form).values()), schema_of(form).fields
+    for field in fields:
+        if field.fits_cell:
+            yield Target(
+                key=field.key,
+                label=headings[field.key],
+                spellings=[[headings[field.key]], [field.label], [field.key]],
+                required=field.key in required,
+                in_template=field.key in current,
                 hint=_hint(field),
             )
-            for key, field in schema.fields.items()
-            if field.fits_cell
-        ),
-        *(
-            Target(
-                key=meta,
-                label=_("%(label)s (only to tell rows apart)") % {"label": meta.heading},
-                spellings=[_headings(meta)],
-                in_template=False,
-            )
-            for meta in (*DISTINGUISHING, MetaColumn.ANSWER_NO)
-        ),
-    ]
+
+
+def _distinguishing(meta: MetaColumn) -> Target:
+    label = _("%(label)s (only to tell rows apart)") % {"label": meta.heading}
+    return Target(key=meta, label=label, spellings=[_headings(meta)], in_template=False)
 
 
 def _meta_target(meta: MetaColumn, others: str, hint: str = "") -> Target:

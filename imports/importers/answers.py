@@ -1,6 +1,5 @@
 """Answers to a form. Each row passes the checks of a submit by the person who imports it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -23,28 +22,38 @@ from answers.selectors.idempotency import stored_request_keys
 from formcenter.api.serializers import HexId, Serializer, parse
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import writing
-from formcenter.errors import Conflict, InvalidInput, Refusal, Unavailable
-from forms_app.fields.base import Field
+from formcenter.errors import Conflict
+from forms_app.models import Form
 from forms_app.permissions import Ability, may, require, rights_on
 from forms_app.schema.periods import period_of
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import schema_of
 from forms_app.selectors.forms import form_by_uuid
-from forms_app.selectors.open_or_closed import require_taking_answers
+from forms_app.selectors.open_or_closed import require_ever_published, require_taking_answers
 from identity.actions import audit
 from identity.directory.caching import request_cache
 from identity.permissions import Viewer
+from imports.importers.answer_cells import cell_value, refusals_noted
 from imports.importers.answer_columns import DISTINGUISHING, always_required, answer_targets
 from imports.importers.base import CheckResult, Importer, Row, RowProblem, WriteResult
-from imports.importers.known_answers import CELL_CACHE_SIZE, KnownAnswers, answer_id, is_masked
+from imports.importers.known_answers import CELL_CACHE_SIZE, KnownAnswers, answer_id
 from imports.importers.subjects import Subjects, subject_column
-from spreadsheets.reading.cells import BadCell
-
-_field_key = re.compile(r"values\.([^.\[]+)").match
 
 
 class UuidSerializer(Serializer):
     target = HexId()
+
+
+def form_to_import_into(viewer: Viewer, target: str) -> Form:
+    require(viewer, Ability.HANDLE)
+    form = form_by_uuid(viewer.school_id, parse(UuidSerializer, {"target": target})["target"])
+    rights_on(viewer, form).require(Ability.HANDLE)
+    require_ever_published(form)
+    if settings_of(form).anonymous:
+        message = _("An anonymous form takes answers only from the people themselves.")
+        raise Conflict("anonymous_form", message)
+    Filler(viewer, form).require_school()
+    return form
 
 
 class AnswerImporter(Importer[NewAnswer]):
@@ -55,15 +64,9 @@ class AnswerImporter(Importer[NewAnswer]):
         return may(viewer, Ability.HANDLE)
 
     def _open(self, viewer: Viewer, target: str) -> None:
-        require(viewer, Ability.HANDLE)
-        self.form = form_by_uuid(viewer.school_id, parse(UuidSerializer, {"target": target})["target"])
-        rights_on(viewer, self.form).require(Ability.HANDLE)
+        self.form = form_to_import_into(viewer, target)
         require_taking_answers(self.form)
-        if settings_of(self.form).anonymous:
-            message = _("An anonymous form takes answers only from the people themselves.")
-            raise Conflict("anonymous_form", message)
         filler = Filler(viewer, self.form)
-        filler.require_school()
         self.schema = schema_of(self.form)
         for field in always_required(self.schema):
             if not field.fits_cell:
@@ -76,7 +79,9 @@ class AnswerImporter(Importer[NewAnswer]):
     def check(self, rows: Iterable[Row], keys: Collection[str]) -> CheckResult[NewAnswer]:
         # Options and dates repeat down a column, so each distinct cell is parsed once.
         readers = {
-            key: lru_cache(CELL_CACHE_SIZE, typed=True)(partial(_value, field, MetaColumn.ANSWER_ID in keys))
+            key: lru_cache(CELL_CACHE_SIZE, typed=True)(
+                partial(cell_value, field, MetaColumn.ANSWER_ID in keys)
+            )
             for key, field in self.schema.fields.items()
             if key in keys
         }
@@ -127,16 +132,8 @@ class AnswerImporter(Importer[NewAnswer]):
         self, row: Row, readers: Mapping[str, Callable[[Any], Any]], subject: int | None
     ) -> NewAnswer | None:
         values = {key: value for key, read in readers.items() if (value := row.read(key, read)) is not None}
-        try:
+        with refusals_noted(row, subject_column(row)):
             new = self._checked(values, subject or self.viewer.user_id)
-        except InvalidInput as invalid:
-            for problem in invalid.problems:
-                field = _field_key(problem.field)
-                row.add_problem(field[1] if field else subject_column(row), problem.msg)
-        except Unavailable:
-            raise
-        except Refusal as refusal:
-            row.add_problem(subject_column(row), refusal.message)
         return None if row.problems else new
 
     def _request_keys(self) -> Callable[[Row, NewAnswer], str]:
@@ -156,10 +153,3 @@ class AnswerImporter(Importer[NewAnswer]):
             return f"{content}-{copies[content]}"
 
         return request_key
-
-
-def _value(field: Field, exported: bool, cell: object) -> Any:
-    """Spaces around a text are stripped, unless the sheet is an export, where they are part of the value."""
-    if is_masked(field, cell):
-        raise BadCell(_("This value is masked. Export it again with sensitive values shown."))
-    return field.parse(cell.strip() if isinstance(cell, str) and not exported else cell)

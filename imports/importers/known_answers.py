@@ -11,7 +11,6 @@ from contextlib import suppress
 from datetime import date, datetime
 from functools import lru_cache
 from itertools import chain, product
-from unicodedata import normalize
 from uuid import UUID
 
 from django.utils import timezone
@@ -20,10 +19,11 @@ from django.utils.translation import gettext as _
 from answers.models.items import Item
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.headings import MetaColumn
-from forms_app.fields.base import MASK, Field, is_empty
+from forms_app.fields.base import is_empty
 from forms_app.schema.versions import schema_of
+from imports.importers.answer_cells import is_masked, meaning, unmasked_keys
 from imports.importers.base import Row, RowProblem
-from spreadsheets.reading.cells import BadCell, as_datetime, as_number, as_text, folded, is_blank
+from spreadsheets.reading.cells import BadCell, as_datetime, as_number, as_text, folded
 
 CELL_CACHE_SIZE = 4096
 SUBJECT_CELLS = {MetaColumn.SUBJECT: "subject_name", MetaColumn.SUBJECT_ID: "subject_id"}
@@ -31,10 +31,6 @@ _answer_number = re.compile(r"(?P<code>.+)-\d{8}-(?P<position>\d{5,12})", re.ASC
 
 Found = dict[int, list[RowProblem]]
 """The rows that must not be added, by position. One without problems is simply there already."""
-
-
-def is_masked(field: Field, cell: object) -> bool:
-    return isinstance(cell, str) and MASK in cell and field.masked(cell) == cell
 
 
 def answer_id(row: Row) -> UUID | None:
@@ -47,11 +43,7 @@ class KnownAnswers:
     def __init__(self, answers: ScopedAnswers, rows: Sequence[Row], keys: Collection[str]) -> None:
         self.form, self.rows = answers.form, rows
         self.fields = {key: field for key, field in schema_of(self.form).fields.items() if key in keys}
-        self.answers = answers.comparing(
-            key
-            for key in answers.masked_keys & self.fields.keys()
-            if any(key in row.cells and not is_masked(self.fields[key], row.cells[key]) for row in rows)
-        )
+        self.answers = answers.comparing(unmasked_keys(rows, self.fields, answers.masked_keys))
         self._meaning = lru_cache(CELL_CACHE_SIZE, typed=True)(self._read)
 
     def find(self, subjects: Mapping[int, int], since: date) -> Found:
@@ -174,15 +166,11 @@ class KnownAnswers:
         return (self._meaning(key, _exported(item, key)) for key in keys)
 
     def _read(self, key: str, cell: object) -> str:
-        """Equal for cells that mean the same, in either language and file format."""
-        if is_blank(cell):
-            return ""
-        with suppress(BadCell):  # such as an option that only an earlier version has
-            if key in self.fields:
-                cell = self.fields[key].parse(cell)
-            else:
-                cell = as_number(cell) if key == MetaColumn.SUBJECT_ID else folded(as_text(cell))
-        return " ".join(normalize("NFC", str(cell)).split())
+        if key in self.fields:
+            return meaning(cell, self.fields[key].parse)
+        return meaning(
+            cell, as_number if key == MetaColumn.SUBJECT_ID else lambda name: folded(as_text(name))
+        )
 
 
 def _exported(item: Item, key: str) -> object:
@@ -195,8 +183,8 @@ def _exported(item: Item, key: str) -> object:
 
 def _edited(item: Item) -> str:
     return _(
-        "Answer %(number)s is already there, with another value here. An import changes no answer: "
-        "edit it under Answers."
+        "Answer %(number)s is already there, with another value here. To change it, import the sheet "
+        "as corrections, with the column “Answer ID”."
     ) % {"number": item.answer_no}
 
 

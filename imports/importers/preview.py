@@ -26,6 +26,8 @@ class Section(NamedTuple):
 class Choices:
     hidden_rows: bool = False
     closing_rows: bool = False
+    empty_cells: bool = False
+    """In corrections, an empty cell removes the stored value."""
     renames: Collection[PersonKey] = ()
     """The people whose change of name is confirmed."""
     rename_all: bool = False

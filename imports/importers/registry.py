@@ -4,6 +4,7 @@ from typing import Any
 from identity.permissions import Viewer
 from imports.importers.answers import AnswerImporter
 from imports.importers.base import Importer
+from imports.importers.corrections import CorrectionImporter
 from imports.importers.dictionary import DictionaryImporter
 from imports.importers.people.importer import PeopleImporter
 from imports.importers.preview import Choices
@@ -12,6 +13,7 @@ from imports.models import Import
 IMPORTERS: Mapping[str, type[Importer[Any]]] = {
     "people": PeopleImporter,
     "answers": AnswerImporter,
+    "update": CorrectionImporter,
     "dictionary": DictionaryImporter,
 }
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from answers.permissions.filling import Filler, SubjectForbidden
+from answers.permissions.scopes import DataScope
 from answers.selectors.headings import MetaColumn
 from identity.models.spellings import class_key, name_key, number_key
 from identity.selectors.rosters import Member
@@ -22,21 +23,36 @@ def subject_column(row: Row) -> str | None:
 
 
 class Subjects:
-    def __init__(self, filler: Filler) -> None:
-        self.filler, self.viewer = filler, filler.viewer
+    def __init__(self, filler: Filler, scope: DataScope | None = None) -> None:
+        self.filler, self.viewer, self.scope = filler, filler.viewer, scope
         self._found: dict[tuple[object, ...], int] = {}
 
     def of(self, row: Row) -> int | None:
         """The viewer, if the row names nobody. None if it is unclear, which adds a problem to the row."""
+        is_own = subject_column(row) is None and not self.filler.settings.lookup
+        return self.viewer.user_id if is_own else self.named_in(row)
+
+    def named_in(self, row: Row) -> int | None:
+        """As `of`, where a row must name someone."""
         if (column := subject_column(row)) is None:
-            if not self.filler.settings.lookup:
-                return self.viewer.user_id
             row.add_problem(None, _("This row does not say whom it is about. Give a name or a number."))
             return None
         cells = tuple(repr(row.cells.get(key)) for key in (*SUBJECT_COLUMNS, MetaColumn.SUBJECT_CLASS))
         if cells not in self._found and (found := self._find(row, column)):
             self._found[cells] = found
         return self._found.get(cells)
+
+    def contradiction(self, row: Row, user_id: int | None, name: str) -> str | None:
+        """The column in which a row names someone other than this person."""
+        known = self._people.get((MetaColumn.SUBJECT_ID, user_id), [])
+        number = next((number_key(each.number) for each in known if each.number), None)
+        said = (
+            row.read(MetaColumn.SUBJECT_ID, as_user_id),
+            row.read(MetaColumn.SUBJECT_NUMBER, lambda cell: number_key(as_person_number(cell))),
+            row.read(MetaColumn.SUBJECT, lambda cell: name_key(as_text(cell))),
+        )
+        cells = zip(SUBJECT_COLUMNS, said, (user_id, number, name_key(name)), strict=True)
+        return next((column for column, given, real in cells if given and real and given != real), None)
 
     def _find(self, row: Row, column: str) -> int | None:
         problems = len(row.problems)
@@ -53,7 +69,7 @@ class Subjects:
         match found:
             case [] if user_id:
                 return user_id  # the directory may know more people than its mirror, and will be asked
-            case [] if not self.filler.fills_for_anyone:
+            case [] if not self.filler.names_anyone(self.scope):
                 row.add_problem(column, SubjectForbidden().message)
             case []:
                 row.add_problem(column, _("There is no such person in this school."))
@@ -72,7 +88,7 @@ class Subjects:
     @cached_property
     def _people(self) -> dict[tuple[str, object], list[Member]]:
         people = defaultdict[tuple[str, object], list[Member]](list)
-        for member in self.filler.candidates():
+        for member in self.filler.candidates(self.scope):
             keys = member.user_id, number_key(member.number or ""), name_key(member.name)
             for key in zip(SUBJECT_COLUMNS, keys, strict=True):
                 people[key].append(member)

@@ -28,6 +28,7 @@ FLAGS = {
     "otherSheets": "--sheet",
     "hiddenRows": "--hidden-rows",
     "closingRows": "--closing-rows",
+    "emptyCells": "--clear-empty",
     "renames": "--rename, --rename-all",
     "left": "--left",
 }
@@ -140,7 +141,7 @@ def open_private(path: Path, mode: str) -> IO[bytes]:
 
 
 def _printable(text: str) -> str:
-    return CONTROL_CHARACTER.sub(" ", text)
+    return CONTROL_CHARACTER.sub(" ", text.replace("\n", "; "))
 
 
 def _columns(importer: Importer[Any], table: Table, by_hand: Iterable[str]) -> Columns:

@@ -53,6 +53,10 @@ WORDINGS = {
         _("Imported answers"),
         _("%(who)s imported answers %(first)s to %(last)s into “%(form)s”, %(count)s in all."),
     ),
+    "answers.updated": Wording(
+        _("Corrected answers from a sheet"),
+        _("%(who)s corrected answers to “%(form)s” from a sheet, %(count)s in all."),
+    ),
     "app.registered": Wording(
         _("Registered an app"), _("%(who)s registered the app %(app)s."), platform.named
     ),

@@ -3,7 +3,7 @@ from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from imports.permissions import permitted_kinds
 
-SCHOOL_ONLY_KINDS = ("people", "answers")
+SCHOOL_ONLY_KINDS = ("people", "answers", "update", "prefill")
 
 
 def kinds_open_to(viewer: Viewer) -> list[str]:

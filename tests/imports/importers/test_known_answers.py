@@ -120,7 +120,7 @@ def test_an_edited_cell_is_a_problem(admin, answered, first):
 
     assert counts(job) == {"skipped": 2}
     assert [(each["row"], each["heading"]) for each in job["problems"]] == [(2, "备注"), (3, "电话")]
-    assert "不会修改已有答卷" in job["problems"][0]["msg"]
+    assert "更正答卷" in job["problems"][0]["msg"]
 
 
 def test_a_cell_that_another_program_only_respelt_is_no_edit(admin, student):

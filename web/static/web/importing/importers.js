@@ -6,6 +6,8 @@ export const HOME = "/admin/import";
 
 export const addressOf = (query) => `${HOME}?${new URLSearchParams(query)}`;
 
+const answersOf = (form) => [gettext("See the answers"), `/admin/data?${new URLSearchParams({ form })}`];
+
 /**
  * parameter   names its target in this page's address
  * outcome     the label and address of the page that shows what came in
@@ -24,7 +26,15 @@ export const IMPORTERS = {
     purpose: gettext("Rows of a sheet, as answers to a published form."),
     advice: gettext("You are the submitter. A column may say whom each answer is about. The same file twice adds nothing."),
     parameter: "form",
-    outcome: (form) => [gettext("See the answers"), `/admin/data?${new URLSearchParams({ form })}`],
+    outcome: answersOf,
+  },
+  update: {
+    label: pgettext("import", "Corrections"),
+    symbol: "edit",
+    purpose: gettext("A corrected sheet, to change answers that are already there."),
+    advice: gettext("Export the answers, correct the cells and import that file. Where each person has one answer, a sheet with their numbers or names will do. You see every change first."),
+    parameter: "form",
+    outcome: answersOf,
   },
   dictionary: {
     label: pgettext("import", "Dictionary items"),

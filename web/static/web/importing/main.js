@@ -1,6 +1,6 @@
 // The address says what to show, so a reload comes back to the same step.
 
-import { emptyState, linkButton, loadInto } from "../lib/console/components.js";
+import { emptyState, linkButton, loadInto, tabs } from "../lib/console/components.js";
 import { admin, app, context, setTitleUnder } from "../lib/console/context.js";
 import { chooseForm } from "../lib/console/forms/chooser.js";
 import { gettext } from "../lib/i18n.js";
@@ -8,7 +8,7 @@ import { chooseDictionary } from "./dictionary_chooser.js";
 import { fileChooser, downloadButton, upload } from "./files.js";
 import { importForm } from "./form_import/wizard.js";
 import { home } from "./home.js";
-import { HOME, IMPORTERS, addressOf } from "./importers.js";
+import { HOME, IMPORTERS, addressOf, startOf } from "./importers.js";
 import { followJob } from "./job/wizard.js";
 import { steps } from "./steps.js";
 
@@ -30,14 +30,22 @@ function showUnlessGone(load) {
   });
 }
 
+const isForForm = (kind) => IMPORTERS[kind].parameter === "form";
+
+function modes(current, target) {
+  const choices = context.kinds.filter(isForForm).map((kind) => [kind, IMPORTERS[kind].label]);
+  return tabs(gettext("What would you like to import?"), choices, current, (kind) => location.replace(startOf({ kind, target })));
+}
+
 async function firstStep(kind, target) {
-  if (kind === "answers") entitle(kind, (await admin.get("data/schema", { formUuid: target })).name);
+  if (isForForm(kind)) entitle(kind, (await admin.get("data/schema", { formUuid: target })).name);
   if (kind === "dictionary") entitle(kind, target);
   async function send(file, onProgress) {
     const { id } = await upload("imports", { file, kind, target }, onProgress);
     location.assign(addressOf({ id }));
   }
-  return [steps("file"), fileChooser(IMPORTERS[kind].advice, [downloadButton(gettext("Download the template"), "imports/template", { kind, target })], send)];
+  const template = downloadButton(gettext("Download the template"), "imports/template", { kind, target });
+  return [isForForm(kind) && modes(kind, target), steps("file"), fileChooser(IMPORTERS[kind].advice, [template], send)];
 }
 
 async function resume(id) {
@@ -52,11 +60,11 @@ function begin(kind) {
   entitle(kind);
   if (kind === "form") loadInto(app, importForm);
   else if (target || !parameter) showUnlessGone(() => firstStep(kind, target));
-  else if (kind === "answers") chooseForm(({ formUuid }) => addressOf({ form: formUuid }));
+  else if (isForForm(kind)) chooseForm(({ formUuid }) => startOf({ kind, target: formUuid }));
   else loadInto(app, chooseDictionary);
 }
 
-const kind = asked.has("form") ? "answers" : asked.get("kind");
+const kind = asked.get("kind") ?? (asked.has("form") && "answers");
 if (asked.has("id")) showUnlessGone(() => resume(asked.get("id")));
 else if (context.kinds.includes(kind)) begin(kind);
 else loadInto(app, home);

@@ -30,6 +30,8 @@ export function checked(job, acts) {
   const label = job.badRows
     ? ngettext("Skip the bad rows and import %(count)s row", "Skip the bad rows and import %(count)s rows", good)
     : ngettext("Import %(count)s row", "Import %(count)s rows", good);
+  const changed = job.changes.find(({ key }) => key === "changed")?.count ?? 0;
+  const known = changed ? [[pgettext("import", "To change"), changed], [pgettext("import", "Unchanged"), good - job.newRows - changed]] : [[pgettext("import", "Already here"), good - job.newRows]];
   const choices = { ...job.choices };
   const proceed = el(".push");
 
@@ -46,7 +48,7 @@ export function checked(job, acts) {
 
   /** Every choice but who has left changes what the rows do, so that must be seen first. */
   function offer() {
-    const isSeen = ["hiddenRows", "closingRows", "renames"].every((key) => String(choices[key]) === String(job.choices[key]));
+    const isSeen = ["hiddenRows", "closingRows", "emptyCells", "renames"].every((key) => String(choices[key]) === String(job.choices[key]));
     const again = button(gettext("Check again with these choices"), () => acts.post("check", choices), { look: "primary" });
     put(proceed, isSeen ? good > 0 && button(label, start, { look: !job.badRows && "primary" }) : again);
   }
@@ -60,7 +62,7 @@ export function checked(job, acts) {
     job.badRows
       ? notice("bad", ngettext("%(count)s row has problems. Correct it and choose the file again, or skip it.", "%(count)s rows have problems. Correct them and choose the file again, or skip them.", job.badRows))
       : notice(good ? "good" : "warn", good ? gettext("Every row is good, and ready to import.") : gettext("There is no row to import.")),
-    figures([pgettext("import", "Rows"), job.rows], [pgettext("import", "New"), job.newRows], [pgettext("import", "Already here"), good - job.newRows], [pgettext("import", "With problems"), job.badRows]),
+    figures([pgettext("import", "Rows"), job.rows], [pgettext("import", "New"), job.newRows], ...known, [pgettext("import", "With problems"), job.badRows]),
     problemList(job),
     changeList(job, choices, offer),
     el(
