@@ -25,6 +25,7 @@ urlpatterns = [
     path("api/form/file/upload", files.UploadView.as_view()),
     path("api/form/file/<hex:uuid>", files.FileView.as_view()),
     path("api/form/answer/check", checking.CheckView.as_view()),
+    path("api/form/answer/prefill", filling.PrefillView.as_view()),
     path("api/form/answer/submit", filling.SubmitView.as_view()),
     path("api/form/answer/mine", own.OwnListView.as_view()),
     path("api/form/answer/detail", own.OwnDetailView.as_view()),

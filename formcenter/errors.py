@@ -26,10 +26,12 @@ class Problem:
 
     field: str
     msg: str
+    position: int | None = None
+    """Of the character at fault in a formula, counted from 1."""
 
     def under(self, path: str) -> "Problem":
         dot = "." if path and self.field and not self.field.startswith("[") else ""
-        return Problem(f"{path}{dot}{self.field}", self.msg)
+        return Problem(f"{path}{dot}{self.field}", self.msg, self.position)
 
     def __str__(self) -> str:
         return f"{self.field}: {self.msg}" if self.field else self.msg
@@ -61,7 +63,8 @@ class InvalidInput(BadRequest):
         self.problems = problems
 
     def details(self) -> dict[str, object]:
-        return {"errors": [{"field": problem.field, "msg": problem.msg} for problem in self.problems]}
+        errors = (vars(problem).items() for problem in self.problems)
+        return {"errors": [{name: part for name, part in each if part is not None} for each in errors]}
 
 
 def refuse_any(problems: Iterable[Problem]) -> None:

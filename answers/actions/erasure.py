@@ -38,6 +38,7 @@ WRITE_CHUNK_SIZE, READ_CHUNK_SIZE = 100, 2000
 BLANK: dict[str, Any] = {
     "deleted": None,
     "values": {},
+    "known": None,
     "remark": "",
     "submitter_id": None,
     "subject_id": None,

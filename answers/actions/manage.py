@@ -13,6 +13,7 @@ from answers.permissions.changing import Action, require_action, require_unsigne
 from answers.selectors.detail import VisibleAnswer, visible_answer
 from answers.selectors.masking import masks_for
 from answers.storage.ledger import LockedLedger, locked_answer
+from answers.submission.known import known_at_submit
 from answers.submission.validation import Content, checked_content, subject_problems
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal, StaleRevision, refuse_any
@@ -133,7 +134,8 @@ def checked_edit(viewer: Viewer, answer: Answer, values: Mapping[str, Any]) -> C
     # A mask that is sent back means that the masked value is unchanged.
     masks = masks_for(schema, answer.values, sensitive_keys(form))
     unchanged = {key: answer.values[key] for key, mask in masks.items() if values.get(key) == mask}
-    return checked_content(viewer, schema, {**values, **unchanged}, previous=answer.values)
+    known = known_at_submit(answer)
+    return checked_content(viewer, schema, {**values, **unchanged}, known, previous=answer.values)
 
 
 def require_revision(answer: Answer, revision: int | None) -> None:

@@ -19,6 +19,7 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import schema_of
 from forms_app.selectors.open_or_closed import require_open
 from identity.permissions import Viewer
 
@@ -77,7 +78,7 @@ def _require_own(relations: Relations, form: Form, answer: Answer | Item) -> Non
 
 def _require_changeable(viewer: Viewer, form: Form, answer: Answer | Item) -> None:
     require_submitter(viewer, answer)
-    if not settings_of(form).allow_edit:
+    if not settings_of(form).allow_edit or schema_of(form, answer.version).results:
         raise Conflict(
             "edit_not_allowed", _("This form does not allow an answer to be changed once it is sent.")
         )

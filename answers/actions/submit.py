@@ -1,6 +1,6 @@
 """Sending an answer: check it, admit it, store it, reply."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -18,9 +18,11 @@ from answers.selectors.idempotency import (
     request_key_of,
     was_sent_with,
 )
+from answers.selectors.quiz_results import Result, results_of
 from answers.storage.ledger import wait_for_writer
 from answers.storage.shared_commit import LedgerKey, PendingSubmit, admit_and_store
 from answers.submission.admission import VersionOutdated, require_version
+from answers.submission.known import kept_with_answer, known_about
 from answers.submission.subjects import class_of
 from answers.submission.validation import checked_content
 from formcenter.errors import Conflict, Refusal
@@ -49,14 +51,16 @@ class Receipt(NamedTuple):
     """An anonymous answer's has no id and no number: staff see those, and could be shown the receipt."""
 
     version: int
+    results: Sequence[Result]
     answer_id: UUID | None = None
     answer_no: str | None = None
 
     @classmethod
-    def of(cls, answer: Answer | HeldAnswer | NewAnswer) -> "Receipt":
+    def of(cls, form: Form, answer: Answer | HeldAnswer | NewAnswer) -> "Receipt":
+        results = results_of(form, answer)
         if isinstance(answer, Answer) and answer.subject_id:
-            return cls(answer.version, answer.uuid, answer.number)
-        return cls(answer.version)
+            return cls(answer.version, results, answer.uuid, answer.number)
+        return cls(answer.version, results)
 
 
 def submit(viewer: Viewer, submission: Submission) -> Receipt:
@@ -71,7 +75,7 @@ def submit(viewer: Viewer, submission: Submission) -> Receipt:
         stored = admit_and_store(LedgerKey(form.id, viewer.school_id), pending)
     except (Refusal, IntegrityError) as failure:
         return _recover(viewer, form, submission, failure)
-    return Receipt.of(stored)
+    return Receipt.of(form, stored)
 
 
 def _check(viewer: Viewer, form: Form, submission: Submission) -> PendingSubmit:
@@ -102,7 +106,7 @@ def _recover(viewer: Viewer, form: Form, submission: Submission, failure: Except
             raise AlreadySent
         if not was_sent_with(first, digest):
             raise Conflict("request_reused", _("This request was already sent with other values."))
-        return Receipt.of(first)
+        return Receipt.of(form, first)
     if isinstance(failure, VersionOutdated) and submission.version is None:
         return submit(viewer, submission)  # published meanwhile, and the caller takes any version
     if isinstance(failure, IntegrityError):  # checking again names a file that was swept meanwhile
@@ -130,12 +134,13 @@ def answer_checker(filler: Filler) -> Callable[[Mapping[str, Any], int], NewAnsw
         if unchecked := subject_id not in passed:
             filler.require_subject(subject_id)
         other_subject = subject_id if unchecked and subject_id != viewer.user_id else None
-        content = checked_content(viewer, schema, values, other_subject=other_subject)
+        subject_class = class_of(subject_id, viewer.school_id) if unchecked else passed[subject_id]
+        known = known_about(viewer, schema, subject_id, subject_class)
+        content = checked_content(viewer, schema, values, known, other_subject=other_subject)
         if unchecked:
-            subject_class = class_of(subject_id, viewer.school_id)
             filler.require_asked(subject_id, subject_class.id)
             passed[subject_id] = subject_class
-        people = viewer.user_id, subject_id
-        return NewAnswer(form.version, *people, content.values, passed[subject_id], content.uploads)
+        people, kept = (viewer.user_id, subject_id), kept_with_answer(known)
+        return NewAnswer(form.version, *people, content.values, subject_class, content.uploads, known=kept)
 
     return checked

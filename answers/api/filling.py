@@ -9,11 +9,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from answers.actions.submit import Submission, submit
-from answers.api.serializers import FormRefSerializer, NamedSerializer, SettingsSerializer
-from answers.selectors.filling import filling_of, todo
+from answers.api.serializers import FormRefSerializer, NamedSerializer, ResultSerializer, SettingsSerializer
+from answers.selectors.filling import filling_of, prefill_of, todo
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from formcenter.errors import InvalidInput, Problem
-from forms_app.api.serializers import ServedSchemaSerializer
+from forms_app.api.serializers import PageSchemaSerializer
 from forms_app.schema.versions import served_schema
 from forms_app.selectors.forms import find_form
 from identity.api.base import PersonView
@@ -45,9 +45,11 @@ class FillingSerializer(Serializer):
     readers = Text(help_text="A sentence on who will be able to read the answer.")
     readers_key = Text(help_text="Send it with the answer, to be refused if families have since been let in.")
     guessable = serializers.BooleanField(help_text="It is anonymous, but asks too few people to hide one.")
+    prefilled = serializers.BooleanField(help_text="Whether `answer/prefill` has anything to give.")
+    right_answers = serializers.DictField(help_text="By key, once they may be shown.")
 
 
-class ResolvedSerializer(ServedSchemaSerializer):
+class ResolvedSerializer(PageSchemaSerializer):
     filling = FillingSerializer()
 
 
@@ -58,6 +60,26 @@ class ResolveView(PersonView):
         form = find_form(self.viewer.school_id, parse(FormRefSerializer, request.query_params)["form"])
         filling = filling_of(self.viewer, form)
         return Response(ResolvedSerializer(vars(served_schema(form)) | {"filling": filling}).data)
+
+
+class PrefillQuerySerializer(FormRefSerializer):
+    subject_id = Integer(required=False, help_text="By default myself.")
+
+
+class PrefillSerializer(Serializer):
+    values = serializers.DictField()
+    facts = serializers.DictField(child=Text(), help_text="Those that the schema's `logic` reads.")
+    fixed = serializers.ListField(child=Text(), help_text="The read-only keys that a sheet filled.")
+
+
+class PrefillView(PersonView):
+    @extend_schema(parameters=[PrefillQuerySerializer], responses=PrefillSerializer)
+    def get(self, request: Request) -> Response:
+        """What a form starts with for one subject."""
+        query = parse(PrefillQuerySerializer, request.query_params)
+        form = find_form(self.viewer.school_id, query["form"])
+        prefill = prefill_of(self.viewer, form, query.get("subject_id", self.viewer.user_id))
+        return Response(PrefillSerializer(prefill).data)
 
 
 class TaskSerializer(Serializer):
@@ -107,6 +129,7 @@ class ReceiptSerializer(Serializer):
     answer_id = HexId(allow_null=True, help_text="Null on an anonymous form, as is the number.")
     answer_no = Text(allow_null=True)
     version = Integer()
+    results = ResultSerializer(many=True, help_text="What is shown only after sending, such as a score.")
 
 
 RECEIPT = ReceiptSerializer()

@@ -14,7 +14,7 @@ from answers.selectors.readers_notice import disclosure_of
 from formcenter.api.paging import PageQuerySerializer, numbered_page
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
-from forms_app.api.serializers import AbilitiesField, Audiences, ServedSchemaSerializer, SettingsJson
+from forms_app.api.serializers import AbilitiesField, Audiences, PageSchemaSerializer, SettingsJson
 from forms_app.models import FormStatus
 from forms_app.permissions import AUTHORING, Ability, forms_open_to, rights_on, rights_on_each
 from forms_app.schema.settings import settings_of
@@ -73,12 +73,12 @@ class ReadersFactsSerializer(Serializer):
     abilities = AbilitiesField()
 
 
-class ReadersSchemaSerializer(ServedSchemaSerializer, ReadersFactsSerializer):
+class ReadersSchemaSerializer(PageSchemaSerializer, ReadersFactsSerializer):
     pass
 
 
 class ReadersSchemaView(PolicyView):
-    compressed_keys = ("groups", "retiredFields")
+    compressed_keys = ("groups", "logic", "retiredFields")
     needs = (Ability.COUNT,)
 
     @extend_schema(parameters=[VersionQuerySerializer], responses=ReadersSchemaSerializer)

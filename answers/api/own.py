@@ -13,8 +13,9 @@ from answers.api.managing import AnswerStateSerializer
 from answers.api.serializers import (
     AnswerRefSerializer,
     CursorSerializer,
-    DetailSerializer,
     EditSerializer,
+    PageDetailSerializer,
+    ResultSerializer,
     ScopedPageSerializer,
     ShownItemSerializer,
 )
@@ -23,6 +24,7 @@ from answers.permissions.relations import Relations
 from answers.selectors.detail import own_answer, shown_item
 from answers.selectors.idempotency import State, outcome_of_answer, outcome_of_request
 from answers.selectors.own import own_page
+from answers.selectors.quiz_results import shown_correct
 from answers.submission.validation import subject_problems
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.schema.settings import settings_of
@@ -53,10 +55,14 @@ class OwnPageSerializer(ScopedPageSerializer):
     items = OwnItemSerializer(many=True)
 
 
-class OwnDetailSerializer(OwnItemSerializer, DetailSerializer):
+class OwnDetailSerializer(OwnItemSerializer, PageDetailSerializer):
+    right_answers = serializers.SerializerMethodField("correct", help_text="By key, once they may be shown.")
     why_not_editable = serializers.SerializerMethodField(
         "subject_problem", help_text="Why an editable answer can only be withdrawn."
     )
+
+    def correct(self, item: Item) -> dict[str, Any]:
+        return shown_correct(item.form, item.schema)
 
     def subject_problem(self, item: Item) -> str | None:
         problems = self.is_editable(item) and subject_problems(self.context["relations"].viewer, item)
@@ -81,7 +87,8 @@ class OwnDetailView(PersonView):
         """One of my answers, with the version that it is pinned to."""
         answer = own_answer(self.viewer, **parse(AnswerRefSerializer, request.query_params))
         note_looks([item := shown_item(answer)])
-        return Response(OwnDetailSerializer(item, context={"relations": Relations(self.viewer)}).data)
+        context = {"relations": Relations(self.viewer), "answer": answer}
+        return Response(OwnDetailSerializer(item, context=context).data)
 
 
 class CorrectView(PersonView):
@@ -121,6 +128,7 @@ class OwnOutcomeSerializer(Serializer):
     answer_id = HexId(allow_null=True, help_text="Null on an anonymous form, as are the number and the time.")
     answer_no = Text(allow_null=True)
     submit_time = serializers.DateTimeField(allow_null=True)
+    results = ResultSerializer(many=True, help_text="As on the receipt; none on an anonymous form.")
 
 
 class OutcomeView(PersonView):

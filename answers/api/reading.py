@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from answers.api.serializers import (
     AnswerRefSerializer,
     CursorSerializer,
-    DetailSerializer,
     FormRefSerializer,
+    PageDetailSerializer,
     QuerySerializer,
     RevealSerializer,
     ScopedPageSerializer,
@@ -44,7 +44,7 @@ class StaffPageSerializer(ScopedPageSerializer):
     items = StaffItemSerializer(many=True)
 
 
-class StaffDetailSerializer(StaffItemSerializer, DetailSerializer):
+class StaffDetailSerializer(StaffItemSerializer, PageDetailSerializer):
     """Needs `seen`, a `VisibleAnswer`, in its context."""
 
     actions = serializers.SerializerMethodField("allowed_actions", help_text="What I may do to it now.")
@@ -88,7 +88,8 @@ class DetailView(OneAnswerView):
     def get(self, request: Request) -> Response:
         """One answer, with the version that it is pinned to."""
         seen, reveal = self.requested_answer()
-        return Response(StaffDetailSerializer(seen.item(reveal), context={"seen": seen}).data)
+        context = {"seen": seen, "answer": seen.answer}
+        return Response(StaffDetailSerializer(seen.item(reveal), context=context).data)
 
 
 class HistoryLineSerializer(Serializer):
@@ -108,7 +109,7 @@ class HistoryView(OneAnswerView):
     def get(self, request: Request) -> Response:
         """Every change of an answer, oldest first; also for one in the bin."""
         seen, reveal = self.requested_answer(deleted=None)
-        lines = history_of(seen.answer, seen.masked_keys(reveal))
+        lines = history_of(seen.answer, seen.masked_keys(reveal), seen.data_scope)
         return Response(HistoryLineSerializer(lines, many=True).data)
 
 

@@ -6,15 +6,19 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from answers.models import EventType, Status
+from answers.models.items import Item
 from answers.permissions.scopes import Scope
 from answers.search.filters import MAX_FILTERS, Criteria
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE
+from answers.submission.known import known_at_submit
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
+from forms_app.api.serializers import LogicJson
 from forms_app.fields.search_terms import Filter, Operator
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.permissions import Ability
 from forms_app.schema.settings import OncePer
+from forms_app.schema.values import fixed_by_row, served_facts
 from forms_app.selectors.forms import FormRef, find_form
 from identity.permissions import Viewer
 
@@ -120,6 +124,7 @@ class SettingsSerializer(Serializer):
     anonymous = serializers.BooleanField()
     lookup = serializers.BooleanField()
     paged = serializers.BooleanField()
+    show_correct = serializers.BooleanField()
 
 
 class NamedSerializer(Serializer):
@@ -162,6 +167,26 @@ class DetailSerializer(ShownItemSerializer):
     schema_ref = SchemaRefSerializer(source="*")
     form_name = Text(source="schema.name")
     groups = serializers.ListField(source="schema.groups", child=serializers.DictField())
+
+
+class PageDetailSerializer(DetailSerializer):
+    """With what a page needs to edit the answer. Needs the `answer` in its context."""
+
+    logic = LogicJson(source="schema.logic")
+    facts = serializers.SerializerMethodField("facts_at_submit", help_text="Those that `logic` reads.")
+    fixed = serializers.SerializerMethodField("fixed_keys", help_text="Read-only keys that a sheet filled.")
+
+    def facts_at_submit(self, item: Item) -> dict[str, str]:
+        return served_facts(item.schema, known_at_submit(self.context["answer"]))
+
+    def fixed_keys(self, item: Item) -> list[str]:
+        return fixed_by_row(item.schema, known_at_submit(self.context["answer"]))
+
+
+class ResultSerializer(Serializer):
+    key = Text()
+    label = Text()  # type: ignore[assignment]
+    value = serializers.JSONField()
 
 
 class PageSerializer(Serializer):

@@ -93,6 +93,8 @@ class Answer(models.Model):
     request_digest = models.CharField(max_length=64, blank=True)
     remark = models.TextField(blank=True)
     values = DocumentField()
+    known = DocumentField(null=True)
+    """What the school knew of the subject at the submit, as far as the form used it."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["ledger", "position"], name="each_position_once")]

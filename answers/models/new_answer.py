@@ -32,3 +32,4 @@ class NewAnswer:
     request_digest: str = ""
     time: datetime | None = None
     """When it counts as submitted, if not now."""
+    known: dict[str, Any] | None = None

@@ -5,6 +5,7 @@
 - A share covers all of that form's answers in the school, for the abilities of that share.
 - A module right covers the whole school for an admin, a leader or someone who sees all. For anyone else it
   covers what they sent; a teacher's pupils, under `teachersSeeClass`; a pupil's own, on a form for pupils.
+- A quiz's key and the values for staff only go to those who read as staff: the school, or their pupils.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -82,6 +83,23 @@ class DataScope:
         """Unless the scope is ALL: the people of whom the caller may know whether they have answered."""
         return self.people.get(Scope.TEACHING_CLASS, next(iter(self.people.values())))
 
+    @property
+    def _as_staff(self) -> dict[Scope, Sequence[int]]:
+        pupils = self.people.get(Scope.TEACHING_CLASS)
+        return {Scope.ALL: ()} if self.is_whole else {Scope.TEACHING_CLASS: pupils} if pupils else {}
+
+    @property
+    def is_staffs(self) -> bool:
+        """Whether it holds more than what one sent, or what is about one's family."""
+        return bool(self._as_staff)
+
+    def shows_staff_only(self, subject_id: int | None) -> bool:
+        return self.is_whole or subject_id in self.people.get(Scope.TEACHING_CLASS, ())
+
+    def searching(self, form: Form, keys: Collection[str]) -> "DataScope":
+        """A filter or a count would give away the values that `shows_staff_only` keeps back."""
+        return DataScope(self._as_staff) if has_secret(form, keys) else self
+
     def scopes_of(self, answer: Answer) -> set[Scope]:
         """The scopes that contain this answer of the ledger. Empty if the caller may not see it."""
         return {
@@ -126,6 +144,18 @@ def module_scope(viewer: Viewer, form: Form) -> DataScope:
     if visibility.teachers and Role.TEACHER in viewer.roles:
         people[Scope.TEACHING_CLASS] = sorted(pupils_taught_by(viewer.user_id, viewer.school_id))
     return DataScope(people)
+
+
+def may_see_key(rights: FormRights) -> bool:
+    """Whether the viewer may know a quiz's right answers and scores before it closes."""
+    if Ability.VIEW in rights.abilities:
+        return True
+    return Ability.COUNT in rights.abilities and staff_scope(rights, Ability.COUNT).is_staffs
+
+
+def has_secret(form: Form, keys: Collection[str]) -> bool:
+    fields = fields_ever(form)
+    return any(fields[key].is_secret for key in keys if key in fields)
 
 
 def require_in_scope(rights: FormRights, ability: Ability, answer: Answer) -> None:

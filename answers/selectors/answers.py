@@ -12,18 +12,24 @@ from django.db.models import Count, Q, Value
 from answers.models import Answer, AnswerEvent, IndexEntry, Ledger, Status
 from answers.models.feed import Feed, events_of
 from answers.models.items import Item, Page, load_items
-from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, OutsideScope, ability_to_search, staff_scope
+from answers.permissions.scopes import (
+    WHOLE_SCHOOL,
+    DataScope,
+    OutsideScope,
+    ability_to_search,
+    has_secret,
+    staff_scope,
+)
 from answers.permissions.widening import answered_ledgers
 from answers.search.filters import Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
 from answers.selectors.detail import VisibleAnswer, checked_in_scope, fetch_answer, shown_item
-from answers.selectors.masking import log_disclosure, with_pupil_numbers
+from answers.selectors.masking import log_disclosure, masked_items, with_pupil_numbers
 from answers.selectors.paging import (
     MAX_PAGE_SIZE,
     PAGE_SIZE,
     Order,
     load_in_order,
-    masked_items,
     page_of,
     span_after,
 )
@@ -59,6 +65,7 @@ class ScopedAnswers:
     ability: Ability = Ability.COUNT
     masked_keys: frozenset[str] = frozenset()
     compared_keys: frozenset[str] = frozenset()
+    searched_keys: frozenset[str] = frozenset()
 
     @classmethod
     def for_viewer(cls, viewer: Viewer, form: Form, ability: Ability = Ability.COUNT) -> Self:
@@ -79,16 +86,21 @@ class ScopedAnswers:
     def needing(self, ability: Ability) -> Self:
         if self.rights is None or WEAKEST_FIRST.index(ability) <= WEAKEST_FIRST.index(self.ability):
             return self
-        return replace(self, ability=ability, data_scope=staff_scope(self.rights, ability))
+        data_scope = staff_scope(self.rights, ability).searching(self.form, self.searched_keys)
+        return replace(self, ability=ability, data_scope=data_scope)
 
     def can_group_by(self, key: str) -> bool:
         """Whether the caller may group all of these answers by that key."""
         ability = ability_to_search(self.form, [key])
         allowed = self.rights is None or ability in self.rights.abilities
+        allowed = allowed and (self.data_scope.is_staffs or not has_secret(self.form, [key]))
         return allowed and self.needing(ability).data_scope == self.data_scope
 
     def searching(self, keys: Collection[str]) -> Self:
-        return self.needing(ability_to_search(self.form, keys))
+        able = self.needing(ability_to_search(self.form, keys))
+        if (data_scope := able.data_scope.searching(self.form, keys)) == able.data_scope:
+            return able
+        return replace(able, data_scope=data_scope, searched_keys=self.searched_keys.union(keys))
 
     def where(self, criteria: Criteria) -> Self:
         keys = [wanted.field for wanted in criteria.filters]
@@ -141,21 +153,24 @@ class ScopedAnswers:
         conditions = [*_at(positions), *(Q(subject__in=some) & active for some in chunks(people))]
         if self.rights is None:
             raise OutsideScope
-        for some in chunks(self.needing(Ability.HANDLE)._compared_ids(conditions), BATCH_SIZE):
+        editable = self.needing(Ability.HANDLE)
+        for some in chunks(editable._compared_ids(conditions), BATCH_SIZE):
             for answer in Answer.objects.filter(id__in=some):
                 answer.ledger = self.ledger
-                yield VisibleAnswer(answer, self.rights)
+                yield VisibleAnswer(answer, self.rights, editable.data_scope)
 
     def get(self, answer_id: UUID) -> Item:
         data_scope = self.needing(Ability.READ).data_scope
         answer = checked_in_scope(data_scope, fetch_answer(self.ledger, answer_id, deleted=False))
-        return shown_item(answer, self.masked_keys)
+        return shown_item(answer, self.masked_keys, data_scope)
 
     def page(self, cursor: str | None = None, size: int = PAGE_SIZE, order: Order = "desc") -> Page:
         readable, size = self.needing(Ability.READ), min(size, MAX_PAGE_SIZE)
         in_scope = Answer.objects.filter(readable.data_scope.condition, ledger=self.ledger.id)
         ids = readable._plan.ids(span_after(cursor, in_scope, order), size + 1)
-        page = page_of(ids, size, [self.ledger], readable.data_scope.scopes, self.masked_keys)
+        page = page_of(
+            ids, size, [self.ledger], readable.data_scope.scopes, self.masked_keys, readable.data_scope
+        )
         if self.rights is None:
             return page
         return replace(page, items=with_pupil_numbers(self.rights.viewer, page.items))
@@ -214,24 +229,24 @@ class ScopedAnswers:
         for first in range(1, last + 1, BATCH_SIZE):
             batch = live.filter(position__range=(first, min(first + BATCH_SIZE - 1, last)))
             if by_id := load_items(batch, [self.ledger]):
-                yield masked_items([by_id[each] for each in sorted(by_id)], self.masked_keys)
+                yield masked_items([by_id[each] for each in sorted(by_id)], self.masked_keys, self.data_scope)
 
     def _by_plan(self) -> Iterator[list[Item]]:
         newest = Answer.objects.filter(ledger=self.ledger.id, position=self.ledger.last_position)
         span = Span(descending=False, below=(newest.values_list("id", flat=True).first() or 0) + 1)
         while ids := self._plan.ids(span, BATCH_SIZE):
-            yield load_in_order(ids, [self.ledger], self.masked_keys)
+            yield load_in_order(ids, [self.ledger], self.masked_keys, self.data_scope)
             span = span.past(ids[-1])
 
     def _compared(self, conditions: Iterable[Q], most: int | None = None) -> Iterator[Item]:
-        for some in chunks(self._compared_ids(conditions, most), BATCH_SIZE):
-            yield from load_in_order(list(some), [self.ledger], self.masked_keys)
+        readable = self.needing(Ability.READ)
+        for some in chunks(readable._compared_ids(conditions, most), BATCH_SIZE):
+            yield from load_in_order(list(some), [self.ledger], self.masked_keys, readable.data_scope)
 
     def _compared_ids(self, conditions: Iterable[Q], most: int | None = None) -> list[int]:
         """The readable answers that meet any of the conditions, oldest first."""
-        in_scope = Answer.objects.filter(
-            self.needing(Ability.READ).data_scope.condition, ledger=self.ledger.id
-        )
+        data_scope = self.needing(Ability.READ).data_scope
+        in_scope = Answer.objects.filter(data_scope.condition, ledger=self.ledger.id)
         found = in_scope.values_list("id", flat=True).order_by(*(["id"] if most else []))
         ids = sorted(each for condition in conditions for each in found.filter(condition)[:most])
         if ids:

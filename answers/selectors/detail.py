@@ -13,7 +13,7 @@ from answers.models.items import Item, item_of, with_people
 from answers.permissions.changing import Action, refusals_on
 from answers.permissions.relations import Relations
 from answers.permissions.scopes import DataScope, OutsideScope, own_scope, require_in_scope, staff_scope
-from answers.selectors.masking import log_disclosure, masked, with_pupil_numbers
+from answers.selectors.masking import log_disclosure, masked_items, with_pupil_numbers
 from answers.storage.lookup import live_ledgers
 from answers.submission.validation import subject_problems
 from forms_app.permissions import Ability, FormRights, require, rights_on
@@ -40,6 +40,7 @@ class VisibleAnswer:
 
     answer: Answer
     rights: FormRights
+    data_scope: DataScope
 
     @cached_property
     def refusals(self) -> dict[Action, str]:
@@ -65,7 +66,8 @@ class VisibleAnswer:
             log_disclosure(viewer, form, "sensitive.revealed", keys, **detail)
 
     def item(self, reveal: bool) -> Item:
-        return with_pupil_numbers(self.rights.viewer, [shown_item(self.answer, self.masked_keys(reveal))])[0]
+        item = shown_item(self.answer, self.masked_keys(reveal), self.data_scope)
+        return with_pupil_numbers(self.rights.viewer, [item])[0]
 
 
 def visible_answer(
@@ -76,11 +78,14 @@ def visible_answer(
     ledger = _ledger_holding(viewer, answer_id)
     rights = rights_on(viewer, ledger.form)
     data_scope = staff_scope(rights, ability)
-    return VisibleAnswer(checked_in_scope(data_scope, fetch_answer(ledger, answer_id, deleted)), rights)
+    answer = checked_in_scope(data_scope, fetch_answer(ledger, answer_id, deleted))
+    return VisibleAnswer(answer, rights, data_scope)
 
 
-def shown_item(answer: Answer, masked_keys: Collection[str] = ()) -> Item:
-    return with_people([masked(item_of(answer), masked_keys)])[0]
+def shown_item(
+    answer: Answer, masked_keys: Collection[str] = (), data_scope: DataScope | None = None
+) -> Item:
+    return with_people(masked_items([item_of(answer)], masked_keys, data_scope))[0]
 
 
 def own_answer(viewer: Viewer, answer_id: UUID) -> Answer:

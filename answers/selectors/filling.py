@@ -3,22 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from answers.models import Ledger
 from answers.models.items import NamedPerson
 from answers.permissions.filling import Filler, LookupOnly
 from answers.permissions.relations import Relations
 from answers.permissions.visibility_settings import visibility_of
+from answers.selectors.quiz_results import shown_correct
 from answers.selectors.readers_notice import readers_of
 from answers.storage.lookup import ledgers_of
 from answers.submission.active_answers import answered_now
 from answers.submission.admission import AlreadyAnswered, why_closed
 from answers.submission.anonymity import is_guessable
+from answers.submission.known import known_about
 from answers.submission.seats import answers_left, seats_left
+from answers.submission.subjects import class_of
 from formcenter.errors import Refusal
 from forms_app.models import Form
 from forms_app.schema.periods import period_of
 from forms_app.schema.settings import FormSettings
+from forms_app.schema.values import fixed_by_row, served_facts, starting_values
 from forms_app.schema.versions import Schema, prefetch_schemas, schema_of
 from forms_app.selectors.forms import published_forms, unshadowed
 from forms_app.selectors.open_or_closed import is_open, require_published
@@ -77,6 +82,32 @@ class Filling:
     @property
     def guessable(self) -> bool:
         return is_guessable(self.settings, self.schema, self.ledger.school_id)
+
+    @property
+    def right_answers(self) -> dict[str, Any]:
+        return shown_correct(self.form, self.schema)
+
+    @property
+    def prefilled(self) -> bool:
+        return self.schema.is_prefilled
+
+
+@dataclass(frozen=True)
+class Prefill:
+    values: dict[str, Any]
+    facts: dict[str, str]
+    fixed: list[str]
+
+
+def prefill_of(viewer: Viewer, form: Form, subject_id: int) -> Prefill:
+    """For someone who may fill for that subject."""
+    require_published(form)
+    filler, schema = Filler(viewer, form), schema_of(form)
+    filler.require_subject(subject_id)
+    subject_class = class_of(subject_id, viewer.school_id)
+    filler.require_asked(subject_id, subject_class.id)
+    known = known_about(viewer, schema, subject_id, subject_class)
+    return Prefill(starting_values(schema, known), served_facts(schema, known), fixed_by_row(schema, known))
 
 
 def filling_of(viewer: Viewer, form: Form) -> Filling:

@@ -7,7 +7,8 @@ from typing import Any
 
 from answers.models import Answer, AnswerEvent, EventType
 from answers.models.changes import changed_keys
-from answers.selectors.masking import masks_for
+from answers.permissions.scopes import DataScope
+from answers.selectors.masking import masks_for, shown_values, withheld_keys
 from forms_app.schema.versions import schema_of
 from identity.selectors.names import names_of
 
@@ -25,16 +26,22 @@ class HistoryLine:
     remark: str
 
 
-def history_of(answer: Answer, masked_keys: Collection[str] = ()) -> list[HistoryLine]:
+def history_of(answer: Answer, masked_keys: Collection[str], data_scope: DataScope) -> list[HistoryLine]:
     """Oldest first, for an answer that came from the scoped query."""
     events = sorted(AnswerEvent.objects.filter(answer=answer), key=lambda event: event.seq)
     names = names_of(event.operator_id for event in events)
     # The first values are not stored twice: they are what the first edit replaced.
     submitted = next((event.before for event in events if event.type == EventType.EDITED), answer.values)
     schema = schema_of(answer.ledger.form, answer.version)
+    withheld = withheld_keys(answer.ledger.form, schema, answer.subject_id, data_scope)
 
     def shown(state: Any) -> Any:
-        return state | masks_for(schema, state, masked_keys) if isinstance(state, dict) else state
+        if not isinstance(state, dict):
+            return state
+        return shown_values(state, withheld, masks_for(schema, state, masked_keys))
+
+    def changed(edit: AnswerEvent) -> list[str]:
+        return [key for key in changed_keys(edit.before, edit.after) if key not in withheld]
 
     return [
         HistoryLine(
@@ -44,7 +51,7 @@ def history_of(answer: Answer, masked_keys: Collection[str] = ()) -> list[Histor
             time=event.time,
             before=shown(event.before),
             after=shown(submitted if event.type == EventType.SUBMITTED else event.after),
-            changed=changed_keys(event.before, event.after) if event.type == EventType.EDITED else [],
+            changed=changed(event) if event.type == EventType.EDITED else [],
             remark=event.remark,
         )
         for event in events

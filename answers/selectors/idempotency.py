@@ -1,7 +1,7 @@
 """Finds what an earlier request did: a retry stores no second answer, and a lost reply can be asked for."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from answers.models import Answer, HeldAnswer, Status
+from answers.selectors.quiz_results import Result, results_of
 from answers.storage.lookup import live_ledgers
 from formcenter.db.prepared import prepared
 from forms_app.models import Form
@@ -78,6 +79,7 @@ class Outcome:
     answer_id: UUID | None = None
     answer_no: str | None = None
     submit_time: datetime | None = None
+    results: Sequence[Result] = ()
 
 
 def outcome_of_request(
@@ -110,4 +112,5 @@ def _outcome(form: Form, answer: Answer | HeldAnswer, same_values: bool | None =
         state = State.WITHDRAWN if answer.withdrawn else State.DELETED
     elif answer.status == Status.REJECTED:
         state = State.REJECTED
-    return Outcome(state, same_values, answer.uuid, answer.number, answer.submitted_at)
+    results = [] if answer.deleted else results_of(form, answer)
+    return Outcome(state, same_values, answer.uuid, answer.number, answer.submitted_at, results)

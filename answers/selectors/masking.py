@@ -7,11 +7,11 @@ from typing import Any
 from django.db.models import QuerySet
 
 from answers.models.items import Item
-from answers.permissions.scopes import with_visible_number
+from answers.permissions.scopes import DataScope, with_visible_number
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.fields.base import is_empty
 from forms_app.models import Form
-from forms_app.schema.versions import Schema, sensitive_keys
+from forms_app.schema.versions import Schema, sensitive_keys, staff_only_keys
 from identity.actions import audit
 from identity.models import Membership
 from identity.permissions import Viewer
@@ -21,9 +21,32 @@ def masks_for(schema: Schema, values: Mapping[str, Any], keys: Collection[str]) 
     return {key: schema.fields[key].masked(values[key]) for key in keys if not is_empty(values.get(key))}
 
 
-def masked(item: Item, keys: Collection[str]) -> Item:
+def withheld_keys(
+    form: Form, schema: Schema, subject_id: int | None, data_scope: DataScope | None
+) -> set[str]:
+    """`data_scope` is None for whoever reads their own answer."""
+    return set() if data_scope and data_scope.shows_staff_only(subject_id) else staff_only_keys(form, schema)
+
+
+def shown_values(
+    values: Mapping[str, Any], withheld: Collection[str], masks: Mapping[str, str]
+) -> dict[str, Any]:
+    return {key: masks.get(key, value) for key, value in values.items() if key not in withheld}
+
+
+def masked_items(items: list[Item], keys: Collection[str], data_scope: DataScope | None) -> list[Item]:
+    """With `keys` masked, and without the values for staff only where the reader does not read as staff."""
+    if not keys and data_scope and data_scope.is_whole:
+        return items
+    return [_masked(item, keys, data_scope) for item in items]
+
+
+def _masked(item: Item, keys: Collection[str], data_scope: DataScope | None) -> Item:
+    withheld = withheld_keys(item.form, item.schema, item.subject_id, data_scope)
     masks = masks_for(item.schema, item.values, keys)
-    return replace(item, values={**item.values, **masks}, masked=frozenset(masks))
+    return replace(
+        item, values=shown_values(item.values, withheld, masks), masked=frozenset(masks) - withheld
+    )
 
 
 @retried_on_deadlock

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer, Ledger
 from answers.models.items import Item, Page, load_items, with_people
-from answers.permissions.scopes import Scope
+from answers.permissions.scopes import DataScope, Scope
 from answers.search.plans import Span
-from answers.selectors.masking import masked
+from answers.selectors.masking import masked_items
 from formcenter.api.hex_ids import HEX_ID
 from formcenter.errors import BadRequest
 from forms_app.schema.versions import prefetch_versions
@@ -42,17 +42,16 @@ def page_of(
     ledgers: Sequence[Ledger],
     scopes: Sequence[Scope],
     masked_keys: Collection[str] = (),
+    data_scope: DataScope | None = None,
 ) -> Page:
-    items = with_people(load_in_order(ids[:size], ledgers, masked_keys))
+    items = with_people(load_in_order(ids[:size], ledgers, masked_keys, data_scope))
     return Page(items, items[-1].answer_id if len(ids) > size else None, scopes)
 
 
-def load_in_order(ids: list[int], ledgers: Sequence[Ledger], masked_keys: Collection[str]) -> list[Item]:
+def load_in_order(
+    ids: list[int], ledgers: Sequence[Ledger], masked_keys: Collection[str], data_scope: DataScope | None
+) -> list[Item]:
     # Sort in Python: MySQL would copy the values through its sort buffer.
     by_id = load_items(Answer.objects.filter(id__in=ids), ledgers)
     prefetch_versions({(item.form, item.version) for item in by_id.values()})
-    return masked_items([by_id[each] for each in ids], masked_keys)
-
-
-def masked_items(items: list[Item], keys: Collection[str]) -> list[Item]:
-    return [masked(item, keys) for item in items] if keys else items
+    return masked_items([by_id[each] for each in ids], masked_keys, data_scope)

@@ -148,6 +148,7 @@ class LockedLedger:
             request_key=new.request_key,
             request_digest=new.request_digest,
             values=new.values,
+            known=new.known,
         )
 
     def _hold(self, dated: Sequence[tuple[NewAnswer, date]]) -> None:

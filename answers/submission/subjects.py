@@ -1,4 +1,4 @@
-"""The class that an answer's subject is in when it is sent."""
+"""The name, number and class of an answer's subject, when it is sent."""
 
 from typing import Any
 
@@ -6,7 +6,11 @@ from django.db.models import QuerySet
 
 from answers.models.new_answer import SubjectClass
 from formcenter.db.prepared import prepared
+from identity.directory import directory
 from identity.models import ClassMember
+from identity.models.roles import STAFF_ROLES, Role
+from identity.permissions import Viewer
+from identity.selectors import rosters
 
 
 def class_of(user_id: int, school_id: int) -> SubjectClass:
@@ -19,3 +23,15 @@ def _classes_of(user_id: int, school_id: int) -> QuerySet[ClassMember, Any]:
     return members.order_by("school_class").values_list(
         "school_class", "school_class__name", "school_class__grade"
     )
+
+
+def name_of(viewer: Viewer, user_id: int) -> str:
+    """Empty for someone of another school."""
+    profile = viewer.profile if user_id == viewer.user_id else directory().profile(user_id)
+    return profile.name if profile and viewer.school_id in profile.schools else ""
+
+
+def number_of(user_id: int, school_id: int) -> str:
+    """Of a pupil or of staff. A parent's is often their phone number, which no form may collect unasked."""
+    members = rosters.members_with_roles(school_id, [Role.STUDENT, *STAFF_ROLES]).filter(person=user_id)
+    return members.values_list("number", flat=True).first() or ""

@@ -11,7 +11,7 @@ from answers.models import Answer, Upload
 from answers.models.items import Item
 from answers.permissions.filling import unnameable
 from formcenter.errors import Problem, refuse_any
-from forms_app.schema.values import checked_values, filled_values
+from forms_app.schema.values import Known, checked_values, filled_values
 from forms_app.schema.versions import Schema
 from identity.directory import DirectoryDown, directory
 from identity.permissions import Viewer
@@ -27,12 +27,13 @@ def checked_content(
     viewer: Viewer,
     schema: Schema,
     values: Mapping[str, Any],
+    known: Known,
     *,
     other_subject: int | None = None,
     previous: Mapping[str, Any] | None = None,
 ) -> Content:
     """`other_subject` is a new answer's subject, if not its submitter. An edit replaces `previous`."""
-    checked = checked_values(schema, values)
+    checked = checked_values(schema, values, known)
     if not schema.identifies and other_subject is None:  # so there is nobody and no upload to look up
         refuse_any(checked.problems)
         return Content(checked.values, [])

@@ -12,7 +12,7 @@ from rest_framework.renderers import BaseRenderer
 from formcenter.compression import accepts_gzip, gzip_parts
 from formcenter.errors import BadRequest, Code, Forbidden, Refusal, WrongMethod
 
-COMPRESSED_KEYS = ("groups",)
+COMPRESSED_KEYS = ("groups", "logic")
 """A schema's questions. A view may name other `compressed_keys`, but none that holds answers or people."""
 WORTH_COMPRESSING = 1400
 """Bytes: about one packet."""

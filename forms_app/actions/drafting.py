@@ -29,8 +29,8 @@ from forms_app.permissions import (
 )
 from forms_app.schema.drafts import Definition, checked_groups, missing_dictionary
 from forms_app.schema.settings import read_settings, settings_of
-from forms_app.schema.settings_validation import audience_problems, checked_settings
-from forms_app.schema.versions import schema_of
+from forms_app.schema.settings_validation import audience_problems, checked_settings, score_problems
+from forms_app.schema.versions import Schema, schema_of
 from forms_app.selectors.authoring import form_for, locked, visible_form
 from forms_app.selectors.keywords import search_text
 from forms_app.signals import form_changing
@@ -154,15 +154,21 @@ def _checked(form: Form, sent: Mapping[str, Any]) -> dict[str, Any]:
         except InvalidInput as refusal:
             problems += refusal.problems
             del changes["settings"]
-    anonymous = changes.get("settings", form.settings).get("anonymous", False)
-    if "groups" in sent or anonymous > settings_of(form).anonymous:
+    before, after = settings_of(form), read_settings(changes.get("settings", form.settings))
+    starts_edits = after.allow_edit > before.allow_edit
+    if "groups" in sent or after.anonymous > before.anonymous or starts_edits:
         try:
-            checked_groups(form.school_id, sent.get("groups", form.groups), anonymous=anonymous)
+            groups = checked_groups(
+                form.school_id, sent.get("groups", form.groups), anonymous=after.anonymous
+            )
         except InvalidInput as refusal:
             problems += refusal.problems
+        else:
+            schemas = [Schema.build(0, "", "", (), groups)] if after.allow_edit else []
+            schemas += [schema_of(form)] if starts_edits and form.version else []
+            problems += score_problems(schemas, after)
     if changes.keys() & {"audience", "settings"}:
-        settings = read_settings(changes.get("settings", form.settings))
-        problems += audience_problems(changes.get("audience", form.audience), settings)
+        problems += audience_problems(changes.get("audience", form.audience), after)
     refuse_any(problems)
     return changes
 

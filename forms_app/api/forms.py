@@ -19,9 +19,9 @@ from forms_app.api.serializers import (
     FormQuerySerializer,
     FormSerializer,
     NewFormSerializer,
+    PageSchemaSerializer,
     PublishSerializer,
     RestoreSerializer,
-    ServedSchemaSerializer,
 )
 from forms_app.models import DEFAULT_APP_CODE, Form
 from forms_app.permissions import AUTHORING, left_without_manager, rights_on, rights_on_each
@@ -116,9 +116,9 @@ class CopyView(AuthorView):
 
 
 class ValidateView(AuthorView):
-    @extend_schema(request=DraftSerializer, responses=ServedSchemaSerializer)
+    @extend_schema(request=DraftSerializer, responses=PageSchemaSerializer)
     def post(self, request: Request) -> Response:
         """Check groups without saving them, and show how they would be served."""
         groups = checked_groups(self.viewer.school_id, parse(DraftSerializer, request.data)["groups"])
         served = ServedSchema.of(Schema.build(0, "", "", (), groups), None, DEFAULT_APP_CODE, "")
-        return Response(ServedSchemaSerializer(served).data)
+        return Response(PageSchemaSerializer(served).data)

@@ -54,6 +54,17 @@ class ServedSchemaSerializer(Serializer):
     groups = GroupsJson()
 
 
+class LogicJson(serializers.DictField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            help_text="The formulas as trees, for our own pages. Their format may change.", **options
+        )
+
+
+class PageSchemaSerializer(ServedSchemaSerializer):
+    logic = LogicJson()
+
+
 class AbilitiesField(serializers.ListField):
     child = serializers.ChoiceField([ability.value for ability in Ability if ability in ON_A_FORM])
 

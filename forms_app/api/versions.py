@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.forms import AuthorView
-from forms_app.api.serializers import DraftSerializer, ServedSchemaSerializer
+from forms_app.api.serializers import DraftSerializer, PageSchemaSerializer
 from forms_app.fields.inputs import Json, PatternText
 from forms_app.schema.diff import DRAFT, Part, Verb, diff_of
 from forms_app.schema.versions import served_schema
@@ -87,10 +87,10 @@ class VersionsView(AuthorView):
 
 
 class VersionView(AuthorView):
-    @extend_schema(responses=ServedSchemaSerializer)
+    @extend_schema(responses=PageSchemaSerializer)
     def get(self, request: Request, uuid: UUID, number: int) -> Response:
         """Read one version, as it is served."""
-        return Response(ServedSchemaSerializer(served_schema(visible_form(self.viewer, uuid), number)).data)
+        return Response(PageSchemaSerializer(served_schema(visible_form(self.viewer, uuid), number)).data)
 
 
 class VersionAsDraftView(AuthorView):

@@ -3,10 +3,12 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime, time
+from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, ClassVar, Self
 from uuid import UUID
 
@@ -14,7 +16,11 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem, refuse_any
 from forms_app.fields.search_terms import AnyOf, Bucket, Filter, Match, Operator, Term
+from forms_app.fields.served import served_settings
 from forms_app.fields.spec import BlockSpec, Comparison, FieldSpec
+from forms_app.formulas.arithmetic import ZERO, from_json
+from forms_app.formulas.checking import Formula
+from forms_app.formulas.types import Operand, Type
 from spreadsheets.reading.cells import BadCell, is_blank
 
 Cell = str | int | float | date | datetime | time | None
@@ -59,6 +65,24 @@ class StoredFile:
     """Its media type if it really is an image, else empty."""
 
 
+@dataclass(frozen=True)
+class Logic:
+    """A field's checked formulas."""
+
+    show_if: Formula | None = None
+    start: Formula | None = None
+    """Its `formula` or its `prefill`."""
+    check: Formula | None = None
+    options: Mapping[str, Formula] = field(default_factory=dict)
+    """When each is offered, for those that are not always."""
+
+    def formulas(self) -> list[Formula]:
+        return [each for each in (self.show_if, self.start, self.check, *self.options.values()) if each]
+
+
+NO_LOGIC = Logic()
+
+
 def is_empty(value: object) -> bool:
     return value is None or value == "" or value == []
 
@@ -93,6 +117,12 @@ class Field(ABC):
     """Its values can name a person, so counting by them is as good as reading answers."""
     signs: ClassVar[bool] = False
     column_types: ClassVar[Mapping[str, FieldType]] = {}
+    is_computed: ClassVar[bool] = False
+    formula_type: ClassVar[Type] = Type.OPAQUE
+    """What a formula takes its value for; or its items, if it `is_list`."""
+    is_list: ClassVar[bool] = False
+    reading: ClassVar[str] = "opaque"
+    """A key of `forms_app.formulas.evaluation.READINGS`."""
 
     def __init__(self, spec: Spec, group_title: str = "") -> None:
         self.spec = spec
@@ -102,6 +132,15 @@ class Field(ABC):
         self.required: bool = spec.get("required", False)
         self.searchable: bool = spec.get("searchable", False) and bool(self.operators)
         self.sensitive: bool = spec.get("sensitive", False)
+        self.read_only: bool = spec.get("readOnly", False)
+        self.is_fixed = self.is_computed or self.read_only
+        """The server sets its value, whatever is sent."""
+        self.staff_only: bool = spec.get("staffOnly", False)
+        self.is_secret = self.staff_only
+        """Whoever fills the form may not learn its value before they send it, if at all."""
+        self.has_correct = not is_empty(spec.get("correct"))
+        self.logic = NO_LOGIC
+        """Set by `forms_app.schema.logic`, which also adds to `sensitive` and `is_secret`."""
         self.columns: Mapping[str, Field] = {}
         """The fields of each of `rows`, which an export gives a sheet of their own."""
 
@@ -115,12 +154,15 @@ class Field(ABC):
         return 0
 
     def served(self) -> dict[str, Any]:
-        return {**self.spec, "valueSchema": self.stored_schema()}
+        sensitive = {"sensitive": True} if self.sensitive else {}
+        return served_settings(self.spec) | sensitive | {"valueSchema": self.stored_schema()}
 
     def stored_schema(self) -> dict[str, Any]:
         """JSON Schema for any stored value. An optional field's empty value is stored as it was sent."""
         schema = self.value_schema()
-        return schema if self.required else {"anyOf": [schema, {"enum": [None, "", []]}]}
+        return (
+            schema if self.required and not self.is_fixed else {"anyOf": [schema, {"enum": [None, "", []]}]}
+        )
 
     def with_history(self, earlier: Sequence["Field"]) -> Self:
         """This field, plus what its earlier versions (newest first) offered, such as removed options."""
@@ -164,15 +206,57 @@ class Field(ABC):
         """The options that a value takes a seat of, quota or not: a later version may set one."""
         return []
 
-    # Conditions
+    # Scores
+
+    @cached_property
+    def is_scored(self) -> bool:
+        return self.has_correct or bool(self.option_scores)
+
+    @cached_property
+    def option_scores(self) -> Mapping[str, Decimal]:
+        """By the `parts` of a value."""
+        return {}
+
+    def is_correct(self, value: Any) -> bool:
+        return self.has_correct and value == self.spec["correct"]
+
+    def score(self, value: Any) -> Decimal:
+        points = from_json(self.spec.get("points", 1) if self.is_correct(value) else 0)
+        return sum((self.option_scores.get(part, ZERO) for part in self.parts(value)), points)
+
+    def correct_problems(self) -> Iterable[Problem]:
+        return self.problems(self.spec["correct"])
+
+    # Formulas and conditions
+
+    @cached_property
+    def operand(self) -> Operand:
+        return Operand(
+            self.label,
+            self.formula_type,
+            self.reading,
+            is_list=self.is_list,
+            options=self.option_values(),
+            columns={key: column.operand for key, column in self.columns.items()},
+            is_scored=self.is_scored,
+            is_secret=self.is_secret,
+        )
+
+    def option_values(self) -> Collection[str] | None:
+        """All the `parts` that a value can have, if they can be listed."""
+        return None
+
+    def for_result(self, result: Type) -> "Field":
+        """The field that holds a formula's result of that type."""
+        return self
+
+    def from_result(self, result: Any) -> Any:
+        """The value to store for a formula's result, or None if it is too large."""
+        return result
 
     def parts(self, value: Any) -> list[Any]:
-        """The parts of a value that a condition compares, one by one."""
+        """The options that a value holds, or else just the value."""
         return [value]
-
-    def comparable(self, part: Any) -> Any:
-        """A part or an operand, encoded so that == and < compare its meaning."""
-        return part
 
     def operand_problems(self, operand: Any) -> Iterator[Problem]:
         """Why a condition cannot compare the field with this."""
@@ -236,8 +320,8 @@ def with_histories(versions: Iterable[Mapping[str, Field]]) -> dict[str, Field]:
     """Every key of the versions (newest first) with its last definition, the newest version's keys first."""
     histories: dict[str, list[Field]] = defaultdict(list)
     for fields in versions:
-        for key, field in fields.items():
-            histories[key].append(field)
+        for key, each in fields.items():
+            histories[key].append(each)
     return {key: last.with_history(earlier) for key, (last, *earlier) in histories.items()}
 
 

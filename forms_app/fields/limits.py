@@ -9,3 +9,7 @@ MAX_CONDITIONS = 20
 MAX_TEXT_LENGTH = 100_000
 MAX_SHARES = 200
 MAX_ROSTER = 5_000
+MAX_SCORE = 10_000
+MAX_FORMULAS_LENGTH = 30_000
+"""Of all of a form's formulas, which bounds the work of a save and of a submit."""
+MAX_RIGHT_ANSWERS = 20

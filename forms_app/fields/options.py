@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -16,6 +16,7 @@ from forms_app.fields.cell_lists import SEPARATOR, split_names
 from forms_app.fields.inputs import CODE, Items, Name
 from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.search_terms import TERM_LENGTH, Bucket, Operator, Term
+from forms_app.formulas.types import Type
 from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded
 
 DICTIONARY_PREFIX = "dict:"
@@ -122,6 +123,8 @@ class OptionField(Field):
 
     operators = (Operator.EQ, Operator.IN)
     chart: ClassVar[Chart] = Chart.BARS
+    formula_type = Type.TEXT
+    reading: ClassVar[str] = "plain"
 
     def __init__(self, spec: Spec, group_title: str = "") -> None:
         super().__init__(spec, group_title)
@@ -133,6 +136,9 @@ class OptionField(Field):
 
     def _labels(self) -> Iterator[tuple[str, str]]:
         return ((option["value"], option["label"]) for option in self.spec["options"])
+
+    def option_values(self) -> Collection[str]:
+        return self.option_set.labels
 
     def option_count(self) -> int:
         return len(self.option_set.labels)

@@ -25,6 +25,10 @@ class OrderedField(Field):
     def limits(self) -> tuple[Any, Any]:
         return self.spec.get("min"), self.spec.get("max")
 
+    def comparable(self, value: Any) -> Any:
+        """Encoded so that < compares its meaning."""
+        return value
+
     def spec_problems(self) -> Iterator[Problem]:
         limits = {name: self.spec[name] for name in ("min", "max") if name in self.spec}
         malformed = [

@@ -13,6 +13,8 @@ def palette() -> dict[str, dict[str, Any]]:
             "operators": list(field_type.operators),
             "comparisons": list(field_type.comparisons),
             "takesValue": field_type.takes_value,
+            "formulaType": field_type.formula_type,
+            "isList": field_type.is_list,
             "identifies": field_type.identifies,
             "columnTypes": list(field_type.column_types),
         }

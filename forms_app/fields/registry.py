@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from forms_app.fields.base import Field, FieldType, Spec
 from forms_app.fields.types.cascade_and_matrix import CascadeField, MatrixField
 from forms_app.fields.types.choices import MultiselectField, RadioField, RankingField, SelectField
+from forms_app.fields.types.computed import ComputedNumber
 from forms_app.fields.types.contacts import EmailField, IdcardField, PhoneField
 from forms_app.fields.types.dates import DateField, DatetimeField, TimeField
 from forms_app.fields.types.files import ImageField, SignatureField, UploadField
@@ -38,6 +39,7 @@ _ALL: tuple[FieldType, ...] = (
     MatrixField,
     TableField,
     PersonField,
+    ComputedNumber,
     NoteField,
 )
 FIELD_TYPES: Mapping[str, FieldType] = {field_type.type: field_type for field_type in _ALL}

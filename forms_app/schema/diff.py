@@ -18,6 +18,7 @@ from forms_app.schema.versions import Schema, all_schemas, schema_of
 
 NAMES_IN_SUMMARY = 5
 NOT_PLAIN_SETTINGS = frozenset({"key", "fields", "columns", "options", "rows"})
+OPTION_SETTINGS = {"quota": "quota", "score": "score", "optionShowIf": "showIf"}
 
 
 class Part(StrEnum):
@@ -136,7 +137,12 @@ def _field_changes(
 
 
 def _settings(field: Field) -> Spec:
-    return {**field.spec, "quota": dict(field.quotas()) or None}
+    """With those of its options, each by the option's value."""
+    options = field.spec.get("options", ())
+    return {**field.spec} | {
+        name: {option["value"]: option[setting] for option in options if setting in option} or None
+        for name, setting in OPTION_SETTINGS.items()
+    }
 
 
 def _setting_changes(part: Part, key: str, label: str, old: Spec, new: Spec) -> Iterator[Change]:

@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 LIMITS = ("min", "max", "minLength", "maxLength", "minItems", "maxItems", "maxSize")
-RULES = frozenset({*LIMITS, "decimals", "pattern", "accept", "showIf"})
+RULES = frozenset({*LIMITS, "decimals", "pattern", "accept", "showIf", "optionShowIf", "check"})
+CALCULATION = frozenset({"formula", "correct", "points", "score"})
 
 
 def setting_name(setting: str) -> str:
@@ -35,6 +36,15 @@ def setting_name(setting: str) -> str:
         "unit": pgettext("setting", "unit"),
         "pattern": pgettext("setting", "format"),
         "accept": pgettext("setting", "kinds of file"),
+        "formula": pgettext("setting", "formula"),
+        "prefill": pgettext("setting", "starting value"),
+        "readOnly": pgettext("setting", "read-only"),
+        "staffOnly": pgettext("setting", "for staff only"),
+        "check": pgettext("setting", "check"),
+        "correct": pgettext("setting", "right answer"),
+        "points": pgettext("setting", "points"),
+        "score": pgettext("setting", "options' scores"),
+        "optionShowIf": pgettext("setting", "when its options are shown"),
         "quota": pgettext("setting", "seats"),
     }[setting]
 
@@ -42,7 +52,11 @@ def setting_name(setting: str) -> str:
 def setting_effect(setting: str, after: Any) -> str:
     if setting in RULES or (setting == "required" and after):
         return _("Only new answers must meet this. Old ones stay valid.")
+    if setting in CALCULATION:
+        return _("Old answers are not worked out again. They keep their results.")
     return {
+        ("staffOnly", True): _("Those who answered no longer see it, in old answers too."),
+        ("staffOnly", False): _("Only new answers show it to those who sent them."),
         ("searchable", True): _("Old answers become searchable too. With many of them this takes a while."),
         ("searchable", False): _("The question leaves filters and statistics. Its values are kept."),
         ("sensitive", True): _("Its values are masked in lists and exports, in old answers too."),

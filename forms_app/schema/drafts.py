@@ -1,6 +1,7 @@
 """Validates a draft's groups, and copies its dictionaries into them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 from uuid import UUID
@@ -12,11 +13,13 @@ from formcenter.errors import InvalidInput, Problem, refuse_any
 from forms_app.dictionaries.references import dictionaries_of, dictionary_code
 from forms_app.fields.base import Field, FieldType, Spec, is_empty
 from forms_app.fields.inputs import Json, Key, OptionalText
-from forms_app.fields.limits import MAX_FIELDS, MAX_GROUPS, MAX_OPTIONS_IN_FORM
+from forms_app.fields.limits import MAX_FIELDS, MAX_FORMULAS_LENGTH, MAX_GROUPS, MAX_OPTIONS_IN_FORM
 from forms_app.fields.registry import FIELD_TYPES
 from forms_app.fields.spec import ShowIfSpec
+from forms_app.formulas.parsing import MAX_LENGTH
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.schema.conditions import show_if_problems
+from forms_app.schema.logic import LogicReader, formula_texts
 
 Groups = list[dict[str, Any]]
 
@@ -85,24 +88,26 @@ class _DraftReader:
     def __init__(self, school_id: int, anonymous: bool, dictionaries: Mapping[str, Any]) -> None:
         self.school_id, self.anonymous = school_id, anonymous
         self.problems: list[Problem] = []
-        self.earlier: dict[str, Field | None] = {}
         self.labels: dict[str, str] = {}
+        self.logic = LogicReader(self.labels, anonymous)
         self.items_by_code = dict(dictionaries)
         self.group_keys: set[str] = set()
         self.field_keys: set[str] = set()
-        self.field_count = self.option_count = 0
+        self.field_count = self.option_count = self.formulas_length = 0
 
     def read(self, groups: Any) -> Groups:
         if not isinstance(groups, list) or len(groups) > MAX_GROUPS:
             message = _("Must be a list of at most %(limit)d groups.") % {"limit": MAX_GROUPS}
             raise InvalidInput(Problem("groups", message))
-        self.labels = dict(_labels(groups))
+        self.labels.update(_labels(groups))
         return [self._group(group, f"groups[{index}]") for index, group in enumerate(groups)]
 
     def _group(self, group: Any, path: str) -> dict[str, Any]:
         if self._is_valid(GroupSpec, group, path):
             self._claim_key(group, path, self.group_keys)
-            self._report(path, show_if_problems(group.get("showIf"), self.earlier, self.labels))
+            if self._has_valid_conditions(group, path):
+                with self._reporting(path):
+                    self.logic.show_if(group)
         if not isinstance(group, dict) or group.get("fields") is None:
             return {}
         if not isinstance(group["fields"], list):
@@ -116,8 +121,13 @@ class _DraftReader:
 
     def _member(self, spec: Any, path: str) -> Spec | None:
         field = self._field(spec, path, FIELD_TYPES, self.field_keys)
+        if field and self._has_valid_conditions(field.spec, path):
+            with self._reporting(path):
+                field = self.logic.with_logic(field)
         if isinstance(spec, dict) and isinstance(spec.get("key"), str):
-            self.earlier[spec["key"]] = field
+            # A calculation has no type until its formula is right.
+            is_untyped = field and field.is_computed and not field.logic.start
+            self.logic.earlier[spec["key"]] = None if is_untyped else field
         return field.spec if field else None
 
     def _field(self, spec: Any, path: str, types: Mapping[str, FieldType], keys: set[str]) -> Field | None:
@@ -126,7 +136,6 @@ class _DraftReader:
         field_type = self._type_of(spec, path, types)
         if field_type is None or not self._is_valid(field_type.spec_serializer, spec, path):
             return None
-        self._report(path, show_if_problems(spec.get("showIf"), self.earlier, self.labels))
         if (inlined := self._inlined(spec, path, field_type)) is None:
             return None
         field = field_type(inlined)
@@ -134,6 +143,7 @@ class _DraftReader:
             return None
         self._count(options=field.option_count())
         self._report(f"{path}.default", _default_problems(field))
+        self._report(f"{path}.correct", field.correct_problems() if field.has_correct else ())
         if self.anonymous and field.identifies:
             self._report(path, [Problem("type", _("An anonymous form cannot ask for files or people."))])
         return field
@@ -166,6 +176,28 @@ class _DraftReader:
             ]
             return spec | {"columns": [each.spec for each in columns if each]} if all(columns) else None
         return spec
+
+    def _has_valid_conditions(self, spec: Spec, path: str) -> bool:
+        """Its own and its options'. It also counts the formulas, before any is parsed."""
+        self.formulas_length += sum(min(len(text), MAX_LENGTH) for text in formula_texts(spec))
+        if self.formulas_length > MAX_FORMULAS_LENGTH:
+            message = _("A form's formulas may have at most %(limit)d characters in all.")
+            raise InvalidInput(Problem("groups", message % {"limit": MAX_FORMULAS_LENGTH}))
+        options = enumerate(spec.get("options", ()))
+        parts = [("", spec), *((f"options[{index}]", each) for index, each in options if "showIf" in each)]
+        problems = (
+            problem.under(step)
+            for step, part in parts
+            for problem in show_if_problems(part.get("showIf"), self.logic.earlier, self.labels)
+        )
+        return not self._report(path, problems)
+
+    @contextmanager
+    def _reporting(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except InvalidInput as refusal:
+            self._report(path, refusal.problems)
 
     def _is_valid(self, serializer: type[Serializer], spec: Any, path: str) -> bool:
         try:

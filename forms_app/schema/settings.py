@@ -54,6 +54,8 @@ class FormSettings:
     remind_before: tuple[int, ...] = ()
     """Minutes before the deadline, the earliest reminder first."""
     paged: bool = False
+    show_correct: bool = False
+    """A quiz shows its right answers after `closes_at`."""
     retention_days: int | None = None
     """How many days after its submit an answer is erased."""
 
@@ -99,6 +101,7 @@ def read_settings(stored: Mapping[str, Any]) -> FormSettings:
         anonymous=stored.get("anonymous", False),
         lookup=stored.get("lookup", False),
         remind_before=tuple(sorted(set(stored.get("remindBefore", ())), reverse=True)),
+        show_correct=stored.get("showCorrect", False),
         paged=stored.get("paged", False),
         retention_days=stored.get("retentionDays"),
     )

@@ -1,6 +1,6 @@
 """Validates a form's settings before they are saved."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -14,6 +14,7 @@ from forms_app.fields.inputs import Count, Items
 from forms_app.fields.limits import MAX_ROSTER
 from forms_app.models import Audience, Form
 from forms_app.schema.settings import FormSettings, OncePer, Roster, read_settings, settings_of
+from forms_app.schema.versions import Schema
 from identity.directory import directory
 from identity.models import Membership, SchoolClass
 from identity.models.roles import PLATFORM
@@ -68,6 +69,7 @@ class FormSettingsSerializer(Serializer):
         child=Count(min_value=1, max_value=MINUTES_IN_30_DAYS), max_length=5, required=False
     )
     paged = Boolean(required=False)
+    show_correct = Boolean(required=False)
     retention_days = Count(min_value=1, max_value=DAYS_IN_100_YEARS, allow_null=True)
 
 
@@ -96,6 +98,13 @@ def audience_problems(audience: Sequence[str], settings: FormSettings) -> Iterat
             "A class lists its pupils, so parents can answer only if they may fill for their children."
         )
         yield Problem("settings.roster.classes", message)
+
+
+def score_problems(schemas: Iterable[Schema], settings: FormSettings) -> Iterator[Problem]:
+    """Whoever saw a score could otherwise change answers until it is full."""
+    if settings.allow_edit and (shown := [field for schema in schemas for field in schema.results]):
+        message = _("“%(label)s” is shown after sending, so this form cannot allow corrections.")
+        yield Problem("settings.allowEdit", message % {"label": shown[0].label})
 
 
 def _combination_problems(settings: FormSettings, stored: Mapping[str, Any]) -> Iterator[Problem]:

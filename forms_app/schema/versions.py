@@ -14,7 +14,10 @@ from django.utils.translation import gettext as _
 from formcenter.errors import NotFound
 from forms_app.fields.base import Field, Spec, with_histories
 from forms_app.fields.registry import build_field
+from forms_app.fields.served import served_settings
+from forms_app.formulas.checking import Formula
 from forms_app.models import Audience, Form, FormVersion
+from forms_app.schema.logic import LogicReader, served_logic
 from forms_app.schema.lru import LruCache
 
 COLUMNS = ("number", "name", "description", "audience", "groups")
@@ -30,7 +33,16 @@ class Section:
     """A group, with its fields and notes built."""
 
     spec: Spec
+    show_if: Formula | None
     fields: tuple[Field, ...]
+
+    @classmethod
+    def build(cls, group: Spec, logic: LogicReader) -> Self:
+        show_if, fields = logic.show_if(group), []
+        for spec in group["fields"]:
+            field = logic.earlier[spec["key"]] = logic.with_logic(build_field(spec, group.get("title", "")))
+            fields.append(field)
+        return cls(group, show_if, tuple(fields))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +57,8 @@ class Schema:
     @classmethod
     def build(cls, version: int, name: str, description: str, audience: Iterable[str], groups: Any) -> Self:
         """From checked groups whose options are inline."""
-        sections = tuple(
-            Section(group, tuple(build_field(spec, group.get("title", "")) for spec in group["fields"]))
-            for group in groups
-        )
+        logic = LogicReader({})
+        sections = tuple(Section.build(group, logic) for group in groups)
         return cls(version, name, description, tuple(map(Audience, audience)), sections)
 
     @cached_property
@@ -67,8 +77,7 @@ class Schema:
     @cached_property
     def field_types(self) -> frozenset[str]:
         """With those of notes and of a table's columns."""
-        fields = (field for section in self.sections for field in section.fields)
-        return frozenset(each.type for field in fields for each in (field, *field.columns.values()))
+        return frozenset(each.type for field in self._members for each in (field, *field.columns.values()))
 
     @cached_property
     def has_seats(self) -> bool:
@@ -83,9 +92,35 @@ class Schema:
     def groups(self) -> list[dict[str, Any]]:
         """As they are served. Every request shares them: copy before changing."""
         return [
-            {**section.spec, "fields": [field.served() for field in section.fields]}
+            served_settings(section.spec) | {"fields": [field.served() for field in section.fields]}
             for section in self.sections
         ]
+
+    @cached_property
+    def logic(self) -> dict[str, Any]:
+        """The trees that are served beside `groups`."""
+        return served_logic([(section.spec, section.show_if) for section in self.sections], self._members)
+
+    @cached_property
+    def facts(self) -> frozenset[str]:
+        """Those of `Known.facts` that any formula reads."""
+        formulas = [section.show_if for section in self.sections if section.show_if]
+        formulas += (each for field in self._members for each in field.logic.formulas())
+        return frozenset(fact for each in formulas for fact in each.facts)
+
+    @cached_property
+    def is_prefilled(self) -> bool:
+        """Whether a page needs to know about the subject before it draws the form."""
+        return bool(self.logic["facts"]) or any("prefill" in field.spec for field in self._members)
+
+    @cached_property
+    def results(self) -> tuple[Field, ...]:
+        """The calculations that the submitter sees only after sending, such as a score."""
+        return tuple(field for field in self.fields.values() if field.is_secret and not field.staff_only)
+
+    @property
+    def _members(self) -> list[Field]:
+        return [field for section in self.sections for field in section.fields]
 
 
 @dataclass(frozen=True)
@@ -99,6 +134,7 @@ class ServedSchema:
     audience: str
     audiences: Sequence[Audience]
     groups: Sequence[Spec]
+    logic: Spec
 
     @classmethod
     def of(cls, schema: Schema, form_uuid: UUID | None, app_code: str, code: str) -> Self:
@@ -112,6 +148,7 @@ class ServedSchema:
             audience=next(iter(schema.audiences), ""),
             audiences=schema.audiences,
             groups=schema.groups,
+            logic=schema.logic,
         )
 
 
@@ -172,6 +209,12 @@ def sensitive_keys(form: Form) -> frozenset[str]:
     return frozenset(key for key, field in fields_ever(form).items() if field.sensitive)
 
 
+def staff_only_keys(form: Form, schema: Schema) -> set[str]:
+    """A version's calculations that are for staff only, in that version or as they were last defined."""
+    computed = (field for field in schema.fields.values() if field.is_computed)
+    return {field.key for field in computed if field.staff_only or fields_ever(form)[field.key].staff_only}
+
+
 def all_schemas(form_uuid: UUID, newest: int) -> list[Schema]:
     """Oldest first. They are not cached."""
     rows = _versions(form_uuid).filter(number__lte=newest).order_by("number") if newest else ()
@@ -184,4 +227,21 @@ def _versions(form_uuid: UUID) -> QuerySet[FormVersion, Any]:
 
 @lru_cache(maxsize=256)
 def _fields_ever(form_uuid: UUID, newest: int) -> Mapping[str, Field]:
-    return MappingProxyType(with_histories(each.fields for each in reversed(all_schemas(form_uuid, newest))))
+    versions = [schema.fields for schema in all_schemas(form_uuid, newest)]
+    fields = with_histories(reversed(versions))
+    _mark_confidential(fields, [field for each in versions for field in each.values()])
+    return MappingProxyType(fields)
+
+
+def _mark_confidential(fields: Mapping[str, Field], definitions: Sequence[Field]) -> None:
+    """A key stays secret if it ever was, and is sensitive if it was ever worked out from one that is now."""
+    readers = defaultdict(set)
+    for field in definitions:
+        fields[field.key].is_secret |= field.is_secret
+        for key in field.logic.start.inputs if field.logic.start else ():
+            readers[key].add(field.key)
+    waiting = [key for key, field in fields.items() if field.sensitive]
+    while waiting:
+        for key in readers.pop(waiting.pop(), ()):
+            fields[key].sensitive = True
+            waiting.append(key)

@@ -35,7 +35,11 @@ FAILURE = {
             "items": {
                 "type": "object",
                 "required": ["field", "msg"],
-                "properties": {"field": TEXT, "msg": TEXT},
+                "properties": {
+                    "field": TEXT,
+                    "msg": TEXT,
+                    "position": {"type": "integer", "description": "In a formula, counted from 1."},
+                },
             },
         },
         "loginUrl": TEXT,

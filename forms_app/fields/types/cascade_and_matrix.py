@@ -1,6 +1,7 @@
 """Fields whose terms are paths of option values, such as `g1/c3` or `pace/good`."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +20,8 @@ from forms_app.fields.options import (
     duplicate_value_problems,
 )
 from forms_app.fields.search_terms import TERM_LENGTH
-from forms_app.fields.spec import FieldSpec
+from forms_app.fields.spec import FieldSpec, Score
+from forms_app.formulas.arithmetic import from_json
 from spreadsheets.reading.cells import BadCell, excerpt
 
 SLASH = "/"
@@ -64,6 +66,7 @@ class CascadeField(OptionField):
 
     type = kind = "cascade"
     spec_serializer = CascadeSpec
+    is_list, reading = True, "paths"
 
     def _branches(self, options: Sequence[Spec], above: tuple[Spec, ...] = ()) -> Iterator[tuple[Spec, ...]]:
         for option in options:
@@ -117,9 +120,13 @@ class CascadeField(OptionField):
         return self.option_set.find(cell).split(SLASH)
 
 
+class ScoredOptionSpec(OptionSpec):
+    score = Score(required=False)
+
+
 class MatrixSpec(FieldSpec):
     rows = OptionList(max_length=MAX_MATRIX_ROWS)
-    options = OptionsOrDictionary()
+    options = OptionsOrDictionary(child=ScoredOptionSpec())
 
 
 class MatrixField(OptionField):
@@ -127,11 +134,17 @@ class MatrixField(OptionField):
 
     type = kind = "matrix"
     spec_serializer = MatrixSpec
+    is_list, reading = True, "pairs"
 
     def _labels(self) -> Iterator[tuple[str, str]]:
         for row in self.spec["rows"]:
             for option in self.spec["options"]:
                 yield f"{row['value']}{SLASH}{option['value']}", f"{row['label']}：{option['label']}"
+
+    @cached_property
+    def option_scores(self) -> Mapping[str, Decimal]:
+        scores = {each["value"]: from_json(each["score"]) for each in self.spec["options"] if "score" in each}
+        return {f"{row}{SLASH}{option}": score for row in self._rows() for option, score in scores.items()}
 
     def _rows(self) -> list[str]:
         return [row["value"] for row in self.spec["rows"]]

@@ -1,6 +1,7 @@
 """Fields that choose from options: select, radio, multiselect and ranking."""
 
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -11,14 +12,17 @@ from forms_app.fields.inputs import Count
 from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.options import OptionField, OptionsOrDictionary, OptionSpec
 from forms_app.fields.search_terms import Term
-from forms_app.fields.spec import BY_EQUALITY, FieldSpec
+from forms_app.fields.spec import BY_EQUALITY, FieldSpec, QuizSpec, Score, ShowIfSpec
+from forms_app.formulas.arithmetic import from_json
 
 
 class SeatedOptionSpec(OptionSpec):
     quota = Count()
+    score = Score(required=False)
+    show_if = ShowIfSpec(required=False)
 
 
-class ChoiceSpec(FieldSpec):
+class ChoiceSpec(QuizSpec):
     options = OptionsOrDictionary(child=SeatedOptionSpec())
 
 
@@ -37,6 +41,10 @@ class ChoiceField(OptionField):
 
     def seats(self, value: Any) -> list[str]:
         return self.parts(value)
+
+    @cached_property
+    def option_scores(self) -> Mapping[str, Decimal]:
+        return {each["value"]: from_json(each["score"]) for each in self.spec["options"] if "score" in each}
 
 
 class SelectField(ChoiceField):
@@ -62,6 +70,8 @@ class RadioField(SelectField):
 
 class OptionListField(OptionField):
     """Its value is a list of distinct options."""
+
+    is_list = True
 
     def lengths(self) -> tuple[int, int]:
         raise NotImplementedError
@@ -106,6 +116,9 @@ class MultiselectField(OptionListField, ChoiceField):
 
     def cell(self, value: list[str]) -> str:
         return super().cell(self.option_set.in_order(value))
+
+    def is_correct(self, value: list[str]) -> bool:
+        return self.has_correct and set(value) == set(self.spec["correct"])
 
 
 class RankingSpec(FieldSpec):

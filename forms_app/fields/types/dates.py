@@ -12,11 +12,10 @@ from django.utils.translation import gettext as _
 from formcenter.errors import Problem
 from forms_app.fields.ordered import OrderedField
 from forms_app.fields.search_terms import Bucket, Filter, Match
+from forms_app.formulas.types import MOMENTS, Type
 from spreadsheets.reading.cells import as_date, as_datetime, as_time
 
-DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 TODAY = "today"
-CLOCK = "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?"
 
 
 def _isoformat(clock: datetime | time) -> str:
@@ -48,8 +47,8 @@ class MomentField(OrderedField):
     def value_schema(self) -> dict[str, Any]:
         return {"type": "string", "pattern": f"^{self.pattern}$"}
 
-    def comparable(self, part: str) -> str:
-        return self.cell(part).isoformat()
+    def comparable(self, value: str) -> str:
+        return self.cell(value).isoformat()
 
     def _term(self, value: str) -> str:
         return self.comparable(value)
@@ -73,7 +72,8 @@ class CalendarField(MomentField):
 
 class DateField(CalendarField):
     type = kind = "date"
-    pattern, example = DAY, "2026-09-01"
+    formula_type, reading = Type.DATE, "plain"
+    pattern, example = MOMENTS[formula_type]
 
     def cell(self, value: str) -> date:
         return date.fromisoformat(value)
@@ -84,7 +84,8 @@ class DateField(CalendarField):
 
 class DatetimeField(CalendarField):
     type = kind = "datetime"
-    pattern, example = f"{DAY}T{CLOCK}", "2026-09-01T09:30"
+    formula_type, reading = Type.DATETIME, "clock"
+    pattern, example = MOMENTS[formula_type]
     day_ends = ("T00:00", "T23:59:59")
 
     def cell(self, value: str) -> datetime:
@@ -96,7 +97,8 @@ class DatetimeField(CalendarField):
 
 class TimeField(MomentField):
     type = kind = "time"
-    pattern, example = CLOCK, "09:30"
+    formula_type, reading = Type.TIME, "clock"
+    pattern, example = MOMENTS[formula_type]
 
     def cell(self, value: str) -> time:
         return time.fromisoformat(value)

@@ -10,6 +10,8 @@ from forms_app.fields.inputs import Count, OptionalText
 from forms_app.fields.ordered import OrderedField, OrderedSpec
 from forms_app.fields.search_terms import Bucket, Operator
 from forms_app.fields.spec import FieldSpec
+from forms_app.formulas import arithmetic
+from forms_app.formulas.types import Type
 from spreadsheets.reading.cells import as_number
 from spreadsheets.reading.limits import EXACT_DIGITS
 
@@ -36,6 +38,7 @@ class NumberField(OrderedField):
     spec_serializer: ClassVar[SpecType] = NumberSpec
     chart = Chart.HISTOGRAM
     numeric = True
+    formula_type, reading = Type.NUMBER, "number"
 
     def decimals(self) -> int:
         return int(self.spec.get("decimals", MAX_DECIMALS))
@@ -60,6 +63,12 @@ class NumberField(OrderedField):
         return {"type": "number" if self.decimals() else "integer"} | {
             name: limit for name, limit in limits.items() if limit is not None
         }
+
+    def from_result(self, result: Decimal) -> float | None:
+        number = arithmetic.rounded(result, self.decimals())
+        if number is None or abs(number) >= OFFSET or arithmetic.significant_digits(number) > EXACT_DIGITS:
+            return None
+        return arithmetic.to_json(number)
 
     def cell(self, value: float) -> float:
         return value

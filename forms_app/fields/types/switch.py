@@ -8,6 +8,7 @@ from formcenter.errors import Problem
 from forms_app.fields.base import Chart, Field, Option
 from forms_app.fields.search_terms import Bucket, Operator, Term
 from forms_app.fields.spec import Comparison
+from forms_app.formulas.types import Type
 from spreadsheets.reading.cells import as_bool
 
 
@@ -16,6 +17,7 @@ class SwitchField(Field):
     operators = (Operator.EQ,)
     comparisons = (Comparison.EQ, Comparison.NE, Comparison.FILLED)
     chart = Chart.BARS
+    formula_type, reading = Type.BOOL, "plain"
 
     def problems(self, value: Any) -> Iterator[Problem]:
         if not isinstance(value, bool):

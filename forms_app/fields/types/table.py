@@ -27,6 +27,7 @@ from forms_app.fields.types.text import TextareaField, TextField
 MAX_COLUMNS = 20
 MAX_ROWS = 500
 DEFAULT_MAX_ROWS = 100
+NOT_IN_COLUMNS = ("showIf", "searchable", "sensitive", "prefill", "readOnly", "check", "correct", "points")
 
 
 class TableSpec(FieldSpec):
@@ -63,11 +64,13 @@ class TableField(Field):
         yield from limit_order_problems("minItems", *self._lengths())
         message = _("A table's column cannot have this.")
         for index, column in enumerate(self.columns.values()):
-            for setting in ("showIf", "searchable", "sensitive"):
+            for setting in NOT_IN_COLUMNS:
                 if column.spec.get(setting):
                     yield Problem(f"columns[{index}].{setting}", message)
             if column.quotas():
                 yield Problem(f"columns[{index}].options", _("A table's column cannot have seats."))
+            if any("showIf" in option or "score" in option for option in column.spec.get("options", ())):
+                yield Problem(f"columns[{index}].options", message)
 
     def served(self) -> dict[str, Any]:
         return super().served() | {"columns": [column.served() for column in self.columns.values()]}

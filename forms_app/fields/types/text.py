@@ -1,6 +1,7 @@
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -8,11 +9,20 @@ import re2
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
-from forms_app.fields.base import Field, SpecType, limit_order_problems, text_problems
+from forms_app.fields.base import (
+    Field,
+    SpecType,
+    limit_order_problems,
+    list_problems,
+    says_nothing,
+    text_problems,
+)
 from forms_app.fields.inputs import Count, OptionalText
-from forms_app.fields.limits import MAX_TEXT_LENGTH
+from forms_app.fields.limits import MAX_RIGHT_ANSWERS, MAX_TEXT_LENGTH
 from forms_app.fields.search_terms import TERM_LENGTH, Bucket, Filter, Match, Operator, StartsWith, Term
-from forms_app.fields.spec import BY_EQUALITY, FieldSpec
+from forms_app.fields.spec import BY_EQUALITY, QuizSpec
+from forms_app.formulas.evaluation import MAX_TEXT
+from forms_app.formulas.types import Type
 from spreadsheets.reading.cells import as_text
 
 
@@ -23,6 +33,10 @@ class TextualField(Field):
     operators = (Operator.PREFIX,)
     singles_out = True
     comparisons = BY_EQUALITY
+    formula_type, reading = Type.TEXT, "plain"
+
+    def from_result(self, result: str) -> str | None:
+        return result if len(result) <= MAX_TEXT else None
 
     def operand_problems(self, operand: Any) -> Iterator[Problem]:
         return text_problems(operand)
@@ -52,7 +66,12 @@ class TextualField(Field):
         return [Bucket(text, text, count) for text, count in commonest_first]
 
 
-class TextSpec(FieldSpec):
+def _loosely(text: str) -> str:
+    """Trimmed, and without its case and width."""
+    return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+class TextSpec(QuizSpec):
     min_length = Count(max_value=MAX_TEXT_LENGTH)
     max_length = Count(min_value=1, max_value=MAX_TEXT_LENGTH)
     pattern = OptionalText(max_length=500)
@@ -103,6 +122,27 @@ class TextField(TextualField):
         # No `pattern`: a validator's dialect is not RE2's, and could refuse what was stored.
         shortest, longest = self._lengths
         return {"type": "string", "minLength": max(shortest, 1), "maxLength": longest}
+
+    @cached_property
+    def _right_answers(self) -> set[str]:
+        return set(map(_loosely, self._listed_correct()))
+
+    def _listed_correct(self) -> Any:
+        correct = self.spec["correct"]
+        return correct if isinstance(correct, list) else [correct]
+
+    def is_correct(self, value: str) -> bool:
+        return self.has_correct and _loosely(value) in self._right_answers
+
+    def correct_problems(self) -> Iterable[Problem]:
+        answers = self._listed_correct()
+        return list_problems(answers, 1, MAX_RIGHT_ANSWERS) or [
+            problem
+            for each in answers
+            for problem in (
+                [Problem("", _("This must be answered."))] if says_nothing(each) else self.problems(each)
+            )
+        ]
 
     def parse(self, cell: object) -> str | None:
         """Free text is read unchanged, including its spaces."""

@@ -1,0 +1,34 @@
+"""What someone who has answered a quiz is told: the score at once, the right answers after the deadline."""
+
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from answers.models import Answer, HeldAnswer
+from answers.models.new_answer import NewAnswer
+from forms_app.models import Form
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import Schema, schema_of, staff_only_keys
+
+
+class Result(NamedTuple):
+    key: str
+    label: str
+    value: Any
+
+
+def results_of(form: Form, answer: Answer | HeldAnswer | NewAnswer) -> list[Result]:
+    schema = schema_of(form, answer.version)
+    return [
+        Result(field.key, field.label, answer.values[field.key])
+        for field in schema.results
+        if field.key in answer.values and field.key not in staff_only_keys(form, schema)
+    ]
+
+
+def shown_correct(form: Form, schema: Schema) -> dict[str, Any]:
+    """Not for a form that is only disabled or full: that can be a pause, with some yet to answer."""
+    settings = settings_of(form)
+    if not (settings.show_correct and settings.closes_at and settings.closes_at <= timezone.now()):
+        return {}
+    return {key: field.spec["correct"] for key, field in schema.fields.items() if field.has_correct}

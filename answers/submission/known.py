@@ -1,0 +1,38 @@
+"""What the school knows about an answer's subject, for the form's formulas."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.utils import timezone
+
+from answers.models import Answer
+from answers.models.new_answer import SubjectClass
+from answers.submission.subjects import name_of, number_of
+from forms_app.formulas.checking import SUBJECT_FACTS, TODAY
+from forms_app.schema.values import Known
+from forms_app.schema.versions import Schema
+from identity.permissions import Viewer
+
+
+def known_about(viewer: Viewer, schema: Schema, subject_id: int, subject_class: SubjectClass) -> Known:
+    """Looks up only the facts that the form uses."""
+    lookups: Mapping[str, Callable[[], str]] = {
+        TODAY: lambda: timezone.localdate().isoformat(),
+        "name": lambda: name_of(viewer, subject_id),
+        "number": lambda: number_of(subject_id, viewer.school_id),
+        "class": lambda: subject_class.name,
+        "grade": lambda: subject_class.grade,
+    }
+    return Known({fact: lookups[fact]() for fact in schema.facts}, row={})
+
+
+def kept_with_answer(known: Known) -> dict[str, Any] | None:
+    """For `Answer.known`. The day needs no copy: it is that of the submit."""
+    facts = {name: fact for name, fact in known.facts.items() if name in SUBJECT_FACTS}
+    return {"facts": facts, "row": dict(known.row)} if facts or known.row else None
+
+
+def known_at_submit(answer: Answer) -> Known:
+    """An edit works with this, so that it changes nothing but what was edited."""
+    kept = answer.known or {"facts": {}, "row": {}}
+    return Known(kept["facts"] | {TODAY: answer.submitted_on.isoformat()}, kept["row"])

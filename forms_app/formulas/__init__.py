@@ -1,0 +1,1 @@
+"""The formula language: text is parsed, checked against earlier fields into a tree, and evaluated."""
