@@ -18,6 +18,7 @@ from answers.submission.validation import Content, checked_content, subject_prob
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Conflict, Refusal, StaleRevision, refuse_any
 from forms_app.permissions import Ability, FormRights
+from forms_app.schema.values import newly_disabled_problems
 from forms_app.schema.versions import schema_of, sensitive_keys
 from identity.actions import audit
 from identity.permissions import Viewer
@@ -135,7 +136,9 @@ def checked_edit(viewer: Viewer, answer: Answer, values: Mapping[str, Any]) -> C
     masks = masks_for(schema, answer.values, sensitive_keys(form))
     unchanged = {key: answer.values[key] for key, mask in masks.items() if values.get(key) == mask}
     known = known_at_submit(answer)
-    return checked_content(viewer, schema, {**values, **unchanged}, known, previous=answer.values)
+    content = checked_content(viewer, schema, {**values, **unchanged}, known, previous=answer.values)
+    refuse_any(newly_disabled_problems(schema_of(form), content.values, answer.values))
+    return content
 
 
 def require_revision(answer: Answer, revision: int | None) -> None:

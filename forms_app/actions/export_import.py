@@ -15,9 +15,9 @@ from forms_app.actions.drafting import (
     portable_definition,
     require_may_create,
 )
+from forms_app.dictionaries.items import checked_items
 from forms_app.dictionaries.references import codes_used, dictionaries_of, dictionaries_used, with_items
 from forms_app.fields.base import Spec, duplicate_problems
-from forms_app.fields.options import duplicate_value_problems
 from forms_app.models import Form
 from forms_app.permissions import Ability, may
 from forms_app.schema.drafts import Definition, checked_groups
@@ -78,7 +78,10 @@ def import_form(viewer: Viewer, package: Package, options: FormOptions = NO_OPTI
 def _dictionary_problems(dicts: Sequence[PackedDictionary]) -> Iterator[Problem]:
     yield from duplicate_problems([each.code for each in dicts], "dicts[{}].code")
     for index, each in enumerate(dicts):
-        yield from duplicate_value_problems(each.items, f"dicts[{index}].items")
+        try:
+            checked_items(each.items)
+        except InvalidInput as refusal:
+            yield from (problem.under(f"dicts[{index}]") for problem in refusal.problems)
 
 
 @retried_on_deadlock

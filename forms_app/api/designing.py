@@ -9,6 +9,7 @@ from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from forms_app.api.base import PolicyView
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer
+from forms_app.dictionaries.items import has_levels, item_count
 from forms_app.dictionaries.references import dictionaries_of
 from forms_app.models import Dictionary
 from forms_app.permissions import AUTHORING, Ability, is_limited_to_classes, own_classes
@@ -22,9 +23,13 @@ class DictionaryChoiceSerializer(Serializer):
     name = Text()
     sch_id = Integer(source="school_id")
     item_count = serializers.SerializerMethodField("count_items")
+    has_levels = serializers.SerializerMethodField("is_nested")
+
+    def is_nested(self, dictionary: Dictionary) -> bool:
+        return has_levels(dictionary.items)
 
     def count_items(self, dictionary: Dictionary) -> int:
-        return len(dictionary.items)
+        return item_count(dictionary.items)
 
 
 class QuickAppChoiceSerializer(Serializer):

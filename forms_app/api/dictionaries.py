@@ -16,7 +16,13 @@ from forms_app.permissions import Ability, may_change
 from forms_app.selectors.dictionaries import dictionary_usage, listed_dictionaries, visible_dictionary
 
 
-@extend_schema_field(OptionSpec(many=True))
+class DictionaryItemSerializer(OptionSpec):
+    children = serializers.ListField(
+        child=serializers.DictField(), required=False, help_text="Items of this shape, to 5 levels in all."
+    )
+
+
+@extend_schema_field(DictionaryItemSerializer(many=True))
 class ItemsJson(Json):
     pass
 

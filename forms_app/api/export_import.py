@@ -18,11 +18,11 @@ from forms_app.actions.export_import import (
     export_form,
     import_form,
 )
+from forms_app.api.dictionaries import ItemsJson
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer, FormOptionsSerializer, FormSerializer
 from forms_app.fields.inputs import Code, Items, Name
 from forms_app.fields.limits import MAX_FIELDS
-from forms_app.fields.options import OptionList
 from forms_app.permissions import rights_on
 from forms_app.schema.drafts import Definition
 
@@ -33,7 +33,7 @@ FORMAT_VERSION = 1
 class PackedDictionarySerializer(Serializer):
     code = Code()
     name = Name()
-    items = OptionList()
+    items = ItemsJson()
 
 
 class FormPackageSerializer(Serializer):

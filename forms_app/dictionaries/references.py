@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from forms_app.dictionaries.items import options_for
 from forms_app.fields.base import Spec
 from forms_app.fields.options import DICTIONARY_PREFIX
 from forms_app.models import Dictionary, Form, FormVersion, as_seen_from
@@ -46,7 +47,7 @@ def with_items(groups: list[Spec], items_by_code: Mapping[str, Any]) -> list[Spe
     inlined = deepcopy(groups)
     for _keys, spec in specs_in(inlined):
         if (code := dictionary_code(spec)) and code in items_by_code:
-            spec["options"] = items_by_code[code]
+            spec["options"] = options_for(spec, items_by_code[code])
     return inlined
 
 
@@ -61,7 +62,8 @@ def with_references(form: Form, version: FormVersion) -> list[Spec]:
     for keys, spec in specs_in(groups):
         code, linked_since = version.dictionaries.get(path := ".".join(keys)), in_draft.get(path)
         # Linking a question to a dictionary with the very same items makes no version.
-        if not code and linked_since and items_by_code.get(linked_since) == spec.get("options"):
+        linked_items = items_by_code.get(linked_since) if linked_since else None
+        if not code and linked_items and options_for(spec, linked_items) == spec.get("options"):
             code = linked_since
         if code in items_by_code:
             spec["options"] = DICTIONARY_PREFIX + code

@@ -116,6 +116,8 @@ class Field(ABC):
     singles_out: ClassVar[bool] = False
     """Its values can name a person, so counting by them is as good as reading answers."""
     signs: ClassVar[bool] = False
+    has_levels: ClassVar[bool] = False
+    """Its options may have children."""
     column_types: ClassVar[Mapping[str, FieldType]] = {}
     is_computed: ClassVar[bool] = False
     formula_type: ClassVar[Type] = Type.OPAQUE
@@ -182,6 +184,10 @@ class Field(ABC):
         if self.required and says_nothing(value):
             return [Problem("", _("This must be answered."))]
         return [] if is_empty(value) else list(self.problems(value))
+
+    def disabled_in(self, value: Any) -> set[str]:
+        """The names of this version's disabled options that a value of any version has chosen."""
+        return set()
 
     def masked(self, value: Any) -> str:
         """The text that replaces a sensitive value, in a list and in a cell."""

@@ -3,6 +3,7 @@
 MAX_GROUPS = 100
 MAX_FIELDS = 500
 MAX_OPTIONS = 5_000
+MAX_LEVELS = 5
 MAX_OPTIONS_IN_FORM = 100_000
 """A few bytes of `dict:` reference copy a whole dictionary into every version."""
 MAX_CONDITIONS = 20

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 from django.utils.translation import gettext as _
 
-from formcenter.api.serializers import Serializer, Text
+from formcenter.api.serializers import Boolean, Serializer, Text
 from formcenter.errors import Problem
 from forms_app.fields.base import Chart, Field, Option, Spec, duplicate_problems, text_problems
 from forms_app.fields.cell_lists import SEPARATOR, split_names
@@ -24,9 +24,13 @@ PIECE = re.compile(f"[^{SEPARATOR},，;；|┋→\t\r\n]+")
 """The text between the separators that people and other form products use."""
 
 
-class OptionSpec(Serializer):
+class LabelSpec(Serializer):
     value = Text(max_length=TERM_LENGTH)
     label = Name(max_length=500)  # type: ignore[assignment]
+
+
+class OptionSpec(LabelSpec):
+    disabled = Boolean(required=False)
 
 
 class OptionList(Items):
@@ -44,6 +48,10 @@ class OptionsOrDictionary(OptionList):
 
 def duplicate_value_problems(options: Sequence[Spec], path: str) -> Iterator[Problem]:
     return duplicate_problems([option["value"] for option in options], path + "[{}].value")
+
+
+def no_longer_offered(name: str) -> Problem:
+    return Problem("", _("“%(label)s” can no longer be chosen.") % {"label": name})
 
 
 class OptionSet:
@@ -143,8 +151,24 @@ class OptionField(Field):
     def option_count(self) -> int:
         return len(self.option_set.labels)
 
+    @cached_property
+    def disabled_terms(self) -> set[str]:
+        """The terms that keep their labels and counts, but cannot be chosen."""
+        return {option["value"] for option in self.spec["options"] if option.get("disabled")}
+
+    def _offered(self) -> list[str]:
+        return [option["value"] for option in self.spec["options"] if not option.get("disabled")]
+
+    def disabled_in(self, value: Any) -> set[str]:
+        return {self.option_set.names[part] for part in self.disabled_terms.intersection(self.parts(value))}
+
     def spec_problems(self) -> Iterator[Problem]:
-        return duplicate_value_problems(self.spec["options"], "options")
+        yield from duplicate_value_problems(self.spec["options"], "options")
+        yield from self._nothing_offered()
+
+    def _nothing_offered(self) -> Iterator[Problem]:
+        if not self._offered():
+            yield Problem("options", _("Every option is disabled, so nothing can be chosen."))
 
     def with_history(self, earlier: Sequence[Field]) -> Self:
         removed: dict[str, str] = {}
@@ -157,11 +181,13 @@ class OptionField(Field):
         return known
 
     def _option_problems(self, value: Any) -> Iterator[Problem]:
-        if not isinstance(value, str) or value not in self.option_set.labels:
-            yield Problem("", _("This is not one of the options."))
+        if isinstance(value, str) and value in self.disabled_terms:
+            yield no_longer_offered(self.option_set.names[value])
+        yield from self.operand_problems(value)
 
     def operand_problems(self, operand: Any) -> Iterator[Problem]:
-        return self._option_problems(operand)
+        if not isinstance(operand, str) or operand not in self.option_set.labels:
+            yield Problem("", _("This is not one of the options."))
 
     def _filter_problems(self, value: Any) -> Iterator[Problem]:
         return text_problems(value)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Problem
 from forms_app.fields.base import Field, Spec, is_empty
+from forms_app.fields.options import OptionField
 from forms_app.models import Form
 from forms_app.schema.diff_labels import setting_effect, setting_name
 from forms_app.schema.publish_checks import draft_schema, publishing_problems
@@ -129,7 +130,7 @@ def _field_changes(
         else:
             before = old[own_key]
             yield from _setting_changes(Part.FIELD, key, label, _settings(before), _settings(field))
-            if "options" in before.spec and "options" in field.spec:
+            if isinstance(before, OptionField) and isinstance(field, OptionField):
                 yield from _option_changes(key, before, field)
             yield from _field_changes(before.columns, field.columns, set(), f"{key}.")
         if own_key in moved:
@@ -172,7 +173,7 @@ def _is_set(value: object) -> bool:
     return value is not False and not is_empty(value)
 
 
-def _option_changes(key: str, old: Field, new: Field) -> Iterator[Change]:
+def _option_changes(key: str, old: OptionField, new: OptionField) -> Iterator[Change]:
     before, after = ({each.value: each.label for each in field.filter_options()} for field in (old, new))
 
     def change(verb: Verb, values: Sequence[str], summary: str, effect: str = "") -> Change:
@@ -202,6 +203,12 @@ def _option_changes(key: str, old: Field, new: Field) -> Iterator[Change]:
     if renamed := [value for value, label in after.items() if before.get(value, label) != label]:
         effect = _("Old answers show the label they were given; statistics count both under the new one.")
         yield change(Verb.CHANGED, renamed, _("“%(label)s”: options renamed: %(options)s"), effect)
+    was_off, is_off = old.disabled_terms, new.disabled_terms
+    if disabled := [value for value in after if value in is_off and value not in was_off]:
+        effect = _("Nobody can choose them any more. Old answers keep them, and statistics still count them.")
+        yield change(Verb.CHANGED, disabled, _("“%(label)s”: options disabled: %(options)s"), effect)
+    if enabled := [value for value in after if value in was_off and value not in is_off]:
+        yield change(Verb.CHANGED, enabled, _("“%(label)s”: options offered again: %(options)s"))
     if [value for value in before if value in after] != [value for value in after if value in before]:
         yield change(Verb.MOVED, [], _("“%(label)s”: options reordered"))
 

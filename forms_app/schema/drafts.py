@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.api.serializers import Serializer, parse
 from formcenter.errors import InvalidInput, Problem, refuse_any
+from forms_app.dictionaries.items import options_for
 from forms_app.dictionaries.references import dictionaries_of, dictionary_code
 from forms_app.fields.base import Field, FieldType, Spec, is_empty
 from forms_app.fields.inputs import Json, Key, OptionalText
@@ -167,7 +168,7 @@ class _DraftReader:
             if self.items_by_code[code] is None:
                 self._report(path, [missing_dictionary("options", code)])
                 return None
-            return spec | {"options": self.items_by_code[code]}
+            return spec | {"options": options_for(spec, self.items_by_code[code])}
         if field_type.column_types:
             keys: set[str] = set()
             columns = [

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, is_empty
+from forms_app.fields.options import no_longer_offered
 from forms_app.formulas.checking import Formula
 from forms_app.formulas.evaluation import Inputs, evaluate
 from forms_app.schema.versions import Schema
@@ -83,6 +84,17 @@ def served_facts(schema: Schema, known: Known) -> dict[str, str]:
 def fixed_by_row(schema: Schema, known: Known) -> list[str]:
     """The read-only fields that hold the row's value, and so follow no formula."""
     return [key for key, each in schema.fields.items() if each.read_only and not is_empty(known.row.get(key))]
+
+
+def newly_disabled_problems(
+    current: Schema, values: Mapping[str, Any], previous: Mapping[str, Any]
+) -> Iterator[Problem]:
+    """An edit goes by its answer's own version, which may offer what the current one has disabled."""
+    for key, field in current.fields.items():
+        now, before = (
+            set() if is_empty(each.get(key)) else field.disabled_in(each[key]) for each in (values, previous)
+        )
+        yield from (no_longer_offered(name).under(f"values.{key}") for name in sorted(now - before))
 
 
 def filled_values(schema: Schema, values: Mapping[str, Any]) -> Iterator[tuple[Field, Any]]:

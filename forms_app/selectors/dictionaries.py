@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from formcenter.errors import NotFound
+from forms_app.dictionaries.items import options_for
 from forms_app.dictionaries.references import dictionaries_of, dictionary_code, specs_in
 from forms_app.models import Dictionary, Form
 from forms_app.permissions import Ability, may, require
@@ -63,5 +64,8 @@ def _usage(form: Form, dictionary: Dictionary) -> Usage:
     behind = False
     if form.version:
         published = dict(specs_in(schema_of(form).specs))
-        behind = any(published.get(keys, {}).get("options") != dictionary.items for keys in specs)
+        behind = any(
+            published.get(keys, {}).get("options") != options_for(spec, dictionary.items)
+            for keys, spec in specs.items()
+        )
     return Usage(form, [spec["label"] for spec in specs.values()], behind)

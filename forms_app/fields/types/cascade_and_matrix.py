@@ -11,13 +11,15 @@ from rest_framework import serializers
 from formcenter.errors import Problem
 from forms_app.fields.base import Spec
 from forms_app.fields.cell_lists import join_names
-from forms_app.fields.limits import MAX_OPTIONS
+from forms_app.fields.limits import MAX_LEVELS, MAX_OPTIONS
 from forms_app.fields.options import (
+    LabelSpec,
     OptionField,
     OptionList,
     OptionsOrDictionary,
     OptionSpec,
     duplicate_value_problems,
+    no_longer_offered,
 )
 from forms_app.fields.search_terms import TERM_LENGTH
 from forms_app.fields.spec import FieldSpec, Score
@@ -25,8 +27,15 @@ from forms_app.formulas.arithmetic import from_json
 from spreadsheets.reading.cells import BadCell, excerpt
 
 SLASH = "/"
-MAX_LEVELS = 5
 MAX_MATRIX_ROWS = 50
+
+
+def path_too_long() -> str:
+    return _("Values that are chosen together may have %(limit)d characters in all.") % {"limit": TERM_LENGTH}
+
+
+def too_many_levels() -> str:
+    return _("Options may have at most %(limit)d levels.") % {"limit": MAX_LEVELS}
 
 
 def _step_problems(options: Sequence[Spec], path: str, room: int) -> Iterator[Problem]:
@@ -35,8 +44,21 @@ def _step_problems(options: Sequence[Spec], path: str, room: int) -> Iterator[Pr
         if SLASH in option["value"]:
             yield Problem(f"{path}[{index}].value", _("This value cannot hold a slash."))
         elif len(option["value"]) > room:
-            message = _("Values that are chosen together may have %(limit)d characters in all.")
-            yield Problem(f"{path}[{index}].value", message % {"limit": TERM_LENGTH})
+            yield Problem(f"{path}[{index}].value", path_too_long())
+
+
+def level_problems(options: Sequence[Spec], path: str, room: int = TERM_LENGTH) -> Iterator[Problem]:
+    yield from _step_problems(options, path, room)
+    for index, option in enumerate(options):
+        left = room - len(option["value"]) - len(SLASH)
+        yield from level_problems(option.get("children", ()), f"{path}[{index}].children", left)
+
+
+def branches(options: Sequence[Spec], above: tuple[Spec, ...] = ()) -> Iterator[tuple[Spec, ...]]:
+    """Each option of a tree, after those above it."""
+    for option in options:
+        yield (*above, option)
+        yield from branches(option.get("children", ()), (*above, option))
 
 
 def _too_many(count: int) -> Iterator[Problem]:
@@ -51,14 +73,13 @@ class BranchSpec(OptionSpec):
 
     def get_fields(self) -> dict[str, serializers.Field]:
         if self.level > MAX_LEVELS:
-            message = _("A cascade may have at most %(limit)d levels.")
-            raise serializers.ValidationError(message % {"limit": MAX_LEVELS})
+            raise serializers.ValidationError(too_many_levels())
         children = OptionList(child=BranchSpec(level=self.level + 1), required=False, allow_empty=True)
         return super().get_fields() | {"children": children}
 
 
 class CascadeSpec(FieldSpec):
-    options = OptionList(child=BranchSpec(level=1))
+    options = OptionsOrDictionary(child=BranchSpec(level=1))
 
 
 class CascadeField(OptionField):
@@ -67,39 +88,44 @@ class CascadeField(OptionField):
     type = kind = "cascade"
     spec_serializer = CascadeSpec
     is_list, reading = True, "paths"
-
-    def _branches(self, options: Sequence[Spec], above: tuple[Spec, ...] = ()) -> Iterator[tuple[Spec, ...]]:
-        for option in options:
-            yield (*above, option)
-            yield from self._branches(option.get("children", ()), (*above, option))
+    has_levels = True
 
     def _labels(self) -> Iterator[tuple[str, str]]:
-        for branch in self._branches(self.spec["options"]):
+        for branch in branches(self.spec["options"]):
             yield SLASH.join(each["value"] for each in branch), " / ".join(each["label"] for each in branch)
 
     @cached_property
     def _leaves(self) -> set[tuple[str, ...]]:
         return {
             tuple(option["value"] for option in branch)
-            for branch in self._branches(self.spec["options"])
+            for branch in branches(self.spec["options"])
             if not branch[-1].get("children")
         }
 
-    def spec_problems(self) -> Iterator[Problem]:
-        yield from list(self._level_problems(self.spec["options"], "options", TERM_LENGTH)) or _too_many(
-            self.option_count()
-        )
+    @cached_property
+    def disabled_terms(self) -> set[str]:
+        return {
+            SLASH.join(option["value"] for option in branch)
+            for branch in branches(self.spec["options"])
+            if any(option.get("disabled") for option in branch)
+        }
 
-    def _level_problems(self, options: Sequence[Spec], path: str, room: int) -> Iterator[Problem]:
-        yield from _step_problems(options, path, room)
-        for index, option in enumerate(options):
-            left = room - len(option["value"]) - len(SLASH)
-            yield from self._level_problems(option.get("children", ()), f"{path}[{index}].children", left)
+    def spec_problems(self) -> Iterator[Problem]:
+        yield from list(level_problems(self.spec["options"], "options")) or _too_many(self.option_count())
+        yield from self._nothing_offered()
+        for branch in branches(self.spec["options"]):
+            children = branch[-1].get("children")
+            is_offered = not any(option.get("disabled") for option in branch)
+            if is_offered and children and all(child.get("disabled") for child in children):
+                message = _("Everything under “%(label)s” is disabled. Disable it too.")
+                yield Problem("options", message % {"label": branch[-1]["label"]})
 
     def problems(self, value: Any) -> Iterator[Problem]:
         is_path = isinstance(value, list) and all(isinstance(step, str) for step in value)
         if not is_path or tuple(value) not in self._leaves:
             yield Problem("", _("Choose one option at each level, down to the last."))
+        elif (term := SLASH.join(value)) in self.disabled_terms:
+            yield no_longer_offered(self.option_set.names[term])
 
     def value_schema(self) -> dict[str, Any]:
         depths = {len(leaf) for leaf in self._leaves}
@@ -113,6 +139,10 @@ class CascadeField(OptionField):
     def parts(self, value: list[str]) -> list[str]:
         return [SLASH.join(value[: level + 1]) for level in range(len(value))]
 
+    def disabled_in(self, value: list[str]) -> set[str]:
+        is_disabled = super().disabled_in(value)
+        return {self.option_set.names.get(SLASH.join(value)) or min(is_disabled)} if is_disabled else set()
+
     def cell(self, value: list[str]) -> str:
         return self.option_set.names[SLASH.join(value)]
 
@@ -125,7 +155,7 @@ class ScoredOptionSpec(OptionSpec):
 
 
 class MatrixSpec(FieldSpec):
-    rows = OptionList(max_length=MAX_MATRIX_ROWS)
+    rows = OptionList(child=LabelSpec(), max_length=MAX_MATRIX_ROWS)
     options = OptionsOrDictionary(child=ScoredOptionSpec())
 
 
@@ -145,6 +175,11 @@ class MatrixField(OptionField):
     def option_scores(self) -> Mapping[str, Decimal]:
         scores = {each["value"]: from_json(each["score"]) for each in self.spec["options"] if "score" in each}
         return {f"{row}{SLASH}{option}": score for row in self._rows() for option, score in scores.items()}
+
+    @cached_property
+    def disabled_terms(self) -> set[str]:
+        disabled = [option["value"] for option in self.spec["options"] if option.get("disabled")]
+        return {f"{row}{SLASH}{value}" for row in self._rows() for value in disabled}
 
     def _rows(self) -> list[str]:
         return [row["value"] for row in self.spec["rows"]]

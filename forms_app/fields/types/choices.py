@@ -112,7 +112,7 @@ class MultiselectField(OptionListField, ChoiceField):
     def spec_problems(self) -> Iterator[Problem]:
         yield from super().spec_problems()
         fewest, most = self.lengths()
-        yield from limit_order_problems("minItems", fewest, min(most, self.option_count()))
+        yield from limit_order_problems("minItems", fewest, min(most, len(self._offered())))
 
     def cell(self, value: list[str]) -> str:
         return super().cell(self.option_set.in_order(value))
@@ -133,7 +133,7 @@ class RankingField(OptionListField):
     spec_serializer = RankingSpec
 
     def lengths(self) -> tuple[int, int]:
-        places = min(self.spec.get("maxItems", MAX_OPTIONS), self.option_count())
+        places = min(self.spec.get("maxItems", MAX_OPTIONS), len(self._offered()))
         return places, places
 
     def terms(self, value: list[str]) -> list[Term]:

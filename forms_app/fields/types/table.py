@@ -97,6 +97,10 @@ class TableField(Field):
             for key, column in self.columns.items():
                 yield from (problem.under(key) for problem in column.answer_problems(row.get(key)))
 
+    def disabled_in(self, value: list[Mapping[str, Any]]) -> set[str]:
+        cells = ((column, row.get(key)) for row in value for key, column in self.columns.items())
+        return {name for column, cell in cells if not is_empty(cell) for name in column.disabled_in(cell)}
+
     def value_schema(self) -> dict[str, Any]:
         fewest, most = self._lengths()
         row = {

@@ -7,7 +7,7 @@ from imports.management.base import ImportCommand
 
 
 class Command(ImportCommand):
-    help = "Add items to a dictionary or relabel them, with one person's rights."
+    help = "Add, relabel or disable a dictionary's items, with one person's rights."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument

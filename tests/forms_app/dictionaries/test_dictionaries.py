@@ -134,5 +134,5 @@ def test_a_stale_revision_is_refused(admin, grades):
 def test_an_author_picks_from_dictionaries_without_the_right_to_manage_them(author, grades):
     assert refusal(author.get("admin/dicts")) == (403, 3, "module_forbidden")
     assert ok(author.get("admin/forms/choices"))["dicts"] == [
-        {"code": "grades", "name": "年级", "schId": author.school_id, "itemCount": 2}
+        {"code": "grades", "name": "年级", "schId": author.school_id, "itemCount": 2, "hasLevels": False}
     ]

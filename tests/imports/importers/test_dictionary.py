@@ -1,7 +1,10 @@
+import pytest
+
+from forms_app.fields.types.cascade_and_matrix import branches
 from imports.importers import dictionary
 from tests.callers import ok, refusal
 from tests.factories import options
-from tests.imports.sheets import counts, imported, problems, upload, workbook
+from tests.imports.sheets import checked, counts, imported, problems, started, upload, uploaded, workbook
 
 
 def items(caller, code="clubs"):
@@ -44,3 +47,51 @@ def test_a_failed_formula_is_no_label_but_none_is(admin):
     job = imported(admin, "dictionary", "名称,值\n无,0\n#N/A,1\n", "allergies", skipBadRows=True)
 
     assert (counts(job), list(problems(job))) == ({"added": 1, "skipped": 1}, ["A3"])
+
+
+def paths(caller):
+    found = branches(ok(caller.get("admin/dicts/clubs"))["items"])
+    return ["/".join(each["value"] for each in path) + "!" * path[-1].get("disabled", 0) for path in found]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "名称,上级,停用\n高一,,\n1班,高一,\n2班,高一,是\n高二,,\n1班,高二,否\n",
+        "名称,上级,停用\n1班,高一,\n2班,高一,停用\n1班,高二,\n高一,0,\n高二,0,\n",
+        "一级,二级,是否停用\n高一,1班,\n,2班,√\n高二,1班,\n",
+        "Level 1,Label,Disabled\n高一,1班,\n高一,2班,yes\n高二,1班,\n",
+    ],
+)
+def test_levels_come_from_a_column_of_parents_or_from_a_column_each(admin, sheet):
+    imported(admin, "dictionary", sheet, "clubs")
+
+    assert paths(admin) == ["高一", "高一/1班", "高一/2班!", "高二", "高二/1班"]
+    assert list(counts(imported(admin, "dictionary", sheet, "clubs"))) == ["unchanged"]
+
+
+def test_the_preview_names_each_change_and_a_blank_cell_changes_nothing(admin):
+    first = "名称,值,上级,停用\n东区,e,,\n甲,a,e,是\n乙,b,东区,是\n丙,c,e,\n"
+    imported(admin, "dictionary", first, "clubs")
+    sheet = "名称,值,上级,停用\n甲楼,a,东区,\n乙,,e,否\n丙,,e,是\n1/2层,,东区 > 乙,\n"
+
+    preview = checked(admin, uploaded(admin, "dictionary", sheet, "clubs"))
+
+    assert {each["key"]: each["entries"][0]["name"] for each in preview["changes"]} == {
+        "newItems": "东区 > 乙 > 1/2层",
+        "relabelledItems": "东区 > 甲",
+        "disabledItems": "东区 > 丙",
+        "enabledItems": "东区 > 乙",
+    }
+    assert counts(started(admin, preview)) == {"added": 1, "updated": 3}
+    assert paths(admin) == ["e", "e/a!", "e/b", "e/b/1／2层", "e/c!"]
+
+
+def test_a_row_that_has_no_sure_place_is_named(admin):
+    imported(admin, "dictionary", "一级,二级,三级,四级,五级\n高一,1班,甲,乙,丙\n高二,1班,,,\n", "clubs")
+    rows = ["组,,1班,", "组,,高三,", "丁,,丙,", "组,a/b,高一,", "组,,高一,也许", "左,,右,", "右,,左,"]
+
+    job = imported(admin, "dictionary", "\n".join(["名称,值,上级,停用", *rows]), "clubs")
+
+    assert list(problems(job)) == ["C2", "C3", "4", "B5", "D6", "C7", "C8"]
+    assert "高一 > 1班" in problems(imported(admin, "dictionary", "名称,停用\n1班,是\n", "clubs"))["A2"]

@@ -90,3 +90,34 @@ def test_5000_options_in_a_form_of_200_fields_are_edited_with_few_of_them_drawn(
     assert (len(labels(town)), labels(town)[4321]) == (5000, "改了名")
     assert [each["key"] for each in others[-2:]] == ["q198", "q197"]
     form.publish()
+
+
+def test_levels_are_pasted_edited_and_offered_by_a_cascade_without_those_disabled(
+    visit, design, admin, student
+):
+    page = visit(admin, "/admin/dicts")
+    press(page.locator("#page-actions"), "新建字典")
+    typed = {"名称": "地点", "编码": "places", "每行一个选项": "东区\t一号楼\n\t二号楼\n西区（停用）\t礼堂\n"}
+    for label, text in typed.items():
+        labelled(dialog(page), label).fill(text)
+    expect(dialog(page).get_by_role("status")).to_contain_text("5 项 · 2 级")
+    press(dialog(page), "创建")
+    press(page, "选项 1 的下级")
+    labelled(page, "停用选项 1").check()
+    press(page, "添加选项")
+    labelled(page, "选项 3").fill("三号楼")
+    press(page, "保存")
+    expect(page.get_by_text("未保存")).to_have_count(0)
+
+    form = design(field("place", "cascade", options=options("a")))
+    form.open("place")
+    labelled(form.editor, "选项来源").select_option("dict:places")
+    expect(form.editor).to_contain_text("东区 > 三号楼")
+    [spec] = form.fields()
+
+    admin.publish(spec, code="rooms")
+    page = visit(student, "/f/rooms")
+    levels = page.get_by_role("combobox")
+    expect(levels.get_by_role("option")).to_have_text(["请选择", "东区"])
+    levels.select_option(label="东区")
+    expect(levels.last.get_by_role("option")).to_have_text(["请选择", "二号楼", "三号楼"])

@@ -1,14 +1,15 @@
 // One dictionary. Unlike a form's draft, it is saved only when asked: other people's forms depend on it.
 
-import { button, control, showProblem, withItemNumber } from "../lib/console/components.js";
+import { button, control, showProblem } from "../lib/console/components.js";
 import { admin } from "../lib/console/context.js";
 import { deepEqual } from "../lib/console/equality.js";
-import { optionList } from "../lib/console/options/editor.js";
+import { markedLabel } from "../lib/console/options/text.js";
 import { ApiError } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
+import { levelEditor, placeOf } from "./levels.js";
 import { usageView } from "./usage.js";
 
 const MOST_LISTED = 200;
@@ -31,7 +32,7 @@ function provided({ code, name, items }) {
     {},
     el("h2.heading", {}, name),
     el(".notice.info", {}, el("p", {}, advice), button(gettext("Make our own"), adapt, { look: "small" })),
-    el("ul.row", {}, items.slice(0, MOST_LISTED).map(({ label }) => el("li.badge", {}, label)), items.length > MOST_LISTED && el("li", {}, "…")),
+    el("ul.row", {}, items.slice(0, MOST_LISTED).map((item) => el("li.badge", {}, markedLabel(item))), items.length > MOST_LISTED && el("li", {}, "…")),
   );
 }
 
@@ -58,7 +59,7 @@ function editable(dictionary, saved) {
 
   function show(errors) {
     showProblem(nameControl, errors.find(({ field }) => field === "name")?.msg ?? "");
-    problems.textContent = errors.filter(({ field }) => field !== "name").slice(0, 10).map(({ field, msg }) => withItemNumber(field, msg)).join(" ");
+    problems.textContent = errors.filter(({ field }) => field !== "name").slice(0, 10).map(({ field, msg }) => (placeOf(field, items) ? gettext("“%(label)s”: %(warning)s", { label: placeOf(field, items), warning: msg }) : msg)).join(" ");
   }
 
   async function save(revision) {
@@ -111,6 +112,6 @@ function editable(dictionary, saved) {
     ),
     problems,
     nameControl,
-    optionList(items, changed, { showValues: true }),
+    levelEditor(items, changed),
   );
 }

@@ -3,12 +3,13 @@
 import { badge, button, control, emptyState, linkButton, loadInto } from "../lib/console/components.js";
 import { admin, app, pageActions } from "../lib/console/context.js";
 import { ask } from "../lib/console/input_dialog.js";
-import { optionsFrom, textOf } from "../lib/console/options/text.js";
 import { randomName } from "../lib/console/random.js";
 import { el, put } from "../lib/dom.js";
-import { gettext, ngettext } from "../lib/i18n.js";
+import { gettext } from "../lib/i18n.js";
 import { matching } from "../lib/search.js";
 import { dictionaryEditor } from "./editor.js";
+import { itemText } from "./item_text.js";
+import { sizeOf, textBox } from "./text_box.js";
 
 const addressOf = (code) => `/admin/dicts?code=${code}`;
 
@@ -18,7 +19,7 @@ async function store(wanted) {
     return await admin.post("dicts", wanted);
   } catch (error) {
     const stored = error.reason === "code_taken" && (await admin.get(`dicts/${wanted.code}`));
-    if (stored && stored.name === wanted.name && textOf(stored.items) === textOf(wanted.items)) return stored;
+    if (stored && stored.name === wanted.name && itemText(stored.items) === itemText(wanted.items)) return stored;
     throw error;
   }
 }
@@ -26,16 +27,16 @@ async function store(wanted) {
 async function create() {
   const name = el("input.input");
   const code = el("input.input", { value: randomName("dict-") });
-  const items = el("textarea.input", { rows: 8, wrap: "off" });
+  const items = textBox();
   const created = await ask({
     title: gettext("New dictionary"),
     controls: {
       name: control(gettext("Name"), name),
       code: control(gettext("Code"), code, gettext("Letters, digits, - and _. It cannot change later.")),
-      items: control(gettext("One option per line"), items, gettext("Paste from a sheet if you like; a second column gives the stored values.")),
+      items: items.element,
     },
     action: gettext("Create"),
-    submit: () => store({ name: name.value.trim(), code: code.value.trim(), items: optionsFrom(items.value) }),
+    submit: () => store({ name: name.value.trim(), code: code.value.trim(), items: items.items() }),
   });
   if (created) location.assign(addressOf(created.code));
 }
@@ -50,7 +51,7 @@ function index(dictionaries, current) {
     el(
       "a.tile",
       { href: addressOf(code), "aria-current": code === current?.code ? "page" : null },
-      el("span", {}, el("strong", {}, name), el("span.hint", {}, `${code} · ${ngettext("%(count)s option", "%(count)s options", items.length)}`)),
+      el("span", {}, el("strong", {}, name), el("span.hint", {}, `${code} · ${sizeOf(items)}`)),
       schId === 0 && badge(gettext("Platform"), "info"),
     );
   function draw() {

@@ -8,7 +8,10 @@ import { isEmpty } from "./values.js";
 const TAKES_FOCUS = "input:enabled:not([hidden]), textarea, select, button:enabled:not([hidden])";
 const TAKES_REQUIRED = "input, textarea, select, [role=radiogroup]";
 
+const offered = (options) => options.filter((one) => !one.disabled).map((one) => ({ ...one, children: one.children && offered(one.children) }));
+
 export function fieldBox(field, given, context) {
+  if (field.options) field = { ...field, options: offered(field.options) };
   const renderer = RENDERERS[field.type];
   const id = uniqueId();
   const tidy = (raw) => (typeof raw === "string" && renderer.tidy ? renderer.tidy(raw) : raw);

@@ -40,7 +40,7 @@ export const IMPORTERS = {
     label: pgettext("import", "Dictionary items"),
     symbol: "menu_book",
     purpose: gettext("A list of options, for a new dictionary or one that you have."),
-    advice: gettext("New values are added and known ones get the sheet's label. None is removed."),
+    advice: gettext("New values are added and known ones get the sheet's label. None is removed. For levels, add a column Parent, or columns Level 1, Level 2 and so on."),
     parameter: "dict",
     outcome: (code) => [gettext("See the dictionary"), `/admin/dicts?${new URLSearchParams({ code })}`],
   },

@@ -3,11 +3,13 @@
 /** `field` as the type of `blank`. Only within one kind of value does it keep its key and its limits. */
 export function converted(field, blank, types) {
   const [from, to] = [types[field.type], types[blank.type]];
-  const portable = ["help", "required", "sensitive", "showIf", ...(from.tree || to.tree ? [] : ["options"])];
+  const portable = ["help", "required", "sensitive", "showIf", ...((from.tree || to.tree) && typeof field.options !== "string" ? [] : ["options"])];
   const keeps = (name) => name !== "type" && to.settings.includes(name) && (from.kind === to.kind || portable.includes(name));
   const kept = Object.fromEntries(Object.entries(field).filter(([name]) => keeps(name)));
-  if (Array.isArray(kept.options) && !hasSeats(to)) kept.options = kept.options.map(({ value, label }) => ({ value, label }));
+  if (Array.isArray(kept.options) && !hasSeats(to)) kept.options = kept.options.map(plainOption);
   return { ...blank, ...kept, label: field.label === from.label ? to.label : field.label };
 }
+
+const plainOption = (option) => Object.fromEntries(Object.entries(option).filter(([name]) => ["value", "label", "disabled", "children"].includes(name)));
 
 export const hasSeats = (type) => ["choice", "choices"].includes(type.kind);

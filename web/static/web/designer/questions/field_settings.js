@@ -2,7 +2,7 @@
 
 import { button, select } from "../../lib/console/components.js";
 import { optionList } from "../../lib/console/options/editor.js";
-import { numberedOption, numberFrom, treeFrom, treeText } from "../../lib/console/options/text.js";
+import { linesOf, numberedOption, numberFrom, treeFrom, treeText } from "../../lib/console/options/text.js";
 import { renderValue } from "../../form/answer.js";
 import { isEmpty } from "../../form/values.js";
 import { openDialog } from "../../lib/dialog.js";
@@ -17,12 +17,17 @@ import { DICTIONARY, usesDictionary, valueBox, withItems } from "./value_input.j
 
 const MB = 1024 * 1024;
 
-function options({ field, type, inputs, prefix }) {
-  if (type.tree) {
-    const known = field.options;
-    const hint = gettext("One choice per line, with > between its levels. You can paste columns from a sheet.");
-    return inputs.text("options", labelOf("options"), { rows: 8, wrap: "off", keep: true, hint, show: treeText, read: (lines) => treeFrom(lines, known) });
+function treeBox(field) {
+  const known = field.options;
+  function oninput() {
+    field.options = treeFrom(lines.value, known);
+    edited(lines);
   }
+  const lines = el("textarea.input", { rows: 8, wrap: "off", value: treeText(known), "aria-label": labelOf("options"), oninput });
+  return el(".stack.tight", {}, lines, el("p.hint", {}, gettext("One choice per line, with > between its levels. You can paste columns from a sheet.")));
+}
+
+function options({ field, type, prefix }) {
   const content = el("div");
   const sources = draft.choices.dicts.map(({ code, name }) => [DICTIONARY + code, gettext("Dictionary: %(name)s", { name })]);
   const source = select([["", gettext("Write them here")], ...sources], usesDictionary(field) ? field.options : "", {
@@ -38,14 +43,18 @@ function options({ field, type, inputs, prefix }) {
   });
   async function draw() {
     if (!usesDictionary(field)) {
+      if (type.tree) return put(content, treeBox(field));
       // An anonymous form has no seats, but those that it has from before must be within reach.
       const takesSeats = !draft.doc.settings.anonymous || field.options.some((option) => "quota" in option);
       return put(content, optionList(field.options, edited, { seats: hasSeats(type) && !prefix && takesSeats }));
     }
     const items = (await withItems(field)).options;
-    const sample = items.slice(0, 8).map(({ label }) => label).join(" · ") + (items.length > 8 ? " …" : "");
-    const note = ngettext("%(count)s option, copied in at each publishing.", "%(count)s options, copied in at each publishing.", items.length);
-    return usesDictionary(field) && put(content, el(".notice", {}, el("div", {}, el("p", {}, sample), el("p.hint", {}, note))));
+    const lines = linesOf(treeText(items));
+    const sample = lines.slice(0, 8).join(" · ") + (lines.length > 8 ? " …" : "");
+    const note = ngettext("%(count)s option, copied in at each publishing.", "%(count)s options, copied in at each publishing.", lines.length);
+    const isCut = !type.tree && draft.choices.dicts.some(({ code, hasLevels }) => hasLevels && DICTIONARY + code === field.options);
+    const advice = isCut && el("p.hint", {}, gettext("This is the dictionary's first level. A cascade offers all of its levels."));
+    return usesDictionary(field) && put(content, el(".notice", {}, el("div", {}, el("p", {}, sample), el("p.hint", {}, note), advice)));
   }
   draw();
   return panel(`${prefix}options`, labelOf("options"), sources.length > 0 && source, content);

@@ -1,6 +1,7 @@
 // Entering a value of a field, as a default or in a condition, with the fill page's own controls.
 
 import { admin } from "../../lib/console/context.js";
+import { TYPES } from "../../lib/console/forms/field_types.js";
 import { fieldBox } from "../../form/field.js";
 import { ApiError } from "../../lib/api.js";
 
@@ -11,17 +12,19 @@ const itemsByReference = new Map();
 window.addEventListener("focus", () => itemsByReference.clear()); // They may have been edited in another tab.
 
 /** An author need not have the right to dictionaries, but may see how a field would be served. */
-function itemsOf(options) {
-  if (!itemsByReference.has(options)) {
-    const groups = [{ key: "probe", fields: [{ key: "probe", type: "select", label: "probe", options }] }];
+function itemsOf({ type, options }) {
+  const probe = { key: "probe", type: TYPES[type].tree ? type : "select", label: "probe", options };
+  const reference = `${probe.type} ${options}`;
+  if (!itemsByReference.has(reference)) {
+    const groups = [{ key: "probe", fields: [probe] }];
     const items = admin.post("forms/validate", { groups }).then((served) => served.groups[0].fields[0].options);
-    itemsByReference.set(options, items.catch(withoutItems));
+    itemsByReference.set(reference, items.catch(withoutItems));
   }
-  return itemsByReference.get(options);
+  return itemsByReference.get(reference);
 
   function withoutItems(error) {
     if (!(error instanceof ApiError)) throw error;
-    itemsByReference.delete(options);
+    itemsByReference.delete(reference);
     return [];
   }
 }
@@ -29,7 +32,7 @@ function itemsOf(options) {
 /** The field with its dictionaries copied in. */
 export async function withItems(field) {
   if (field.columns) return { ...field, columns: await Promise.all(field.columns.map(withItems)) };
-  return usesDictionary(field) ? { ...field, options: await itemsOf(field.options) } : field;
+  return usesDictionary(field) ? { ...field, options: await itemsOf(field) } : field;
 }
 
 export function valueBox(field, value, changed = () => {}) {

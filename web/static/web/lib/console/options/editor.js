@@ -1,7 +1,7 @@
 // The editor of a list of options, for a field and for a dictionary. It draws one page of them at a time.
 
 import { el, put } from "../../dom.js";
-import { gettext, ngettext } from "../../i18n.js";
+import { gettext, ngettext, pgettext } from "../../i18n.js";
 import { matching } from "../../search.js";
 import { button, checkbox, iconButton } from "../components.js";
 import { draggable, dropTarget, grip } from "../drag_and_drop.js";
@@ -10,8 +10,14 @@ import { linesOf, numberedOption, numberFrom, optionsFrom, repeatsWarning, rewor
 
 const PAGE_SIZE = 50;
 
-/** Changes `options` in place and calls `onChange(input)`. With `seats` an option can have a quota. */
-export function optionList(options, onChange, { seats = false, showValues = false } = {}) {
+/**
+ * Changes `options` in place and calls `onChange(input)`. It keeps whatever else an option holds.
+ *   seats, disabling    an option can have a quota; can be disabled
+ *   column              { heading, cell(option, number) } for one more column
+ *   mayRemove(option)   a promise of whether to go on
+ *   editText(options)   a promise of those that replace them, or of undefined
+ */
+export function optionList(options, onChange, { seats = false, showValues = false, disabling = options.some((option) => option.disabled), column, mayRemove, editText = askForLines } = {}) {
   const shown = { value: showValues, quota: seats && options.some((option) => "quota" in option) };
   const searchLabel = gettext("Find an option");
   const search = el("input.input", { type: "search", placeholder: searchLabel, "aria-label": searchLabel, oninput: () => turnTo(0) });
@@ -42,8 +48,8 @@ export function optionList(options, onChange, { seats = false, showValues = fals
     const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
     page = Math.max(0, Math.min(number, pages - 1));
     rowOf.clear();
-    const heading = el(".option-row.hint", { "aria-hidden": true }, el("span.label-cell", {}, gettext("Shown as")), shown.value && el("span.value-cell", {}, gettext("Stored as")), shown.quota && el("span.quota-cell", {}, gettext("Seats")));
-    put(rows, (shown.value || shown.quota) && heading, found.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map(row));
+    const heading = el(".option-row.hint", { "aria-hidden": true }, el("span.label-cell", {}, gettext("Shown as")), shown.value && el("span.value-cell", {}, gettext("Stored as")), shown.quota && el("span.quota-cell", {}, gettext("Seats")), disabling && el("span.tick-cell", {}, pgettext("option", "Disabled")), column?.heading);
+    put(rows, (shown.value || shown.quota || disabling) && options.length > 0 && heading, found.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map(row));
     search.hidden = pager.hidden = options.length <= PAGE_SIZE && !search.value;
     put(count, ngettext("%(count)s option", "%(count)s options", found.length), ` · ${page + 1} / ${pages}`);
   }
@@ -92,10 +98,18 @@ export function optionList(options, onChange, { seats = false, showValues = fals
       const { selectionStart, selectionEnd, value } = event.target;
       const replacing = selectionEnd - selectionStart === value.length ? 1 : 0;
       const replaced = replacing ? [option] : [];
-      // Like typing over it, this leaves the option its seats.
+      // Like typing over it, this leaves the option its seats and the options under it.
       const { missing, labels, reworded } = rewordings(text, replaced);
-      if (missing.length && !reworded.size) reworded.set(labels[0], option);
+      if ((missing.length || (replacing && option.children)) && !reworded.size) reworded.set(labels[0], option);
       insert(index() + 1 - replacing, optionsFrom(text, replaced, reworded), replacing);
+    }
+    function onchange({ target }) {
+      if (target.checked) option.disabled = true;
+      else delete option.disabled;
+      changed();
+    }
+    async function remove() {
+      if (!mayRemove || (await mayRemove(option))) insert(index(), [], 1);
     }
     const handle = grip(gettext("Move option %(number)s", { number }), (direction) => move(option, index() + direction));
     const element = el(
@@ -105,27 +119,29 @@ export function optionList(options, onChange, { seats = false, showValues = fals
       cell("label", gettext("Option %(number)s", { number }), String, { onkeydown, onpaste }),
       shown.value && cell("value", gettext("Stored value of option %(number)s", { number }), String),
       shown.quota && cell("quota", gettext("Seats of option %(number)s", { number }), numberFrom, { inputmode: "numeric", placeholder: gettext("No limit") }),
-      iconButton("close", gettext("Remove option %(number)s", { number }), () => insert(index(), [], 1)),
+      disabling && el("label.tick-cell", {}, el("input", { type: "checkbox", checked: Boolean(option.disabled), "aria-label": gettext("Disable option %(number)s", { number }), onchange })),
+      column && column.cell(option, number),
+      iconButton("close", gettext("Remove option %(number)s", { number }), remove),
     );
     rowOf.set(option, element);
     return dropTarget(element, options, (after) => index() + Number(after));
   }
 
   async function editAsText() {
-    const edited = await askForLines(options);
+    const edited = await editText(options);
     if (!edited) return;
     insert(0, edited, options.length);
     settle(options[0]);
   }
 
-  function toggle(column, label) {
+  function toggle(name, label) {
     function onchange(event) {
-      shown[column] = event.target.checked;
+      shown[name] = event.target.checked;
       if (seats && !shown.quota) for (const option of options) delete option.quota;
       turnTo(page);
       changed();
     }
-    return checkbox(label, { checked: shown[column], onchange });
+    return checkbox(label, { checked: shown[name], onchange });
   }
 
   const count = el("span.hint.push", { role: "status" });

@@ -3,7 +3,8 @@
 import { gettext } from "../../i18n.js";
 import { randomName } from "../random.js";
 
-const LEVELS = /[\t>＞]/;
+export const LEVELS = /[\t>＞]/;
+const DISABLED_MARK = /(\S)\s*[(（](已?停用|disabled)[)）]$/i;
 const MOST_COMPARED = 10000;
 const MOST_NAMED = 5;
 
@@ -90,34 +91,47 @@ export function repeatsWarning(options) {
 
 export const textOf = (options) => options.map(({ label }) => onOneLine(label)).join("\n");
 
-/** A line is a path, such as "Grade 1 > Class 2". An option of `known` at the same path keeps its value. */
+export const markedLabel = ({ label, disabled }) => (disabled ? gettext("%(label)s (disabled)", { label: onOneLine(label) }) : onOneLine(label));
+export const withoutMark = (cell) => cell.replace(DISABLED_MARK, "$1");
+
+/**
+ * A line is a path, such as "Grade 1 > Class 2 (disabled)". Blank cells at its start repeat the line above, as merged
+ * cells do. An option of `known` at the same path keeps its value.
+ */
 export function treeFrom(text, known) {
-  const values = new Map(pathsOf(known).map(({ labels, option }) => [labels.join("\t"), option.value]));
+  const paths = pathsOf(known);
+  const knownAt = new Map(paths.map((path) => [path.map(({ label }) => onOneLine(label)).join("\t"), path.at(-1)]));
+  // A known label may itself hold a ">".
+  const knownCells = new Map(paths.map((path) => [lineOf(path), path.map(markedLabel)]));
   const top = {};
   const nodes = new Map();
+  let cells = [];
   for (const line of linesOf(text)) {
+    cells = knownCells.get(line.trim()) ?? [...cells.slice(0, line.match(/^\t*/)[0].length), ...cellsOf(line, LEVELS)];
     let [parent, path] = [top, ""];
-    for (const label of cellsOf(line, LEVELS)) {
-      path += path ? `\t${label}` : label;
+    for (const cell of cells) {
+      const at = (label) => (path ? `${path}\t${label}` : label);
+      const label = knownAt.has(at(cell)) ? cell : withoutMark(cell);
+      path = at(label);
       if (!nodes.has(path)) {
-        nodes.set(path, newOption(label, values.get(path)));
+        nodes.set(path, newOption(label, knownAt.get(path)?.value));
         (parent.children ??= []).push(nodes.get(path));
       }
       parent = nodes.get(path);
+      if (label !== cell) parent.disabled = true;
     }
   }
   return top.children ?? [];
 }
 
+const lineOf = (path) => path.map(markedLabel).join(" > ");
+
 export function treeText(options) {
-  return pathsOf(options).filter(({ option }) => !option.children?.length).map(({ labels }) => labels.join(" > ")).join("\n");
+  return pathsOf(options).filter((path) => !path.at(-1).children?.length).map(lineOf).join("\n");
 }
 
 function pathsOf(options, above = []) {
-  return options.flatMap((option) => {
-    const labels = [...above, option.label];
-    return [{ labels, option }, ...pathsOf(option.children ?? [], labels)];
-  });
+  return options.flatMap((option) => [[...above, option], ...pathsOf(option.children ?? [], [...above, option])]);
 }
 
 /** A number as typed on any keyboard. What is not one stays text, for the server to refuse by name. */
