@@ -1,6 +1,6 @@
 from django.urls import path
 
-from imports.api import form_import, views
+from imports.api import form_import, marks, views
 
 AT = "api/form/admin/imports"
 
@@ -8,6 +8,8 @@ urlpatterns = [
     path("api/form/admin/forms/from-sheet", form_import.FormFromSheetView.as_view()),
     path("api/form/admin/forms/from-sheet/preview", form_import.ProposalView.as_view()),
     path("api/form/admin/forms/from-sheet/template", form_import.FormTemplateView.as_view()),
+    path("api/form/admin/forms/from-marks", marks.MarksView.as_view()),
+    path("api/form/admin/forms/from-marks/preview", marks.MarksPreviewView.as_view()),
     path(AT, views.ImportsView.as_view()),
     path(f"{AT}/template", views.TemplateView.as_view()),
     path(f"{AT}/<hex:uuid>", views.ImportView.as_view()),

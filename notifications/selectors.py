@@ -46,6 +46,7 @@ class Notice:
     subject_name: str
     closes_at: datetime | None
     reminded_at: datetime
+    lookup: bool
 
 
 def notices_for(viewer: Viewer) -> list[Notice]:
@@ -58,6 +59,7 @@ def notices_for(viewer: Viewer) -> list[Notice]:
             subject_name=each.subject.name,
             closes_at=deadline(settings_of(form)),
             reminded_at=each.time,
+            lookup=settings_of(form).lookup,
         )
         for form, each in pending_in_family(Relations(viewer))
         if each.subject_id == viewer.user_id or notifies_guardians(form)

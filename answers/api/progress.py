@@ -10,7 +10,7 @@ from answers.api.serializers import FormRefSerializer, ScopesField
 from answers.reports.progress import by_class, by_school, missing_people
 from answers.selectors.missing_people import Collection
 from formcenter.api.paging import PageQuerySerializer
-from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.permissions import Ability
 from forms_app.schema.periods import neighbours
@@ -83,6 +83,9 @@ class ProgressView(PolicyView):
 class MissingQuerySerializer(PeriodQuerySerializer, PageQuerySerializer):
     class_id = HexId(required=False)
     page_size = Integer(min_value=1, max_value=1000, default=20)
+    looked = Boolean(
+        default=False, help_text="Of a lookup form: list those who have opened their row instead."
+    )
 
 
 class MissingPersonSerializer(Serializer):
@@ -105,7 +108,9 @@ class MissingView(PolicyView):
         """Who has not answered, by class and number."""
         query = parse(MissingQuerySerializer, request.query_params)
         form = find_form(self.viewer.school_id, query["form"])
-        missing = missing_people(self.viewer, form, query.get("period"), query.get("class_id"))
+        missing = missing_people(
+            self.viewer, form, query.get("period"), query.get("class_id"), query["looked"]
+        )
         stop = query["page"] * query["page_size"]
         page = {"items": missing.listed(stop - query["page_size"], stop), "total": missing.people.count()}
         return Response(MissingSerializer(page).data)

@@ -3,6 +3,7 @@
 - `scopes`: which answers a person may read.
 - `changing`: who may edit, decide on or delete one.
 - `filling`: who is asked, and for whom a person may answer.
+- `marks`: to which classes a person may publish a sheet of marks.
 - `widening`: which changes to a form are refused once it has answers.
 
 They work from the form's `visibility_settings` and the person's `relations`.

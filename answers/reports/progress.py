@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import BooleanField, ExpressionWrapper, QuerySet
+from django.utils.translation import gettext as _
 
 from answers.permissions.scopes import with_visible_number
 from answers.selectors.missing_people import Collection
 from answers.submission.anonymity import GROUP_SIZE, require_not_anonymous
+from formcenter.errors import InvalidInput, Problem
 from forms_app.models import Form
 from forms_app.permissions import Ability, require
 from forms_app.schema.settings import settings_of
@@ -61,11 +63,16 @@ class MissingPeople:
 
 
 def missing_people(
-    viewer: Viewer, form: Form, period: str | None = None, class_id: UUID | None = None
+    viewer: Viewer, form: Form, period: str | None = None, class_id: UUID | None = None, looked: bool = False
 ) -> MissingPeople:
-    people = Collection.for_viewer(viewer, form, Ability.READ, period).in_class(class_id).missing()
+    """With `looked`, the others: those whose row of a lookup form has been opened."""
+    collection = Collection.for_viewer(viewer, form, Ability.READ, period).in_class(class_id)
     require_not_anonymous(form)
-    return MissingPeople(viewer, people)
+    if not looked:
+        return MissingPeople(viewer, collection.missing())
+    if not settings_of(form).lookup:
+        raise InvalidInput(Problem("looked", _("This form is not for looking up.")))
+    return MissingPeople(viewer, collection.expected.filter(collection.has_answered(with_held=False)))
 
 
 def by_school(viewer: Viewer, form: Form, period: str | None = None) -> Sequence[Turnout]:

@@ -19,7 +19,7 @@ _request_cache: ContextVar[dict[str, Any]] = ContextVar("request_cache")
 
 @contextmanager
 def request_cache() -> Iterator[None]:
-    token = _request_cache.set({})
+    token = _request_cache.set(_request_cache.get({}))  # an inner block shares the outer one's
     try:
         yield
     finally:

@@ -56,8 +56,7 @@ def propose_from_table(table: Table, types: Mapping[str, str | None]) -> Proposa
             if warning := _type_warning(column, type_name):
                 remarks.add(warning[1], table.title, warning[0], letter)
         if type_name:
-            key = keys.claim(_slug(heading), f"column_{letter.lower()}")
-            fields.append({"key": key} | _field(column, type_name, letter, len(table.lines)))
+            fields.append(field_for(column, type_name, letter, keys, column.filled == len(table.lines)))
         samples = [excerpt(text)["cell"] for text in column.texts[:SAMPLES]]
         fits = [each for each in TYPES if each == type_name or not column.first_problem(each)]
         proposed.append(
@@ -103,13 +102,17 @@ def _slug(heading: str) -> str:
     return "_".join(re.findall("[a-z0-9]+", heading.lower())) if heading.isascii() else ""
 
 
-def _field(column: Column, type_name: str, letter: str, rows: int) -> dict[str, Any]:
+def field_for(
+    column: Column, type_name: str, letter: str, keys: Keys, is_full: bool = False
+) -> dict[str, Any]:
+    """Only a column that `is_full` can be required."""
     label = MARKED_REQUIRED.sub("", column.heading).strip()
     flags = {
-        "required": label != column.heading and column.filled == rows,
+        "required": label != column.heading and is_full,
         # By its heading too: one mistyped number must not expose the rest of the column.
         "sensitive": any(each in SENSITIVE for each in [type_name, *column.suggested()]),
         "searchable": type_name in SEARCHABLE,
     }
-    named = {"label": shortened(label or letter, LABEL_LENGTH)}
+    key = keys.claim(_slug(column.heading), f"column_{letter.lower()}")
+    named = {"key": key, "label": shortened(label or letter, LABEL_LENGTH)}
     return named | column.settings(type_name) | {name: True for name, is_set in flags.items() if is_set}

@@ -32,6 +32,7 @@ class NoticeSerializer(Serializer):
     subject_name = Text(allow_blank=True)
     closes_at = serializers.DateTimeField(allow_null=True, help_text="Or the end of the period, if sooner.")
     reminded_at = serializers.DateTimeField()
+    lookup = Boolean(help_text="Whether there is a row to look at, and nothing to fill.")
 
 
 class NoticeListSerializer(Serializer):

@@ -15,6 +15,7 @@ from answers.selectors.filling import schema_to_fill
 from formcenter.api.serializers import parse
 from formcenter.errors import Refusal
 from forms_app.permissions import may_open_console
+from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import Schema, schema_of
 from forms_app.selectors.forms import find_form
 from identity.api.session import viewer_of
@@ -53,7 +54,10 @@ def sent_answer(request: HttpRequest, uuid: UUID) -> HttpResponse:
 def _fill_page(request: HttpRequest, names: dict[str, str]) -> HttpResponse:
     viewer, schema = viewer_of(request), None
     with suppress(Refusal):  # the script meets it too, and shows it
-        schema = schema_to_fill(viewer, find_form(viewer.school_id, parse(FormRefSerializer, names)["form"]))
+        form = find_form(viewer.school_id, parse(FormRefSerializer, names)["form"])
+        if form.version and settings_of(form).lookup:
+            return _page(request, viewer, "lookup", schema_of(form), formUuid=form.uuid.hex)
+        schema = schema_to_fill(viewer, form)
     return _page(request, viewer, "fill", schema, form=names)
 
 

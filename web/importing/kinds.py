@@ -11,4 +11,6 @@ def kinds_open_to(viewer: Viewer) -> list[str]:
     kinds = permitted_kinds(viewer)
     if viewer.school_id == PLATFORM:
         kinds = [name for name in kinds if name not in SCHOOL_ONLY_KINDS]
-    return [*kinds, "form"] if may(viewer, *CREATING) else kinds
+    if not may(viewer, *CREATING):
+        return kinds
+    return [*kinds, "form"] if viewer.school_id == PLATFORM else [*kinds, "form", "marks"]

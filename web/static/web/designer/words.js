@@ -28,6 +28,7 @@ const LABELS = {
   roster: gettext("Roster"),
   guardiansFill: gettext("Parents may fill it for their children"),
   anonymous: gettext("Anonymous"),
+  lookup: gettext("For looking up only"),
   staffFill: gettext("Staff may fill it for someone else"),
   subjectSees: gettext("People read what others sent about them"),
   guardiansSee: gettext("Parents read all answers about their child"),

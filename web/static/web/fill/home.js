@@ -10,7 +10,7 @@ import { badge, button, fillUrl, load, me, show } from "./layout.js";
 import { statusBadge } from "./status.js";
 import { answeredByAnother } from "./subjects.js";
 
-const isDue = (form) => form.state === "open" && !form.answered && form.subjects.length > 0;
+const isDue = (form) => form.state === "open" && !form.answered && form.subjects.some(({ hasRow }) => hasRow || !form.lookup);
 const isAbout = (form, { formUuid, subjectId }) => form.formUuid === formUuid && form.subjects.some(({ userId }) => userId === subjectId);
 const facts = (...texts) => el("span.fc-muted", {}, texts.filter(Boolean).join(" · "));
 
@@ -31,10 +31,16 @@ function consoleSection() {
   return link && el("section.list", {}, el("ul.rows", {}, row(link.href, link.textContent, null, facts(purpose))));
 }
 
+/** Only those who have a row, as a parent's other child may be in another class. */
+function lookupBadges({ subjects }) {
+  const childBadge = ({ name, answered }) => (answered ? badge(gettext("%(name)s: looked at", { name }), ".good") : badge(gettext("%(name)s: new", { name }), ".accent"));
+  return subjects.filter(({ userId, hasRow }) => hasRow && userId !== me.userId).map(childBadge);
+}
+
 function formRow(form) {
   const states = { not_open: gettext("Not open yet"), closed: pgettext("form", "Closed"), full: pgettext("seats", "Full") };
   const mark =
-    (form.answered && badge(gettext("Answered"), ".good")) ||
+    (form.answered && badge(form.lookup ? gettext("Looked at") : gettext("Answered"), ".good")) ||
     (states[form.state] && badge(states[form.state])) ||
     (form.reminded && badge(gettext("Reminder"), ".bad"));
   const opening = form.state === "not_open" && gettext("Opens %(time)s", { time: formatTime(form.opensAt) });
@@ -48,17 +54,18 @@ function formRow(form) {
     form.name,
     mark,
     form.description && el("span.excerpt", {}, form.description),
-    facts(opening || deadline(form.closesAt), frequency(form.oncePer), form.anonymous && gettext("Anonymous")),
-    children.length > 0 && el("span.badges", {}, children.map(childBadge)),
+    facts(opening || deadline(form.closesAt), form.lookup ? gettext("For looking up only") : frequency(form.oncePer), form.anonymous && gettext("Anonymous")),
+    el("span.badges", {}, form.lookup ? lookupBadges(form) : children.map(childBadge)),
     form.subjects.map((subject) => facts(answeredByAnother(subject))),
   );
 }
 
 /** About a form that only my child, or only my parent, can fill. */
-function reminderRow({ name, subjectId, subjectName, closesAt }) {
+function reminderRow({ name, subjectId, subjectName, closesAt, lookup }) {
+  const toParent = lookup ? gettext("Please ask your parent to look at this.") : gettext("Please ask your parent to fill this in.");
   const advice =
     subjectId === me.userId
-      ? gettext("Please ask your parent to fill this in.")
+      ? toParent
       : gettext("Please remind %(name)s to fill this in.", { name: subjectName });
   return row(null, name, badge(gettext("Reminder"), ".bad"), el("span", {}, advice), facts(deadline(closesAt)));
 }
@@ -79,17 +86,21 @@ function answerRow(answer) {
   );
 }
 
+/** Nobody sent a lookup form's row, and the form is listed above. */
+const answerRows = (answers) => answers.filter(({ lookup }) => !lookup).map(answerRow);
+
 function sentSection({ items, nextCursor }) {
   let cursor = nextCursor;
   const more = cursor && button(gettext("Show more"), showMore);
-  const element = section(gettext("Sent"), items.map(answerRow), gettext("Nothing yet. What you send is listed here, unless the form is anonymous."), more);
+  const element = section(gettext("Sent"), answerRows(items), gettext("Nothing yet. What you send is listed here, unless the form is anonymous."), more);
 
   async function showMore() {
     more.disabled = true;
     try {
       const next = await api.get("answer/mine", { cursor });
-      const rows = next.items.map(answerRow);
-      element.querySelector("ul").append(...rows);
+      const rows = answerRows(next.items);
+      if (rows.length && !element.querySelector("ul")) element.querySelector(".empty").replaceWith(el("ul.rows"));
+      if (rows.length) element.querySelector("ul").append(...rows);
       if (rows.length) rows[0].firstChild.focus();
       cursor = next.nextCursor;
       more.hidden = !cursor;
@@ -112,7 +123,8 @@ load(async () => {
     el("h1.page-title", {}, gettext("My forms")),
     consoleSection(),
     section(gettext("Reminders to pass on"), toPassOn.map(reminderRow)),
-    section(gettext("To fill"), due.map(formRow), gettext("Nothing to fill just now. New forms from your school appear here.")),
+    section(gettext("To look at"), due.filter(({ lookup }) => lookup).map(formRow)),
+    section(gettext("To fill"), due.filter(({ lookup }) => !lookup).map(formRow), gettext("Nothing to fill just now. New forms from your school appear here.")),
     section(gettext("Other forms"), others.map(formRow)),
     sentSection(sent),
   );

@@ -8,7 +8,7 @@ import { isEmpty, own } from "./values.js";
 
 export const takesValue = (field) => Boolean(RENDERERS[field.type].show);
 
-/** `options.query` is added to the addresses of files, such as { schId }. */
+/** `options.query` is added to the addresses of files, such as { schId }. `options.empty` stands for no value. */
 export function renderAnswer({ groups, people }, values, options = {}) {
   const context = { people, ...options };
   const shown = shownKeys(groups, values);
@@ -32,6 +32,6 @@ export function renderAnswer({ groups, people }, values, options = {}) {
 
 /** One value, as text or nodes. */
 export function renderValue(field, value, context = {}) {
-  if (isEmpty(value)) return el("span.fc-muted", {}, gettext("Not answered"));
+  if (isEmpty(value)) return el("span.fc-muted", {}, context.empty || gettext("Not answered"));
   return RENDERERS[field.type].show(field, value, { ...context, show: renderValue });
 }

@@ -96,7 +96,7 @@ const row = (form) => [
     form.published && form.published.name !== form.name && el("p.hint", {}, gettext("Published as “%(name)s”", form.published)),
     form.managers.length > 0 && el("p.hint", {}, gettext("Managed by %(names)s", { names: managersOf(form) })),
   ],
-  el(".row", {}, statusBadge(form), windowBadge(form), form.schId === 0 && badge(gettext("Platform"), "info"), form.needsManager && badge(gettext("No manager"), "bad")),
+  el(".row", {}, statusBadge(form), windowBadge(form), form.settings.lookup && badge(gettext("For looking up only"), "info"), form.schId === 0 && badge(gettext("Platform"), "info"), form.needsManager && badge(gettext("No manager"), "bad")),
   audienceCell(form),
   el("span.hint", {}, formatTime(form.updatedAt)),
   el(".row-actions", {}, actions(form)),
@@ -152,7 +152,8 @@ const search = el("input.input", { type: "search", value: query.keyword, placeho
 search.addEventListener("input", debounced(() => narrow({ keyword: search.value.trim() }), 250));
 const statuses = [["", gettext("All")], ...Object.entries(STATUSES), [BIN, gettext("Bin")]];
 
-put(pageActions, mayStart && [linkButton(gettext("Import from a sheet"), "/admin/import?kind=form", { symbol: "upload" }), newButton()]);
+const marksButton = context.schId !== 0 && linkButton(gettext("Publish marks"), "/admin/import?kind=marks", { symbol: "grading" });
+put(pageActions, mayStart && [marksButton, linkButton(gettext("Import from a sheet"), "/admin/import?kind=form", { symbol: "upload" }), newButton()]);
 put(
   app,
   context.schId === 0 && el("p.notice.info", {}, gettext("What is made here is offered to every school.")),

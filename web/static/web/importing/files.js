@@ -47,8 +47,8 @@ export function fileChooser(advice, templates, send) {
   return el(
     ".card.stack",
     {},
-    el(".stack.tight", {}, stepHeading(gettext("Use the sheet that you have, or fill in a template")), el("p.hint", {}, advice)),
-    el(".row", {}, templates),
+    el(".stack.tight", {}, stepHeading(templates.length ? gettext("Use the sheet that you have, or fill in a template") : gettext("Use the sheet that you have")), el("p.hint", {}, advice)),
+    templates.length > 0 && el(".row", {}, templates),
     zone,
     state,
     refusal,

@@ -33,7 +33,7 @@ function row(job) {
 }
 
 export async function home() {
-  const hasJobs = context.kinds.some((kind) => kind !== "form");
+  const hasJobs = context.kinds.some((kind) => !["form", "marks"].includes(kind));
   const jobs = hasJobs ? await admin.get("imports") : [];
   const title = gettext("Your recent imports");
   const headings = [pgettext("import", "File"), pgettext("import", "Into"), pgettext("import", "Rows"), gettext("Status"), pgettext("import", "Uploaded")];

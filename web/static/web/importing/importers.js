@@ -50,6 +50,12 @@ export const IMPORTERS = {
     purpose: gettext("A draft from a table that you keep, or from an XLSForm."),
     advice: gettext("Each column of a table becomes a question. An XLSForm from ODK or KoboToolbox keeps its questions, groups and conditions."),
   },
+  marks: {
+    label: pgettext("import", "Marks for families"),
+    symbol: "grading",
+    purpose: gettext("Your sheet of marks, fees or placements. Each family looks up only its own child's row."),
+    advice: gettext("One row for each pupil, with a name or a student number. A title above it and averages below it can stay."),
+  },
 };
 
 /** Where to choose another file for the same thing. */

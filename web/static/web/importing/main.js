@@ -6,6 +6,7 @@ import { chooseForm } from "../lib/console/forms/chooser.js";
 import { gettext } from "../lib/i18n.js";
 import { chooseDictionary } from "./dictionary_chooser.js";
 import { fileChooser, downloadButton, upload } from "./files.js";
+import { importMarks } from "./form_import/marks.js";
 import { importForm } from "./form_import/wizard.js";
 import { home } from "./home.js";
 import { HOME, IMPORTERS, addressOf, startOf } from "./importers.js";
@@ -59,6 +60,7 @@ function begin(kind) {
   const target = parameter && asked.get(parameter);
   entitle(kind);
   if (kind === "form") loadInto(app, importForm);
+  else if (kind === "marks") loadInto(app, importMarks);
   else if (target || !parameter) showUnlessGone(() => firstStep(kind, target));
   else if (isForForm(kind)) chooseForm(({ formUuid }) => startOf({ kind, target: formUuid }));
   else loadInto(app, chooseDictionary);

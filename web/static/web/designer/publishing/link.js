@@ -1,7 +1,7 @@
 // The link and QR code of a published form.
 
 import { button, control, emptyState, linkButton, loadInto } from "../../lib/console/components.js";
-import { admin, context } from "../../lib/console/context.js";
+import { admin, context, mayOn } from "../../lib/console/context.js";
 import { disableForm, enableForm, resultPages } from "../../lib/console/forms/actions.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
@@ -30,8 +30,11 @@ function linkByCode({ code, appCode }) {
   return link.href;
 }
 
+const importButton = (form) => form.settings.lookup && mayOn(form, "handle") && linkButton(gettext("Import or correct rows"), `/admin/import?form=${form.formUuid}`, { symbol: "upload" });
+
 function onTheirLists({ shutOut }) {
   if (shutOut.length) return gettext("Published.");
+  if (draft.form.settings.lookup) return gettext("Published. Everyone gets the same link, and also finds it under “My forms”.");
   if (context.schId === 0) return gettext("Published. Those who are to fill it also find it under “My forms”, unless their school has its own form with this code.");
   return gettext("Published. Those who are to fill it also find it under “My forms”.");
 }
@@ -54,7 +57,7 @@ export function linkView(publishButton, redraw) {
   }
   const state = el(".stack.tight");
   if (form.status === "published") loadInto(state, standing);
-  else state.append(el(".notice.warn", {}, el("p", {}, gettext("Disabled. Nobody can fill it now.")), form.editable && button(gettext("Resume collecting"), switching(enableForm), { look: "small" })));
+  else state.append(el(".notice.warn", {}, el("p", {}, form.settings.lookup ? gettext("Disabled. No family can look now.") : gettext("Disabled. Nobody can fill it now.")), form.editable && button(gettext("Resume collecting"), switching(enableForm), { look: "small" })));
   return el(
     ".stack",
     {},
@@ -67,7 +70,7 @@ export function linkView(publishButton, redraw) {
         {},
         copyable(gettext("Link"), context.link, gettext("Post it in a class chat. It stays the same through new versions, and asks people to log in."), "primary"),
         !form.classForm && copyable(gettext("Link by code"), linkByCode(form), gettext("For a portal's menu. It opens whichever form has this code in the reader's school.")),
-        el(".row", {}, resultPages(form).map(({ label, href, symbol }) => linkButton(label, href, { symbol })), linkButton(gettext("Open the form"), context.link, { symbol: "open_in_new", target: "_blank" })),
+        el(".row", {}, resultPages(form).map(({ label, href, symbol }) => linkButton(label, href, { symbol })), importButton(form), linkButton(gettext("Open the form"), context.link, { symbol: "open_in_new", target: "_blank" })),
       ),
       el(
         ".stack.tight",

@@ -15,7 +15,8 @@ function warningOf({ name, to }) {
   const now = new Date().toLocaleString("sv", { timeZone: context.timeZone }).replace(" ", "T");
   const warning = to && {
     closesAt: () => to <= now && gettext("That time has passed, so the form closes at once."),
-    opensAt: () => to > now && gettext("Nobody can fill the form until then."),
+    opensAt: () => to > now && (draft.doc.settings.lookup ? gettext("Nobody can look up a row until then.") : gettext("Nobody can fill the form until then.")),
+    lookup: () => gettext("Nobody can fill the form any more, and families read their rows only while it is open."),
     retentionDays: () => ERASURE_WARNING,
   }[name]?.();
   return warning && el("p.notice.warn", {}, warning);

@@ -13,7 +13,7 @@ import { DAY, duration, HOUR, labelOf } from "../words.js";
 import { readersCard } from "./readers.js";
 import { retentionEditor } from "./retention.js";
 import { rosterEditor } from "./roster.js";
-import { readerSettings, staffFillSetting } from "./visibility.js";
+import { forFilling, readerSettings, staffFillSetting } from "./visibility.js";
 
 const USUAL_REMINDERS = [30, HOUR, 3 * HOUR, 12 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY];
 
@@ -39,6 +39,7 @@ export function settingsView() {
   const anonymity = gettext(
     "No names with the answers, and no list of who is missing. Answers are held back until there are 5, the form closes or the day ends. Options cannot have seats. Fixed by the first publishing.",
   );
+  const lookupHint = gettext("For marks, placements or fees. Nobody fills it in: you import a row for each pupil, and each family reads only its own, while the form is open.");
   const periods = [["", gettext("No limit")], ...["subject", "day", "week", "month"].map((period) => [period, frequency(period)])];
 
   const view = el(
@@ -49,7 +50,8 @@ export function settingsView() {
       gettext("Who fills it"),
       panel("audience", labelOf("audience"), ticks(audienceChoices(doc.audience, form.classForm), doc.audience, (audience) => parts.write("audience", audience, null, true))),
       form.schId !== 0 && rosterEditor(doc.settings),
-      inputs.flag("guardiansFill", labelOf("guardiansFill"), { hint: gettext("One answer is about one child.") }),
+      inputs.flag("lookup", labelOf("lookup"), { hint: lookupHint }),
+      forFilling("guardiansFill", inputs.flag("guardiansFill", labelOf("guardiansFill"), { hint: gettext("One answer is about one child.") })),
       inputs.flag("anonymous", labelOf("anonymous"), { disabled: fixed, hint: anonymity }),
       staffFillSetting(),
     ),
@@ -58,9 +60,9 @@ export function settingsView() {
       gettext("When and how often"),
       inputs.text("opensAt", labelOf("opensAt"), moment),
       inputs.text("closesAt", labelOf("closesAt"), moment),
-      inputs.choice("oncePer", labelOf("oncePer"), periods),
-      inputs.flag("onDemand", labelOf("onDemand"), { hint: gettext("Like a leave or repair request: nobody counts as missing, or is reminded.") }),
-      inputs.number("maxAnswers", labelOf("maxAnswers"), { inputmode: "numeric", placeholder: gettext("No limit") }),
+      forFilling("oncePer", inputs.choice("oncePer", labelOf("oncePer"), periods)),
+      forFilling("onDemand", inputs.flag("onDemand", labelOf("onDemand"), { hint: gettext("Like a leave or repair request: nobody counts as missing, or is reminded.") })),
+      forFilling("maxAnswers", inputs.number("maxAnswers", labelOf("maxAnswers"), { inputmode: "numeric", placeholder: gettext("No limit") })),
       panel(
         "settings.remindBefore",
         labelOf("remindBefore"),
@@ -69,8 +71,8 @@ export function settingsView() {
     ),
     card(
       gettext("Filling and afterwards"),
-      inputs.flag("paged", labelOf("paged"), { hint: gettext("Makes a long form easier on a phone.") }),
-      inputs.flag("allowEdit", labelOf("allowEdit"), { hint: gettext("While it is pending and the form is open.") }),
+      forFilling("paged", inputs.flag("paged", labelOf("paged"), { hint: gettext("Makes a long form easier on a phone.") })),
+      forFilling("allowEdit", inputs.flag("allowEdit", labelOf("allowEdit"), { hint: gettext("While it is pending and the form is open.") })),
       // Giving a published form a period erases answers.
       (!fixed || may("erase") || "retentionDays" in doc.settings) && retentionEditor(doc.settings, inputs),
     ),

@@ -24,8 +24,15 @@ function yesOrNo(name, hint) {
   updates.set(name, () => {
     const value = draft.readers?.defaults[name] ? YES : NO;
     input.options[0].text = draft.readers ? gettext("Default (%(value)s)", { value }) : gettext("As by default");
-    box.hidden = Boolean(settings.anonymous && !settings[name]);
+    box.hidden = Boolean((settings.anonymous && !settings[name]) || (settings.lookup && name === "staffFill"));
   });
+  updates.get(name)();
+  return box;
+}
+
+/** Hides a setting's control while the form is for looking up, where it has no effect. */
+export function forFilling(name, box) {
+  updates.set(name, () => (box.hidden = Boolean(draft.doc.settings.lookup)));
   updates.get(name)();
   return box;
 }

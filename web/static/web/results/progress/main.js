@@ -1,6 +1,6 @@
 // /admin/data/progress: how many of those who should answer have, class by class.
 
-import { button, emptyState, icon, loadInto } from "../../lib/console/components.js";
+import { button, emptyState, icon, linkButton, loadInto } from "../../lib/console/components.js";
 import { admin, context, mayOn, pageActions } from "../../lib/console/context.js";
 import { formatNumber, formatShare } from "../../lib/console/format.js";
 import { deadline } from "../../form/heading.js";
@@ -11,9 +11,10 @@ import { bar, card, figure, plain } from "../charts.js";
 import { showResults } from "../layout.js";
 import { showScopes } from "../scope.js";
 import { follow, go, linkTo, params } from "../url_state.js";
-import { missingCard } from "./missing.js";
+import { lookedCard, missingCard } from "./missing.js";
 import { periodPicker } from "./periods.js";
 import { remind } from "./remind.js";
+import { wordsFor } from "./words.js";
 
 /** From the platform, the super admin looks into one school without switching to it. */
 const asked = () => ({ formUuid: params().form, period: params().period, schId: (context.schId === 0 && params().school) || context.schId });
@@ -24,14 +25,15 @@ function deadlineNotice({ settings: { closesAt } }, { refusal }) {
   return closesAt && el("p.row.hint", {}, icon("schedule"), deadline(closesAt));
 }
 
-function figures({ anonymous }, { expected, answered }) {
+function figures(form, { expected, answered }) {
+  const words = wordsFor(form);
   return el(
     ".figures",
     {},
-    figure({ label: gettext("Complete"), value: formatShare(answered, expected), tone: "main" }),
-    figure({ label: gettext("Expected"), value: formatNumber(expected) }),
-    figure({ label: gettext("Answered"), value: formatNumber(answered), tone: "good" }),
-    figure({ label: anonymous ? gettext("Missing or not yet shown") : gettext("Still missing"), value: formatNumber(expected - answered), tone: "warn" }),
+    figure({ label: words.share, value: formatShare(answered, expected), tone: "main" }),
+    figure({ label: words.expected, value: formatNumber(expected) }),
+    figure({ label: words.done, value: formatNumber(answered), tone: "good" }),
+    figure({ label: form.anonymous ? gettext("Missing or not yet shown") : words.missing, value: formatNumber(expected - answered), tone: "warn" }),
   );
 }
 
@@ -66,7 +68,7 @@ function classCards(form, { classes }, { chosen, count, query }) {
   if (!mayOn(form, "read")) return byClass(classes.map((one) => groupBar(one)));
   const filter = chosen && el(".row", {}, el("strong", {}, chosen.name), linkTo({ class: null }, { class: "link no-print" }, gettext("Show every class")));
   const rows = classes.map((one) => groupBar(one, one.classId && { class: one.classId }));
-  return el(".charts.uneven", {}, byClass(rows), missingCard(form, query, filter, count));
+  return el(".charts.uneven", {}, byClass(rows), el(".stack", {}, missingCard(form, query, filter, count), form.settings.lookup && lookedCard(query)));
 }
 
 function nobodyMissing(form, { answered, schools }) {
@@ -83,9 +85,14 @@ function nobodyExpected({ scopes }) {
   return emptyState("group_off", gettext("There is nobody to follow"), advice);
 }
 
+function noRows(form) {
+  const start = mayOn(form, "handle") && linkButton(gettext("Import or correct rows"), `/admin/import?form=${form.formUuid}`, { look: "primary" });
+  return emptyState("upload", gettext("There is nobody to follow"), gettext("Only those who have a row are counted, and you can see none yet."), start);
+}
+
 showResults((form) => {
   const [view, periods] = [el(".stack", { tabindex: -1 }), periodPicker(form.settings)];
-  const remindButton = button(gettext("Remind those missing"), remindShown, { look: "primary", symbol: "notifications", hidden: true });
+  const remindButton = button(wordsFor(form).remind, remindShown, { look: "primary", symbol: "notifications", hidden: true });
   const toSchools = button(gettext("All schools"), () => go({ school: null, class: null }), { symbol: "arrow_back", hidden: true });
   let latest;
   let shown;
@@ -99,7 +106,7 @@ showResults((form) => {
     periods.show(progress);
     remindButton.hidden = !mayOn(form, "handle") || !progress.canRemind || !shown.count || Boolean(progress.schools);
     if (!form.settings.expectsEveryone) return nobodyMissing(form, progress);
-    if (!progress.expected) return nobodyExpected(progress);
+    if (!progress.expected) return form.settings.lookup ? noRows(form) : nobodyExpected(progress);
     return [deadlineNotice(form, progress), figures(form, progress), progress.schools ? schoolsCard(form, progress.schools) : classCards(form, progress, shown)];
   }
 

@@ -10,6 +10,7 @@ import { gettext } from "../../lib/i18n.js";
 import { card } from "../charts.js";
 import { copyText } from "../clipboard.js";
 import { fillLink } from "../empty_states.js";
+import { wordsFor } from "./words.js";
 
 const PAGE_SIZE = 300;
 
@@ -39,7 +40,7 @@ function byClass(people) {
 function chatMessage(form, period, people) {
   const lines = byClass(people).map(([name, members]) => gettext("%(group)s: %(names)s", { group: name, names: formatList(members.map((one) => one.name), "narrow") }));
   const title = period ? `${form.name} ${period}` : form.name;
-  return [gettext("Still to answer “%(form)s” (%(count)s):", { form: title, count: people.length }), ...lines, fillLink(form)].join("\n");
+  return [wordsFor(form).chatTitle({ form: title, count: people.length }), ...lines, fillLink(form)].join("\n");
 }
 
 function nameList([name, members]) {
@@ -68,9 +69,22 @@ export function missingCard(form, query, filter, count) {
       // Someone may count the whole school, and read only their class.
       const isPartial = total < count && !form.scopes.includes("ALL");
       if (isPartial) return [el("p.notice", {}, gettext("You may see %(shown)s of these %(count)s names.", { shown: total, count })), byClass(items).map(nameList)];
-      return total ? byClass(items).map(nameList) : emptyState("task_alt", gettext("Everyone has answered"), gettext("There is nobody to remind."));
+      return total ? byClass(items).map(nameList) : emptyState("task_alt", wordsFor(form).allDone, gettext("There is nobody to remind."));
     });
 
   show(1);
-  return card(gettext("Still missing"), tools, filter, list, pages.element);
+  return card(wordsFor(form).missing, tools, filter, list, pages.element);
+}
+
+/** Of a lookup form. */
+export function lookedCard(query) {
+  const [list, pages] = [el(".stack"), pager()];
+  const show = (page) =>
+    loadInto(list, async () => {
+      const { items, total } = await pageOf({ ...query, looked: true }, page);
+      pages.showPages(page, Math.ceil(total / PAGE_SIZE), show);
+      return total ? byClass(items).map(nameList) : el("p.hint", {}, gettext("Nobody has looked yet."));
+    });
+  show(1);
+  return card(gettext("Looked at"), null, list, pages.element);
 }

@@ -2,17 +2,18 @@ import { api } from "../../lib/api.js";
 import { confirm, openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { wordsFor } from "./words.js";
 
 /** Reminds those whom the page shows: of one `period`, and of one class or all. */
-export async function remind({ anonymous }, { schId, ...shown }, className) {
+export async function remind(form, { schId, ...shown }, className) {
   const message = [
     className ? gettext("Only in %(class)s.", { class: className }) : gettext("In every class that you look after."),
     shown.period && gettext("For %(period)s.", shown),
-    anonymous
+    form.anonymous
       ? gettext("They see it under “My forms”, and get an e-mail if they have an address. You will not be told who they are.")
       : gettext("They and their guardians see it under “My forms”, and get an e-mail if they have an address. Nobody is reminded twice in a day."),
   ];
-  const question = { title: gettext("Remind those who have not answered?"), message: message.filter(Boolean).join(" "), action: gettext("Remind") };
+  const question = { title: wordsFor(form).remindQuestion, message: message.filter(Boolean).join(" "), action: gettext("Remind") };
   if (!(await confirm(question))) return;
   const { reminded, alreadyReminded, emails, robot } = await api.post("admin/data/remind", shown, { schId });
   const lines = [

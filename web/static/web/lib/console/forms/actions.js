@@ -10,8 +10,9 @@ export const designerPath = (form) => `/admin/forms/${form.formUuid}`;
 export function resultPages(form) {
   const page = (ability, path, label, symbol) => form.version > 0 && mayOn(form, ability) && { href: `${path}?form=${form.formUuid}`, label, symbol };
   const namesMissing = form.expectsEveryone && mayOn(form, "read") && !form.settings.anonymous;
+  const names = form.settings.lookup ? gettext("Who has looked") : gettext("Who is missing");
   return [
-    page("count", "/admin/data/progress", namesMissing ? gettext("Who is missing") : gettext("Progress"), "checklist"),
+    page("count", "/admin/data/progress", namesMissing ? names : gettext("Progress"), "checklist"),
     page("read", "/admin/data", gettext("Answers"), "table"),
     page("count", "/admin/stats", gettext("Statistics"), "bar_chart"),
   ].filter(Boolean);
@@ -23,7 +24,7 @@ export const downloadDefinition = (form) => admin.download("GET", `forms/${form.
 export async function disableForm(form) {
   const agreed = await confirm({
     title: gettext("Stop collecting “%(name)s”?", form),
-    message: gettext("Nobody can fill it until you resume it. Its answers stay readable."),
+    message: form.settings.lookup ? gettext("No family can look up its row until you resume it.") : gettext("Nobody can fill it until you resume it. Its answers stay readable."),
     action: gettext("Stop collecting"),
   });
   return agreed && admin.post(`forms/${form.formUuid}/disable`);
