@@ -82,6 +82,13 @@ def sheet():
     return SimpleUploadedFile("a.csv", b"Name,Age\nA,7")
 
 
+def marks(our):
+    return {
+        "file": SimpleUploadedFile("a.csv", f"Name,Maths\n{our.subject_name},7".encode()),
+        "classes": [our.room],
+    }
+
+
 def session_calls(our):
     return [
         (get("/health"), ANYONE),
@@ -129,6 +136,8 @@ def definition_calls(our):
         (get(f"{forms}/from-sheet/template", kind="xlsform"), DESIGNERS | ELSEWHERE),
         (post_fields(f"{forms}/from-sheet", file=sheet()), FORMS | ELSEWHERE),
         (post_fields(f"{forms}/from-sheet/preview", file=sheet()), AUTHORS | ELSEWHERE),
+        (post_fields(f"{forms}/from-marks", **marks(our)), FORMS | {Who.CLASS_TEACHER}),
+        (post_fields(f"{forms}/from-marks/preview", **marks(our)), FORMS | {Who.CLASS_TEACHER}),
         (get(f"{forms}/choices"), DESIGNERS | ELSEWHERE),
         (get(f"{forms}/templates"), DESIGNERS | ELSEWHERE),
         (post(f"{forms}/{our.disabled}/enable"), FORMS),

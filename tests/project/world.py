@@ -210,6 +210,8 @@ class World:
             disabled=disabled,
             deleted=deleted,
             subject=self.people[Who.SUBJECT].id,
+            subject_name=self.people[Who.SUBJECT].person.name,
+            room=self.room.id.hex,
             teacher=self.people[Who.TEACHER].id,
             app=app.key,
             delivery=ok(root.get("admin/form-access/deliveries", formUuid=form))["items"][0]["deliveryId"],

@@ -1,5 +1,6 @@
 """The page for importing. Its scripts do the work through the API."""
 
+from django.conf import settings
 from django.utils.translation import pgettext_lazy
 
 from forms_app.fields.palette import palette
@@ -18,4 +19,8 @@ class ImportPage(ConsolePage):
             raise no_right_to_import()
 
     def page_data(self) -> dict[str, object]:
-        return super().page_data() | {"kinds": kinds_open_to(self.viewer), "types": palette()}
+        return super().page_data() | {
+            "kinds": kinds_open_to(self.viewer),
+            "types": palette(),
+            "timeZone": settings.TIME_ZONE,
+        }

@@ -13,7 +13,7 @@ from identity.selectors.rosters import Member
 from imports.importers.base import Target
 from imports.importers.people.cells import as_person_number
 from imports.importers.people.columns import CLASSES, NAMES, REGISTER_NUMBERS, STUDENT_NUMBERS
-from imports.jobs.column_mapping import known_headings, letter
+from imports.jobs.column_mapping import SOMETHING_ELSE, known_headings, letter
 from spreadsheets.reading.cells import BadCell, folded, is_blank
 from spreadsheets.reading.headers import JOINT
 from spreadsheets.reading.tables import Table
@@ -64,6 +64,8 @@ class Layout:
         # A row or seat number could be another pupil's student number, so only a name can vouch for it.
         numbered = headed["number"] + (headed["serial"] if name is not None else [])
         number = _likeliest_numbers(table, numbered, pupils, name)
+        if number is None and name not in of_pupils:  # then a namesake in another class's list is no match
+            number = next(iter(headed["number"]), None)
         identifying = {name, *(at for columns in headed.values() for at in columns)} - {None}
         class_name = next(iter(headed["class"]), None)
         return cls(name, number, class_name, [at for at in held if at in identifying], others)
@@ -93,9 +95,13 @@ def is_summary(line: Line, layout: Layout) -> bool:
 
 
 def _headed(table: Table, target: Target) -> list[int]:
-    """`学生信息 · 姓名` is a name too."""
-    is_this = known_headings([target])
-    return [at for at, heading in enumerate(table.headings) if is_this(heading.rpartition(JOINT)[2])]
+    """`学生信息 · 姓名` is the pupil's name too, but `家长 · 姓名` is not."""
+    is_this, parts = known_headings([target]), (heading.rpartition(JOINT) for heading in table.headings)
+    return [
+        at
+        for at, (group, _joint, own) in enumerate(parts)
+        if is_this(own) and not SOMETHING_ELSE.search(group)
+    ]
 
 
 def _names_in(table: Table, column: int) -> set[str]:

@@ -61,7 +61,7 @@ def likeliest_classes(table: Table, layout: Layout, pupils: Sequence[Member]) ->
 
 class _Finder:
     def __init__(self, table: Table, layout: Layout, pupils: Sequence[Member]) -> None:
-        self.layout, self.width, self.closing = layout, len(table.headings), closing_rows(table.lines)
+        self.layout, self.headings, self.closing = layout, table.headings, closing_rows(table.lines)
         self.classes = {pupil.class_name or "" for pupil in pupils}
         self.by_name, self.by_number = defaultdict[str, list[Member]](list), dict[str, Member]()
         for pupil in pupils:
@@ -69,13 +69,14 @@ class _Finder:
             self.by_number[number_key(pupil.number or "")] = pupil
 
     def row(self, line: Line, picks: Picks) -> PupilRow:
-        said = filter(None, (text_at(line, column) for column in self.layout.identifying))
-        row = PupilRow(line, " ".join(excerpt(each)["cell"] for each in [*said] or line.filled()[:1]))
+        row = PupilRow(line, self._label(line))
         if line.number in picks and picks[line.number] is None:
             return replace(row, left_out=_("You have left it out."))
         if line.number not in picks and (reason := self._why_left_out(line)):
             return replace(row, left_out=reason)
-        if not all(map(is_blank, line.cells[self.width :])):  # only in CSV, where its cells have shifted
+        if not all(
+            map(is_blank, line.cells[len(self.headings) :])
+        ):  # only in CSV, where its cells have shifted
             message = _("This row has more cells than the header. Quote any cell with a separator.")
             return replace(row, problem=message)
         if line.number in picks:
@@ -100,6 +101,14 @@ class _Finder:
             for pupil in found
             if (not number or is_same_number(number, pupil)) and self._fits(line, pupil.class_name or "")
         ]
+
+    def _label(self, line: Line) -> str:
+        others = [at for at in self.layout.identifying if at != self.layout.name and text_at(line, at)]
+        said = [
+            text_at(line, self.layout.name),
+            *(f"{self.headings[at]} {text_at(line, at)}" for at in others),
+        ]
+        return " · ".join(excerpt(each)["cell"] for each in [*filter(None, said)] or line.filled()[:1])
 
     def _why_left_out(self, line: Line) -> str:
         is_named = name_key(text_at(line, self.layout.name)) in self.by_name

@@ -68,7 +68,7 @@ export function linkView(publishButton, redraw) {
       el(
         ".stack",
         {},
-        copyable(gettext("Link"), context.link, gettext("Post it in a class chat. It stays the same through new versions, and asks people to log in."), "primary"),
+        copyable(form.settings.lookup ? gettext("Link for families") : gettext("Link"), context.link, gettext("Post it in a class chat. It stays the same through new versions, and asks people to log in."), "primary"),
         !form.classForm && copyable(gettext("Link by code"), linkByCode(form), gettext("For a portal's menu. It opens whichever form has this code in the reader's school.")),
         el(".row", {}, resultPages(form).map(({ label, href, symbol }) => linkButton(label, href, { symbol })), importButton(form), linkButton(gettext("Open the form"), context.link, { symbol: "open_in_new", target: "_blank" })),
       ),
