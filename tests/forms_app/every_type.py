@@ -202,6 +202,7 @@ SAMPLES = dict(
             ),
             columns=[field("who", required=True), field("age", "number")],
         ),
+        sample("computed", [], [], None, formula="1 / 0"),  # empty, so that answers are stored as sent
         sample("note", [], ["x"], None, help="请仔细阅读。"),
     ]
 )

@@ -62,7 +62,9 @@ def passes(term, match):
 
 def test_every_registered_type_has_a_sample():
     assert SAMPLES.keys() == FIELD_TYPES.keys()
-    assert [each.key for each in ANSWERABLE] == [key for key in SAMPLES if FIELD_TYPES[key].takes_value]
+    assert [each.key for each in ANSWERABLE] == [
+        key for key in SAMPLES if FIELD_TYPES[key].takes_value and not FIELD_TYPES[key].is_computed
+    ]
     assert all(each.good and each.bad for each in ANSWERABLE)
 
 
