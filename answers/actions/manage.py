@@ -48,7 +48,7 @@ def allowed_edit(seen: VisibleAnswer, values: Mapping[str, Any]) -> Edit:
 
 
 def store_edit(rights: FormRights, edit: Edit, revision: int | None) -> Answer:
-    with _changing(VisibleAnswer(edit.answer, rights), Action.EDIT, revision) as (ledger, answer):
+    with _changing(rights, edit.answer, Action.EDIT, revision) as (ledger, answer):
         ledger.edit(answer, edit.content.values, edit.content.uploads, by=rights.viewer.user_id)
     return answer
 
@@ -59,7 +59,7 @@ def set_status(
 ) -> Answer:
     """An empty `remark` keeps the earlier one, and None removes it."""
     seen = visible_answer(viewer, answer_id, Ability.HANDLE)
-    with _changing(seen, Action.STATUS, revision) as (ledger, answer):
+    with _changing(seen.rights, seen.answer, Action.STATUS, revision) as (ledger, answer):
         if remark == "" and not _reverses(answer.status, status):
             remark = answer.remark
         ledger.set_status(answer, status, remark or "", by=viewer.user_id)
@@ -74,7 +74,7 @@ def _reverses(before: str, after: Status) -> bool:
 @retried_on_deadlock
 def delete_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None) -> Answer:
     seen = visible_answer(viewer, answer_id, Ability.HANDLE)
-    with _changing(seen, Action.DELETE, revision) as (ledger, answer):
+    with _changing(seen.rights, seen.answer, Action.DELETE, revision) as (ledger, answer):
         ledger.set_deleted(answer, True, by=viewer.user_id)
     return answer
 
@@ -84,7 +84,7 @@ def restore_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None)
     seen = visible_answer(viewer, answer_id, Ability.HANDLE, deleted=None)
     if not seen.answer.deleted:
         raise Conflict("not_deleted", _("The answer is not deleted."))
-    with _changing(seen, Action.DELETE, revision) as (ledger, answer):
+    with _changing(seen.rights, seen.answer, Action.DELETE, revision) as (ledger, answer):
         if answer.withdrawn:
             raise Conflict("withdrawn", _("Its submitter withdrew this answer, so it cannot be restored."))
         ledger.set_deleted(answer, False, by=viewer.user_id)
@@ -93,17 +93,17 @@ def restore_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None)
 
 @contextmanager
 def _changing(
-    seen: VisibleAnswer, action: Action, revision: int | None
+    rights: FormRights, seen: Answer, action: Action, revision: int | None
 ) -> Iterator[tuple[LockedLedger, Answer]]:
     """Checks the answer again under the lock: it may have been signed or decided since it was fetched."""
-    with locked_answer(seen.answer) as (ledger, answer):
-        require_action(seen.rights, answer, action)
+    with locked_answer(seen) as (ledger, answer):
+        require_action(rights, answer, action)
         require_revision(answer, revision)
         yield ledger, answer
         # An anonymous answer's history names nobody, so the audit log records which staff changed it.
         for event in ledger.events if ledger.settings.anonymous else ():
             detail = {"answer": answer.uuid.hex, "number": answer.number, "change": str(event.type)}
-            audit.record(seen.rights.viewer, "anonymous.changed", ledger.form.uuid.hex, **detail)
+            audit.record(rights.viewer, "anonymous.changed", ledger.form.uuid.hex, **detail)
 
 
 @dataclass(frozen=True)
