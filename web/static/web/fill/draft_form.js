@@ -2,8 +2,8 @@
 
 import { renderValue } from "../form/answer.js";
 import { renderForm } from "../form/form.js";
-import { shownKeys } from "../form/show_if.js";
-import { fieldsOf, own } from "../form/values.js";
+import { workOut } from "../form/logic/evaluation.js";
+import { defaultsOf, fieldsOf, isTyped, own } from "../form/values.js";
 import { isPinnedLogin } from "../lib/api.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
@@ -15,21 +15,30 @@ const STOPS = "input:not([hidden]), select, textarea, button";
 
 let current = null;
 
+const without = ({ groups }, isLeftOut, values) => withValuesOf({}, fieldsOf(groups).filter(isLeftOut).map((field) => field.key), values);
+
+/** No draft holds a read-only value, so these come from what the form starts with. */
+const withFixed = (schema, values) => withValuesOf(schema.values, schema.fixed || [], values);
+
+/** What a draft keeps of an answer's values. */
+export const typedValues = (schema, values) => without(schema, (field) => !isTyped(field), values);
+
 /** What a form sends of a draft's values: none for a hidden question. */
-export function shownValues({ groups }, values) {
-  const shown = shownKeys(groups, values);
-  return withValuesOf({}, fieldsOf(groups).map((field) => field.key).filter((key) => !shown.has(key)), values);
+export function shownValues(schema, values) {
+  const { held } = workOut(schema, withFixed(schema, values));
+  return without(schema, (field) => !held.has(field.key) || !isTyped(field), values);
 }
 
 /**
+ * `schema` may have the `values` to start from, with their `facts` and `fixed`, as an answer has. A draft wins over them.
  * `send(values)` delivers them; what it throws is shown. The other options are the renderer's, but for:
  *   elsewhere   the words for changes from elsewhere: { notice, mark, theirs }
  *   onSent      called when the draft turns out to have been sent, by another tab or by a try that got no reply
  *   redraw      called instead of showing changes that need a newer version of the form
  */
 export function draftForm(schema, { draft, action, send, elsewhere, onSent, redraw, ...options }) {
-  const values = draft.values || undefined;
-  const asked = new Map(fieldsOf(schema.groups).map((field) => [field.key, field]));
+  const values = withFixed(schema, draft.values || { ...defaultsOf(schema.groups), ...schema.values });
+  const asked = new Map(fieldsOf(schema.groups).filter(isTyped).map((field) => [field.key, field]));
   const news = el("div", { role: "status" });
   const submit = el("button.fc-button.fc-primary", { type: "submit" }, action);
   const trouble = el("div", { role: "alert", tabindex: -1 });
@@ -90,7 +99,7 @@ export function draftForm(schema, { draft, action, send, elsewhere, onSent, redr
   function takeNews() {
     if (draft.version > schema.version) return redraw();
     const before = draft.values;
-    for (const key of draft.news.taken) if (asked.has(key)) form.set(key, own(before, key));
+    form.set(draft.news.taken.filter((key) => asked.has(key)), before);
     showNews();
     news.append(leftovers(schema, withValuesOf(before, draft.news.taken, {})) || "");
     return save();
@@ -112,7 +121,7 @@ export function draftForm(schema, { draft, action, send, elsewhere, onSent, redr
     const theirs = own(draft.base.values, key);
     function choose(isTheirs) {
       panel.remove();
-      if (isTheirs) form.set(key, theirs);
+      if (isTheirs) form.set([key], { [key]: theirs });
       draft.resolve(key);
       save();
       Object.assign(boxOf(key), { tabIndex: -1 }).focus();

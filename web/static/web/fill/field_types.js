@@ -1,7 +1,8 @@
-// A page comes with the renderers that its form needed. A version published since then may need others.
+// A page comes with the scripts that its form needed. A version published since then may need others.
 
+import { FORMULAS } from "../form/logic/evaluation.js";
 import { canRender } from "../form/renderers.js";
-import { fieldsOf } from "../form/values.js";
+import { fieldsOf, isEmpty, isTyped } from "../form/values.js";
 import { ApiError } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
@@ -9,7 +10,9 @@ import { page } from "./layout.js";
 
 /** Gives the schema back once it can be drawn. */
 export function withRenderers(schema) {
-  if (fieldsOf(schema.groups).every(canRender)) return Promise.resolve(schema);
+  const fields = fieldsOf(schema.groups);
+  const isPlain = !schema.logic.formulas && fields.every(isTyped) && isEmpty((schema.filling || schema).correct);
+  if (fields.every(canRender) && (isPlain || FORMULAS.follow)) return Promise.resolve(schema);
   return new Promise((resolve, reject) => {
     const msg = gettext("The page has expired. Reload it and try again.");
     const onerror = () => reject(new ApiError({ reason: "unreachable", msg }));

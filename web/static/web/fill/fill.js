@@ -1,7 +1,8 @@
 // The page that fills one form.
 
 import { formHeading } from "../form/heading.js";
-import { fieldsOf } from "../form/values.js";
+import { FORMULAS } from "../form/logic/evaluation.js";
+import { fieldsOf, isEmpty } from "../form/values.js";
 import { api, ApiError, isPinnedLogin, request, unreachable } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
@@ -22,6 +23,8 @@ const HOUR_MS = 60 * 60 * 1000;
 const ANONYMOUS_TRACE_MS = 24 * HOUR_MS;
 
 const drafts = new Map();
+/** By subject: the { values, facts, fixed } that their form starts with, or the server's `denial` of those. */
+const known = new Map();
 let schema;
 
 async function start() {
@@ -33,17 +36,32 @@ async function resolve(query = { formUuid: schema.formUuid }, options) {
   schema = await request("GET", "resolve", { query, ...options }).then(withRenderers);
 }
 
+async function learnAbout(subjectId, options) {
+  const { formUuid, version, filling } = schema;
+  const ask = () => request("GET", "answer/prefill", { query: { formUuid, subjectId }, ...options });
+  try {
+    known.set(subjectId, { ...(filling.prefilled && (await ask())), learntAt: version });
+  } catch (error) {
+    if (![403, 409].includes(error.status)) throw error;
+    known.set(subjectId, { denial: error.message });
+  }
+}
+
+const schemaFor = (subjectId) => ({ ...schema, ...known.get(subjectId) });
+
 /** Why there is nothing to fill for this subject, if so. */
 function obstacle(subject) {
   const { refusal, settings } = schema.filling;
   if (refusal) return refusal.msg;
-  if (!subject || !subject.answered || !settings.oncePer) return "";
+  if (!subject) return "";
+  if (!subject.answered || !settings.oncePer) return schemaFor(subject.userId).denial || "";
   if (settings.oncePer !== "subject") return gettext("This has been answered for now. Come back when it is due again.");
   return gettext("This has been answered, and takes one answer per person.");
 }
 
-/** `carried` is the draft on the screen. It moves along, if the new subject has none. */
+/** `carried` is the draft on the screen. It moves along, if the new subject has none, and no values to start with. */
 async function open(subject, carried) {
+  if (subject) await learnAbout(subject.userId);
   const rejectedId = new URLSearchParams(location.search).get("from");
   const rejected = rejectedId && subject && !obstacle(subject) && (await rejectedValues(rejectedId, subject));
   const draft = subject && draftOf(subject);
@@ -57,7 +75,7 @@ async function open(subject, carried) {
   if (draft && draft.sent && (obstacle(subject) || isFinal(draft.sent))) return showUnsent(draft);
   if (!subject || obstacle(subject)) return showWithoutForm(subject, lostAt);
   const remarks = [arrived && sentNotice(arrived), draft.values && resumed(subject, draft, lostAt)];
-  if (carried && carried.values && !draft.values) {
+  if (carried && carried.values && !draft.values && isEmpty(schemaFor(subject.userId).values)) {
     draft.save(carried.values, schema.version);
     carried.discard().catch(() => {}); // It then stays a draft about the first person too.
   }
@@ -73,7 +91,7 @@ function draftOf({ userId }) {
 function newDraft(subjectId) {
   const { formUuid, filling } = schema;
   const name = `${formUuid}.${subjectId}`;
-  const ask = ({ requestId, values }, options) => outcomeOf({ formUuid, subjectId, requestId, values: shownValues(schema, values) }, options);
+  const ask = ({ requestId, values }, options) => outcomeOf({ formUuid, subjectId, requestId, values: shownValues(schemaFor(subjectId), values) }, options);
   // An anonymous draft has its writer's name on it, so it is kept nowhere but in the tab.
   if (filling.settings.anonymous) {
     return new Draft(draftStorage("sessionStorage", me, name), { read: () => null, outcome: (draft, theirs, options) => draft.triedAt && ask(draft, options) });
@@ -84,6 +102,7 @@ function newDraft(subjectId) {
       const theirs = await call("GET", options);
       if (!isPinnedLogin()) throw new ApiError(unreachable()); // It may be the next person's.
       if (theirs && theirs.version > schema.version) await resolve(undefined, options);
+      if (known.get(subjectId).learntAt < schema.version) await learnAbout(subjectId, options);
       return theirs;
     },
     outcome: (draft, theirs, options) => !(theirs && theirs.requestId === draft.requestId) && ask(draft, options),
@@ -153,7 +172,7 @@ async function answerLinks(subject) {
 }
 
 async function showWithoutForm(subject, lostAt) {
-  const { refusal, subjects, canFillForOthers } = schema.filling;
+  const { refusal, subjects, canFillForOthers, correct } = schema.filling;
   const reason = obstacle(subject);
   const answers = reason && (await answerLinks(refusal ? null : subject));
   const senders = (subject && !refusal ? [subject] : subjects).map(answeredByAnother);
@@ -164,12 +183,13 @@ async function showWithoutForm(subject, lostAt) {
     formHeading(schema),
     !refusal && subjectChooser(schema.filling, subject, (next) => load(() => open(next))),
     reason && el("section.card.outcome", {}, el("h2", {}, reason), notes, el(".buttons", {}, retry, answers, homeLink())),
+    !isEmpty(correct) && FORMULAS.answerKey(schema.groups, correct),
   );
 }
 
 function showForm(subject, draft, remark) {
   const { settings, seatsLeft } = schema.filling;
-  const filled = draftForm(schema, {
+  const filled = draftForm(schemaFor(subject.userId), {
     draft,
     paged: Boolean(settings.paged),
     seatsLeft,
@@ -183,7 +203,9 @@ function showForm(subject, draft, remark) {
     onSent: () => concludes(subject, draft) || filled.say(sentNotice(draft.sent, !draft.sent.sameValues && differsText())),
     redraw: () => showForm(subject, draft, warning(updatedText())),
   });
-  const choose = (next, wasSearched) => load(() => open(next, wasSearched && draft));
+  // What began as the school's record of one person must never become another's.
+  const mayCarry = isEmpty(schemaFor(subject.userId).values);
+  const choose = (next, wasSearched) => load(() => open(next, wasSearched && mayCarry && draft));
   const sender = answeredByAnother(subject);
   show(formHeading(schema), subjectChooser(schema.filling, subject, choose), sender && notice(sender), remark, filled.element);
   return filled;
@@ -247,6 +269,7 @@ function showUnsent(draft) {
 async function recover(error, subject, draft) {
   if (!["version_outdated", "readers_changed", "option_full"].includes(error.reason)) throw error;
   await resolve();
+  await learnAbout(subject.userId);
   if (error.reason === "option_full") return showForm(subject, draft).showFailure(error);
   return showForm(subject, draft, warning(error.reason === "readers_changed" ? error.message : updatedText()));
 }

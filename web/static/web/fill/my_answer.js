@@ -9,7 +9,7 @@ import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
 import { Draft } from "./draft.js";
-import { draftForm, shownValues } from "./draft_form.js";
+import { draftForm, shownValues, typedValues } from "./draft_form.js";
 import { correctionStorage } from "./draft_storage.js";
 import { withRenderers } from "./field_types.js";
 import { button, fillUrl, homeLink, link, load, me, notice, outcome, page, show } from "./layout.js";
@@ -34,7 +34,7 @@ async function isWithdrawn(options) {
 async function read(options) {
   try {
     answer = await request("GET", "answer/detail", { query: { answerId }, ...options }).then(withRenderers);
-    return answer;
+    return { ...answer, values: typedValues(answer, answer.values) };
   } catch (error) {
     if (error.status !== 404 || !(await isWithdrawn(options))) throw error;
     throw new ApiError({ reason: "withdrawn", msg: withdrawnText() }, error.status);
@@ -43,7 +43,7 @@ async function read(options) {
 
 /** A correction that got no reply was saved if the answer has all of its changes, whatever else happened to it. */
 function savedCorrection({ base, values, unsure }, theirs) {
-  const shown = shownValues(theirs, values);
+  const shown = shownValues(answer, values);
   if (theirs.revision === base.revision || !unsure.some((sent) => isSame(sent, shown))) return null;
   const merged = merge(base.values, shown, theirs.values, { unsure });
   return isSame(merged.values, theirs.values) && { sameValues: true };

@@ -1,4 +1,5 @@
 import { renderAnswer } from "../form/answer.js";
+import { FORMULAS } from "../form/logic/evaluation.js";
 import { el } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
@@ -6,12 +7,13 @@ import { fillUrl, hideName, homeLink, link, me, notice, outcome } from "./layout
 import { rememberSubject } from "./subjects.js";
 
 /** What was sent, and what to do next: above all, the next child. */
-export function receipt({ formUuid, name, filling: { settings, subjects, canFillForOthers } }, subject, { answerId, answerNo }) {
+export function receipt({ formUuid, name, filling: { settings, subjects, canFillForOthers } }, subject, { answerId, answerNo, results }) {
   const waiting = subjects.filter(({ userId, answered }) => !answered && ![subject.userId, me.userId].includes(userId));
   const goOn = (child) => link(gettext("Go on with %(name)s", { name: child.name }), fillUrl(formUuid, child.userId), ".fc-primary");
   const again = !waiting.length && (canFillForOthers || !settings.oncePer) && link(gettext("Fill in another"), fillUrl(formUuid));
   const home = homeLink(waiting.length ? "" : ".fc-primary");
-  const thanks = (details, actions) => outcome(gettext("Sent. Thank you!"), [el("p", {}, name), details], [actions, again, home], el(".tick"));
+  const worked = results && FORMULAS.results && FORMULAS.results(results);
+  const thanks = (details, actions) => outcome(gettext("Sent. Thank you!"), [el("p", {}, name), worked, details], [actions, again, home], el(".tick"));
 
   // Such a receipt may be shown to a teacher, so it names nobody and leads to no answer.
   if (settings.anonymous) {

@@ -2,23 +2,25 @@
 
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
+import { FORMULAS, workOut } from "./logic/evaluation.js";
 import { RENDERERS } from "./renderers.js";
-import { shownKeys } from "./show_if.js";
-import { isEmpty, own } from "./values.js";
+import { isEmpty, isTyped, own } from "./values.js";
 
 export const takesValue = (field) => Boolean(RENDERERS[field.type].show);
 
 /** `options.query` is added to the addresses of files, such as { schId }. `options.empty` stands for no value. */
-export function renderAnswer({ groups, people }, values, options = {}) {
+export function renderAnswer(schema, values, options = {}) {
+  const { groups, people, correct } = schema;
   const context = { people, ...options };
-  const shown = shownKeys(groups, values);
+  const shown = workOut(schema, values).held;
   // A masked value may fail a condition that the real one passed, so whatever has a value is shown.
-  const isListed = (field) => shown.has(field.key) || !isEmpty(own(values, field.key));
+  const isListed = (field) => (shown.has(field.key) && isTyped(field)) || !isEmpty(own(values, field.key));
 
   function entry(field) {
     // A note is part of the record: a signature means little without the text above it.
     const value = takesValue(field) ? renderValue(field, own(values, field.key), context) : field.help;
-    return el(takesValue(field) ? ".fc-entry" : ".fc-entry.fc-terms", { "data-key": field.key }, el("dt", {}, field.label), el("dd", {}, value));
+    const right = own(correct, field.key) !== undefined && FORMULAS.rightAnswer(field, correct[field.key], context);
+    return el(takesValue(field) ? ".fc-entry" : ".fc-entry.fc-terms", { "data-key": field.key }, el("dt", {}, field.label), el("dd", {}, value, right));
   }
 
   function section(group) {

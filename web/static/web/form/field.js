@@ -10,37 +10,53 @@ const TAKES_REQUIRED = "input, textarea, select, [role=radiogroup]";
 
 const offered = (options) => options.filter((one) => !one.disabled).map((one) => ({ ...one, children: one.children && offered(one.children) }));
 
-export function fieldBox(field, given, context) {
-  if (field.options) field = { ...field, options: offered(field.options) };
-  const renderer = RENDERERS[field.type];
+/** `display` takes the place of the field's renderer, where there is nothing to fill in. */
+export function fieldBox(field, given, context, display) {
+  const renderer = display || RENDERERS[field.type];
+  const required = Boolean(field.required) && !display;
+  const offering = (options) => (options && !display ? { ...field, options: offered(options) } : field);
+  const asked = offering(field.options);
   const id = uniqueId();
   const tidy = (raw) => (typeof raw === "string" && renderer.tidy ? renderer.tidy(raw) : raw);
   const earlier = tidy(given);
-  let value = isEmpty(earlier) || !renderer.fit ? earlier : renderer.fit(field, earlier);
+  let value = isEmpty(earlier) || !renderer.fit ? earlier : renderer.fit(asked, earlier);
 
-  const hint = renderer.hint ? renderer.hint(field) : "";
+  const hint = renderer.hint ? renderer.hint(asked) : "";
   const help = el("p.fc-help", { id: `${id}-help` }, [field.help, hint].filter(Boolean).join("\n"));
   const error = el("p.fc-error", { id: `${id}-error` });
-  const control = renderer.control({
-    field,
-    value: isEmpty(value) ? undefined : value,
-    change,
-    attributes: { id, "aria-labelledby": `${id}-label`, "aria-describedby": `${help.id} ${error.id}` },
-    context,
-    nest: fieldBox,
-  });
+  let control = controlOf(asked);
   const element = el(
     `.fc-field.fc-${field.type}-field`,
-    { "data-key": field.key, "data-required": Boolean(field.required) },
+    { "data-key": field.key, "data-required": required },
     el("label.fc-label", { id: `${id}-label`, for: renderer.grouped ? null : id }, field.label),
     help,
     control.element,
     error,
   );
-  const main = element.querySelector(`#${id}`) || element;
-  if (field.required && main.matches(TAKES_REQUIRED)) set(main, "aria-required", true);
+  let main;
+  markMain();
   if (!isEmpty(earlier) && JSON.stringify(value) !== JSON.stringify(earlier)) {
     say(gettext("This question has changed since you answered it. Please check your answer."));
+  }
+
+  function controlOf(drawn) {
+    const attributes = { id, "aria-labelledby": `${id}-label`, "aria-describedby": `${help.id} ${error.id}` };
+    return renderer.control({ field: drawn, value: isEmpty(value) ? undefined : value, change, attributes, context, nest: fieldBox });
+  }
+
+  function markMain() {
+    main = element.querySelector(`#${id}`) || element;
+    if (required && main.matches(TAKES_REQUIRED)) set(main, "aria-required", true);
+  }
+
+  /** Draws only the control anew, with this value and these of the field's options. */
+  function redraw(next, options) {
+    const old = control.element;
+    value = isEmpty(next) ? undefined : next;
+    control = controlOf(offering(options));
+    old.replaceWith(control.element);
+    markMain();
+    say(error.textContent);
   }
 
   function change(raw) {
@@ -58,7 +74,8 @@ export function fieldBox(field, given, context) {
 
   function problem() {
     const found = control.problem ? control.problem(value) : "";
-    return found || (field.required && isEmpty(value) ? gettext("Please answer this question.") : "");
+    if (!found && required && isEmpty(value)) return gettext("Please answer this question.");
+    return found || (context.hasFailed && context.hasFailed(field) ? field.check.message : "");
   }
 
   function check() {
@@ -77,5 +94,5 @@ export function fieldBox(field, given, context) {
     if (target) target.focus();
   }
 
-  return { field, element, value: () => value, check, showError, focus };
+  return { field, element, value: () => value, said: () => error.textContent, check, showError, focus, redraw };
 }

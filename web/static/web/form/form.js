@@ -3,9 +3,9 @@
 import { ApiError, request } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { fieldBox } from "./field.js";
+import { FORMULAS, workOut } from "./logic/evaluation.js";
 import { pager } from "./pager.js";
-import { shownKeys } from "./show_if.js";
-import { defaultsOf, own, valuesOf } from "./values.js";
+import { defaultsOf, isTyped, own, valuesOf } from "./values.js";
 
 const CHECK_PATIENCE_MS = 3000;
 
@@ -19,18 +19,26 @@ const CHECK_PATIENCE_MS = 3000;
  *   preview    nothing is uploaded or searched
  *   people     [{ userId, name }] for those whom the values name
  *   query      added to the API calls of fields, such as { schId }
+ *   facts      what formulas know of the day and the subject, such as { today, class }; by default the schema's
+ *   fixed      the keys of the read-only fields that keep what `values` has; by default the schema's
+ *   worked     async (values) => { key: value }: the results that only the server knows. With it, staff's own fields are drawn too
  */
 export function renderForm(schema, options = {}) {
   const { values = defaultsOf(schema.groups), onChange = () => {}, paged = false, finish = null } = options;
-  const context = { seatsLeft: {}, ...options, uploads: new Map() };
+  const { facts = schema.facts, fixed = schema.fixed, worked } = options;
+  const element = el(".fc-form");
+  const context = { seatsLeft: {}, ...options, element, uploads: new Map(), hasFailed: (field) => found.failed.has(field) };
+  const groups = schema.groups.map((group) => ({ ...group, fields: group.fields.filter((field) => worked || !field.staffOnly) }));
   const boxes = new Map();
-  const sections = schema.groups.map(section);
+  const sections = groups.map(section);
   const pages = pager(sections, { paged, inHistory: !options.preview, finish, mayLeave });
+  const follow = FORMULAS.follow && FORMULAS.follow(boxes, context);
+  let found;
   let shown;
 
   function section(group) {
     for (const field of group.fields) {
-      boxes.set(field.key, fieldBox(field, own(values, field.key), { ...context, changed }));
+      boxes.set(field.key, fieldBox(field, own(values, field.key), { ...context, changed }, !isTyped(field) && FORMULAS.result));
     }
     return el(
       "section.fc-group",
@@ -42,27 +50,29 @@ export function renderForm(schema, options = {}) {
   }
 
   function changed() {
-    applyLogic();
+    applyLogic(true);
     onChange();
   }
 
-  function applyLogic() {
-    shown = shownKeys(schema.groups, typed());
+  function applyLogic(isByPerson) {
+    found = workOut({ groups, logic: schema.logic, facts, fixed }, valuesOf(boxes.values()));
+    shown = found.held;
+    if (follow) follow(found, isByPerson);
     for (const [key, box] of boxes) box.element.hidden = !shown.has(key);
-    pages.offer(schema.groups.map((group, index) => boxesOf(index).length > 0));
+    pages.offer(groups.map((group, index) => boxesOf(index).length > 0));
   }
 
   function boxesOf(groupIndex) {
-    const fields = schema.groups[groupIndex].fields.filter((field) => shown.has(field.key));
+    const fields = groups[groupIndex].fields.filter((field) => shown.has(field.key));
     return fields.map((field) => boxes.get(field.key));
   }
 
   function shownBoxes() {
-    return Array.from(shown, (key) => boxes.get(key));
+    return Array.from(shown.keys(), (key) => boxes.get(key));
   }
 
-  function typed() {
-    return valuesOf(boxes.values());
+  function typedIn(chosen) {
+    return Array.from(chosen).filter((box) => isTyped(box.field));
   }
 
   function check(chosen) {
@@ -71,20 +81,21 @@ export function renderForm(schema, options = {}) {
     return faulty.length === 0;
   }
 
-  /** The server has the rules for formats. A preview's fields go along, without conditions on those left out. */
+  /** The server has the rules for formats. A preview's fields go along, without the rules that name those left out. */
   function serverProblems(chosen, patience) {
-    const filled = chosen.filter((box) => box.value() !== undefined);
+    const filled = typedIn(chosen).filter((box) => box.value() !== undefined);
     if (!filled.length) return Promise.resolve([]);
-    const groups = [{ key: "tried", fields: filled.map(({ field }) => ({ ...field, showIf: undefined, valueSchema: undefined })) }];
+    const alone = (part) => ({ ...part, showIf: undefined, check: undefined, valueSchema: undefined, options: part.options && part.options.map(alone) });
+    const tried = () => [{ key: "tried", fields: filled.map((box) => alone(box.field)) }];
     const { formUuid, version } = schema;
-    const [path, about] = options.preview ? ["admin/forms/check", { groups }] : ["answer/check", { formUuid, version }];
+    const [path, about] = options.preview ? ["admin/forms/check", { groups: tried() }] : ["answer/check", { formUuid, version }];
     const onStart = (cancel) => patience && setTimeout(cancel, patience);
     return request("POST", path, { body: { ...about, values: valuesOf(filled) }, quietly: true, onStart }).then((reply) => reply.problems);
   }
 
   /** A check that cannot be made holds nobody up: the submit makes it again. */
   async function mayLeave(groupIndex) {
-    const held = () => JSON.stringify(valuesOf(boxesOf(groupIndex)));
+    const held = () => JSON.stringify(valuesOf(typedIn(boxesOf(groupIndex))));
     const asked = held();
     if (!check(boxesOf(groupIndex))) return false;
     const problems = await serverProblems(boxesOf(groupIndex), CHECK_PATIENCE_MS).catch((error) => {
@@ -102,14 +113,15 @@ export function renderForm(schema, options = {}) {
     return problems.length === 0;
   }
 
-  function set(key, value) {
-    const old = boxes.get(key);
-    const hadFocus = old.element.contains(document.activeElement);
-    const box = fieldBox(old.field, value, { ...context, changed });
-    boxes.set(key, box);
-    old.element.replaceWith(box.element);
+  function set(keys, source) {
+    const focused = keys.find((key) => boxes.get(key).element.contains(document.activeElement));
+    for (const key of keys) {
+      const old = boxes.get(key);
+      boxes.set(key, fieldBox(old.field, own(source, key), { ...context, changed }));
+      old.element.replaceWith(boxes.get(key).element);
+    }
     applyLogic();
-    if (hadFocus) box.focus();
+    if (focused) boxes.get(focused).focus();
   }
 
   function focus(box) {
@@ -119,9 +131,9 @@ export function renderForm(schema, options = {}) {
 
   function reveal(key) {
     if (!shown.has(key)) return;
-    const { element } = boxes.get(key);
-    pages.turnTo(sections.indexOf(element.parentNode));
-    element.scrollIntoView({ block: "center" });
+    const box = boxes.get(key);
+    pages.turnTo(sections.indexOf(box.element.parentNode));
+    box.element.scrollIntoView({ block: "center" });
   }
 
   function showErrors(errors) {
@@ -138,17 +150,18 @@ export function renderForm(schema, options = {}) {
   }
 
   applyLogic();
+  element.append(pages.element);
   return {
-    element: el(".fc-form", {}, pages.element),
-    /** What to send: the values of the fields that are shown. */
-    values: () => valuesOf(shownBoxes()),
+    element,
+    /** What to send: the values of the fields that are shown. The server works out the computed and read-only ones. */
+    values: () => valuesOf(typedIn(shownBoxes())),
     /** What to keep in a draft: those of hidden fields too. */
-    typed,
+    typed: () => valuesOf(typedIn(boxes.values())),
     /** Whether the values are worth sending; if not, says why and goes to the first fault. */
     check: () => check(shownBoxes()),
     /** A promise of `check` with the server's rules too, for values that are not sent. It fails if the server cannot say. */
     verify,
-    /** Draws one field anew with this value. The others, and the page shown, stay as they are. */
+    /** Draws the fields of these keys anew, with the values that `source` has. The others, and the page shown, stay as they are. */
     set,
     /** Puts the API's errors beside their fields and goes to the first. Gives those that belong to none. */
     showErrors,

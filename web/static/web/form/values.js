@@ -15,6 +15,9 @@ export function fieldsOf(groups) {
   return [].concat(...groups.map((group) => group.fields));
 }
 
+/** Whether a person fills it in. The others are worked out, and are never sent or kept in a draft. */
+export const isTyped = (field) => !field.resultType && !field.readOnly;
+
 export function defaultsOf(groups) {
   const values = {};
   for (const field of fieldsOf(groups)) {

@@ -1,4 +1,4 @@
-// Reading and changing the `showIf` of a field or group. form/show_if.js evaluates it.
+// Reading and changing the `showIf` of a field or group. form/logic/evaluation.js evaluates its tree.
 
 /** The editor's test for "filled" with the value false. Its other tests are the operators themselves. */
 export const EMPTY = "empty";

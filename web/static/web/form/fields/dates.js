@@ -1,10 +1,10 @@
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { READINGS } from "../logic/evaluation.js";
 import { register } from "../renderers.js";
 
 const show = (field, value) => value.replace("T", " ");
 
-const comparable = (value) => (/(^|T)\d\d:\d\d$/.test(value) ? `${value}:00` : value);
 /** An older iPhone shows minutes, and adds the seconds and milliseconds of the moment when its picker opened. */
 const tidy = (picked) => picked.replace(/:\d\d\.\d+$/, "");
 
@@ -20,7 +20,6 @@ function dateRenderer(type, last) {
   return {
     show,
     hint,
-    comparable,
     tidy,
     control({ field, value = "", change, attributes }) {
       const input = el("input.fc-input", { ...attributes, type, min: field.min, max: field.max || last, value });
@@ -28,7 +27,7 @@ function dateRenderer(type, last) {
       for (const name of ["input", "change"]) input.addEventListener(name, () => change(input.value));
       function problem(current) {
         if (input.validity.badInput) return gettext("Fill in every part, or clear them all.");
-        const isAfter = (one, other) => Boolean(one && other) && comparable(one) > comparable(other);
+        const isAfter = (one, other) => Boolean(one && other) && READINGS.clock(one) > READINGS.clock(other);
         return isAfter(field.min, current) || isAfter(current, field.max) ? hint(field) : "";
       }
       return { element: input, problem };

@@ -12,3 +12,4 @@ import "./scales.js";
 import "./signature.js";
 import "./table.js";
 import "./texts.js";
+import "../logic/formulas.js";

@@ -3,7 +3,7 @@
 import { admin } from "../../../lib/console/context.js";
 import { deepEqual } from "../../../lib/console/equality.js";
 import { renderForm } from "../../../form/form.js";
-import { own } from "../../../form/values.js";
+import { fieldsOf, isTyped, own } from "../../../form/values.js";
 import { ApiError } from "../../../lib/api.js";
 import { confirm, openDialog } from "../../../lib/dialog.js";
 import { el, put } from "../../../lib/dom.js";
@@ -45,7 +45,8 @@ export async function editAnswer(shown) {
   async function caughtUp() {
     if (!unanswered.length) return false;
     const stored = await admin.get("data/detail", { answerId, reveal: answer.actions.includes("reveal") });
-    if (stored.revision === revision || !unanswered.some((values) => deepEqual(values, stored.values))) return false;
+    const isStored = (values) => fieldsOf(answer.groups).filter(isTyped).every(({ key }) => deepEqual(own(values, key), own(stored.values, key)));
+    if (stored.revision === revision || !unanswered.some(isStored)) return false;
     revision = stored.revision;
     return true;
   }

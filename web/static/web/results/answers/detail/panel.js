@@ -78,7 +78,7 @@ export function followDetail(form, list) {
         facts(form, found),
         found.remark && el(".notice.info", {}, el("strong", {}, gettext("Remark")), el("p.remark", {}, found.remark)),
         !reveal && form.sensitiveKeys.length > 0 && masking(found, () => load({ reveal: true }).then(() => dialog.element.focus())),
-        renderAnswer({ groups: readable(found.groups, found.masked) }, found.values, rendering(found)),
+        renderAnswer({ ...found, groups: readable(found.groups, found.masked) }, found.values, rendering(found)),
         historyList(form, found, lines, reveal),
       ];
     });
