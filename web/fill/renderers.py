@@ -1,4 +1,4 @@
-"""The scripts that draw the field types of a form."""
+"""The scripts that a form needs: for its field types, and for its formulas."""
 
 import re
 from functools import lru_cache
@@ -8,12 +8,16 @@ from formcenter.assets.sources import with_imports
 from forms_app.schema.versions import Schema
 
 ALL_RENDERERS = "web/form/fields/index.js"
+FORMULAS = "web/form/logic/formulas.js"
 REGISTERED = re.compile(r"^register\(\{(.*?)\}\);", re.MULTILINE | re.DOTALL)
 
 
 def renderers_of(schema: Schema) -> tuple[str, ...]:
     modules = modules_by_type(load())
-    return tuple(sorted({modules.get(name, ALL_RENDERERS) for name in schema.field_types}))
+    needed = {modules.get(name, ALL_RENDERERS) for name in schema.field_types}
+    if schema.logic["formulas"] or any(field.is_fixed for field in schema.fields.values()):
+        needed.add(FORMULAS)
+    return tuple(sorted(needed))
 
 
 @lru_cache(maxsize=1)

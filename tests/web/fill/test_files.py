@@ -15,7 +15,8 @@ from formcenter.assets.sources import read_sources, with_imports
 from forms_app.fields.registry import FIELD_TYPES
 from identity.models.roles import Role
 from tests.callers import ok
-from tests.factories import field
+from tests.factories import field, options
+from tests.forms_app.drafting import condition
 from tests.web.fill.steps import box, press, submit, text_of, values_of
 from tests.web.pages import PHONE
 from web.fill.renderers import ALL_RENDERERS, modules_by_type
@@ -90,6 +91,27 @@ def test_a_page_names_the_types_of_its_form_only_to_those_who_may_open_it(admin,
 @pytest.mark.parametrize("path", ["/", "/f/unknown", "/f/%00", f"/f/{'x' * 300}", "/f/a?appCode=%ff"])
 def test_a_page_without_a_form_names_no_type(student, path):
     assert renderers_in(student.client.get(path)) == set()
+
+
+def test_only_a_form_with_formulas_loads_their_code(admin, student):
+    def logic_in(**settings):
+        form = admin.publish(field("age", "number"), field("note", **settings))
+        return set(re.findall(r'src="[^"]+/form/logic/(\w+)\.js"', student.client.get(f"/f/u/{form}").text))
+
+    assert logic_in() == logic_in(showIf=condition("age", "gt", 3)) == {"evaluation"}
+    for settings in ({"showIf": {"formula": "{age} > 3"}}, {"readOnly": True}):
+        assert logic_in(**settings) == {"evaluation", "decimal", "functions", "formulas"}
+
+
+@pytest.mark.parametrize(("language", "most"), [("zh-hans", (129_089, 49_748)), ("en", (109_842, 44_101))])
+def test_a_form_without_formulas_stays_within_its_bytes_of_script(admin, student, language, most):
+    questions = [field("pick", "radio", options=options("a")), field("day", "date"), field("age", "number")]
+    form = admin.publish(*questions, field("note", showIf=condition("pick", "eq", "a")))
+    page = student.client.get(f"/f/u/{form}", headers={"Accept-Language": language}).text
+    scripts = re.findall(r'<script[^>]* src="([^"]+)"', page)
+
+    for encoding, limit in zip(("", "gzip"), most, strict=True):
+        assert 0 < sum(len(files.static_reply(url, encoding).body) for url in scripts) <= limit
 
 
 def test_a_first_visit_takes_one_round_and_a_second_fetches_no_file(visit, admin, student):

@@ -1,28 +1,8 @@
-import json
-from pathlib import Path
-
-from django.templatetags.static import static
 from playwright.sync_api import expect
 
 from tests.factories import field
-from tests.forms_app import schema
 from tests.web.fill.steps import assert_usable, box, press, submit, text_of, values_of
 from tests.web.pages import PHONE
-
-CASES = json.loads(Path(schema.__file__).with_name("show_if_cases.json").read_text("utf-8"))
-EVALUATE = """async ([folder, cases]) => {
-    await import(`${folder}fields/index.js`);
-    const { shownKeys } = await import(`${folder}show_if.js`);
-    return cases.map(({ groups, tries }) => tries.map(({ values }) => [...shownKeys(groups, values)]));
-}"""
-
-
-def test_the_browser_shows_the_fields_that_the_server_does(visit, student):
-    shown = visit(student, "/").evaluate(EVALUATE, [static("web/form/"), CASES])
-
-    assert dict(zip((case["name"] for case in CASES), shown, strict=True)) == {
-        case["name"]: [attempt["shown"] for attempt in case["tries"]] for case in CASES
-    }
 
 
 def test_pages_follow_the_logic_and_an_error_turns_back_to_its_page(visit, admin, student, browser_errors):

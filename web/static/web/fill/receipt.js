@@ -7,12 +7,12 @@ import { fillUrl, hideName, homeLink, link, me, notice, outcome } from "./layout
 import { rememberSubject } from "./subjects.js";
 
 /** What was sent, and what to do next: above all, the next child. */
-export function receipt({ formUuid, name, filling: { settings, subjects, canFillForOthers } }, subject, { answerId, answerNo, results }) {
+export function receipt({ formUuid, name, groups, filling: { settings, subjects, canFillForOthers } }, subject, { answerId, answerNo, results }) {
   const waiting = subjects.filter(({ userId, answered }) => !answered && ![subject.userId, me.userId].includes(userId));
   const goOn = (child) => link(gettext("Go on with %(name)s", { name: child.name }), fillUrl(formUuid, child.userId), ".fc-primary");
   const again = !waiting.length && (canFillForOthers || !settings.oncePer) && link(gettext("Fill in another"), fillUrl(formUuid));
   const home = homeLink(waiting.length ? "" : ".fc-primary");
-  const worked = results && FORMULAS.results && FORMULAS.results(results);
+  const worked = results && FORMULAS.results && FORMULAS.results(groups, results);
   const thanks = (details, actions) => outcome(gettext("Sent. Thank you!"), [el("p", {}, name), worked, details], [actions, again, home], el(".tick"));
 
   // Such a receipt may be shown to a teacher, so it names nobody and leads to no answer.

@@ -75,7 +75,7 @@ export function fieldBox(field, given, context, display) {
   function problem() {
     const found = control.problem ? control.problem(value) : "";
     if (!found && required && isEmpty(value)) return gettext("Please answer this question.");
-    return found || (context.hasFailed && context.hasFailed(field) ? field.check.message : "");
+    return found || (context.objection ? context.objection(field) : "");
   }
 
   function check() {

@@ -27,7 +27,7 @@ export function renderForm(schema, options = {}) {
   const { values = defaultsOf(schema.groups), onChange = () => {}, paged = false, finish = null } = options;
   const { facts = schema.facts, fixed = schema.fixed, worked } = options;
   const element = el(".fc-form");
-  const context = { seatsLeft: {}, ...options, element, uploads: new Map(), hasFailed: (field) => found.failed.has(field) };
+  const context = { seatsLeft: {}, ...options, element, uploads: new Map(), objection };
   const groups = schema.groups.map((group) => ({ ...group, fields: group.fields.filter((field) => worked || !field.staffOnly) }));
   const boxes = new Map();
   const sections = groups.map(section);
@@ -47,6 +47,10 @@ export function renderForm(schema, options = {}) {
       group.description && el("p.fc-group-description", {}, group.description),
       group.fields.map((field) => boxes.get(field.key).element),
     );
+  }
+
+  function objection(field) {
+    return found.failed.has(field) ? FORMULAS.objection(field) : "";
   }
 
   function changed() {

@@ -7,6 +7,7 @@
 //   initial(field)?               what a new answer starts with, if the field has no default
 //   fit(field, value)?            the part of an earlier version's value that this version still takes
 //   hint(field)?                  the field's limits, in words
+//   decimals?                     those that a formula's number is rounded to, unless the field has its own
 //   grouped?                      it is several inputs, so that its label belongs to none of them
 
 export const RENDERERS = {};

@@ -24,6 +24,7 @@ function rangeHint({ min, max }) {
 const number = {
   show: (field, value) => [value, field.unit].filter((part) => part || part === 0).join(" "),
   hint: rangeHint,
+  decimals: 6,
   control({ field, value = "", change, attributes }) {
     // Not type=number, which hides a mistyped value from us and changes with the mouse wheel.
     const input = el("input.fc-input", {

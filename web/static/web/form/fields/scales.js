@@ -10,6 +10,7 @@ const score = (field, value) => `${value} / ${starsOf(field)}`;
 const rating = {
   grouped: true,
   show: score,
+  decimals: 0,
   fit: (field, value) => (value <= starsOf(field) ? value : undefined),
   control(slot) {
     const options = Array.from({ length: starsOf(slot.field) }, (_, index) => ({ value: index + 1 }));

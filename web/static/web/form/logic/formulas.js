@@ -14,7 +14,7 @@ const TYPING_PAUSE_MS = 300;
 
 const computed = {
   show(field, value) {
-    if (typeof value !== "boolean") return String(value);
+    if (typeof value !== "boolean") return field.unit ? `${value} ${field.unit}` : String(value);
     return value ? gettext("Yes") : gettext("No");
   },
 };
@@ -67,6 +67,8 @@ function offer(box, options, value, isByPerson) {
   if (isChoiceLost && isByPerson) box.showError(gettext("What you had chosen here is no longer offered."));
 }
 
+const objection = ({ check }) => check.message || gettext("This answer is not allowed.");
+
 /**
  * A check speaks when a field is left: at a field that the person has been in, and at a filled one whose
  * check has passed before. So a total that starts too low waits for the page to be turned or sent.
@@ -82,7 +84,7 @@ function checksOf(boxes, context) {
     if (!from || from.element.contains(relatedTarget)) return;
     setTimeout(() => {
       visited.add(from.field);
-      for (const box of boxes.values()) if (failed.has(box.field) && isDue(box) && !box.said()) box.showError(box.field.check.message);
+      for (const box of boxes.values()) if (failed.has(box.field) && isDue(box) && !box.said()) box.showError(objection(box.field));
     }, TAP_MS);
   }
 
@@ -93,7 +95,7 @@ function checksOf(boxes, context) {
     for (const { field, said, showError } of boxes.values()) {
       if (!field.check || failed.has(field)) continue;
       hasPassed.add(field);
-      if (said() === field.check.message) showError("");
+      if (said() === objection(field)) showError("");
     }
   };
 }
@@ -118,9 +120,11 @@ function serversResults(boxes, worked) {
 }
 
 /** A receipt's `results`: what only the server could work out, such as a score. */
-function results(items) {
-  const item = ({ key, label, value }) => el("p.answer-number.result", { "data-key": key }, el("span.fc-muted", {}, label), el("strong", {}, computed.show({}, value)));
-  return items.filter(({ value }) => !isEmpty(value)).map(item);
+function results(groups, items) {
+  return items.map(({ key, label, value }) => {
+    const field = fieldsOf(groups).find((one) => one.key === key) || {}; // The answer may be of an earlier version.
+    return el("p.answer-number.result", { "data-key": key }, el("span.fc-muted", {}, label), el("strong", {}, computed.show(field, value)));
+  });
 }
 
 /** A text question may accept several answers. */
@@ -136,6 +140,6 @@ function answerKey(groups, correct) {
   return el(".fc-form.fc-answer", {}, el("section.fc-group", {}, el("h2.fc-group-title", {}, gettext("Right answers")), el("dl", {}, entries)));
 }
 
-Object.assign(FORMULAS, { result, follow, results, rightAnswer, answerKey });
+Object.assign(FORMULAS, { result, follow, objection, results, rightAnswer, answerKey });
 
 register({ computed });

@@ -1,5 +1,6 @@
 // The operations that only a formula has, and what becomes of a field that has one. Nothing here touches the page.
 
+import { RENDERERS } from "../renderers.js";
 import { isEmpty, own } from "../values.js";
 import { Decimal } from "./decimal.js";
 import { compare, comparison, evaluate, FORMULAS, ofValues, OPERATIONS, read } from "./evaluation.js";
@@ -91,9 +92,10 @@ Object.assign(OPERATIONS, {
 });
 
 /** A result as the server stores it, which is what later formulas read. */
-function stored(result, decimals) {
+function stored(result, field) {
   if (typeof result === "string") return keptText(result);
   if (typeof result !== "number" && !(result instanceof Decimal)) return result;
+  const { decimals } = { ...RENDERERS[field.type], ...field };
   const rounded = Decimal.of(result).round(decimals);
   return Math.max(rounded.digits.length, rounded.size) > STORED_DIGITS ? null : Number(rounded);
 }
@@ -108,10 +110,9 @@ FORMULAS.settle = (field, trees, scope) => {
     offered.set(key, field.options.filter((option) => isOffered(option.value)));
     if (!isEmpty(chosen)) held.set(key, Array.isArray(chosen) ? chosen.filter(isOffered) : [chosen].find(isOffered));
   }
-  if (!fixed.includes(key)) {
-    const result = trees.value ? stored(evaluate(trees.value, scope), field.decimals === undefined ? 6 : field.decimals) : null;
-    if (result !== null) held.set(key, result);
-    else if (trees.value || field.readOnly) held.set(key, field.default);
+  if ((trees.value || field.readOnly) && !fixed.includes(key)) {
+    const result = trees.value ? evaluate(trees.value, scope) : null;
+    held.set(key, result === null ? field.default : stored(result, field));
   }
   if (trees.check && evaluate(trees.check, scope) === false) failed.add(field);
 };
