@@ -1,31 +1,16 @@
-import json
-from pathlib import Path
-
 import pytest
 
-from forms_app.schema.drafts import checked_groups
 from forms_app.schema.values import checked_values
-from forms_app.schema.versions import Schema
 from tests.callers import faults
 from tests.factories import field, groups, options
 from tests.forms_app.drafting import condition, create, schema_with
 
-CASES = json.loads(Path(__file__).with_name("show_if_cases.json").read_bytes())
 EARLIER = [
     field("name"),
     field("pick", "radio", options=options("a")),
     field("age", "number"),
     field("read", "note"),
 ]
-
-
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_the_cases_that_the_browser_also_runs(case):
-    schema = Schema.build(1, "", "", [], checked_groups(1, case["groups"]))
-    for attempt in case["tries"]:
-        checked = checked_values(schema, dict.fromkeys(schema.fields) | attempt["values"])
-
-        assert (list(checked.values), checked.problems) == (attempt["shown"], ()), attempt
 
 
 def test_a_hidden_field_is_not_required_and_its_value_is_dropped_unchecked():

@@ -8,7 +8,11 @@ from tests.forms_app.drafting import condition
 FACTS = {"today": "2027-03-01", "name": "示例学生", "number": "007", "class": "高一(1)班", "grade": "高一"}
 FILE = {"id": "0" * 32, "key": "k", "fileName": "照片.png"}
 GRADES = [{"value": "g1", "label": "高一", "children": options("c1", "c3")}]
-COLUMNS = [field("price", "number"), field("day", "date"), field("tags", "multiselect", options=options(*"xy"))]
+COLUMNS = [
+    field("price", "number"),
+    field("day", "date"),
+    field("tags", "multiselect", options=options(*"xy")),
+]
 INPUTS = {
     each["key"]: each
     for each in [
@@ -28,7 +32,9 @@ INPUTS = {
         field("constructor"),
     ]
 }
-ROWS = {"items": [{"price": 0.1, "tags": ["x", "y"]}, {"day": "2027-01-02"}, {"price": 0.2, "day": "2026-12-31"}]}
+ROWS = {
+    "items": [{"price": 0.1, "tags": ["x", "y"]}, {"day": "2027-01-02"}, {"price": 0.2, "day": "2026-12-31"}]
+}
 
 
 class Case(NamedTuple):
@@ -37,10 +43,10 @@ class Case(NamedTuple):
     values: dict
     shown: list | None = None
     """The keys of the shown fields that a person fills in."""
-    results: dict = {}  # noqa: RUF012
+    results: dict = {}
     """None for an empty one."""
-    refused: list = []  # noqa: RUF012
-    row: dict = {}  # noqa: RUF012
+    refused: list = []
+    row: dict = {}
 
 
 def gives(formula, result, decimals=2, **values):
@@ -59,7 +65,9 @@ def shows(key, op, *operand, when, unless):
     form = groups(INPUTS[key], field("then", showIf=condition(key, op, *operand)))
     for values, shown in ((when, [key, "then"]), (unless, [key])):
         for value in values:
-            yield Case(f"{key} {op} {operand} of {value!r}", form, {} if value is ... else {key: value}, shown)
+            yield Case(
+                f"{key} {op} {operand} of {value!r}", form, {} if value is ... else {key: value}, shown
+            )
 
 
 def walks(name, form, *tries):
@@ -145,7 +153,7 @@ LISTS = [
     gives("AVERAGE({items.price}, {a}, 0.6)", 0.3, **ROWS),
     gives("COUNT({items}) & COUNT({items.price}) & COUNT({items.tags})", "322", **ROWS),
     gives("MIN({items.day}) & MAX({items.price}, -1)", "2026-12-310.2", **ROWS),
-    gives("AND(HAS({items.price}, 0.10), HAS({items.tags}, \"y\"))", True, **ROWS),
+    gives('AND(HAS({items.price}, 0.10), HAS({items.tags}, "y"))', True, **ROWS),
     gives("SUM({a}, {items.price}) & COUNT({a}, {many})", "00"),
     *(gives(f"{name}({{a}}, {{items.price}})", None) for name in ("AVERAGE", "MIN", "MAX")),
     gives("MAX({a}, {stars}, 4)", 10, a=10, stars=5),

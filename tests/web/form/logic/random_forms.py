@@ -43,7 +43,9 @@ class Author(Random):
 
     def value(self, kind):
         return {
-            "number": lambda: self.choice([1, -1]) * int(self.digits(15)) / 10 ** self.choice([0, 0, 1, 2, 6]),
+            "number": lambda: (
+                self.choice([1, -1]) * int(self.digits(15)) / 10 ** self.choice([0, 0, 1, 2, 6])
+            ),
             "text": lambda: self.choice(TEXTS[:4]),
             "bool": lambda: self.random() < 0.5,
             "date": lambda: self.choice(DAYS),
@@ -114,7 +116,10 @@ class Author(Random):
                 lambda: self.choice(['HAS({many}, "x")', 'HAS({place}, "g1/c3")', 'HAS({grid}, "r/x")']),
             ],
         }.get(kind, [lambda: f"{self.choice(['MIN', 'MAX'])}({several(kind)})"])  # fmt: skip
-        either = [lambda: f"IF({of('bool')}, {of(kind)}, {of(kind)})", lambda: f"IF({of('bool')}, {of(kind)})"]
+        either = [
+            lambda: f"IF({of('bool')}, {of(kind)}, {of(kind)})",
+            lambda: f"IF({of('bool')}, {of(kind)})",
+        ]
         text = self.choice([*shapes, *shapes, *either])()
         return text if len(text) < 900 else self.leaf(kind)
 
@@ -144,7 +149,10 @@ class Author(Random):
             made = field(key, "computed", formula=self.formula(kind), decimals=self.randint(0, 6))
             self.keys[kind].append(key)
         elif role == 1:
-            settings = {"prefill": self.formula(kind, 2), **self.sometimes("default", lambda: self.value(kind))}
+            settings = {
+                "prefill": self.formula(kind, 2),
+                **self.sometimes("default", lambda: self.value(kind)),
+            }
             made = self.question(key, kind) | settings | {"readOnly": True}
             self.rows[key] = self.makers[key]
         elif role == 2:
@@ -161,7 +169,9 @@ class Author(Random):
         groups = [{"key": "inputs", "fields": self.inputs()}]
         for group in "pqr":
             shown = self.sometimes("showIf", self.show_if)
-            groups.append({"key": group, **shown, "fields": [self.later_field(f"{group}{n}") for n in range(5)]})
+            groups.append(
+                {"key": group, **shown, "fields": [self.later_field(f"{group}{n}") for n in range(5)]}
+            )
         return groups
 
     def values(self):

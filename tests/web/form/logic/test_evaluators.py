@@ -22,7 +22,9 @@ def spelt(values):
 
 @pytest.mark.parametrize("evaluate", [on_server, in_browser])
 def test_the_table_of_cases(evaluate):
-    outcomes = evaluate([Try(schema_from(case.groups), case.values, Known(FACTS, case.row)) for case in CASES])
+    outcomes = evaluate(
+        [Try(schema_from(case.groups), case.values, Known(FACTS, case.row)) for case in CASES]
+    )
 
     for case, outcome in zip(CASES, outcomes, strict=True):
         results = {key: outcome.values.get(key) for key in case.results}
@@ -34,7 +36,9 @@ def test_random_arithmetic_agrees_to_the_last_digit():
     tries = []
     for author in map(Author, SEEDS):
         inputs = author.inputs()
-        results = [field(f"r{n}", "computed", formula=f'{author.formula("number", 2)} & ""') for n in range(30)]
+        results = [
+            field(f"r{n}", "computed", formula=f'{author.formula("number", 2)} & ""') for n in range(30)
+        ]
         schema = schema_from(groups(*inputs, *results))
         tries += [Try(schema, author.values(), author.known()) for _ in range(8)]
 

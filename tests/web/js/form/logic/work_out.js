@@ -2,8 +2,10 @@
 
 import { text } from "node:stream/consumers";
 
-import "#web/form/fields/index.js";
+import "#web/form/fields/number.js";
+import "#web/form/fields/scales.js";
 import { workOut } from "#web/form/logic/evaluation.js";
+import "#web/form/logic/functions.js";
 
 function outcome({ values, ...schema }) {
   const { held, failed } = workOut(schema, values);

@@ -1,0 +1,153 @@
+"""Forms that work things out, as those who fill and correct them meet them."""
+
+from playwright.sync_api import expect
+
+from answers.models import Draft
+from identity.models.roles import Role
+from tests.factories import field, options
+from tests.notifications.families import from_now, guard
+from tests.web.fill.every_type import MARKUP
+from tests.web.fill.steps import (
+    assert_usable,
+    box,
+    cut_off_after,
+    expect_receipt,
+    expect_saved_to_account,
+    press,
+    submit,
+    text_of,
+    use_up_retries,
+    values_of,
+)
+from tests.web.pages import PHONE
+from tests.web.results.steps import dialog, open_answer
+
+TOO_EARLY = "结束不能早于开始"
+
+
+def result(page, key):
+    return box(page, key).get_by_role("status")
+
+
+def pick_day(page, key, day):
+    box(page, key).locator("input").fill(day)
+
+
+def test_a_leave_is_checked_and_counted_when_it_is_filled_corrected_and_edited(visit, admin, student):
+    short, long = options("short", "long")
+    form = admin.publish(
+        field("start", "date"),
+        field("end", "date", check={"formula": "{end} >= {start}", "message": TOO_EARLY}),
+        field("days", "computed", formula="DAYS({end}, {start}) + 1", unit="天"),
+        field("kind", "radio", options=[short, long | {"showIf": {"formula": "{days} > 2"}}]),
+        field("why", sensitive=True, showIf={"formula": '{kind} = "long"'}),
+        field("line", "computed", formula='{$name} & "：" & {why}'),
+        settings={"allowEdit": True},
+    )
+    page = visit(student, f"/f/u/{form}", PHONE)
+
+    pick_day(page, "start", "2027-03-05")
+    pick_day(page, "end", "2027-03-04")
+    expect(box(page, "end")).to_contain_text(TOO_EARLY)
+    press(page, "提交")
+    expect(box(page, "end").locator("input")).to_be_focused()
+    pick_day(page, "start", "2027-03-01")
+    expect(box(page, "end")).not_to_contain_text(TOO_EARLY)
+    expect(result(page, "days")).to_have_text("4 天")
+
+    page.get_by_label("选项long").check()
+    text_of(page, "why").fill(MARKUP)
+    pick_day(page, "end", "2027-03-02")
+    expect(page.get_by_label("选项long")).to_have_count(0)
+    expect(box(page, "why")).to_be_hidden()
+    assert_usable(page)
+    pick_day(page, "end", "2027-03-03")
+    expect(page.get_by_label("选项long")).not_to_be_checked()
+    page.get_by_label("选项long").check()
+    expect(result(page, "line")).to_have_text(f"示例学生：{MARKUP}")
+    submit(page)
+
+    student.person.name = "示例改名"
+    student.person.save()
+    page.get_by_role("link", name="查看答卷").click()
+    press(page, "修改答卷")
+    text_of(page, "why").fill("发烧")
+    expect(result(page, "line")).to_have_text("示例学生：发烧")
+    press(page, "保存修改")
+    expect(box(page, "line").locator("dd")).to_have_text("示例学生：发烧")
+
+    staff = visit(admin, f"/admin/data?form={form}")
+    press(open_answer(staff), "编辑")
+    press(dialog(staff), "显示并编辑")
+    pick_day(dialog(staff), "end", "2027-03-10")
+    expect(result(dialog(staff), "line")).to_have_text("示例学生：发烧")
+    press(dialog(staff), "保存")
+    expect(box(staff, "days").locator("dd")).to_have_text("10 天")
+
+
+def test_each_child_starts_from_their_own_record_and_a_draft_wins(visit, admin, person):
+    parent = person(Role.PARENT)
+    guard(parent, *(person(Role.STUDENT, name=name) for name in ("示例大宝", "示例二宝")))
+    form = admin.publish(
+        field("name", prefill="{$name}", readOnly=True, required=True),
+        field("called", prefill="{$name}"),
+        audience=["STUDENT"],
+        settings={"guardiansFill": True},
+    )
+    page = visit(parent, f"/f/u/{form}", PHONE)
+
+    press(page, "示例大宝")
+    text_of(page, "called").fill("大大")
+    expect_saved_to_account(page)
+    press(page, "示例二宝")
+    expect(text_of(page, "called")).to_have_value("示例二宝")
+    expect(result(page, "name")).to_have_text("示例二宝")
+    assert_usable(page)
+    press(page, "示例大宝")
+    expect(text_of(page, "called")).to_have_value("大大")
+    page.reload()
+    expect(text_of(page, "called")).to_have_value("大大")
+    assert [draft.values for draft in Draft.objects.all()] == [{"called": "大大"}]
+    submit(page, "为示例大宝提交")
+
+    assert values_of(admin, form) == [{"name": "示例大宝", "called": "大大"}]
+
+
+def test_an_open_page_becomes_a_quiz_whose_score_outlives_a_lost_reply(visit, admin, student, browser_errors):
+    browser_errors.allow("ERR_FAILED", "status of 409")
+    question = field("sum", "radio", options=options("a", "b"))
+    form = admin.publish(question, settings={"showCorrect": True, "closesAt": from_now(days=1)})
+    page = visit(student, f"/f/u/{form}", PHONE)
+    page.get_by_label("选项a").check()
+    admin.republish(
+        form,
+        question | {"correct": "a", "points": 5},
+        field("word", correct=["水", "H2O"]),
+        field("score", "computed", formula="SCORE()", unit="分"),
+        field("level", "computed", formula="SCORE() > 3", staffOnly=True),
+    )
+
+    press(page, "提交")
+    expect(result(page, "score")).to_have_text("提交后显示")
+    expect(box(page, "level")).to_have_count(0)
+    cut_off_after(page, "submit")
+    press(page, "提交")
+    use_up_retries(page)
+    expect(page.get_by_text("无法连接服务器")).to_be_visible()
+    page.goto("about:blank")
+    page.unroute_all()
+    page.goto(f"/f/u/{form}")
+    expect_receipt(page)
+    expect(box(page, "score")).to_contain_text("5 分")
+    assert_usable(page)
+
+    page.get_by_role("link", name="查看答卷").click()
+    expect(box(page, "score")).to_contain_text("5 分")
+    expect(page.get_by_text("正确答案")).to_have_count(0)
+    admin.change(form, settings={"showCorrect": True, "closesAt": from_now(days=-1)})
+    page.reload()
+    expect(box(page, "word")).to_contain_text("正确答案水 / H2O")
+    expect(box(page, "level")).to_have_count(0)
+    page.goto(f"/f/u/{form}")
+    expect(box(page, "sum")).to_contain_text("正确答案选项a")
+    assert_usable(page)
