@@ -228,14 +228,18 @@ CHAINS = [
         "a hidden group hides its fields",
         [
             {"key": "one", "fields": [YES]},
-            {"key": "two", "showIf": IF_YES, "fields": [field("b"), field("c", showIf=condition("b", "filled", False))]},
+            {
+                "key": "two",
+                "showIf": IF_YES,
+                "fields": [field("b"), field("c", showIf=condition("b", "filled", False))],
+            },
             {"key": "three", "fields": [field("d", showIf=condition("b", "filled"))]},
         ],
         ({"yes": True, "b": "x"}, shown("yes b d")),
         ({"yes": True}, shown("yes b c")),
         ({"yes": False, "b": "x"}, shown("yes")),
     ),
-]  # fmt: skip
+]
 WITH_FORMULAS = [
     *walks(
         "a later formula reads the stored result, never what was sent",

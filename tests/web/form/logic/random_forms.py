@@ -95,7 +95,8 @@ class Author(Random):
 
         shapes = {
             "number": [
-                *[lambda: f"({of(kind)} {self.choice('+-*/')} {of(kind)} {self.choice('+-*/')} {of(kind)})"] * 8,
+                *[lambda: f"({of(kind)} {self.choice('+-*/')} {of(kind)} {self.choice('+-*/')} {of(kind)})"]
+                * 8,
                 lambda: f"({of(kind)} ^ {small(-1, 11)})",
                 lambda: f"(-{of(kind)})",
                 lambda: f"ROUND({of(kind)}, {small(-16, 16)})",
@@ -115,7 +116,7 @@ class Author(Random):
                 lambda: f"HAS({{items.price}}, {of('number')})",
                 lambda: self.choice(['HAS({many}, "x")', 'HAS({place}, "g1/c3")', 'HAS({grid}, "r/x")']),
             ],
-        }.get(kind, [lambda: f"{self.choice(['MIN', 'MAX'])}({several(kind)})"])  # fmt: skip
+        }.get(kind, [lambda: f"{self.choice(['MIN', 'MAX'])}({several(kind)})"])
         either = [
             lambda: f"IF({of('bool')}, {of(kind)}, {of(kind)})",
             lambda: f"IF({of('bool')}, {of(kind)})",
