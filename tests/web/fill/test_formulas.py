@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from answers.models import Draft
 from identity.models.roles import Role
+from tests.callers import ok
 from tests.factories import field, options
 from tests.notifications.families import from_now, guard
 from tests.web.fill.every_type import MARKUP
@@ -144,7 +145,7 @@ def test_an_open_page_becomes_a_quiz_whose_score_outlives_a_lost_reply(visit, ad
     page.get_by_role("link", name="查看答卷").click()
     expect(box(page, "score")).to_contain_text("5 分")
     expect(page.get_by_text("正确答案")).to_have_count(0)
-    admin.change(form, settings={"showCorrect": True, "closesAt": from_now(days=-1)})
+    ok(admin.change(form, settings={"showCorrect": True, "closesAt": from_now(days=-1)}))
     page.reload()
     expect(box(page, "word")).to_contain_text("正确答案水 / H2O")
     expect(box(page, "level")).to_have_count(0)
