@@ -93,12 +93,12 @@ def served_logic(groups: Iterable[tuple[Spec, Formula | None]], fields: Iterable
     served: list[Formula] = []
 
     def trees(formulas: Mapping[str, Formula | None]) -> dict[str, Any]:
-        public = {name: each for name, each in formulas.items() if each and not each.is_secret}
-        served.extend(public.values())
-        return {name: each.tree for name, each in public.items()}
+        served.extend(filter(None, formulas.values()))
+        return {name: each.tree for name, each in formulas.items() if each}
 
     def of_field(field: Field) -> dict[str, Any]:
-        logic, value = field.logic, field.logic.start if field.is_fixed else None
+        logic = field.logic
+        value = logic.start if field.is_fixed and not field.is_secret else None
         options = {"options": trees(logic.options)} if logic.options else {}
         return trees({"showIf": logic.show_if, "value": value, "check": logic.check}) | options
 

@@ -87,7 +87,9 @@ def with_key(spec):
 
 def test_no_reply_to_a_filler_or_an_app_holds_the_key_of_the_every_type_form(admin, person, app):
     pupil = person(Role.STUDENT, modules=[Module.DATA, Module.STATS])
-    form = admin.publish(*map(with_key, every_field()), TOTAL, PRIVATE)
+    form = admin.publish(
+        *map(with_key, every_field()), TOTAL, PRIVATE, PRIVATE | {"key": "plain", "formula": '"暗号"'}
+    )
     ok(admin.grant(form, app))
     receipt = ok(pupil.submit(form, {}, requestId="r"))
     answer = {"answerId": receipt["answerId"]}
@@ -107,12 +109,12 @@ def test_no_reply_to_a_filler_or_an_app_holds_the_key_of_the_every_type_form(adm
         text = json.dumps(data, ensure_ascii=False)
         return [
             each
-            for each in ('"correct"', '"score"', '"points"', "答案77", "77.77", "SCORE", " 4242")
+            for each in ('"correct"', '"score"', '"points"', "答案77", "77.77", "暗号", "SCORE", " 4242")
             if each in text
         ]
 
     assert [holds_secret(data) for data in (receipt, *map(ok, replies))] == [[]] * (len(replies) + 1)
-    assert len(holds_secret(ok(admin.get(f"admin/forms/{form}")))) == 7
+    assert len(holds_secret(ok(admin.get(f"admin/forms/{form}")))) == 8
     assert detail(admin, answer["answerId"])["values"]["private"] == 4242
 
 
