@@ -7,6 +7,7 @@ from huey.contrib.djhuey import db_periodic_task, db_task
 
 from answers.actions import files
 from answers.actions.drafts import sweep_drafts
+from answers.actions.form_files import sweep_form_files
 from answers.models import Ledger
 from answers.storage import backfill
 from answers.storage.ledger import clear_anonymous_request_keys, release_held
@@ -58,3 +59,4 @@ def sweep() -> None:
     files.sweep_unattached()
     sweep_drafts()
     clear_anonymous_request_keys()
+    sweep_form_files()

@@ -24,6 +24,8 @@ urlpatterns = [
     path("api/form/todo", filling.TodoView.as_view()),
     path("api/form/file/upload", files.UploadView.as_view()),
     path("api/form/file/<hex:uuid>", files.FileView.as_view()),
+    path("api/form/files/<hex:uuid>", files.FormFileView.as_view()),
+    path("api/form/admin/forms/<hex:uuid>/files", files.FormUploadView.as_view()),
     path("api/form/answer/check", checking.CheckView.as_view()),
     path("api/form/answer/prefill", filling.PrefillView.as_view()),
     path("api/form/answer/submit", filling.SubmitView.as_view()),

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from formcenter.columns import DocumentField, ExactCharField, ExactTextField
+from forms_app.markdown import TextFormat
 from identity.models.roles import PLATFORM
 
 DEFAULT_APP_CODE = "form-center"
@@ -54,6 +55,8 @@ class Form(models.Model):
 
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
+    format = models.CharField(max_length=16, choices=TextFormat, default=TextFormat.PLAIN)
+    """Of the description."""
     audience = DocumentField(default=list)
     groups = DocumentField(default=list)
     search_text = ExactTextField()
@@ -87,6 +90,7 @@ class FormVersion(models.Model):
     number = models.PositiveIntegerField()
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
+    format = models.CharField(max_length=16, choices=TextFormat, default=TextFormat.PLAIN)
     audience = DocumentField()
     groups = DocumentField()
     dictionaries = DocumentField(default=dict)
@@ -100,6 +104,41 @@ class FormVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} v{self.number}"
+
+
+class FormFile(models.Model):
+    """A picture or file for a description or a note. It belongs to its forms, and names no uploader.
+
+    Answers' attachments are in another table, so no text can name one.
+    """
+
+    uuid = models.UUIDField(unique=True, default=uuid4, editable=False)
+    key = ExactCharField(max_length=100)
+    """Its name in the file storage; no part of it comes from the user."""
+    file_name = ExactCharField(max_length=255)
+    size = models.PositiveBigIntegerField()
+    image_type = models.CharField(max_length=32, blank=True)
+    uploaded_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class FormFileUse(models.Model):
+    """The form that a file was uploaded to, or one that its text was copied to."""
+
+    form = models.ForeignKey(Form, models.PROTECT, related_name="file_uses", db_index=False)
+    file = models.ForeignKey(FormFile, models.PROTECT, related_name="uses")
+    published = models.BooleanField(default=False)
+    """Whether any version names it."""
+    used_at = models.DateTimeField(default=timezone.now)
+    """When it came, or the sweep last found it in the draft."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["form", "file"], name="each_form_file_once")]
+
+    def __str__(self) -> str:
+        return str(self.file)
 
 
 class Share(models.Model):

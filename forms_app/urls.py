@@ -1,10 +1,20 @@
 from django.urls import include, path
 
-from forms_app.api import designing, dictionaries, export_import, forms, quick_apps, shares, versions
+from forms_app.api import (
+    designing,
+    dictionaries,
+    export_import,
+    forms,
+    markdown,
+    quick_apps,
+    shares,
+    versions,
+)
 
 admin_calls = [
     path("forms", forms.FormsView.as_view()),
     path("forms/validate", forms.ValidateView.as_view()),
+    path("forms/markdown", markdown.MarkdownView.as_view()),
     path("forms/choices", designing.ChoicesView.as_view()),
     path("forms/templates", designing.TemplatesView.as_view()),
     path("forms/import", export_import.ImportFormView.as_view()),

@@ -110,6 +110,11 @@ class Caller:
         stored = ok(self.client.post("/api/form/file/upload", {"file": SimpleUploadedFile(name, content)}))
         return {key: stored[key] for key in ("id", "key", "fileName")}
 
+    def add_file(self, form, name, content):
+        """Uploads a file for the form's texts, and gives its id."""
+        file = SimpleUploadedFile(name, content)
+        return ok(self.client.post(f"/api/form/admin/forms/{form}/files", {"file": file}))["id"]
+
     def rows(self, form, *filters, **more):
         query, found = {"formUuid": form, "filters": filters, "size": 100, "order": "asc"} | more, []
         while True:

@@ -87,7 +87,7 @@ class TaskSerializer(Serializer):
     app_code = Text(source="form.app_code")
     code = Text(source="form.code")
     name = Text(source="schema.name")
-    description = Text(source="schema.description", allow_blank=True)
+    description = Text(source="schema.rendered_description.plain", allow_blank=True, help_text="Plain text.")
     version = Integer(source="form.version")
     answered = serializers.BooleanField()
     state = serializers.ChoiceField(STATES)

@@ -10,6 +10,7 @@ from threading import BoundedSemaphore
 from typing import IO, NamedTuple
 
 from django.conf import settings
+from django.core.files import File
 from PIL import Image
 
 from answers.files import decoder
@@ -22,6 +23,7 @@ MAX_SHOWN_PIXELS = 64_000_000
 """A browser on a phone or an old computer may fail at more."""
 HEIF_BRANDS = {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1", b"avif", b"avis"}
 MAX_BOXES = 20
+MAX_KEPT_PNG_SIZE = 2**20
 PLACES = 4
 """Requests that decode or wait to, in one process. Its other threads stay free."""
 
@@ -53,6 +55,20 @@ def picture_in(file: IO[bytes]) -> Picture:
     except Exception:  # a decoder may raise anything at a broken file
         return Picture()
     return _decoded(file)
+
+
+def picture_to_publish(file: File) -> Picture:
+    """Many will load it on a phone, and a photo may say where it was taken: so most get a preview.
+
+    A GIF keeps its motion, and a small PNG, such as a QR code, its sharp edges.
+    """
+    picture = picture_in(file)
+    is_small_png = picture.media_type == "image/png" and file.size <= MAX_KEPT_PNG_SIZE
+    return (
+        picture
+        if picture.preview or is_small_png or picture.media_type in ("", "image/gif")
+        else _decoded(file)
+    )
 
 
 def _has_all_its_pixels(heif: IO[bytes]) -> bool:

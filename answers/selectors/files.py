@@ -1,5 +1,6 @@
 """Who may download an uploaded file."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from uuid import UUID
 
@@ -8,10 +9,16 @@ from django.utils.translation import gettext as _
 from answers.files.attachments import attachments_in
 from answers.models import Answer, Upload
 from answers.models.items import Item
+from answers.permissions.form_files import may_fetch
 from answers.selectors.detail import answers_holding, own_answer, visible_answer
-from formcenter.errors import Forbidden, NotFound
+from answers.selectors.filling import schema_to_fill
+from answers.selectors.own import own_page
+from answers.selectors.paging import MAX_PAGE_SIZE
+from formcenter.errors import Conflict, Forbidden, NotFound
+from forms_app.models import Form, FormFile
 from forms_app.permissions import Ability, may
-from forms_app.schema.versions import schema_of
+from forms_app.schema.versions import Schema, schema_of
+from forms_app.selectors.files import uses_of
 from identity.permissions import Viewer
 
 
@@ -49,6 +56,24 @@ def visible_upload(viewer: Viewer, file_id: UUID) -> Upload:
 def _keys_holding(answer: Answer, file_id: UUID) -> set[str]:
     attachments = attachments_in(schema_of(answer.ledger.form, answer.version), answer.values)
     return {field.key for field, each in attachments if each.id == file_id}
+
+
+def visible_form_file(viewer: Viewer, file_id: UUID) -> FormFile:
+    for use, rights in uses_of(viewer, file_id):
+        if may_fetch(rights, use, _schemas_shown(rights.viewer, use.form)):
+            return use.file
+    raise FileNotFound
+
+
+def _schemas_shown(viewer: Viewer, form: Form) -> Iterator[Schema]:
+    """The version that the viewer may fill, then those of the answers that they may read as their own."""
+    with suppress(Conflict, Forbidden):
+        yield schema_to_fill(viewer, form)
+    page = own_page(viewer, form, size=MAX_PAGE_SIZE)
+    yield from (item.schema for item in page.items)
+    while page.next_cursor:
+        page = own_page(viewer, form, page.next_cursor.hex, MAX_PAGE_SIZE)
+        yield from (item.schema for item in page.items)
 
 
 def uploads_in(*items: Item) -> dict[UUID, Upload]:

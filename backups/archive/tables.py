@@ -15,7 +15,7 @@ from django.db.models import BinaryField, Field, FileField, Model
 JSON_LINE_OPTIONS = orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_APPEND_NEWLINE
 CHUNK_BYTES = 1024 * 1024
 FETCH_SIZE = 100
-FILE_KEYS = {("answers.Upload", "key"), ("answers.Upload", "preview_key")}
+FILE_KEYS = {("answers.Upload", "key"), ("answers.Upload", "preview_key"), ("forms_app.FormFile", "key")}
 
 BEGIN_SNAPSHOT = {
     # Django's own transactions would take SQLite's write lock, and on MySQL see each later commit.

@@ -33,6 +33,8 @@ class SchemaRef(TypedDict):
 class Schema(SchemaRef):
     name: str
     description: str
+    format: str
+    descriptionHtml: str | None
     audience: str
     audiences: list[str]
     groups: list[Group]

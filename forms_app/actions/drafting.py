@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, InvalidInput, Problem, StaleRevision, refuse_any
+from forms_app.actions.files import take_over_files
 from forms_app.actions.sharing import NewShare, share_problems, store_shares
 from forms_app.dictionaries.references import codes_used, dictionaries_used
 from forms_app.models import Access, DictionaryUse, Form
@@ -80,7 +81,7 @@ def create_form(viewer: Viewer, definition: Definition, options: FormOptions = N
     if form.class_form:
         changes["code"] = class_form_code()
     with refusing_a_taken_code(changes["code"]), writing():
-        _save(form, changes)
+        _save(viewer, form, changes)
         if shares:
             store_shares(viewer, form, shares)
     return form
@@ -107,7 +108,7 @@ def change_form(viewer: Viewer, uuid: UUID, revision: int, **sent: Any) -> Form:
         if form.version and stored != form.settings:
             _check_and_log_settings(replace(rights, form=form), form.defaults | stored)
         form.revision += 1
-        _save(form, changes)
+        _save(viewer, form, changes)
     return form
 
 
@@ -128,6 +129,7 @@ def portable_definition(form: Form, code: str, name: str) -> Definition:
         groups=form.groups,
         app_code=form.app_code,
         description=form.description,
+        format=form.format,
         settings=form.settings,
     )
     return definition.without_roster()
@@ -213,13 +215,14 @@ def _retention_problems(viewer: Viewer, form: Form, days: int | None) -> Iterato
         yield Problem("settings.retentionDays", message)
 
 
-def _save(form: Form, changes: Mapping[str, Any]) -> None:
+def _save(viewer: Viewer, form: Form, changes: Mapping[str, Any]) -> None:
     for name, value in changes.items():
         setattr(form, name, value)
     form.search_text = search_text(form.name, form.code)
     form.save()
     if "groups" in changes:
         _record_dictionary_uses(form)
+    take_over_files(viewer, form)
 
 
 def _record_dictionary_uses(form: Form) -> None:

@@ -8,6 +8,7 @@ from django.db import transaction
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import StaleRevision, refuse_any
 from forms_app.actions.drafting import class_form_code, refusing_a_taken_code
+from forms_app.actions.files import publish_files
 from forms_app.dictionaries.references import codes_by_field
 from forms_app.models import Form, FormStatus, FormVersion
 from forms_app.permissions import Ability, is_limited_to_classes, require_allowed_roster
@@ -106,12 +107,14 @@ def _freeze(viewer: Viewer, form: Form, draft: Schema) -> None:
         number=form.version + 1,
         name=form.name,
         description=form.description,
+        format=form.format,
         audience=form.audience,
         groups=draft.specs,
         dictionaries=codes_by_field(form.groups),
         search_text=form.search_text,
         published_by_id=viewer.user_id,
     )
+    publish_files(form)
     published = {"version": version.number, "defaults": defaults_for(form, draft)}
     _update(viewer, form, "form.published", status=FormStatus.PUBLISHED, **published)
     transaction.on_commit(lambda: form_published.send(Form, form=form))

@@ -1,5 +1,6 @@
 """The API for what an author picks from: dictionaries, quick apps, templates and classes."""
 
+from django.conf import settings
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -11,6 +12,7 @@ from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer
 from forms_app.dictionaries.items import has_levels, item_count
 from forms_app.dictionaries.references import dictionaries_of
+from forms_app.fields.limits import MAX_FILE_SIZE
 from forms_app.models import Dictionary
 from forms_app.permissions import AUTHORING, Ability, is_limited_to_classes, own_classes
 from forms_app.selectors.presets import class_templates, preset_templates
@@ -40,6 +42,7 @@ class QuickAppChoiceSerializer(Serializer):
 class AuthorChoicesSerializer(Serializer):
     dicts = DictionaryChoiceSerializer(many=True)
     apps = QuickAppChoiceSerializer(many=True)
+    max_file_size = Integer(help_text="In bytes, of a picture or file in its texts.")
 
 
 class TemplateListSerializer(Serializer):
@@ -53,6 +56,7 @@ class ChoicesView(AuthorView):
         choices = {
             "dicts": dictionaries_of(self.viewer.school_id).order_by("code"),
             "apps": quick_apps_of(self.viewer.school_id).filter(enabled=True),
+            "max_file_size": min(MAX_FILE_SIZE, settings.MAX_UPLOAD_SIZE),
         }
         return Response(AuthorChoicesSerializer(choices).data)
 

@@ -23,6 +23,7 @@ from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DefinitionSerializer, FormOptionsSerializer, FormSerializer
 from forms_app.fields.inputs import Code, Items, Name
 from forms_app.fields.limits import MAX_FIELDS
+from forms_app.markdown import TextFormat
 from forms_app.permissions import rights_on
 from forms_app.schema.drafts import Definition
 
@@ -68,7 +69,10 @@ class ImportedFormSerializer(Serializer):
 
 
 def serialize_package(package: Package) -> Any:
-    return FormPackageSerializer({"format": FORMAT, "format_version": FORMAT_VERSION} | vars(package)).data
+    file = FormPackageSerializer({"format": FORMAT, "format_version": FORMAT_VERSION} | vars(package)).data
+    if package.form.format == TextFormat.PLAIN:
+        del file["form"]["format"]  # a server of an older release would refuse the key
+    return file
 
 
 def parse_package(document: Any, replaced: dict[str, Any]) -> Package:

@@ -9,8 +9,8 @@ from rest_framework import serializers
 from formcenter.api.paging import PageQuerySerializer
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from forms_app.actions.sharing import NewShare
-from forms_app.fields.inputs import Code, Items, Json, Name, OptionalText
-from forms_app.fields.limits import MAX_ROSTER, MAX_SHARES
+from forms_app.fields.inputs import Code, Format, Items, Json, Name, OptionalText
+from forms_app.fields.limits import MAX_DESCRIPTION_LENGTH, MAX_ROSTER, MAX_SHARES
 from forms_app.models import Access, Audience, FormStatus
 from forms_app.permissions import ON_A_FORM, Ability, FormRights
 from forms_app.schema.publish_checks import draft_changed
@@ -48,6 +48,8 @@ class ServedSchemaSerializer(Serializer):
     code = Text()
     name = Text()
     description = Text()
+    format = Format(help_text="Of the description.")
+    description_html = Text(allow_null=True, help_text="Safe to show as HTML. Null unless it is markdown.")
     version = Integer()
     audience = Text(help_text="The first of `audiences`.")
     audiences = serializers.ListField(child=serializers.ChoiceField(Audience.values))
@@ -112,7 +114,8 @@ class DefinitionSerializer(FormNameSerializer):
     audience = Audiences()
     groups = GroupsJson()
     app_code = Code(required=False)
-    description = OptionalText(max_length=10_000)
+    description = OptionalText(max_length=MAX_DESCRIPTION_LENGTH)
+    format = Format(required=False, help_text="Of the description; by default `plain`.")
     settings = SettingsJson(required=False)
 
 
@@ -152,6 +155,7 @@ class FormSummarySerializer(Serializer):
     code = Text(source="form.code")
     name = Text(source="form.name")
     description = Text(source="form.description")
+    format = Format(source="form.format")
     audience = Audiences(source="form.audience")
     published = serializers.SerializerMethodField("current_version")
     settings = SettingsJson(source="form.settings")

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from formcenter.api.serializers import Boolean, Integer, Serializer, Text, parse
 from forms_app.api.forms import AuthorView
 from forms_app.api.serializers import DraftSerializer, PageSchemaSerializer
-from forms_app.fields.inputs import Json, PatternText
+from forms_app.fields.inputs import Format, Json, PatternText
 from forms_app.schema.diff import DRAFT, Part, Verb, diff_of
 from forms_app.schema.versions import served_schema
 from forms_app.selectors.authoring import version_as_draft, visible_form
@@ -32,6 +32,7 @@ class VersionListSerializer(Serializer):
 class VersionAsDraftSerializer(DraftSerializer):
     name = Text()
     description = Text(allow_blank=True)
+    format = Format()
 
 
 class VersionOrDraft(PatternText):

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from formcenter.api.serializers import Integer, Text
+from forms_app.markdown import TextFormat
 
 CODE = "[A-Za-z0-9_-]+"
 
@@ -27,6 +28,11 @@ class Name(Text):
 class OptionalText(Text):
     def __init__(self, *, max_length: int, **options: Any) -> None:
         super().__init__(max_length=max_length, **{"allow_blank": True, "required": False} | options)
+
+
+class Format(serializers.ChoiceField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(TextFormat.values, **options)
 
 
 class PatternText(Text):

@@ -14,3 +14,8 @@ MAX_SCORE = 10_000
 MAX_FORMULAS_LENGTH = 30_000
 """Of all of a form's formulas, which bounds the work of a save and of a submit."""
 MAX_RIGHT_ANSWERS = 20
+MAX_DESCRIPTION_LENGTH = 10_000
+MAX_MARKDOWN_LENGTH = 30_000
+"""Of all of a form's notes together. It bounds the time that parsing them takes."""
+MAX_FILE_SIZE = 20 * 2**20
+MAX_UNPUBLISHED_FILES = 100

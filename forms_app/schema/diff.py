@@ -80,7 +80,12 @@ def _with_seat_effect(change: Change, old: Schema, histories: Mapping[str, Seque
 
 
 def _heading(schema: Schema) -> Spec:
-    return {"name": schema.name, "description": schema.description, "audience": list(schema.audiences)}
+    return {
+        "name": schema.name,
+        "description": schema.description,
+        "format": schema.format,
+        "audience": list(schema.audiences),
+    }
 
 
 def _members(schema: Schema) -> dict[str, Field]:
@@ -241,4 +246,8 @@ def diff_of(form: Form, old: Side | None = None, new: Side = DRAFT) -> Diff:
 def _schema(form: Form, side: Side) -> Schema:
     if side == DRAFT:
         return draft_schema(form)
-    return schema_of(form, side) if side else Schema.build(0, form.name, form.description, form.audience, [])
+    return (
+        schema_of(form, side)
+        if side
+        else Schema.build(0, form.name, form.description, form.audience, [], form.format)
+    )

@@ -14,6 +14,7 @@ def setting_name(setting: str) -> str:
     return {
         "name": pgettext("setting", "name"),
         "description": pgettext("setting", "description"),
+        "format": pgettext("setting", "text formatting"),
         "audience": pgettext("setting", "audience"),
         "title": pgettext("setting", "title"),
         "type": pgettext("setting", "type"),

@@ -14,10 +14,17 @@ from forms_app.dictionaries.items import options_for
 from forms_app.dictionaries.references import dictionaries_of, dictionary_code
 from forms_app.fields.base import Field, FieldType, Spec, is_empty
 from forms_app.fields.inputs import Json, Key, OptionalText
-from forms_app.fields.limits import MAX_FIELDS, MAX_FORMULAS_LENGTH, MAX_GROUPS, MAX_OPTIONS_IN_FORM
+from forms_app.fields.limits import (
+    MAX_FIELDS,
+    MAX_FORMULAS_LENGTH,
+    MAX_GROUPS,
+    MAX_MARKDOWN_LENGTH,
+    MAX_OPTIONS_IN_FORM,
+)
 from forms_app.fields.registry import FIELD_TYPES
 from forms_app.fields.spec import ShowIfSpec
 from forms_app.formulas.parsing import MAX_LENGTH
+from forms_app.markdown import TextFormat, markdown_notes
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.schema.conditions import show_if_problems
 from forms_app.schema.logic import LogicReader, formula_texts
@@ -35,6 +42,7 @@ class Definition:
     groups: Any
     app_code: str = DEFAULT_APP_CODE
     description: str = ""
+    format: str = TextFormat.PLAIN
     settings: Any = field(default_factory=dict)
 
     def without_roster(self) -> Self:
@@ -67,6 +75,7 @@ def checked_groups(
     reader = _DraftReader(school_id, anonymous, dictionaries or {})
     inlined = reader.read(groups)
     refuse_any(reader.problems)
+    refuse_any(_markdown_problems(inlined))
     return inlined
 
 
@@ -223,6 +232,15 @@ class _DraftReader:
         found = [problem.under(path) for problem in problems]
         self.problems += found
         return bool(found)
+
+
+def _markdown_problems(groups: Groups) -> Iterator[Problem]:
+    length = 0
+    for path, text in markdown_notes(groups):
+        if (length := length + len(text)) > MAX_MARKDOWN_LENGTH:
+            message = _("A form's formatted notes may have at most %(limit)d characters in all.")
+            yield Problem(path, message % {"limit": MAX_MARKDOWN_LENGTH})
+            return
 
 
 def _labels(groups: list[Any]) -> Iterator[tuple[str, str]]:

@@ -16,11 +16,12 @@ from forms_app.fields.base import Field, Spec, with_histories
 from forms_app.fields.registry import build_field
 from forms_app.fields.served import served_settings
 from forms_app.formulas.checking import Formula
+from forms_app.markdown import RenderedText, TextFormat, files_in, rendered, texts_in
 from forms_app.models import Audience, Form, FormVersion
 from forms_app.schema.logic import LogicReader, served_logic
 from forms_app.schema.lru import LruCache
 
-COLUMNS = ("number", "name", "description", "audience", "groups")
+COLUMNS = ("number", "name", "description", "audience", "groups", "format")
 
 
 class VersionNotFound(NotFound):
@@ -53,13 +54,36 @@ class Schema:
     description: str
     audiences: tuple[Audience, ...]
     sections: tuple[Section, ...]
+    format: str
+    """Of the description."""
 
     @classmethod
-    def build(cls, version: int, name: str, description: str, audience: Iterable[str], groups: Any) -> Self:
+    def build(
+        cls,
+        version: int,
+        name: str,
+        description: str,
+        audience: Iterable[str],
+        groups: Any,
+        text_format: str = TextFormat.PLAIN,
+    ) -> Self:
         """From checked groups whose options are inline."""
         logic = LogicReader({})
         sections = tuple(Section.build(group, logic) for group in groups)
-        return cls(version, name, description, tuple(map(Audience, audience)), sections)
+        return cls(version, name, description, tuple(map(Audience, audience)), sections, text_format)
+
+    @cached_property
+    def rendered_description(self) -> RenderedText:
+        return rendered(self.description, self.format)
+
+    @cached_property
+    def has_markdown(self) -> bool:
+        return any(text.html for _path, text in texts_in(self.description, self.format, self.specs))
+
+    @cached_property
+    def files(self) -> Collection[UUID]:
+        """The pictures and files of its description and notes."""
+        return files_in(self.description, self.format, self.specs)
 
     @cached_property
     def fields(self) -> Mapping[str, Field]:
@@ -130,6 +154,8 @@ class ServedSchema:
     code: str
     name: str
     description: str
+    format: str
+    description_html: str | None
     version: int
     audience: str
     audiences: Sequence[Audience]
@@ -144,6 +170,8 @@ class ServedSchema:
             code=code,
             name=schema.name,
             description=schema.description,
+            format=schema.format,
+            description_html=schema.rendered_description.html,
             version=schema.version,
             audience=next(iter(schema.audiences), ""),
             audiences=schema.audiences,

@@ -121,6 +121,7 @@ def filling_calls(our):
         (send("PUT", f"{at}/answer/draft", form, values={"note": "half"}, version=1), FILLERS),
         (send("DELETE", f"{at}/answer/draft", form), PEOPLE - ELSEWHERE),
         (post_fields(f"{at}/file/upload", file=SimpleUploadedFile("a.txt", b"a")), PEOPLE),
+        (get(f"{at}/files/{our.notice}"), FILLERS | STATS | SURVEY.count),
     ]
 
 
@@ -132,6 +133,7 @@ def definition_calls(our):
         (get(forms), DESIGNERS | ELSEWHERE),
         (post(forms, **new, audience=["STUDENT"], groups=our.groups), FORMS | ELSEWHERE),
         (post(f"{forms}/validate", groups=our.groups), DESIGNERS | ELSEWHERE),
+        (post(f"{forms}/markdown", text="**注意**"), DESIGNERS | ELSEWHERE),
         (post(f"{forms}/check", groups=our.groups, values={"note": "new"}), DESIGNERS | ELSEWHERE),
         (post(f"{forms}/import", new, **our.definition), FORMS | ELSEWHERE),
         (get(f"{forms}/from-sheet/template", kind="xlsform"), DESIGNERS | ELSEWHERE),
@@ -172,6 +174,7 @@ def design_calls(our, its, related):
         (get("/api/form/admin/filterFields", formUuid=its.form), look),
         (post(f"{form}/copy", code="new", name="新的"), look & AUTHORS),
         (send("PATCH", form, revision=its.revision, name="改名"), design),
+        (post_fields(f"{form}/files", file=SimpleUploadedFile("a.txt", b"a")), design),
         (send("DELETE", form), design),
         (post(f"{form}/publish"), design),
         (post(f"{form}/disable"), design),

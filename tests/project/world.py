@@ -188,6 +188,9 @@ class World:
             settings={"allowEdit": True} | DEADLINE,
             shares=shares,
         )
+        notice = root.add_file(form, "通知.txt", b"notice")
+        ok(root.change(form, description=f"[通知](file:{notice})", format="markdown"))
+        ok(root.post(f"admin/forms/{form}/publish"))
         disabled, deleted = root.publish(), root.publish()
         ok(root.post(f"admin/forms/{disabled}/disable"))
         ok(root.call("DELETE", f"admin/forms/{deleted}"))
@@ -207,6 +210,7 @@ class World:
             school=self.school.id,
             groups=groups(*FIELDS),
             definition=ok(root.get(f"admin/forms/{form}/definition")),
+            notice=notice,
             disabled=disabled,
             deleted=deleted,
             subject=self.people[Who.SUBJECT].id,

@@ -8,6 +8,7 @@ from PIL import Image
 
 from answers.models import Ledger
 from answers.storage import counts
+from forms_app.models import FormFile
 from identity.models import GradeHead, RegisteredApp
 from identity.models.roles import Module, Role
 from notifications.actions.robots import set_robot
@@ -89,6 +90,8 @@ def _form_read_by(app, root, admin):
     ok(admin.post("admin/apps", appCode="hall", name="办事大厅"))
     fields = [each | {"searchable": True} if each["key"] in SEARCHABLE else each for each in FIELDS]
     form = admin.publish(*fields, code="every-type", audience=["STUDENT"], settings={"guardiansFill": True})
+    notice = admin.add_file(form, "通知.txt", "示例".encode())
+    ok(admin.change(form, description=f"**请看**[通知](file:{notice})", format="markdown"))
     ok(admin.call("PUT", f"admin/form-access/owner?formUuid={form}", {"ownerAppKey": app.key}))
     ok(admin.grant(form, app, subscribe=True))
     ok(set_endpoint(root, app, "http://127.0.0.1:9/never-called"))
@@ -126,6 +129,7 @@ def _questions(admin, absent, app, form, poll, answers, files):
         *((f"admin/form-access/{path}", this) for path in ("owner", "grants", "deliveries")),
         *((f"admin/data/{path}", {"answerId": each}) for path in ("detail", "log") for each in answers),
         *((f"file/{each}", {}) for each in files),
+        (f"files/{FormFile.objects.get().uuid.hex}", {}),
         ("admin/data/progress", {"formUuid": poll}),
     ]
     searches = [

@@ -1,4 +1,4 @@
-"""The scripts that a form needs: for its field types, and for its formulas."""
+"""The scripts that a form needs: for its field types, its formulas and its markdown."""
 
 import re
 from functools import lru_cache
@@ -9,6 +9,7 @@ from forms_app.schema.versions import Schema
 
 ALL_RENDERERS = "web/form/fields/index.js"
 FORMULAS = "web/form/logic/formulas.js"
+MARKDOWN = "web/form/markdown/text.js"
 REGISTERED = re.compile(r"^register\(\{(.*?)\}\);", re.MULTILINE | re.DOTALL)
 
 
@@ -17,6 +18,8 @@ def renderers_of(schema: Schema) -> tuple[str, ...]:
     needed = {modules.get(name, ALL_RENDERERS) for name in schema.field_types}
     if schema.logic["formulas"] or any(field.is_fixed for field in schema.fields.values()):
         needed.add(FORMULAS)
+    if schema.has_markdown:
+        needed.add(MARKDOWN)
     return tuple(sorted(needed))
 
 

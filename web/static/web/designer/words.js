@@ -22,6 +22,7 @@ export const DAY = 24 * HOUR;
 const LABELS = {
   name: gettext("Form name"),
   description: gettext("Words for those who fill it"),
+  format: gettext("Show formatting"),
   code: gettext("Code"),
   appCode: gettext("Quick app"),
   audience: gettext("Audience"),
@@ -157,6 +158,7 @@ function plain(value) {
 const VALUES = {
   appCode: (code) => draft.choices.apps.find(({ appCode }) => appCode === code)?.name ?? gettext("None"),
   audience: (names) => formatList(names.map((name) => AUDIENCES[name])),
+  format: (format) => plain(format === "markdown"),
   roster,
   opensAt: formatTime,
   closesAt: formatTime,

@@ -1,7 +1,7 @@
 // A page comes with the scripts that its form needed. A version published since then may need others.
 
 import { FORMULAS } from "../form/logic/evaluation.js";
-import { canRender } from "../form/renderers.js";
+import { canRender, RENDERERS } from "../form/renderers.js";
 import { fieldsOf, isEmpty, isTyped } from "../form/values.js";
 import { ApiError } from "../lib/api.js";
 import { el } from "../lib/dom.js";
@@ -12,7 +12,7 @@ import { page } from "./layout.js";
 export function withRenderers(schema) {
   const fields = fieldsOf(schema.groups);
   const isPlain = !schema.logic.formulas && fields.every(isTyped) && isEmpty((schema.filling || schema).correct);
-  if (fields.every(canRender) && (isPlain || FORMULAS.follow)) return Promise.resolve(schema);
+  if (fields.every(canRender) && (!schema.descriptionHtml || RENDERERS.markdown) && (isPlain || FORMULAS.follow)) return Promise.resolve(schema);
   return new Promise((resolve, reject) => {
     const msg = gettext("The page has expired. Reload it and try again.");
     const onerror = () => reject(new ApiError({ reason: "unreachable", msg }));

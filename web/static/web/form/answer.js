@@ -3,7 +3,7 @@
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { FORMULAS, workOut } from "./logic/evaluation.js";
-import { RENDERERS } from "./renderers.js";
+import { RENDERERS, textOf } from "./renderers.js";
 import { isEmpty, isTyped, own } from "./values.js";
 
 export const takesValue = (field) => Boolean(RENDERERS[field.type].show);
@@ -18,7 +18,7 @@ export function renderAnswer(schema, values, options = {}) {
 
   function entry(field) {
     // A note is part of the record: a signature means little without the text above it.
-    const value = takesValue(field) ? renderValue(field, own(values, field.key), context) : field.help;
+    const value = takesValue(field) ? renderValue(field, own(values, field.key), context) : textOf(field.help, field.html);
     const right = own(correct, field.key) !== undefined && FORMULAS.rightAnswer(field, correct[field.key], context);
     return el(takesValue(field) ? ".fc-entry" : ".fc-entry.fc-terms", { "data-key": field.key }, el("dt", {}, field.label), el("dd", {}, value, right));
   }

@@ -2,7 +2,7 @@
 
 import { el, put, set, uniqueId } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { RENDERERS } from "./renderers.js";
+import { RENDERERS, textOf } from "./renderers.js";
 import { isEmpty } from "./values.js";
 
 const TAKES_FOCUS = "input:enabled:not([hidden]), textarea, select, button:enabled:not([hidden])";
@@ -22,7 +22,7 @@ export function fieldBox(field, given, context, display) {
   let value = isEmpty(earlier) || !renderer.fit ? earlier : renderer.fit(asked, earlier);
 
   const hint = renderer.hint ? renderer.hint(asked) : "";
-  const help = el("p.fc-help", { id: `${id}-help` }, [field.help, hint].filter(Boolean).join("\n"));
+  const help = el(".fc-help", { id: `${id}-help` }, textOf([field.help, hint].filter(Boolean).join("\n"), field.html));
   const error = el("p.fc-error", { id: `${id}-error` });
   let control = controlOf(asked);
   const element = el(

@@ -1,6 +1,7 @@
 import { el } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
+import { textOf } from "./renderers.js";
 
 export const deadline = (closesAt) => closesAt && gettext("Closes %(time)s", { time: formatTime(closesAt) });
 
@@ -15,14 +16,14 @@ export function frequency(oncePer) {
 }
 
 /** A form's name and description, the terms on which it is filled, and who will read the answer. */
-export function formHeading({ name, description, filling: { settings, answersLeft, readers, guessable } }) {
+export function formHeading({ name, description, descriptionHtml, filling: { settings, answersLeft, readers, guessable } }) {
   const left = answersLeft > 0 && ngettext("%(count)s seat left", "%(count)s seats left", answersLeft);
   const terms = [deadline(settings.closesAt), frequency(settings.oncePer), left].filter(Boolean);
   return el(
     "header.card.form-heading",
     {},
     el("h1", {}, name),
-    description && el("p.description", {}, description),
+    description && el(".description", {}, textOf(description, descriptionHtml)),
     terms.length > 0 && el("p.badges", {}, terms.map((term) => el("span.badge", {}, term))),
     settings.anonymous &&
       el(".notice", {}, gettext("This form is anonymous. Your answer is kept without your name, and staff get no list of who has answered. What you write can still give you away.")),

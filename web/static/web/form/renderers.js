@@ -15,4 +15,7 @@ export const RENDERERS = {};
 /** Each module of fields/ ends by calling this with its types. The server reads that line, to load only what a form uses. */
 export const register = (renderers) => Object.assign(RENDERERS, renderers);
 
-export const canRender = (field) => field.type in RENDERERS && (field.columns || []).every(canRender);
+export const canRender = (field) => field.type in RENDERERS && (!field.html || RENDERERS.markdown) && (field.columns || []).every(canRender);
+
+/** A description or note. Only a page whose form has markdown loads markdown/text.js. */
+export const textOf = (text, html) => (html ? RENDERERS.markdown(html) : text);

@@ -2,7 +2,7 @@
 
 import { deepEqual } from "../../lib/console/equality.js";
 
-const PARTS = ["code", "appCode", "name", "description", "audience", "settings", "groups"];
+const PARTS = ["code", "appCode", "name", "description", "format", "audience", "settings", "groups"];
 
 export const withoutFields = (block) => ({ ...block, fields: undefined });
 

@@ -6,6 +6,7 @@ import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { draft, on } from "../draft/state.js";
 import { isGroup } from "../draft/structure.js";
+import { withHtml } from "../markdown/html.js";
 import { withItems } from "../questions/value_input.js";
 
 /** Gives { element, show(definition, keyToReveal) }. */
@@ -18,7 +19,8 @@ function phone() {
     const turn = (latest = {});
     const served = async (group) => ({ ...group, fields: await Promise.all(group.fields.map(withItems)) });
     const [groups] = await Promise.all([Promise.all(definition.groups.map(served)), loaded]);
-    if (turn === latest) frame.contentWindow?.postMessage({ schema: { ...definition, groups }, key }, location.origin);
+    const schema = await withHtml({ ...definition, groups });
+    if (turn === latest) frame.contentWindow?.postMessage({ schema, key }, location.origin);
   }
 
   return { element: el(".phone", {}, frame), show };

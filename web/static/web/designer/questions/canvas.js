@@ -11,12 +11,13 @@ import { allBlocks, draft, groupOf, on, selectBlock } from "../draft/state.js";
 import { addGroup, isGroup, moveTo, step } from "../draft/structure.js";
 import { putAround, showing } from "../in_use.js";
 import { inputsFor } from "../inputs.js";
+import { withToolbar } from "../markdown/toolbar.js";
 import { problemsOf, showProblems } from "../problems.js";
 import { labelOf, nameOf } from "../words.js";
 import { conditionsEditor } from "./condition_editor.js";
 import { fieldEditor, groupEditor } from "./editors.js";
 
-const heading = showing(({ name, description }) => [name, description], el(".card.stack", { "data-form-parts": true }));
+const heading = showing(({ name, description, format }) => [name, description, format], el(".card.stack", { "data-form-parts": true }));
 const groups = el(".stack", { tabindex: -1 });
 const announcer = el("p.fc-unseen", { role: "status" });
 const cards = new Map();
@@ -152,7 +153,8 @@ export function focusEditor() {
 
 function drawHeading() {
   const inputs = inputsFor(draft.doc);
-  put(heading, inputs.text("name", labelOf("name"), { keep: true, class: "form-name" }), inputs.text("description", labelOf("description"), { keep: true, rows: 2 }));
+  const description = inputs.text("description", labelOf("description"), { keep: true, rows: 2 });
+  put(heading, inputs.text("name", labelOf("name"), { keep: true, class: "form-name" }), withToolbar(draft.doc, description));
 }
 
 on("replace", () => {
@@ -161,7 +163,7 @@ on("replace", () => {
   cards.get(draft.selected)?.element.scrollIntoView({ block: "nearest" });
 });
 on("merge", ({ detail: parts }) => {
-  if (parts.includes("name") || parts.includes("description")) drawHeading();
+  if (["name", "description", "format"].some((part) => parts.includes(part))) drawHeading();
   arrange({ merge: true });
   // They offer the earlier questions, which may have changed.
   const conditions = cards.get(draft.selected)?.editor.querySelector('[data-path="showIf"]');

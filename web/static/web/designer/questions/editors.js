@@ -9,6 +9,7 @@ import { converted } from "../draft/conversion.js";
 import { edited } from "../draft/state.js";
 import { duplicate, remove, replaceField, step } from "../draft/structure.js";
 import { at, inputsFor, panel } from "../inputs.js";
+import { withToolbar } from "../markdown/toolbar.js";
 import { labelOf } from "../words.js";
 import { conditionsEditor } from "./condition_editor.js";
 import { FURTHER_SETTINGS, keyControl, MAIN_SETTINGS } from "./field_settings.js";
@@ -39,10 +40,11 @@ function settingsOf(field, prefix, typeChoice) {
   const inputs = inputsFor(field, prefix);
   const has = (name) => type.settings.includes(name) && !(prefix && NOT_IN_COLUMNS.includes(name));
   const build = (editors) => Object.entries(editors).map(([name, editor]) => has(name) && editor({ field, type, inputs, prefix }));
+  const help = inputs.text("help", labelOf("help", field), { rows: type.takesValue ? 1 : 5 });
   return {
     main: [
       el(".title-and-type", {}, inputs.text("label", labelOf("label", field), { keep: true }), typeChoice),
-      inputs.text("help", labelOf("help", field), { rows: type.takesValue ? 1 : 5 }),
+      has("format") ? withToolbar(field, help) : help,
       build(MAIN_SETTINGS),
       has("columns") && columnsEditor(field),
     ],

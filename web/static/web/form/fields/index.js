@@ -1,5 +1,6 @@
 // Every field type, for the console. A filling page loads only those of its form.
 
+import "../markdown/text.js";
 import "./cascade.js";
 import "./choices.js";
 import "./contacts.js";
