@@ -90,9 +90,10 @@ def newly_disabled_problems(
     current: Schema, values: Mapping[str, Any], previous: Mapping[str, Any]
 ) -> Iterator[Problem]:
     """An edit goes by its answer's own version, which may offer what the current one has disabled."""
-    for key, field in current.fields.items():
+    for key, question in current.fields.items():
         now, before = (
-            set() if is_empty(each.get(key)) else field.disabled_in(each[key]) for each in (values, previous)
+            set() if is_empty(each.get(key)) else question.disabled_in(each[key])
+            for each in (values, previous)
         )
         yield from (no_longer_offered(name).under(f"values.{key}") for name in sorted(now - before))
 
