@@ -60,6 +60,7 @@ class SummarySerializer(Serializer):
     count = Integer()
     min = serializers.FloatField()
     mean = serializers.FloatField()
+    median = serializers.FloatField()
     max = serializers.FloatField()
 
 
@@ -80,6 +81,29 @@ class FieldReportSerializer(Serializer):
     bins = BinSerializer(many=True)
 
 
+class ScoreReportSerializer(Serializer):
+    key = Text(help_text="Of a computed field; or `$points`, the sum of all scores, if the form has none.")
+    label = Text()  # type: ignore[assignment]
+    summary = SummarySerializer(allow_null=True)
+    bins = BinSerializer(many=True)
+
+
+class QuestionReportSerializer(Serializer):
+    key = Text(source="field.key")
+    label = Text(source="field.label")  # type: ignore[assignment]
+    correct = Text(source="field.correct_text", help_text="The current version's right answer, in words.")
+    asked = Integer()
+    right = Integer()
+    wrong = Integer()
+    blank = Integer()
+
+
+class QuizReportSerializer(Serializer):
+    ready = serializers.BooleanField()
+    scores = ScoreReportSerializer(many=True)
+    questions = QuestionReportSerializer(many=True)
+
+
 class ReportSerializer(Serializer):
     wire_names = {"field_reports": "fields"}
 
@@ -91,6 +115,7 @@ class ReportSerializer(Serializer):
     by_class = BucketSerializer(many=True)
     by_grade = BucketSerializer(many=True)
     field_reports = FieldReportSerializer(many=True)
+    quiz = QuizReportSerializer(allow_null=True)
 
 
 class ReportView(PolicyView):

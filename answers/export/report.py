@@ -1,13 +1,15 @@
 """The statistics report as one table, so that it fits CSV and a pivot table alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from django.utils.translation import pgettext
 
 from answers.export.downloads import criteria_for_log, dated_name, log_export
 from answers.models import Status
+from answers.reports.quiz import QuizReport
 from answers.reports.report import FieldReport, Report, report
-from answers.search.filters import Criteria, searchable_field
+from answers.reports.spread import Bin, Summary
+from answers.search.filters import Criteria, index_not_ready, searchable_field
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.headings import MetaColumn, field_headings
 from forms_app.fields.base import Cell
@@ -30,20 +32,29 @@ def export_report(
     for each in counted.field_reports:
         if not each.ready:  # a file cannot be refreshed as a page is, so it is refused rather than partial
             searchable_field(answers.ledger, each.field.key)
+    if counted.quiz and not counted.quiz.ready:
+        raise index_not_ready(pgettext("quiz", "Score"))
     headings = field_headings(fields_ever(answers.form).values())
+    scores = {each.key for each in counted.quiz.scores} if counted.quiz else set()
     rows = [
         *_overview(counted),
         *_by_class(counted),
         *(
             row
             for each in counted.field_reports
+            if each.field.key not in scores
             for row in _of_field(headings[each.field.key], each, counted.total)
         ),
     ]
+    header = _header()
+    if counted.quiz:
+        header += [pgettext("column", "Median"), pgettext("column", "Per cent right")]
+        rows += _of_quiz(counted.quiz, headings, counted.total)
+        rows = [(*row, *[None] * (len(header) - len(row))) for row in rows]
     log_export([viewer], "report.exported", answers.form, format=sheet_format, **criteria_for_log(criteria))
     title = pgettext("export", "Statistics")
     return sheet_download(
-        dated_name(answers.form, title), Book([Sheet(title, _header())], [[rows]]), sheet_format
+        dated_name(answers.form, title), Book([Sheet(title, header)], [[rows]]), sheet_format
     )
 
 
@@ -81,11 +92,32 @@ def _by_class(counted: Report) -> Iterator[Row]:
 
 
 def _of_field(heading: str, counted: FieldReport, total: int) -> Iterator[Row]:
-    if summary := counted.summary:
-        spread = (summary.min, summary.mean, summary.max)
-        yield _row(heading, pgettext("export", "All who answered it"), summary.count, total, spread)
+    if counted.summary:
+        yield _of_summary(heading, counted.summary, total)
     yield from (_row(heading, bucket.label, bucket.count, total) for bucket in counted.buckets)
-    for each in counted.bins:
+    yield from _of_bins(heading, counted.bins, total)
+
+
+def _of_quiz(quiz: QuizReport, headings: Mapping[str, str], total: int) -> Iterator[Row]:
+    for score in quiz.scores:
+        heading = headings.get(score.key, score.label)
+        if score.summary:
+            yield (*_of_summary(heading, score.summary, total), score.summary.median)
+        yield from _of_bins(heading, score.bins, total)
+    for question in quiz.questions:
+        heading, share = headings[question.field.key], _per_cent(question.right, question.asked)
+        yield (*_row(heading, pgettext("quiz", "Answered right"), question.right, total), None, share)
+        yield _row(heading, pgettext("quiz", "Answered wrong"), question.wrong, total)
+        yield _row(heading, pgettext("quiz", "Left blank"), question.blank, total)
+
+
+def _of_summary(heading: str, summary: Summary, total: int) -> Row:
+    spread = (summary.min, summary.mean, summary.max)
+    return _row(heading, pgettext("export", "All who answered it"), summary.count, total, spread)
+
+
+def _of_bins(heading: str, bins: Sequence[Bin], total: int) -> Iterator[Row]:
+    for each in bins:
         if each.count:
             yield _row(
                 heading, each.to if each.from_ == each.to else f"{each.from_} ~ {each.to}", each.count, total
@@ -93,4 +125,8 @@ def _of_field(heading: str, counted: FieldReport, total: int) -> Iterator[Row]:
 
 
 def _row(heading: str, value: Cell, count: int, total: int, spread: Row = (None, None, None)) -> Row:
-    return (heading, value, count, round(100 * count / total, 1) if total else None, *spread)
+    return (heading, value, count, _per_cent(count, total), *spread)
+
+
+def _per_cent(part: int, whole: int) -> float | None:
+    return round(100 * part / whole, 1) if whole else None

@@ -13,6 +13,9 @@ from identity.models.classes import CLASS_NAME_LENGTH
 
 CLASS, GRADE = "$subjectClass", "$subjectGrade"
 CLASS_COLUMNS = {CLASS: "subject_class", GRADE: "subject_grade"}
+MARKS, POINTS = "$marks", "$points"
+QUIZ_KEYS = (MARKS, POINTS)
+"""Keys of the index that no field has: which questions an answer got right, and the sum of its scores."""
 
 
 class AnswerNotFound(NotFound):

@@ -16,6 +16,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.models import Answer
+from answers.models.answers import QUIZ_KEYS
 from answers.permissions.relations import Relations
 from answers.permissions.visibility_settings import visibility_of
 from formcenter.errors import Forbidden
@@ -155,7 +156,7 @@ def may_see_key(rights: FormRights) -> bool:
 
 def has_secret(form: Form, keys: Collection[str]) -> bool:
     fields = fields_ever(form)
-    return any(fields[key].is_secret for key in keys if key in fields)
+    return any(fields[key].is_secret if key in fields else key in QUIZ_KEYS for key in keys)
 
 
 def require_in_scope(rights: FormRights, ability: Ability, answer: Answer) -> None:

@@ -90,4 +90,4 @@ def _most_buckets(field: Field) -> int | None:
 
 def _count_terms(answers: ScopedAnswers, field: Field) -> dict[str, int]:
     most = _most_buckets(field)
-    return answers.count_by_term(field, None if most is None else most + 1)
+    return answers.count_by_term(field.key, None if most is None else most + 1)

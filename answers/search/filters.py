@@ -109,9 +109,13 @@ def searchable_field(ledger: Ledger, key: str) -> Field:
         message = _("“%(key)s” is not a searchable field.") % {"key": known.label if known else key}
         raise InvalidInput(Problem("field", message))
     if not ledger.can_search(key):
-        message = _("The index of “%(label)s” is still being built. Try again shortly.")
-        raise Conflict("index_not_ready", message % {"label": found.label})
+        raise index_not_ready(found.label)
     return found
+
+
+def index_not_ready(label: str) -> Conflict:
+    message = _("The index of “%(label)s” is still being built. Try again shortly.")
+    return Conflict("index_not_ready", message % {"label": label})
 
 
 def _require_operator(wanted: Filter, operators: Sequence[Operator], name: str) -> None:

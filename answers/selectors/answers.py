@@ -18,6 +18,7 @@ from answers.permissions.scopes import (
     OutsideScope,
     ability_to_search,
     has_secret,
+    may_see_key,
     staff_scope,
 )
 from answers.permissions.widening import answered_ledgers
@@ -37,11 +38,10 @@ from answers.storage.counts import COLUMNS, DAY, tallied
 from answers.storage.ledger import release_held
 from answers.storage.lookup import ledger_of
 from formcenter.db.chunks import chunks
-from forms_app.fields.base import Field
 from forms_app.fields.search_terms import Operator
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights, Permit, require, rights_on
-from forms_app.schema.versions import sensitive_keys
+from forms_app.schema.versions import fields_ever, sensitive_keys
 from forms_app.selectors.open_or_closed import require_ever_published
 from identity.permissions import Viewer
 
@@ -95,6 +95,11 @@ class ScopedAnswers:
         allowed = self.rights is None or ability in self.rights.abilities
         allowed = allowed and (self.data_scope.is_staffs or not has_secret(self.form, [key]))
         return allowed and self.needing(ability).data_scope == self.data_scope
+
+    @property
+    def shows_key(self) -> bool:
+        """Whether the caller may count these answers by a quiz's key."""
+        return self.rights is not None and may_see_key(self.rights) and self.data_scope.is_staffs
 
     def searching(self, keys: Collection[str]) -> Self:
         able = self.needing(ability_to_search(self.form, keys))
@@ -201,16 +206,17 @@ class ScopedAnswers:
     def count_by_day(self) -> dict[date, int]:
         return {date.fromisoformat(day): count for day, count in self.count_by_column(DAY).items()}
 
-    def count_by_term(self, counted: Field, most: int | None = None) -> dict[str, int]:
+    def count_by_term(self, key: str, most: int | None = None) -> dict[str, int]:
         """The counts that `Field.buckets` takes. With `most`, only that many of the commonest terms."""
-        if (searched := self.searching([counted.key])) is not self:
-            return searched.count_by_term(counted, most)
-        self._log("sensitive.searched", [counted.key])
-        if (counts := self._tallied(counted.key)) is not None:
+        if (searched := self.searching([key])) is not self:
+            return searched.count_by_term(key, most)
+        self._log("sensitive.searched", [key])
+        if (counts := self._tallied(key)) is not None:
             return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:most])
         # Only text needs the verbatim value. Without that column, the index alone can answer the query.
-        columns = ["verbatim", "term"] if Operator.PREFIX in counted.operators else ["term"]
-        rows = self._plan.entries_of(counted.key).values_list(*columns).annotate(count=Count("*"))
+        counted = fields_ever(self.form).get(key)
+        columns = ["verbatim", "term"] if counted and Operator.PREFIX in counted.operators else ["term"]
+        rows = self._plan.entries_of(key).values_list(*columns).annotate(count=Count("*"))
         if most is not None:
             rows = rows.order_by("-count", "term")[:most]
         return {row[0] or row[-2]: row[-1] for row in rows}

@@ -104,7 +104,8 @@ def _tallies(ledger: Ledger) -> QuerySet[Tally]:
 def _keys(ledger: Ledger) -> list[str]:
     """Free text has nearly as many terms as answers, so a tally of it would save nothing."""
     fields, indexed = fields_ever(ledger.form), filter(ledger.can_search, ledger.unindexed)
-    return [*COLUMNS, *(key for key in indexed if Operator.PREFIX not in fields[key].operators)]
+    free_text = {key for key, field in fields.items() if Operator.PREFIX in field.operators}
+    return [*COLUMNS, *(key for key in indexed if key not in free_text)]
 
 
 def _count(ledger: Ledger, keys: Collection[str], positions: Q) -> dict[str, Counter[str]]:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from answers.models import IndexEntry, Ledger
+from answers.models.answers import QUIZ_KEYS
+from answers.storage.quiz_terms import quiz_keys, quiz_terms
 from formcenter.db.rows import insert_values
 from forms_app.fields.base import is_empty
 from forms_app.schema.versions import schema_of
@@ -38,20 +40,23 @@ def start_indexing_new_fields(ledger: Ledger) -> None:
     """Makes every later write index the current version's fields. The backfill indexes older answers."""
     if ledger.indexed_version == ledger.form.version:
         return
-    for key, field in schema_of(ledger.form).fields.items():
-        if field.searchable:
-            ledger.unindexed.setdefault(key, ledger.last_position)
+    schema = schema_of(ledger.form)
+    for key in (*(key for key, field in schema.fields.items() if field.searchable), *quiz_keys(schema)):
+        ledger.unindexed.setdefault(key, ledger.last_position)
     if not any(ledger.unindexed.values()):
         ledger.indexed_version = ledger.form.version
 
 
 def entries_for(ledger: Ledger, answers: Iterable[Indexable], keys: Collection[str]) -> Iterator[EntryRow]:
     for answer in answers:
-        fields = schema_of(ledger.form, answer.version).fields
+        schema = schema_of(ledger.form, answer.version)
         for key in keys:
             if not is_empty(value := answer.values.get(key)):
-                for term in fields[key].terms(value):
-                    yield EntryRow(ledger.id, bool(answer.deleted), key, answer.id, *term)
+                terms = schema.fields[key].terms(value)
+            else:
+                terms = quiz_terms(key, schema, answer.values) if key in QUIZ_KEYS else []
+            for term in terms:
+                yield EntryRow(ledger.id, bool(answer.deleted), key, answer.id, *term)
 
 
 def add_entries(entries: Iterable[EntryRow], ignore_conflicts: bool = False) -> None:

@@ -230,6 +230,9 @@ class Field(ABC):
         points = from_json(self.spec.get("points", 1) if self.is_correct(value) else 0)
         return sum((self.option_scores.get(part, ZERO) for part in self.parts(value)), points)
 
+    def correct_text(self) -> str:
+        return str(self.cell(self.spec["correct"]))
+
     def correct_problems(self) -> Iterable[Problem]:
         return self.problems(self.spec["correct"])
 

@@ -134,6 +134,9 @@ class TextField(TextualField):
     def is_correct(self, value: str) -> bool:
         return self.has_correct and _loosely(value) in self._right_answers
 
+    def correct_text(self) -> str:
+        return " / ".join(self._listed_correct())
+
     def correct_problems(self) -> Iterable[Problem]:
         answers = self._listed_correct()
         return list_problems(answers, 1, MAX_RIGHT_ANSWERS) or [

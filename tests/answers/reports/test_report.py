@@ -21,7 +21,7 @@ def test_it_counts_by_day_option_and_number_within_filters_and_scope(admin, teac
 
     assert whole["byDay"] == [{"day": "2020-03-02", "count": 2}, {"day": "2020-03-04", "count": 1}]
     assert counts(whole["pick"]["buckets"]) == [("a", 1), ("b", 2)]
-    assert whole["score"]["summary"] == {"count": 3, "min": 1, "mean": 2.5, "max": 4.5}
+    assert whole["score"]["summary"] == {"count": 3, "min": 1, "mean": 2.5, "median": 2, "max": 4.5}
     assert "note" not in whole
     assert report(admin, form, filters=[eq("pick", "b")])["score"]["summary"]["mean"] == 3.25
     assert counts(report(teacher, form)["pick"]["buckets"]) == [("a", 0), ("b", 1)]
@@ -81,7 +81,7 @@ def test_rejected_answers_are_left_out_on_request_and_the_report_says_how_many(a
     assert counts(active["byStatus"]) == [("pending", 2), ("processing", 0), ("done", 0), ("rejected", 0)]
     assert counts(active["byClass"]) == [(None, 2)]
     assert counts(active["pick"]["buckets"]) == [("a", 1), ("b", 1)]
-    assert active["score"]["summary"] == {"count": 2, "min": 1, "mean": 2, "max": 3}
+    assert active["score"]["summary"] == {"count": 2, "min": 1, "mean": 2, "median": 2, "max": 3}
     assert report(admin, form, withoutRejected=True, filters=[eq("pick", "b")])["rejectedLeftOut"] == 0
     saved = [row[:3] for row in exported_csv(admin, form, "export/stats", withoutRejected=True)]
     assert (saved[1][2], saved[5]) == ("2", ["未计入", "已驳回", "1"])

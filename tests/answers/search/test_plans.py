@@ -21,7 +21,6 @@ from answers.selectors.answers import ScopedAnswers
 from answers.selectors.own import own_page
 from forms_app.fields.search_terms import Filter, Operator
 from forms_app.models import Form
-from forms_app.schema.versions import schema_of
 from identity.models import ClassMember
 from identity.models.roles import Module, Role
 from tests.factories import field, options
@@ -141,7 +140,7 @@ def test_every_plan_agrees_with_python(admin, person):
                     assert [item.answer_id for batch in answers.batches() for item in batch] == list(expected)
                     assert sum(answers.count_by_column("$status").values()) == len(expected)
                     tags = [tag for values in expected.values() for tag in values.get("tags", [])]
-                    counted = answers.count_by_term(schema_of(form).fields["tags"])
+                    counted = answers.count_by_term("tags")
                     assert counted == {tag: tags.count(tag) for tag in tags}
             transaction.set_rollback(True)
 

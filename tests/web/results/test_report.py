@@ -8,6 +8,7 @@ from identity.models import SchoolClass
 from identity.models.roles import Module, Role
 from tests.answers.wire import act, at
 from tests.callers import ok
+from tests.factories import field, options
 from tests.notifications.families import seat
 from tests.web.fill.steps import assert_usable, press
 from tests.web.pages import PHONE, log_in
@@ -136,3 +137,26 @@ def test_the_report_leaves_rejected_answers_out_and_says_so(visit, admin, answer
     expect(page.locator(".figure strong")).to_have_text(["5", "3", "0", "1", "1"])
     card(page, "社团").get_by_role("link", name="选项b").click()
     expect_column(page, "姓名", ["Ed", "Cy"])
+
+
+def test_a_quiz_shows_its_scores_and_hardest_questions_and_a_score_filters_as_a_number(visit, admin, student):
+    form = admin.publish(
+        field("one", "radio", label="第一题", options=options("a", "b"), correct="a", points=60),
+        field("two", label="第二题", correct="巴黎", points=40),
+        field("score", "computed", label="得分", formula="SCORE()", searchable=True),
+    )
+    for values in ({"one": "a", "two": "巴黎"}, {"one": "a", "two": "伦敦"}, {"one": "b"}):
+        student.answer(form, **values)
+    page = visit(admin, f"/admin/stats?form={form}", PHONE)
+    questions = card(page, "各题正确率").get_by_role("listitem")
+
+    expect(card(page, "得分").get_by_role("definition")).to_have_text(["0", "53.33", "60", "100", "3"])
+    press(page, "最难的在前")
+    expect(questions).to_contain_text(["第二题正确答案：巴黎 · 1 份未答33.3%1 / 3", "第一题"])
+    assert_usable(page)
+    start_filter(page, "得分")
+    dialog(page).get_by_role("spinbutton").first.fill("60")
+    dialog(page).get_by_role("spinbutton").first.press("Enter")
+    expect(questions).to_contain_text(["2 / 2", "1 / 2"])
+    card(page, "得分").get_by_role("link").last.click()
+    expect(rows(page)).to_have_count(1)

@@ -23,7 +23,8 @@ export async function filterFields(form) {
   const singling = [...(form.anonymous ? [] : people), own("$answerNo", gettext("Answer number"), "text", "eq")];
   const classes = [own("$subjectClass", gettext("Class"), CLASS, "in"), own("$subjectGrade", gettext("Grade"), CLASS, "in")];
   const all = [
-    ...searchable,
+    // A computed field is filtered as what it gives.
+    ...searchable.map((field) => ({ ...field, type: form.fields.find(({ key }) => key === field.key)?.resultType ?? field.type })),
     ...(form.anonymous ? [] : classes),
     own("$submitTime", gettext("Submitted at"), "date", "range"),
     // Only the report's links make this one. People have the status tabs.

@@ -17,6 +17,7 @@ import { bars } from "./bars.js";
 import { daysCard } from "./days.js";
 import { leadingTo } from "./drill_down.js";
 import { fieldCard } from "./fields.js";
+import { quizCards } from "./quiz.js";
 import { REJECTED, asCounted, rejectedNotice, reportQuery, statusSelect } from "./rejected.js";
 
 function figures(form, { total, byStatus, rejectedLeftOut }) {
@@ -32,8 +33,8 @@ function classCards(form, { total, byClass, byGrade }) {
   return [chart(gettext("Answers by class"), "$subjectClass", byClass), chart(gettext("Answers by grade"), "$subjectGrade", byGrade)].filter(Boolean);
 }
 
-function uncounted(form) {
-  const fields = form.fields.filter((field) => context.chartedTypes.includes(field.type) && !field.searchable && !field.sensitive);
+function uncounted(form, inQuiz) {
+  const fields = form.fields.filter((field) => context.chartedTypes.includes(field.resultType ?? field.type) && !field.searchable && !field.sensitive && !inQuiz.some(({ key }) => key === field.key));
   if (!fields.length) return null;
   const labels = formatList(fields.slice(0, 8).map(({ label }) => label)) + (fields.length > 8 ? "…" : "");
   const advice = mayOn(form, "design")
@@ -55,9 +56,11 @@ showResults(async (form) => {
       if (!counted.total) return rejectedNotice(counted) ?? noAnswers(form, counted.scopes);
       const shown = { ...form, implied: asCounted(counted) };
       days = daysCard(shown, counted.byDay);
-      const fieldCards = counted.fields.map((field) => fieldCard({ ...field, form: shown, spec: specs.get(field.key) ?? {} }, counted.total));
+      const { scores = [], questions = [] } = counted.quiz ?? {};
+      const others = counted.fields.filter((field) => !scores.some(({ key }) => key === field.key));
+      const fieldCards = others.map((field) => fieldCard({ ...field, form: shown, spec: specs.get(field.key) ?? {} }, counted.total));
       const charts = [...fieldCards, ...classCards(shown, counted)];
-      return [rejectedNotice(counted), figures(shown, counted), days.element, charts.length > 0 && el(".charts", {}, charts), uncounted(form)];
+      return [rejectedNotice(counted), figures(shown, counted), counted.quiz && quizCards(shown, counted.quiz), days.element, charts.length > 0 && el(".charts", {}, charts), uncounted(form, [...scores, ...questions])];
     }
     set(report, "aria-busy", true);
     await loadInto(report, unlessRefused(cards));
