@@ -167,7 +167,7 @@ export function draftForm(schema, { draft, action, send, elsewhere, onSent, redr
   draft.attach({ onStatus, onNews: ifShown(takeNews), onSent: ifShown(onSent), settled: form.settled }, form.typed());
   showNews();
   current = { sync: (toCatchUp) => element.isConnected && isPinnedLogin() && draft.sync(toCatchUp), isAtRisk: ifShown(() => !isKept || busy || form.isUploading()) };
-  return { element: [news, leftovers(schema, values), element], showFailure, save, say: (content) => put(news, content) };
+  return { element: [news, leftovers(schema, values), element], showFailure, save, rework: form.rework, say: (content) => put(news, content) };
 }
 
 /** What was typed for questions that a new version no longer asks, to copy from. */

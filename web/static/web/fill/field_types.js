@@ -11,7 +11,7 @@ import { page } from "./layout.js";
 /** Gives the schema back once it can be drawn. */
 export function withRenderers(schema) {
   const fields = fieldsOf(schema.groups);
-  const isPlain = !schema.logic.formulas && fields.every(isTyped) && isEmpty((schema.filling || schema).correct);
+  const isPlain = !schema.logic.formulas && fields.every(isTyped) && isEmpty((schema.filling || schema).rightAnswers);
   if (fields.every(canRender) && (!schema.descriptionHtml || RENDERERS.markdown) && (isPlain || FORMULAS.follow)) return Promise.resolve(schema);
   return new Promise((resolve, reject) => {
     const msg = gettext("The page has expired. Reload it and try again.");

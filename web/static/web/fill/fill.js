@@ -12,7 +12,7 @@ import { Draft } from "./draft.js";
 import { draftForm, shownValues } from "./draft_form.js";
 import { correctionStorage, draftStorage } from "./draft_storage.js";
 import { withRenderers } from "./field_types.js";
-import { button, homeLink, link, load, me, notice, outcome, page, show } from "./layout.js";
+import { button, homeLink, link, load, me, notice, onReturn, outcome, page, show } from "./layout.js";
 import { outcomeOf } from "./lost_reply.js";
 import { withValuesOf } from "./merge.js";
 import { receipt, sentLink, sentText, unsent } from "./receipt.js";
@@ -26,6 +26,7 @@ const drafts = new Map();
 /** By subject: the { values, facts, fixed } that their form starts with, or the server's `denial` of those. */
 const known = new Map();
 let schema;
+let renewFacts = () => {};
 
 async function start() {
   await resolve(page.form);
@@ -36,11 +37,12 @@ async function resolve(query = { formUuid: schema.formUuid }, options) {
   schema = await request("GET", "resolve", { query, ...options }).then(withRenderers);
 }
 
+const prefillOf = (subjectId, options) => request("GET", "answer/prefill", { query: { formUuid: schema.formUuid, subjectId }, ...options });
+
 async function learnAbout(subjectId, options) {
-  const { formUuid, version, filling } = schema;
-  const ask = () => request("GET", "answer/prefill", { query: { formUuid, subjectId }, ...options });
+  const { version, filling } = schema;
   try {
-    known.set(subjectId, { ...(filling.prefilled && (await ask())), learntAt: version });
+    known.set(subjectId, { ...(filling.prefilled && (await prefillOf(subjectId, options))), learntAt: version });
   } catch (error) {
     if (![403, 409].includes(error.status)) throw error;
     known.set(subjectId, { denial: error.message });
@@ -172,7 +174,7 @@ async function answerLinks(subject) {
 }
 
 async function showWithoutForm(subject, lostAt) {
-  const { refusal, subjects, canFillForOthers, correct } = schema.filling;
+  const { refusal, subjects, canFillForOthers, rightAnswers } = schema.filling;
   const reason = obstacle(subject);
   const answers = reason && (await answerLinks(refusal ? null : subject));
   const senders = (subject && !refusal ? [subject] : subjects).map(answeredByAnother);
@@ -183,7 +185,7 @@ async function showWithoutForm(subject, lostAt) {
     formHeading(schema),
     !refusal && subjectChooser(schema.filling, subject, (next) => load(() => open(next))),
     reason && el("section.card.outcome", {}, el("h2", {}, reason), notes, el(".buttons", {}, retry, answers, homeLink())),
-    !isEmpty(correct) && FORMULAS.answerKey(schema.groups, correct),
+    !isEmpty(rightAnswers) && FORMULAS.answerKey(schema.groups, rightAnswers),
   );
 }
 
@@ -207,8 +209,23 @@ function showForm(subject, draft, remark) {
   const mayCarry = isEmpty(schemaFor(subject.userId).values);
   const choose = (next, wasSearched) => load(() => open(next, wasSearched && mayCarry && draft));
   const sender = answeredByAnother(subject);
+  renewFacts = factsRenewer(subject, filled);
   show(formHeading(schema), subjectChooser(schema.filling, subject, choose), sender && notice(sender), remark, filled.element);
   return filled;
+}
+
+/** A page that was left open overnight must not check the answers against yesterday. */
+function factsRenewer({ userId }, filled) {
+  const { facts } = schemaFor(userId);
+  let day = new Date().getDate();
+  return async () => {
+    if (!facts || !facts.today || day === new Date().getDate()) return;
+    const renewed = await prefillOf(userId, { quietly: true }).catch(() => null);
+    if (!renewed) return;
+    day = new Date().getDate();
+    Object.assign(facts, renewed.facts);
+    filled.rework();
+  };
 }
 
 const warning = (text) => el("div", { role: "alert" }, notice(text, ".warning"));
@@ -274,4 +291,5 @@ async function recover(error, subject, draft) {
   return showForm(subject, draft, warning(error.reason === "readers_changed" ? error.message : updatedText()));
 }
 
+onReturn(() => renewFacts());
 load(start);

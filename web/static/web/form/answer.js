@@ -10,7 +10,7 @@ export const takesValue = (field) => Boolean(RENDERERS[field.type].show);
 
 /** `options.query` is added to the addresses of files, such as { schId }. `options.empty` stands for no value. */
 export function renderAnswer(schema, values, options = {}) {
-  const { groups, people, correct } = schema;
+  const { groups, people, rightAnswers } = schema;
   const context = { people, ...options };
   const shown = workOut(schema, values).held;
   // A masked value may fail a condition that the real one passed, so whatever has a value is shown.
@@ -19,7 +19,7 @@ export function renderAnswer(schema, values, options = {}) {
   function entry(field) {
     // A note is part of the record: a signature means little without the text above it.
     const value = takesValue(field) ? renderValue(field, own(values, field.key), context) : textOf(field.help, field.html);
-    const right = own(correct, field.key) !== undefined && FORMULAS.rightAnswer(field, correct[field.key], context);
+    const right = own(rightAnswers, field.key) !== undefined && FORMULAS.rightAnswer(field, rightAnswers[field.key], context);
     return el(takesValue(field) ? ".fc-entry" : ".fc-entry.fc-terms", { "data-key": field.key }, el("dt", {}, field.label), el("dd", {}, value, right));
   }
 

@@ -172,6 +172,8 @@ export function renderForm(schema, options = {}) {
     /** A promise that the uploads under way have ended, or hang; `check` then goes to the file that says so. */
     settled: () => Promise.all(context.uploads.values()),
     isUploading: () => context.uploads.size > 0,
+    /** Works the form out again, after its `facts` were changed. */
+    rework: () => applyLogic(),
     /** Goes to a field, without taking the focus. */
     reveal,
   };

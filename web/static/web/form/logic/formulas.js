@@ -11,6 +11,8 @@ import "./functions.js";
 /** A message moves what is below it, so it waits until the tap that left the field has ended. */
 const TAP_MS = 250;
 const TYPING_PAUSE_MS = 300;
+/** One pick answers these, and on a phone may move no focus. */
+const PICKED = "select, [type=radio], [type^=date], [type=time]";
 
 const computed = {
   show(field, value) {
@@ -40,8 +42,9 @@ function follow(boxes, context) {
   return (scope, isByPerson) => {
     for (const [key, value] of scope.held) {
       const box = boxes.get(key);
-      if (!box || box.field.afterSending) continue;
-      if (!isTyped(box.field)) showResult(box, value);
+      if (box.field.afterSending) {
+        if (!context.worked) showResult(box, undefined); // An answer that is edited comes with its old score.
+      } else if (!isTyped(box.field)) showResult(box, value);
       else if (scope.offered.has(key)) offer(box, scope.offered.get(key), value, isByPerson);
     }
     showChecks(scope);
@@ -88,8 +91,8 @@ function checksOf(boxes, context) {
     }, TAP_MS);
   }
 
-  // A tap on an iPhone's radio button moves no focus.
-  for (const name of ["focusout", "change"]) context.element.addEventListener(name, left);
+  context.element.addEventListener("focusout", left);
+  context.element.addEventListener("change", (event) => event.target.matches(PICKED) && left(event));
   return (scope) => {
     ({ failed } = scope);
     for (const { field, said, showError } of boxes.values()) {
