@@ -29,4 +29,5 @@ FIELDS = [
     field("signature", "signature"),
     field("table", "table", columns=[field("item", required=True), field("count", "number", decimals=0)]),
     field("person", "person"),
+    field("computed", "computed", formula="{text} & {select}"),
 ]

@@ -108,6 +108,7 @@ def test_every_type_is_filled_kept_sent_and_read_back(visit, admin, student, tea
         "ranking": ["c", "a"],
         "table": [{"item": "粉笔", "count": 1200}],
         "person": [teacher.id],
+        "computed": f"𠮷田 {MARKUP}b",
     }
     expect(page.get_by_text(item["answerNo"])).to_be_visible()
     assert_usable(page)

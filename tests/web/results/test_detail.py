@@ -31,6 +31,7 @@ SHOWN = {
     "matrix": ({"r": "a", "s": "c"}, "选项r: 选项a · 选项s: 选项c"),
     "ranking": (["c", "a"], "选项c > 选项a"),
     "table": ([{"item": "笔", "count": 2}, {"item": "纸"}], "2 行"),
+    "computed": (f"{MARKUP}a", f"{MARKUP}a"),
 }
 
 
