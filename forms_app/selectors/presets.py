@@ -17,6 +17,11 @@ CODES = (
     "repair-request",
     "teaching-feedback",
     "family-details",
+    "check-details",
+    "quiz",
+    "marks",
+    "physical-check",
+    "uniform-order",
 )
 
 

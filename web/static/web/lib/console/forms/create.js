@@ -20,6 +20,11 @@ const TEMPLATE_ICONS = {
   "repair-request": "build",
   "teaching-feedback": "rate_review",
   "family-details": "family_restroom",
+  "check-details": "fact_check",
+  quiz: "quiz",
+  marks: "grading",
+  "physical-check": "monitor_weight",
+  "uniform-order": "checkroom",
 };
 
 export const mayCreate = may("create", "createForClasses");
