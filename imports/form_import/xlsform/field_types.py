@@ -31,10 +31,12 @@ PLAIN: dict[str, Settings] = {
 }
 WITH_OPTIONS = {"select_one": "radio", "select_multiple": "multiselect", "rank": "ranking"}
 AS_TEXT = ("barcode", "select_one_from_file", "select_multiple_from_file")
+HIDDEN = ("calculate", "hidden")
+COMPUTED = ("text", "integer", "decimal", "note")
 METADATA = ("start", "end", "today", "username", "deviceid", "phonenumber", "email", "audit")
 KINDS = {
-    *(*PLAIN, *WITH_OPTIONS, *AS_TEXT, *METADATA),
-    *("range", "acknowledge", "calculate", "hidden", "geopoint", "geotrace", "geoshape"),
+    *(*PLAIN, *WITH_OPTIONS, *AS_TEXT, *METADATA, *HIDDEN),
+    *("range", "acknowledge", "geopoint", "geotrace", "geoshape"),
     *("score__row", "rank__level"),
     *(f"{end}_{block}" for end in ("begin", "end") for block in ("group", "repeat", "score", "rank")),
 }
@@ -47,9 +49,9 @@ class UnsupportedQuestion(Exception):
 
 def type_settings(node: Node, choices: Choices) -> Settings:
     line = node.line
-    if node.kind in ("calculate", "hidden") or (line.peek("calculation") and not _is_asked(line)):
-        raise UnsupportedQuestion(_("Left out: a form has no calculated or hidden values."))
-    if line.take_flag("read_only"):
+    if node.kind in HIDDEN or (line.peek("calculation") and not is_shown(node)):
+        raise UnsupportedQuestion(_("Left out: a hidden value needs a calculation, and can have no trigger."))
+    if line.take_flag("read_only") and not (line.peek("default") or follows_calculation(line)):
         return {"type": "note"}
     if node.kind in PLAIN:
         return _by_appearance(line, PLAIN[node.kind])
@@ -61,6 +63,20 @@ def type_settings(node: Node, choices: Choices) -> Settings:
         line.remark("type", _("Became a text field: nothing is scanned or read from another file."))
         return {"type": "text"}
     return _special(node, choices)
+
+
+def is_shown(node: Node) -> bool:
+    return node.kind not in HIDDEN and bool(node.line.take_text("label") or node.line.take_text("hint"))
+
+
+def follows_calculation(line: Line) -> bool:
+    """Without a trigger, ODK replaces whatever was typed."""
+    return bool(line.peek("calculation")) and not line.peek("trigger")
+
+
+def is_calculation(node: Node) -> bool:
+    """A date or a choice that is shown keeps its type, as a read-only field."""
+    return follows_calculation(node.line) and not node.children and (node.kind in COMPUTED or not is_shown(node))
 
 
 def require_choices_sheet(nodes: Iterable[Node]) -> None:
@@ -92,10 +108,6 @@ def _special(node: Node, choices: Choices) -> Settings:
     raise UnsupportedQuestion(
         _("Left out: no field type is like “%(cell)s”.") % excerpt(node.line.peek("type"))
     )
-
-
-def _is_asked(line: Line) -> bool:
-    return bool(line.take_text("label") or line.take_text("hint")) and not line.take_flag("read_only")
 
 
 def _list(name: str, choices: Choices) -> Options:

@@ -1,30 +1,25 @@
-"""Parses the part of XPath that conditions and limits can be made from, and converts its literals."""
+"""Parses the part of XPath that XLSForms write their formulas in."""
 
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
-from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from django.utils.translation import gettext as _
 from lark import Lark, LarkError, Token, Transformer, v_args
 
-from forms_app.fields.base import Field
-from forms_app.fields.types.dates import DateField
-from forms_app.fields.types.numbers import NumberField
-from spreadsheets.reading.cells import BadCell, as_number
-
 MAX_LENGTH = 4_000
-MAX_DEPTH = 20
+MAX_DEPTH = 32
 
 GRAMMAR = r"""
 ?any: all ("or" all)*
 ?all: test ("and" test)*
 ?test: sum | sum SIGN sum -> comparison
-?sum: term (("+" | "-" | "*" | "div" | "mod") term)*
+?sum: product ((PLUS | MINUS) product)*
+?product: term ((TIMES | DIV | MOD) term)*
 ?term: "(" any ")"
+     | MINUS term -> negative
      | NAME "(" (any ("," any)*)? ")" -> call
      | REFERENCE -> reference
      | "." -> own
@@ -32,10 +27,15 @@ GRAMMAR = r"""
      | (TEXT | NUMBER) -> literal
 
 SIGN: "!=" | "<=" | ">=" | "=" | "<" | ">"
-NAME: /[^\W\d][\w-]*/
+PLUS: "+"
+MINUS: "-"
+TIMES: "*"
+DIV: "div"
+MOD: "mod"
+NAME: /[^\W\d][\w:-]*/
 REFERENCE: /\$\{[^{}]+\}/
 TEXT: /'[^']*'|"[^"]*"/
-NUMBER: /-?([0-9]+\.?[0-9]*|\.[0-9]+)/
+NUMBER: /[0-9]+\.?[0-9]*|\.[0-9]+/
 %ignore /\s+/
 """
 STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -43,7 +43,11 @@ MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 class UnsupportedFormula(Exception):
-    """A formula says something that a form cannot."""
+    """A formula says something that a form cannot. Its text is the cause."""
+
+
+class Number(str):
+    """A literal without quotes."""
 
 
 @dataclass(frozen=True)
@@ -68,16 +72,28 @@ class Call:
     arguments: tuple["Formula", ...]
 
 
-Formula = Call | Reference | Column | str
+@dataclass(frozen=True)
+class Arithmetic:
+    """From left to right, with one sign between each two operands."""
+
+    arguments: tuple["Formula", ...]
+    signs: tuple[str, ...]
+
+
+Formula = Call | Arithmetic | Reference | Column | str
+
+
+def too_complex() -> UnsupportedFormula:
+    return UnsupportedFormula(_("The formula is too long, or nested too deeply."))
 
 
 def parse_formula(text: str) -> Formula:
     if len(text) > MAX_LENGTH:
-        raise UnsupportedFormula
+        raise too_complex()
     try:
         formula: Any = _parser().parse(text.translate(STRAIGHT_QUOTES))
     except LarkError:
-        raise UnsupportedFormula from None
+        raise UnsupportedFormula(_("The formula has a mistake, or uses a path.")) from None
     _refuse_deep(formula, MAX_DEPTH)
     return formula  # type: ignore[no-any-return]
 
@@ -96,45 +112,10 @@ def is_formula(text: str) -> bool:
     return re.search(r"\$\{|^[a-z:-]+\(.*\)", text) is not None
 
 
-def value_of(field: Field, literal: str) -> Any:
-    try:
-        value = field.parse(literal)
-    except BadCell:
-        raise UnsupportedFormula from None
-    if value is None or any(field.operand_problems(value)):
-        raise UnsupportedFormula
-    return value
-
-
-def number_of(literal: str) -> float:
-    try:
-        return as_number(literal)
-    except BadCell:
-        raise UnsupportedFormula from None
-
-
-def next_value(field: Field, literal: str, direction: int) -> Any:
-    """The nearest value that the field takes above the literal (1) or below it (-1).
-
-    A field's limits are inclusive and its conditions are exclusive, so a formula's bound may have to move.
-    """
-    value = value_of(field, literal)
-    if isinstance(field, NumberField):
-        step = Decimal(1).scaleb(-field.decimals())
-        steps = math.floor(Decimal(repr(value)) * direction / step) + 1
-        return value_of(field, f"{steps * step * direction:f}")
-    if isinstance(field, DateField):
-        try:
-            return (date.fromisoformat(value) + timedelta(days=direction)).isoformat()
-        except OverflowError:
-            raise UnsupportedFormula from None
-    raise UnsupportedFormula
-
-
 def _refuse_deep(formula: Formula, depth_left: int) -> None:
     if not depth_left:
-        raise UnsupportedFormula
-    for part in formula.arguments if isinstance(formula, Call) else ():
+        raise too_complex()
+    for part in formula.arguments if isinstance(formula, Call | Arithmetic) else ():
         _refuse_deep(part, depth_left - 1)
 
 
@@ -151,9 +132,15 @@ class _Builder(Transformer):
     def all(self, *parts: Formula) -> Formula:
         return Call("and", parts)
 
-    def sum(self, *terms: Formula) -> Formula:
-        """Parsed only so that the other parts of an `and` can still be used."""
-        return Call("arithmetic", terms)
+    def sum(self, *parts: Formula) -> Formula:
+        return Arithmetic(parts[::2], tuple(map(str, parts[1::2])))
+
+    product = sum
+
+    def negative(self, _sign: Token, part: Formula) -> Formula:
+        if isinstance(part, Number):
+            return Number(part[1:] if part.startswith("-") else f"-{part}")
+        return Arithmetic((Number("0"), part), ("-",))
 
     def comparison(self, left: Formula, sign: Token, right: Formula) -> Formula:
         if isinstance(left, str):
@@ -161,12 +148,8 @@ class _Builder(Transformer):
         return Call(str(sign), (left, right))
 
     def call(self, name: Token, *arguments: Formula) -> Formula:
-        if (
-            name in ("date", "number", "string")
-            and len(arguments) == 1
-            and not isinstance(arguments[0], Call)
-        ):
-            return arguments[0]  # the field's type already says how it compares
+        if name == "date" and [type(each) for each in arguments] == [str]:
+            return arguments[0]  # a text that spells a date is one
         return Call(str(name), arguments)
 
     def reference(self, text: Token) -> Formula:
@@ -179,4 +162,4 @@ class _Builder(Transformer):
         return Column(name.lower())
 
     def literal(self, text: Token) -> Formula:
-        return text[1:-1] if text.type == "TEXT" else str(text)
+        return text[1:-1] if text.type == "TEXT" else Number(text)

@@ -1,7 +1,7 @@
 """Questions as fields. Each setting goes through the form's validation, and gets a remark if it fails."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -15,8 +15,7 @@ from identity.models.roles import PLATFORM
 from imports.form_import.keys import Keys
 from imports.form_import.proposal import LABEL_LENGTH
 from imports.form_import.xlsform.choices import Choices
-from imports.form_import.xlsform.constraints import constraint_settings
-from imports.form_import.xlsform.field_types import Settings, UnsupportedQuestion, type_settings
+from imports.form_import.xlsform.field_types import Settings, UnsupportedQuestion, follows_calculation, is_calculation, is_shown, type_settings
 from imports.form_import.xlsform.formulas import is_formula
 from imports.form_import.xlsform.labels import label_and_help, plain_text
 from imports.form_import.xlsform.lines import Line
@@ -31,6 +30,13 @@ class Question:
     """What formulas call it; empty if they cannot."""
     spec: dict[str, Any]
     relevant: str = ""
+    constraint: str = ""
+    calculation: str = ""
+    prefill: str = ""
+    is_integer: bool = False
+    is_read_only: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Of a table: each column's key, by what formulas call it."""
 
 
 def field_problem(spec: dict[str, Any]) -> str:
@@ -40,6 +46,10 @@ def field_problem(spec: dict[str, Any]) -> str:
     except InvalidInput as refusal:
         return refusal.problems[0].msg
     return ""
+
+
+def not_carried_over(line: Line, column: str, cause: object) -> None:
+    line.remark(column, _("Not carried over: %(cause)s") % {"cause": cause})
 
 
 def common_settings(node: Node, keys: Keys) -> dict[str, Any]:
@@ -53,26 +63,43 @@ def common_settings(node: Node, keys: Keys) -> dict[str, Any]:
 def questions_of(node: Node, choices: Choices, keys: Keys) -> Iterator[Question]:
     """The question's field; and for `or_other`, the text field that follows it."""
     line = node.line
+    if is_calculation(node):
+        yield _calculation(node, keys)
+        return
     try:
         settings = type_settings(node, choices) | _kobo_rows(node)
         if node.or_other and "options" in settings:
             settings["options"] = _with_other(settings["options"])
         spec = common_settings(node, keys) | settings
-        if spec["type"] == "note":
-            spec.pop("required", None)
+        if spec["type"] == "note" and spec.pop("required", None):
+            line.remark("required", _("Not carried over: a note never stops an answer."))
         if problem := field_problem(spec):
             raise UnsupportedQuestion(_("Left out: %(cause)s") % {"cause": problem})
     except UnsupportedQuestion as cause:
         node.leave_out(str(cause))
         return
-    _constrain(node, spec)
-    _set_default(line, spec)
+    prefill = line.take("calculation") if follows_calculation(line) else ""
+    if not prefill and is_formula(line.peek("default")):
+        prefill = line.take("default")
+    elif not prefill:
+        _set_default(line, spec)
     if line.peek("choice_filter"):
         line.remark("choice_filter", _("The filter is not carried over, so all choices are offered."))
-    yield Question(line, node.name, spec, line.take("relevant"))
+    is_read_only = line.take_flag("read_only") or follows_calculation(line)
+    rules = line.take("relevant"), line.take("constraint")
+    yield Question(line, node.name, spec, *rules, prefill=prefill, is_read_only=is_read_only)
     if node.or_other and "options" in spec:
         other = {"key": keys.claim(f"{spec['key']}_other", ""), "type": "text", "label": _("Other: which?")}
         yield Question(line, f"{node.name}_other", other, f"selected(${{{node.name}}}, 'other')")
+
+
+def _calculation(node: Node, keys: Keys) -> Question:
+    line = node.line
+    spec = common_settings(node, keys) | {"type": "computed"} | ({} if is_shown(node) else {"staffOnly": True})
+    spec.pop("required", None)
+    line.take("read_only")
+    rules = line.take("relevant"), line.take("constraint")
+    return Question(line, node.name, spec, *rules, line.take("calculation"), is_integer=node.kind == "integer")
 
 
 def _with_other(options: Sequence[Settings]) -> list[Settings]:
@@ -95,22 +122,6 @@ def _kobo_rows(node: Node) -> Settings:
     )
 
 
-def _constrain(node: Node, spec: dict[str, Any]) -> None:
-    if not (constraint := node.line.take("constraint")):
-        return
-    settings, complete = constraint_settings(build_field(spec), node.name, constraint)
-    if settings and (problem := field_problem(spec | settings)):
-        node.line.remark("constraint", _("Not carried over: %(cause)s") % {"cause": problem})
-        return
-    spec |= settings
-    if not complete and settings:
-        node.line.remark("constraint", _("Only the fixed limits and the pattern of this rule are checked."))
-    elif not complete:
-        node.line.remark(
-            "constraint", _("This rule is not checked: a field has only fixed limits and a pattern.")
-        )
-
-
 def _set_default(line: Line, spec: dict[str, Any]) -> None:
     if not (text := line.take("default")):
         return
@@ -120,14 +131,12 @@ def _set_default(line: Line, spec: dict[str, Any]) -> None:
     except BadCell as error:
         problem = error.message
     if problem:
-        line.remark("default", _("Not carried over: %(cause)s") % {"cause": problem})
+        not_carried_over(line, "default", problem)
     else:
         spec["default"] = default
 
 
 def _value(field: Field, text: str) -> Any:
-    if is_formula(text):
-        raise BadCell(_("A default is a fixed value, not a formula."))
     if isinstance(field, OptionListField):
         return text.split()
     return text if "options" in field.spec else field.parse(text)

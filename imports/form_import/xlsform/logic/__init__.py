@@ -1,0 +1,1 @@
+"""Calculations, conditions and constraints, from XPath into the formulas of a form."""
