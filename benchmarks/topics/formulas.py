@@ -81,4 +81,10 @@ def _fields_with_formulas() -> Iterator[dict[str, Any]]:
             field["check"] = {"formula": check, "message": "请核对。"}
         yield field
     for key, formula in COMPUTED.items():
-        yield {"key": key, "type": "computed", "label": key, "formula": formula, "searchable": key in SEARCHABLE}
+        yield {
+            "key": key,
+            "type": "computed",
+            "label": key,
+            "formula": formula,
+            "searchable": key in SEARCHABLE,
+        }

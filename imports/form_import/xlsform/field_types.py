@@ -76,7 +76,9 @@ def follows_calculation(line: Line) -> bool:
 
 def is_calculation(node: Node) -> bool:
     """A date or a choice that is shown keeps its type, as a read-only field."""
-    return follows_calculation(node.line) and not node.children and (node.kind in COMPUTED or not is_shown(node))
+    return (
+        follows_calculation(node.line) and not node.children and (node.kind in COMPUTED or not is_shown(node))
+    )
 
 
 def require_choices_sheet(nodes: Iterable[Node]) -> None:

@@ -16,8 +16,8 @@ GRAMMAR = r"""
 ?any: all ("or" all)*
 ?all: test ("and" test)*
 ?test: sum | sum SIGN sum -> comparison
-?sum: product ((PLUS | MINUS) product)*
-?product: term ((TIMES | DIV | MOD) term)*
+?sum: product | product ((PLUS | MINUS) product)+ -> arithmetic
+?product: term | term ((TIMES | DIV | MOD) term)+ -> arithmetic
 ?term: "(" any ")"
      | MINUS term -> negative
      | NAME "(" (any ("," any)*)? ")" -> call
@@ -132,10 +132,8 @@ class _Builder(Transformer):
     def all(self, *parts: Formula) -> Formula:
         return Call("and", parts)
 
-    def sum(self, *parts: Formula) -> Formula:
+    def arithmetic(self, *parts: Formula) -> Formula:
         return Arithmetic(parts[::2], tuple(map(str, parts[1::2])))
-
-    product = sum
 
     def negative(self, _sign: Token, part: Formula) -> Formula:
         if isinstance(part, Number):

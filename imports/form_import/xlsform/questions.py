@@ -15,7 +15,14 @@ from identity.models.roles import PLATFORM
 from imports.form_import.keys import Keys
 from imports.form_import.proposal import LABEL_LENGTH
 from imports.form_import.xlsform.choices import Choices
-from imports.form_import.xlsform.field_types import Settings, UnsupportedQuestion, follows_calculation, is_calculation, is_shown, type_settings
+from imports.form_import.xlsform.field_types import (
+    Settings,
+    UnsupportedQuestion,
+    follows_calculation,
+    is_calculation,
+    is_shown,
+    type_settings,
+)
 from imports.form_import.xlsform.formulas import is_formula
 from imports.form_import.xlsform.labels import label_and_help, plain_text
 from imports.form_import.xlsform.lines import Line
@@ -95,11 +102,15 @@ def questions_of(node: Node, choices: Choices, keys: Keys) -> Iterator[Question]
 
 def _calculation(node: Node, keys: Keys) -> Question:
     line = node.line
-    spec = common_settings(node, keys) | {"type": "computed"} | ({} if is_shown(node) else {"staffOnly": True})
+    spec = (
+        common_settings(node, keys) | {"type": "computed"} | ({} if is_shown(node) else {"staffOnly": True})
+    )
     spec.pop("required", None)
     line.take("read_only")
     rules = line.take("relevant"), line.take("constraint")
-    return Question(line, node.name, spec, *rules, line.take("calculation"), is_integer=node.kind == "integer")
+    return Question(
+        line, node.name, spec, *rules, line.take("calculation"), is_integer=node.kind == "integer"
+    )
 
 
 def _with_other(options: Sequence[Settings]) -> list[Settings]:

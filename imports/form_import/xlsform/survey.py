@@ -15,14 +15,14 @@ from imports.form_import.keys import Keys
 from imports.form_import.proposal import shortened
 from imports.form_import.xlsform.cascades import cascade_of
 from imports.form_import.xlsform.choices import Choices
+from imports.form_import.xlsform.field_types import is_shown
 from imports.form_import.xlsform.formulas import UnsupportedFormula
 from imports.form_import.xlsform.labels import plain_text
 from imports.form_import.xlsform.lines import Line
-from imports.form_import.xlsform.outline import Node
-from imports.form_import.xlsform.questions import Question, common_settings, not_carried_over, questions_of
 from imports.form_import.xlsform.logic.rules import Rules, always_shown, constrain_column
 from imports.form_import.xlsform.logic.translation import Calculation
-from imports.form_import.xlsform.field_types import is_shown
+from imports.form_import.xlsform.outline import Node
+from imports.form_import.xlsform.questions import Question, common_settings, not_carried_over, questions_of
 
 TITLE_LENGTH = 200
 GroupedQuestion = tuple[tuple[Node, ...], Question]
@@ -50,7 +50,9 @@ class Survey:
         grouped = list(self._within_limit(grouped))
         rules = Rules([question for _parents, question in grouped], calculations)
         runs = groupby(grouped, key=lambda each: each[0])
-        made = [self._group(rules, parents, [question for _parents, question in run]) for parents, run in runs]
+        made = [
+            self._group(rules, parents, [question for _parents, question in run]) for parents, run in runs
+        ]
         groups = [group for group in made if group]
         if fields := list(self._last_fields(rules)):
             if not groups or "showIf" in groups[-1]:
@@ -99,7 +101,9 @@ class Survey:
             else:
                 yield parents, question
 
-    def _group(self, rules: Rules, parents: tuple[Node, ...], questions: Sequence[Question]) -> dict[str, Any] | None:
+    def _group(
+        self, rules: Rules, parents: tuple[Node, ...], questions: Sequence[Question]
+    ) -> dict[str, Any] | None:
         show_if, is_exact = _group_condition(rules, parents)
         is_seen = not all(each.spec.get("staffOnly") for each in questions)
         fields = []
@@ -160,7 +164,9 @@ class Survey:
         spec = common_settings(node, keys) | {"type": "table", "columns": [each.spec for each in columns]}
         names = {each.name: each.spec["key"] for each in columns if each.name}
         self._field_count += 1
-        yield Question(node.line, node.name, spec | _row_count(node.line), node.line.take("relevant"), columns=names)
+        yield Question(
+            node.line, node.name, spec | _row_count(node.line), node.line.take("relevant"), columns=names
+        )
 
 
 def _conditions(parents: Sequence[Node], question: Question) -> list[str]:

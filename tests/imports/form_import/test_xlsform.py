@@ -50,15 +50,17 @@ def test_a_question_that_has_its_like_is_carried_over_without_a_remark(row, expe
     [
         (ask("geopoint", "q", hint="Stand still"), "type", False),
         (ask("start", "q"), "type", False),
-        (ask("calculate", "q", calculation="1 + 1"), "type", False),
-        (ask("text", "q", label="", calculation="1 + 1"), "type", False),
+        (ask("hidden", "q"), "type", False),
+        (ask("calculate", "q", calculation="1", trigger="${a}"), "type", False),
+        (ask("calculate", "q", calculation="uuid()"), "calculation", False),
         (ask("select_one missing", "q"), "type", False),
         (ask("range", "q", parameters="start=x"), "type", False),
         (ask("text", "q", disabled="yes"), "type", False),
         (ask("barcode", "q"), "type", True),
         (ask("select_one_from_file towns.csv", "q"), "type", True),
-        (ask("text", "q", calculation="1 + 1"), "calculation", True),
-        (ask("date", "q", default="today()"), "default", True),
+        (ask("date", "q", calculation="once(today())"), "calculation", True),
+        (ask("dateTime", "q", default="now()"), "default", True),
+        (ask("note", "q", required="yes"), "required", True),
         (ask("select_one yn", "q", default="maybe"), "default", True),
         (ask("select_one yn", "q", choice_filter="name != 'no'"), "choice_filter", True),
         (ask("text", "q", required="${a} = 1"), "required", True),
@@ -244,7 +246,7 @@ def test_a_broken_or_oversized_survey_is_refused_with_its_cause(rows, cause):
 
 
 TYPES = ["text", "integer", "decimal", "date", "time", "range", "note", "image", "acknowledge", "rank yn"]
-TYPES += ["select_one yn", "select_multiple yn or_other", "select_one", "?"]
+TYPES += ["select_one yn", "select_multiple yn or_other", "select_one", "calculate", "today", "?"]
 TERMS = st.sampled_from([".", "${a}", "${b}", "name", "1", "-0.5", "''", "'yes'", "'0001-01-01'", "9" * 30])
 SHAPES = [
     "{} = {}",
@@ -253,12 +255,21 @@ SHAPES = [
     "selected({}, {})",
     "regex({}, {})",
     "string-length({}) > {}",
+    "{} mod {}",
+    "coalesce({}, {})",
+    "concat({}, {})",
+    "round({}, {})",
+    "sum({}) - count({})",
+    "date({}) != decimal-date-time({})",
 ]
 FORMULAS = st.builds(str.format, st.sampled_from(SHAPES), TERMS, TERMS)
 ROWS = st.fixed_dictionaries(
     {"type": st.sampled_from(TYPES), "name": st.sampled_from(["a", "b", "A", "", "甲"])},
-    optional=dict.fromkeys(["relevant", "constraint", "choice_filter"], FORMULAS)
-    | dict.fromkeys(["default", "label", "required"], TERMS | st.sampled_from(["yes", "<b></b>"])),
+    optional=dict.fromkeys(["relevant", "constraint", "choice_filter", "calculation"], FORMULAS | TERMS)
+    | dict.fromkeys(
+        ["default", "label", "required", "read_only", "constraint_message"],
+        TERMS | st.sampled_from(["yes", "<b></b>"]),
+    ),
 )
 
 

@@ -40,6 +40,8 @@ def _condition(part: Formula, sources: Mapping[str, Source]) -> dict[str, Any] |
 
 
 def _one(field: Field, comparison: Comparison, value: Any) -> dict[str, Any] | None:
-    if comparison not in field.comparisons or (comparison is not Comparison.FILLED and any(field.operand_problems(value))):
+    if comparison not in field.comparisons or (
+        comparison is not Comparison.FILLED and any(field.operand_problems(value))
+    ):
         return None
     return {"field": field.key, "op": comparison.value, "value": value}

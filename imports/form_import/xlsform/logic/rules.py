@@ -21,7 +21,13 @@ from imports.form_import.xlsform.lines import Line
 from imports.form_import.xlsform.logic.constraints import add_limits
 from imports.form_import.xlsform.logic.relevance import plain_conditions
 from imports.form_import.xlsform.logic.terms import FALSE, TRUE, Term, call, filled, negated
-from imports.form_import.xlsform.logic.translation import Calculation, Source, TableColumn, Translator, field_term
+from imports.form_import.xlsform.logic.translation import (
+    Calculation,
+    Source,
+    TableColumn,
+    Translator,
+    field_term,
+)
 from imports.form_import.xlsform.questions import Question, not_carried_over
 
 MESSAGE_LENGTH, QUOTED_LENGTH = 200, 120
@@ -106,7 +112,9 @@ class Rules:
                 self._constrain(question, list(conjuncts(parse_formula(question.constraint))))
             except UnsupportedFormula as cause:
                 _not_checked(question.line, cause)
-        field = self._reader.earlier[question.spec["key"]] = self._reader.with_logic(build_field(question.spec))
+        field = self._reader.earlier[question.spec["key"]] = self._reader.with_logic(
+            build_field(question.spec)
+        )
         return field
 
     def _constrain(self, question: Question, parts: Sequence[Formula]) -> None:
@@ -130,11 +138,15 @@ class Rules:
             rule = call("AND", *terms) if terms[1:] else terms[0]
             text = call("OR", negated(filled(field_term(field))), rule).text
             self._check(_bare(question.spec) | {"check": {"formula": text}}, text)
-            question.spec["check"] = {"formula": self._counted(text)} | ({"message": message} if message else {})
+            question.spec["check"] = {"formula": self._counted(text)} | (
+                {"message": message} if message else {}
+            )
         if len(lost) == len(parts):
             raise causes[lost[0]]
         if lost:
-            line.remark("constraint", _("Only part of this rule is checked. %(cause)s") % {"cause": causes[lost[0]]})
+            line.remark(
+                "constraint", _("Only part of this rule is checked. %(cause)s") % {"cause": causes[lost[0]]}
+            )
         if len(lost) < len(causes):
             line.remark("constraint_message", _("A pattern or a length is refused in the form's own words."))
 
@@ -168,7 +180,9 @@ def constrain_column(question: Question) -> None:
     cause = _("A table's columns have no formulas.")
     try:
         if question.constraint and add_limits(question, list(conjuncts(parse_formula(question.constraint)))):
-            question.line.remark("constraint", _("Only part of this rule is checked. %(cause)s") % {"cause": cause})
+            question.line.remark(
+                "constraint", _("Only part of this rule is checked. %(cause)s") % {"cause": cause}
+            )
     except UnsupportedFormula as error:
         _not_checked(question.line, error)
 
@@ -186,7 +200,9 @@ def _translated(formula: Formula, sources: Mapping[str, Source], line: Line, col
     translator = Translator(sources)
     term = translator.term(formula)
     if translator.rounds:
-        line.remark(column, _("A negative half is rounded away from zero: -2.5 gives -3, where ODK Collect gives -2."))
+        line.remark(
+            column, _("A negative half is rounded away from zero: -2.5 gives -3, where ODK Collect gives -2.")
+        )
     return term
 
 

@@ -75,7 +75,9 @@ def infix(left: Term, sign: str, right: Term) -> Term:
     first = left.text if left.binding >= max(binding, Binding.JOIN) else f"({left.text})"
     second = right.text if right.binding > binding else f"({right.text})"
     gives = {Binding.COMPARISON: Type.BOOL, Binding.JOIN: Type.TEXT}.get(binding, Type.NUMBER)
-    return Term(f"{first} {sign} {second}", gives, binding, is_whole=left.is_whole and right.is_whole and sign != "/")
+    return Term(
+        f"{first} {sign} {second}", gives, binding, is_whole=left.is_whole and right.is_whole and sign != "/"
+    )
 
 
 def negated(part: Term) -> Term:

@@ -44,7 +44,13 @@ from imports.form_import.xlsform.logic.terms import (
 MAX_DEPTH, MAX_STEPS = 64, 1_000
 """Of a formula with the calculations that it names written out. They may name each other in a circle."""
 ORDERS = ("<", "<=", ">", ">=")
-MEANS_ANSWERED = {(">", "0"): True, ("!=", "0"): True, (">=", "1"): True, ("=", "0"): False, ("<", "1"): False}
+MEANS_ANSWERED = {
+    (">", "0"): True,
+    ("!=", "0"): True,
+    (">=", "1"): True,
+    ("=", "0"): False,
+    ("<", "1"): False,
+}
 """Comparisons of a length that only ask whether there is an answer."""
 
 
@@ -115,16 +121,25 @@ class Translator:
             case Reference(name):
                 return replace(self._reference(name), is_answer=True)
             case Column(name):
-                raise UnsupportedFormula(_("Write a question as ${%(name)s}, and text in quotes.") % {"name": name[:40]})
+                raise UnsupportedFormula(
+                    _("Write a question as ${%(name)s}, and text in quotes.") % {"name": name[:40]}
+                )
             case Arithmetic((first, *rest), signs):
                 term = self._operand(first)
                 for sign, operand in zip(signs, rest, strict=True):
                     term = _step(term, sign, self._operand(operand))
                 return term
         assert isinstance(formula, Call)
-        term = self._logical(formula) or self._of_choices(formula) or self._numeric(formula) or self._other(formula)
+        term = (
+            self._logical(formula)
+            or self._of_choices(formula)
+            or self._numeric(formula)
+            or self._other(formula)
+        )
         if term is None:
-            raise UnsupportedFormula(_("A form has nothing like this use of %(name)s().") % {"name": formula.name[:40]})
+            raise UnsupportedFormula(
+                _("A form has nothing like this use of %(name)s().") % {"name": formula.name[:40]}
+            )
         return term
 
     def _reference(self, name: str) -> Term:
@@ -135,7 +150,9 @@ class Translator:
                 return replace(field_term(field), text=f"{{{table}.{field.key}}}", is_list=True)
             case Field():
                 return field_term(source)
-        raise UnsupportedFormula(_("It uses “%(name)s”, which is not carried over.") % {"name": name[:64] or "."})
+        raise UnsupportedFormula(
+            _("It uses “%(name)s”, which is not carried over.") % {"name": name[:64] or "."}
+        )
 
     def _logical(self, formula: Call) -> Term | None:
         match formula:
@@ -148,8 +165,9 @@ class Translator:
             case Call("not", (inner,)):
                 return negated(self._truth(inner))
             case Call(sign, (Call("string-length" | "count-selected", (inner,)), str(count))) if (
-                (sign, count) in MEANS_ANSWERED
-            ):
+                sign,
+                count,
+            ) in MEANS_ANSWERED:
                 answered = filled(self.term(inner))
                 return answered if MEANS_ANSWERED[sign, count] else negated(answered)
             case Call("=" | "!=" as sign, (Reference(name), str(value))) if value and self._is_cascade(name):
@@ -192,7 +210,9 @@ class Translator:
                 return infix(self._number(base), "^", numeral(power))
             case Call("sum" | "min" | "max" as name, parts):
                 numbers = [self._number(each) for each in parts]
-                return call(name.upper(), *numbers, gives=Type.NUMBER, whole=all(each.is_whole for each in numbers))
+                return call(
+                    name.upper(), *numbers, gives=Type.NUMBER, whole=all(each.is_whole for each in numbers)
+                )
             case Call("count" | "count-non-empty" as function, (Reference(name),)):
                 source, term = self._sources.get(name), self._reference(name)
                 if isinstance(source, TableColumn):  # `count` takes the rows, with an answer or without
