@@ -93,7 +93,7 @@ def questions_of(node: Node, choices: Choices, keys: Keys) -> Iterator[Question]
     if line.peek("choice_filter"):
         line.remark("choice_filter", _("The filter is not carried over, so all choices are offered."))
     is_read_only = line.take_flag("read_only") or follows_calculation(line)
-    rules = line.take("relevant"), line.take("constraint")
+    rules = line.take("relevant"), "" if spec["type"] == "note" else line.take("constraint")
     yield Question(line, node.name, spec, *rules, prefill=prefill, is_read_only=is_read_only)
     if node.or_other and "options" in spec:
         other = {"key": keys.claim(f"{spec['key']}_other", ""), "type": "text", "label": _("Other: which?")}

@@ -15,10 +15,11 @@ from imports.form_import.keys import Keys
 from imports.form_import.proposal import shortened
 from imports.form_import.xlsform.cascades import cascade_of
 from imports.form_import.xlsform.choices import Choices
-from imports.form_import.xlsform.field_types import is_shown
+from imports.form_import.xlsform.field_types import HIDDEN
 from imports.form_import.xlsform.formulas import UnsupportedFormula
 from imports.form_import.xlsform.labels import plain_text
 from imports.form_import.xlsform.lines import Line
+from imports.form_import.xlsform.logic.effort import Effort
 from imports.form_import.xlsform.logic.rules import Rules, always_shown, constrain_column
 from imports.form_import.xlsform.logic.translation import Calculation
 from imports.form_import.xlsform.outline import Node
@@ -34,6 +35,7 @@ class Survey:
         self._choices = choices
         self._keys, self._group_keys = Keys(), Keys()
         self._field_count = self._option_count = 0
+        self._effort = Effort()
         self._put_off: list[GroupedQuestion] = []
         """Calculations that cannot stand in their own row, such as one above its inputs."""
 
@@ -48,7 +50,7 @@ class Survey:
         }
         calculations.pop("", None)
         grouped = list(self._within_limit(grouped))
-        rules = Rules([question for _parents, question in grouped], calculations)
+        rules = Rules([question for _parents, question in grouped], calculations, self._effort)
         runs = groupby(grouped, key=lambda each: each[0])
         made = [
             self._group(rules, parents, [question for _parents, question in run]) for parents, run in runs
@@ -156,7 +158,7 @@ class Survey:
             if question.prefill or question.is_read_only:
                 column = next(filter(line.peek, ("calculation", "read_only", "default")))
                 not_carried_over(line, column, no_formulas)
-            constrain_column(question)
+            constrain_column(question, self._effort)
             columns.append(question)
         if not columns:
             node.line.leave_out(_("Left out: none of its questions can be a column of a table."))
@@ -199,7 +201,8 @@ def _stands_here(rules: Rules, calculation: Question) -> bool:
 
 def _show_quoted(questions: Sequence[Question], nodes: Sequence[Node]) -> None:
     """ODK shows a calculation by quoting it in a text. Here it has to be a field that is seen."""
-    texts = (node.line.take_text(column) for node in nodes if is_shown(node) for column in ("label", "hint"))
+    lines = (node.line for node in nodes if node.kind not in HIDDEN)
+    texts = (line.peek(column) for line in lines for column in ("label", "hint"))
     quoted = {name.strip() for text in texts for name in re.findall(r"\$\{([^{}]+)\}", text)}
     for question in questions:
         if question.name in quoted and question.spec.pop("staffOnly", None):

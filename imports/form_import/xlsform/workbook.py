@@ -16,10 +16,6 @@ from imports.form_import.xlsform.sheets import SHEETS, Sheets
 from imports.form_import.xlsform.survey import Survey
 from spreadsheets.reading.cells import folded
 
-FORMULA_COLUMNS = ("calculation", "relevant", "constraint", "choice_filter", "default")
-MAX_FORMULAS_LENGTH = 100_000
-"""Over three times what a form can hold. It bounds the time that parsing takes."""
-
 
 def propose_from_xlsform(sheets: Sheets, language: str = "") -> Proposal:
     remarks = Remarks()
@@ -41,7 +37,6 @@ def propose_from_xlsform(sheets: Sheets, language: str = "") -> Proposal:
         message = _("A form has one language, so these are not carried over: %(languages)s")
         remarks.add(message % {"languages": ", ".join(others)})
 
-    _refuse_too_many_formulas(survey)
     choices, nodes = Choices(listed), outline(survey)
     if not listed:
         require_choices_sheet(nodes)
@@ -65,12 +60,6 @@ def propose_from_xlsform(sheets: Sheets, language: str = "") -> Proposal:
         languages=languages,
         language=language,
     )
-
-
-def _refuse_too_many_formulas(survey: Sequence[Line]) -> None:
-    if sum(len(line.peek(column)) for line in survey for column in FORMULA_COLUMNS) > MAX_FORMULAS_LENGTH:
-        message = _("The survey's formulas may have at most %(limit)d characters in all.")
-        raise InvalidInput(Problem("file", message % {"limit": MAX_FORMULAS_LENGTH}))
 
 
 def _languages(lines: Iterable[Line]) -> list[str]:

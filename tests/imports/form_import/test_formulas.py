@@ -8,7 +8,6 @@ from random import Random
 
 import pytest
 
-from formcenter.errors import InvalidInput
 from forms_app.schema.values import Known, checked_values, starting_values
 from forms_app.schema.versions import Schema
 from tests.imports.form_import.files import YES_NO, ask, choices, fields, places, xlsform
@@ -360,9 +359,13 @@ def test_calculations_get_the_room_that_is_left(formula, count, cause):
     assert cause in remark_on(proposal, "calculation")
 
 
-def test_a_survey_of_too_many_formulas_is_refused_before_any_is_read():
-    with pytest.raises(InvalidInput, match="100000 characters"):
-        xlsform(*(calculate(f"c{n}", "1+" * 1000) for n in range(51)))
+def test_the_work_on_a_survey_is_bounded():
+    """Each row is short, and means a long formula."""
+    rows = (ask("integer", f"q{n}", constraint=" and ".join([". < ${long}"] * 20)) for n in range(100))
+    proposal = xlsform(ask("text", "t"), calculate("long", f"number(${{t}} = '{'x' * 900}')"), *rows)
+
+    assert len(fields(proposal)) == 102
+    assert "more formulas than can be read" in proposal.remarks[-1].message
 
 
 def whole(number):

@@ -61,6 +61,7 @@ def test_a_question_that_has_its_like_is_carried_over_without_a_remark(row, expe
         (ask("date", "q", calculation="once(today())"), "calculation", True),
         (ask("dateTime", "q", default="now()"), "default", True),
         (ask("note", "q", required="yes"), "required", True),
+        (ask("note", "q", constraint="1 = 1"), "constraint", True),
         (ask("select_one yn", "q", default="maybe"), "default", True),
         (ask("select_one yn", "q", choice_filter="name != 'no'"), "choice_filter", True),
         (ask("text", "q", required="${a} = 1"), "required", True),

@@ -9,16 +9,17 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput
 from forms_app.fields.base import Field
-from forms_app.fields.limits import MAX_FORMULAS_LENGTH
+from forms_app.fields.limits import MAX_CONDITIONS, MAX_FORMULAS_LENGTH
 from forms_app.fields.registry import build_field
 from forms_app.fields.types.numbers import MAX_DECIMALS
 from forms_app.formulas.types import Type
 from forms_app.schema.logic import LogicReader
 from imports.form_import.proposal import shortened
-from imports.form_import.xlsform.formulas import Call, Formula, UnsupportedFormula, conjuncts, parse_formula
+from imports.form_import.xlsform.formulas import Call, Formula, UnsupportedFormula, conjuncts, too_complex
 from imports.form_import.xlsform.labels import plain_text
 from imports.form_import.xlsform.lines import Line
 from imports.form_import.xlsform.logic.constraints import add_limits
+from imports.form_import.xlsform.logic.effort import Effort
 from imports.form_import.xlsform.logic.relevance import plain_conditions
 from imports.form_import.xlsform.logic.terms import FALSE, TRUE, Term, call, filled, negated
 from imports.form_import.xlsform.logic.translation import (
@@ -35,7 +36,10 @@ Spec = dict[str, Any]
 
 
 class Rules:
-    def __init__(self, questions: Sequence[Question], calculations: Mapping[str, Calculation]) -> None:
+    def __init__(
+        self, questions: Sequence[Question], calculations: Mapping[str, Calculation], effort: Effort
+    ) -> None:
+        self._effort = effort
         self._reader = LogicReader({each.spec["key"]: each.spec["label"] for each in questions})
         self._room = MAX_FORMULAS_LENGTH
         self._public: dict[str, Source] = {}
@@ -48,12 +52,13 @@ class Rules:
 
     def show_if(self, conditions: Sequence[str], line: Line) -> Spec:
         """The setting for all of them at once."""
-        parts = [part for each in conditions for part in conjuncts(parse_formula(each))]
+        parts = [part for each in conditions for part in conjuncts(self._effort.parse(each))]
+        self._effort.spend(len(parts))
         if not (parts := [part for part in parts if part != Call("true", ())]):
             return {}
         formula = Call("and", tuple(parts))
-        text = _translated(formula, self._public, line, "relevant").text
-        with _refusing(text):
+        text = self._translated(formula, self._public, line, "relevant").text
+        with self._refusing(text):
             self._reader.show_if({"showIf": {"formula": text}})
         return {"showIf": plain_conditions(formula, self._public) or {"formula": self._counted(text)}}
 
@@ -73,7 +78,7 @@ class Rules:
     def add_calculation(self, question: Question, conditions: Sequence[str]) -> None:
         """Raises UnsupportedFormula, and then has changed nothing."""
         spec, line, room = question.spec, question.line, self._room
-        formula = Calculation(question.calculation, is_integer=question.is_integer).value
+        formula = Calculation(question.calculation, is_integer=question.is_integer).parsed(self._effort)
         try:
             term = self._value(question, formula)
             stored = call("IF", term, TRUE, FALSE) if term.type is Type.BOOL else term
@@ -91,30 +96,27 @@ class Rules:
     def _value(self, question: Question, formula: Formula) -> Term:
         if not question.spec.get("staffOnly"):
             with suppress(UnsupportedFormula):  # if that is too long, the value shows after sending
-                return _translated(formula, self._public, question.line, "calculation")
-        return _translated(formula, ChainMap(self._secret, self._public), question.line, "calculation")
+                return self._translated(formula, self._public, question.line, "calculation")
+        return self._translated(formula, ChainMap(self._secret, self._public), question.line, "calculation")
 
     def _prefill(self, question: Question) -> None:
         column = "calculation" if question.prefill == question.line.peek("calculation") else "default"
         try:
-            formula, kind = parse_formula(question.prefill), build_field(question.spec).formula_type
+            formula, kind = self._effort.parse(question.prefill), build_field(question.spec).formula_type
             if (formula, kind) == (Call("now", ()), Type.DATE):
                 formula = Call("today", ())
-            text = _translated(formula, self._public, question.line, column).text
+            text = self._translated(formula, self._public, question.line, column).text
             self._check(question.spec | {"prefill": text}, text)
             question.spec["prefill"] = self._counted(text)
         except UnsupportedFormula as cause:
             not_carried_over(question.line, column, cause)
 
     def _finished(self, question: Question) -> Field:
-        if question.constraint:
-            try:
-                self._constrain(question, list(conjuncts(parse_formula(question.constraint))))
-            except UnsupportedFormula as cause:
-                _not_checked(question.line, cause)
-        field = self._reader.earlier[question.spec["key"]] = self._reader.with_logic(
-            build_field(question.spec)
-        )
+        with _constraint(question):
+            if parts := _parts(question, self._effort):
+                self._constrain(question, parts)
+        field = self._reader.with_logic(build_field(question.spec))
+        self._reader.earlier[field.key] = field
         return field
 
     def _constrain(self, question: Question, parts: Sequence[Formula]) -> None:
@@ -127,7 +129,7 @@ class Rules:
         terms, causes = list[Term](), dict[Formula, UnsupportedFormula]()
         for part in wanted:
             try:
-                term = _translated(Call("boolean", (part,)), sources, line, "constraint")
+                term = self._translated(Call("boolean", (part,)), sources, line, "constraint")
                 self._check(_bare(question.spec) | {"check": {"formula": term.text}}, term.text)
                 terms.append(term)
             except UnsupportedFormula as cause:
@@ -138,20 +140,34 @@ class Rules:
             rule = call("AND", *terms) if terms[1:] else terms[0]
             text = call("OR", negated(filled(field_term(field))), rule).text
             self._check(_bare(question.spec) | {"check": {"formula": text}}, text)
-            question.spec["check"] = {"formula": self._counted(text)} | (
-                {"message": message} if message else {}
-            )
-        if len(lost) == len(parts):
-            raise causes[lost[0]]
+            check = {"formula": self._counted(text)}
+            question.spec["check"] = check | {"message": message} if message else check
         if lost:
-            line.remark(
-                "constraint", _("Only part of this rule is checked. %(cause)s") % {"cause": causes[lost[0]]}
-            )
+            _remark_on_lost(line, len(lost) == len(parts), causes[lost[0]])
         if len(lost) < len(causes):
             line.remark("constraint_message", _("A pattern or a length is refused in the form's own words."))
 
+    def _translated(self, formula: Formula, sources: Mapping[str, Source], line: Line, column: str) -> Term:
+        translator = Translator(sources, self._effort)
+        term = translator.term(formula)
+        if translator.rounds:
+            message = _(
+                "A negative half is rounded away from zero: -2.5 gives -3, where ODK Collect gives -2."
+            )
+            line.remark(column, message)
+        return term
+
+    @contextmanager
+    def _refusing(self, text: str) -> Iterator[None]:
+        self._effort.spend(len(text))
+        try:
+            yield
+        except InvalidInput as refusal:
+            words = {"formula": shortened(text, QUOTED_LENGTH), "cause": refusal.problems[0].msg}
+            raise UnsupportedFormula(_("A form refuses it as “%(formula)s”: %(cause)s") % words) from None
+
     def _check(self, spec: Spec, text: str) -> None:
-        with _refusing(text):
+        with self._refusing(text):
             self._reader.with_logic(build_field(spec))
 
     def _counted(self, text: str) -> str:
@@ -175,35 +191,42 @@ def always_shown(spec: Spec, line: Line, cause: object) -> None:
     line.remark("relevant", message % {"cause": cause})
 
 
-def constrain_column(question: Question) -> None:
+def constrain_column(question: Question, effort: Effort) -> None:
     """A table's column has limits and a pattern, but no formulas."""
-    cause = _("A table's columns have no formulas.")
+    with _constraint(question):
+        parts = _parts(question, effort)
+        if lost := add_limits(question, parts):
+            _remark_on_lost(question.line, len(lost) == len(parts), _("A table's columns have no formulas."))
+
+
+def _parts(question: Question, effort: Effort) -> list[Formula]:
+    """Those of its constraint, which are carried over one by one."""
+    parts = list(conjuncts(effort.parse(question.constraint))) if question.constraint else []
+    if len(parts) > MAX_CONDITIONS:
+        raise too_complex()
+    return parts
+
+
+@contextmanager
+def _constraint(question: Question) -> Iterator[None]:
     try:
-        if question.constraint and add_limits(question, list(conjuncts(parse_formula(question.constraint)))):
-            question.line.remark(
-                "constraint", _("Only part of this rule is checked. %(cause)s") % {"cause": cause}
-            )
-    except UnsupportedFormula as error:
-        _not_checked(question.line, error)
+        yield
+    except UnsupportedFormula as cause:
+        _remark_on_lost(question.line, True, cause)
 
 
-def _not_checked(line: Line, cause: object) -> None:
-    line.remark("constraint", _("This rule is not checked. %(cause)s") % {"cause": cause})
+def _remark_on_lost(line: Line, is_all: bool, cause: object) -> None:
+    message = (
+        _("This rule is not checked. %(cause)s")
+        if is_all
+        else _("Only part of this rule is checked. %(cause)s")
+    )
+    line.remark("constraint", message % {"cause": cause})
 
 
 def _bare(spec: Spec) -> Spec:
     """Without the formulas that have passed already."""
     return {name: value for name, value in spec.items() if name not in ("showIf", "prefill")}
-
-
-def _translated(formula: Formula, sources: Mapping[str, Source], line: Line, column: str) -> Term:
-    translator = Translator(sources)
-    term = translator.term(formula)
-    if translator.rounds:
-        line.remark(
-            column, _("A negative half is rounded away from zero: -2.5 gives -3, where ODK Collect gives -2.")
-        )
-    return term
 
 
 def _decimals(formula: Formula, term: Term) -> dict[str, int]:
@@ -213,12 +236,3 @@ def _decimals(formula: Formula, term: Term) -> dict[str, int]:
         case Call("round", (_number, str(places))) if places in map(str, range(MAX_DECIMALS)):
             return {"decimals": int(places)}
     return {"decimals": 0 if term.is_whole else MAX_DECIMALS}
-
-
-@contextmanager
-def _refusing(text: str) -> Iterator[None]:
-    try:
-        yield
-    except InvalidInput as refusal:
-        words = {"formula": shortened(text, QUOTED_LENGTH), "cause": refusal.problems[0].msg}
-        raise UnsupportedFormula(_("A form refuses it as “%(formula)s”: %(cause)s") % words) from None

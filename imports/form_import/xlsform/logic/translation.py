@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 
 from django.utils.translation import gettext as _
 
@@ -18,9 +18,9 @@ from imports.form_import.xlsform.formulas import (
     Formula,
     Reference,
     UnsupportedFormula,
-    parse_formula,
     too_complex,
 )
+from imports.form_import.xlsform.logic.effort import Effort
 from imports.form_import.xlsform.logic.terms import (
     EMPTY,
     FALSE,
@@ -41,7 +41,7 @@ from imports.form_import.xlsform.logic.terms import (
     truncated,
 )
 
-MAX_DEPTH, MAX_STEPS = 64, 1_000
+MAX_DEPTH = 64
 """Of a formula with the calculations that it names written out. They may name each other in a circle."""
 ORDERS = ("<", "<=", ">", ">=")
 MEANS_ANSWERED = {
@@ -61,16 +61,13 @@ class Calculation:
     """It is empty unless they all hold."""
     is_integer: bool = False
 
-    @cached_property
-    def value(self) -> Formula:
-        formula = parse_formula(self.formula)
-        return Call("int", (formula,)) if self.is_integer else formula
-
-    @cached_property
-    def value_if_relevant(self) -> Formula:
+    def parsed(self, effort: Effort) -> Formula:
+        formula = effort.parse(self.formula)
+        if self.is_integer:
+            formula = Call("int", (formula,))
         if not self.conditions:
-            return self.value
-        return Call("if", (Call("and", tuple(map(parse_formula, self.conditions))), self.value, ""))
+            return formula
+        return Call("if", (Call("and", tuple(map(effort.parse, self.conditions))), formula, ""))
 
 
 @dataclass(frozen=True)
@@ -86,14 +83,15 @@ Source = Field | TableColumn | Calculation
 class Translator:
     """For one formula."""
 
-    def __init__(self, sources: Mapping[str, Source]) -> None:
-        self._sources = sources
-        self._depth = self._steps = 0
+    def __init__(self, sources: Mapping[str, Source], effort: Effort) -> None:
+        self._sources, self._effort = sources, effort
+        self._depth = 0
         self.rounds = False
 
     def term(self, formula: Formula) -> Term:
-        self._depth, self._steps = self._depth + 1, self._steps + 1
-        if self._depth > MAX_DEPTH or self._steps > MAX_STEPS:
+        self._effort.spend(1)
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
             raise too_complex()
         term = self._term(formula)
         self._depth -= 1
@@ -119,7 +117,9 @@ class Translator:
             case str():
                 return literal(formula)
             case Reference(name):
-                return replace(self._reference(name), is_answer=True)
+                answer = self._reference(name)
+                self._effort.spend(len(answer.options or ()) // 10)  # they may be read as numbers
+                return replace(answer, is_answer=True)
             case Column(name):
                 raise UnsupportedFormula(
                     _("Write a question as ${%(name)s}, and text in quotes.") % {"name": name[:40]}
@@ -145,7 +145,7 @@ class Translator:
     def _reference(self, name: str) -> Term:
         match source := self._sources.get(name):
             case Calculation():
-                return self.term(source.value_if_relevant)
+                return self.term(source.parsed(self._effort))
             case TableColumn(table, field):
                 return replace(field_term(field), text=f"{{{table}.{field.key}}}", is_list=True)
             case Field():
