@@ -58,6 +58,7 @@ ANSWER_PLANS = {
     ],
     "club-sign-up": [AnswerPlan(values.club_sign_up, 0.8)],
     "trip-consent": [AnswerPlan(values.trip_consent, 0.7, range(1, 5), by_parent=True)],
+    "quiz": [AnswerPlan(values.quiz, 0.85, range(1, 4))],
 }
 DECISIONS = {
     "leave-request": [(Status.DONE, "同意，注意休息。")] * 4 + [(Status.REJECTED, "请先与班主任电话沟通。")],
@@ -80,6 +81,7 @@ def build_demo_school(password: str) -> None:
         Person.objects.update(password=make_password(password), must_change_password=False)
         for code, plans in ANSWER_PLANS.items():
             school.collect(code, plans)
+        school.enter_marks()
         create_form(school.admin, preset_template("family-details"))
 
 
@@ -100,6 +102,14 @@ class DemoSchool:
         if code in DECISIONS:
             for answer in answers[: len(answers) * 2 // 3]:
                 set_status(self.admin, answer, *self.random.choice(DECISIONS[code]))
+
+    def enter_marks(self) -> None:
+        """The printed logins have marks too, to look up."""
+        form = publish_form(self.admin, create_form(self.admin, self._definition("marks")).uuid)
+        numbers = people.STUDENT, people.SIBLING, *(family.pupil.number for family in self.families)
+        pupils = (self.viewers[number].user_id for number in numbers)
+        rows = [checked_answer(self.admin, form, values.marks(self.random), pupil) for pupil in pupils]
+        store_answers(self.admin, form, rows)
 
     def _definition(self, code: str) -> Definition:
         template = preset_template(code)

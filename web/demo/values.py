@@ -111,6 +111,21 @@ def teaching_feedback(respondent: Respondent) -> Values:
     }
 
 
+def quiz(respondent: Respondent) -> Values:
+    return {
+        "smoke": respondent.pick({"a": 1, "b": 12, "c": 1}),
+        "water": respondent.pick({"a": 1, "b": 4, "c": 7}),
+        "cycling": respondent.pick({"a": 3, "b": 1}),
+        "online": list(respondent.pick({"abd": 6, "bd": 3, "abcd": 1})),
+        "fireNumber": respondent.pick({"119": 10, "110": 1}),
+    }
+
+
+def marks(random: Random) -> Values:
+    level = random.randint(65, 90)
+    return {subject: level + random.randint(-20, 20) / 2 for subject in ("chinese", "math", "english")}
+
+
 def _scribble(random: Random) -> bytes:
     image, png = Image.new("L", (360, 120), "white"), io.BytesIO()
     points = [(x + random.randint(-25, 25), random.randint(25, 95)) for x in range(50, 320, 14)]

@@ -61,6 +61,9 @@ def test_the_demo_is_as_it_says_and_the_same_next_time(tmp_path):
         )
         assert (everyone["expected"], own["expected"]) == (48, 24)
         assert 0 < own["answered"] < everyone["answered"] < 48
+        marks, quiz = (people["admin@1"]("resolve", code=code)["formUuid"] for code in ("marks", "quiz"))
+        assert len(people["parent@1"]("answer/mine", formUuid=marks)["items"]) == 2
+        assert people["admin@1"]("admin/data/progress", formUuid=quiz)["answered"] > 24
 
         demo.kill()
         demo.start()
