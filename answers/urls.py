@@ -54,4 +54,6 @@ urlpatterns = [
     path("api/form/admin/data/delete", managing.DeleteView.as_view()),
     path("api/form/admin/data/restore", managing.RestoreView.as_view()),
     path("api/form/admin/data/batch", managing.BatchView.as_view()),
+    path("api/form/admin/data/prefill", managing.PrefillRowsView.as_view()),
+    path("api/form/admin/data/prefill/remove", managing.RemovePrefillRowsView.as_view()),
 ]

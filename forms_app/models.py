@@ -52,6 +52,8 @@ class Form(models.Model):
     class_form = models.BooleanField(default=False)
     """A teacher made it for their own classes, without the right to forms."""
     had_manager = models.BooleanField(default=False)
+    has_prefill_rows = models.BooleanField(default=False)
+    """In any school. While it is false, a submit need not look for one."""
 
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)

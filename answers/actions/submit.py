@@ -18,6 +18,7 @@ from answers.selectors.idempotency import (
     request_key_of,
     was_sent_with,
 )
+from answers.selectors.masking import log_row_disclosure
 from answers.selectors.quiz_results import Result, results_of
 from answers.storage.ledger import wait_for_writer
 from answers.storage.shared_commit import LedgerKey, PendingSubmit, admit_and_store
@@ -27,6 +28,7 @@ from answers.submission.subjects import class_of
 from answers.submission.validation import checked_content
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
+from forms_app.schema.values import fixed_by_row
 from forms_app.schema.versions import schema_of
 from forms_app.selectors.forms import FormRef, find_form
 from forms_app.selectors.open_or_closed import require_open, require_published
@@ -135,11 +137,14 @@ def answer_checker(filler: Filler) -> Callable[[Mapping[str, Any], int], NewAnsw
             filler.require_subject(subject_id)
         other_subject = subject_id if unchecked and subject_id != viewer.user_id else None
         subject_class = class_of(subject_id, viewer.school_id) if unchecked else passed[subject_id]
-        known = known_about(viewer, schema, subject_id, subject_class)
+        known = known_about(filler, subject_id, subject_class)
         content = checked_content(viewer, schema, values, known, other_subject=other_subject)
         if unchecked:
             filler.require_asked(subject_id, subject_class.id)
             passed[subject_id] = subject_class
+            # A submitter reads their answer unmasked, and it holds these.
+            fixed = fixed_by_row(schema, known) if known.row else ()
+            log_row_disclosure(filler, subject_id, {key: known.row[key] for key in fixed})
         people, kept = (viewer.user_id, subject_id), kept_with_answer(known)
         return NewAnswer(form.version, *people, content.values, subject_class, content.uploads, known=kept)
 

@@ -1,4 +1,4 @@
-"""The API with which staff change answers."""
+"""The API with which staff change answers, and the rows that a form starts with."""
 
 from functools import partial
 from typing import Any
@@ -11,11 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from answers.actions.manage import delete_answer, edit_answer, for_each, restore_answer, set_status
-from answers.api.serializers import ChangeSerializer, EditSerializer
+from answers.actions.prefill import PrefillRows
+from answers.api.serializers import ChangeSerializer, EditSerializer, FormRefSerializer
 from answers.models import Status
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.permissions import Ability
+from forms_app.selectors.forms import find_form
 
 MAX_BATCH = 500
 BATCH_ACTIONS: dict[str, Any] = {"status": set_status, "delete": delete_answer, "restore": restore_answer}
@@ -120,3 +122,29 @@ class BatchView(ManagingView):
         revisions = batch.pop("revisions", {})
         outcomes = for_each(answer_ids, revisions, partial(action, self.viewer, **batch))
         return Response(OutcomeSerializer(outcomes, many=True).data)
+
+
+class PrefillRowsSerializer(Serializer):
+    count = Integer()
+    outdated = Integer(help_text="How many have a value that the current version does not take.")
+    imported_at = serializers.DateTimeField(allow_null=True, help_text="Of the latest.")
+
+
+class PrefillRowsView(ManagingView):
+    @extend_schema(parameters=[FormRefSerializer], responses=PrefillRowsSerializer)
+    def get(self, request: Request) -> Response:
+        """How many prefilled rows a form has in my scope."""
+        form = find_form(self.viewer.school_id, parse(FormRefSerializer, request.query_params)["form"])
+        return Response(PrefillRowsSerializer(PrefillRows(self.viewer, form).counts()).data)
+
+
+class RemovedRowsSerializer(Serializer):
+    removed = Integer()
+
+
+class RemovePrefillRowsView(ManagingView):
+    @extend_schema(request=FormRefSerializer, responses=RemovedRowsSerializer)
+    def post(self, request: Request) -> Response:
+        """Remove a form's prefilled rows in my scope. No answer changes."""
+        form = find_form(self.viewer.school_id, parse(FormRefSerializer, request.data)["form"])
+        return Response({"removed": PrefillRows(self.viewer, form).remove()})

@@ -38,6 +38,9 @@ class ListQuerySerializer(QuerySerializer, CursorSerializer, RevealSerializer):
 
 class StaffItemSerializer(ShownItemSerializer):
     subject_number = Text(allow_null=True, help_text="A pupil's, as it is now.")
+    prefilled = serializers.DictField(
+        help_text="What the form started with, for the keys whose values differ from that. Masked like them."
+    )
 
 
 class StaffPageSerializer(ScopedPageSerializer):

@@ -64,6 +64,11 @@ def _times(items: Items) -> Sequence[date]:
     return [datetime(at.year, at.month, at.day, at.hour, at.minute, at.second) for at in times]  # noqa: DTZ001
 
 
+def _changed(items: Items) -> list[str | None]:
+    fields = items[0].schema.fields
+    return ["; ".join(fields[key].label for key in item.prefilled) or None for item in items]
+
+
 def _schools(items: Items) -> list[str | None]:
     return [School.objects.filter(id=items[0].school_id).values_list("name", flat=True).first()] * len(items)
 
@@ -82,6 +87,7 @@ _META_CELLS: Mapping[MetaColumn, Callable[[Items], Sequence[Cell]]] = {
     MetaColumn.SUBJECT_GRADE: _each("subject_grade"),
     MetaColumn.SUBJECT_NUMBER: _each("subject_number"),
     MetaColumn.REMARK: _each("remark"),
+    MetaColumn.CHANGED: _changed,
     MetaColumn.SCHOOL: _schools,
     MetaColumn.SCHOOL_ID: _each("school_id"),
 }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from answers.models.answers import CLASS_COLUMNS
+from answers.permissions.prefill import uses_rows
 from answers.search.filters import class_columns
 from answers.selectors.headings import MetaColumn, field_headings
 from formcenter.errors import Problem
@@ -60,7 +61,7 @@ def columns_of(form: Form, masked: Container[str] = ()) -> dict[str, Column]:
         ),
         *(Column(meta, meta.heading) for meta in TRAILING),
         *(
-            Column(meta, meta.heading, standard=False)
+            Column(meta, meta.heading, standard=meta is MetaColumn.CHANGED and uses_rows(form))
             for meta in MetaColumn
             if meta not in LEADING + TRAILING
         ),

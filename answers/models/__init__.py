@@ -1,5 +1,5 @@
 from answers.models.answers import Answer, AnswerEvent, EventType, IndexEntry, Ledger, Status, Tally
-from answers.models.filling import Draft, HeldAnswer, Look, Participation
+from answers.models.filling import Draft, HeldAnswer, Look, Participation, PrefillRow
 from answers.models.uploads import AnswerFile, Upload
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Ledger",
     "Look",
     "Participation",
+    "PrefillRow",
     "Status",
     "Tally",
     "Upload",

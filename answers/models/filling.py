@@ -1,15 +1,16 @@
-"""Drafts, held anonymous answers, and the records of who answered an anonymous form or looked up a row."""
+"""Drafts, prefilled rows, held anonymous answers, and who answered an anonymous form or looked up a row."""
 
 import json
 import secrets
 from hashlib import sha256
 
 from django.db import models
+from django.utils import timezone
 
 from answers.models.answers import Answer, Ledger
 from formcenter.columns import DocumentField, ExactCharField
 from forms_app.models import Form
-from identity.models import Person
+from identity.models import Membership, Person
 from identity.models.classes import CLASS_NAME_LENGTH
 
 
@@ -58,6 +59,22 @@ class HeldAnswer(models.Model):
 
     def __str__(self) -> str:
         return f"Held in {self.ledger_id}"
+
+
+class PrefillRow(models.Model):
+    """What a form starts with for one subject. It is deleted with their membership."""
+
+    form = models.ForeignKey(Form, models.PROTECT, related_name="+", db_index=False)
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="+")
+    values = DocumentField()
+    """Null for a cell that was empty in a column that others filled."""
+    imported_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["form", "member"], name="one_prefill_row_each")]
+
+    def __str__(self) -> str:
+        return f"{self.form} for {self.member_id}"
 
 
 class Draft(models.Model):

@@ -8,9 +8,11 @@ from uuid import UUID
 
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
+from django.utils import timezone
 from django.utils.translation import pgettext
 
 from answers.models import Answer, Ledger, Status
+from answers.models.changes import changed_from_row, known_on
 from forms_app.fields.base import Field
 from forms_app.models import Form
 from forms_app.schema.values import filled_values
@@ -37,6 +39,8 @@ class Item:
     submit_time: datetime
     remark: str
     values: Mapping[str, Any]
+    prefilled: Mapping[str, Any]
+    """For staff only: what the form started with, where the values differ from an imported row."""
     masked: frozenset[str] = frozenset()
     """The keys whose values are only a mask."""
     people: Sequence["NamedPerson"] = ()
@@ -78,7 +82,7 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
     rows = as_text.values_list(
         *("id", "ledger_id", "uuid_text", "number", "version", "revision", "status"),
         *("submitter_id", "submitter__name", "subject_id", "subject__name", "subject_class", "subject_grade"),
-        *("withdrawn", "utc_text", "remark", "values"),
+        *("withdrawn", "utc_text", "remark", "values", "known"),
         named=True,
     )
     return {
@@ -97,9 +101,10 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
             stored_class=row.subject_class,
             stored_grade=row.subject_grade,
             withdrawn=row.withdrawn,
-            submit_time=datetime.fromisoformat(f"{row.utc_text}Z"),
+            submit_time=(time := datetime.fromisoformat(f"{row.utc_text}Z")),
             remark=row.remark,
             values=row.values,
+            prefilled=_prefilled(ledgers_by_id[row.ledger_id], row, time) if row.known else {},
         )
         for row in rows
     }
@@ -127,9 +132,18 @@ def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]
             submit_time=answer.submitted_at,
             remark=answer.remark,
             values=answer.values,
+            prefilled=_prefilled(ledgers_by_id[answer.ledger_id], answer, answer.submitted_at),
         )
         for answer in answers
     ]
+
+
+def _prefilled(ledger: Ledger, stored: Any, submit_time: datetime) -> dict[str, Any]:
+    """`stored` is an `Answer`, or a row with its columns."""
+    if not (stored.known and stored.known["row"]):
+        return {}
+    known = known_on(timezone.localdate(submit_time), stored.known)
+    return changed_from_row(schema_of(ledger.form, stored.version), known, stored.values)
 
 
 def item_of(answer: Answer) -> Item:

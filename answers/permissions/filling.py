@@ -17,6 +17,7 @@ from answers.permissions.scopes import DataScope, with_visible_number
 from answers.permissions.visibility_settings import Visibility, asked_roles, roles_of
 from formcenter.errors import Conflict, Forbidden, Refusal
 from forms_app.models import Form
+from forms_app.permissions import FormRights, rights_on
 from forms_app.schema.settings import FormSettings, settings_of
 from forms_app.schema.versions import Schema, schema_of
 from identity.models import Membership
@@ -118,6 +119,11 @@ class Filler:
             expected | with_visible_number(self.viewer), rosters.list_members(members)
         )
 
+    def answers_as_family(self, subject_id: int) -> bool:
+        """Whether they answer for that subject as themselves or as a guardian, and not by a right."""
+        is_self = subject_id == self.viewer.user_id and self._in_audience(self.viewer.roles)
+        return is_self or subject_id in self.children
+
     def learns_who_answered(self, subject_id: int) -> bool:
         is_seeing_subject = subject_id == self.viewer.user_id and self.viewer.roles & self.visibility.subjects
         return subject_id in self.children or bool(is_seeing_subject)
@@ -164,6 +170,10 @@ class Filler:
             roles = set(member.values_list("roles__role", flat=True))
             if roles & STAFF_ROLES and not self._in_audience(roles):
                 raise SubjectForbidden
+
+    @cached_property
+    def rights(self) -> FormRights:
+        return rights_on(self.viewer, self.form)
 
     @cached_property
     def visibility(self) -> Visibility:

@@ -37,7 +37,7 @@ def require_no_widening(rights: FormRights, settings: FormSettings, schema: Sche
             "Copy the form to ask again with this setting."
         )
         raise Forbidden("would_widen", message)
-    if to_others and has_answers(form) and not _reveals_all(rights):
+    if to_others and (form.has_prefill_rows or has_answers(form)) and not _reveals_all(rights):
         message = _(
             "This would show more of the answers already given. "
             "Only someone who may see all of them, sensitive values too, may do that."

@@ -8,8 +8,10 @@ from typing import Any
 from answers.models import Ledger
 from answers.models.items import NamedPerson
 from answers.permissions.filling import Filler, LookupOnly
+from answers.permissions.prefill import looks_as_staff, uses_rows
 from answers.permissions.relations import Relations
 from answers.permissions.visibility_settings import visibility_of
+from answers.selectors.masking import log_row_disclosure
 from answers.selectors.quiz_results import shown_correct
 from answers.selectors.readers_notice import readers_of
 from answers.storage.lookup import ledgers_of
@@ -89,7 +91,7 @@ class Filling:
 
     @property
     def prefilled(self) -> bool:
-        return self.schema.is_prefilled
+        return self.schema.is_prefilled or uses_rows(self.form)
 
 
 @dataclass(frozen=True)
@@ -100,13 +102,15 @@ class Prefill:
 
 
 def prefill_of(viewer: Viewer, form: Form, subject_id: int) -> Prefill:
-    """For someone who may fill for that subject."""
+    """For someone who may fill for that subject. On a form with rows, also for staff who may have theirs."""
     require_published(form)
     filler, schema = Filler(viewer, form), schema_of(form)
-    filler.require_subject(subject_id)
     subject_class = class_of(subject_id, viewer.school_id)
-    filler.require_asked(subject_id, subject_class.id)
-    known = known_about(viewer, schema, subject_id, subject_class)
+    if not looks_as_staff(filler, subject_id):
+        filler.require_subject(subject_id)
+        filler.require_asked(subject_id, subject_class.id)
+    known = known_about(filler, subject_id, subject_class)
+    log_row_disclosure(filler, subject_id, known.row)
     return Prefill(starting_values(schema, known), served_facts(schema, known), fixed_by_row(schema, known))
 
 

@@ -28,6 +28,7 @@ class MetaColumn(StrEnum):
     SUBJECT_GRADE = "$subjectGrade"
     SUBJECT_NUMBER = "$subjectNumber"
     REMARK = "$remark"
+    CHANGED = "$changed"
     SCHOOL = "$school"
     SCHOOL_ID = "$schoolId"
 
@@ -50,6 +51,7 @@ _HEADINGS = {
     MetaColumn.SUBJECT_GRADE: pgettext_lazy("column", "Filled in for: grade"),
     MetaColumn.SUBJECT_NUMBER: pgettext_lazy("column", "Filled in for: number"),
     MetaColumn.REMARK: pgettext_lazy("column", "Staff remark"),
+    MetaColumn.CHANGED: pgettext_lazy("column", "Changed from prefilled"),
     MetaColumn.SCHOOL: pgettext_lazy("column", "Answering school"),
     MetaColumn.SCHOOL_ID: pgettext_lazy("column", "Answering school ID"),
 }

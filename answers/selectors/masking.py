@@ -7,6 +7,8 @@ from typing import Any
 from django.db.models import QuerySet
 
 from answers.models.items import Item
+from answers.permissions.filling import Filler
+from answers.permissions.prefill import looks_as_staff
 from answers.permissions.scopes import DataScope, with_visible_number
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.fields.base import is_empty
@@ -45,7 +47,10 @@ def _masked(item: Item, keys: Collection[str], data_scope: DataScope | None) -> 
     withheld = withheld_keys(item.form, item.schema, item.subject_id, data_scope)
     masks = masks_for(item.schema, item.values, keys)
     return replace(
-        item, values=shown_values(item.values, withheld, masks), masked=frozenset(masks) - withheld
+        item,
+        values=shown_values(item.values, withheld, masks),
+        prefilled=shown_values(item.prefilled, withheld, masks_for(item.schema, item.prefilled, keys)),
+        masked=frozenset(masks) - withheld,
     )
 
 
@@ -55,6 +60,13 @@ def log_disclosure(viewer: Viewer, form: Form, action: str, keys: Collection[str
     if disclosed := sorted(sensitive_keys(form).intersection(keys)):
         with writing():
             audit.record(viewer, action, form.uuid.hex, fields=disclosed, **detail)
+
+
+def log_row_disclosure(filler: Filler, subject_id: int, shown: Mapping[str, Any]) -> None:
+    """For values of a prefilled row. A family's look at its own is not logged."""
+    if shown and looks_as_staff(filler, subject_id):
+        keys = [key for key, value in shown.items() if not is_empty(value)]
+        log_disclosure(filler.viewer, filler.form, "sensitive.revealed", keys, subject=subject_id)
 
 
 def with_numbers(items: Sequence[Item], visible: QuerySet[Membership]) -> list[Item]:

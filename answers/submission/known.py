@@ -6,16 +6,19 @@ from typing import Any
 from django.utils import timezone
 
 from answers.models import Answer
+from answers.models.changes import known_on
 from answers.models.new_answer import SubjectClass
+from answers.permissions.filling import Filler
+from answers.submission.prefill import row_for
 from answers.submission.subjects import name_of, number_of
 from forms_app.formulas.checking import SUBJECT_FACTS, TODAY
 from forms_app.schema.values import Known
-from forms_app.schema.versions import Schema
-from identity.permissions import Viewer
+from forms_app.schema.versions import schema_of
 
 
-def known_about(viewer: Viewer, schema: Schema, subject_id: int, subject_class: SubjectClass) -> Known:
-    """Looks up only the facts that the form uses."""
+def known_about(filler: Filler, subject_id: int, subject_class: SubjectClass) -> Known:
+    """Looks up only the facts that the form uses. Refuses whoever may not have the subject's row."""
+    viewer, schema, row = filler.viewer, schema_of(filler.form), row_for(filler, subject_id)
     lookups: Mapping[str, Callable[[], str]] = {
         TODAY: lambda: timezone.localdate().isoformat(),
         "name": lambda: name_of(viewer, subject_id),
@@ -23,7 +26,7 @@ def known_about(viewer: Viewer, schema: Schema, subject_id: int, subject_class: 
         "class": lambda: subject_class.name,
         "grade": lambda: subject_class.grade,
     }
-    return Known({fact: lookups[fact]() for fact in schema.facts}, row={})
+    return Known({fact: lookups[fact]() for fact in schema.facts}, row)
 
 
 def kept_with_answer(known: Known) -> dict[str, Any] | None:
@@ -34,5 +37,4 @@ def kept_with_answer(known: Known) -> dict[str, Any] | None:
 
 def known_at_submit(answer: Answer) -> Known:
     """An edit works with this, so that it changes nothing but what was edited."""
-    kept = answer.known or {"facts": {}, "row": {}}
-    return Known(kept["facts"] | {TODAY: answer.submitted_on.isoformat()}, kept["row"])
+    return known_on(answer.submitted_on, answer.known)

@@ -204,6 +204,11 @@ class Field(ABC):
         """The user ids that a value names."""
         return []
 
+    @property
+    def can_be_prefilled(self) -> bool:
+        """From a sheet. A value that names people is left out, as it is from defaults."""
+        return self.fits_cell and not (self.is_computed or self.identifies)
+
     def quotas(self) -> Mapping[str, int]:
         """Seats by option value, for the options that have a quota."""
         return {}

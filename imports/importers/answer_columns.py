@@ -1,6 +1,7 @@
 """The columns of a sheet of answers, under the headings that an export gives them."""
 
 from collections.abc import Container, Iterable, Iterator
+from operator import attrgetter
 
 from django.utils.functional import lazy
 from django.utils.translation import gettext as _
@@ -11,16 +12,22 @@ from forms_app.models import Form
 from forms_app.schema.versions import Schema, fields_ever, schema_of
 from imports.importers.base import Target, in_every_language
 from imports.importers.people.columns import CLASSES, NAMES, REGISTER_NUMBERS, STUDENT_NUMBERS
+from imports.importers.preview import Entry, Section
+from imports.importers.subjects import SUBJECT_COLUMNS
 
 DISTINGUISHING = (MetaColumn.ANSWER_ID, MetaColumn.SUBMIT_TIME)
 """Not imported, but rows that differ in these are different answers."""
 OPTIONS_IN_HINT = 100
+META_RANKS = 4
+"""How many lists of spellings `_meta_target` gives."""
 
 
 def always_required(schema: Schema) -> Iterator[Field]:
     for section in schema.sections:
         for field in section.fields:
-            if field.required and not (section.spec.get("showIf") or field.spec.get("showIf")):
+            if field.required and not (
+                field.is_fixed or section.spec.get("showIf") or field.spec.get("showIf")
+            ):
                 yield field
 
 
@@ -44,6 +51,26 @@ def correction_targets(form: Form) -> list[Target]:
     ]
 
 
+def prefill_targets(form: Form) -> list[Target]:
+    fields = [each for each in schema_of(form).fields.values() if each.can_be_prefilled or each.is_computed]
+    return [
+        *subject_targets(_("Whose form starts with this row.")),
+        *field_targets(form, fields, takes_read_only=True),
+    ]
+
+
+def missing_subject(keys: Container[str]) -> Iterator[str]:
+    if not any(key in keys for key in SUBJECT_COLUMNS):
+        yield _("No column says whom a row is about. Match one to the person's number, name or ID.")
+
+
+def left_out(form: Form, keys: Container[str], taken: Container[str]) -> Section:
+    """For the preview: the fields that have a column, though their values are not taken from it."""
+    headings = field_headings(fields_ever(form).values())
+    entries = [Entry(heading) for key, heading in headings.items() if key in keys and key not in taken]
+    return Section("leftOut", _("Columns that are left out, because the form sets these values"), entries)
+
+
 def subject_targets(about: str) -> list[Target]:
     return [
         _meta_target(
@@ -57,18 +84,27 @@ def subject_targets(about: str) -> list[Target]:
     ]
 
 
-def field_targets(form: Form, fields: Iterable[Field], required: Container[str] = ()) -> Iterator[Target]:
+def field_targets(
+    form: Form, fields: Iterable[Field], required: Container[str] = (), takes_read_only: bool = False
+) -> Iterator[Target]:
     headings, current = field_headings(fields_ever(form).values()), schema_of(form).fields
-    for field in fields:
-        if field.fits_cell:
-            yield Target(
-                key=field.key,
-                label=headings[field.key],
-                spellings=[[headings[field.key]], [field.label], [field.key]],
-                required=field.key in required,
-                in_template=field.key in current,
-                hint=_hint(field),
-            )
+    for field in filter(attrgetter("fits_cell"), fields):
+        heading, is_taken = (
+            headings[field.key],
+            not (field.is_computed if takes_read_only else field.is_fixed),
+        )
+        # A 姓名 that the form fills in by itself leaves that column to say whom the row is about.
+        is_worked_out = field.logic.start is not None and (field.is_fixed or takes_read_only)
+        yield Target(
+            key=field.key,
+            label=heading
+            if is_taken
+            else _("%(label)s (set by the form, not imported)") % {"label": heading},
+            spellings=[*[()] * (META_RANKS * is_worked_out), [heading], [field.label], [field.key]],
+            required=field.key in required,
+            in_template=field.key in current and is_taken and not is_worked_out,
+            hint=_hint(field),
+        )
 
 
 def _distinguishing(meta: MetaColumn) -> Target:

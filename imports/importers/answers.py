@@ -34,7 +34,7 @@ from identity.actions import audit
 from identity.directory.caching import request_cache
 from identity.permissions import Viewer
 from imports.importers.answer_cells import cell_value, refusals_noted
-from imports.importers.answer_columns import DISTINGUISHING, always_required, answer_targets
+from imports.importers.answer_columns import DISTINGUISHING, always_required, answer_targets, left_out
 from imports.importers.base import CheckResult, Importer, Row, RowProblem, WriteResult
 from imports.importers.known_answers import CELL_CACHE_SIZE, KnownAnswers, answer_id
 from imports.importers.subjects import Subjects, subject_column
@@ -77,6 +77,8 @@ class AnswerImporter(Importer[NewAnswer]):
         self.name, self.targets = self.schema.name, answer_targets(self.form)
 
     def check(self, rows: Iterable[Row], keys: Collection[str]) -> CheckResult[NewAnswer]:
+        fixed = {key for key, field in self.schema.fields.items() if field.is_fixed}
+        section, keys = left_out(self.form, keys, self.schema.fields.keys() - fixed), set(keys) - fixed
         # Options and dates repeat down a column, so each distinct cell is parsed once.
         readers = {
             key: lru_cache(CELL_CACHE_SIZE, typed=True)(
@@ -112,7 +114,7 @@ class AnswerImporter(Importer[NewAnswer]):
             RowProblem(fresh[position][0], None, refusal.message) for position, refusal in refused.items()
         )
         items = [new for position, (_at, new) in enumerate(fresh) if position not in refused]
-        return CheckResult(items, len(items), problems)
+        return CheckResult(items, len(items), problems, [section])
 
     def prepare(self) -> None:
         store_answers(self.viewer, self.form, [])  # a form's first ledger is committed on its own
@@ -147,7 +149,11 @@ class AnswerImporter(Importer[NewAnswer]):
 
         def request_key(row: Row, new: NewAnswer) -> str:
             cells = {**row.cells, MetaColumn.ANSWER_ID: given.hex} if (given := answer_id(row)) else row.cells
-            identity = [new.subject_id, new.values, *(str(cells.get(key, "")) for key in DISTINGUISHING)]
+            # What the form works out may differ from day to day.
+            given_values = {
+                key: each for key, each in new.values.items() if not self.schema.fields[key].is_fixed
+            }
+            identity = [new.subject_id, given_values, *(str(cells.get(key, "")) for key in DISTINGUISHING)]
             digest = blake2b(orjson.dumps(identity, option=orjson.OPT_SORT_KEYS), key=secret, digest_size=20)
             copies[content := digest.hexdigest()] += 1
             return f"{content}-{copies[content]}"

@@ -15,6 +15,7 @@ from answers.models.changes import changed_keys
 from answers.models.new_answer import NewAnswer
 from answers.selectors.detail import VisibleAnswer
 from answers.selectors.headings import MetaColumn
+from answers.selectors.masking import withheld_keys
 from formcenter.db.transactions import writing
 from formcenter.errors import Conflict, StaleRevision
 from forms_app.fields.base import Field, says_nothing
@@ -25,12 +26,11 @@ from identity.directory.caching import request_cache
 from identity.permissions import Viewer
 from identity.selectors.names import names_of
 from imports.importers.answer_cells import cell_value, described, meaning, refusals_noted
-from imports.importers.answer_columns import correction_targets
+from imports.importers.answer_columns import correction_targets, left_out, missing_subject
 from imports.importers.answers import AnswerImporter, form_to_import_into
 from imports.importers.base import CheckResult, Importer, Row, WriteResult
 from imports.importers.matched_answers import MatchedAnswers, has_one_answer_each
 from imports.importers.preview import Entry, Section
-from imports.importers.subjects import SUBJECT_COLUMNS
 
 
 class CorrectionImporter(Importer[Edit | NewAnswer]):
@@ -53,8 +53,8 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
                 "No column is matched to “Answer ID”. This form may have several answers about one person, "
                 "so start from its export."
             )
-        elif not any(key in keys for key in SUBJECT_COLUMNS):
-            yield _("No column says whom a row is about. Match one to the person's number, name or ID.")
+        else:
+            yield from missing_subject(keys)
 
     @request_cache()
     def check(self, rows: Iterable[Row], keys: Collection[str]) -> CheckResult[Edit | NewAnswer]:
@@ -84,6 +84,9 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
                 else _("Values whose cells are empty, and which are kept"),
                 emptied,
             ),
+            left_out(
+                self.form, keys, {key for key, each in fields_ever(self.form).items() if not each.is_fixed}
+            ),
         ]
         return CheckResult(
             [*corrections, *added.items], added.new_rows, [*problems, *added.problems], sections
@@ -112,8 +115,8 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
     ) -> tuple[dict[str, Any], list[str]]:
         """The row's values that differ from the answer's, and the keys of values whose cells are empty."""
         fields, given, empty = schema_of(self.form, answer.version).fields, {}, []
-        for key in fields_ever(self.form):
-            if key not in keys:
+        for key, latest in fields_ever(self.form).items():
+            if key not in keys or fields.get(key, latest).is_fixed:
                 continue
             if key not in row.cells:
                 empty += [key] * (not says_nothing(answer.values.get(key)))
@@ -157,13 +160,9 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
         return adder.check(rows, keys)
 
     def _new(self, answers: Sequence[NewAnswer]) -> list[Entry]:
-        names, fields = names_of(new.subject_id for new in answers), schema_of(self.form).fields
-        sensitive = sensitive_keys(self.form)
+        names = names_of(new.subject_id for new in answers)
         return [
-            Entry(
-                names.get(new.subject_id, ""),
-                described(map(fields.__getitem__, new.values), sensitive, new.values),
-            )
+            Entry(names.get(new.subject_id, ""), self._described(new, new.values, new.values))
             for new in answers
         ]
 
@@ -172,9 +171,16 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
         return self._entry(correction.answer, changed_keys(before, after), before, after)
 
     def _entry(self, answer: Answer, keys: Collection[str], *states: Mapping[str, Any]) -> Entry:
-        fields = (field for key, field in schema_of(self.form, answer.version).fields.items() if key in keys)
         name = " · ".join(filter(None, [self._matching.name(answer), answer.subject_class, answer.number]))
-        return Entry(name, described(fields, sensitive_keys(self.form), *states))
+        return Entry(name, self._described(answer, keys, *states))
+
+    def _described(
+        self, answer: Answer | NewAnswer, keys: Collection[str], *states: Mapping[str, Any]
+    ) -> str:
+        schema = schema_of(self.form, answer.version)
+        withheld = withheld_keys(self.form, schema, answer.subject_id, self._matching.data_scope)
+        fields = (field for key, field in schema.fields.items() if key in keys and key not in withheld)
+        return described(fields, sensitive_keys(self.form), *states)
 
 
 def _says(field: Field, cell: object, stored: Any) -> bool:

@@ -32,7 +32,8 @@ class MatchedAnswers:
     def __init__(self, viewer: Viewer, form: Form, rows: Sequence[Row]) -> None:
         answers = ScopedAnswers.for_viewer(viewer, form, Ability.HANDLE)
         self._answers = answers.comparing(unmasked_keys(rows, fields_ever(form), answers.masked_keys))
-        self._subjects = Subjects(Filler(viewer, form), answers.data_scope)
+        self.data_scope = answers.data_scope
+        self._subjects = Subjects(Filler(viewer, form), self.data_scope)
         self._names: dict[int | None, str] = {}
         others = [row for row in rows if MetaColumn.ANSWER_ID not in row.cells]
         found = self._by_id([row for row in rows if MetaColumn.ANSWER_ID in row.cells])

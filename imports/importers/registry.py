@@ -7,6 +7,7 @@ from imports.importers.base import Importer
 from imports.importers.corrections import CorrectionImporter
 from imports.importers.dictionary import DictionaryImporter
 from imports.importers.people.importer import PeopleImporter
+from imports.importers.prefill import PrefillImporter
 from imports.importers.preview import Choices
 from imports.models import Import
 
@@ -14,6 +15,7 @@ IMPORTERS: Mapping[str, type[Importer[Any]]] = {
     "people": PeopleImporter,
     "answers": AnswerImporter,
     "update": CorrectionImporter,
+    "prefill": PrefillImporter,
     "dictionary": DictionaryImporter,
 }
 

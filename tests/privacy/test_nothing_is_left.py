@@ -15,7 +15,7 @@ from privacy.actions import leftover_copies
 from privacy.tasks import sweep_expired
 from tests.callers import ok
 from tests.factories import field
-from tests.imports.sheets import uploaded
+from tests.imports.sheets import imported, uploaded
 from tests.notifications.families import from_now, guard, remind, seat
 from tests.privacy.traces import erase, places_holding, run, save_draft
 
@@ -47,6 +47,7 @@ def everywhere(admin, person, form, family, settings):
     ok(admin.change(form, settings=kept | {"closesAt": from_now(days=1)}))
     assert ok(remind(admin, form))["emails"]
 
+    assert imported(admin, "prefill", f"用户ID,note\n{them.id},{MARKER}\n", form)["added"]
     held, replaced, _loose = (them.upload(f"{MARKER}.txt", MARKER.encode()) for _ in "abc")
     answer = them.answer(form, note=MARKER + "长" * 300, files=[replaced])
     ok(them.post("admin/data/edit", answerId=answer, values={"note": MARKER, "files": [held]}))
@@ -70,6 +71,7 @@ def database_file():
 def test_no_byte_of_them_is_left(everywhere):
     before = places_holding(MARKER)
     assert before >= {"uploads", "cache", "answers_indexentry", "answers_answerevent", "events_delivery"}
+    assert "answers_prefillrow" in before
     assert connection.vendor != "sqlite" or f"{database_file()}-wal" in before
 
     erase(everywhere)

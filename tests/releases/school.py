@@ -6,9 +6,10 @@ from unittest.mock import patch
 from django.test import override_settings
 from PIL import Image
 
+from answers.actions.prefill import PrefillRows
 from answers.models import Ledger
 from answers.storage import counts
-from forms_app.models import FormFile
+from forms_app.models import Form, FormFile
 from identity.models import GradeHead, RegisteredApp
 from identity.models.roles import Module, Role
 from notifications.actions.robots import set_robot
@@ -68,6 +69,7 @@ def furnish():
     answers, files = _answer(form, admin, pupil, mother)
     leaver.answer(form, **REQUIRED)
     erase(leaver)
+    PrefillRows(admin.viewer, Form.objects.get(uuid=form)).store({absent.id: {"text": "预填"}})
     save_draft(absent, form, {"text": "写到一半"})
     poll = admin.publish(audience=["STUDENT"], settings={"anonymous": True, "oncePer": "subject"})
     pupil.answer(poll, note="匿名")
@@ -145,6 +147,7 @@ def _questions(admin, absent, app, form, poll, answers, files):
         *((admin.id, "get", path, query) for path, query in reads),
         *((admin.id, "post", f"admin/data/{path}", body) for path, body in searches),
         (absent.id, "get", "answer/draft", this),
+        (absent.id, "get", "answer/prefill", this),
         (absent.id, "get", "reminders", {}),
         (app.key, "get", "schema", signed | {"uuid": form}),
         *((app.key, "get", path, signed | {"form_uuid": form}) for path in ("answers", "changes")),

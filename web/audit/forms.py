@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from answers.models import EventType, Status
+from answers.selectors.headings import MetaColumn
 from forms_app.models import Access, Audience
 from forms_app.schema.settings import OncePer
 from identity.selectors.changes import change_text
@@ -80,6 +81,8 @@ def read(entry: Entry) -> Iterator[str]:
     ):
         if detail.get(key):
             yield change_text(label, None, entry.questions(detail[key]))
+    if detail.get("subject"):
+        yield change_text(MetaColumn.SUBJECT.heading, None, entry.people([detail["subject"]]))
     if detail.get("status"):
         yield change_text(_("Status"), None, str(Status(detail["status"]).label))
     answer = ("number", _("Answer number")) if "number" in detail else ("answer", _("Answer ID"))

@@ -129,6 +129,12 @@ WORDINGS = {
     "school.renamed": Wording(
         _("Renamed a school"), _("%(who)s renamed a school to “%(name)s”."), platform.named
     ),
+    "prefill.imported": Wording(
+        _("Imported prefilled rows"), _("%(who)s imported prefilled rows into “%(form)s”, %(count)s in all.")
+    ),
+    "prefill.removed": Wording(
+        _("Removed prefilled rows"), _("%(who)s removed prefilled rows from “%(form)s”, %(count)s in all.")
+    ),
     "sensitive.revealed": Wording(
         _("Viewed sensitive values"), _("%(who)s viewed sensitive values in “%(form)s”."), forms.read
     ),

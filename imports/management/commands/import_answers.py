@@ -14,7 +14,7 @@ from imports.management.base import ImportCommand
 
 
 class Command(ImportCommand):
-    help = "Add answers to a form or correct them, with one person's rights and in their name."
+    help = "Add answers to a form, correct them or prefill them, with one person's rights and in their name."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
@@ -23,6 +23,7 @@ class Command(ImportCommand):
         add("--school", type=arguments.school_id, metavar="ID", help="by default the person's current one")
         mode = parser.add_mutually_exclusive_group().add_argument
         mode("--update", action="store_true", help="change the answers that are there, and add the others")
+        mode("--prefill", action="store_true", help="a row is what its subject's form starts with")
         add("--clear-empty", action="store_true", help="with --update, an empty cell removes the value")
         super().add_arguments(parser)
 
@@ -30,7 +31,8 @@ class Command(ImportCommand):
         if options["clear_empty"] and not options["update"]:
             raise CommandError(_("--clear-empty needs --update."))
         viewer = arguments.named_viewer(options["user_id"], options["school"])
-        return IMPORTERS["update" if options["update"] else "answers"](viewer, options["form"].hex)
+        kind = next((mode for mode in ("update", "prefill") if options[mode]), "answers")
+        return IMPORTERS[kind](viewer, options["form"].hex)
 
     def choices(self, **options: Any) -> Choices:
         return replace(super().choices(**options), empty_cells=options["clear_empty"])

@@ -42,6 +42,8 @@ OLDEST = {
     "answers.expired": (FORM, {"erased": 2, "before": "2026-01-01"}),
     "answers.exported": (FORM, {"columns": ["$answerNo", "note"], **EXPORT}),
     "answers.updated": (FORM, {"count": 2}),
+    "prefill.imported": (FORM, {"count": 2}),
+    "prefill.removed": (FORM, {"count": 2}),
     "answers.imported": (FORM, {"count": 2, "first": "A1", "last": "A2"}),
     "app.registered": ("svc", {}),
     "app.renamed": ("svc", {"name": "乙", "previous": "甲"}),

@@ -151,7 +151,7 @@ def test_a_new_dictionary_on_a_phone_after_a_file_that_is_refused(visit, admin, 
 def test_only_what_one_may_import_is_offered_and_a_stale_link_says_so(visit, teacher, browser_errors):
     browser_errors.allow("status of 404")
     page = visit(teacher, "/admin/import?kind=people")
-    expect(page.locator(".tile strong")).to_have_text(["答卷", "更正答卷"])
+    expect(page.locator(".tile strong")).to_have_text(["答卷", "更正答卷", "预填信息"])
 
     page.goto(f"/admin/import?id={'0' * 32}")
     expect(page.get_by_role("link", name="重新开始")).to_be_visible()

@@ -36,6 +36,14 @@ export const IMPORTERS = {
     parameter: "form",
     outcome: answersOf,
   },
+  prefill: {
+    label: pgettext("import", "Prefilled details"),
+    symbol: "contact_page",
+    purpose: gettext("What the school already knows, for each family to check."),
+    advice: gettext("One row for each person, with their number or name. Their form starts with its values, which only they, their guardians and staff who handle their answers see. A row is no answer, and a new one replaces it."),
+    parameter: "form",
+    outcome: (form) => [gettext("See the progress"), `/admin/data/progress?${new URLSearchParams({ form })}`],
+  },
   dictionary: {
     label: pgettext("import", "Dictionary items"),
     symbol: "menu_book",

@@ -11,6 +11,7 @@ import { importForm } from "./form_import/wizard.js";
 import { home } from "./home.js";
 import { HOME, IMPORTERS, addressOf, startOf } from "./importers.js";
 import { followJob } from "./job/wizard.js";
+import { prefillRows } from "./prefill_rows.js";
 import { steps } from "./steps.js";
 
 const asked = new URLSearchParams(location.search);
@@ -46,7 +47,7 @@ async function firstStep(kind, target) {
     location.assign(addressOf({ id }));
   }
   const template = downloadButton(gettext("Download the template"), "imports/template", { kind, target });
-  return [isForForm(kind) && modes(kind, target), steps("file"), fileChooser(IMPORTERS[kind].advice, [template], send)];
+  return [isForForm(kind) && modes(kind, target), steps("file"), kind === "prefill" && (await prefillRows(target)), fileChooser(IMPORTERS[kind].advice, [template], send)];
 }
 
 async function resume(id) {

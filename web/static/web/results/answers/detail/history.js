@@ -22,6 +22,13 @@ function edits({ before, after, changed }, answer, masked) {
   return fieldsOf(readable(answer.groups, masked)).filter(({ key }) => changed.includes(key)).map(change);
 }
 
+/** Beside each value that differs from the school's row, the one that the form started with. */
+export function changesFromRow(form, answer, revealed) {
+  const changed = Object.keys(answer.prefilled);
+  const lines = edits({ before: answer.prefilled, after: answer.values, changed }, answer, revealed ? [] : form.sensitiveKeys);
+  return changed.length > 0 && el("section.stack.tight.from-row", {}, el("h3.heading", {}, gettext("Changed from what was prefilled")), lines);
+}
+
 const STATUS_CHANGED = "answer.status_changed";
 
 /** Each such line has the remark as it then stood. It is shown only under the name of the person who wrote it. */

@@ -14,7 +14,7 @@ import { timeOn } from "../table/columns.js";
 import { focusAnswer } from "../table/table.js";
 import { readable, rendering } from "../versions.js";
 import { editAnswer } from "./edit.js";
-import { historyList } from "./history.js";
+import { changesFromRow, historyList } from "./history.js";
 import { answerQueue } from "./queue.js";
 
 const turnTo = (answer) => go({ answer }, { state: history.state, replace: true });
@@ -78,6 +78,7 @@ export function followDetail(form, list) {
         facts(form, found),
         found.remark && el(".notice.info", {}, el("strong", {}, gettext("Remark")), el("p.remark", {}, found.remark)),
         !reveal && form.sensitiveKeys.length > 0 && masking(found, () => load({ reveal: true }).then(() => dialog.element.focus())),
+        changesFromRow(form, found, reveal),
         renderAnswer({ ...found, groups: readable(found.groups, found.masked) }, found.values, rendering(found)),
         historyList(form, found, lines, reveal),
       ];

@@ -2,6 +2,7 @@
 
 import { admin, context } from "../../../lib/console/context.js";
 import { ask } from "../../../lib/console/input_dialog.js";
+import { fieldsOf } from "../../../form/values.js";
 import { formatTime } from "../../../lib/format.js";
 import { gettext } from "../../../lib/i18n.js";
 import { answerBadge } from "../../status.js";
@@ -22,7 +23,11 @@ function fieldColumns({ fields, retiredFields }) {
   }));
 }
 
-function allColumns(form) {
+function changedLabels({ groups, prefilled }) {
+  return fieldsOf(groups).filter(({ key }) => Object.hasOwn(prefilled, key)).map(({ label }) => label).join("; ") || null;
+}
+
+function allColumns(form, hasRows) {
   const column = (key, standard, cell) => ({ key, standard, cell });
   const people = [
     column("$subject", true, (item) => item.subjectName),
@@ -35,6 +40,7 @@ function allColumns(form) {
     ...(form.anonymous ? [] : people),
     column("$status", true, (item) => answerBadge(item)),
     column("$submitTime", true, (item) => timeOn(form, item.submitTime)),
+    ...(form.anonymous ? [] : [column("$changed", hasRows, changedLabels)]),
     ...fieldColumns(form),
     column("$remark", false, (item) => item.remark || null),
     column("$version", false, (item) => item.version),
@@ -45,7 +51,8 @@ function allColumns(form) {
 export async function columnsOf(form) {
   const exported = await admin.get("data/export/columns", { formUuid: form.formUuid });
   const headings = new Map(exported.map(({ key, name }) => [key, name]));
-  const all = allColumns(form).map((column) => ({ ...column, label: headings.get(column.key) }));
+  const hasRows = exported.some(({ key, standard }) => key === "$changed" && standard);
+  const all = allColumns(form, hasRows).map((column) => ({ ...column, label: headings.get(column.key) }));
   const storageKey = `formcenter:columns:${context.userId}:${form.formUuid}`;
   const departures = () => new Map(JSON.parse(localStorage.getItem(storageKey)));
 
