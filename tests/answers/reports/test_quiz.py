@@ -3,7 +3,6 @@ import pytest
 from answers import tasks
 from answers.models import Ledger
 from answers.reports.spread import score_bins
-from answers.storage import backfill
 from answers.storage import counts as tallies
 from forms_app.fields.search_terms import Bucket
 from identity.models.roles import Module, Role
@@ -55,19 +54,17 @@ def test_the_export_has_them_too(admin, taken):
     found = {tuple(row.values())[:2]: row for row in records(rows)}
 
     assert found["many", "答对"]["正确率（%）"] == 25
-    assert [row["中位数"] for (name, _value), row in found.items() if name == "score"][0] == 25
+    assert [row["中位数"] for row in found.values() if row["中位数"]] == [25]
 
 
-def test_an_answer_counts_by_the_key_of_its_own_version(admin, student, monkeypatch):
+def test_an_answer_counts_by_the_key_of_its_own_version(admin, student):
     form = admin.publish(field("one", "radio", options=options("a", "b")))
     student.answer(form, one="a")
     assert quiz(admin, form) is None
-    monkeypatch.setattr(tasks, "BACKFILL_AT_ONCE", 0)
-    monkeypatch.setattr(backfill, "backfill", lambda _ledger: ())
-    admin.republish(form, ONE)
+    admin.republish(form, ONE)  # inside a test's transaction, this starts no backfill
     assert quiz(admin, form) == {"ready": False, "scores": [], "questions": []}
     assert reason(admin.post("admin/data/export/stats", formUuid=form)) == "index_not_ready"
-    monkeypatch.undo()
+    tasks.backfill_what_was_missed.call_local()
 
     student.answer(form, one="a")
     admin.republish(form, ONE | {"correct": "b", "points": 4})
@@ -81,7 +78,7 @@ def test_an_answer_counts_by_the_key_of_its_own_version(admin, student, monkeypa
 def test_stored_counts_follow_edits_rejections_and_the_bin(admin, taken, monkeypatch):
     monkeypatch.setattr(tallies, "STEP_SIZE", 4)
     tallies.advance(Ledger.objects.get())
-    last, third, second, _first = (row["answerId"] for row in admin.rows(taken))
+    _first, second, third, last = (row["answerId"] for row in admin.rows(taken))
 
     ok(act(admin, "edit", last, values=ALL_RIGHT))
     ok(act(admin, "delete", third))
@@ -102,7 +99,9 @@ def test_a_question_with_a_condition_counts_only_those_who_answered_it(admin, st
 
 
 def test_a_teacher_sees_her_pupils_and_learns_nothing_of_her_own_answer(admin, teacher, classes):
-    form = admin.publish(ONE, SCORE | {"staffOnly": True, "searchable": True})
+    form = admin.publish(
+        ONE, SCORE | {"staffOnly": True, "searchable": True}, settings={"teachersSeeClass": True}
+    )
     for who in (teacher, classes.one.teacher, classes.two.pupils[0]):
         who.answer(form, one="a")
     classes.one.pupils[0].answer(form, one="b")
