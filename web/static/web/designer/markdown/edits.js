@@ -22,12 +22,12 @@ function inserted({ text, start, end }, words) {
 
 /** Widens the selection to the whole of a link or picture that it ends in. */
 function outsideLinks({ text, start, end }) {
-  const links = [...text.matchAll(/!?\[(?:\\.|[^\]\n])*\]\([^)\n]*\)/g)].map(({ 0: found, index }) => [index, index + found.length]);
+  const links = [...text.matchAll(/!?\[(?:\\.|[^\\\]\n])*\]\([^)\n]*\)/g)].map(({ 0: found, index }) => [index, index + found.length]);
   const around = (position) => links.find(([from, to]) => from < position && position < to) ?? [position, position];
   return { text, start: around(start)[0], end: around(end)[1] };
 }
 
-const boldSpans = (text) => [...text.matchAll(/\\.|\*\*(?:\\.|[^\n])*?\*\*/g)].filter(([found]) => found.startsWith("*")).map(({ 0: found, index }) => [index, index + found.length]);
+const boldSpans = (text) => [...text.matchAll(/\\.|\*\*(?:\\.|[^\\\n])*?\*\*/g)].filter(([found]) => found.startsWith("*")).map(({ 0: found, index }) => [index, index + found.length]);
 const boldAround = (text, position) => boldSpans(text).find(([from, to]) => from < position && position < to);
 
 /**
