@@ -194,8 +194,13 @@ if S3_BUCKET := env.text("FORMCENTER_S3_BUCKET"):
         },
     }
 STATIC_URL = "/static/"
-# Each has the translations that the scripts in its folders use; with no folder, all of them.
-SCRIPT_CATALOGUES = {"fill": ("web/fill/", "web/form/"), "login": ("web/login/",), "console": ()}
+# Each has the translations that these scripts and folders use, with their imports; with none, all of them.
+SCRIPT_CATALOGUES = {
+    "fill": ("web/fill/fill.js", "web/form/"),
+    "own": ("web/fill/", "web/form/"),
+    "login": ("web/login/",),
+    "console": (),
+}
 
 # Limits
 

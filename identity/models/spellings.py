@@ -55,6 +55,12 @@ def class_key(name: str) -> tuple[str, ...]:
     return tuple(parts or words)
 
 
+def may_be_class(typed: str, name: str) -> bool:
+    """A sheet about one grade writes `3` or `3班` for 高一(3)班."""
+    wanted = class_key(typed)
+    return class_key(name)[-len(wanted) :] == wanted
+
+
 def _in_digits(word: str) -> str:
     if word.isascii():
         return word.lstrip("0") if word.isdigit() else word

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 from unicodedata import normalize
 
@@ -10,8 +11,12 @@ from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Refusal, Unavailable
 from forms_app.fields.base import MASK, Field, is_empty
-from imports.importers.base import Row
-from spreadsheets.reading.cells import BadCell, is_blank
+from forms_app.fields.types.numbers import MAX_DECIMALS
+from forms_app.models import Form
+from forms_app.schema.settings import settings_of
+from forms_app.schema.versions import schema_of
+from imports.importers.base import FAILED_FORMULA, Row
+from spreadsheets.reading.cells import BadCell, as_number, is_blank
 
 SHOWN_LENGTH = 200
 _field_key = re.compile(r"values\.([^.\[]+)").match
@@ -35,6 +40,23 @@ def cell_value(field: Field, exported: bool, cell: object) -> Any:
     if is_masked(field, cell):
         raise BadCell(_("This value is masked. Export it again with sensitive values shown."))
     return field.parse(cell.strip() if isinstance(cell, str) and not exported else cell)
+
+
+def mark_keys(form: Form) -> set[str]:
+    """The fields whose cells `as_mark` reads, so that a teacher's own sheet also corrects a lookup form."""
+    fields = schema_of(form).fields.values() if settings_of(form).lookup else ()
+    return {field.key for field in fields if field.kind in ("number", "text")}
+
+
+def as_mark(cell: object) -> object:
+    """A formula's 85.333… is rounded to two places, and its #DIV/0! is no value."""
+    if FAILED_FORMULA.fullmatch(str(cell)):
+        return None
+    with suppress(BadCell):
+        number = Decimal(repr(as_number(cell)))
+        if -int(number.as_tuple().exponent) > MAX_DECIMALS:
+            return float(number.quantize(Decimal("0.01"), ROUND_HALF_UP))
+    return cell
 
 
 def meaning(cell: object, parse: Callable[[object], object]) -> str:

@@ -33,7 +33,7 @@ from forms_app.selectors.open_or_closed import require_ever_published, require_t
 from identity.actions import audit
 from identity.directory.caching import request_cache
 from identity.permissions import Viewer
-from imports.importers.answer_cells import cell_value, refusals_noted
+from imports.importers.answer_cells import cell_value, mark_keys, refusals_noted
 from imports.importers.answer_columns import DISTINGUISHING, always_required, answer_targets, left_out
 from imports.importers.base import CheckResult, Importer, Row, RowProblem, WriteResult
 from imports.importers.known_answers import CELL_CACHE_SIZE, KnownAnswers, answer_id
@@ -65,6 +65,7 @@ class AnswerImporter(Importer[NewAnswer]):
 
     def _open(self, viewer: Viewer, target: str) -> None:
         self.form = form_to_import_into(viewer, target)
+        self.mark_keys = mark_keys(self.form)
         require_taking_answers(self.form)
         filler = Filler(viewer, self.form)
         self.schema = schema_of(self.form)

@@ -101,6 +101,8 @@ class Importer(ABC, Generic[Item]):
     targets: Sequence[Target]
     class_column: ClassVar[str | None] = None
     """The target for which a sheet's title or a caption may stand in."""
+    mark_keys: Collection[str] = ()
+    """The targets whose cells are read by `answer_cells.as_mark`."""
     choices = Choices()
     hidden_rows: Sequence[Row] = ()
     """For `check` to know what the file has, whether or not they are imported."""

@@ -25,7 +25,7 @@ from identity.actions import audit
 from identity.directory.caching import request_cache
 from identity.permissions import Viewer
 from identity.selectors.names import names_of
-from imports.importers.answer_cells import cell_value, described, meaning, refusals_noted
+from imports.importers.answer_cells import cell_value, described, mark_keys, meaning, refusals_noted
 from imports.importers.answer_columns import correction_targets, left_out, missing_subject
 from imports.importers.answers import AnswerImporter, form_to_import_into
 from imports.importers.base import CheckResult, Importer, Row, WriteResult
@@ -42,6 +42,7 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
 
     def _open(self, viewer: Viewer, target: str) -> None:
         self.form = form_to_import_into(viewer, target)
+        self.mark_keys = mark_keys(self.form)
         self._adder = partial(AnswerImporter, viewer, target, self.started_at)
         self.name, self.targets = schema_of(self.form).name, correction_targets(self.form)
 

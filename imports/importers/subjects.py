@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from answers.permissions.filling import Filler, SubjectForbidden
 from answers.permissions.scopes import DataScope
 from answers.selectors.headings import MetaColumn
-from identity.models.spellings import class_key, name_key, number_key
+from identity.models.spellings import may_be_class, name_key, number_key
 from identity.selectors.rosters import Member
 from imports.importers.base import Row
 from imports.importers.people.cells import as_person_number, as_user_id
@@ -65,7 +65,7 @@ class Subjects:
         found = self._people.get((column, wanted), [])
         found = [each for each in found if number and each.number == number] or found
         if column == MetaColumn.SUBJECT and (class_name := row.read(MetaColumn.SUBJECT_CLASS, as_text)):
-            found = [each for each in found if class_key(each.class_name or "") == class_key(class_name)]
+            found = [each for each in found if may_be_class(class_name, each.class_name or "")]
         match found:
             case [] if user_id:
                 return user_id  # the directory may know more people than its mirror, and will be asked

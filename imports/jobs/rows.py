@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from imports.importers.answer_cells import as_mark
 from imports.importers.base import Importer, Row
 from imports.jobs.class_titles import class_in_caption, grade_of
 from imports.jobs.column_mapping import Columns
@@ -28,7 +29,10 @@ class RowReader:
             if self._has_captions and (captioned := self._caption(line)):
                 self._class_name = captioned
                 continue
-            pairs = zip(self._columns, line.cells, strict=False)
+            pairs = (
+                (key, as_mark(cell) if key in self._importer.mark_keys else cell)
+                for key, cell in zip(self._columns, line.cells, strict=False)
+            )
             cells = {key: cell for key, cell in pairs if key and not self._importer.is_empty(key, cell)}
             row = Row(position, cells, sheet_class=self._class_name, sheet_grade=self._grade)
             if not all(map(is_blank, line.cells[self._width :])):  # only in CSV, where its cells have shifted

@@ -21,7 +21,8 @@ _is_count = re.compile(
     r"|total:?(pupils|students|numberof)?:?[0-9]+.*|[0-9]+(pupils|students)(intotal)?"
 ).fullmatch
 _is_sum = re.compile(
-    r"(汇总|(学生)?总数|人数|平均[分值]?|最[高低][分值]|total(pupils|students)?|average|(head)?count)(:.*|[0-9].*)?"
+    r"(汇总|(学生)?总数|人数|(全?班级?|年级)?(平均[分值]?|均分)|最[高低][分值]|(及格|合格|优秀|优良)(率|人数)"
+    r"|total(pupils|students)?|average|(head)?count)(:.*|[0-9].*)?"
 ).fullmatch
 _is_label = re.compile(
     r"(注|备注|说明|注意|班主任|负责人|校长|审核|复核|填表|日期|时间|(打印|导出)(日期|时间|人)"

@@ -56,7 +56,7 @@ def _fill_page(request: HttpRequest, names: dict[str, str]) -> HttpResponse:
     with suppress(Refusal):  # the script meets it too, and shows it
         form = find_form(viewer.school_id, parse(FormRefSerializer, names)["form"])
         if form.version and settings_of(form).lookup:
-            return _page(request, viewer, "lookup", schema_of(form), formUuid=form.uuid.hex)
+            return _page(request, viewer, "lookup/main", schema_of(form), formUuid=form.uuid.hex)
         schema = schema_to_fill(viewer, form)
     return _page(request, viewer, "fill", schema, form=names)
 
@@ -73,6 +73,7 @@ def _page(
     }
     context = {
         "script": f"web/fill/{script}.js",
+        "catalogue": "fill" if script == "fill" else "own",  # a form to fill loads no other page's words
         "renderers": renderers_of(schema) if schema else (),
         "page_data": {"me": me, "allRenderers": static(ALL_RENDERERS), **page_data},
         "school_name": schools.get(viewer.school_id, ""),

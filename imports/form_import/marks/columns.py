@@ -1,25 +1,21 @@
 """The questions that a sheet's other columns become."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from forms_app.fields.types.numbers import MAX_DECIMALS
 from imports.form_import.column import Column
 from imports.form_import.keys import Keys
 from imports.form_import.marks.layout import Layout
 from imports.form_import.table import field_for
-from imports.importers.base import FAILED_FORMULA
+from imports.importers.answer_cells import as_mark
 from imports.jobs.column_mapping import letter
-from spreadsheets.reading.cells import BadCell, as_number, is_blank
+from spreadsheets.reading.cells import is_blank
 from spreadsheets.reading.tables import Table
 from spreadsheets.reading.worksheets import Line
 
 KEPT_TYPES = ("number", "textarea", "date", "datetime", "time", "phone", "email", "idcard")
 """Never a choice: every family is served its options, which would be the other pupils' values."""
-HUNDREDTH = Decimal("0.01")
 
 
 @dataclass(frozen=True)
@@ -48,15 +44,9 @@ def value_columns(
 
 
 def cell_at(line: Line, column: int) -> object:
-    """None if empty. A computed average such as 85.333… is rounded to two places."""
-    cell = line.cell(column)
-    if is_blank(cell) or FAILED_FORMULA.fullmatch(str(cell)):
-        return None
-    with suppress(BadCell):
-        number = Decimal(repr(as_number(cell)))
-        if -int(number.as_tuple().exponent) > MAX_DECIMALS:
-            return float(number.quantize(HUNDREDTH, ROUND_HALF_UP))
-    return cell
+    """None if it is empty."""
+    cell = as_mark(line.cell(column))
+    return None if is_blank(cell) else cell
 
 
 def _type_of(column: Column) -> str:

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from formcenter.errors import Problem, refuse_any
-from identity.models.spellings import class_key, name_key, number_key
+from identity.models.spellings import may_be_class, name_key, number_key
 from identity.selectors.rosters import Member
 from imports.form_import.marks.layout import Layout, is_same_number, is_summary, number_at, text_at
 from spreadsheets.reading.cells import excerpt, is_blank
@@ -121,11 +121,8 @@ class _Finder:
         return ""
 
     def _fits(self, line: Line, class_name: str) -> bool:
-        """`3` and `3班` may be 高一(3)班."""
-        if not (typed := text_at(line, self.layout.class_name)):
-            return True
-        wanted = class_key(typed)
-        return class_key(class_name)[-len(wanted) :] == wanted
+        typed = text_at(line, self.layout.class_name)
+        return not typed or may_be_class(typed, class_name)
 
     def _why_nobody(self, line: Line) -> str:
         name, number = text_at(line, self.layout.name), number_at(line, self.layout.number)

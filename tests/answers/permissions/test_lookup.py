@@ -82,6 +82,7 @@ def test_no_call_shows_a_row_outside_the_window_but_staff_still_import(admin, ma
             each.post("admin/data/stats", field="math", **form),
             each.post("admin/data/export", format="csv", **form),
             each.post("answer/outcome", **row),
+            each.get("answer/prefill", subjectId=marks.pupil.id, **form),
         ]
         said = "".join(reply.getvalue().decode() for reply in replies)
         assert [secret for secret in (MARK, marks.row, '"hasRow":true') if secret in said] == []

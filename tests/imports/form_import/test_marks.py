@@ -12,7 +12,7 @@ from identity.models.roles import Module, Role
 from imports.importers.answers import AnswerImporter
 from tests.callers import at_once, faults, ok, refusal
 from tests.imports.form_import.marks import SHEET, make_class
-from tests.imports.sheets import workbook
+from tests.imports.sheets import counts, imported, workbook
 
 PLAIN = "姓名,数学\n示甲,90\n示例戊,80"
 
@@ -128,6 +128,15 @@ def test_a_double_tap_makes_one_form(our):
     first, second = at_once(*[lambda: ok(send(our.teacher, PLAIN, requestId="one"))["formUuid"]] * 2)
 
     assert (first, Form.objects.count(), Answer.objects.count()) == (second, 1, 2)
+
+
+def test_her_own_sheet_corrects_it_after_it_has_closed(our):
+    sheet = [row for row in SHEET if "示例同" not in row]
+    form = ok(send(our.teacher, sheet, closesAt="2020-01-01T18:00"))["formUuid"]
+    sheet[2] = [82 if cell == 81 else cell for cell in sheet[2]]
+
+    assert counts(imported(our.teacher, "update", workbook(sheet), form)) == {"updated": 1, "unchanged": 1}
+    assert [row["values"]["column_e"] for row in our.teacher.rows(form)] == [82, 70.5]
 
 
 def test_it_may_open_later(our):

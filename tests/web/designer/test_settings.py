@@ -231,3 +231,15 @@ def test_a_refused_setting_says_why_and_holds_up_no_other_change(design, admin, 
     expect(labelled(page, GUARDIANS_SEE)).to_have_value("")
     expect(labelled(page, "每个分组一页")).to_be_checked()
     assert form.saved()["settings"] == {"paged": True}
+
+
+def test_a_lookup_form_hides_the_settings_about_filling(design):
+    form = design(field("a"))
+    form.tab("设置")
+
+    labelled(form.page, "仅供查询").check()
+
+    assert form.saved()["settings"] == {"lookup": True}
+    expect(labelled(form.page, "每人填写次数")).to_be_hidden()
+    expect(labelled(form.page, GUARDIANS_SEE)).to_contain_text("默认（是）")
+    expect(form.page.get_by_text("该学生的家长")).to_be_visible()

@@ -60,14 +60,15 @@ def test_every_console_page_that_draws_fields_loads_every_type():
     assert [modules[-1] for modules in drawing if ALL_RENDERERS not in modules] == []
 
 
-def test_the_filling_pages_get_all_their_messages_and_not_the_consoles():
+@pytest.mark.parametrize(
+    ("group", "pages"), [("fill", ["fill"]), ("own", ["home", "my_answer", "lookup/main"])]
+)
+def test_the_filling_pages_get_all_their_messages_and_not_the_consoles(group, pages):
     sources = files.load().sources
     messages_in = runpy.run_path(str(ROOT / "scripts/messages"))["script_messages"]
-    modules = with_imports(
-        sources, [ALL_RENDERERS, *(f"web/fill/{n}.js" for n in ("fill", "home", "my_answer"))]
-    )
+    modules = with_imports(sources, [ALL_RENDERERS, *(f"web/fill/{n}.js" for n in pages)])
     used = {text for name in modules for (_, _, text), _ in messages_in(sources[name].decode())}
-    own, whole = (sources[f"messages/{group}.zh-hans.js"] for group in ("fill", "console"))
+    own, whole = (sources[f"messages/{each}.zh-hans.js"] for each in (group, "console"))
 
     assert [text for text in used if json.dumps(text)[1:].encode() not in own] == []
     assert len(own) < len(whole) / 3

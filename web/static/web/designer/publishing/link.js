@@ -30,7 +30,7 @@ function linkByCode({ code, appCode }) {
   return link.href;
 }
 
-const importButton = (form) => form.settings.lookup && mayOn(form, "handle") && linkButton(gettext("Import or correct rows"), `/admin/import?form=${form.formUuid}`, { symbol: "upload" });
+const importButton = (form) => form.settings.lookup && mayOn(form, "handle") && linkButton(gettext("Import or correct rows"), `/admin/import?kind=update&form=${form.formUuid}`, { symbol: "upload" });
 
 function onTheirLists({ shutOut }) {
   if (shutOut.length) return gettext("Published.");

@@ -84,7 +84,7 @@ showResults(async (form) => {
 
   const showNeighbours = followDetail(form, { ids: () => items.map((item) => item.answerId), query: listQuery, reload, isRevealed: () => revealed });
   const exportButton = button(gettext("Export"), () => exportAnswers(form, columns.shown().map(({ key }) => key)), { look: "primary", symbol: "download" });
-  const importKind = form.settings.staffFill && form.status === "published" ? "answers" : "update";
+  const importKind = form.settings.staffFill && !form.settings.lookup && form.status === "published" ? "answers" : "update";
   const importLink = mayOn(form, "handle") && !form.anonymous && linkButton(pgettext("page", "Import"), `/admin/import?kind=${importKind}&form=${form.formUuid}`, { symbol: "upload" });
   put(pageActions, button(gettext("Refresh"), reload, { symbol: "refresh" }), importLink, exportButton);
   follow(() => params().bin, () => (exportButton.disabled = Boolean(params().bin)));

@@ -86,7 +86,7 @@ function nobodyExpected({ scopes }) {
 }
 
 function noRows(form) {
-  const start = mayOn(form, "handle") && linkButton(gettext("Import or correct rows"), `/admin/import?form=${form.formUuid}`, { look: "primary" });
+  const start = mayOn(form, "handle") && linkButton(gettext("Import or correct rows"), `/admin/import?kind=update&form=${form.formUuid}`, { look: "primary" });
   return emptyState("upload", gettext("There is nobody to follow"), gettext("Only those who have a row are counted, and you can see none yet."), start);
 }
 

@@ -1,13 +1,13 @@
 // The page of a lookup form: the row about me, or about each of my children.
 
-import { renderAnswer } from "../form/answer.js";
-import { formHeading } from "../form/heading.js";
-import { api } from "../lib/api.js";
-import { el } from "../lib/dom.js";
-import { formatTime } from "../lib/format.js";
-import { gettext } from "../lib/i18n.js";
-import { withRenderers } from "./field_types.js";
-import { homeLink, load, notice, page, show } from "./layout.js";
+import { renderAnswer } from "../../form/answer.js";
+import { formHeading } from "../../form/heading.js";
+import { api } from "../../lib/api.js";
+import { el } from "../../lib/dom.js";
+import { formatTime } from "../../lib/format.js";
+import { gettext } from "../../lib/i18n.js";
+import { withRenderers } from "../field_types.js";
+import { homeLink, load, notice, page, show } from "../layout.js";
 
 const { formUuid } = page;
 
