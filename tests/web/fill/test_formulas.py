@@ -1,16 +1,21 @@
 """Forms that work things out, as those who fill and correct them meet them."""
 
+from datetime import timedelta
+
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from answers.models import Draft
 from identity.models.roles import Role
 from tests.callers import ok
 from tests.factories import field, options
-from tests.notifications.families import from_now, guard
+from tests.imports.sheets import imported
+from tests.notifications.families import from_now, guard, seat
 from tests.web.fill.every_type import MARKUP
 from tests.web.fill.steps import (
     assert_usable,
     box,
+    come_back_to,
     cut_off_after,
     expect_receipt,
     expect_saved_to_account,
@@ -86,32 +91,70 @@ def test_a_leave_is_checked_and_counted_when_it_is_filled_corrected_and_edited(v
     expect(box(staff, "days").locator("dd")).to_have_text("10 天")
 
 
-def test_each_child_starts_from_their_own_record_and_a_draft_wins(visit, admin, person):
+def search_for(page, name):
+    press(page, "其他人…")
+    page.get_by_label("按姓名搜索").fill(name)
+    dialog(page).get_by_role("button", name=name).click()
+
+
+def test_each_child_starts_from_their_own_record_and_a_draft_wins(
+    visit, admin, person, teacher, browser_errors
+):
+    browser_errors.allow("status of 403")
     parent = person(Role.PARENT)
-    guard(parent, *(person(Role.STUDENT, name=name) for name in ("示例大宝", "示例二宝")))
+    children = [person(Role.STUDENT, name=name) for name in ("示例大宝", "示例二宝", "示例三宝")]
+    guard(parent, *children[:2])
+    seat("一班", *children, teacher=teacher)
     form = admin.publish(
         field("name", prefill="{$name}", readOnly=True, required=True),
-        field("called", prefill="{$name}"),
-        audience=["STUDENT"],
-        settings={"guardiansFill": True},
+        field("bus", readOnly=True),
+        field("address"),
+        audience=["PARENT"],
+        settings={"guardiansFill": True, "staffFill": True},
     )
+    imported(admin, "prefill", "姓名,bus,address\n示例大宝,1路,示例路1号\n示例二宝,2路,示例路2号\n", form)
     page = visit(parent, f"/f/u/{form}", PHONE)
 
     press(page, "示例大宝")
-    text_of(page, "called").fill("大大")
+    text_of(page, "address").fill("示例新街")
     expect_saved_to_account(page)
     press(page, "示例二宝")
-    expect(text_of(page, "called")).to_have_value("示例二宝")
+    expect(text_of(page, "address")).to_have_value("示例路2号")
     expect(result(page, "name")).to_have_text("示例二宝")
     assert_usable(page)
     press(page, "示例大宝")
-    expect(text_of(page, "called")).to_have_value("大大")
+    expect(text_of(page, "address")).to_have_value("示例新街")
     page.reload()
-    expect(text_of(page, "called")).to_have_value("大大")
-    assert [draft.values for draft in Draft.objects.all()] == [{"called": "大大"}]
+    expect(text_of(page, "address")).to_have_value("示例新街")
+    expect(result(page, "bus")).to_have_text("1路")
+    assert [draft.values for draft in Draft.objects.all()] == [{"address": "示例新街"}]
     submit(page, "为示例大宝提交")
+    assert values_of(admin, form) == [{"name": "示例大宝", "bus": "1路", "address": "示例新街"}]
 
-    assert values_of(admin, form) == [{"name": "示例大宝", "called": "大大"}]
+    staff = visit(admin, f"/f/u/{form}?subjectId={children[1].id}", PHONE)
+    text_of(staff, "address").fill("示例路2号2楼")
+    search_for(staff, "示例三宝")
+    expect(result(staff, "name")).to_have_text("示例三宝")
+    expect(text_of(staff, "address")).to_be_empty()
+
+    denied = visit(teacher, f"/f/u/{form}?subjectId={children[1].id}", PHONE)
+    said = teacher.get("answer/prefill", formUuid=form, subjectId=children[1].id).json()["msg"]
+    expect(denied.locator(".outcome h2")).to_have_text(said)
+    expect(denied.get_by_role("textbox")).to_have_count(0)
+
+
+def test_a_page_left_open_overnight_checks_against_the_new_day(visit, admin, student, monkeypatch):
+    tomorrow = timezone.localtime() + timedelta(days=1)
+    form = admin.publish(field("day", "date", check={"formula": "{day} <= TODAY()", "message": "还没到"}))
+    page = visit(student, f"/f/u/{form}", PHONE)
+    pick_day(page, "day", f"{tomorrow:%F}")
+    expect(box(page, "day")).to_contain_text("还没到")
+
+    monkeypatch.setattr(timezone, "now", lambda: tomorrow)
+    page.clock.set_fixed_time(tomorrow)
+    come_back_to(page)
+
+    expect(box(page, "day")).not_to_contain_text("还没到")
 
 
 def test_an_open_page_becomes_a_quiz_whose_score_outlives_a_lost_reply(visit, admin, student, browser_errors):
