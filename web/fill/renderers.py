@@ -9,6 +9,7 @@ from forms_app.schema.versions import Schema
 
 ALL_RENDERERS = "web/form/fields/index.js"
 FORMULAS = "web/form/logic/formulas.js"
+FUNCTIONS = "web/form/logic/functions.js"
 MARKDOWN = "web/form/markdown/text.js"
 REGISTERED = re.compile(r"^register\(\{(.*?)\}\);", re.MULTILINE | re.DOTALL)
 
@@ -16,8 +17,10 @@ REGISTERED = re.compile(r"^register\(\{(.*?)\}\);", re.MULTILINE | re.DOTALL)
 def renderers_of(schema: Schema) -> tuple[str, ...]:
     modules = modules_by_type(load())
     needed = {modules.get(name, ALL_RENDERERS) for name in schema.field_types}
-    if schema.logic["formulas"] or any(field.is_fixed for field in schema.fields.values()):
+    if any(field.is_fixed or field.logic.check or field.logic.options for field in schema.fields.values()):
         needed.add(FORMULAS)
+    if schema.logic["formulas"]:
+        needed.add(FUNCTIONS)
     if schema.has_markdown:
         needed.add(MARKDOWN)
     return tuple(sorted(needed))

@@ -96,12 +96,14 @@ def test_a_page_without_a_form_names_no_type(student, path):
 
 def test_only_a_form_with_formulas_loads_their_code(admin, student):
     def logic_in(**settings):
-        form = admin.publish(field("age", "number"), field("note", **settings))
+        form = admin.publish(field("age", "number"), field("note") | settings)
         return set(re.findall(r'src="[^"]+/form/logic/(\w+)\.js"', student.client.get(f"/f/u/{form}").text))
 
     assert logic_in() == logic_in(showIf=condition("age", "gt", 3)) == {"evaluation"}
-    for settings in ({"showIf": {"formula": "{age} > 3"}}, {"readOnly": True}):
-        assert logic_in(**settings) == {"evaluation", "decimal", "functions", "formulas"}
+    offered = [option | {"showIf": condition("age", "gt", 3)} for option in options("a")]
+    assert logic_in(readOnly=True) == logic_in(type="radio", options=offered) == {"evaluation", "formulas"}
+    assert logic_in(showIf={"formula": "{age} > 3"}) == {"evaluation", "decimal", "functions"}
+    assert logic_in(check={"formula": "{age} > 3"}) == {"evaluation", "decimal", "functions", "formulas"}
 
 
 @pytest.mark.parametrize(("language", "most"), [("zh-hans", (129_089, 49_748)), ("en", (109_842, 44_101))])

@@ -8,11 +8,15 @@ import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { page } from "./layout.js";
 
+function isLoaded({ groups, logic, descriptionHtml, filling, rightAnswers = filling && filling.rightAnswers }) {
+  const fields = fieldsOf(groups);
+  const isPlain = fields.every(isTyped) && isEmpty(rightAnswers) && !Object.values(logic.fields).some((trees) => trees.options || trees.check);
+  return fields.every(canRender) && (!descriptionHtml || RENDERERS.markdown) && (isPlain || FORMULAS.follow) && (!logic.formulas || FORMULAS.stored);
+}
+
 /** Gives the schema back once it can be drawn. */
 export function withRenderers(schema) {
-  const fields = fieldsOf(schema.groups);
-  const isPlain = !schema.logic.formulas && fields.every(isTyped) && isEmpty((schema.filling || schema).rightAnswers);
-  if (fields.every(canRender) && (!schema.descriptionHtml || RENDERERS.markdown) && (isPlain || FORMULAS.follow)) return Promise.resolve(schema);
+  if (isLoaded(schema)) return Promise.resolve(schema);
   return new Promise((resolve, reject) => {
     const msg = gettext("The page has expired. Reload it and try again.");
     const onerror = () => reject(new ApiError({ reason: "unreachable", msg }));

@@ -14,3 +14,4 @@ import "./signature.js";
 import "./table.js";
 import "./texts.js";
 import "../logic/formulas.js";
+import "../logic/functions.js";

@@ -3,7 +3,7 @@
 
 import { isEmpty, own } from "../values.js";
 
-/** What formulas.js adds to the pages, once it is loaded. */
+/** What functions.js and formulas.js add, once they are loaded. */
 export const FORMULAS = {};
 
 /** How a field's value is read. A mistyped number or a mask is empty. */
@@ -49,10 +49,27 @@ export const OPERATIONS = {
 /** Null is the empty value. */
 export const evaluate = ([name, ...operands], scope) => OPERATIONS[name](scope, ...operands);
 
+/** Puts into `scope` what a shown field holds and offers, and whether its check fails. */
+function settle(field, trees, scope) {
+  const { key } = field;
+  const { held, fixed, offered, failed } = scope;
+  if (trees.options) {
+    const isOffered = (value) => !own(trees.options, value) || evaluate(trees.options[value], scope);
+    const chosen = held.get(key);
+    offered.set(key, field.options.filter((option) => isOffered(option.value)));
+    if (!isEmpty(chosen)) held.set(key, Array.isArray(chosen) ? chosen.filter(isOffered) : [chosen].find(isOffered));
+  }
+  if ((trees.value || field.readOnly) && !fixed.includes(key)) {
+    const result = trees.value ? evaluate(trees.value, scope) : null;
+    held.set(key, result === null ? field.default : FORMULAS.stored(result, field));
+  }
+  if (trees.check && evaluate(trees.check, scope) === false) failed.add(field);
+}
+
 /**
  * Goes through a form as the server will. `facts` are those about the subject, and `fixed` the read-only keys
  * that keep what `values` has. Gives `held`: the shown fields' values by key, in order. A hidden field is empty for what follows.
- * With formulas, it also gives the `offered` options by key, and the fields whose check has `failed`.
+ * It also gives the `offered` options by key, and the fields whose check has `failed`.
  */
 export function workOut({ groups, logic, facts, fixed = [] }, values) {
   const scope = { facts, fixed, held: new Map(), offered: new Map(), failed: new Set() };
@@ -63,7 +80,7 @@ export function workOut({ groups, logic, facts, fixed = [] }, values) {
       const trees = own(logic.fields, field.key) || {};
       if (!passes(trees.showIf)) continue;
       scope.held.set(field.key, own(values, field.key));
-      if (FORMULAS.settle) FORMULAS.settle(field, trees, scope);
+      settle(field, trees, scope);
     }
   }
   return scope;

@@ -1,4 +1,4 @@
-// What a form with formulas adds to the pages. A filling page loads it, and all that it imports, only for such a form.
+// Draws results, read-only fields, checks, conditional options and right answers. A filling page loads it only for a form with any.
 
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
@@ -6,7 +6,6 @@ import { renderValue } from "../answer.js";
 import { register } from "../renderers.js";
 import { fieldsOf, isEmpty, isTyped, own } from "../values.js";
 import { FORMULAS } from "./evaluation.js";
-import "./functions.js";
 
 /** A message moves what is below it, so it waits until the tap that left the field has ended. */
 const TAP_MS = 250;

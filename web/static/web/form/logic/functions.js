@@ -1,7 +1,7 @@
-// The operations that only a formula has, and what becomes of a field that has one. Nothing here touches the page.
+// The operations that only a formula has. A filling page loads them only for a form with one.
 
 import { RENDERERS } from "../renderers.js";
-import { isEmpty, own } from "../values.js";
+import { own } from "../values.js";
 import { Decimal } from "./decimal.js";
 import { compare, comparison, evaluate, FORMULAS, ofValues, OPERATIONS, read } from "./evaluation.js";
 
@@ -92,27 +92,10 @@ Object.assign(OPERATIONS, {
 });
 
 /** A result as the server stores it, which is what later formulas read. */
-function stored(result, field) {
+FORMULAS.stored = (result, field) => {
   if (typeof result === "string") return keptText(result);
   if (typeof result !== "number" && !(result instanceof Decimal)) return result;
   const { decimals } = { ...RENDERERS[field.type], ...field };
   const rounded = Decimal.of(result).round(decimals);
   return Math.max(rounded.digits.length, rounded.size) > STORED_DIGITS ? null : Number(rounded);
-}
-
-/** Puts into `scope` what a shown field holds and offers, and whether its check fails. */
-FORMULAS.settle = (field, trees, scope) => {
-  const { key } = field;
-  const { held, fixed, offered, failed } = scope;
-  if (trees.options) {
-    const isOffered = (value) => !own(trees.options, value) || evaluate(trees.options[value], scope);
-    const chosen = held.get(key);
-    offered.set(key, field.options.filter((option) => isOffered(option.value)));
-    if (!isEmpty(chosen)) held.set(key, Array.isArray(chosen) ? chosen.filter(isOffered) : [chosen].find(isOffered));
-  }
-  if ((trees.value || field.readOnly) && !fixed.includes(key)) {
-    const result = trees.value ? evaluate(trees.value, scope) : null;
-    held.set(key, result === null ? field.default : stored(result, field));
-  }
-  if (trees.check && evaluate(trees.check, scope) === false) failed.add(field);
 };
