@@ -1,10 +1,10 @@
-// Reading and changing the `showIf` of a field or group. form/logic/evaluation.js evaluates its tree.
+// Reading and changing the `showIf` of a field or group, where it is a list of conditions and not a formula.
 
 /** The editor's test for "filled" with the value false. Its other tests are the operators themselves. */
 export const EMPTY = "empty";
 
-export const conditionsOf = (block) => Object.values(block.showIf ?? {}).flat();
-export const modeOf = (block) => Object.keys(block.showIf ?? { all: [] })[0];
+export const conditionsOf = (block) => block.showIf?.all ?? block.showIf?.any ?? [];
+export const modeOf = (block) => (block.showIf?.any ? "any" : "all");
 export const testOf = ({ op, value }) => (op === "filled" && value === false ? EMPTY : op);
 
 export function setConditions(block, mode, conditions) {

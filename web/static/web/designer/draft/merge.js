@@ -3,7 +3,9 @@
 
 import { deepEqual } from "../../lib/console/equality.js";
 import { fieldsOf } from "../../form/values.js";
+import { conditionsOf } from "./conditions.js";
 import { withoutFields } from "./diff.js";
+import { renameInFormulas } from "./formulas.js";
 import { hasMoved, mergedOrder } from "./order.js";
 
 /** What a clash can be about, besides a setting: a whole group, field or option; a list's order; a field's group. */
@@ -52,7 +54,7 @@ export function merge(base, mine, theirs, winner) {
     });
   }
 
-  const docs = [base, mine, theirs];
+  const docs = withSameNames([base, mine, theirs], winning);
   const groups = identified(docs.map((doc) => doc.groups.map(withoutFields)));
   const fields = identified(docs.map((doc) => fieldsOf(doc.groups)));
   /** For each doc, the ids of each group's fields. */
@@ -86,6 +88,38 @@ export function merge(base, mine, theirs, winner) {
   }
 
   return { merged: { ...parts, groups: order([], groups).map(group).filter(Boolean) }, clashes };
+}
+
+/**
+ * The docs, with their formulas and conditions naming each field and column by the key that the merge will give it.
+ * So what one side writes about a field still holds after the other has changed its key.
+ */
+function withSameNames(docs, winning) {
+  const renames = docs.map(() => new Map());
+  /** `lists` has each doc's fields, or one table's columns; then `tables` has that table's keys, and last the merged one. */
+  function collect(lists, tables) {
+    const sides = identified(lists);
+    const path = (key, side) => (tables ? `${tables[side]}.${key}` : key);
+    for (const id of sides[0].keys()) {
+      const versions = sides.map((side) => side.get(id));
+      if (!versions.every(Boolean)) continue;
+      const keys = versions.map(({ key }) => key);
+      const [old, my, their] = keys;
+      const merged = my === old ? their : their === old ? my : winning(my, their);
+      const isSole = (key, side) => lists[side].filter((other) => other.key === key).length === 1;
+      if (keys.some((key) => key !== merged) && /^\w+$/.test(merged) && keys.every(isSole)) keys.forEach((key, side) => renames[side].set(path(key, side), path(merged, 3)));
+      if (versions.every(({ columns }) => columns)) collect(versions.map(({ columns }) => columns), [...keys, merged]);
+    }
+  }
+  collect(docs.map((doc) => fieldsOf(doc.groups)));
+  if (!renames[0].size) return docs;
+  return docs.map((doc, side) => {
+    const copy = structuredClone(doc);
+    const blocks = [...copy.groups, ...fieldsOf(copy.groups)];
+    renameInFormulas(blocks, renames[side]);
+    for (const condition of blocks.flatMap(conditionsOf)) condition.field = renames[side].get(condition.field) ?? condition.field;
+    return copy;
+  });
 }
 
 /** Each list as a Map by id. An author can change an item's key, or give two items one key, so its label tells too. */

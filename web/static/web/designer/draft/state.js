@@ -27,7 +27,8 @@ const events = new EventTarget();
  * "merge": parts of it have been replaced; the event's `detail` names them.
  * "arrange": the groups, their fields or the selection have changed. "status": `draft.form` or the saving has.
  * "problems": the server has judged the doc. "readers": `draft.readers` has changed.
- * "conditionsDropped": a field has gone, and so have the conditions on it.
+ * "conditionsDropped": a field has gone, and so have the conditions, checks and prefills that named it.
+ * "tried": the author has answered something in the preview.
  */
 export const on = (name, listener) => events.addEventListener(name, listener);
 export const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));

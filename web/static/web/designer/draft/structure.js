@@ -3,10 +3,12 @@
 import { randomName } from "../../lib/console/random.js";
 import { gettext } from "../../lib/i18n.js";
 import { conditionsOf, modeOf, setConditions } from "./conditions.js";
+import { bracedName, dropFromFormulas, renameInFormulas } from "./formulas.js";
 import { allBlocks, allFields, draft, edited, emit, groupOf, selectBlock } from "./state.js";
 
 export const isGroup = (block) => "fields" in block;
 const siblingsOf = (block) => (isGroup(block) ? draft.doc.groups : groupOf(block).fields);
+const fieldsIn = (block) => (isGroup(block) ? block.fields : [block]);
 const newGroup = () => ({ key: randomName("group_"), fields: [] });
 
 function done(selected) {
@@ -33,10 +35,16 @@ export function addGroup() {
   done(groups.at(-1));
 }
 
-export function duplicate(field) {
-  const fields = siblingsOf(field);
-  const copy = { ...structuredClone(field), key: randomName(`${field.type}_`) };
-  fields.splice(fields.indexOf(field) + 1, 0, copy);
+/** What the block says about its own fields, the copy says about their copies. */
+export function duplicate(block) {
+  const copy = structuredClone(block);
+  const renames = new Map();
+  if (isGroup(copy)) copy.key = newGroup().key;
+  for (const field of fieldsIn(copy)) renames.set(field.key, (field.key = randomName(`${field.type}_`)));
+  renameInFormulas(fieldsIn(copy), renames);
+  for (const condition of fieldsIn(copy).flatMap(conditionsOf)) condition.field = renames.get(condition.field) ?? condition.field;
+  const list = siblingsOf(block);
+  list.splice(list.indexOf(block) + 1, 0, copy);
   done(copy);
 }
 
@@ -61,7 +69,8 @@ export function step(block, direction) {
 export function remove(block) {
   const list = siblingsOf(block);
   list.splice(list.indexOf(block), 1);
-  dropConditionsOn(isGroup(block) ? block.fields : [block]);
+  const dropped = [dropConditionsOn(fieldsIn(block)), forgetInFormulas(fieldsIn(block))];
+  if (dropped.includes(true)) emit("conditionsDropped");
   edited();
   selectBlock(null);
 }
@@ -69,23 +78,69 @@ export function remove(block) {
 export function replaceField(field, next) {
   const fields = siblingsOf(field);
   fields[fields.indexOf(field)] = next;
-  if (next.key !== field.key) dropConditionsOn([field]);
+  if (next.key !== field.key && dropConditionsOn([field])) emit("conditionsDropped");
+  succeed(field, next);
   done(next);
+}
+
+export function replaceColumn(table, column, next) {
+  table.columns[table.columns.indexOf(column)] = next;
+  succeed(column, next, table);
+}
+
+export function removeColumn(table, column) {
+  table.columns.splice(table.columns.indexOf(column), 1);
+  if (forgetInFormulas([column], table)) emit("conditionsDropped");
+}
+
+/** By field or column, the key that formulas still know it by, while a key is half typed or shared. */
+const formerKeys = new WeakMap();
+const knownAs = (field) => formerKeys.get(field) ?? field.key;
+const pathIn = (table, key) => (table ? `${knownAs(table)}.${key}` : key);
+
+/** Formulas take the new keys of the form's fields, or of a table's columns, once no key is in doubt. */
+function settleKeys(table) {
+  const fields = table?.columns ?? allFields();
+  if (new Set(fields.map(({ key }) => key)).size < fields.length || !fields.every(({ key }) => /^\w+$/.test(key))) return;
+  renameInFormulas(allBlocks(), new Map(fields.filter((field) => formerKeys.has(field)).map((field) => [pathIn(table, knownAs(field)), pathIn(table, field.key)])));
+  for (const field of fields) formerKeys.delete(field);
+}
+
+/** Formulas follow a change of type. The server says if the new one does not fit them. */
+function succeed(field, next, table) {
+  formerKeys.set(next, knownAs(field));
+  settleKeys(table);
+}
+
+function forgetInFormulas(fields, table) {
+  const staying = new Set((table?.columns ?? allFields()).map(knownAs));
+  const gone = fields.filter((field) => !staying.has(knownAs(field)));
+  const names = gone.map((field) => [pathIn(table, knownAs(field)), gettext("Deleted: %(name)s", { name: bracedName(field.label) })]);
+  const dropped = dropFromFormulas(allBlocks(), new Map(names));
+  settleKeys(table);
+  return dropped;
+}
+
+/** Of a field, or of a column of `table`. */
+export function renameKey(field, key, table) {
+  if (!table) renameInConditions(field, key);
+  formerKeys.set(field, knownAs(field));
+  field.key = key;
+  settleKeys(table);
 }
 
 /** By field, the conditions on it when its key was last its own. On the way to a new key, it may share another's. */
 const conditionsOn = new WeakMap();
 
-export function renameKey(field, key) {
+function renameInConditions(field, key) {
   const shared = allFields().some((other) => other !== field && other.key === field.key);
   if (!shared) conditionsOn.set(field, allBlocks().flatMap(conditionsOf).filter((condition) => condition.field === field.key));
   for (const condition of conditionsOn.get(field) ?? []) condition.field = key;
-  field.key = key;
 }
 
 function dropConditionsOn(fields) {
   const stays = (condition) => !fields.some((field) => field.key === condition.field);
   const dependents = allBlocks().filter((block) => !conditionsOf(block).every(stays));
   for (const block of dependents) setConditions(block, modeOf(block), conditionsOf(block).filter(stays));
-  if (dependents.length) emit("conditionsDropped");
+  return dependents.length > 0;
 }

@@ -1,0 +1,96 @@
+// The settings that are formulas: a field's result, check and prefill, and the conditions of blocks and options.
+
+import { select } from "../../lib/console/components.js";
+import { el, put } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
+import { edited, emit } from "../draft/state.js";
+import { following, inputsFor, panel } from "../inputs.js";
+import { labelOf, nameOf } from "../words.js";
+import { formulaEditor } from "./editor.js";
+import { checkRecipes, prefillRecipes, resultRecipes } from "./recipes.js";
+
+export const BLANK_RESULT = "0";
+
+/** Without a formula, there is no such setting. */
+function keep(owner, name, formula, setting = formula) {
+  if (formula.trim()) owner[name] = setting;
+  else delete owner[name];
+}
+
+export function resultEditor({ field }) {
+  function write(formula, { decimals } = {}) {
+    field.formula = formula;
+    if (decimals === undefined || "decimals" in field) return;
+    field.decimals = decimals;
+    edited();
+    emit("rewritten");
+  }
+  return formulaEditor({ block: field, path: "formula", label: labelOf("formula"), blank: BLANK_RESULT, read: () => field.formula, write, recipes: resultRecipes });
+}
+
+export function prefillEditor({ field }) {
+  const write = (formula) => keep(field, "prefill", formula);
+  return formulaEditor({ block: field, path: "prefill", label: labelOf("prefill"), read: () => field.prefill, write, recipes: () => prefillRecipes(field) });
+}
+
+export function checkEditor({ field }) {
+  // One object throughout, so that the message outlives a formula that is typed anew.
+  const check = field.check ?? { formula: "", message: gettext("Please check this answer.") };
+  const message = el("div");
+  function drawMessage() {
+    put(message, inputsFor(check, "check.").text("message", labelOf("message"), { keep: true })).hidden = !field.check;
+  }
+  function write(formula, made) {
+    Object.assign(check, { formula, message: made?.message ?? check.message });
+    keep(field, "check", formula, check);
+    drawMessage();
+  }
+  const outcomes = [gettext("accepted"), gettext("refused"), gettext("accepted")];
+  const read = () => field.check?.formula;
+  const editor = formulaEditor({ block: field, path: "check.formula", label: labelOf("check"), namesSelf: true, read, write, recipes: (entries) => checkRecipes(field, entries), outcomes });
+  drawMessage();
+  return Object.assign(el(".control.whole", { "data-path": "check" }, editor, message, el("p.problem")));
+}
+
+/** `owner` is `block`, or one of its options. */
+export function conditionFormulaEditor(block, { owner = block, path = "showIf", label = labelOf("formula") } = {}) {
+  const outcomes = [gettext("shown"), gettext("hidden"), gettext("hidden")];
+  const write = (formula) => keep(owner, "showIf", formula, { formula });
+  return formulaEditor({ block, path: `${path}.formula`, label, read: () => owner.showIf?.formula, write, outcomes });
+}
+
+/** Only the options that have a condition are listed, and one that the author has just picked. */
+export function optionConditionsEditor(field) {
+  const [list, adder] = [el(".stack.tight"), el("div")];
+  const box = panel("optionConditions", gettext("Options that are shown only sometimes"), list, adder);
+  const picked = new Set();
+  const editors = new Map();
+
+  function add({ target }) {
+    const option = field.options[target.value];
+    picked.add(option);
+    draw();
+    editors.get(option).open();
+  }
+
+  function draw() {
+    const options = Array.isArray(field.options) ? field.options : [];
+    const isListed = (option) => "showIf" in option || picked.has(option);
+    const listed = options.filter(isListed);
+    for (const option of listed) {
+      picked.add(option);
+      if (!editors.has(option)) editors.set(option, conditionFormulaEditor(field, { owner: option }));
+      editors.get(option).dataset.path = `options[${options.indexOf(option)}].showIf`;
+      put(editors.get(option).querySelector("label"), gettext("Show “%(name)s” only when", { name: nameOf(option) }));
+    }
+    const wanted = listed.map((option) => editors.get(option));
+    if (wanted.length !== list.children.length || wanted.some((editor, index) => editor !== list.children[index])) put(list, wanted);
+    const others = options.flatMap((option, index) => (isListed(option) ? [] : [[index, nameOf(option)]]));
+    const invitation = gettext("Add a condition to an option…");
+    put(adder, others.length > 0 && select([["", invitation], ...others], "", { class: "source", "aria-label": invitation, onchange: add }));
+    box.hidden = !options.length;
+  }
+
+  draw();
+  return following(box, draw);
+}

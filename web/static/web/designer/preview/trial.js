@@ -1,0 +1,28 @@
+// Trying a draft out. Only the server parses formulas, and it alone works out scores.
+
+import { ApiError } from "../../lib/api.js";
+import { admin } from "../../lib/console/context.js";
+import { fieldsOf } from "../../form/values.js";
+import { formulasOf } from "../draft/formulas.js";
+
+/** What the author has answered in the preview: what they have `typed`, and the values of the fields that are `shown`. */
+export const tried = { typed: {}, shown: {} };
+
+/** A promise of { groups, logic, facts, start, values }, or of nothing: a preview has no error of its own to show. */
+export function tryOut(groups, values = {}) {
+  return admin.post("forms/try", { groups, values }).catch((error) => {
+    if (!(error instanceof ApiError)) throw error;
+  });
+}
+
+let last = {};
+
+/** As `tryOut` with no answers. It asks once for the same groups, and not at all for those without any logic. */
+export async function servedLogic(groups) {
+  if (![...groups, ...fieldsOf(groups)].some((block) => block.showIf || formulasOf(block).length)) return undefined;
+  const json = JSON.stringify(groups);
+  if (last.json !== json) last = { json, reply: tryOut(groups) };
+  const reply = await last.reply;
+  if (!reply) last = {};
+  return reply;
+}
