@@ -4,12 +4,27 @@ import { checkbox, control, select } from "../lib/console/components.js";
 import { numberFrom } from "../lib/console/options/text.js";
 import { isEmpty } from "../form/values.js";
 import { el } from "../lib/dom.js";
-import { edited } from "./draft/state.js";
+import { edited, on } from "./draft/state.js";
 
 /** Marks a `.control` as the place for the server's problems at `path`. */
 export function at(path, box) {
   box.dataset.path = path;
   return box;
+}
+
+const followers = new WeakMap();
+
+/** Calls `update` after each of these events, for as long as `element` is in the page. */
+export function following(element, update, events = ["edit"]) {
+  followers.set(element, { update, events });
+  element.dataset.follows = "";
+  return element;
+}
+
+for (const name of ["edit", "status", "tried"]) {
+  on(name, () => {
+    for (const { update, events } of [...document.querySelectorAll("[data-follows]")].map((element) => followers.get(element))) if (events.includes(name)) update();
+  });
 }
 
 /** A titled place for several inputs. */

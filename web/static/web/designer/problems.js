@@ -26,13 +26,19 @@ export function expectProblems(doc = draft.doc) {
   const sent = doc.groups.map((group) => ({ group: draft.doc.groups.find(({ key }) => key === group.key), fields: group.fields.map(onScreen) }));
   return (errors) => {
     found = new Map();
-    for (const { field, msg } of errors) {
+    for (const { field, msg, position } of errors) {
       const [, group, index, path] = field.match(/^groups\[(\d+)\](?:\.fields\[(\d+)\])?\.?(.*)/) ?? [];
       const block = index ? sent[group]?.fields[index] : sent[group]?.group;
-      found.set(block ?? FORM, [...problemsOf(block ?? FORM), { path: block ? path : field, msg }]);
+      found.set(block ?? FORM, [...problemsOf(block ?? FORM), { path: block ? path : field, msg, ...(position && inFormula(doc, field, msg, position)) }]);
     }
     emit("problems");
   };
+}
+
+/** The editor marks the place instead of naming it: its labels are not as long as the keys that the server counted. */
+function inFormula(doc, path, msg, position) {
+  const formula = path.match(/\w+/g).reduce((part, name) => part?.[name], doc);
+  return { msg: msg.replace(/\s*[(（][^()（）]*[)）]$/, ""), formula, position };
 }
 
 /** The boxes with half a date or time. A browser does not tell what they hold, so it is in no doc. */
@@ -53,18 +59,25 @@ function watchIncomplete() {
 for (const type of ["input", "keyup", "click", "focusin"]) document.addEventListener(type, watchIncomplete);
 on("edit", watchIncomplete);
 
-/** Shows each problem at the control in `root` whose `data-path` fits best. Gives those that none fits. */
+/**
+ * Shows each problem at the control in `root` whose `data-path` fits best. Gives those that none fits.
+ * A control that has more to show gets its own as the `detail` of a "problems" event.
+ */
 export function showProblems(root, problems) {
   const boxes = [...root.querySelectorAll("[data-path]")];
   const messages = new Map(boxes.map((box) => [box, []]));
   for (const input of incompleteInputs()) messages.get(input.closest("[data-path]"))?.push(gettext("Fill in every part, or clear them all."));
-  const homeless = problems.filter(({ path, msg }) => {
+  const own = new Map(boxes.map((box) => [box, []]));
+  const homeless = problems.filter((problem) => {
+    const { path, msg } = problem;
     const box = boxes.findLast(({ dataset }) => path.startsWith(dataset.path) && !/^\w/.test(path.slice(dataset.path.length)));
     if (!box) return true;
+    own.get(box).push(problem);
     messages.get(box).push(withItemNumber(path.slice(box.dataset.path.length), msg));
     for (let folded = box.closest("details"); folded; folded = folded.parentNode.closest("details")) folded.open = true;
     return false;
   });
   for (const [box, said] of messages) showProblem(box, said.slice(0, 5).join(" "));
+  for (const [box, detail] of own) box.dispatchEvent(new CustomEvent("problems", { detail }));
   return homeless;
 }

@@ -13,6 +13,7 @@ import { formatSize, formatTime } from "../lib/format.js";
 import { gettext, ngettext, pgettext } from "../lib/i18n.js";
 import { conditionsOf, EMPTY, modeOf, testOf } from "./draft/conditions.js";
 import { draft } from "./draft/state.js";
+import { vocabulary } from "./formulas/vocabulary.js";
 import { DICTIONARY, withItems } from "./questions/value_input.js";
 import { namesOf } from "./settings/roster.js";
 
@@ -42,6 +43,7 @@ const LABELS = {
   remindBefore: gettext("Remind those still missing, this long before the deadline"),
   paged: gettext("One group per page"),
   allowEdit: gettext("People may correct or withdraw their answer"),
+  showCorrect: gettext("Show the right answers once the form has closed"),
   retentionDays: gettext("How long an answer is kept"),
 
   title: gettext("Group title"),
@@ -70,6 +72,15 @@ const LABELS = {
   default: gettext("Default answer"),
   searchable: gettext("Filter and count by it"),
   sensitive: gettext("Sensitive"),
+  formula: gettext("Formula"),
+  staffOnly: gettext("For staff only"),
+  check: gettext("Accept the answer only when"),
+  message: gettext("What to say otherwise"),
+  prefill: gettext("Fill it in beforehand with"),
+  readOnly: gettext("Read-only"),
+  correct: gettext("Right answer"),
+  points: gettext("Points for it"),
+  score: gettext("Score"),
   value: gettext("Stored as"),
   quota: gettext("Seats"),
 };
@@ -128,7 +139,15 @@ async function condition(each, doc) {
   return el("p", {}, [nameOf(tested), testsFor(TYPES[type])[testOf(each)], formatList(operands)].join(" "));
 }
 
+const formula = async (text, owner, doc) => vocabulary(await Promise.all(fieldsOf(doc.groups).map(withItems))).shown(text);
+
+async function rightAnswer(correct, owner, doc) {
+  const { options = [] } = await withItems(fieldIn(doc, owner.key) ?? owner);
+  return formatList([correct].flat().map((value) => options.find((option) => option.value === value)?.label ?? value));
+}
+
 async function conditions(showIf, owner, doc) {
+  if ("formula" in showIf) return formula(showIf.formula, owner, doc);
   const lines = await Promise.all(conditionsOf({ showIf }).map((each) => condition(each, doc)));
   return [lines.length > 1 && el("p", {}, MODES[modeOf({ showIf })]), lines];
 }
@@ -167,6 +186,10 @@ const VALUES = {
   retentionDays: retention,
   type: (name) => TYPES[name].label,
   showIf: conditions,
+  formula,
+  prefill: formula,
+  check: async (check, owner, doc) => [el("p", {}, await formula(check.formula, owner, doc)), el("p", {}, check.message)],
+  correct: rightAnswer,
   options: items,
   children: items,
   rows: items,
@@ -178,7 +201,7 @@ const VALUES = {
 function absent(name) {
   if (["subjectSees", "guardiansSee", "staffFill"].includes(name)) return gettext("As by default");
   if (["oncePer", "maxAnswers", "quota"].includes(name)) return gettext("No limit");
-  if (["guardiansFill", "anonymous", "teachersSeeClass", "onDemand", "paged", "allowEdit", "required", "searchable", "sensitive"].includes(name)) return gettext("No");
+  if (["guardiansFill", "anonymous", "teachersSeeClass", "onDemand", "paged", "allowEdit", "showCorrect", "staffOnly", "readOnly", "required", "searchable", "sensitive"].includes(name)) return gettext("No");
   return { retentionDays: retention(), roster: gettext("The whole audience") }[name] ?? gettext("None");
 }
 

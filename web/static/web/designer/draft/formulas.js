@@ -1,13 +1,13 @@
 // Where a draft has formulas, and keeping them in step with the fields that they name. Only the server parses one.
 
-const TOKEN = /("(?:[^"]|"")*"?|“[^”]*”?|[{｛][^{}｛｝"“]*[}｝])/;
+const TOKEN = /("(?:[^"]|"")*"?|[“”＂][^“”＂]*[“”＂]?|[{｛][^{}｛｝"“”＂]*[}｝])/;
 
 /** A formula as { text } pieces. One in braces also has its `reference`, and one in quotes its `literal`. */
 export function piecesOf(formula) {
   return formula.split(TOKEN).map((text, index) => {
     if (index % 2 === 0) return { text };
     if (/^[{｛]/.test(text)) return { text, reference: text.slice(1, -1).trim() };
-    if (!/^(".*"|“.*”)$/s.test(text)) return { text };
+    if (!/^(".*"|[“”＂].*[“”＂])$/s.test(text)) return { text };
     return { text, literal: text.startsWith('"') ? text.slice(1, -1).replaceAll('""', '"') : text.slice(1, -1) };
   });
 }
@@ -60,7 +60,7 @@ export function dropFromFormulas(blocks, gone) {
 
 /** A label as it can stand in braces. */
 export function bracedName(label) {
-  const characters = [...label.replace(/[{}｛｝]/g, " ").replace(/["“”]/g, "'").replace(/\s+/g, " ").trim()];
+  const characters = [...label.replace(/[{}｛｝]/g, " ").replace(/["“”＂]/g, "'").replace(/\s+/g, " ").trim()];
   return characters.length > 24 ? `${characters.slice(0, 23).join("")}…` : characters.join("");
 }
 

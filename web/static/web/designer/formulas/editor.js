@@ -18,7 +18,7 @@ const SPACED = { "(": "(", ")": ")", ",": ", ", "×": " * ", "÷": " / ", "≠":
 /**
  * block       the field or group that has the formula
  * path        of the formula within it, for the server's problems
- * read()      gives the stored formula, and write(formula) stores one
+ * read()      gives the stored formula, and write(formula, made) stores one; `made` is what a recipe gave
  * blank       a formula that only stands in until the author has written one
  * namesSelf   it may name its own field
  * recipes     gives the common formulas for these entries of the vocabulary; see recipes.js
@@ -146,5 +146,5 @@ export function formulaEditor({ block, path, label, hint, read, write, blank = "
   box.append(mistake, tools, usage, liveResult(block, () => (read() === blank ? undefined : read()), { namesSelf, outcomes }));
   draw();
   follow();
-  return following(box, follow);
+  return Object.assign(following(box, follow), { open: startWriting });
 }

@@ -8,11 +8,18 @@ import { numberFrom } from "../../lib/console/options/text.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
+import { actsAs } from "../preview/trial.js";
 import { facts } from "./vocabulary.js";
 
 export const TOTAL_SCORE = "SCORE()";
 
-const holding = (entries, what) => entries.filter(({ field }) => TYPES[field?.type]?.holds === what);
+/** "number", "text", "date" (with a time of day or not) and so on; nothing for a list. */
+function heldBy(field) {
+  const { formulaType, isList } = TYPES[actsAs(field)];
+  return isList ? undefined : formulaType.replace("datetime", "date");
+}
+
+const holding = (entries, what) => entries.filter(({ field }) => field && heldBy(field) === what);
 const single = (entries, what) => holding(entries, what).filter(({ table }) => !table);
 const ready = (label, formula) => ({ label, make: () => ({ formula }) });
 const today = () => ({ path: "", name: gettext("Today") });
@@ -83,8 +90,8 @@ export const resultRecipes = (entries) => [
 ];
 
 export function prefillRecipes(field) {
-  const { holds } = TYPES[field.type];
-  if (holds === "text") return Object.entries(facts()).map(([path, label]) => ready(label, `{${path}}`));
+  const holds = heldBy(field);
+  if (holds === "text" && !field.options) return Object.entries(facts()).map(([path, label]) => ready(label, `{${path}}`));
   return holds === "date" ? [ready(gettext("Today"), "TODAY()")] : [];
 }
 
@@ -103,7 +110,7 @@ function limits(holds) {
 }
 
 export function checkRecipes(field, entries) {
-  const { holds } = TYPES[field.type];
+  const holds = heldBy(field);
   const earlier = single(entries, holds).filter(({ path }) => path !== field.key);
   const others = holds === "date" ? [...earlier, today()] : earlier;
   function recipe([label, sign, message]) {

@@ -3,13 +3,11 @@
 import { select } from "../../lib/console/components.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { edited, emit } from "../draft/state.js";
-import { following, inputsFor, panel } from "../inputs.js";
+import { replaceField } from "../draft/structure.js";
+import { at, following, inputsFor } from "../inputs.js";
 import { labelOf, nameOf } from "../words.js";
 import { formulaEditor } from "./editor.js";
 import { checkRecipes, prefillRecipes, resultRecipes } from "./recipes.js";
-
-export const BLANK_RESULT = "0";
 
 /** Without a formula, there is no such setting. */
 function keep(owner, name, formula, setting = formula) {
@@ -17,18 +15,16 @@ function keep(owner, name, formula, setting = formula) {
   else delete owner[name];
 }
 
-export function resultEditor({ field }) {
+export function resultEditor({ field, type }) {
   function write(formula, { decimals } = {}) {
-    field.formula = formula;
-    if (decimals === undefined || "decimals" in field) return;
-    field.decimals = decimals;
-    edited();
-    emit("rewritten");
+    if (decimals === undefined) field.formula = formula;
+    else replaceField(field, { decimals, ...field, formula });
   }
-  return formulaEditor({ block: field, path: "formula", label: labelOf("formula"), blank: BLANK_RESULT, read: () => field.formula, write, recipes: resultRecipes });
+  return formulaEditor({ block: field, path: "formula", label: labelOf("formula"), blank: type.start().formula, read: () => field.formula, write, recipes: resultRecipes });
 }
 
-export function prefillEditor({ field }) {
+export function prefillEditor({ field, type }) {
+  if (type.isList || type.formulaType === "opaque") return null;
   const write = (formula) => keep(field, "prefill", formula);
   return formulaEditor({ block: field, path: "prefill", label: labelOf("prefill"), read: () => field.prefill, write, recipes: () => prefillRecipes(field) });
 }
@@ -49,20 +45,20 @@ export function checkEditor({ field }) {
   const read = () => field.check?.formula;
   const editor = formulaEditor({ block: field, path: "check.formula", label: labelOf("check"), namesSelf: true, read, write, recipes: (entries) => checkRecipes(field, entries), outcomes });
   drawMessage();
-  return Object.assign(el(".control.whole", { "data-path": "check" }, editor, message, el("p.problem")));
+  return at("check", el(".control.whole", {}, editor, message, el("p.problem")));
 }
 
 /** `owner` is `block`, or one of its options. */
-export function conditionFormulaEditor(block, { owner = block, path = "showIf", label = labelOf("formula") } = {}) {
+export function conditionFormulaEditor(block, owner = block) {
   const outcomes = [gettext("shown"), gettext("hidden"), gettext("hidden")];
   const write = (formula) => keep(owner, "showIf", formula, { formula });
-  return formulaEditor({ block, path: `${path}.formula`, label, read: () => owner.showIf?.formula, write, outcomes });
+  return formulaEditor({ block, path: "showIf.formula", label: labelOf("formula"), read: () => owner.showIf?.formula, write, outcomes });
 }
 
 /** Only the options that have a condition are listed, and one that the author has just picked. */
 export function optionConditionsEditor(field) {
   const [list, adder] = [el(".stack.tight"), el("div")];
-  const box = panel("optionConditions", gettext("Options that are shown only sometimes"), list, adder);
+  const box = el("fieldset.control.whole", {}, el("legend", {}, gettext("Options that are shown only sometimes")), list, adder);
   const picked = new Set();
   const editors = new Map();
 
@@ -79,7 +75,7 @@ export function optionConditionsEditor(field) {
     const listed = options.filter(isListed);
     for (const option of listed) {
       picked.add(option);
-      if (!editors.has(option)) editors.set(option, conditionFormulaEditor(field, { owner: option }));
+      if (!editors.has(option)) editors.set(option, conditionFormulaEditor(field, option));
       editors.get(option).dataset.path = `options[${options.indexOf(option)}].showIf`;
       put(editors.get(option).querySelector("label"), gettext("Show “%(name)s” only when", { name: nameOf(option) }));
     }

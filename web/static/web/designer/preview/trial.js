@@ -16,6 +16,7 @@ export function tryOut(groups, values = {}) {
 }
 
 let last = {};
+const resultTypes = new Map();
 
 /** As `tryOut` with no answers. It asks once for the same groups, and not at all for those without any logic. */
 export async function servedLogic(groups) {
@@ -24,5 +25,9 @@ export async function servedLogic(groups) {
   if (last.json !== json) last = { json, reply: tryOut(groups) };
   const reply = await last.reply;
   if (!reply) last = {};
+  for (const { key, resultType } of fieldsOf(reply?.groups ?? [])) resultTypes.set(key, resultType);
   return reply;
 }
+
+/** The type whose values a field has: for a computed one, that of its result when the server last told. */
+export const actsAs = (field) => ("formula" in field ? (resultTypes.get(field.key) ?? "number") : field.type);

@@ -16,6 +16,7 @@ import { problemsOf, showProblems } from "../problems.js";
 import { labelOf, nameOf } from "../words.js";
 import { conditionsEditor } from "./condition_editor.js";
 import { fieldEditor, groupEditor } from "./editors.js";
+import { isScored } from "./quiz.js";
 
 const heading = showing(({ name, description, format }) => [name, description, format], el(".card.stack", { "data-form-parts": true }));
 const groups = el(".stack", { tabindex: -1 });
@@ -40,6 +41,9 @@ function summaryOf(block) {
     el("span.block-name.truncated", {}, nameOf(block)),
     block.required && badge(gettext("Required"), "info"),
     block.showIf && badge(gettext("Conditional"), "warn"),
+    isScored(block) && badge(gettext("Scored"), "good"),
+    block.readOnly && badge(labelOf("readOnly")),
+    block.staffOnly && badge(labelOf("staffOnly")),
     block.sensitive && badge(gettext("Sensitive")),
     el("span.block-sample.hint.truncated", {}, sampleOf(block)),
     el("span.hint.push", {}, type?.label ?? gettext("Group")),
@@ -171,5 +175,5 @@ on("merge", ({ detail: parts }) => {
 });
 on("arrange", () => arrange());
 on("problems", drawProblems);
-on("conditionsDropped", () => toast(gettext("The conditions that depended on it were removed too. Undo brings them back.")));
+on("conditionsDropped", () => toast(gettext("The conditions, checks and prefilled values that depended on it were removed too. Undo brings them back.")));
 on("edit", () => cards.has(draft.selected) && label(draft.selected));

@@ -7,7 +7,9 @@ import { gettext } from "../../lib/i18n.js";
 import { conditionsOf, EMPTY, firstCondition, modeOf, setConditions, testOf, withTest } from "../draft/conditions.js";
 import { allBlocks, edited } from "../draft/state.js";
 import { isGroup } from "../draft/structure.js";
+import { conditionFormulaEditor } from "../formulas/settings.js";
 import { panel } from "../inputs.js";
+import { actsAs } from "../preview/trial.js";
 import { labelOf, MODES, testsFor } from "../words.js";
 import { valueBox, withItems } from "./value_input.js";
 
@@ -16,10 +18,11 @@ function earlierFields(block) {
   return blocks.slice(0, blocks.indexOf(block)).filter((other) => !isGroup(other) && TYPES[other.type].takesValue);
 }
 
-const conditionOn = (field) => firstCondition(field, TYPES[field.type].comparisons);
+const conditionOn = (field) => firstCondition(field, TYPES[actsAs(field)].comparisons);
 
 async function operandEditor(condition, tested) {
-  const { key, type, options } = await withItems(tested);
+  const { key, options } = await withItems(tested);
+  const type = actsAs(tested);
   const label = gettext("Value");
   function write(value, element) {
     condition.value = value ?? (condition.op === "in" ? [] : undefined);
@@ -56,7 +59,7 @@ export function conditionsEditor(block) {
     const replace = (next, name) => change(conditions.with(index, next), name);
     const choices = fields.map((field) => [field.key, field.label]);
     if (!tested) choices.unshift([condition.field, gettext("(Choose an earlier question)")]);
-    const type = TYPES[tested?.type] ?? { comparisons: [condition.op] };
+    const type = tested ? TYPES[actsAs(tested)] : { comparisons: [condition.op] };
     const words = testsFor(type);
     const operand = el(".operand.fc-form");
     if (tested && condition.op !== "filled") operandEditor(condition, tested).then((editor) => put(operand, editor));
@@ -78,7 +81,14 @@ export function conditionsEditor(block) {
     );
   }
 
+  function drawFormula() {
+    const editor = conditionFormulaEditor(block);
+    put(content, editor, el("div", {}, button(gettext("Use simple conditions instead"), () => change([], "add"), { look: "small quiet" })));
+    return editor;
+  }
+
   function draw() {
+    if (block.showIf?.formula !== undefined) return void drawFormula();
     const conditions = conditionsOf(block);
     const last = earlierFields(block).at(-1);
     const onchange = ({ target }) => change(conditions, "mode", target.value);
@@ -91,6 +101,7 @@ export function conditionsEditor(block) {
         ".row",
         {},
         last && button(gettext("Add a condition"), add, { look: "small", symbol: "add", name: "add" }),
+        !conditions.length && button(gettext("Use a formula"), () => drawFormula().open(), { look: "small", symbol: "function" }),
         !conditions.length && el("span.hint", {}, last ? gettext("It is always shown.") : gettext("It is always shown: a condition needs an earlier question.")),
       ),
     );

@@ -5,14 +5,17 @@ import { newColumn, newField, NOT_IN_COLUMNS, TYPES } from "../../lib/console/fo
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
-import { converted } from "../draft/conversion.js";
+import { converted, hasSeats } from "../draft/conversion.js";
+import { formulasOf } from "../draft/formulas.js";
 import { edited } from "../draft/state.js";
-import { duplicate, remove, replaceField, step } from "../draft/structure.js";
+import { duplicate, remove, removeColumn, replaceColumn, replaceField, step } from "../draft/structure.js";
+import { optionConditionsEditor } from "../formulas/settings.js";
 import { at, inputsFor, panel } from "../inputs.js";
 import { withToolbar } from "../markdown/toolbar.js";
 import { labelOf } from "../words.js";
 import { conditionsEditor } from "./condition_editor.js";
 import { FURTHER_SETTINGS, keyControl, MAIN_SETTINGS } from "./field_settings.js";
+import { quizEditor } from "./quiz.js";
 
 /** Whoever has opened the further settings of one field is likely to want those of the next. */
 let showingMore = false;
@@ -34,8 +37,8 @@ function retyped(field, blank) {
   return next;
 }
 
-/** The controls that a field and a table's column have alike. `prefix` is empty for a field. */
-function settingsOf(field, prefix, typeChoice) {
+/** The controls that a field and a table's column have alike. `prefix` is empty for a field, and a column has its `table`. */
+function settingsOf(field, prefix, typeChoice, table) {
   const type = TYPES[field.type];
   const inputs = inputsFor(field, prefix);
   const has = (name) => type.settings.includes(name) && !(prefix && NOT_IN_COLUMNS.includes(name));
@@ -49,15 +52,20 @@ function settingsOf(field, prefix, typeChoice) {
       has("columns") && columnsEditor(field),
     ],
     required: has("required") && inputs.flag("required", labelOf("required")),
-    further: el(".settings-grid", {}, build(FURTHER_SETTINGS), keyControl(field, prefix)),
+    further: el(".settings-grid", {}, build(FURTHER_SETTINGS), keyControl(field, prefix, table)),
   };
 }
 
-function columnsEditor({ columns, type }) {
+function columnsEditor(table) {
+  const { columns, type } = table;
   const list = el(".stack.tight");
 
   function change(open, start, removed, ...added) {
     columns.splice(start, removed, ...added);
+    settle(open);
+  }
+
+  function settle(open) {
     edited();
     draw(open);
     list.children[open ?? columns.length].querySelector("summary, button").focus();
@@ -65,8 +73,8 @@ function columnsEditor({ columns, type }) {
 
   function column(spec, index, open) {
     const prefix = `columns[${index}].`;
-    const retype = (name) => change(index, index, 1, retyped(spec, newColumn(name)));
-    const { main, required, further } = settingsOf(spec, prefix, typeControl(spec, prefix, TYPES[type].columnTypes, retype));
+    const retype = (name) => (replaceColumn(table, spec, retyped(spec, newColumn(name))), settle(index));
+    const { main, required, further } = settingsOf(spec, prefix, typeControl(spec, prefix, TYPES[type].columnTypes, retype), table);
     const name = el("span.truncated", {}, spec.label);
     const swap = (other) => change(other, Math.min(index, other), 2, columns[Math.max(index, other)], columns[Math.min(index, other)]);
     const tools = el(
@@ -74,7 +82,7 @@ function columnsEditor({ columns, type }) {
       {},
       iconButton("arrow_upward", gettext("Move up"), () => swap(index - 1), { disabled: index === 0 }),
       iconButton("arrow_downward", gettext("Move down"), () => swap(index + 1), { disabled: index === columns.length - 1 }),
-      iconButton("delete", gettext("Remove the column"), () => change(undefined, index, 1), { disabled: columns.length === 1 }),
+      iconButton("delete", gettext("Remove the column"), () => (removeColumn(table, spec), settle()), { disabled: columns.length === 1 }),
     );
     return el(
       "details.column",
@@ -108,22 +116,23 @@ export function fieldEditor(field) {
   const { main, required, further } = settingsOf(field, "", typeChoice);
   const more = el(
     "details.more",
-    { open: showingMore || "showIf" in field },
+    { open: showingMore || "showIf" in field || formulasOf(field).some(({ drop }) => drop) },
     el("summary", { onclick: () => (showingMore = !more.open) }, gettext("Conditions and more settings")),
-    el(".stack", {}, conditionsEditor(field), further),
+    el(".stack", {}, conditionsEditor(field), hasSeats(TYPES[field.type]) && optionConditionsEditor(field), further),
   );
   const copy = iconButton("content_copy", gettext("Duplicate the question"), () => duplicate(field));
-  return el(".editor.stack", {}, main, more, el(".row.editor-tools", {}, required, blockTools(field, gettext("Delete the question"), copy)));
+  return el(".editor.stack", {}, main, quizEditor(field), more, el(".row.editor-tools", {}, required, blockTools(field, gettext("Delete the question"), copy)));
 }
 
 export function groupEditor(group) {
   const inputs = inputsFor(group);
+  const copy = iconButton("content_copy", gettext("Duplicate the group"), () => duplicate(group));
   return el(
     ".editor.stack",
     {},
     inputs.text("title", labelOf("title")),
     inputs.text("description", labelOf("description", group), { rows: 2 }),
     conditionsEditor(group),
-    el(".row.editor-tools", {}, blockTools(group, gettext("Delete the group and its questions"))),
+    el(".row.editor-tools", {}, blockTools(group, gettext("Delete the group and its questions"), copy)),
   );
 }

@@ -9,8 +9,10 @@ import { openDialog } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { hasSeats } from "../draft/conversion.js";
+import { optionKeeper } from "../draft/option_settings.js";
 import { draft, edited } from "../draft/state.js";
 import { renameKey } from "../draft/structure.js";
+import { checkEditor, prefillEditor, resultEditor } from "../formulas/settings.js";
 import { inputsFor, panel } from "../inputs.js";
 import { labelOf } from "../words.js";
 import { DICTIONARY, usesDictionary, valueBox, withItems } from "./value_input.js";
@@ -46,7 +48,8 @@ function options({ field, type, prefix }) {
       if (type.tree) return put(content, treeBox(field));
       // An anonymous form has no seats, but those that it has from before must be within reach.
       const takesSeats = !draft.doc.settings.anonymous || field.options.some((option) => "quota" in option);
-      return put(content, optionList(field.options, edited, { seats: hasSeats(type) && !prefix && takesSeats }));
+      const keep = optionKeeper(field);
+      return put(content, optionList(field.options, (input) => (keep(), edited(input)), { seats: hasSeats(type) && !prefix && takesSeats }));
     }
     const items = (await withItems(field)).options;
     const lines = linesOf(treeText(items));
@@ -78,9 +81,9 @@ function defaultValue({ field, type, inputs, prefix }) {
   return panel(`${prefix}default`, labelOf("default"), el(".row", {}, shown, button(gettext("Set a default"), choose, { look: "small" })));
 }
 
-export function keyControl(field, prefix) {
+export function keyControl(field, prefix, table) {
   const hint = draft.form.version ? gettext("For other systems. With a new key, earlier answers stay under the old one.") : gettext("The name that other systems read it by.");
-  const store = prefix ? undefined : (key) => renameKey(field, key);
+  const store = (key) => renameKey(field, key, table);
   return inputsFor(field, prefix).text("key", labelOf("key"), { hint, keep: true, spellcheck: "false", read: (key) => key.trim(), store });
 }
 
@@ -98,11 +101,16 @@ const endingsFrom = (typed) => typed.normalize("NFKC").split(/[\s,;、]+/).filte
 
 /** Those that most authors need. */
 export const MAIN_SETTINGS = {
+  formula: resultEditor,
+  staffOnly: ({ inputs }) => inputs.flag("staffOnly", labelOf("staffOnly"), { hint: gettext("Pupils and parents see neither the result nor how it is worked out.") }),
   rows: ({ field, prefix }) => panel(`${prefix}rows`, labelOf("rows"), optionList(field.rows, edited)),
   options,
 };
 
 export const FURTHER_SETTINGS = {
+  check: checkEditor,
+  prefill: prefillEditor,
+  readOnly: ({ inputs }) => inputs.flag("readOnly", labelOf("readOnly"), { hint: gettext("It keeps what it is filled in with beforehand, or its default.") }),
   minLength: count("minLength"),
   maxLength: count("maxLength"),
   min: limit("min"),

@@ -23,20 +23,21 @@ function matrix() {
  * start     gives the settings of a new field
  * labels    its own words for settings
  * limit     the input type of `min` and `max`, if they are not numbers
+ * scoresOptions  its options can have a `score`
  * operand   the type that a condition's value is entered as, if not its own
  */
 export const SECTIONS = [
   {
     title: pgettext("palette", "Choices"),
     types: {
-      radio: { label: gettext("Single choice"), icon: "radio_button_checked", start: choice },
-      multiselect: { label: gettext("Multiple choice"), icon: "check_box", start: choice },
-      select: { label: gettext("Drop-down"), icon: "arrow_drop_down_circle", start: choice },
+      radio: { label: gettext("Single choice"), icon: "radio_button_checked", start: choice, scoresOptions: true },
+      multiselect: { label: gettext("Multiple choice"), icon: "check_box", start: choice, scoresOptions: true },
+      select: { label: gettext("Drop-down"), icon: "arrow_drop_down_circle", start: choice, scoresOptions: true },
       switch: { label: gettext("Yes or no"), icon: "toggle_on", start: counted },
       rating: { label: gettext("Rating"), icon: "star", start: counted, labels: { max: gettext("Stars (2 to 10)") }, operand: "number" },
       ranking: { label: gettext("Ranking"), icon: "format_list_numbered", start: choice, labels: { maxItems: gettext("Rank only the top") } },
       cascade: { label: gettext("Cascade"), icon: "account_tree", start: tree, tree: true },
-      matrix: { label: gettext("Matrix"), icon: "grid_on", start: matrix },
+      matrix: { label: gettext("Matrix"), icon: "grid_on", start: matrix, scoresOptions: true },
     },
   },
   {
@@ -48,6 +49,7 @@ export const SECTIONS = [
       date: { label: pgettext("field type", "Date"), icon: "calendar_today", start: counted, limit: "date" },
       time: { label: pgettext("field type", "Time"), icon: "schedule", limit: "time" },
       datetime: { label: gettext("Date and time"), icon: "calendar_clock", limit: "datetime-local" },
+      computed: { label: pgettext("field type", "Calculation"), icon: "calculate", start: () => ({ searchable: true, formula: "0" }) },
     },
   },
   {
@@ -83,7 +85,7 @@ export const TYPES = Object.fromEntries(
 export const newField = (type) => ({ key: randomName(`${type}_`), type, label: TYPES[type].label, ...TYPES[type].start?.() });
 
 /** What only a field of the form itself can have. */
-export const NOT_IN_COLUMNS = ["searchable", "sensitive", "showIf"];
+export const NOT_IN_COLUMNS = ["searchable", "sensitive", "showIf", "prefill", "readOnly", "check", "correct", "points"];
 
 export function newColumn(type) {
   const column = newField(type);
