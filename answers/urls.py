@@ -36,6 +36,7 @@ urlpatterns = [
     path("api/form/answer/outcome", own.OutcomeView.as_view()),
     path("api/form/answer/draft", drafts.DraftView.as_view()),
     path("api/form/admin/forms/check", checking.DraftCheckView.as_view()),
+    path("api/form/admin/forms/try", checking.DraftTryView.as_view()),
     path("api/form/admin/forms/<hex:uuid>/readers", forms.DisclosureView.as_view()),
     path("api/form/admin/forms/<hex:uuid>/reach", forms.ReachView.as_view()),
     path("api/form/admin/data/forms", forms.AnsweredFormListView.as_view()),

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.utils import timezone
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,10 +15,10 @@ from answers.selectors.filling import schema_to_fill
 from answers.submission.admission import require_version
 from formcenter.api.serializers import Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
-from forms_app.api.serializers import DraftSerializer
+from forms_app.api.serializers import DraftSerializer, LogicJson
 from forms_app.permissions import AUTHORING
 from forms_app.schema.drafts import checked_groups
-from forms_app.schema.values import given_value_problems
+from forms_app.schema.values import Known, checked_values, given_value_problems, starting_values
 from forms_app.schema.versions import Schema
 from forms_app.selectors.forms import find_form
 from identity.api.base import PersonView
@@ -38,6 +40,25 @@ class ValueProblemSerializer(Serializer):
 
 class ValueProblemsSerializer(Serializer):
     problems = ValueProblemSerializer(many=True)
+
+
+class TrialSerializer(DraftSerializer):
+    logic = LogicJson()
+    facts = serializers.DictField(child=Text(), help_text="Today's date, and a made-up pupil.")
+    start = serializers.DictField(help_text="What the form starts with for that pupil.")
+    values = serializers.DictField(help_text="What would be stored. An invalid value counts as empty.")
+
+
+def _sample_pupil() -> Known:
+    return Known(
+        {
+            "today": timezone.localdate().isoformat(),
+            "name": _("Sample Pupil"),
+            "number": "20990001",
+            "class": _("Sample Class 1"),
+            "grade": _("Sample Grade"),
+        }
+    )
 
 
 def _reply(schema: Schema, values: Mapping[str, Any]) -> Response:
@@ -64,3 +85,22 @@ class DraftCheckView(PolicyView):
         sent = parse(DraftValuesToCheckSerializer, request.data)
         groups = checked_groups(self.viewer.school_id, sent["groups"])
         return _reply(Schema.build(0, "", "", (), groups), sent["values"])
+
+
+class DraftTryView(PolicyView):
+    needs = AUTHORING
+
+    @extend_schema(request=DraftValuesToCheckSerializer, responses=TrialSerializer)
+    def post(self, request: Request) -> Response:
+        """Work out the formulas and scores of groups that are not published, for a made-up pupil."""
+        sent = parse(DraftValuesToCheckSerializer, request.data)
+        schema = Schema.build(0, "", "", (), checked_groups(self.viewer.school_id, sent["groups"]))
+        known = _sample_pupil()
+        trial = {
+            "groups": schema.groups,
+            "logic": schema.logic,
+            "facts": known.facts,
+            "start": starting_values(schema, known),
+            "values": checked_values(schema, sent["values"], known).values,
+        }
+        return Response(TrialSerializer(trial).data)

@@ -135,6 +135,7 @@ def definition_calls(our):
         (post(f"{forms}/validate", groups=our.groups), DESIGNERS | ELSEWHERE),
         (post(f"{forms}/markdown", text="**注意**"), DESIGNERS | ELSEWHERE),
         (post(f"{forms}/check", groups=our.groups, values={"note": "new"}), DESIGNERS | ELSEWHERE),
+        (post(f"{forms}/try", groups=our.groups, values={"note": "new"}), DESIGNERS | ELSEWHERE),
         (post(f"{forms}/import", new, **our.definition), FORMS | ELSEWHERE),
         (get(f"{forms}/from-sheet/template", kind="xlsform"), DESIGNERS | ELSEWHERE),
         (post_fields(f"{forms}/from-sheet", file=sheet()), FORMS | ELSEWHERE),

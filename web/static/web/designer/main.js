@@ -9,7 +9,7 @@ import { el, put, set } from "../lib/dom.js";
 import { gettext, ngettext, pgettext } from "../lib/i18n.js";
 import { formPath, save, saving, startSaving, takeBackSettings } from "./draft/autosave.js";
 import { allBlocks, canRedo, canUndo, draft, on, redo, selectBlock, undo } from "./draft/state.js";
-import { livePreview, previewDialog } from "./preview/panel.js";
+import { livePreview, previewDraft } from "./preview/panel.js";
 import { faultyBlocks, FORM, incompleteInputs, problemsOf, showProblems } from "./problems.js";
 import { linkView } from "./publishing/link.js";
 import { publish } from "./publishing/publish.js";
@@ -34,8 +34,7 @@ const status = el(".row");
 const saveState = el("span.save-state.hint", { role: "status" });
 const undoButton = iconButton("undo", gettext("Undo"), undo, { look: "quiet" });
 const redoButton = iconButton("redo", gettext("Redo"), redo, { look: "quiet" });
-const openPreview = () => previewDialog(gettext("Preview"), draft.doc);
-const previewButton = iconButton("smartphone", gettext("Preview"), openPreview, { look: "quiet preview-button" });
+const previewButton = iconButton("smartphone", gettext("Preview"), previewDraft, { look: "quiet preview-button" });
 const shareButton = button(el("span", {}, gettext("Share")), shareForm, { look: "quiet share-button", symbol: "group_add", "aria-label": gettext("Share") });
 let tabBar;
 
@@ -48,7 +47,7 @@ function whyReadOnly(form) {
 }
 
 function readOnly() {
-  const questions = button(gettext("See the questions"), openPreview, { look: "preview-button", symbol: "smartphone" });
+  const questions = button(gettext("See the questions"), previewDraft, { look: "preview-button", symbol: "smartphone" });
   const copy = mayCreate && button(gettext("Copy the form"), () => copyForm(draft.form), { look: "primary", symbol: "content_copy" });
   return el(".stack", {}, emptyState(...whyReadOnly(draft.form), questions, copy), readersCard());
 }

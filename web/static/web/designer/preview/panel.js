@@ -1,41 +1,69 @@
 // The live preview: the fill page's renderer in a frame as narrow as a phone.
 
 import { debounced } from "../../lib/console/components.js";
+import { context } from "../../lib/console/context.js";
+import { fieldsOf } from "../../form/values.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
-import { draft, on } from "../draft/state.js";
+import { draft, emit, on } from "../draft/state.js";
 import { isGroup } from "../draft/structure.js";
 import { withHtml } from "../markdown/html.js";
 import { withItems } from "../questions/value_input.js";
+import { servedLogic, tried } from "./trial.js";
 
-/** Gives { element, show(definition, keyToReveal) }. */
-function phone() {
+/**
+ * Gives { element, show(definition, written, keyToReveal) }. The conditions and formulas that work in it are those
+ * of the groups in `written`, which the server has accepted. `answers` keeps what the author tries out.
+ */
+function phone(answers) {
   const frame = el("iframe", { src: "/admin/forms/preview", title: gettext("Preview") });
   const loaded = new Promise((resolve) => frame.addEventListener("load", resolve));
   let latest;
+  let trial = { groups: [] };
 
-  async function show(definition, key) {
+  // The frame's own window goes with it, and so does this listener.
+  loaded.then(() =>
+    frame.contentWindow.addEventListener("tried", ({ detail }) => {
+      Object.assign(answers, structuredClone(detail));
+      emit("tried");
+    }),
+  );
+
+  async function show(definition, written, key) {
     const turn = (latest = {});
-    const served = async (group) => ({ ...group, fields: await Promise.all(group.fields.map(withItems)) });
+    const reply = await servedLogic(written);
+    if (turn !== latest) return;
+    trial = reply ?? trial;
+    const results = new Map(fieldsOf(trial.groups).map((field) => [field.key, field]));
+    async function servedField(field) {
+      const { resultType = "number", afterSending } = results.get(field.key) ?? field;
+      return { ...(await withItems(field)), prefill: undefined, ...("formula" in field && { resultType, afterSending }) };
+    }
+    const served = async (group) => ({ ...group, fields: await Promise.all(group.fields.map(servedField)) });
     const [groups] = await Promise.all([Promise.all(definition.groups.map(served)), loaded]);
     const schema = await withHtml({ ...definition, groups });
-    if (turn === latest) frame.contentWindow?.postMessage({ schema, key }, location.origin);
+    const { logic = definition.logic, facts, start } = trial;
+    if (turn === latest) frame.contentWindow?.postMessage({ schema: { ...schema, logic, facts, start }, written, schId: context.schId, typed: answers.typed, key }, location.origin);
   }
 
   return { element: el(".phone", {}, frame), show };
 }
 
-export function previewDialog(title, definition) {
-  const { element, show } = phone();
+export function previewDialog(title, definition, written, answers = { typed: {} }) {
+  const { element, show } = phone(answers);
   openDialog({ title, body: element });
-  show(definition);
+  show(definition, written);
 }
 
+export const previewDraft = () => previewDialog(gettext("Preview"), draft.doc, draft.form.groups, tried);
+
 export function livePreview() {
-  const { element, show } = phone();
-  const follow = debounced(() => show(draft.doc, draft.selected && (isGroup(draft.selected) ? draft.selected.fields[0] : draft.selected)?.key), 200);
+  const { element, show } = phone(tried);
+  let revision;
+  const follow = debounced(() => show(draft.doc, draft.form.groups, draft.selected && (isGroup(draft.selected) ? draft.selected.fields[0] : draft.selected)?.key), 200);
   on("edit", follow);
   on("arrange", follow);
+  on("status", () => revision !== (revision = draft.form.revision) && follow());
   return el("section.preview", { "aria-label": gettext("Preview") }, element, el("p.hint", {}, gettext("Try it out. Nothing here is saved.")));
 }

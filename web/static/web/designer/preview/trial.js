@@ -15,12 +15,14 @@ export function tryOut(groups, values = {}) {
   });
 }
 
+const NO_LOGIC = { groups: {}, fields: {}, formulas: false, facts: [] };
+
 let last = {};
 const resultTypes = new Map();
 
 /** As `tryOut` with no answers. It asks once for the same groups, and not at all for those without any logic. */
 export async function servedLogic(groups) {
-  if (![...groups, ...fieldsOf(groups)].some((block) => block.showIf || formulasOf(block).length)) return undefined;
+  if (![...groups, ...fieldsOf(groups)].some((block) => block.showIf || formulasOf(block).length)) return { groups: [], logic: NO_LOGIC };
   const json = JSON.stringify(groups);
   if (last.json !== json) last = { json, reply: tryOut(groups) };
   const reply = await last.reply;

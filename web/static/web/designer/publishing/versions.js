@@ -12,7 +12,10 @@ import { formPath } from "../draft/autosave.js";
 import { draft, edited, emit } from "../draft/state.js";
 import { previewDialog } from "../preview/panel.js";
 
-const view = async (number) => previewDialog(versionName(number), await admin.get(`${formPath}/versions/${number}`));
+async function view(number) {
+  const [served, written] = await Promise.all(["", "/draft"].map((part) => admin.get(`${formPath}/versions/${number}${part}`)));
+  previewDialog(versionName(number), served, written.groups);
+}
 
 async function bringBack(number) {
   const agreed = await confirm({
