@@ -37,3 +37,11 @@ test("a list of options does not become a tree, nor a tree a list", () => {
 test("a label that is still the type's name follows the type", () => {
   assert.equal(as("radio", { type: "text", label: "Short text" }).label, "Single choice");
 });
+
+test("one right option, its points and the options' scores go from a single choice to a multiple one", () => {
+  const options = [{ value: "x", label: "X", score: 2 }];
+  const { correct, points, options: kept } = as("multiselect", { type: "radio", options, correct: "x", points: 5 });
+
+  assert.deepEqual([correct, points, kept], [["x"], 5, options]);
+  assert.equal(as("radio", { type: "multiselect", options, correct: ["x", "y"] }).correct, undefined);
+});
