@@ -20,6 +20,7 @@ def test_every_type_can_be_added_has_a_control_for_each_setting_and_publishes_as
     for name, controls in zip(added, offered, strict=True):
         useless = {"default"} if types[name]["identifies"] else set()
         useless |= set() if types[name]["operators"] else {"searchable"}
+        useless |= {"prefill"} if types[name]["isList"] or types[name]["formulaType"] == "opaque" else set()
         assert set(types[name]["settings"]) - controls <= useless, name
     expect(form.phone.locator("[data-key]:not([data-key] *)")).to_have_count(len(types))
     form.publish()
