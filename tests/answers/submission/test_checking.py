@@ -38,3 +38,23 @@ def test_white_space_answers_no_required_question_but_is_stored_as_sent(admin, s
 
     assert refused == faults(student.submit(form, {"rows": [{}]})) != {}
     assert [item["values"] for item in admin.rows(form)] == [values]
+
+
+def test_an_author_tries_formulas_and_scores_out_on_a_made_up_pupil(admin):
+    draft = groups(
+        field("who", prefill="{$name}", readOnly=True),
+        field("word", correct="apple", points=3),
+        field("age", "number"),
+        field("total", "computed", formula="SUM(SCORE(), {age})", staffOnly=True),
+    )
+    values = {"who": "someone else", "word": "Apple", "age": "old", "total": 99}
+
+    trial = ok(admin.post("admin/forms/try", groups=draft, values=values))
+
+    assert trial["start"] == {"who": trial["facts"]["name"]}
+    assert trial["values"] == trial["start"] | {"word": "Apple", "total": 3}
+    assert list(trial["logic"]["fields"]) == ["who"]
+    unfinished = groups(field("total", "computed", formula="1 +"))
+    assert list(faults(admin.post("admin/forms/try", groups=unfinished, values={}))) == [
+        "groups[0].fields[0].formula"
+    ]
