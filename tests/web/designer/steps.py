@@ -62,7 +62,7 @@ class Design:
             self.show_more()
 
     def show_more(self):
-        if self.editor.locator("details.more").get_attribute("open") is None:
+        if self.editor.locator("details.more:not(.quiz)").get_attribute("open") is None:
             self.editor.get_by_text("显示条件与更多设置").click()
 
     def fill(self, **texts):

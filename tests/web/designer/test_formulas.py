@@ -40,7 +40,7 @@ def test_a_quiz_gets_right_answers_scores_and_a_total_that_the_preview_works_out
     question(form, "爱好").get_by_text("选项 3").click()
     question(form, "苹果").get_by_role("textbox").fill("Apple")
     expect(question(form, "总分")).to_contain_text("6.5")
-    expect(form.editor.locator("output")).to_have_text("6.5")
+    expect(form.editor.locator("output:visible")).to_have_text("6.5")
     form.tab("设置")
     labelled(form.page, "截止后公布正确答案").check()
     assert form.saved()["settings"]["showCorrect"]
@@ -86,7 +86,7 @@ def test_a_bill_is_read_by_labels_shows_a_mistake_and_outlives_a_reload_and_a_ne
     press(dialog(form.page), "使用这个公式")
     formula = labelled(form.editor, "公式")
     formula.fill(formula.input_value() + " + IFF(")
-    expect(form.editor.locator(".mistake")).to_have_text("SUM({上衣} * 80) + IFF(…")
+    expect(form.editor.locator(".mistake:visible")).to_have_text("SUM({上衣} * 80) + IFF(…")
     expect(form.state).to_have_text("未保存")
 
     form.page.reload()
@@ -108,4 +108,4 @@ def test_a_bill_is_read_by_labels_shows_a_mistake_and_outlives_a_reload_and_a_ne
     expect(formula).to_have_value('SUM({外套} * 80) + IF({尺码} = "选项 3", 10, 0)')
     form.phone.get_by_text("选项 3").click()
     question(form, "外套").get_by_role("textbox").fill("2")
-    expect(form.editor.locator("output")).to_have_text("170")
+    expect(form.editor.locator("output:visible")).to_have_text("170")
