@@ -37,8 +37,8 @@ function phone(answers) {
     trial = reply ?? trial;
     const results = new Map(fieldsOf(trial.groups).map((field) => [field.key, field]));
     async function servedField(field) {
-      const { resultType = "number", afterSending } = results.get(field.key) ?? field;
-      return { ...(await withItems(field)), prefill: undefined, ...("formula" in field && { resultType, afterSending }) };
+      const { resultType = "number", afterSending, decimals } = results.get(field.key) ?? field;
+      return { ...(await withItems(field)), prefill: undefined, ...("formula" in field && { resultType, afterSending, decimals }) };
     }
     const served = async (group) => ({ ...group, fields: await Promise.all(group.fields.map(servedField)) });
     const [groups] = await Promise.all([Promise.all(definition.groups.map(served)), loaded]);
