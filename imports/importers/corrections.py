@@ -99,7 +99,8 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
 
     @writing()
     def write(self, chunk: Sequence[Edit | NewAnswer]) -> WriteResult:
-        rights, corrections = rights_on(self.viewer, self.form), [e for e in chunk if isinstance(e, Edit)]
+        rights = rights_on(self.viewer, self.form)
+        corrections = [each for each in chunk if isinstance(each, Edit)]
         for each in corrections:
             try:
                 store_edit(rights, each, each.answer.revision)
@@ -139,7 +140,7 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
             return None
         values = {key: value for key, value in seen.answer.values.items() if key not in removed}
         with refusals_noted(row):
-            edit = allowed_edit(seen, values | given)
+            edit = allowed_edit(seen, {**values, **given})
             for key in given.keys() - edit.content.values.keys():
                 row.add_problem(key, _("The answer's other values hide this question, so it takes no value."))
         if row.problems or not changed_keys(seen.answer.values, edit.content.values):
@@ -172,7 +173,8 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
         return self._entry(correction.answer, changed_keys(before, after), before, after)
 
     def _entry(self, answer: Answer, keys: Collection[str], *states: Mapping[str, Any]) -> Entry:
-        name = " · ".join(filter(None, [self._matching.name(answer), answer.subject_class, answer.number]))
+        serial = answer.number.rpartition("-")[2]  # as the list shows it on a phone
+        name = " · ".join(filter(None, [self._matching.name(answer), answer.subject_class, serial]))
         return Entry(name, self._described(answer, keys, *states))
 
     def _described(
@@ -188,6 +190,5 @@ def _says(field: Field, cell: object, stored: Any) -> bool:
     """Whether a filled cell is what an export has for the stored value, masked or not."""
     if says_nothing(stored):
         return False
-    return cell == field.masked(stored) or meaning(cell, field.parse) == meaning(
-        field.cell(stored), field.parse
-    )
+    exported = meaning(field.cell(stored), field.parse)
+    return cell == field.masked(stored) or meaning(cell, field.parse) == exported
