@@ -36,7 +36,7 @@ from imports.importers.preview import Entry, Section
 class CorrectionImporter(Importer[Edit | NewAnswer]):
     """A row that has no answer yet is added, as `AnswerImporter` adds it."""
 
-    chunk_size = 50
+    chunk_size = 20
 
     is_open_to = staticmethod(AnswerImporter.is_open_to)
 
