@@ -77,7 +77,7 @@ class MarksRowSerializer(Serializer):
     """Needs the `columns` in its context."""
 
     row = Integer(source="line.number")
-    label = Text(help_text="What the sheet says of whose it is.")
+    about = Text(source="label", help_text="What the sheet says of whose it is.")
     user_id = Integer(allow_null=True)
     left_out = Text(allow_blank=True, help_text="Why it is not imported.")
     problem = Text(allow_blank=True, help_text="Nothing is published until `pupils` settles it.")

@@ -52,13 +52,13 @@ def sent_answer(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 
 def _fill_page(request: HttpRequest, names: dict[str, str]) -> HttpResponse:
-    viewer, schema = viewer_of(request), None
+    viewer, script, schema = viewer_of(request), "fill", None
     with suppress(Refusal):  # the script meets it too, and shows it
         form = find_form(viewer.school_id, parse(FormRefSerializer, names)["form"])
-        if form.version and settings_of(form).lookup:
-            return _page(request, viewer, "lookup/main", schema_of(form), formUuid=form.uuid.hex)
+        if settings_of(form).lookup:
+            script, names = "lookup/main", {"formUuid": form.uuid.hex}
         schema = schema_to_fill(viewer, form)
-    return _page(request, viewer, "fill", schema, form=names)
+    return _page(request, viewer, script, schema, form=names)
 
 
 def _page(

@@ -52,7 +52,12 @@ class Layout:
         names = {name_key(pupil.name) for pupil in pupils}
         held = {at: _names_in(table, at) for at in range(len(table.headings))}
         of_pupils = [at for at, found in held.items() if len(found & names) * 2 > len(found)]
-        name, *others = [*dict.fromkeys(headed["name"] + of_pupils)] or [None]
+        naming = list(dict.fromkeys(headed["name"] + of_pupils))
+        name, others = next(iter(naming), None), naming[1:]
+        if any(name_key(table.headings[at].rpartition(JOINT)[2]) in names for at in naming):
+            # That pupil's marks would be every family's headings.
+            message = _("Row %(row)d is a pupil's. Put a row of headings above the pupils.")
+            raise BadRequest("header_not_found", message % {"row": table.header_row})
         for other in others:
             if name is not None and len(held[other] - held[name]) * 2 > len(held[other]):
                 raise _side_by_side(name, other)

@@ -87,6 +87,7 @@ def test_a_row_gets_a_pupil_only_if_all_that_it_says_agrees(our, content, expect
         ("姓名,数学,右栏,分数\n示甲,1,示例乙,2", "two_lists"),
         ("学号,数学,学号,数学\n000101,1,000102,2", "two_lists"),
         ("序号,数学\n000101,1", "columns_unmatched"),
+        ("示甲,90\n示例乙,80\n示例戊,70", "header_not_found"),
         ("姓名,数学", "empty_sheet"),
         ("姓名,数学" + "\n示甲,1" * 2001, "too_large"),
     ],

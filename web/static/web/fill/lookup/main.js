@@ -9,7 +9,7 @@ import { gettext } from "../../lib/i18n.js";
 import { withRenderers } from "../field_types.js";
 import { homeLink, load, notice, page, show } from "../layout.js";
 
-const { formUuid } = page;
+const { formUuid } = page.form;
 
 /** Each in the version that it was imported in. One that staff rejected no longer holds. */
 async function myRows() {

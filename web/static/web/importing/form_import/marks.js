@@ -89,7 +89,7 @@ function review(file, marks) {
   function pupilChooser(row) {
     const options = [["", gettext("Choose a pupil…")], [LEAVE_OUT, gettext("Leave this row out")], ...marks.pupils.map((pupil) => [pupil.userId, pupilName(pupil)])];
     // Those with the row's name come first.
-    const isNamed = ([, label]) => row.label.replaceAll(" ", "").includes(label.split(" · ")[0].replaceAll(" ", ""));
+    const isNamed = ([, label]) => row.about.replaceAll(" ", "").includes(label.split(" · ")[0].replaceAll(" ", ""));
     const sorted = [...options.slice(0, 2), ...options.slice(2).filter(isNamed), ...options.slice(2).filter((each) => !isNamed(each))];
     const onchange = ({ target: { value } }) => value && pick({ [row.row]: value === LEAVE_OUT ? null : Number(value) });
     const label = gettext("Whose is row %(row)s?", row);
@@ -98,7 +98,7 @@ function review(file, marks) {
 
   function rowToSettle(row) {
     const cells = marks.columns.map(({ heading }, index) => row.cells[index] && `${heading} ${row.cells[index]}`).filter(Boolean);
-    const said = el(".stack.tight", {}, el("strong", {}, gettext("Row %(row)s: %(label)s", row)), samples(cells), el("p.hint", {}, row.problem || row.leftOut));
+    const said = el(".stack.tight", {}, el("strong", {}, gettext("Row %(row)s: %(about)s", row)), samples(cells), el("p.hint", {}, row.problem || row.leftOut));
     return el("li", {}, said, pupilChooser(row));
   }
 
