@@ -13,6 +13,7 @@ from identity.models import GradeHead, Person
 from identity.models.roles import Module, Role
 from privacy.actions import leftover_copies
 from privacy.tasks import sweep_expired
+from tests.answers.lookups import import_rows
 from tests.callers import ok
 from tests.factories import field
 from tests.imports.sheets import imported, uploaded
@@ -59,6 +60,9 @@ def everywhere(admin, person, form, family, settings):
     save_draft(them, form, {"note": MARKER})
     ok(admin.post("admin/data/stats", formUuid=form, field="note"))
     them.answer(them.publish(settings={"anonymous": True}), note="匿名")
+    marks = admin.publish(settings={"lookup": True})
+    import_rows(admin, marks, (them, {"note": MARKER}))
+    ok(them.get("answer/mine", formUuid=marks))
     for uploader in (admin, them):
         uploaded(uploader, "people", f"学号,姓名\n1,{MARKER}\n")
     return them
