@@ -1,5 +1,6 @@
 """The form that most topics use: twelve fields, eight of them searchable, and answers to it."""
 
+from collections.abc import Iterator
 from datetime import date, timedelta
 from random import Random
 from typing import Any
@@ -35,6 +36,52 @@ FIELDS = [
     _field("arrival", "datetime", "到校时间"),
     _field("remark", "textarea", "备注"),
 ]
+
+CONDITIONS = {
+    "class": "FILLED({grade})",
+    "clubs": 'OR({grade} <> "g1", FILLED({travel}))',
+    "contact": "OR({boarder}, COUNT({clubs}) > 0)",
+    "address": 'OR({travel} <> "walk", {boarder})',
+    "arrival": "AND(FILLED({class}), {height} >= 100)",
+    "remark": "DAYS(TODAY(), {birthday}) > 365",
+}
+CHECKS = {
+    "name": '{name} <> "无"',
+    "clubs": 'NOT(AND(HAS({clubs}, "football"), COUNT({clubs}) > 3))',
+    "height": 'AND({height} >= 100, {height} <= IF({grade} = "g1", 190, 220))',
+    "birthday": "{birthday} < TODAY()",
+    "boarder": 'OR(NOT({boarder}), {travel} = "walk")',
+    "arrival": 'HOURS({arrival}, "2026-09-01T06:00") < 3',
+}
+COMPUTED = {
+    "age": "ROUND(DAYS(TODAY(), {birthday}) / 365.25, 1)",
+    "idealWeight": "18.5 * ({height} / 100) ^ 2",
+    "clubFee": 'COUNT({clubs}) * 120 + IF(HAS({clubs}, "robots"), 80, 0)',
+    "busFee": 'IF({travel} = "bus", IF({grade} = "g1", 200, 260), 0)',
+    "total": "SUM({clubFee}, {busFee}, IF({boarder}, 1500))",
+    "size": 'IF({height} < 130, "S", IF({height} < 155, "M", "L"))',
+    "late": '{arrival} > "2026-09-01T07:45"',
+    "badge": '{$class} & " " & {name}',
+}
+SEARCHABLE_RESULTS = ("total", "size")
+
+
+def fields_with_formulas() -> Iterator[dict[str, Any]]:
+    """Every condition holds, since a hidden question would save the time of checking and storing it."""
+    for field in map(dict, FIELDS):
+        if condition := CONDITIONS.get(field["key"]):
+            field["showIf"] = {"formula": condition}
+        if check := CHECKS.get(field["key"]):
+            field["check"] = {"formula": check, "message": "请核对。"}
+        yield field
+    for key, formula in COMPUTED.items():
+        yield {
+            "key": key,
+            "type": "computed",
+            "label": key,
+            "formula": formula,
+            "searchable": key in SEARCHABLE_RESULTS,
+        }
 
 
 def values(number: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Submits to one form, beside a bare insert, and in a crowd."""
+"""Submits to one form, beside a bare insert, with formulas, and in a crowd."""
 
 import time
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from answers.storage.shared_commit import LedgerKey, PendingSubmit, admit_and_st
 from benchmarks import survey
 from benchmarks.baseline import BareRow
 from benchmarks.bench import Bench
+from benchmarks.callers import Browser
 from benchmarks.figures import Figure, together
 from forms_app.selectors.forms import form_by_uuid
 from identity.models.roles import Role
@@ -23,6 +24,7 @@ from identity.permissions import viewer_for
 
 SIZES = {"submits": 1500, "crowd": 500}
 CONNECTIONS, ROUNDS = 16, 3
+FORMULA_ROUNDS = 7
 SLOW_COMMIT_MS = 10
 
 
@@ -31,18 +33,10 @@ def run(bench: Bench, submits: int, crowd: int) -> Iterator[Figure]:
         editor.create_model(BareRow)
     students, form = cycle(bench.students(crowd)), bench.publish(survey.FIELDS)
 
-    def calls(path: str, count: int) -> list[partial[object]]:
-        return [
-            partial(
-                next(students).post, path, formUuid=form, values=survey.values(number), requestId=uuid4().hex
-            )
-            for number in range(count)
-        ]
-
-    together(calls("bare", crowd), CONNECTIONS)
+    together(_calls(students, "bare", form, crowd), CONNECTIONS)
     # In turns, so that whatever else the machine does weighs on both.
     rounds = [
-        [together(calls(path, submits), CONNECTIONS) for path in ("bare", "answer/submit")]
+        [together(_calls(students, path, form, submits), CONNECTIONS) for path in ("bare", "answer/submit")]
         for _ in range(ROUNDS)
     ]
     yield Figure("bare insert, 16 connections", median(bare.per_second for bare, _ in rounds), "a second")
@@ -52,8 +46,38 @@ def run(bench: Bench, submits: int, crowd: int) -> Iterator[Figure]:
     yield Figure(
         "submits, p99 ÷ median", median(ours.ms(99) / ours.ms(50) for _, ours in rounds), "×", at_most=5
     )
+    yield from _formulas(bench, students, max(submits // 3, 1))
     yield from _crowd(bench, crowd)
     yield from _shared_commit(bench, crowd)
+
+
+def _formulas(bench: Bench, students: Iterator[Browser], submits: int) -> Iterator[Figure]:
+    plain, worked = bench.publish(survey.FIELDS), bench.publish(list(survey.fields_with_formulas()))
+
+    def rate(form: str) -> float:
+        return together(_calls(students, "answer/submit", form, submits), CONNECTIONS).per_second
+
+    for form in (plain, worked):  # to warm up
+        rate(form)
+    # Each goes first in every other round.
+    rounds = [
+        {form: rate(form) for form in (plain, worked)[:: (-1) ** turn]} for turn in range(FORMULA_ROUNDS)
+    ]
+    [stored] = bench.admin.post("admin/data/list", formUuid=worked, size=1)["items"]
+    if stored["values"].keys() != survey.values(0).keys() | survey.COMPUTED.keys():
+        raise RuntimeError("A question was hidden, or a value was not worked out.")
+
+    count = len(survey.CONDITIONS) + len(survey.CHECKS) + len(survey.COMPUTED)
+    yield Figure(f"submits with {count} formulas", median(each[worked] for each in rounds), "a second")
+    share = median(each[worked] / each[plain] for each in rounds)
+    yield Figure("with formulas ÷ without", share * 100, "%", at_least=85)
+
+
+def _calls(students: Iterator[Browser], path: str, form: str, count: int) -> list[partial[object]]:
+    return [
+        partial(next(students).post, path, formUuid=form, values=survey.values(number), requestId=uuid4().hex)
+        for number in range(count)
+    ]
 
 
 def _shared_commit(bench: Bench, answers: int) -> Iterator[Figure]:

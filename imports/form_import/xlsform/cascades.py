@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from django.utils.translation import gettext as _
 
-from forms_app.fields.types.cascade_and_matrix import MAX_LEVELS, SLASH
+from forms_app.fields.limits import MAX_LEVELS
+from forms_app.fields.types.cascade_and_matrix import SLASH
 from imports.form_import.keys import Keys
 from imports.form_import.proposal import LABEL_LENGTH, shortened
 from imports.form_import.xlsform.choices import Choices, Filter, read_filter

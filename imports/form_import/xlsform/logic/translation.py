@@ -130,17 +130,11 @@ class Translator:
                     term = _step(term, sign, self._operand(operand))
                 return term
         assert isinstance(formula, Call)
-        term = (
-            self._logical(formula)
-            or self._of_choices(formula)
-            or self._numeric(formula)
-            or self._other(formula)
-        )
-        if term is None:
-            raise UnsupportedFormula(
-                _("A form has nothing like this use of %(name)s().") % {"name": formula.name[:40]}
-            )
-        return term
+        for translate in (self._logical, self._of_choices, self._numeric, self._other):
+            if result := translate(formula):
+                return result
+        message = _("A form has nothing like this use of %(name)s().")
+        raise UnsupportedFormula(message % {"name": formula.name[:40]})
 
     def _reference(self, name: str) -> Term:
         match source := self._sources.get(name):
