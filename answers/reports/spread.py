@@ -9,7 +9,6 @@ from decimal import Decimal
 from itertools import accumulate, groupby
 
 from forms_app.fields.search_terms import Bucket
-from forms_app.formulas.arithmetic import to_json
 
 BINS = 12
 
@@ -68,13 +67,17 @@ def score_bins(buckets: Sequence[Bucket]) -> list[Bin]:
     for score, bucket in zip(scores, buckets, strict=True):
         counts[math.floor(score / width)] += bucket.count
     return [
-        Bin(to_json(slot * width), to_json(min(slot * width + reach, scores[-1])), counts[slot])
+        Bin(_plain(slot * width), _plain(min(slot * width + reach, scores[-1])), counts[slot])
         for slot in range(min(counts), max(counts) + 1)
     ]
 
 
 def _exact(bucket: Bucket) -> Decimal:
     return Decimal(str(bucket.value))
+
+
+def _plain(number: Decimal) -> float:
+    return int(number) if number == int(number) else float(number)
 
 
 def _round_width(buckets: Sequence[Bucket]) -> Decimal:

@@ -1,6 +1,7 @@
 """What the index holds of a quiz, searchable or not. Each answer is marked by the key of its own version."""
 
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
@@ -8,7 +9,6 @@ from answers.models.answers import MARKS, POINTS
 from forms_app.fields.base import Field, is_empty, says_nothing
 from forms_app.fields.search_terms import Term
 from forms_app.fields.types.numbers import NumberField
-from forms_app.formulas.arithmetic import ZERO
 from forms_app.schema.versions import Schema
 
 POINTS_FIELD = NumberField({"key": POINTS, "label": ""})
@@ -62,5 +62,5 @@ def _marks(schema: Schema, values: Mapping[str, Any]) -> Iterator[Term]:
 def _points(schema: Schema, values: Mapping[str, Any]) -> list[Term]:
     scored = [each for each in schema.fields.values() if each.is_scored]
     scores = (each.score(values[each.key]) for each in scored if not is_empty(values.get(each.key)))
-    points = POINTS_FIELD.from_result(sum(scores, ZERO)) if scored else None
+    points = POINTS_FIELD.from_result(sum(scores, Decimal(0))) if scored else None
     return [] if points is None else POINTS_FIELD.terms(points)
