@@ -39,7 +39,9 @@ def test_the_report_follows_the_filters_and_each_bar_leads_to_its_rows(visit, ad
     page = visit(admin, f"/admin/stats?form={answered}")
     expect(page.locator(".figure strong")).to_have_text(["4", "3", "0", "1", "0"])
     expect(card(page, "社团").get_by_role("listitem")).to_have_text(["选项a375%", "选项b125%", "选项c00%"])
-    expect(card(page, "身高").get_by_role("definition")).to_have_text(["140 cm", "155 cm", "175 cm", "3"])
+    expect(card(page, "身高").get_by_role("definition")).to_have_text(
+        ["140 cm", "155 cm", "150 cm", "175 cm", "3"]
+    )
     expect(page.get_by_text("以下题目暂无图表：爱好")).to_be_visible()
     assert_usable(page)
 
