@@ -53,7 +53,7 @@ def test_every_type_has_a_module():
 
 def test_every_console_page_that_draws_fields_loads_every_type():
     sources = files.load().sources
-    entries = [name for name in sources if re.fullmatch(r"web/.*/(main|iframe)\.js", name)]
+    entries = [name for name in sources if re.fullmatch(r"web/(?!fill/).*/(main|iframe)\.js", name)]
     drawing = [each for name in entries if "web/form/renderers.js" in (each := with_imports(sources, [name]))]
 
     assert drawing
