@@ -184,3 +184,8 @@ def with_visible_number(viewer: Viewer, *, pupils_only: bool = False) -> QuerySe
         return rosters.members(viewer.school_id)
     is_staff = viewer.super_admin or viewer.roles & STAFF_ROLES
     return rosters.members_with_roles(viewer.school_id, [Role.STUDENT] if is_staff else [])
+
+
+def with_formula_number(school_id: int) -> QuerySet[Membership]:
+    """The members whose number `{$number}` gives. No form may collect a parent's phone number unasked."""
+    return rosters.members_with_roles(school_id, [Role.STUDENT, *STAFF_ROLES])

@@ -5,12 +5,11 @@ from typing import Any
 from django.db.models import QuerySet
 
 from answers.models.new_answer import SubjectClass
+from answers.permissions.scopes import with_formula_number
 from formcenter.db.prepared import prepared
 from identity.directory import directory
 from identity.models import ClassMember
-from identity.models.roles import STAFF_ROLES, Role
 from identity.permissions import Viewer
-from identity.selectors import rosters
 
 
 def class_of(user_id: int, school_id: int) -> SubjectClass:
@@ -32,6 +31,5 @@ def name_of(viewer: Viewer, user_id: int) -> str:
 
 
 def number_of(user_id: int, school_id: int) -> str:
-    """Of a pupil or of staff. A parent's is often their phone number, which no form may collect unasked."""
-    members = rosters.members_with_roles(school_id, [Role.STUDENT, *STAFF_ROLES]).filter(person=user_id)
+    members = with_formula_number(school_id).filter(person=user_id)
     return members.values_list("number", flat=True).first() or ""

@@ -19,7 +19,13 @@ DJANGOS_OWN = {
     *("__init__", "admin", "apps", "backends", "checks", "management", "middleware", "migrations"),
     *("probes", "signals", "tasks", "urls"),
 }
-OPEN = {"access.decisions", "forms_app.fields", "forms_app.schema", "identity.directory"}
+OPEN = {
+    "access.decisions",
+    "forms_app.fields",
+    "forms_app.formulas",
+    "forms_app.schema",
+    "identity.directory",
+}
 MOST_MODULES = 13
 
 
