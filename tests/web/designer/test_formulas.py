@@ -22,11 +22,16 @@ def test_a_quiz_gets_right_answers_scores_and_a_total_that_the_preview_works_out
     form.editor.get_by_text("测验与计分").click()
     form.editor.get_by_role("combobox", name="正确答案").select_option(label="选项 2")
     form.fill(答对得分="5")
-    press(form.editor, "添加总分")
+    form.editor.get_by_role("button", name="添加总分").dblclick()
+    press(form.editor, "改为每人一次")
     paste(form.editor.locator(".option-row input").nth(1), "北京\tbeijing\n上海")
     add(form, "多选", "爱好")
     labelled(form.editor, "给每个选项单独设分").check()
     labelled(form.editor.locator(".option-scores"), "选项 3").fill("0.5")
+    form.show_more()
+    labelled(form.editor, "给某个选项添加条件…").select_option(label="选项 3")
+    press(form.editor.get_by_role("group", name="“选项 3”的显示条件"), "添加条件")
+    form.editor.locator(".operand select").select_option(label="北京")
     add(form, "单行文本", "苹果")
     form.editor.get_by_role("textbox", name="正确答案").fill("apple\nan apple")
 
@@ -36,6 +41,7 @@ def test_a_quiz_gets_right_answers_scores_and_a_total_that_the_preview_works_out
     assert (total["formula"], total["searchable"]) == ("SCORE()", True)
 
     form.open("总分")
+    expect(question(form, "爱好").locator("input")).to_have_count(2)
     form.phone.get_by_text("北京").click()
     question(form, "爱好").get_by_text("选项 3").click()
     question(form, "苹果").get_by_role("textbox").fill("Apple")
@@ -43,7 +49,7 @@ def test_a_quiz_gets_right_answers_scores_and_a_total_that_the_preview_works_out
     expect(form.editor.locator("output:visible")).to_have_text("6.5")
     form.tab("设置")
     labelled(form.page, "截止后公布正确答案").check()
-    assert form.saved()["settings"]["showCorrect"]
+    assert form.saved()["settings"] == {"oncePer": "subject", "showCorrect": True}
     form.publish()
 
 

@@ -117,3 +117,13 @@ describe("a merge keeps formulas working where", () => {
     assert.deepEqual([merged, clashes.length], [form("z", "n", sum("COUNT({z})")), 1]);
   });
 });
+
+test("an option's simple conditions follow a key, and go with their field", () => {
+  const [option] = block("c").options;
+  option.showIf = when("b");
+  renameKey(block("b"), "z");
+  assert.deepEqual(option.showIf, when("z"));
+
+  remove(block("z"));
+  assert.equal(option.showIf, undefined);
+});

@@ -1,9 +1,12 @@
-// Reading and changing the `showIf` of a field or group, where it is a list of conditions and not a formula.
+// Reading and changing the `showIf` of a field, group or option, where it is a list of conditions and not a formula.
 
 /** The editor's test for "filled" with the value false. Its other tests are the operators themselves. */
 export const EMPTY = "empty";
 
 export const conditionsOf = (block) => block.showIf?.all ?? block.showIf?.any ?? [];
+/** The block and its options, as far as they have a `showIf` of either kind. */
+export const ownersOfConditions = (block) => [block, ...(Array.isArray(block.options) ? block.options : [])].filter(({ showIf }) => showIf);
+export const allConditionsIn = (blocks) => blocks.flatMap(ownersOfConditions).flatMap(conditionsOf);
 export const modeOf = (block) => (block.showIf?.any ? "any" : "all");
 export const testOf = ({ op, value }) => (op === "filled" && value === false ? EMPTY : op);
 

@@ -1,5 +1,7 @@
 // Where a draft has formulas, and keeping them in step with the fields that they name. Only the server parses one.
 
+import { ownersOfConditions } from "./conditions.js";
+
 const TOKEN = /("(?:[^"]|"")*"?|[“”＂][^“”＂]*[“”＂]?|[{｛][^{}｛｝"“”＂]*[}｝])/;
 
 /** A formula as { text } pieces. One in braces also has its `reference`, and one in quotes its `literal`. */
@@ -26,7 +28,7 @@ export function formulasOf(block) {
     // Without a value, a read-only question could never be answered.
     { holder: block, name: "prefill", drop: () => delete block.prefill && delete block.readOnly },
     { holder: block.check, name: "formula", drop: () => delete block.check },
-    ...[block, ...(Array.isArray(block.options) ? block.options : [])].filter(({ showIf }) => showIf).map(condition),
+    ...ownersOfConditions(block).map(condition),
   ];
   return places.filter(({ holder, name }) => typeof holder?.[name] === "string");
 }

@@ -3,7 +3,7 @@
 
 import { deepEqual } from "../../lib/console/equality.js";
 import { fieldsOf } from "../../form/values.js";
-import { conditionsOf } from "./conditions.js";
+import { allConditionsIn } from "./conditions.js";
 import { withoutFields } from "./diff.js";
 import { renameInFormulas } from "./formulas.js";
 import { hasMoved, mergedOrder } from "./order.js";
@@ -117,7 +117,7 @@ function withSameNames(docs, winning) {
     const copy = structuredClone(doc);
     const blocks = [...copy.groups, ...fieldsOf(copy.groups)];
     renameInFormulas(blocks, renames[side]);
-    for (const condition of blocks.flatMap(conditionsOf)) condition.field = renames[side].get(condition.field) ?? condition.field;
+    for (const condition of allConditionsIn(blocks)) condition.field = renames[side].get(condition.field) ?? condition.field;
     return copy;
   });
 }

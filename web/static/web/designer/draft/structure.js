@@ -2,7 +2,7 @@
 
 import { randomName } from "../../lib/console/random.js";
 import { gettext } from "../../lib/i18n.js";
-import { conditionsOf, modeOf, setConditions } from "./conditions.js";
+import { allConditionsIn, conditionsOf, modeOf, ownersOfConditions, setConditions } from "./conditions.js";
 import { bracedName, dropFromFormulas, renameInFormulas } from "./formulas.js";
 import { allBlocks, allFields, draft, edited, emit, groupOf, selectBlock } from "./state.js";
 
@@ -42,7 +42,7 @@ export function duplicate(block) {
   if (isGroup(copy)) copy.key = newGroup().key;
   for (const field of fieldsIn(copy)) renames.set(field.key, (field.key = randomName(`${field.type}_`)));
   renameInFormulas(fieldsIn(copy), renames);
-  for (const condition of fieldsIn(copy).flatMap(conditionsOf)) condition.field = renames.get(condition.field) ?? condition.field;
+  for (const condition of allConditionsIn(fieldsIn(copy))) condition.field = renames.get(condition.field) ?? condition.field;
   const list = siblingsOf(block);
   list.splice(list.indexOf(block) + 1, 0, copy);
   done(copy);
@@ -134,13 +134,13 @@ const conditionsOn = new WeakMap();
 
 function renameInConditions(field, key) {
   const shared = allFields().some((other) => other !== field && other.key === field.key);
-  if (!shared) conditionsOn.set(field, allBlocks().flatMap(conditionsOf).filter((condition) => condition.field === field.key));
+  if (!shared) conditionsOn.set(field, allConditionsIn(allBlocks()).filter((condition) => condition.field === field.key));
   for (const condition of conditionsOn.get(field) ?? []) condition.field = key;
 }
 
 function dropConditionsOn(fields) {
   const stays = (condition) => !fields.some((field) => field.key === condition.field);
-  const dependents = allBlocks().filter((block) => !conditionsOf(block).every(stays));
+  const dependents = allBlocks().flatMap(ownersOfConditions).filter((block) => !conditionsOf(block).every(stays));
   for (const block of dependents) setConditions(block, modeOf(block), conditionsOf(block).filter(stays));
   return dependents.length > 0;
 }

@@ -6,7 +6,7 @@ import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { allBlocks, allFields, edited } from "../draft/state.js";
 import { isGroup } from "../draft/structure.js";
-import { at, following } from "../inputs.js";
+import { at, droppingStrayTaps, following } from "../inputs.js";
 import { withItems } from "../questions/value_input.js";
 import { pickFunction, pickOperand } from "./pickers.js";
 import { liveResult } from "./result.js";
@@ -24,12 +24,12 @@ const SPACED = { "(": "(", ")": ")", ",": ", ", "×": " * ", "÷": " / ", "≠":
  * recipes     gives the common formulas for these entries of the vocabulary; see recipes.js
  * outcomes    what to say for a true, a false and an empty result, if not the result itself
  */
-export function formulaEditor({ block, path, label, hint, read, write, blank = "", namesSelf = false, recipes = () => [], outcomes }) {
+export function formulaEditor({ block, path, label, read, write, blank = "", namesSelf = false, recipes = () => [], outcomes }) {
   const wordsFor = (fields) => vocabulary(fields.filter(({ type }) => TYPES[type].takesValue), namesSelf ? block : undefined);
   let words = wordsFor(allFields());
   let isWriting = false;
   const input = el("textarea.input", { rows: 2, spellcheck: "false", autocapitalize: "off", autocomplete: "off", value: words.shown(read() ?? "") });
-  const box = at(path, control(label, input, hint));
+  const box = droppingStrayTaps(at(path, control(label, input)));
   const common = el(".row");
   const mistake = el("p.mistake", { hidden: true });
   const usage = el("p.hint", { hidden: true });
@@ -143,7 +143,8 @@ export function formulaEditor({ block, path, label, hint, read, write, blank = "
   box.addEventListener("problems", showMistake);
   box.classList.add("formula", "whole");
   input.before(common);
-  box.append(mistake, tools, usage, liveResult(block, () => (read() === blank ? undefined : read()), { namesSelf, outcomes }));
+  input.after(tools); // Above the problem, which comes and goes while the signs are being tapped.
+  box.append(mistake, usage, liveResult(block, () => (read() === blank ? undefined : read()), { namesSelf, outcomes }));
   draw();
   follow();
   return Object.assign(following(box, follow), { open: startWriting });

@@ -52,7 +52,7 @@ function sum(title, entries) {
   function submit() {
     const terms = rows.filter(({ tick }) => tick.control.checked).map(term);
     if (!terms.length) throw problemAt("list", gettext("Tick at least one question."));
-    return { formula: `SUM(${terms.join(", ")})` };
+    return { formula: terms.length === 1 && terms[0].startsWith("SUM(") ? terms[0] : `SUM(${terms.join(", ")})` };
   }
   return using(title, { list }, submit, el("p.hint", {}, gettext("Tick what to add up. For a bill, put each item's price beside it.")));
 }

@@ -1,11 +1,10 @@
 // The settings that are formulas: a field's result, check and prefill, and the conditions of blocks and options.
 
-import { select } from "../../lib/console/components.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { replaceField } from "../draft/structure.js";
-import { at, following, inputsFor } from "../inputs.js";
-import { labelOf, nameOf } from "../words.js";
+import { at, inputsFor } from "../inputs.js";
+import { labelOf } from "../words.js";
 import { formulaEditor } from "./editor.js";
 import { checkRecipes, prefillRecipes, resultRecipes } from "./recipes.js";
 
@@ -49,44 +48,8 @@ export function checkEditor({ field }) {
 }
 
 /** `owner` is `block`, or one of its options. */
-export function conditionFormulaEditor(block, owner = block) {
+export function conditionFormulaEditor(block, owner, path) {
   const outcomes = [gettext("shown"), gettext("hidden"), gettext("hidden")];
   const write = (formula) => keep(owner, "showIf", formula, { formula });
-  return formulaEditor({ block, path: "showIf.formula", label: labelOf("formula"), read: () => owner.showIf?.formula, write, outcomes });
-}
-
-/** Only the options that have a condition are listed, and one that the author has just picked. */
-export function optionConditionsEditor(field) {
-  const [list, adder] = [el(".stack.tight"), el("div")];
-  const box = el("fieldset.control.whole", {}, el("legend", {}, gettext("Options that are shown only sometimes")), list, adder);
-  const picked = new Set();
-  const editors = new Map();
-
-  function add({ target }) {
-    const option = field.options[target.value];
-    picked.add(option);
-    draw();
-    editors.get(option).open();
-  }
-
-  function draw() {
-    const options = Array.isArray(field.options) ? field.options : [];
-    const isListed = (option) => "showIf" in option || picked.has(option);
-    const listed = options.filter(isListed);
-    for (const option of listed) {
-      picked.add(option);
-      if (!editors.has(option)) editors.set(option, conditionFormulaEditor(field, option));
-      editors.get(option).dataset.path = `options[${options.indexOf(option)}].showIf`;
-      put(editors.get(option).querySelector("label"), gettext("Show “%(name)s” only when", { name: nameOf(option) }));
-    }
-    const wanted = listed.map((option) => editors.get(option));
-    if (wanted.length !== list.children.length || wanted.some((editor, index) => editor !== list.children[index])) put(list, wanted);
-    const others = options.flatMap((option, index) => (isListed(option) ? [] : [[index, nameOf(option)]]));
-    const invitation = gettext("Add a condition to an option…");
-    put(adder, others.length > 0 && select([["", invitation], ...others], "", { class: "source", "aria-label": invitation, onchange: add }));
-    box.hidden = !options.length;
-  }
-
-  draw();
-  return following(box, draw);
+  return formulaEditor({ block, path: `${path}.formula`, label: labelOf("formula"), read: () => owner.showIf?.formula, write, outcomes });
 }

@@ -3,6 +3,7 @@
 import { ApiError } from "../../lib/api.js";
 import { admin } from "../../lib/console/context.js";
 import { fieldsOf } from "../../form/values.js";
+import { ownersOfConditions } from "../draft/conditions.js";
 import { formulasOf } from "../draft/formulas.js";
 
 /** What the author has answered in the preview: what they have `typed`, and the values of the fields that are `shown`. */
@@ -22,7 +23,7 @@ const resultTypes = new Map();
 
 /** As `tryOut` with no answers. It asks once for the same groups, and not at all for those without any logic. */
 export async function servedLogic(groups) {
-  if (![...groups, ...fieldsOf(groups)].some((block) => block.showIf || formulasOf(block).length)) return { groups: [], logic: NO_LOGIC };
+  if (![...groups, ...fieldsOf(groups)].some((block) => ownersOfConditions(block).length || formulasOf(block).length)) return { groups: [], logic: NO_LOGIC };
   const json = JSON.stringify(groups);
   if (last.json !== json) last = { json, reply: tryOut(groups) };
   const reply = await last.reply;

@@ -8,9 +8,9 @@ import { conditionsOf, EMPTY, firstCondition, modeOf, setConditions, testOf, wit
 import { allBlocks, edited } from "../draft/state.js";
 import { isGroup } from "../draft/structure.js";
 import { conditionFormulaEditor } from "../formulas/settings.js";
-import { panel } from "../inputs.js";
+import { following, panel } from "../inputs.js";
 import { actsAs } from "../preview/trial.js";
-import { labelOf, MODES, testsFor } from "../words.js";
+import { labelOf, MODES, nameOf, testsFor } from "../words.js";
 import { valueBox, withItems } from "./value_input.js";
 
 function earlierFields(block) {
@@ -42,12 +42,13 @@ async function operandEditor(condition, tested) {
   return [list, button(gettext("Add a value"), () => add(), { look: "quiet small", symbol: "add" })];
 }
 
-export function conditionsEditor(block) {
+/** `owner` is `block`, or one of its options with that option's `path`. */
+export function conditionsEditor(block, owner = block, path = "showIf") {
   const content = el(".stack.tight");
 
   /** Draws them again, with the focus on the control that has `name`. */
-  function change(conditions, name, nextMode = modeOf(block)) {
-    setConditions(block, nextMode, conditions);
+  function change(conditions, name, nextMode = modeOf(owner)) {
+    setConditions(owner, nextMode, conditions);
     edited();
     draw();
     content.querySelector(`[name="${name}"]`)?.focus();
@@ -82,20 +83,20 @@ export function conditionsEditor(block) {
   }
 
   function drawFormula() {
-    const editor = conditionFormulaEditor(block);
+    const editor = conditionFormulaEditor(block, owner, path);
     put(content, editor, el("div", {}, button(gettext("Use simple conditions instead"), () => change([], "add"), { look: "small quiet" })));
     return editor;
   }
 
   function draw() {
-    if (block.showIf?.formula !== undefined) return void drawFormula();
-    const conditions = conditionsOf(block);
+    if (owner.showIf?.formula !== undefined) return void drawFormula();
+    const conditions = conditionsOf(owner);
     const last = earlierFields(block).at(-1);
     const onchange = ({ target }) => change(conditions, "mode", target.value);
     const add = () => change([...conditions, conditionOn(last)], `field${conditions.length}`);
     put(
       content,
-      conditions.length > 1 && select(Object.entries(MODES), modeOf(block), { name: "mode", "aria-label": gettext("How the conditions combine"), onchange }),
+      conditions.length > 1 && select(Object.entries(MODES), modeOf(owner), { name: "mode", "aria-label": gettext("How the conditions combine"), onchange }),
       conditions.map(row),
       el(
         ".row",
@@ -108,5 +109,40 @@ export function conditionsEditor(block) {
   }
 
   draw();
-  return panel("showIf", labelOf("showIf"), content);
+  return panel(path, labelOf("showIf"), content);
+}
+
+/** Only the options that have a condition are listed, and those that the author has just picked. */
+export function optionConditionsEditor(field) {
+  const [list, adder] = [el(".stack"), el("div")];
+  const box = el(".stack.tight", {}, list, adder);
+  const editors = new Map();
+
+  function editorOf(option) {
+    const path = `options[${field.options.indexOf(option)}].showIf`;
+    if (editors.get(option)?.dataset.path !== path) editors.set(option, conditionsEditor(field, option, path));
+    put(editors.get(option).querySelector("legend"), gettext("Show “%(name)s” only when", { name: nameOf(option) }));
+    return editors.get(option);
+  }
+
+  function add({ target }) {
+    const editor = editorOf(field.options[target.value]);
+    draw();
+    editor.querySelector("button").focus();
+  }
+
+  function draw() {
+    const options = Array.isArray(field.options) ? field.options : [];
+    const isListed = (option) => "showIf" in option || editors.has(option);
+    const wanted = options.filter(isListed).map(editorOf);
+    if (wanted.length !== list.children.length || wanted.some((editor, index) => editor !== list.children[index])) put(list, wanted);
+    const others = options.flatMap((option, index) => (isListed(option) ? [] : [[index, nameOf(option)]]));
+    const invitation = gettext("Add a condition to an option…");
+    put(adder, others.length > 0 && select([["", invitation], ...others], "", { class: "source", "aria-label": invitation, onchange: add }));
+    list.hidden = !wanted.length;
+    box.hidden = !options.length;
+  }
+
+  draw();
+  return following(box, draw);
 }

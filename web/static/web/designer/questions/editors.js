@@ -5,15 +5,15 @@ import { newColumn, newField, NOT_IN_COLUMNS, TYPES } from "../../lib/console/fo
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
+import { ownersOfConditions } from "../draft/conditions.js";
 import { converted, hasSeats } from "../draft/conversion.js";
 import { formulasOf } from "../draft/formulas.js";
 import { edited } from "../draft/state.js";
 import { duplicate, remove, removeColumn, replaceColumn, replaceField, step } from "../draft/structure.js";
-import { optionConditionsEditor } from "../formulas/settings.js";
 import { at, inputsFor, panel } from "../inputs.js";
 import { withToolbar } from "../markdown/toolbar.js";
 import { labelOf } from "../words.js";
-import { conditionsEditor } from "./condition_editor.js";
+import { conditionsEditor, optionConditionsEditor } from "./condition_editor.js";
 import { FURTHER_SETTINGS, keyControl, MAIN_SETTINGS } from "./field_settings.js";
 import { quizEditor } from "./quiz.js";
 
@@ -116,7 +116,7 @@ export function fieldEditor(field) {
   const { main, required, further } = settingsOf(field, "", typeChoice);
   const more = el(
     "details.more",
-    { open: showingMore || "showIf" in field || formulasOf(field).some(({ drop }) => drop) },
+    { open: showingMore || ownersOfConditions(field).length > 0 || formulasOf(field).some(({ drop }) => drop) },
     el("summary", { onclick: () => (showingMore = !more.open) }, gettext("Conditions and more settings")),
     el(".stack", {}, conditionsEditor(field), hasSeats(TYPES[field.type]) && optionConditionsEditor(field), further),
   );

@@ -11,7 +11,7 @@ import { setCorrect } from "../draft/option_settings.js";
 import { allFields, draft, edited, selectBlock } from "../draft/state.js";
 import { moveTo } from "../draft/structure.js";
 import { TOTAL_SCORE } from "../formulas/recipes.js";
-import { following, inputsFor, panel } from "../inputs.js";
+import { droppingStrayTaps, following, inputsFor, panel } from "../inputs.js";
 import { labelOf, nameOf } from "../words.js";
 import { withItems } from "./value_input.js";
 
@@ -91,13 +91,14 @@ function optionScores(field) {
 }
 
 function total(field) {
-  const box = el(".whole");
+  const box = droppingStrayTaps(el(".whole"));
   const end = () => ({ list: draft.doc.groups.at(-1).fields, index: draft.doc.groups.at(-1).fields.length });
   function state() {
     const fields = allFields();
     const place = fields.findLastIndex(isTotalScore);
     if (!isScored(field)) return "unscored";
-    return place < 0 ? "missing" : place < fields.indexOf(field) ? "early" : "counted";
+    if (place < fields.indexOf(field)) return place < 0 ? "missing" : "early";
+    return "correct" in field && !fields[place].staffOnly && !draft.doc.settings.oncePer ? "repeatable" : "counted";
   }
   // The question stays selected, so that the next one is added before the total.
   function add() {
@@ -109,6 +110,7 @@ function total(field) {
   const notice = (text, action, run) => el(".notice.info", {}, el("p", {}, text), button(action, run, { look: "small" }));
   const notices = {
     missing: () => notice(gettext("Nothing adds up the scores yet."), gettext("Add the total score"), add),
+    repeatable: () => notice(gettext("People see their score, and can answer again until all is right."), gettext("Allow one answer each"), () => inputsFor(draft.doc.settings).write("oncePer", "subject")),
     early: () => notice(gettext("The total score comes before this question, so it leaves it out."), gettext("Move the total to the end"), () => moveTo(allFields().findLast(isTotalScore), end())),
   };
   return drawnBy(state, box, () => (put(box, notices[state()]?.()).hidden = !box.firstChild));
