@@ -57,7 +57,7 @@ def test_design_publish_fill_filter_chart_export(visit, live_server, settings, a
 
     page.get_by_role("link", name="Report").click()
     expect(card(page, "Club").get_by_role("listitem")).to_have_text(["Robots150%", "Choir150%", "Chess00%"])
-    expect(card(page, "Height").get_by_role("definition")).to_have_text(["140", "145", "150", "2"])
+    expect(card(page, "Height").get_by_role("definition")).to_have_text(["140", "145", "145", "150", "2"])
     card(page, "Club").get_by_role("link", name="Robots").click()
     expect_column(page, "Filled in for", ["示例乙"])
 
