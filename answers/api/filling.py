@@ -69,7 +69,7 @@ class PrefillQuerySerializer(FormRefSerializer):
 class PrefillSerializer(Serializer):
     values = serializers.DictField()
     facts = serializers.DictField(child=Text(), help_text="Those that the schema's `logic` reads.")
-    fixed = serializers.ListField(child=Text(), help_text="The read-only keys that a sheet filled.")
+    fixed = serializers.ListField(child=Text(), help_text="The read-only keys that follow no formula.")
 
 
 class PrefillView(PersonView):

@@ -18,7 +18,7 @@ from forms_app.fields.search_terms import Filter, Operator
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.permissions import Ability
 from forms_app.schema.settings import OncePer
-from forms_app.schema.values import fixed_by_row, served_facts
+from forms_app.schema.values import fixed_keys, served_facts
 from forms_app.selectors.forms import FormRef, find_form
 from identity.permissions import Viewer
 
@@ -174,13 +174,13 @@ class PageDetailSerializer(DetailSerializer):
 
     logic = LogicJson(source="schema.logic")
     facts = serializers.SerializerMethodField("facts_at_submit", help_text="Those that `logic` reads.")
-    fixed = serializers.SerializerMethodField("fixed_keys", help_text="Read-only keys that a sheet filled.")
+    fixed = serializers.SerializerMethodField("fixed_at_submit", help_text="As `answer/prefill` gave.")
 
     def facts_at_submit(self, item: Item) -> dict[str, str]:
         return served_facts(item.schema, known_at_submit(self.context["answer"]))
 
-    def fixed_keys(self, item: Item) -> list[str]:
-        return fixed_by_row(item.schema, known_at_submit(self.context["answer"]))
+    def fixed_at_submit(self, item: Item) -> list[str]:
+        return fixed_keys(item.schema, known_at_submit(self.context["answer"]))
 
 
 class ResultSerializer(Serializer):

@@ -2,6 +2,7 @@
 
 - Only its submitter changes a signed answer.
 - Nobody overturns another's decision on their own or their child's answer, unless their role covers it.
+- Whoever may not know a quiz's key cannot change their own or their child's answer, and so try again.
 """
 
 from collections.abc import Mapping
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 from answers.models import Answer, AnswerEvent, EventType
 from answers.models.items import Item
 from answers.permissions.relations import Relations
-from answers.permissions.scopes import OutsideScope, Scope, module_scope, require_in_scope
+from answers.permissions.scopes import OutsideScope, Scope, may_see_key, module_scope, require_in_scope
 from formcenter.errors import Forbidden
 from forms_app.permissions import Ability, FormRights
 from forms_app.schema.values import filled_values
@@ -40,6 +41,8 @@ def require_action(rights: FormRights, answer: Answer, action: Action) -> None:
     if _is_own_case(rights, answer) and _has_status_from_another(answer, rights.viewer.user_id):
         message = _("Someone else has decided on this answer, and it is yours or your child's.")
         raise Forbidden("decided", message)
+    if _is_own_quiz(rights, answer):
+        raise Forbidden("own_quiz", _("You cannot change your own or your child's answer to a quiz."))
     return None
 
 
@@ -75,6 +78,12 @@ def _is_own_case(rights: FormRights, answer: Answer) -> bool:
         if scopes & {Scope.ALL, Scope.TEACHING_CLASS}:
             return False
     return Ability.HANDLE not in rights.by_share or answer.subject_id in Relations(rights.viewer).family
+
+
+def _is_own_quiz(rights: FormRights, answer: Answer) -> bool:
+    schema = schema_of(rights.form, answer.version)
+    is_quiz = schema.results or any(field.has_correct for field in schema.fields.values())
+    return bool(is_quiz) and not may_see_key(rights) and answer.subject_id in Relations(rights.viewer).family
 
 
 def _has_status_from_another(answer: Answer, user_id: int) -> bool:

@@ -186,6 +186,10 @@ def with_visible_number(viewer: Viewer, *, pupils_only: bool = False) -> QuerySe
     return rosters.members_with_roles(viewer.school_id, [Role.STUDENT] if is_staff else [])
 
 
-def with_formula_number(school_id: int) -> QuerySet[Membership]:
-    """The members whose number `{$number}` gives. No form may collect a parent's phone number unasked."""
-    return rosters.members_with_roles(school_id, [Role.STUDENT, *STAFF_ROLES])
+def with_formula_number(viewer: Viewer, subject_id: int) -> QuerySet[Membership]:
+    """The subject, if `{$number}` gives their number to the viewer who fills for them.
+
+    No form may collect a parent's phone number unasked, or show a colleague's login name.
+    """
+    staff = STAFF_ROLES if viewer.is_admin or subject_id == viewer.user_id else ()
+    return rosters.members_with_roles(viewer.school_id, [Role.STUDENT, *staff]).filter(person=subject_id)

@@ -1,6 +1,7 @@
 """Changes to a form that would show more of the answers that it already has.
 
 Only someone who sees all of a form's answers may show more of them, and nobody opens them to families.
+A lookup form's rows were promised to nobody, so they may be opened. No form becomes one once it has answers.
 """
 
 from typing import Any
@@ -16,7 +17,7 @@ from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights
 from forms_app.schema.settings import FormSettings
 from forms_app.schema.succession import earlier_definitions
-from forms_app.schema.versions import Schema, sensitive_keys
+from forms_app.schema.versions import Schema, schema_of, sensitive_keys
 
 
 def require_no_widening(rights: FormRights, settings: FormSettings, schema: Schema, **signal: Any) -> None:
@@ -24,14 +25,19 @@ def require_no_widening(rights: FormRights, settings: FormSettings, schema: Sche
     form = rights.form
     before, after = visibility_of(form), Visibility.of(settings, schema)
     to_families = not after.subjects <= before.subjects or after.guardians > before.guardians
+    stays_lookup = before.only_while_open and after.only_while_open
     to_others = (
-        after.teachers > before.teachers
+        (to_families and stays_lookup)
+        or after.teachers > before.teachers
         or after.pupils > before.pupils
         or after.answering_guardians > before.answering_guardians
         or after.only_while_open < before.only_while_open
         or _exposes_sensitive(form, schema)
     )
-    if to_families and has_answers(form):
+    if after.only_while_open > before.only_while_open and has_answers(form):
+        message = _("A form that has answers cannot become a lookup form. Copy it, and change the copy.")
+        raise Forbidden("would_widen", message)
+    if to_families and not stays_lookup and has_answers(form):
         message = _(
             "People have answered on the promise that subjects or guardians would not read it. "
             "Copy the form to ask again with this setting."
@@ -58,9 +64,12 @@ def _exposes_sensitive(form: Form, schema: Schema) -> bool:
     """Whether the schema unmasks a field or gives it a new quota: a full option shows how many chose it."""
     if not (sensitive := sensitive_keys(form)):
         return False
+    current = schema_of(form).fields
     for key, earlier in earlier_definitions(form, schema).items():
         field = schema.fields[key]
-        if key in sensitive and not field.sensitive:
+        # One that is sensitive only by an earlier version's formula stays so, with that formula's inputs.
+        is_marked = key in sensitive and (key not in current or current[key].sensitive)
+        if is_marked and not field.sensitive:
             return True
         counts_sensitive = key in sensitive or any(each.key in sensitive for each in earlier)
         if (

@@ -25,7 +25,7 @@ from formcenter.errors import Refusal
 from forms_app.models import Form
 from forms_app.schema.periods import period_of
 from forms_app.schema.settings import FormSettings
-from forms_app.schema.values import fixed_by_row, served_facts, starting_values
+from forms_app.schema.values import fixed_keys, served_facts, starting_values
 from forms_app.schema.versions import Schema, prefetch_schemas, schema_of
 from forms_app.selectors.forms import published_forms, unshadowed
 from forms_app.selectors.open_or_closed import is_open, require_published
@@ -108,10 +108,10 @@ def prefill_of(viewer: Viewer, form: Form, subject_id: int) -> Prefill:
     subject_class = class_of(subject_id, viewer.school_id)
     if not looks_as_staff(filler, subject_id):
         filler.require_subject(subject_id)
-        filler.require_asked(subject_id, subject_class.id)
+    filler.require_asked(subject_id, subject_class.id)
     known = known_about(filler, subject_id, subject_class)
     log_row_disclosure(filler, subject_id, known.row)
-    return Prefill(starting_values(schema, known), served_facts(schema, known), fixed_by_row(schema, known))
+    return Prefill(starting_values(schema, known), served_facts(schema, known), fixed_keys(schema, known))
 
 
 def filling_of(viewer: Viewer, form: Form) -> Filling:

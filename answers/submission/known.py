@@ -22,7 +22,7 @@ def known_about(filler: Filler, subject_id: int, subject_class: SubjectClass) ->
     lookups: Mapping[str, Callable[[], str]] = {
         TODAY: lambda: timezone.localdate().isoformat(),
         "name": lambda: name_of(viewer, subject_id),
-        "number": lambda: number_of(subject_id, viewer.school_id),
+        "number": lambda: number_of(viewer, subject_id),
         "class": lambda: subject_class.name,
         "grade": lambda: subject_class.grade,
     }

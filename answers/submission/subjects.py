@@ -30,6 +30,5 @@ def name_of(viewer: Viewer, user_id: int) -> str:
     return profile.name if profile and viewer.school_id in profile.schools else ""
 
 
-def number_of(user_id: int, school_id: int) -> str:
-    members = with_formula_number(school_id).filter(person=user_id)
-    return members.values_list("number", flat=True).first() or ""
+def number_of(viewer: Viewer, user_id: int) -> str:
+    return with_formula_number(viewer, user_id).values_list("number", flat=True).first() or ""

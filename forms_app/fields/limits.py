@@ -13,6 +13,8 @@ MAX_ROSTER = 5_000
 MAX_SCORE = 10_000
 MAX_FORMULAS_LENGTH = 30_000
 """Of all of a form's formulas, which bounds the work of a save and of a submit."""
+MAX_PASSES = 200
+"""A few characters that name a column or call `SCORE()` cost as much as hundreds of values."""
 MAX_RIGHT_ANSWERS = 20
 MAX_DESCRIPTION_LENGTH = 10_000
 MAX_MARKDOWN_LENGTH = 30_000

@@ -46,6 +46,8 @@ class Formula:
     """It depends on a score, or on a field for staff only."""
     is_written: bool = True
     """False if it stands for a `showIf` object, which needs only a small part of the language."""
+    passes: int = 0
+    """How often it goes through a table's column, or through all the scores."""
 
 
 class Input(Protocol):
@@ -91,7 +93,8 @@ def checked_formula(text: str, names: Names, wanted: Type | None = None) -> Form
     result = single(checker.part(parse(text), 0))
     kind = wanted or (result.type if result.type in SCALAR else Type.TEXT)
     tree = ["&", result.tree] if kind is Type.TEXT and result.type is not kind else fitted(result, kind)
-    return Formula(tree, kind, frozenset(checker.inputs), frozenset(checker.facts), checker.is_secret)
+    inputs, facts = frozenset(checker.inputs), frozenset(checker.facts)
+    return Formula(tree, kind, inputs, facts, checker.is_secret, passes=checker.passes)
 
 
 class _Checker:
@@ -100,6 +103,7 @@ class _Checker:
         self.inputs: set[str] = set()
         self.facts: set[str] = set()
         self.is_secret = False
+        self.passes = 0
 
     def part(self, syntax: Syntax, level: int) -> Typed:
         position = position_of(syntax)
@@ -160,6 +164,7 @@ class _Checker:
             return Typed(["field", key, operand.reading], operand.type, position, operand.is_list, operand)
         if (column := operand.columns.get(column_key)) is None:
             raise FormulaError(_("“%(label)s” has no such column.") % {"label": operand.label}, position)
+        self.passes += 1
         return Typed(["column", key, column_key, column.reading], column.type, position, True, column)
 
     def _call(self, spelling: str, parts: Sequence[Typed], position: int) -> Typed:
@@ -185,6 +190,7 @@ class _Checker:
         keys = [part.tree[1] for part in parts] or scored
         self.inputs.update(keys)
         self.is_secret = True
+        self.passes += not parts
         return Typed(["SCORE", *keys], Type.NUMBER, position)
 
 

@@ -69,13 +69,11 @@ def _read(value: Any, reading: str) -> Any:
 
 
 def _flat(values: Any) -> list[Any]:
-    flat = []
-    for value in values:
-        if isinstance(value, list):
-            flat += value
-        elif value is not None:
-            flat.append(value)
-    return flat
+    return [item for value in values for item in _items(value)]
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _arithmetic(tree: Tree, inputs: Inputs) -> Decimal | None:
@@ -160,13 +158,13 @@ FUNCTIONS: Mapping[str, Callable[..., Any]] = {
     "OR": lambda *conditions: any(conditions),
     "NOT": operator.not_,
     "FILLED": lambda value: not _is_empty(value),
-    "HAS": lambda items, value: value in _flat([items]),
+    "HAS": lambda items, value: value in _items(items),
     "ROUND": _strict(arithmetic.rounded),
     "SUM": _sum,
     "AVERAGE": _average,
     "MIN": lambda *values: min(_flat(values), default=None),
     "MAX": lambda *values: max(_flat(values), default=None),
-    "COUNT": lambda *values: Decimal(len(_flat(values))),
+    "COUNT": lambda *values: Decimal(sum(len(_items(each)) for each in values)),
     "DAYS": _strict(_days),
     "HOURS": _strict(_hours),
 }

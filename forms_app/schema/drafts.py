@@ -20,9 +20,11 @@ from forms_app.fields.limits import (
     MAX_GROUPS,
     MAX_MARKDOWN_LENGTH,
     MAX_OPTIONS_IN_FORM,
+    MAX_PASSES,
 )
 from forms_app.fields.registry import FIELD_TYPES
 from forms_app.fields.spec import ShowIfSpec
+from forms_app.formulas.checking import Formula
 from forms_app.formulas.parsing import MAX_LENGTH
 from forms_app.markdown import TextFormat, markdown_notes
 from forms_app.models import DEFAULT_APP_CODE
@@ -103,7 +105,7 @@ class _DraftReader:
         self.items_by_code = dict(dictionaries)
         self.group_keys: set[str] = set()
         self.field_keys: set[str] = set()
-        self.field_count = self.option_count = self.formulas_length = 0
+        self.field_count = self.option_count = self.formulas_length = self.passes = 0
 
     def read(self, groups: Any) -> Groups:
         if not isinstance(groups, list) or len(groups) > MAX_GROUPS:
@@ -116,8 +118,10 @@ class _DraftReader:
         if self._is_valid(GroupSpec, group, path):
             self._claim_key(group, path, self.group_keys)
             if self._has_valid_conditions(group, path):
+                show_if = None
                 with self._reporting(path):
-                    self.logic.show_if(group)
+                    show_if = self.logic.show_if(group)
+                self._count_passes([show_if] if show_if else ())
         if not isinstance(group, dict) or group.get("fields") is None:
             return {}
         if not isinstance(group["fields"], list):
@@ -134,6 +138,7 @@ class _DraftReader:
         if field and self._has_valid_conditions(field.spec, path):
             with self._reporting(path):
                 field = self.logic.with_logic(field)
+            self._count_passes(field.logic.formulas())
         if isinstance(spec, dict) and isinstance(spec.get("key"), str):
             # A calculation has no type until its formula is right.
             is_untyped = field and field.is_computed and not field.logic.start
@@ -227,6 +232,14 @@ class _DraftReader:
         self.field_count += fields
         self.option_count += options
         refuse_oversized(self.field_count, self.option_count)
+
+    def _count_passes(self, formulas: Iterable[Formula]) -> None:
+        self.passes += sum(each.passes for each in formulas)
+        if self.passes > MAX_PASSES:
+            message = _(
+                "A form's formulas may use tables' columns and SCORE() at most %(limit)d times in all."
+            )
+            raise InvalidInput(Problem("groups", message % {"limit": MAX_PASSES}))
 
     def _report(self, path: str, problems: Iterable[Problem]) -> bool:
         found = [problem.under(path) for problem in problems]

@@ -40,17 +40,19 @@ class LogicReader:
         if start:
             field.is_secret |= start.is_secret
             field.sensitive |= any(each.sensitive for key in start.inputs if (each := self.earlier[key]))
-        # Whether a note shows, and whether a check passes, leaves no trace in an anonymous answer.
+        # Whether a note shows leaves no trace in an anonymous answer. A check does: it says what is stored.
         traceless = replace(self._names, subject=True)
+        show_if = self.show_if(spec, names=None if field.takes_value else traceless)
+        options = {
+            option["value"]: formula
+            for index, option in enumerate(spec.get("options", ()))
+            if "showIf" in option and (formula := self.show_if(option, f"options[{index}].showIf"))
+        }
         field.logic = Logic(
             start=start,
-            show_if=self.show_if(spec, names=None if field.takes_value else traceless),
-            options={
-                option["value"]: formula
-                for index, option in enumerate(spec.get("options", ()))
-                if "showIf" in option and (formula := self.show_if(option, f"options[{index}].showIf"))
-            },
-            check=_check(field, traceless) if "check" in spec else None,
+            show_if=show_if,
+            options={} if field.read_only else options,  # nobody could choose another
+            check=_check(field, self._names) if "check" in spec else None,
         )
         return field
 

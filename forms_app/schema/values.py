@@ -82,8 +82,15 @@ def served_facts(schema: Schema, known: Known) -> dict[str, str]:
 
 
 def fixed_by_row(schema: Schema, known: Known) -> list[str]:
-    """The read-only fields that hold the row's value, and so follow no formula."""
+    """The read-only fields that hold the row's value."""
     return [key for key, each in schema.fields.items() if each.read_only and not is_empty(known.row.get(key))]
+
+
+def fixed_keys(schema: Schema, known: Known) -> list[str]:
+    """The read-only fields whose formula a page must not follow: they hold the row's value, or refuse its."""
+    by_row, inputs = fixed_by_row(schema, known), Inputs(known.facts)
+    read_only = (each for each in schema.fields.values() if each.read_only)
+    return [each.key for each in read_only if each.key in by_row or _never_fits(each, inputs)]
 
 
 def newly_disabled_problems(
@@ -109,8 +116,19 @@ def _holds(show_if: Formula | None, inputs: Inputs) -> bool:
 def _starting_value(field: Field, known: Known, inputs: Inputs) -> Any:
     if not field.is_computed and not is_empty(value := known.row.get(field.key)):
         return value
+    return field.spec.get("default") if _never_fits(field, inputs) else _worked_out(field, inputs)
+
+
+def _worked_out(field: Field, inputs: Inputs) -> Any:
     result = evaluate(field.logic.start.tree, inputs) if field.logic.start else None
     return field.spec.get("default") if result is None else field.from_result(result)
+
+
+def _never_fits(field: Field, inputs: Inputs) -> bool:
+    """Its `prefill` gives what it refuses, such as a class that is no option, whatever is answered."""
+    if field.is_computed or not field.logic.start or field.logic.start.inputs:
+        return False
+    return not is_empty(value := _worked_out(field, inputs)) and any(field.problems(value))
 
 
 def _fix(field: Field, known: Known, inputs: Inputs) -> list[Problem]:

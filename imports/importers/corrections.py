@@ -13,6 +13,7 @@ from answers.actions.manage import Edit, allowed_edit, store_edit
 from answers.models import Answer
 from answers.models.changes import changed_keys
 from answers.models.new_answer import NewAnswer
+from answers.permissions.scopes import may_see_key
 from answers.selectors.detail import VisibleAnswer
 from answers.selectors.headings import MetaColumn
 from answers.selectors.masking import withheld_keys
@@ -43,6 +44,8 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
     def _open(self, viewer: Viewer, target: str) -> None:
         self.form = form_to_import_into(viewer, target)
         self.mark_keys = mark_keys(self.form)
+        # A preview stores no answer, so its scores would let anyone try out a quiz.
+        self._shows_scores = may_see_key(rights_on(viewer, self.form))
         self._adder = partial(AnswerImporter, viewer, target, self.started_at)
         self.name, self.targets = schema_of(self.form).name, correction_targets(self.form)
 
@@ -182,6 +185,8 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
     ) -> str:
         schema = schema_of(self.form, answer.version)
         withheld = withheld_keys(self.form, schema, answer.subject_id, self._matching.data_scope)
+        if not self._shows_scores:
+            withheld |= {field.key for field in schema.results}
         fields = (field for key, field in schema.fields.items() if key in keys and key not in withheld)
         return described(fields, sensitive_keys(self.form), *states)
 

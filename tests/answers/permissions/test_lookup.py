@@ -126,12 +126,22 @@ def test_the_author_may_keep_it_from_guardians(admin, marks):
     assert (reminded_of(marks.pupil), seen_by(marks.pupil, marks.form)) == (["大宝"], [MARK])
 
 
+def test_someone_who_sees_every_row_may_let_guardians_in_later(admin, person, marks):
+    ok(admin.change(marks.form, settings=LOOKUP | {"guardiansSee": False}))
+    designer = person(Role.TEACHER, modules=[Module.FORMS])
+
+    assert refusal(designer.change(marks.form, settings=LOOKUP))[2] == "would_widen"
+    ok(admin.change(marks.form, settings=LOOKUP))
+    assert seen_by(marks.mother, marks.form) == [MARK]
+
+
 def test_it_cannot_open_earlier_answers_to_families_or_be_anonymous(admin, student):
     form = admin.publish()
     student.answer(form, note="只给老师看")
     draft = {"code": "a", "name": "a", "audience": ["STUDENT"], "groups": []}
 
-    assert refusal(admin.change(form, settings=LOOKUP))[2] == "would_widen"
+    for closed_at_first in ({}, {"subjectSees": False, "guardiansSee": False}):
+        assert refusal(admin.change(form, settings=LOOKUP | closed_at_first))[2] == "would_widen"
     assert "settings.lookup" in faults(
         admin.post("admin/forms", **draft, settings=LOOKUP | {"anonymous": True})
     )

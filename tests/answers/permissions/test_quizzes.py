@@ -12,6 +12,7 @@ from tests.callers import faults, ids, ok
 from tests.factories import field, groups, options
 from tests.forms_app.drafting import create
 from tests.forms_app.every_type import every_field
+from tests.imports.sheets import changes, checked, uploaded
 
 TOTAL = field("total", "computed", formula="SCORE()", searchable=True)
 RIVER = field("river", correct=["Yangtze", "长江"], points=2.5)
@@ -190,3 +191,26 @@ def test_the_right_answers_show_only_after_the_deadline(admin, student, show):
     with at("2026-09-02T00:00"):
         resolved = ok(student.get("resolve", formUuid=form))
         assert shown() == resolved["filling"]["rightAnswers"] == ({"river": RIVER["correct"]} if show else {})
+
+
+@pytest.mark.parametrize("total", [TOTAL, PRIVATE])
+def test_a_right_to_ones_own_answers_gives_no_second_try(admin, person, total):
+    teacher = person(Role.TEACHER, modules=[Module.DATA])
+    form = admin.publish(RIVER, total, settings={"oncePer": "subject"})
+    answer = teacher.answer(form, river="黄河")
+
+    tries = {"edit": {"values": {"river": "长江"}}, "status": {"status": "rejected"}, "delete": {}}
+
+    assert {reason(act(teacher, action, answer, **more)) for action, more in tries.items()} == {"own_quiz"}
+    ok(act(admin, "edit", answer, **tries["edit"]))
+
+
+def test_a_preview_scores_a_row_only_for_those_who_may_know_the_key(admin, person):
+    teacher = person(Role.TEACHER, modules=[Module.DATA])
+    form = admin.publish(RIVER, TOTAL, settings={"oncePer": "subject"})
+
+    def previewed(who):
+        job = uploaded(who, "update", f"用户ID,river\n{teacher.id},长江\n", form)
+        return changes(checked(who, job))["added"][teacher.person.name]
+
+    assert (previewed(teacher), previewed(admin)) == ("river: 长江", "river: 长江\ntotal: 2.5")

@@ -3,7 +3,7 @@
 import pytest
 
 from identity.models import Membership, Person
-from identity.models.roles import Role
+from identity.models.roles import Module, Role
 from tests.answers.wire import act, at, between, counts, detail, eq, prefix, reason, stats
 from tests.callers import faults, ids, ok
 from tests.factories import field, options
@@ -127,6 +127,52 @@ def test_a_form_learns_no_name_from_another_school_and_no_parents_number(admin, 
         ok(admin.get("answer/prefill", formUuid=form, subjectId=who.id))["values"]
         for who in (outsider, parent, pupil)
     ] == [{}, {"name": parent.person.name}, {"name": pupil.person.name, "number": "S1"}]
+
+
+def test_a_staff_number_goes_only_to_its_holder_and_to_admins(admin, person):
+    colleague, sharer = person(Role.TEACHER), person(Role.TEACHER)
+    Membership.objects.filter(person=colleague.id).update(number="T7")
+    form = admin.publish(field("number", prefill="{$number}", readOnly=True))
+    ok(admin.share(form, (sharer, "handle")))
+
+    def learnt(who):
+        start = ok(who.get("answer/prefill", formUuid=form, subjectId=colleague.id))
+        answer = ok(who.submit(form, {}, subjectId=colleague.id))["answerId"]
+        return start["values"].get("number"), start["facts"]["number"], detail(admin, answer)["values"]
+
+    assert learnt(colleague) == learnt(admin) == ("T7", "T7", {"number": "T7"})
+    assert learnt(sharer) == (None, "", {})
+
+
+def test_a_read_only_field_that_cannot_hold_a_fact_falls_back_and_does_not_block(admin, classes):
+    pupil, listed = classes.one.pupils[0], options("二班", "其他")
+    form = admin.publish(
+        field("class", "radio", options=listed, prefill="{$class}", readOnly=True),
+        field("else", "radio", options=listed, prefill="{$class}", readOnly=True, default="其他"),
+        field(
+            "bus",
+            "radio",
+            options=[listed[0] | {"showIf": {"formula": "FALSE"}}],
+            readOnly=True,
+            default="二班",
+        ),
+    )
+
+    start = ok(pupil.get("answer/prefill", formUuid=form))
+
+    assert (start["values"], start["fixed"]) == ({"else": "其他"}, ["class", "else"])
+    assert detail(admin, pupil.answer(form))["values"] == {"else": "其他", "bus": "二班"}
+
+
+def test_a_result_that_stays_masked_does_not_stop_its_designer(admin, person, student):
+    illness = field("illness", sensitive=True)
+    form = admin.publish(illness, computed("copy", "{illness}"))
+    student.answer(form, illness="哮喘")
+    admin.republish(form, illness, computed("copy", '"无"'))
+
+    ok(person(Role.TEACHER, modules=[Module.FORMS]).change(form, settings={"paged": True}))
+
+    assert admin.rows(form)[0]["values"] == {"illness": "****", "copy": "****"}
 
 
 def test_an_edit_keeps_the_day_and_the_subject_as_they_were(admin, classes):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from formcenter.errors import InvalidInput
-from forms_app.fields.limits import MAX_FORMULAS_LENGTH
+from forms_app.fields.limits import MAX_FORMULAS_LENGTH, MAX_PASSES
 from forms_app.formulas.checking import Names, checked_formula
 from forms_app.formulas.evaluation import MAX_TEXT, Inputs, evaluate
 from forms_app.formulas.parsing import FormulaError
@@ -156,7 +156,7 @@ def test_what_an_anonymous_form_stores_cannot_depend_on_its_subject():
         if problems(spec, anonymous=True)
     ]
 
-    assert refused == ["showIf.formula", "prefill", "options[0].showIf.formula", "formula"]
+    assert refused == [*uses(formula), "formula"]
     assert (
         problems(field("n", "note", showIf={"formula": formula}), computed("TODAY()"), anonymous=True) == []
     )
@@ -206,6 +206,15 @@ def test_the_formulas_of_one_form_have_a_limit():
 
     assert problems(*fitting) == []
     assert [problem.field for problem in problems(*fitting, computed("1"))] == ["groups"]
+
+
+@pytest.mark.parametrize("costly", ["SCORE()", "SUM({rows.price})"])
+def test_so_have_their_passes_over_columns_and_scores(costly):
+    table = field("rows", "table", columns=[field("price", "number")])
+    fitting = [table, *(computed("+".join([costly] * 50), f"c{index}") for index in range(MAX_PASSES // 50))]
+
+    assert problems(*fitting) == []
+    assert [problem.field for problem in problems(*fitting, computed(costly))] == ["groups"]
 
 
 def test_the_deepest_formula_is_saved_served_and_evaluated(admin, student):

@@ -274,3 +274,13 @@ def test_a_preview_keeps_back_what_is_for_staff_only(admin, teacher):
         [True, True],
         [False, False],
     ]
+
+
+def test_rows_open_no_facts_about_people_beyond_the_roster(admin, teacher, we):
+    settings = {"roster": {"people": [we.pupil.id]}}
+    form = admin.publish(FIELDS[0], field("who", prefill="{$name}"), audience=["STUDENT"], settings=settings)
+    ok(admin.share(form, (teacher, "handle")))
+    imported(teacher, "prefill", "姓名,住址\n示例甲,示例路1号\n", form)
+
+    assert ok(start(teacher, form, we.pupil))["values"] == {"address": "示例路1号", "who": "示例甲"}
+    assert refusal(start(teacher, form, we.other))[2] == "not_on_roster"

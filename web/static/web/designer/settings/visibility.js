@@ -41,7 +41,7 @@ export function readerSettings() {
   const { doc, form } = draft;
   const inputs = inputsFor(doc.settings, "settings.");
   const final = el("p.hint.whole", {}, gettext("There are answers already, given on the terms above. You can still hide them from pupils or parents, but never show them again."));
-  updates.set("final", () => (final.hidden = !draft.readers?.hasAnswers || Boolean(doc.settings.anonymous)));
+  updates.set("final", () => (final.hidden = !draft.readers?.hasAnswers || Boolean(doc.settings.anonymous || doc.settings.lookup)));
   updates.get("final")();
   return el(
     ".settings-grid",
