@@ -21,10 +21,12 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((ZIP, COMPOUND_FILE))
 
 
-def workbook_rows(content: bytes) -> Iterator[tuple[str, list[object], bool]]:
+def workbook_rows(
+    content: bytes, hidden_columns: dict[str, set[int]]
+) -> Iterator[tuple[str, list[object], bool]]:
     """Every row from the first: its sheet's title, its cells and whether it is hidden.
 
-    A cell that is merged down is in each of its rows.
+    A cell that is merged down is in each of its rows. Notes each sheet's `hidden_columns` on the way.
     """
     _check_before_opening(content)
     output = io.BytesIO(unpacked := _unpacked(content))
@@ -35,8 +37,8 @@ def workbook_rows(content: bytes) -> Iterator[tuple[str, list[object], bool]]:
                 cells += height * width
                 if cells > limits.MAX_CELLS:
                     raise errors.too_many_cells((height, width))
-            case set() as hidden:
-                index = 0
+            case {"rows": hidden, "columns": columns}:
+                index, hidden_columns[title] = 0, columns
             case rows:
                 yield from ((title, row, each in hidden) for each, row in enumerate(rows, index))
                 index += len(rows)

@@ -1,6 +1,6 @@
 """Finds the table on a worksheet: its header, which may be below a title, and the rows under it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -23,6 +23,7 @@ class Table:
     """The titles of all the file's worksheets."""
     above: Sequence[Line]
     """The title, and whatever else is above the header."""
+    hidden_columns: Collection[int]
 
 
 def find_table(
@@ -62,7 +63,8 @@ def find_table(
     if len(below) > limits.MAX_ROWS:
         raise errors.too_many_cells((below[-1].number, len(header.cells)))
     titles = [each.title for each in worksheets]
-    return Table(worksheet.title, worksheet.lines[top].number, headings, below, titles, worksheet.lines[:top])
+    above, number = worksheet.lines[:top], worksheet.lines[top].number
+    return Table(worksheet.title, number, headings, below, titles, above, worksheet.hidden_columns)
 
 
 def _whole_header(

@@ -1,6 +1,6 @@
 """The one reader of .xlsx, .xls, CSV and HTML tables. It goes by a file's content, never by its name."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
@@ -34,6 +34,8 @@ class Worksheet:
     title: str
     lines: Sequence[Line]
     """Without the blank ones."""
+    hidden_columns: Collection[int] = ()
+    """Counted from 0. Only a workbook has them."""
 
 
 def read_worksheets(file: IO[bytes]) -> list[Worksheet]:
@@ -41,7 +43,8 @@ def read_worksheets(file: IO[bytes]) -> list[Worksheet]:
     content = file.read(limits.MAX_FILE_SIZE + 1)
     if len(content) > limits.MAX_FILE_SIZE:
         raise errors.file_too_large()
-    rows = workbook_rows(content) if is_workbook(content) else text_rows(content)
+    hidden_columns: dict[str, set[int]] = {}
+    rows = workbook_rows(content, hidden_columns) if is_workbook(content) else text_rows(content)
     worksheets, cell_count = [], 0
     for title, titled_rows in groupby(rows, itemgetter(0)):
         lines: list[Line] = []
@@ -56,7 +59,7 @@ def read_worksheets(file: IO[bytes]) -> list[Worksheet]:
             ):
                 raise errors.too_many_cells((number, len(cells) or 1))
         if lines:
-            worksheets.append(Worksheet(title, lines))
+            worksheets.append(Worksheet(title, lines, hidden_columns.get(title, ())))
     if not worksheets:
         raise errors.empty()
     return worksheets

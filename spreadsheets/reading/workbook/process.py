@@ -34,7 +34,7 @@ class Exit(IntEnum):
 
 
 def messages(content: bytes, max_cells: int) -> Iterator[object]:
-    """For each visible sheet: its title, height and width; the set of its hidden rows; its rows, in lists."""
+    """For each visible sheet: its title, height and width; what is hidden; its rows, in lists."""
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     file = Xls(content) if content.startswith(COMPOUND_FILE) else Xlsx(content)
     for index, about in enumerate(workbook.sheets_metadata):
@@ -49,7 +49,7 @@ def messages(content: bytes, max_cells: int) -> Iterator[object]:
         if max_cells < 0:
             return
         appearance = file.appearance(index)
-        yield appearance.hidden_rows
+        yield {"rows": appearance.hidden_rows, "columns": appearance.hidden_columns}
         yield from _batches(sheet, appearance, height, width)
 
 

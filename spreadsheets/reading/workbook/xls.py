@@ -12,10 +12,11 @@ from spreadsheets.reading.workbook.number_formats import formats_by_style
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 """An .xls, or the wrapping of an encrypted .xlsx."""
 RECORD_HEADER = Struct("<HH")
-EOF, SHEET, FORMAT, STYLE, ROW = 0x00A, 0x085, 0x41E, 0x0E0, 0x208
+EOF, SHEET, FORMAT, STYLE, ROW, COLUMNS = 0x00A, 0x085, 0x41E, 0x0E0, 0x208, 0x07D
 NUMBER, SHORT_NUMBER, SHORT_NUMBERS, FORMULA = 0x203, 0x27E, 0x0BD, 0x006
 EXCEL_95 = b"\x00\x05"
 HIDDEN_BIT, TWIPS_IN_A_POINT = 0x20, 20
+HIDDEN_COLUMN_BIT, UNITS_IN_A_CHARACTER = 0x01, 256
 
 
 class Xls:
@@ -35,8 +36,14 @@ class Xls:
 
     def appearance(self, sheet: int) -> Appearance:
         appearance = Appearance()
-        kinds = {ROW, NUMBER, SHORT_NUMBER, SHORT_NUMBERS, FORMULA} if self._formats else {ROW}
+        kinds = {ROW, COLUMNS, *((NUMBER, SHORT_NUMBER, SHORT_NUMBERS, FORMULA) if self._formats else ())}
         for kind, data in self._records(self._starts[sheet], kinds):
+            if kind == COLUMNS:
+                first, last, width, flags = unpack_from("<HHH2xH", data)
+                appearance.note_columns(
+                    first, last, bool(flags & HIDDEN_COLUMN_BIT), width / UNITS_IN_A_CHARACTER
+                )
+                continue
             if kind == ROW:
                 row, height, flags = unpack_from("<H4xH4xH", data)
                 if flags & HIDDEN_BIT or height < MIN_ROW_HEIGHT * TWIPS_IN_A_POINT:

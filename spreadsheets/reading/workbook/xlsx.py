@@ -13,7 +13,7 @@ from functools import cache
 from typing import IO
 from xml.etree import ElementTree
 
-from spreadsheets.reading.workbook.appearance import MIN_ROW_HEIGHT, Appearance
+from spreadsheets.reading.workbook.appearance import MIN_COLUMN_WIDTH, MIN_ROW_HEIGHT, Appearance
 from spreadsheets.reading.workbook.number_formats import NumberFormat, formats_by_style
 
 CHUNK = 1024 * 1024
@@ -23,6 +23,7 @@ COLUMN_NAME = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)""")
 STYLE = re.compile(rb"""\ss\s*=\s*["'](\d+)""")
 HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
 HEIGHT = re.compile(rb"""ht(?<=\sht)\s*=\s*["'](\d*\.?\d+)""")
+COLUMN_SETTING = re.compile(rb"""\s(min|max|width)\s*=\s*["'](\d{1,9}(?:\.\d+)?)""")
 
 
 class Xlsx:
@@ -76,8 +77,16 @@ def _appearance(xml: IO[bytes], formats: Mapping[int, NumberFormat]) -> Appearan
     # Cells of the first style need not name it.
     wanted = cell if 0 in formats else re.compile(rb"""s\s*=\s*["'](?:%b)["'][^<>]*""" % styles)
     appearance, index = Appearance(), -1
-    for row in _pieces(start, xml, re.compile(opening + rb"row(?=[\s/>])")):
+    # What follows `<row` or `<col`. A sheet's columns are described before its rows.
+    for row in _pieces(start, xml, re.compile(opening + rb"(?:row(?=[\s/>])|(?=col\s))")):
         tag = row[: row.find(b">")]
+        if tag.startswith(b"col"):
+            said = {name: float(value) for name, value in COLUMN_SETTING.findall(tag)}
+            first, last = (int(said.get(name, 0)) - 1 for name in (b"min", b"max"))
+            appearance.note_columns(
+                first, last, bool(HIDDEN.search(tag)), said.get(b"width", MIN_COLUMN_WIDTH)
+            )
+            continue
         index = int(number[1]) - 1 if (number := ROW_NUMBER.search(tag)) else index + 1
         if HIDDEN.search(tag) or ((height := HEIGHT.search(tag)) and float(height[1]) < MIN_ROW_HEIGHT):
             appearance.hidden_rows.add(index)

@@ -1,4 +1,4 @@
-"""Hidden rows and number formats, which calamine does not give."""
+"""Hidden rows and columns, and number formats, which calamine does not give."""
 
 import io
 import re
@@ -59,6 +59,10 @@ def book():
     made.active.row_dimensions[2].hidden = True
     made.active.row_dimensions.group(4, 5, hidden=True)
     made.active.row_dimensions.group(6, 7)
+    made.active.column_dimensions["A"].width = 20
+    made.active.column_dimensions["B"].hidden = True
+    made.active.column_dimensions.group("D", "F", hidden=True)
+    made.active.column_dimensions["H"].width = 0.1
     made.create_sheet("隐藏").sheet_state = "hidden"
     other = made.create_sheet("其他")
     other["AB3"], other["AB3"].number_format, other["A1200"] = 7, "000", "x"
@@ -86,6 +90,10 @@ def sheets(request, tmp_path_factory):
 
 def test_rows_that_cannot_be_seen_are_marked(sheets):
     assert [[line.number for line in each.lines if line.hidden] for each in sheets] == [[2, 4, 5], [1200]]
+
+
+def test_columns_that_cannot_be_seen_are_noted(sheets):
+    assert [sorted(each.hidden_columns) for each in sheets] == [[1, 3, 4, 5, 7], []]
 
 
 @pytest.mark.parametrize(("height", "hidden"), [(b"0", True), (b"0.75", True), (b"6", False)])
