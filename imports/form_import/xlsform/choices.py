@@ -42,7 +42,7 @@ class Choices:
     def __init__(self, lines: Iterable[Line]) -> None:
         self._lists: dict[str, list[Line]] = defaultdict(list)
         self._flat: dict[str, Options] = {}
-        self.used: dict[Line, None] = {}
+        self._used: dict[Line, None] = {}
         for line in lines:
             self._lists[line.take("list_name")].append(line)
 
@@ -56,6 +56,16 @@ class Choices:
         if name not in self._flat:
             self._flat[name] = self._options(self._lists[name]) if self.has(name) else []
         return self._flat[name]
+
+    def remark_on_unused(self) -> None:
+        """A misspelt `list_name` makes a list of its own, and its question lacks that choice."""
+        for name, lines in self._lists.items():
+            for line in lines:
+                if line in self._used:
+                    line.remark_on_unused()
+                elif "name" not in line.used:  # or `tree` has made its remark
+                    message = _("Left out: no question that is carried over uses the list “%(name)s”.")
+                    line.remark("list_name", message % {"name": name})
 
     def tree(self, levels: Sequence[tuple[str, str, Filter]]) -> Options:
         """Each level is a question's name, its list and its filter on the levels above."""
@@ -89,7 +99,7 @@ class Choices:
     def _options(self, lines: Sequence[Line]) -> Options:
         options: dict[str, dict[str, Any]] = {}
         for line in lines:
-            self.used[line] = None
+            self._used[line] = None
             value = line.take("name")
             if not 0 < len(value) <= TERM_LENGTH:
                 message = _("Left out: a choice needs a name of up to %(limit)d characters.")

@@ -46,8 +46,9 @@ def propose_from_xlsform(sheets: Sheets, language: str = "") -> Proposal:
     settings.used.update(
         ["allow_choice_duplicates", *(["style"] if settings.peek("style") == "pages" else [])]
     )
-    for line in [*survey, *choices.used, settings]:
+    for line in [*survey, settings]:
         line.remark_on_unused()
+    choices.remark_on_unused()
     order = {worksheet.title: list(SHEETS).index(each) for each, worksheet in sheets.by_name.items()}
     in_order = sorted(remarks, key=lambda each: (order.get(each.sheet, -1), each.rows[:1]))
     form_settings = {"paged": True} if paged else {}

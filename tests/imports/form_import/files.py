@@ -1,6 +1,7 @@
 """Sheets to make forms from, and the calls that take them."""
 
 import io
+from dataclasses import replace
 
 import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -38,7 +39,10 @@ def xlsform(*survey, language="", **sheets):
     ]
     proposal = propose_from_xlsform(xlsform_sheets(worksheets), language)
     checked_groups(0, proposal.groups)
-    return proposal
+    if "choices" in sheets:
+        return proposal
+    # A survey need not use the list that it gets by default.
+    return replace(proposal, remarks=[each for each in proposal.remarks if "list “yn”" not in each.message])
 
 
 def table(columns, **types):

@@ -223,6 +223,15 @@ def test_one_language_is_chosen_and_the_others_are_named(reader, asked, default,
     assert [("Français" in each.message) for each in proposal.remarks] == [label == "姓名"]
 
 
+def test_a_choice_whose_list_no_question_uses_is_named():
+    listed = [*choices("sizes", "s"), *choices("szies", "m"), *choices("", "l")]
+    proposal = xlsform(ask("select_one sizes", "size"), choices=listed)
+
+    assert [each["value"] for each in fields(proposal)["size"]["options"]] == ["s"]
+    assert places(proposal) == {("choices", 3, "list_name"), ("choices", 4, "list_name")}
+    assert "szies" in proposal.remarks[0].message
+
+
 def test_settings_give_the_name_the_code_and_pages_and_the_rest_is_named():
     settings = {"form_title": "Trip", "form_id": "trip", "style": "pages", "public_key": "abc"}
     proposal = xlsform(ask("text", "a"), settings=[settings], entities=[{"list_name": "trees"}])
