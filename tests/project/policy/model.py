@@ -49,6 +49,7 @@ class Form:
     """By each field's newest published definition."""
     default_subject_roles: set = field(default_factory=set)
     default_staff_fill: bool = True
+    is_open: bool = True
     answers: list = field(default_factory=list, repr=False)
 
     def publish(self):
@@ -101,7 +102,10 @@ def sees_the_school(person):
 
 def scopes_holding(person, answer):
     """The scopes that go with a module right, and take in this answer."""
-    for_pupils = "STUDENT" in answer.form.published.audience
+    is_lookup = answer.form.settings.get("lookup")
+    if is_lookup and person.roles <= {STUDENT, PARENT} and not sees_the_school(person):
+        return set()
+    for_pupils = "STUDENT" in answer.form.published.audience and not is_lookup
     their_pupil = answer.subject and answer.subject.in_class in person.teaches
     scopes = {
         "ALL": sees_the_school(person),
@@ -125,6 +129,11 @@ def subject_roles_that_see(form, settings):
 def is_own(person, answer):
     """By the calls that need no right."""
     form = answer.form
+    if form.settings.get("lookup"):
+        readers = {"subjectSees": answer.subject is person, "guardiansSee": answer.subject in person.children}
+        return form.is_open and any(
+            holds and form.settings.get(name, True) for name, holds in readers.items()
+        )
     as_subject = answer.subject is person and person.roles & subject_roles_that_see(form, form.settings)
     as_guardian = answer.subject in person.children and form.settings.get("guardiansSee")
     return bool(answer.submitter is person or as_subject or as_guardian)
