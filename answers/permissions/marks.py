@@ -9,6 +9,8 @@ from answers.permissions.scopes import with_visible_number
 from formcenter.errors import Forbidden
 from forms_app.permissions import Ability, is_limited_to_classes, may, may_hold_share, own_classes
 from identity.models import SchoolClass
+from identity.models.roles import Role
+from identity.models.spellings import name_key
 from identity.permissions import Viewer
 from identity.selectors import rosters
 from identity.selectors.classes import classes_in
@@ -29,3 +31,15 @@ def classes_for_marks(viewer: Viewer, chosen: Collection[UUID]) -> list[SchoolCl
 def pupils_for_marks(viewer: Viewer, offered: Collection[SchoolClass]) -> list[Member]:
     pupils = rosters.roster(viewer.school_id, [each.id for each in offered])
     return rosters.hide_numbers_except(with_visible_number(viewer), rosters.list_members(pupils))
+
+
+def namesakes_elsewhere(viewer: Viewer, pupils: Collection[Member]) -> set[int]:
+    """Those of them whose name another pupil of the school has too. It does not tell who that is."""
+    ids, school = (
+        {each.user_id for each in pupils},
+        rosters.members_with_roles(viewer.school_id, [Role.STUDENT]),
+    )
+    names = {
+        name_key(name) for user_id, name in school.values_list("person", "person__name") if user_id not in ids
+    }
+    return {each.user_id for each in pupils if name_key(each.name) in names}

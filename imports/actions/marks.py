@@ -12,7 +12,7 @@ import orjson
 from django.core.files import File
 from django.utils.translation import gettext as _
 
-from answers.permissions.marks import classes_for_marks, pupils_for_marks
+from answers.permissions.marks import classes_for_marks, namesakes_elsewhere, pupils_for_marks
 from answers.selectors.headings import MetaColumn
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import BadRequest, Conflict, InvalidInput, Problem, refuse_any
@@ -27,16 +27,13 @@ from identity.permissions import Viewer
 from identity.selectors.rosters import Member
 from imports.actions.form_import import NAME_LENGTH
 from imports.form_import.marks.columns import ValueColumn, cell_at, value_columns
-from imports.form_import.marks.layout import Layout, is_known
+from imports.form_import.marks.layout import MAX_COLUMNS, MAX_ROWS, Layout, marks_table
 from imports.form_import.marks.rows import Picks, PupilRow, likeliest_classes, rows_of
 from imports.form_import.proposal import shortened
 from imports.importers.answers import AnswerImporter
 from imports.importers.base import Row
-from spreadsheets.reading.tables import Table, find_table
+from spreadsheets.reading.tables import Table
 from spreadsheets.reading.worksheets import read_worksheets
-
-MAX_ROWS, MAX_COLUMNS = 2_000, 100
-"""All rows are stored in one transaction. A larger sheet goes through the import of answers."""
 
 
 @dataclass(frozen=True)
@@ -69,14 +66,14 @@ class Marks:
 def propose_marks(viewer: Viewer, sent: MarksFile) -> Marks:
     require_may_create(viewer)
     offered = classes_for_marks(viewer, sent.classes)
-    table = find_table(read_worksheets(sent.file), is_known, title=sent.sheet, header_row=sent.header_row)
-    _refuse_unfit(table)
     everyone = pupils_for_marks(viewer, offered)
+    table = marks_table(read_worksheets(sent.file), everyone, sent.sheet, sent.header_row)
+    _refuse_unfit(table)
     layout = Layout.of(table, everyone)
     classes = list(dict.fromkeys(sent.classes)) or likeliest_classes(table, layout, everyone)
     pupils = [pupil for pupil in everyone if pupil.class_id in classes]
-    rows = rows_of(table, layout, pupils, sent.pupils)
-    columns = value_columns(table, layout, [row.line for row in rows if not row.left_out], sent.columns)
+    rows = rows_of(table, layout, pupils, sent.pupils, namesakes_elsewhere(viewer, pupils))
+    columns = value_columns(table, layout, rows, pupils, sent.columns)
     name = sent.name or _title_of(table) or PurePath(sent.file.name or "").stem.strip() or _("Form")
     return Marks(shortened(name, NAME_LENGTH), table, offered, classes, pupils, columns, rows)
 
@@ -156,5 +153,5 @@ def _refuse_unfit(table: Table) -> None:
 
 def _title_of(table: Table) -> str:
     """Only a line with one cell: a fuller one may be a pupil's row, and every family sees the name."""
-    titles = (line for line in table.above if len(line.filled()) == 1)
+    titles = (line for line in table.above if len(line.filled()) == 1 and not line.hidden)
     return next((" ".join(str(line.filled()[0]).split()) for line in titles), "")

@@ -71,6 +71,7 @@ class MarksColumnSerializer(Serializer):
     heading = Text(allow_blank=True)
     type = Text(source="field.type")
     shown = serializers.BooleanField()
+    caution = Text(allow_blank=True, help_text="Why it is not shown unless `columns` names it.")
 
 
 class MarksRowSerializer(Serializer):

@@ -16,6 +16,14 @@ from spreadsheets.reading.cells import as_text, excerpt
 
 SUBJECT_COLUMNS = (MetaColumn.SUBJECT_ID, MetaColumn.SUBJECT_NUMBER, MetaColumn.SUBJECT)
 """From the surest to the least sure."""
+SEAT_DIGITS = 2
+
+
+def is_same_number(typed: str, person: Member) -> bool:
+    """Excel drops leading zeros."""
+    return bool(person.number) and number_key(typed).lstrip("0") == number_key(person.number or "").lstrip(
+        "0"
+    )
 
 
 def subject_column(row: Row) -> str | None:
@@ -61,6 +69,9 @@ class Subjects:
         name = row.read(MetaColumn.SUBJECT, as_text)
         if len(row.problems) > problems:
             return None
+        if column == MetaColumn.SUBJECT_NUMBER and name and number:
+            number = self._number_meant(number, name)
+            column = column if number else MetaColumn.SUBJECT
         wanted = user_id or (number_key(number) if number else name_key(name or ""))
         found = self._people.get((column, wanted), [])
         found = [each for each in found if number and each.number == number] or found
@@ -84,6 +95,15 @@ class Subjects:
                 )
                 row.add_problem(column, message % excerpt(name))
         return None
+
+    def _number_meant(self, typed: str, name: str) -> str | None:
+        """Beside a name, a number that nobody has may have lost its zeros. None for a seat number."""
+        if (MetaColumn.SUBJECT_NUMBER, number_key(typed)) in self._people:
+            return typed
+        named = self._people.get((MetaColumn.SUBJECT, name_key(name)), [])
+        if typed.isdigit() and len(typed) <= SEAT_DIGITS:
+            return None if named else typed
+        return next((each.number for each in named if is_same_number(typed, each)), typed)
 
     @cached_property
     def _people(self) -> dict[tuple[str, object], list[Member]]:

@@ -1,8 +1,9 @@
 """Whose each row is. A row that could be someone else's gets no pupil until the teacher has chosen one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -10,7 +11,8 @@ from django.utils.translation import gettext as _
 from formcenter.errors import Problem, refuse_any
 from identity.models.spellings import may_be_class, name_key, number_key
 from identity.selectors.rosters import Member
-from imports.form_import.marks.layout import Layout, is_same_number, is_summary, number_at, text_at
+from imports.form_import.marks.layout import Layout, by_class, is_summary, number_at, text_at
+from imports.importers.subjects import is_same_number
 from spreadsheets.reading.cells import excerpt, is_blank
 from spreadsheets.reading.closing_rows import closing_rows
 from spreadsheets.reading.tables import Table
@@ -32,14 +34,17 @@ class PupilRow:
     """What the teacher must settle before anything is published."""
 
 
-def rows_of(table: Table, layout: Layout, pupils: Sequence[Member], picks: Picks) -> list[PupilRow]:
+def rows_of(
+    table: Table, layout: Layout, pupils: Sequence[Member], picks: Picks, namesakes: Collection[int]
+) -> list[PupilRow]:
+    """`namesakes` are those of the pupils who share a name with a pupil of another class."""
     numbers, ids = {line.number for line in table.lines}, {pupil.user_id for pupil in pupils}
     refuse_any(
         Problem(f"pupils.{row}", _("The sheet has no such row, or the chosen classes have no such pupil."))
         for row, user_id in picks.items()
         if row not in numbers or user_id not in {None, *ids}
     )
-    finder = _Finder(table, layout, pupils)
+    finder = _Finder(table, layout, pupils, namesakes)
     rows = [finder.row(line, picks) for line in table.lines]
     claims = Counter(row.user_id for row in rows if row.user_id)
     twice = _("Another row is about the same pupil. Choose whose each one is, or leave one out.")
@@ -48,19 +53,18 @@ def rows_of(table: Table, layout: Layout, pupils: Sequence[Member], picks: Picks
 
 def likeliest_classes(table: Table, layout: Layout, pupils: Sequence[Member]) -> list[UUID]:
     """Those of which the sheet has most pupils; or else the one of which it has the largest part."""
-    by_class = defaultdict[UUID, list[Member]](list)
-    for pupil in pupils:
-        if pupil.class_id:
-            by_class[pupil.class_id].append(pupil)
     parts = {}
-    for class_id, members in by_class.items():
+    for class_id, members in by_class(pupils).items():
         finder = _Finder(table, layout, members)
         parts[class_id] = sum(bool(finder.candidates(line)) for line in table.lines) / len(members)
     return [each for each in parts if parts[each] > 0.5] or sorted(parts, key=lambda each: -parts[each])[:1]
 
 
 class _Finder:
-    def __init__(self, table: Table, layout: Layout, pupils: Sequence[Member]) -> None:
+    def __init__(
+        self, table: Table, layout: Layout, pupils: Sequence[Member], namesakes: Collection[int] = ()
+    ) -> None:
+        self.lines, self.class_size, self.namesakes = table.lines, len(pupils), namesakes
         self.layout, self.headings, self.closing = layout, table.headings, closing_rows(table.lines)
         self.classes = {pupil.class_name or "" for pupil in pupils}
         self.by_name, self.by_number = defaultdict[str, list[Member]](list), dict[str, Member]()
@@ -82,6 +86,13 @@ class _Finder:
         if line.number in picks:
             return replace(row, user_id=picks[line.number])
         match self.candidates(line):
+            case [pupil] if (
+                pupil.user_id in self.namesakes and self._strangers and self._has_only_a_name(line)
+            ):
+                message = _(
+                    "Another class has a pupil of this name too. Choose whose row it is, or leave it out."
+                )
+                return replace(row, problem=message)
             case [pupil]:
                 return replace(row, user_id=pupil.user_id)
             case []:
@@ -102,6 +113,23 @@ class _Finder:
             if (not number or is_same_number(number, pupil)) and self._fits(line, pupil.class_name or "")
         ]
 
+    @cached_property
+    def _strangers(self) -> set[int]:
+        """The rows that name none of the pupils. They show that the sheet is about other classes too."""
+        named = ((line, name_key(text_at(line, self.layout.name))) for line in self.lines)
+        return {
+            line.number
+            for line, name in named
+            if name and name not in self.by_name and not self._is_nobodys(line)
+        }
+
+    def _has_only_a_name(self, line: Line) -> bool:
+        return not (number_at(line, self.layout.number) or text_at(line, self.layout.class_name))
+
+    def _is_nobodys(self, line: Line) -> bool:
+        is_named = name_key(text_at(line, self.layout.name)) in self.by_name
+        return line.number in self.closing or (is_summary(line, self.layout) and not is_named)
+
     def _label(self, line: Line) -> str:
         others = [at for at in self.layout.identifying if at != self.layout.name and text_at(line, at)]
         said = [
@@ -111,14 +139,19 @@ class _Finder:
         return " · ".join(excerpt(each)["cell"] for each in [*filter(None, said)] or line.filled()[:1])
 
     def _why_left_out(self, line: Line) -> str:
-        is_named = name_key(text_at(line, self.layout.name)) in self.by_name
-        if line.number in self.closing or (is_summary(line, self.layout) and not is_named):
+        if self._is_nobodys(line):
             return _("A total, an average or a note.")
         if line.hidden:
             return _("It is hidden in the sheet.")
         if not any(self._fits(line, each) for each in self.classes):
             return _("It names another class.")
-        return ""
+        # In a whole grade's sheet, these would bury the few rows that need a choice.
+        is_one_of_many = line.number in self._strangers and len(self._strangers) > self.class_size
+        number = number_at(line, self.layout.number)
+        is_claimed = text_at(line, self.layout.class_name) or (
+            number and number_key(number) in self.by_number
+        )
+        return _("The chosen classes have no such pupil.") if is_one_of_many and not is_claimed else ""
 
     def _fits(self, line: Line, class_name: str) -> bool:
         typed = text_at(line, self.layout.class_name)

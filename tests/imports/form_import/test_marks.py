@@ -11,10 +11,11 @@ from forms_app.models import Form
 from identity.models.roles import Module, Role
 from imports.importers.answers import AnswerImporter
 from tests.callers import at_once, faults, ok, refusal
-from tests.imports.form_import.marks import SHEET, make_class
+from tests.imports.form_import.marks import SHEET, hiding, make_class
 from tests.imports.sheets import counts, imported, workbook
 
 PLAIN = "姓名,数学\n示甲,90\n示例戊,80"
+OTHER_CLASS = "".join(f"\n{seat},别班{name},2" for seat, name in enumerate("子丑寅卯辰巳", 1))
 
 
 @pytest.fixture
@@ -23,9 +24,8 @@ def our(person):
 
 
 def send(caller, content, path="", **choices):
-    file = SimpleUploadedFile(
-        "成绩.xlsx", content.encode() if isinstance(content, str) else workbook(content)
-    )
+    content = workbook(content) if isinstance(content, list) else content
+    file = SimpleUploadedFile("成绩.xlsx", content.encode() if isinstance(content, str) else content)
     return caller.client.post(f"/api/form/admin/forms/from-marks{path}", {"file": file, **choices})
 
 
@@ -72,6 +72,13 @@ def test_the_sheet_that_a_teacher_has_is_published_once_she_has_told_namesakes_a
         ("班级,姓名,数学\n高一2班,示例乙,1\n高一1班,示例乙,2", [None, 1]),
         ("姓名,数学\n示例乙,1\n示例乙,2\n,3\n示甲,4,5", ["?", "?", "?", "?"]),
         ("孩子,数学\n满分,100\n示甲,1\n示例戊,2", [None, 0, 4]),
+        ("姓名,语文,姓名,数学\n示甲,1,示 甲,2\n示例戊,3,示例戊,4", [0, 4]),
+        (
+            "学号,姓名,班级\n1,示甲,1\n2,示例乙,1\n3,示例戊,1\n4,示例丁,1" + OTHER_CLASS,
+            [0, 1, 4, "?", *[None] * 6],
+        ),
+        ("学号,姓名,数学\n1,示甲,1\n2,示例乙,1\n3,示例戊,1" + OTHER_CLASS, [0, "?", 4, *[None] * 6]),
+        ("姓名,数学\n示例乙,1\n别班子,2", ["?", "?"]),
     ],
 )
 def test_a_row_gets_a_pupil_only_if_all_that_it_says_agrees(our, content, expected):
@@ -86,6 +93,8 @@ def test_a_row_gets_a_pupil_only_if_all_that_it_says_agrees(our, content, expect
         ("姓名,数学,姓名,数学\n示甲,1,示例乙,2", "two_lists"),
         ("姓名,数学,右栏,分数\n示甲,1,示例乙,2", "two_lists"),
         ("学号,数学,学号,数学\n000101,1,000102,2", "two_lists"),
+        ("姓名,语文,姓名,数学\n示甲,9,示例戊,9\n示例戊,8,示甲,8", "two_lists"),
+        ("学号,姓名,语文,学号,数学\n000101,示甲,9,000105,9\n000105,示例戊,8,000101,8", "two_lists"),
         ("序号,数学\n000101,1", "columns_unmatched"),
         ("示甲,90\n示例乙,80\n示例戊,70", "header_not_found"),
         ("姓名,数学", "empty_sheet"),
@@ -97,10 +106,60 @@ def test_a_sheet_that_cannot_be_shared_out_is_refused(our, content, reason):
     assert refusal(send(our.teacher, content, "/preview"))[2] == reason
 
 
-def test_a_column_of_classmates_is_not_shown_unless_it_is_ticked(our):
-    marks = ok(send(our.teacher, "姓名,数学,同桌,备注\n示甲,1,示例戊,\n示例戊,2,示甲,", "/preview"))
+@pytest.mark.parametrize(
+    ("content", "shown"),
+    [
+        ("姓名,数学,同桌,备注\n示甲,1,示例戊,\n示例戊,2,示甲,", ["数学"]),
+        ("姓名,数学,同桌,得分\n示甲,1,示例戊,2\n示例戊,2,示甲,1", ["数学"]),
+        ("姓名,组长,数学\n示甲,示例戊,1\n示例戊,示例戊,2", ["数学"]),
+        ("姓名,数学,情况,评语\n示甲,1,抄示例乙的卷子,示甲很好\n示例戊,2,,", ["数学", "评语"]),
+        ("姓名,数学,教师备注\n示甲,1,父母离异\n示例戊,2,", ["数学"]),
+        ("序号,姓名,语文,序,座位号\n1,示甲,90,1,7\n2,示例戊,80,2,9", ["语文", "序", "座位号"]),
+    ],
+)
+def test_what_may_not_be_meant_for_a_family_starts_unticked_with_its_cause(our, content, shown):
+    columns = ok(send(our.teacher, content, "/preview"))["columns"]
 
-    assert [each["heading"] for each in marks["columns"] if each["shown"]] == ["数学"]
+    assert [each["heading"] for each in columns if each["shown"]] == shown
+    assert [each["heading"] for each in columns if not each["caution"]] == shown
+
+
+@pytest.mark.parametrize(("choices", "seen"), [({}, [90]), ({"columns": "B,C"}, [59, 90])])
+def test_a_hidden_column_is_published_only_if_it_is_ticked(our, choices, seen):
+    form = ok(send(our.teacher, hiding("B", [["姓名", "原始分", "数学"], ["示甲", 59, 90]]), **choices))
+
+    assert seen_by(our.mother, form["formUuid"]) == [seen]
+
+
+def test_a_rank_in_the_class_is_not_taken_for_the_class(our):
+    rows = [
+        ["姓名", "总分", "名次"],
+        [None, None, "班级", "年级"],
+        ["示甲", 200, 1, 5],
+        ["示例戊", 190, 2, 9],
+    ]
+
+    form = ok(send(our.teacher, workbook(rows, ["A1:A2", "B1:B2", "C1:D1"])))
+
+    assert sorted(seen_by(our.mother, form["formUuid"])) == [[190, 2, 9], [200, 1, 5]]
+
+
+def test_of_a_sheet_for_each_class_hers_is_proposed(our):
+    hers = [["姓名", "数学"], ["示甲", 1], ["示例乙", 2], ["示例戊", 3]]
+    book = workbook([["姓名", "数学"], ["示例乙", 4], ["别班子", 5]], 一班=hers)
+
+    assert owners(our.teacher, book) == [our.pupils[at].id for at in (0, 1, 4)]
+
+
+@pytest.mark.parametrize("numbers", [(1, 2), (101, 105)], ids=["seats", "without zeros"])
+def test_the_numbers_that_published_it_also_correct_it(our, numbers):
+    sheet = "学号,姓名,数学\n{},示甲,{mark}\n{},示例戊,80"
+    form = ok(send(our.teacher, sheet.format(*numbers, mark=90)))["formUuid"]
+
+    job = imported(our.teacher, "update", sheet.format(*numbers, mark=91), form)
+
+    assert counts(job) == {"updated": 1, "unchanged": 1}
+    assert seen_by(our.pupils[0], form) == [[91]]
 
 
 def test_it_goes_only_to_classes_and_pupils_that_are_hers(our, admin, person):

@@ -4,8 +4,7 @@ from playwright.sync_api import expect
 
 from forms_app.models import Form
 from tests.callers import ok
-from tests.imports.form_import.marks import SHEET, make_class
-from tests.imports.sheets import workbook
+from tests.imports.form_import.marks import SHEET, hiding, make_class
 from tests.notifications.families import from_now
 from tests.web.fill.steps import press
 from tests.web.importing.steps import choose
@@ -17,7 +16,9 @@ def test_a_teacher_publishes_marks_and_sees_who_has_looked(visit, person, browse
     our = make_class(person)
     page = visit(our.teacher, "/admin/forms", PHONE)
     page.get_by_role("link", name="发布成绩").click()
-    choose(page, workbook(SHEET), "期中.xlsx")
+    choose(page, hiding("I", [SHEET[0], [*SHEET[1], "上次"], [*SHEET[2], 59], *SHEET[3:]]), "期中.xlsx")
+    expect(page.get_by_label("上次")).not_to_be_checked()
+    expect(page.locator("p.hint", has_text="上次")).to_contain_text("隐藏")
     expect(page.get_by_role("button", name="发布并获取链接")).to_be_disabled()
     page.get_by_label("第 5 行是谁的？").select_option(label="示例同 · 000103")
     page.get_by_label("第 6 行是谁的？").select_option(label="示例同 · 000104")

@@ -130,6 +130,7 @@ function review(file, marks) {
     const onColumn = (letter) => ({ target }) => choose({ ...choices, columns: toggled(choices.columns ?? shownLetters(), letter, target.checked) });
     const classBox = ({ classId, name }) => checkbox(name, { checked: marks.classes.includes(classId), "data-name": classId, onchange: onClass(classId) });
     const columnBox = ({ letter, heading, shown }) => checkbox(heading || badge(letter), { checked: shown, "data-name": letter, onchange: onColumn(letter) });
+    const cautions = marks.columns.filter(({ caution }) => caution).map(({ letter, heading, caution }) => el("p.hint", {}, badge(letter), " ", el("strong", {}, heading), " ", caution));
     const leaveAllOut = () => pick(Object.fromEntries(problems.map(({ row }) => [row, null])));
     const zone = gettext("Optional. In the time zone %(timeZone)s.", context);
     const isReady = !problems.length && matched.length > 0 && shownLetters().length > 0;
@@ -139,6 +140,7 @@ function review(file, marks) {
       el(".row", {}, stepHeading(file.name), el(".push", {}, sheetControls(marks, (layout) => choose({ ...layout, picks: {} })))),
       ticks(gettext("For which class"), marks.offeredClasses.map(classBox)),
       ticks(gettext("What each family will see"), marks.columns.map(columnBox), gettext("Untick what families should not see, such as a rank.")),
+      cautions.length > 0 && el(".stack.tight", {}, el("strong", {}, gettext("Shown to families only if you tick them")), cautions),
       problems.length > 0 && notice("bad", ngettext("%(count)s row needs you to say whose it is.", "%(count)s rows need you to say whose they are.", problems.length)),
       toSettle.length > 0 && el("ul.to-settle", {}, toSettle.map(rowToSettle)),
       problems.length > 2 && el(".row", {}, button(gettext("Leave all of these out"), leaveAllOut, { look: "small" })),
