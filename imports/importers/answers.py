@@ -27,6 +27,7 @@ from forms_app.models import Form
 from forms_app.permissions import Ability, may, require, rights_on
 from forms_app.schema.periods import period_of
 from forms_app.schema.settings import settings_of
+from forms_app.schema.values import given_value_problems
 from forms_app.schema.versions import schema_of
 from forms_app.selectors.forms import form_by_uuid
 from forms_app.selectors.open_or_closed import require_ever_published, require_taking_answers
@@ -54,6 +55,10 @@ def form_to_import_into(viewer: Viewer, target: str) -> Form:
         raise Conflict("anonymous_form", message)
     Filler(viewer, form).require_school()
     return form
+
+
+def _values_in(row: Row, readers: Mapping[str, Callable[[Any], Any]]) -> dict[str, Any]:
+    return {key: value for key, read in readers.items() if (value := row.read(key, read)) is not None}
 
 
 class AnswerImporter(Importer[NewAnswer]):
@@ -90,6 +95,7 @@ class AnswerImporter(Importer[NewAnswer]):
         }
         subjects, request_key = Subjects(self._filler), self._request_keys()
         good: dict[str, tuple[int, NewAnswer]] = {}
+        positions: dict[str, int] = {}
         seen: list[Row] = []
         named: dict[int, int] = {}
         unreadable: dict[int, list[RowProblem]] = {}
@@ -100,12 +106,20 @@ class AnswerImporter(Importer[NewAnswer]):
                     unreadable[row.position] = list(row.problems)
                 if (subject := subjects.of(row)) and subject_column(row):
                     named[row.position] = subject
-                if new := self._answer(row, readers, subject):
-                    key = request_key(row, new)
+                values = _values_in(row, readers)
+                # With TODAY() or the subject's class, what a form hides or refuses changes over time.
+                as_typed = self.schema.facts and not (
+                    row.problems or given_value_problems(self.schema, values)
+                )
+                new = self._answer(row, values, subject)
+                if new or as_typed:
+                    key = request_key(row, subject, new.values if new and not as_typed else values)
+                    positions[key] = row.position
+                if new:
                     good[key] = row.position, replace(new, request_key=key)
         answers = ScopedAnswers.for_viewer(self.viewer, self.form, Ability.HANDLE)
         known = KnownAnswers(answers, seen, keys).find(named, self._period.first)
-        known |= {good[key][0]: [] for some in chunks(list(good)) for key in stored_request_keys(some)}
+        known |= {positions[key]: [] for some in chunks(list(positions)) for key in stored_request_keys(some)}
         # A row that is there already need not pass a submit's checks: it may be masked, or of an old version.
         known |= {at: found for at, found in unreadable.items() if at in known}
         problems = [problem for row in seen for problem in known.get(row.position, row.problems)]
@@ -131,15 +145,12 @@ class AnswerImporter(Importer[NewAnswer]):
             audit.record(self.viewer, "answers.imported", self.form.uuid.hex, count=len(answers), **numbers)
         return WriteResult(added=len(answers))
 
-    def _answer(
-        self, row: Row, readers: Mapping[str, Callable[[Any], Any]], subject: int | None
-    ) -> NewAnswer | None:
-        values = {key: value for key, read in readers.items() if (value := row.read(key, read)) is not None}
+    def _answer(self, row: Row, values: Mapping[str, Any], subject: int | None) -> NewAnswer | None:
         with refusals_noted(row, subject_column(row)):
             new = self._checked(values, subject or self.viewer.user_id)
         return None if row.problems else new
 
-    def _request_keys(self) -> Callable[[Row, NewAnswer], str]:
+    def _request_keys(self) -> Callable[[Row, int | None, Mapping[str, Any]], str]:
         """Keys come from a row's content, not its file or position, so a corrected file adds only the rest.
 
         The key includes who imports it, or a dry run would reveal what colleagues have imported.
@@ -148,13 +159,11 @@ class AnswerImporter(Importer[NewAnswer]):
         secret = salted_hmac("import", scope, algorithm="sha256").digest()
         copies = Counter[str]()
 
-        def request_key(row: Row, new: NewAnswer) -> str:
+        def request_key(row: Row, subject: int | None, values: Mapping[str, Any]) -> str:
             cells = {**row.cells, MetaColumn.ANSWER_ID: given.hex} if (given := answer_id(row)) else row.cells
             # What the form works out may differ from day to day.
-            given_values = {
-                key: each for key, each in new.values.items() if not self.schema.fields[key].is_fixed
-            }
-            identity = [new.subject_id, given_values, *(str(cells.get(key, "")) for key in DISTINGUISHING)]
+            given_values = {key: each for key, each in values.items() if not self.schema.fields[key].is_fixed}
+            identity = [subject, given_values, *(str(cells.get(key, "")) for key in DISTINGUISHING)]
             digest = blake2b(orjson.dumps(identity, option=orjson.OPT_SORT_KEYS), key=secret, digest_size=20)
             copies[content := digest.hexdigest()] += 1
             return f"{content}-{copies[content]}"

@@ -15,6 +15,7 @@ from identity.models import AuditEntry
 from identity.models.roles import Module, Role
 from imports.importers.answers import AnswerImporter
 from imports.importers.base import Row
+from tests.answers import wire
 from tests.answers.export.downloads import download, exported_csv
 from tests.callers import ok
 from tests.factories import field, options
@@ -247,3 +248,20 @@ def test_the_queries_do_not_grow_with_the_rows(admin, column):
         return len(made)
 
     assert queries(2) == queries(60)
+
+
+@pytest.mark.parametrize(
+    "rule", [{"showIf": {"formula": 'TODAY() < "2026-09-02"'}}, {"check": {"formula": "{day} >= TODAY()"}}]
+)
+def test_a_sheet_is_known_on_a_day_when_the_form_would_hide_or_refuse_its_values(admin, rule):
+    left = field("left", "computed", formula="DAYS({day}, TODAY())")
+    form = admin.publish(field("day", "date", **rule), field("count", "number"), left)
+    sheet = "提交时间,day,count\n2026-08-30 09:00,2026-09-02,1\n"
+
+    with wire.at("2026-09-01T10:00"):
+        assert counts(imported(admin, "answers", sheet, form)) == {"added": 1}
+    with wire.at("2026-09-03T10:00"):
+        assert counts(imported(admin, "answers", sheet, form)) == {"unchanged": 1}
+        assert "C2" in problems(imported(admin, "answers", sheet.replace(",1\n", f",{10**20}\n"), form))
+
+    assert [row["values"] for row in admin.rows(form)] == [{"day": "2026-09-02", "count": 1, "left": 1}]
