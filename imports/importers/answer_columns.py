@@ -14,9 +14,11 @@ from imports.importers.base import Target, in_every_language
 from imports.importers.people.columns import CLASSES, NAMES, REGISTER_NUMBERS, STUDENT_NUMBERS
 from imports.importers.preview import Entry, Section
 from imports.importers.subjects import SUBJECT_COLUMNS
+from spreadsheets.reading.cells import folded
 
 DISTINGUISHING = (MetaColumn.ANSWER_ID, MetaColumn.SUBMIT_TIME)
 """Not imported, but rows that differ in these are different answers."""
+NAME_HEADINGS = f"姓名|name|{NAMES}"
 OPTIONS_IN_HINT = 100
 META_RANKS = 4
 """How many lists of spellings `_meta_target` gives."""
@@ -59,6 +61,10 @@ def prefill_targets(form: Form) -> list[Target]:
     ]
 
 
+def is_name_heading(label: str) -> bool:
+    return folded(label) in map(folded, NAME_HEADINGS.split("|"))
+
+
 def missing_subject(keys: Container[str]) -> Iterator[str]:
     if not any(key in keys for key in SUBJECT_COLUMNS):
         yield _("No column says whom a row is about. Match one to the person's number, name or ID.")
@@ -78,7 +84,7 @@ def subject_targets(about: str) -> list[Target]:
             f"学号|工号|student number|{STUDENT_NUMBERS}|{REGISTER_NUMBERS}",
             hint=about,
         ),
-        _meta_target(MetaColumn.SUBJECT, f"姓名|name|{NAMES}", hint=about),
+        _meta_target(MetaColumn.SUBJECT, NAME_HEADINGS, hint=about),
         _meta_target(MetaColumn.SUBJECT_CLASS, f"班级|class|{CLASSES}"),
         _meta_target(MetaColumn.SUBJECT_ID, "用户ID|user id"),
     ]

@@ -20,7 +20,7 @@ from forms_app.schema.versions import fields_ever, schema_of, sensitive_keys
 from identity.permissions import Viewer
 from identity.selectors.names import names_of
 from imports.importers.answer_cells import cell_value, described, refusals_noted, unmasked_keys
-from imports.importers.answer_columns import left_out, missing_subject, prefill_targets
+from imports.importers.answer_columns import is_name_heading, left_out, missing_subject, prefill_targets
 from imports.importers.answers import AnswerImporter, form_to_import_into
 from imports.importers.base import CheckResult, Importer, Row, WriteResult
 from imports.importers.preview import Entry, Section
@@ -53,6 +53,7 @@ class PrefillImporter(Importer[NewRow]):
         rows = list(rows)
         # A row notes its empty cells too, so that what a family adds there counts as a change.
         filled = [key for key in self._fields if any(key in row.cells for row in rows)]
+        name_keys = [key for key in filled if is_name_heading(self._fields[key].label)]
         subjects = Subjects(Filler(self.viewer, self.form), self._stored.data_scope)
         about = defaultdict[int, list[tuple[Row, dict[str, Any]]]](list)
         for row in rows:
@@ -60,6 +61,10 @@ class PrefillImporter(Importer[NewRow]):
             if subject_id := subjects.named_in(row):
                 with refusals_noted(row, subject_column(row)):
                     self._stored.require_subject(subject_id)
+                # A question called 姓名 takes that column, which then no longer vouches for the number.
+                for key in filter(values.get, name_keys):
+                    if subjects.is_another_pupils(str(values[key]), subject_id):
+                        row.add_problem(key, _("This is another pupil's name. Check whom the row is about."))
                 about[subject_id].append((row, values))
         for row, _values in (pair for pairs in about.values() if len(pairs) > 1 for pair in pairs):
             row.add_problem(subject_column(row), _("Several rows are about this person. Keep one."))

@@ -21,9 +21,8 @@ SEAT_DIGITS = 2
 
 def is_same_number(typed: str, person: Member) -> bool:
     """Excel drops leading zeros."""
-    return bool(person.number) and number_key(typed).lstrip("0") == number_key(person.number or "").lstrip(
-        "0"
-    )
+    own = number_key(person.number or "")
+    return bool(own) and number_key(typed).lstrip("0") == own.lstrip("0")
 
 
 def subject_column(row: Row) -> str | None:
@@ -61,6 +60,10 @@ class Subjects:
         )
         cells = zip(SUBJECT_COLUMNS, said, (user_id, number, name_key(name)), strict=True)
         return next((column for column, given, real in cells if given and real and given != real), None)
+
+    def is_another_pupils(self, name: str, user_id: int) -> bool:
+        named = self._people.get((MetaColumn.SUBJECT, name_key(name)), [])
+        return any(each.class_id for each in named) and all(each.user_id != user_id for each in named)
 
     def _find(self, row: Row, column: str) -> int | None:
         problems = len(row.problems)

@@ -17,6 +17,12 @@ from spreadsheets.reading.worksheets import Line
 _is_code = re.compile(r"[A-Za-z]*[0-9][0-9A-Za-z-]*(\.0)?").fullmatch
 
 
+def overflow(line: Line, width: int) -> str:
+    """The problem of a row that is wider than its header. Only in CSV, where its cells have then shifted."""
+    is_wider = not all(map(is_blank, line.cells[width:]))
+    return _("This row has more cells than the header. Quote any cell with a separator.") if is_wider else ""
+
+
 class RowReader:
     def __init__(self, importer: Importer[Any], table: Table, columns: Columns, class_name: str) -> None:
         self._importer, self._columns, self._width = importer, columns, len(table.headings)
@@ -35,8 +41,7 @@ class RowReader:
             )
             cells = {key: cell for key, cell in pairs if key and not self._importer.is_empty(key, cell)}
             row = Row(position, cells, sheet_class=self._class_name, sheet_grade=self._grade)
-            if not all(map(is_blank, line.cells[self._width :])):  # only in CSV, where its cells have shifted
-                message = _("This row has more cells than the header. Quote any cell with a separator.")
+            if message := overflow(line, self._width):
                 row.add_problem(None, message)
             if row.cells or row.problems:
                 position += 1

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from imports.importers.base import Importer
 from imports.importers.preview import Choices, Entry, Section
 from imports.jobs.class_titles import class_of, grade_of
-from imports.jobs.column_mapping import known_headings
+from imports.jobs.column_mapping import Columns, known_headings, letter
 from spreadsheets.reading import errors, limits
 from spreadsheets.reading.cells import excerpt
 from spreadsheets.reading.closing_rows import closing_rows
@@ -87,6 +87,17 @@ def chosen_rows(tables: Sequence[Table], choices: Choices) -> tuple[list[Table],
             closing,
         ),
     ]
+
+
+def hidden_columns(tables: Sequence[Table], matchings: Sequence[Columns]) -> Section:
+    """Whoever imports a sheet may have forgotten them, and a family may get to read them."""
+    entries = [
+        Entry(f"{table.title if len(tables) > 1 else ''} {letter(at)}".strip(), heading)
+        for table, matching in zip(tables, matchings, strict=True)
+        for at, (heading, key) in enumerate(zip(table.headings, matching, strict=False))
+        if key and at in table.hidden_columns
+    ]
+    return Section("hiddenColumns", _("Hidden columns, which are read too"), entries)
 
 
 def _sheet(table: Table) -> Entry:

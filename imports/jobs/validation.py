@@ -16,7 +16,7 @@ from imports.importers.preview import Section
 from imports.jobs.class_titles import classes_of
 from imports.jobs.column_mapping import Columns, letter, matched_like, matching_problems
 from imports.jobs.rows import RowReader
-from imports.jobs.sheets import chosen_rows
+from imports.jobs.sheets import chosen_rows, hidden_columns
 from spreadsheets.reading.tables import Table
 
 ROWS_PER_REPORT = 500
@@ -77,6 +77,7 @@ def check(
         for _number, row in reader().rows((line for line in table.lines if line.hidden), 0)
     ]
     tables, sections = chosen_rows(tables, importer.choices)
+    sections.append(hidden_columns(tables, matchings))
     places: list[tuple[int, int]] = []  # each row's table and line number
 
     def rows() -> Iterator[Row]:

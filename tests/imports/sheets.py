@@ -19,6 +19,13 @@ def workbook(rows, merged=(), **more_sheets):
     return file.getvalue()
 
 
+def hiding(letter, rows):
+    book = load_workbook(io.BytesIO(workbook(rows)))
+    book.active.column_dimensions[letter].hidden = True
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
 def opened(reply):
     assert reply.status_code == 200, reply.content.decode()
     return load_workbook(io.BytesIO(reply.getvalue()))

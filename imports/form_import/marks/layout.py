@@ -13,9 +13,10 @@ from django.utils.translation import gettext as _
 from formcenter.errors import BadRequest
 from identity.models.spellings import name_key, number_key
 from identity.selectors.rosters import Member
+from imports.importers.answer_columns import NAME_HEADINGS
 from imports.importers.base import Target
 from imports.importers.people.cells import as_person_number
-from imports.importers.people.columns import CLASSES, NAMES, REGISTER_NUMBERS, STUDENT_NUMBERS
+from imports.importers.people.columns import CLASSES, REGISTER_NUMBERS, STUDENT_NUMBERS
 from imports.jobs.column_mapping import SOMETHING_ELSE, known_headings, letter
 from spreadsheets.reading.cells import BadCell, folded, is_blank
 from spreadsheets.reading.headers import JOINT
@@ -26,7 +27,7 @@ MAX_ROWS, MAX_COLUMNS = 2_000, 100
 """All rows are stored in one transaction. A larger sheet goes through the import of answers."""
 
 HEADINGS = {
-    "name": f"姓名|name|考生姓名|pupil|student|{NAMES}",
+    "name": f"{NAME_HEADINGS}|考生姓名|pupil|student",
     "number": f"学号|student number|{STUDENT_NUMBERS}|{REGISTER_NUMBERS}",
     "class": f"班级|班|班号|class|{CLASSES}",
     "serial": "序号|序|编号|座号|座位号|考号|考生号|准考证号|no|#|number|id|seat",

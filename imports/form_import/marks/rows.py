@@ -13,7 +13,8 @@ from identity.models.spellings import may_be_class, name_key, number_key
 from identity.selectors.rosters import Member
 from imports.form_import.marks.layout import Layout, by_class, is_summary, number_at, text_at
 from imports.importers.subjects import is_same_number
-from spreadsheets.reading.cells import excerpt, is_blank
+from imports.jobs.rows import overflow
+from spreadsheets.reading.cells import excerpt
 from spreadsheets.reading.closing_rows import closing_rows
 from spreadsheets.reading.tables import Table
 from spreadsheets.reading.worksheets import Line
@@ -78,10 +79,7 @@ class _Finder:
             return replace(row, left_out=_("You have left it out."))
         if line.number not in picks and (reason := self._why_left_out(line)):
             return replace(row, left_out=reason)
-        if not all(
-            map(is_blank, line.cells[len(self.headings) :])
-        ):  # only in CSV, where its cells have shifted
-            message = _("This row has more cells than the header. Quote any cell with a separator.")
+        if message := overflow(line, len(self.headings)):
             return replace(row, problem=message)
         if line.number in picks:
             return replace(row, user_id=picks[line.number])

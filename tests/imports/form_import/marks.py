@@ -1,13 +1,9 @@
 """A class, its teacher and her sheet of marks."""
 
-import io
 from types import SimpleNamespace
-
-from openpyxl import load_workbook
 
 from identity.models import Membership
 from identity.models.roles import Module, Role
-from tests.imports.sheets import workbook
 from tests.notifications.families import guard, seat
 
 SHEET = [
@@ -20,13 +16,6 @@ SHEET = [
     [None, "班级平均", None, 75, 75.8],
     [None, "及格率", None, "100%", "100%"],
 ]
-
-
-def hiding(letter, rows):
-    book = load_workbook(io.BytesIO(workbook(rows)))
-    book.active.column_dimensions[letter].hidden = True
-    book.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 def make_class(person):

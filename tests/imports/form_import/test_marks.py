@@ -11,8 +11,8 @@ from forms_app.models import Form
 from identity.models.roles import Module, Role
 from imports.importers.answers import AnswerImporter
 from tests.callers import at_once, faults, ok, refusal
-from tests.imports.form_import.marks import SHEET, hiding, make_class
-from tests.imports.sheets import counts, imported, workbook
+from tests.imports.form_import.marks import SHEET, make_class
+from tests.imports.sheets import counts, hiding, imported, workbook
 
 PLAIN = "姓名,数学\n示甲,90\n示例戊,80"
 OTHER_CLASS = "".join(f"\n{seat},别班{name},2" for seat, name in enumerate("子丑寅卯辰巳", 1))

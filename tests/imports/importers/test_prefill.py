@@ -20,6 +20,7 @@ from tests.imports.sheets import (
     changes,
     checked,
     counts,
+    hiding,
     imported,
     matching,
     opened,
@@ -284,3 +285,16 @@ def test_rows_open_no_facts_about_people_beyond_the_roster(admin, teacher, we):
 
     assert ok(start(teacher, form, we.pupil))["values"] == {"address": "示例路1号", "who": "示例甲"}
     assert refusal(start(teacher, form, we.other))[2] == "not_on_roster"
+
+
+def test_a_name_that_goes_to_a_question_must_not_be_another_pupils(admin, we):
+    form = admin.publish(field("name", label="姓名"), *FIELDS, audience=["PARENT"], settings=SETTINGS)
+    sheet = f"用户ID,姓名,住址\n{we.other.id},示例甲,示例路1号\n{we.pupil.id},示例甲甲,示例路2号"
+
+    assert problems(imported(admin, "prefill", sheet, form)).keys() == {"B2"}
+
+
+def test_the_preview_names_a_hidden_column_that_is_read(admin, form):
+    sheet = hiding("C", [["姓名", "住址", "备注"], ["示例甲", "示例路1号", "不想让家长看到"]])
+
+    assert changes(checked(admin, uploaded(admin, "prefill", sheet, form)))["hiddenColumns"] == {"C": "备注"}

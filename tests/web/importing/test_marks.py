@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from forms_app.models import Form
 from tests.callers import ok
-from tests.imports.form_import.marks import SHEET, hiding, make_class
+from tests.imports.form_import.marks import SHEET, make_class
+from tests.imports.sheets import hiding
 from tests.notifications.families import from_now
 from tests.web.fill.steps import press
 from tests.web.importing.steps import choose
