@@ -113,7 +113,7 @@ class Field(ABC):
     holds_files: ClassVar[bool] = False
     identifies: ClassVar[bool] = False
     """Its values refer to people or their uploads, so it has no default and no anonymous form may use it."""
-    singles_out: ClassVar[bool] = False
+    singles_out: bool = False
     """Its values can name a person, so counting by them is as good as reading answers."""
     signs: ClassVar[bool] = False
     has_levels: ClassVar[bool] = False
@@ -142,7 +142,7 @@ class Field(ABC):
         """Whoever fills the form may not learn its value before they send it, if at all."""
         self.has_correct = not is_empty(spec.get("correct"))
         self.logic = NO_LOGIC
-        """Set by `forms_app.schema.logic`, which also adds to `sensitive` and `is_secret`."""
+        """Set by `forms_app.schema.logic`, which also adds to `sensitive`, `is_secret` and `singles_out`."""
         self.columns: Mapping[str, Field] = {}
         """The fields of each of `rows`, which an export gives a sheet of their own."""
 

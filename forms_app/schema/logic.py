@@ -14,6 +14,8 @@ from forms_app.formulas.parsing import FormulaError
 from forms_app.formulas.types import SCALAR, Type
 from forms_app.schema.conditions import formula_of
 
+NAMING_FACTS = ("name", "number")
+
 
 class LogicReader:
     """Reads a form's groups and fields in their order. Each method raises a refusal with relative paths."""
@@ -39,7 +41,11 @@ class LogicReader:
             start = self._prefill(field)
         if start:
             field.is_secret |= start.is_secret
-            field.sensitive |= any(each.sensitive for key in start.inputs if (each := self.earlier[key]))
+            inputs = [each for key in start.inputs if (each := self.earlier[key])]
+            field.sensitive |= any(each.sensitive for each in inputs)
+            field.singles_out |= not start.facts.isdisjoint(NAMING_FACTS) or any(
+                each.singles_out and each.logic.start for each in inputs
+            )
         # Whether a note shows leaves no trace in an anonymous answer. A check does: it says what is stored.
         traceless = replace(self._names, subject=True)
         show_if = self.show_if(spec, names=None if field.takes_value else traceless)

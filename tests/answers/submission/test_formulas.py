@@ -212,3 +212,19 @@ def test_marking_an_input_later_masks_results_that_the_form_no_longer_has(admin,
     admin.republish(form, field("weight", "number", sensitive=True), computed("b", "1"))
 
     assert sorted(detail(admin, answer)["masked"]) == ["a", "b", "weight"]
+
+
+def test_whoever_may_only_count_cannot_pick_out_a_person_by_a_calculation(admin, person):
+    counter = person(Role.LEADER, modules=[Module.STATS])
+    form = admin.publish(
+        computed("is_her", '{$name} = "示例甲"', searchable=True),
+        computed("derived", "IF({is_her}, 1, 0)", searchable=True),
+        computed("in_class", '{$class} = "一班"', searchable=True),
+    )
+
+    replies = [
+        counter.post("admin/data/stats", formUuid=form, field=key)
+        for key in ("is_her", "derived", "in_class")
+    ]
+
+    assert [reply.status_code for reply in replies] == [403, 403, 200]
