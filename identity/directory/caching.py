@@ -18,8 +18,9 @@ _request_cache: ContextVar[dict[str, Any]] = ContextVar("request_cache")
 
 
 @contextmanager
-def request_cache() -> Iterator[None]:
-    token = _request_cache.set(_request_cache.get({}))  # an inner block shares the outer one's
+def request_cache(*, fresh: bool = False) -> Iterator[None]:
+    """An inner block shares the outer one's, unless it must be `fresh`."""
+    token = _request_cache.set({} if fresh else _request_cache.get({}))
     try:
         yield
     finally:

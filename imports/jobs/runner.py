@@ -200,7 +200,7 @@ class ImportRun:
             default_storage.delete(key)
             default_storage.save(key, File(file))
 
-    @request_cache()
+    @request_cache(fresh=True)
     def _importer(self) -> Importer[Any]:
         viewer = viewer_for(self.job.uploader_id, self.job.school_id)
         if viewer is None:
