@@ -24,6 +24,7 @@ SWITCHES = {
     "onDemand": gettext_lazy("People fill it only when they need to"),
     "paged": gettext_lazy("One group per page"),
     "roster": gettext_lazy("Limited to a roster"),
+    "showCorrect": gettext_lazy("Show the right answers after the deadline"),
     "staffFill": gettext_lazy("Staff may fill it for someone else"),
     "subjectSees": gettext_lazy("People read what others sent about them"),
     "teachersSeeClass": gettext_lazy("Teachers see their classes' answers"),
