@@ -27,18 +27,6 @@ for (const name of ["edit", "status", "tried"]) {
   });
 }
 
-/** The second half of a double tap must not press a button of `element` that has only just come under the finger. */
-export function droppingStrayTaps(element) {
-  let pressed;
-  function onclick(event) {
-    const button = event.target.closest("button");
-    if (event.detail > 1 && button && button !== pressed) event.stopPropagation();
-    else pressed = button;
-  }
-  element.addEventListener("click", onclick, true);
-  return element;
-}
-
 /** A titled place for several inputs. */
 export const panel = (path, title, ...content) => at(path, el("fieldset.control.whole", {}, el("legend", {}, title), content, el("p.problem")));
 

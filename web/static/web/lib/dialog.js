@@ -5,6 +5,17 @@ import { gettext } from "./i18n.js";
 
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
 
+function dropRepeat(event) {
+  if (event.detail > 1) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (event.type === "mousedown") listen("removeEventListener");
+}
+const listen = (method) => ["mousedown", "click"].forEach((type) => window[method](type, dropRepeat, true));
+
+/** Something new is under the finger, and the second half of a double tap must not press it. */
+export const dropSecondTap = () => listen("addEventListener");
+
 /**
  * Gives { element, close(result), closed }, where `closed` is a promise of the result: undefined when
  * dismissed. An action is { label, result, kind: "primary" | "danger" }; one with `run` stays open
@@ -42,16 +53,6 @@ export function openDialog({ title, body, actions = [], wide = false, holdsWork 
     if (!(hasInput || holdsWork()) || (await mayDiscard())) close();
   }
 
-  // The second half of a double tap on the opener lands here. It must not choose, confirm or close.
-  let isFresh = true;
-  function dropSecondTap(event) {
-    isFresh = isFresh && event.detail > 1;
-    if (!isFresh) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }
-  for (const type of ["mousedown", "click"]) backdrop.addEventListener(type, dropSecondTap, true);
-
   function actionButton({ label, result, kind, run }) {
     let running = false;
     async function onclick() {
@@ -84,12 +85,14 @@ export function openDialog({ title, body, actions = [], wide = false, holdsWork 
 
   function close(result) {
     backdrop.remove();
+    dropSecondTap();
     document.body.classList.toggle("fc-has-dialog", Boolean(document.querySelector(".fc-backdrop")));
     if (opener) opener.focus();
     settle(result);
   }
 
   document.body.append(backdrop);
+  dropSecondTap();
   document.body.classList.add("fc-has-dialog");
   (element.querySelector("[autofocus]") || stops()[0]).focus();
   return { element, close, closed };

@@ -2,11 +2,12 @@
 
 import { button, control } from "../../lib/console/components.js";
 import { TYPES } from "../../lib/console/forms/field_types.js";
+import { dropSecondTap } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { allBlocks, allFields, edited } from "../draft/state.js";
 import { isGroup } from "../draft/structure.js";
-import { at, droppingStrayTaps, following } from "../inputs.js";
+import { at, following } from "../inputs.js";
 import { withItems } from "../questions/value_input.js";
 import { pickFunction, pickOperand } from "./pickers.js";
 import { liveResult } from "./result.js";
@@ -29,7 +30,7 @@ export function formulaEditor({ block, path, label, read, write, blank = "", nam
   let words = wordsFor(allFields());
   let isWriting = false;
   const input = el("textarea.input", { rows: 2, spellcheck: "false", autocapitalize: "off", autocomplete: "off", value: words.shown(read() ?? "") });
-  const box = droppingStrayTaps(at(path, control(label, input)));
+  const box = at(path, control(label, input));
   const common = el(".row");
   const mistake = el("p.mistake", { hidden: true });
   const usage = el("p.hint", { hidden: true });
@@ -97,6 +98,7 @@ export function formulaEditor({ block, path, label, read, write, blank = "", nam
     // A button that is under a finger must stay, so each looks its recipe up when it is pressed.
     const labels = JSON.stringify([isOpen, usable.map((recipe) => recipe.label)]);
     if (labels === drawnRecipes) return;
+    if (drawnRecipes) dropSecondTap();
     drawnRecipes = labels;
     const recipeButton = ({ label: name }) => button(name, () => useRecipe(recipes(offered()).find((recipe) => recipe.label === name)), { look: "small" });
     put(common, usable.map(recipeButton), !isOpen && button(gettext("Write a formula"), startWriting, { look: "small", symbol: "function" })).hidden = isOpen && !usable.length;

@@ -3,6 +3,7 @@
 import { button, checkbox, select } from "../../lib/console/components.js";
 import { newField, TYPES } from "../../lib/console/forms/field_types.js";
 import { linesOf } from "../../lib/console/options/text.js";
+import { dropSecondTap } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
@@ -11,7 +12,7 @@ import { setCorrect } from "../draft/option_settings.js";
 import { allFields, draft, edited, selectBlock } from "../draft/state.js";
 import { moveTo } from "../draft/structure.js";
 import { TOTAL_SCORE } from "../formulas/recipes.js";
-import { droppingStrayTaps, following, inputsFor, panel } from "../inputs.js";
+import { following, inputsFor, panel } from "../inputs.js";
 import { labelOf, nameOf } from "../words.js";
 import { withItems } from "./value_input.js";
 
@@ -91,7 +92,7 @@ function optionScores(field) {
 }
 
 function total(field) {
-  const box = droppingStrayTaps(el(".whole"));
+  const box = el(".whole", { onclick: dropSecondTap });
   const end = () => ({ list: draft.doc.groups.at(-1).fields, index: draft.doc.groups.at(-1).fields.length });
   function state() {
     const fields = allFields();

@@ -1,7 +1,7 @@
 // The dialog in which a form is shared with colleagues.
 
 import { api, ApiError } from "../../api.js";
-import { confirm } from "../../dialog.js";
+import { confirm, dropSecondTap } from "../../dialog.js";
 import { el, put, uniqueId } from "../../dom.js";
 import { gettext, pgettext } from "../../i18n.js";
 import { toast } from "../../toast.js";
@@ -126,8 +126,7 @@ function staffSearch(onPick, isTaken) {
       input.value = "";
       put(found);
       onPick(person);
-      // The dialog has just changed its shape, so a double tap's second half would land on something else.
-      document.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true, once: true });
+      dropSecondTap(); // The dialog has just changed its shape.
     }
     const taken = isTaken(person.userId);
     const note = taken ? gettext("Already in the list") : person.number;
