@@ -33,6 +33,11 @@ class DraftValuesToCheckSerializer(DraftSerializer):
     values = serializers.DictField()
 
 
+class DraftToTrySerializer(DraftValuesToCheckSerializer):
+    subject_class = Text(default="", allow_blank=True, max_length=100, help_text="Of the made-up pupil.")
+    subject_grade = Text(default="", allow_blank=True, max_length=100)
+
+
 class ValueProblemSerializer(Serializer):
     field = Text()
     msg = Text()
@@ -49,14 +54,14 @@ class TrialSerializer(DraftSerializer):
     values = serializers.DictField(help_text="What would be stored. An invalid value counts as empty.")
 
 
-def _sample_pupil() -> Known:
+def _sample_pupil(class_name: str, grade: str) -> Known:
     return Known(
         {
             "today": timezone.localdate().isoformat(),
             "name": _("Sample Pupil"),
             "number": "20990001",
-            "class": _("Sample Class 1"),
-            "grade": _("Sample Grade"),
+            "class": class_name or _("Sample Class 1"),
+            "grade": grade or _("Sample Grade"),
         }
     )
 
@@ -90,12 +95,12 @@ class DraftCheckView(PolicyView):
 class DraftTryView(PolicyView):
     needs = AUTHORING
 
-    @extend_schema(request=DraftValuesToCheckSerializer, responses=TrialSerializer)
+    @extend_schema(request=DraftToTrySerializer, responses=TrialSerializer)
     def post(self, request: Request) -> Response:
         """Work out the formulas and scores of groups that are not published, for a made-up pupil."""
-        sent = parse(DraftValuesToCheckSerializer, request.data)
+        sent = parse(DraftToTrySerializer, request.data)
         schema = Schema.build(0, "", "", (), checked_groups(self.viewer.school_id, sent["groups"]))
-        known = _sample_pupil()
+        known = _sample_pupil(sent["subject_class"], sent["subject_grade"])
         trial = {
             "groups": schema.groups,
             "logic": schema.logic,

@@ -24,7 +24,7 @@ from answers.permissions.relations import Relations
 from answers.selectors.detail import own_answer, shown_item
 from answers.selectors.idempotency import State, outcome_of_answer, outcome_of_request
 from answers.selectors.own import own_page
-from answers.selectors.quiz_results import shown_correct
+from answers.selectors.quiz_results import answered_rightly, shown_correct
 from answers.submission.validation import subject_problems
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.schema.settings import settings_of
@@ -57,12 +57,18 @@ class OwnPageSerializer(ScopedPageSerializer):
 
 class OwnDetailSerializer(OwnItemSerializer, PageDetailSerializer):
     right_answers = serializers.SerializerMethodField("correct", help_text="By key, once they may be shown.")
+    answered_rightly = serializers.SerializerMethodField(
+        "right_keys", help_text="The keys among `rightAnswers` that this answer has right."
+    )
     why_not_editable = serializers.SerializerMethodField(
         "subject_problem", help_text="Why an editable answer can only be withdrawn."
     )
 
     def correct(self, item: Item) -> dict[str, Any]:
         return shown_correct(item.form, item.schema)
+
+    def right_keys(self, item: Item) -> list[str]:
+        return answered_rightly(item.form, item.schema, item.values)
 
     def subject_problem(self, item: Item) -> str | None:
         problems = self.is_editable(item) and subject_problems(self.context["relations"].viewer, item)

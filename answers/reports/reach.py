@@ -87,6 +87,10 @@ def _when(settings: FormSettings) -> Iterator[str]:
         OncePer.WEEK: _("One answer a week for each person."),
         OncePer.MONTH: _("One answer a month for each person."),
     }[settings.once_per]
+    if settings.show_correct and closes:
+        yield _("The right answers are shown after the deadline.")
+    elif settings.show_correct:
+        yield _("The right answers will not be shown until you set a deadline and it has passed.")
     if most := settings.max_answers:
         yield ngettext("It is full after %(count)d answer.", "It is full after %(count)d answers.", most) % {
             "count": most

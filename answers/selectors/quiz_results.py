@@ -1,11 +1,13 @@
 """What someone who has answered a quiz is told: the score at once, the right answers after the deadline."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django.utils import timezone
 
 from answers.models import Answer, HeldAnswer
 from answers.models.new_answer import NewAnswer
+from forms_app.fields.base import says_nothing
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import Schema, schema_of, staff_only_keys
@@ -32,3 +34,9 @@ def shown_correct(form: Form, schema: Schema) -> dict[str, Any]:
     if not (settings.show_correct and settings.closes_at and settings.closes_at <= timezone.now()):
         return {}
     return {key: field.spec["correct"] for key, field in schema.fields.items() if field.has_correct}
+
+
+def answered_rightly(form: Form, schema: Schema, values: Mapping[str, Any]) -> list[str]:
+    """The keys of the right answers among `values`, but only once the right answers are shown."""
+    answered = (key for key in shown_correct(form, schema) if not says_nothing(values.get(key)))
+    return [key for key in answered if schema.fields[key].is_correct(values[key])]

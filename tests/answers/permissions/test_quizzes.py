@@ -193,6 +193,21 @@ def test_the_right_answers_show_only_after_the_deadline(admin, student, show):
         assert shown() == resolved["filling"]["rightAnswers"] == ({"river": RIVER["correct"]} if show else {})
 
 
+@pytest.mark.parametrize("show", [False, True])
+def test_an_own_answer_is_marked_only_once_the_right_answers_show(admin, student, show):
+    words = [field(key, correct="water") for key in ("loosely", "wrong", "blank")]
+    form = admin.publish(*words, settings={"showCorrect": show, "closesAt": "2026-09-02T00:00:00+08:00"})
+
+    def marked():
+        return ok(student.get("answer/detail", answerId=answer))["answeredRightly"]
+
+    with at("2026-09-01T23:59"):
+        answer = student.answer(form, loosely=" Water", wrong="ice")
+        assert marked() == []
+    with at("2026-09-02T00:00"):
+        assert marked() == (["loosely"] if show else [])
+
+
 @pytest.mark.parametrize("total", [TOTAL, PRIVATE])
 def test_a_right_to_ones_own_answers_gives_no_second_try(admin, person, total):
     teacher = person(Role.TEACHER, modules=[Module.DATA])

@@ -91,6 +91,14 @@ def test_it_says_when(admin, now, when, obstacle):
     assert obstacle in told["obstacle"] if obstacle else not told["obstacle"]
 
 
+def test_it_says_that_right_answers_wait_for_a_deadline(admin):
+    form = admin.publish(settings={"showCorrect": True})
+    planned = {"showCorrect": True, "closesAt": "2999-03-02T17:00"}
+
+    assert "请设置截止时间" in reach(admin, form)["when"][-1]
+    assert reach(admin, form, settings=planned)["when"][-1] == "截止后公布正确答案。"
+
+
 def test_a_full_form_and_a_shadowed_one_have_an_obstacle(admin, super_admin, other_admin, student):
     full, platform = admin.publish(settings={"maxAnswers": 1}), super_admin.publish(code="leave", school=0)
     student.answer(full)

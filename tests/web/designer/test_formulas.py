@@ -6,6 +6,12 @@ from tests.web.designer.steps import labelled, paste
 from tests.web.fill.steps import press
 from tests.web.results.steps import dialog
 
+NOTE_SECOND_TAPS = """() => {
+    window.secondTaps = [];
+    const note = ({ detail, target }) => detail > 1 && secondTaps.push(target.tagName);
+    for (const type of ["mousedown", "click"]) document.body.addEventListener(type, note, true);
+}"""
+
 
 def add(form, kind, label):
     form.add(kind)
@@ -66,7 +72,9 @@ def test_a_leave_request_with_the_pupils_name_needs_no_formula_typed(design):
     expect(labelled(form.editor, "校验：满足条件才能提交")).to_have_value("{本题} >= {开始}")
     add(form, "计算", "天数")
     press(form.editor, "两个日期间的天数")
-    press(dialog(form.page), "使用这个公式")
+    form.page.evaluate(NOTE_SECOND_TAPS)
+    dialog(form.page).get_by_role("button", name="使用这个公式").dblclick(delay=50)
+    assert form.page.evaluate("secondTaps") == []
 
     name, start, end, days = form.fields()
     assert (name["prefill"], name["readOnly"]) == ("{$name}", True)
@@ -78,6 +86,9 @@ def test_a_leave_request_with_the_pupils_name_needs_no_formula_typed(design):
     question(form, "结束").locator("input").fill("2027-02-01")
     press(form.phone, "提交")
     expect(question(form, "结束")).to_contain_text("不能早于“开始”。")
+    form.publish()
+    form.page.get_by_role("link", name="导入预填信息").click()
+    expect(form.page.get_by_role("heading", level=1)).to_contain_text("预填信息")
 
 
 def test_a_bill_is_read_by_labels_shows_a_mistake_and_outlives_a_reload_and_a_new_key(design, browser_errors):
@@ -115,3 +126,9 @@ def test_a_bill_is_read_by_labels_shows_a_mistake_and_outlives_a_reload_and_a_ne
     form.phone.get_by_text("选项 3").click()
     question(form, "外套").get_by_role("textbox").fill("2")
     expect(form.editor.locator("output:visible")).to_have_text("170")
+
+    formula.fill('IF({学生年级} = "初二", 90, 80)')
+    expect(question(form, "合计")).to_contain_text("80")
+    labelled(form.page, "学生年级").fill("初二")
+    expect(question(form, "合计")).to_contain_text("90")
+    expect(form.editor.locator("output:visible")).to_have_text("90")

@@ -52,6 +52,10 @@ def test_a_teacher_publishes_marks_and_sees_who_has_looked(visit, person, browse
     page.get_by_role("dialog").get_by_role("button", name="提醒").click()
     expect(page.get_by_text("提醒已发出")).to_be_visible()
 
+    page.goto(f"/admin/import?kind=update&form={form.uuid.hex}")
+    expect(page.get_by_text("已有数据的学生会被更正")).to_be_visible()
+    expect(page.get_by_role("button", name="预填信息")).to_have_count(0)
+
     ok(our.teacher.change(form.uuid.hex, settings=form.settings | {"closesAt": from_now(hours=-1)}))
     phone.reload()
     expect(phone.get_by_text("查询已于")).to_be_visible()

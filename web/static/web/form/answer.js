@@ -19,7 +19,7 @@ export function renderAnswer(schema, values, options = {}) {
   function entry(field) {
     // A note is part of the record: a signature means little without the text above it.
     const value = takesValue(field) ? renderValue(field, own(values, field.key), context) : textOf(field.help, field.html);
-    const right = own(rightAnswers, field.key) !== undefined && FORMULAS.rightAnswer(field, rightAnswers[field.key], context);
+    const right = own(rightAnswers, field.key) !== undefined && FORMULAS.marked(field, schema, values);
     return el(takesValue(field) ? ".fc-entry" : ".fc-entry.fc-terms", { "data-key": field.key }, el("dt", {}, field.label), el("dd", {}, value, right));
   }
 

@@ -40,14 +40,18 @@ function modes(current, target) {
 }
 
 async function firstStep(kind, target) {
-  if (isForForm(kind)) entitle(kind, (await admin.get("data/schema", { formUuid: target })).name);
+  const form = isForForm(kind) && (await admin.get("data/schema", { formUuid: target }));
+  if (form) entitle(kind, form.name);
+  // On a lookup form, this one kind both adds rows and corrects them.
+  const isLookup = kind === "update" && form.settings.lookup;
+  const advice = isLookup ? gettext("One row for each pupil, with a name or a student number. A pupil who has a row already gets it corrected. You see every change first.") : IMPORTERS[kind].advice;
   if (kind === "dictionary") entitle(kind, target);
   async function send(file, onProgress) {
     const { id } = await upload("imports", { file, kind, target }, onProgress);
     location.assign(addressOf({ id }));
   }
   const template = downloadButton(gettext("Download the template"), "imports/template", { kind, target });
-  return [isForForm(kind) && modes(kind, target), steps("file"), kind === "prefill" && (await prefillRows(target)), fileChooser(IMPORTERS[kind].advice, [template], send)];
+  return [form && !isLookup && modes(kind, target), steps("file"), kind === "prefill" && (await prefillRows(target)), fileChooser(advice, [template], send)];
 }
 
 async function resume(id) {

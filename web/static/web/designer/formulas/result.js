@@ -9,7 +9,7 @@ import { gettext } from "../../lib/i18n.js";
 import { draft, groupOf } from "../draft/state.js";
 import { following } from "../inputs.js";
 import { previewDraft } from "../preview/panel.js";
-import { tried, tryOut } from "../preview/trial.js";
+import { pupil, tried, tryOut } from "../preview/trial.js";
 
 const KEY = randomName("result_");
 
@@ -38,11 +38,11 @@ export function liveResult(block, read, { namesSelf, outcomes }) {
     if (!line.isConnected) return;
     line.hidden = !read();
     const isTaken = read() && deepEqual(draft.form.groups, draft.doc.groups);
-    const question = isTaken && JSON.stringify([groupsFor(block, read(), namesSelf), tried.shown]);
+    const question = isTaken && JSON.stringify([groupsFor(block, read(), namesSelf), tried.shown, pupil]);
     if (question === asked) return;
     asked = question;
     if (!question) return void put(shown, "…");
-    const reply = await tryOut(...JSON.parse(question));
+    const reply = await tryOut(...JSON.parse(question).slice(0, 2));
     if (question !== asked) return;
     put(shown, reply ? inWords(reply.values[KEY], outcomes) : "…");
     if (!reply) asked = undefined;

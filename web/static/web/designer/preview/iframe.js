@@ -26,7 +26,7 @@ function seatsOf(groups) {
 }
 
 async function worked(values) {
-  const body = { groups: sent.written, values };
+  const body = { groups: sent.written, values, ...sent.pupil };
   return (await request("POST", "admin/forms/try", { body, query: { schId: sent.schId }, quietly: true })).values;
 }
 
@@ -48,7 +48,7 @@ function draw(schema) {
     preview: true,
     paged: settings.paged,
     seatsLeft: seatsOf(groups),
-    finish: el("button.fc-button.fc-primary", { type: "button", onclick }, gettext("Submit")),
+    finish: !settings.lookup && el("button.fc-button.fc-primary", { type: "button", onclick }, gettext("Submit")),
     worked,
     onChange: tell,
   });

@@ -1,16 +1,39 @@
 // The live preview: the fill page's renderer in a frame as narrow as a phone.
 
-import { debounced } from "../../lib/console/components.js";
+import { control, debounced } from "../../lib/console/components.js";
 import { context } from "../../lib/console/context.js";
 import { fieldsOf } from "../../form/values.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
+import { formulasOf } from "../draft/formulas.js";
 import { draft, emit, on } from "../draft/state.js";
 import { isGroup } from "../draft/structure.js";
+import { facts as factNames } from "../formulas/vocabulary.js";
 import { withHtml } from "../markdown/html.js";
 import { withItems } from "../questions/value_input.js";
-import { servedLogic, tried } from "./trial.js";
+import { pupil, servedLogic, tried } from "./trial.js";
+
+/** Inputs for the made-up pupil's grade and class. `follow(groups, facts)` shows those that a formula names. */
+function pupilInputs(changed) {
+  const parts = Object.entries({ grade: "subjectGrade", class: "subjectClass" }).map(([fact, name]) => {
+    function oninput() {
+      pupil[name] = input.value.trim();
+      changed();
+    }
+    const input = el("input.input", { maxlength: 100, oninput });
+    return { fact, name, input, box: Object.assign(control(factNames()[`$${fact}`], input), { hidden: true }) };
+  });
+  function follow(groups, facts = {}) {
+    const formulas = [...groups, ...fieldsOf(groups)].flatMap(formulasOf).map(({ holder, name }) => holder[name]);
+    for (const { fact, name, input, box } of parts) {
+      box.hidden = !formulas.some((formula) => formula.includes(`$${fact}`));
+      input.placeholder = facts[fact] ?? "";
+      if (input !== document.activeElement) input.value = pupil[name] ?? "";
+    }
+  }
+  return { element: el(".sample-pupil", {}, parts.map(({ box }) => box)), follow };
+}
 
 /**
  * Gives { element, show(definition, written, keyToReveal) }. The conditions and formulas that work in it are those
@@ -21,6 +44,7 @@ function phone(answers) {
   const loaded = new Promise((resolve) => frame.addEventListener("load", resolve));
   let latest;
   let trial = { groups: [] };
+  const inputs = pupilInputs(debounced(() => show(...latest), 200));
 
   // The frame's own window goes with it, and so does this listener.
   loaded.then(() =>
@@ -31,10 +55,11 @@ function phone(answers) {
   );
 
   async function show(definition, written, key) {
-    const turn = (latest = {});
+    const turn = (latest = [definition, written]);
     const reply = await servedLogic(written);
     if (turn !== latest) return;
     trial = reply ?? trial;
+    inputs.follow(written, trial.facts);
     const results = new Map(fieldsOf(trial.groups).map((field) => [field.key, field]));
     async function servedField(field) {
       const { resultType = "number", afterSending, decimals } = results.get(field.key) ?? field;
@@ -44,10 +69,10 @@ function phone(answers) {
     const [groups] = await Promise.all([Promise.all(definition.groups.map(served)), loaded]);
     const schema = await withHtml({ ...definition, groups });
     const { logic = definition.logic, facts, start } = trial;
-    if (turn === latest) frame.contentWindow?.postMessage({ schema: { ...schema, logic, facts, start }, written, schId: context.schId, typed: answers.typed, key }, location.origin);
+    if (turn === latest) frame.contentWindow?.postMessage({ schema: { ...schema, logic, facts, start }, written, pupil, schId: context.schId, typed: answers.typed, key }, location.origin);
   }
 
-  return { element: el(".phone", {}, frame), show };
+  return { element: [el(".phone", {}, frame), inputs.element], show };
 }
 
 export function previewDialog(title, definition, written, answers = { typed: {} }) {

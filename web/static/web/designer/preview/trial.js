@@ -9,9 +9,12 @@ import { formulasOf } from "../draft/formulas.js";
 /** What the author has answered in the preview: what they have `typed`, and the values of the fields that are `shown`. */
 export const tried = { typed: {}, shown: {} };
 
+/** The `subjectClass` and `subjectGrade` that the author has given the made-up pupil. */
+export const pupil = {};
+
 /** A promise of { groups, logic, facts, start, values }, or of nothing: a preview has no error of its own to show. */
 export function tryOut(groups, values = {}) {
-  return admin.post("forms/try", { groups, values }).catch((error) => {
+  return admin.post("forms/try", { groups, values, ...pupil }).catch((error) => {
     if (!(error instanceof ApiError)) throw error;
   });
 }
@@ -24,7 +27,7 @@ const resultTypes = new Map();
 /** As `tryOut` with no answers. It asks once for the same groups, and not at all for those without any logic. */
 export async function servedLogic(groups) {
   if (![...groups, ...fieldsOf(groups)].some((block) => ownersOfConditions(block).length || formulasOf(block).length)) return { groups: [], logic: NO_LOGIC };
-  const json = JSON.stringify(groups);
+  const json = JSON.stringify([groups, pupil]);
   if (last.json !== json) last = { json, reply: tryOut(groups) };
   const reply = await last.reply;
   if (!reply) last = {};

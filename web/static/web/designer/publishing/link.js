@@ -30,7 +30,10 @@ function linkByCode({ code, appCode }) {
   return link.href;
 }
 
-const importButton = (form) => form.settings.lookup && mayOn(form, "handle") && linkButton(gettext("Import or correct rows"), `/admin/import?kind=update&form=${form.formUuid}`, { symbol: "upload" });
+function importButton(form) {
+  const [kind, label] = form.settings.lookup ? ["update", gettext("Import or correct rows")] : ["prefill", gettext("Import prefilled details")];
+  return mayOn(form, "handle") && !form.settings.anonymous && linkButton(label, `/admin/import?kind=${kind}&form=${form.formUuid}`, { symbol: "upload" });
+}
 
 function onTheirLists({ shutOut }) {
   if (shutOut.length) return gettext("Published.");

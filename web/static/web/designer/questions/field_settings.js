@@ -110,7 +110,7 @@ export const MAIN_SETTINGS = {
 export const FURTHER_SETTINGS = {
   check: checkEditor,
   prefill: prefillEditor,
-  readOnly: ({ inputs }) => inputs.flag("readOnly", labelOf("readOnly"), { hint: gettext("It keeps what it is filled in with beforehand, or its default.") }),
+  readOnly: ({ inputs }) => inputs.flag("readOnly", labelOf("readOnly"), { hint: gettext("It keeps its prefilled value or its default. To prefill it from a sheet, publish the form and import the sheet.") }),
   minLength: count("minLength"),
   maxLength: count("maxLength"),
   min: limit("min"),

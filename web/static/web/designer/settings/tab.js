@@ -73,7 +73,7 @@ export function settingsView() {
       gettext("Filling and afterwards"),
       forFilling("paged", inputs.flag("paged", labelOf("paged"), { hint: gettext("Makes a long form easier on a phone.") })),
       forFilling("allowEdit", inputs.flag("allowEdit", labelOf("allowEdit"), { hint: gettext("While it is pending and the form is open.") })),
-      forFilling("showCorrect", inputs.flag("showCorrect", labelOf("showCorrect"), { hint: gettext("For a quiz. Until then, nobody who fills it can learn them.") })),
+      forFilling("showCorrect", inputs.flag("showCorrect", labelOf("showCorrect"), { hint: gettext("For a quiz, and it needs a deadline. Until then, nobody who fills it can learn them.") })),
       // Giving a published form a period erases answers.
       (!fixed || may("erase") || "retentionDays" in doc.settings) && retentionEditor(doc.settings, inputs),
     ),

@@ -130,9 +130,15 @@ function results(groups, items) {
 }
 
 /** A text question may accept several answers. */
-function rightAnswer(field, correct, context) {
-  const content = field.options ? renderValue(field, correct, context) : [].concat(correct).join(" / ");
+function rightAnswer(field, correct) {
+  const content = field.options ? renderValue(field, correct) : [].concat(correct).join(" / ");
   return el(".fc-correct", {}, el("span", {}, gettext("Right answer")), content);
+}
+
+/** Whether a person's own answer is right, as the server says, and the right one. */
+function marked(field, { rightAnswers, answeredRightly }, values) {
+  const verdict = answeredRightly.includes(field.key) ? el(".fc-verdict", {}, "✓ ", gettext("You got this right")) : el(".fc-verdict.fc-wrong", {}, "✗ ", gettext("You got this wrong"));
+  return [!isEmpty(own(values, field.key)) && verdict, rightAnswer(field, rightAnswers[field.key])];
 }
 
 /** All the right answers of a form that has closed. */
@@ -142,6 +148,6 @@ function answerKey(groups, correct) {
   return el(".fc-form.fc-answer", {}, el("section.fc-group", {}, el("h2.fc-group-title", {}, gettext("Right answers")), el("dl", {}, entries)));
 }
 
-Object.assign(FORMULAS, { result, follow, objection, results, rightAnswer, answerKey });
+Object.assign(FORMULAS, { result, follow, objection, results, marked, answerKey });
 
 register({ computed });
