@@ -91,6 +91,25 @@ def test_a_leave_is_checked_and_counted_when_it_is_filled_corrected_and_edited(v
     expect(box(staff, "days").locator("dd")).to_have_text("10 天")
 
 
+def test_a_total_that_appears_too_low_is_not_refused_before_sending(visit, admin, student):
+    ordering = {"formula": '{orders} = "yes"'}
+    enough = {"formula": "{total} > 0", "message": "请填数量"}
+    form = admin.publish(
+        field("orders", "radio", options=options("yes", "no")),
+        field("shirts", "number", showIf=ordering),
+        field("total", "computed", formula="SUM({shirts})", showIf=ordering, check=enough),
+        field("day", "date", check={"formula": "{day} >= TODAY()", "message": TOO_EARLY}),
+    )
+    page = visit(student, f"/f/u/{form}", PHONE)
+
+    page.get_by_label("选项yes").check()
+    pick_day(page, "day", "2001-01-01")
+    expect(box(page, "day")).to_contain_text(TOO_EARLY)  # By now, every check that is due has spoken.
+    assert "请填数量" not in box(page, "total").inner_text()
+    press(page, "提交")
+    expect(box(page, "total")).to_contain_text("请填数量")
+
+
 def search_for(page, name):
     press(page, "其他人…")
     page.get_by_label("按姓名搜索").fill(name)

@@ -96,7 +96,8 @@ function checksOf(boxes, context) {
     ({ failed } = scope);
     for (const { field, said, showError } of boxes.values()) {
       if (!field.check || failed.has(field)) continue;
-      hasPassed.add(field);
+      if (scope.held.has(field.key)) hasPassed.add(field);
+      else hasPassed.delete(field); // A hidden field's check has not run.
       if (said() === objection(field)) showError("");
     }
   };
