@@ -72,9 +72,7 @@ def test_a_leave_request_with_the_pupils_name_needs_no_formula_typed(design):
     expect(labelled(form.editor, "校验：满足条件才能提交")).to_have_value("{本题} >= {开始}")
     add(form, "计算", "天数")
     press(form.editor, "两个日期间的天数")
-    form.page.evaluate(NOTE_SECOND_TAPS)
-    dialog(form.page).get_by_role("button", name="使用这个公式").dblclick(delay=50)
-    assert form.page.evaluate("secondTaps") == []
+    press(dialog(form.page), "使用这个公式")
 
     name, start, end, days = form.fields()
     assert (name["prefill"], name["readOnly"]) == ("{$name}", True)
@@ -111,7 +109,9 @@ def test_a_bill_is_read_by_labels_shows_a_mistake_and_outlives_a_reload_and_a_ne
     expect(formula).to_have_value("SUM({上衣} * 80) + IFF(")
     formula.press("End")
     press(form.editor, "插入题目")
-    press(dialog(form.page), "尺码：选了“选项 3”")
+    form.page.evaluate(NOTE_SECOND_TAPS)
+    dialog(form.page).get_by_role("button", name="尺码：选了“选项 3”").dblclick()
+    assert form.page.evaluate("secondTaps") == []
     form.page.keyboard.type(", 10, 0)")
     expect(form.editor.locator(".mistake mark")).to_have_text("IFF")
     formula.fill(formula.input_value().replace("IFF", "IF"))
