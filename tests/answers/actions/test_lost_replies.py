@@ -85,6 +85,7 @@ def test_the_submitter_alone_learns_what_became_of_an_answer(admin, student, per
             "answerId": receipt["answerId"],
             "answerNo": receipt["answerNo"],
             "submitTime": "2020-03-02T23:59:00+08:00",
+            "results": [],
         }
     answer = receipt["answerId"]
     assert outcome(student, **request, values={"note": "y"})["sameValues"] is False
@@ -119,7 +120,5 @@ def test_nothing_that_staff_do_to_an_anonymous_answer_shows_to_its_writer(admin,
         ok(act(admin, action, answer, **more))
         seen.append(ask())
 
-    assert (
-        seen
-        == [dict.fromkeys(["sameValues", "answerId", "answerNo", "submitTime"]) | {"state": "active"}] * 3
-    )
+    nothing = dict.fromkeys(["sameValues", "answerId", "answerNo", "submitTime"])
+    assert seen == [nothing | {"state": "active", "results": []}] * 3

@@ -55,7 +55,12 @@ def test_no_reader_count_or_feed_moves_until_five_are_there(admin, pupils, app):
     ok(admin.grant(form, app, subscribe=True))
     seen = []
     for pupil in pupils[:6]:
-        assert ok(pupil.submit(form, {"note": "x"})) == {"answerId": None, "answerNo": None, "version": 1}
+        assert ok(pupil.submit(form, {"note": "x"})) == {
+            "answerId": None,
+            "answerNo": None,
+            "version": 1,
+            "results": [],
+        }
         counts = {
             len(admin.rows(form)),
             stats(admin, form, fresh=True)["total"],
