@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from answers.models import PrefillRow
 from answers.models.changes import changed_keys
 from answers.permissions.filling import expected_people
-from answers.permissions.prefill import covers, handled_rows, require_takes_rows
+from answers.permissions.prefill import require_takes_rows, rows_in
 from answers.permissions.scopes import DataScope, staff_scope
 from answers.selectors.masking import log_disclosure
 from answers.submission.prefill import fitting
@@ -50,7 +50,7 @@ class PrefillRows:
         self.viewer, self.form, rights = viewer, form, rights_on(viewer, form)
         self.data_scope: DataScope = staff_scope(rights, Ability.HANDLE)
         require_ever_published(form)
-        self._rows = PrefillRow.objects.filter(handled_rows(rights))
+        self._rows = PrefillRow.objects.filter(rows_in(rights, self.data_scope))
 
     def counts(self) -> RowCounts:
         schema, rows = schema_of(self.form), list(self._rows.values_list("values", "imported_at"))
@@ -64,7 +64,7 @@ class PrefillRows:
         return found
 
     def require_subject(self, subject_id: int) -> None:
-        if not covers(self.data_scope, subject_id):
+        if not self.data_scope.covers_as_staff(subject_id):
             raise Forbidden("outside_scope", _("This person is outside your data scope."))
         if subject_id not in self._members:
             raise Conflict("not_asked", _("This form does not ask about this person."))

@@ -89,7 +89,7 @@ class DraftCheckView(PolicyView):
         """Check values against groups that are not published, as a preview does."""
         sent = parse(DraftValuesToCheckSerializer, request.data)
         groups = checked_groups(self.viewer.school_id, sent["groups"])
-        return _reply(Schema.build(0, "", "", (), groups), sent["values"])
+        return _reply(Schema.of_groups(groups), sent["values"])
 
 
 class DraftTryView(PolicyView):
@@ -99,7 +99,7 @@ class DraftTryView(PolicyView):
     def post(self, request: Request) -> Response:
         """Work out the formulas and scores of groups that are not published, for a made-up pupil."""
         sent = parse(DraftToTrySerializer, request.data)
-        schema = Schema.build(0, "", "", (), checked_groups(self.viewer.school_id, sent["groups"]))
+        schema = Schema.of_groups(checked_groups(self.viewer.school_id, sent["groups"]))
         known = _sample_pupil(sent["subject_class"], sent["subject_grade"])
         trial = {
             "groups": schema.groups,

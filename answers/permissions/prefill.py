@@ -35,8 +35,8 @@ def looks_as_staff(filler: Filler, subject_id: int) -> bool:
     """Whether they get the subject's row by their right to reveal answers, and not as family."""
     if not uses_rows(filler.form) or filler.answers_as_family(subject_id):
         return False
-    rights = filler.rights
-    return Ability.REVEAL in rights.abilities and covers(staff_scope(rights, Ability.REVEAL), subject_id)
+    rights, reveal = filler.rights, Ability.REVEAL
+    return reveal in rights.abilities and staff_scope(rights, reveal).covers_as_staff(subject_id)
 
 
 def require_row(filler: Filler, subject_id: int) -> None:
@@ -45,14 +45,8 @@ def require_row(filler: Filler, subject_id: int) -> None:
         raise Forbidden("prefill_forbidden", message)
 
 
-def covers(data_scope: DataScope, subject_id: int) -> bool:
-    """Having sent an answer about someone gives no right to what the school knows of them."""
-    return data_scope.shows_staff_only(subject_id)
-
-
-def handled_rows(rights: FormRights) -> Q:
-    """A condition on rows."""
-    data_scope = staff_scope(rights, Ability.HANDLE)
+def rows_in(rights: FormRights, data_scope: DataScope) -> Q:
+    """A condition on rows: those whose subjects the scope covers as staff."""
     in_school = Q(form=rights.form.id, member__school=rights.viewer.school_id)
     pupils = data_scope.people.get(Scope.TEACHING_CLASS, ())
     return in_school if data_scope.is_whole else in_school & Q(member__person__in=pupils)

@@ -94,11 +94,12 @@ class DataScope:
         """Whether it holds more than what one sent, or what is about one's family."""
         return bool(self._as_staff)
 
-    def shows_staff_only(self, subject_id: int | None) -> bool:
+    def covers_as_staff(self, subject_id: int | None) -> bool:
+        """Having sent an answer about someone gives no right to what only staff know of them."""
         return self.is_whole or subject_id in self.people.get(Scope.TEACHING_CLASS, ())
 
     def searching(self, form: Form, keys: Collection[str]) -> "DataScope":
-        """A filter or a count would give away the values that `shows_staff_only` keeps back."""
+        """A filter or a count would give away the secret values of those whom it does not cover as staff."""
         return DataScope(self._as_staff) if has_secret(form, keys) else self
 
     def scopes_of(self, answer: Answer) -> set[Scope]:

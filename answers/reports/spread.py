@@ -9,6 +9,7 @@ from decimal import Decimal
 from itertools import accumulate, groupby
 
 from forms_app.fields.search_terms import Bucket
+from forms_app.formulas.arithmetic import from_json, to_json
 
 BINS = 12
 
@@ -67,17 +68,13 @@ def score_bins(buckets: Sequence[Bucket]) -> list[Bin]:
     for score, bucket in zip(scores, buckets, strict=True):
         counts[math.floor(score / width)] += bucket.count
     return [
-        Bin(_plain(slot * width), _plain(min(slot * width + reach, scores[-1])), counts[slot])
+        Bin(to_json(slot * width), to_json(min(slot * width + reach, scores[-1])), counts[slot])
         for slot in range(min(counts), max(counts) + 1)
     ]
 
 
 def _exact(bucket: Bucket) -> Decimal:
-    return Decimal(str(bucket.value))
-
-
-def _plain(number: Decimal) -> float:
-    return int(number) if number == int(number) else float(number)
+    return from_json(bucket.value)
 
 
 def _round_width(buckets: Sequence[Bucket]) -> Decimal:

@@ -27,7 +27,7 @@ def withheld_keys(
     form: Form, schema: Schema, subject_id: int | None, data_scope: DataScope | None
 ) -> set[str]:
     """`data_scope` is None for whoever reads their own answer."""
-    return set() if data_scope and data_scope.shows_staff_only(subject_id) else staff_only_keys(form, schema)
+    return set() if data_scope and data_scope.covers_as_staff(subject_id) else staff_only_keys(form, schema)
 
 
 def shown_values(

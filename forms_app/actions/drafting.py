@@ -166,7 +166,7 @@ def _checked(form: Form, sent: Mapping[str, Any]) -> dict[str, Any]:
         except InvalidInput as refusal:
             problems += refusal.problems
         else:
-            schemas = [Schema.build(0, "", "", (), groups)] if after.allow_edit else []
+            schemas = [Schema.of_groups(groups)] if after.allow_edit else []
             schemas += [schema_of(form)] if starts_edits and form.version else []
             problems += score_problems(schemas, after)
     if changes.keys() & {"audience", "settings"}:

@@ -120,5 +120,5 @@ class ValidateView(AuthorView):
     def post(self, request: Request) -> Response:
         """Check groups without saving them, and show how they would be served."""
         groups = checked_groups(self.viewer.school_id, parse(DraftSerializer, request.data)["groups"])
-        served = ServedSchema.of(Schema.build(0, "", "", (), groups), None, DEFAULT_APP_CODE, "")
+        served = ServedSchema.of(Schema.of_groups(groups), None, DEFAULT_APP_CODE, "")
         return Response(PageSchemaSerializer(served).data)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -16,6 +17,7 @@ from forms_app.fields.cell_lists import SEPARATOR, split_names
 from forms_app.fields.inputs import CODE, Items, Name
 from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.search_terms import TERM_LENGTH, Bucket, Operator, Term
+from forms_app.formulas.arithmetic import from_json
 from forms_app.formulas.types import Type
 from spreadsheets.reading.cells import BadCell, as_text, excerpt, folded
 
@@ -48,6 +50,10 @@ class OptionsOrDictionary(OptionList):
 
 def duplicate_value_problems(options: Sequence[Spec], path: str) -> Iterator[Problem]:
     return duplicate_problems([option["value"] for option in options], path + "[{}].value")
+
+
+def scores_of(options: Sequence[Spec]) -> dict[str, Decimal]:
+    return {option["value"]: from_json(option["score"]) for option in options if "score" in option}
 
 
 def no_longer_offered(name: str) -> Problem:

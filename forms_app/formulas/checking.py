@@ -67,11 +67,8 @@ class Names:
     subject: bool = True
 
     def operand(self, key: str, position: int) -> Operand:
-        if key not in self.earlier and key in self.labels:
-            message = _("This depends on “%(label)s”, which must therefore come before it.")
-            raise FormulaError(message % {"label": self.labels[key]}, position)
         if key not in self.earlier:
-            raise FormulaError(_("This depends on a question that is not in the form."), position)
+            raise FormulaError(not_earlier(key, self.labels), position)
         if (field := self.earlier[key]) is None:
             raise BrokenInput
         if field.operand.is_secret:
@@ -81,6 +78,12 @@ class Names:
     def require_secrets(self, position: int) -> None:
         if not self.secrets:
             raise FormulaError(would_show_secret(), position)
+
+
+def not_earlier(key: str, labels: Mapping[str, str]) -> str:
+    if key in labels:
+        return _("This depends on “%(label)s”, which must therefore come before it.") % {"label": labels[key]}
+    return _("This depends on a question that is not in the form.")
 
 
 def would_show_secret() -> str:

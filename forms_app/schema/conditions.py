@@ -10,7 +10,7 @@ from forms_app.fields.base import Field
 from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.spec import Comparison
 from forms_app.formulas.arithmetic import from_json, plain
-from forms_app.formulas.checking import Formula, would_show_secret
+from forms_app.formulas.checking import Formula, not_earlier, would_show_secret
 from forms_app.formulas.evaluation import READINGS, Tree
 from forms_app.formulas.types import Type
 
@@ -54,11 +54,8 @@ def _condition_problems(
     condition: Mapping[str, Any], earlier: Mapping[str, Field | None], labels: Mapping[str, str]
 ) -> Iterator[Problem]:
     key, comparison, operand = condition["field"], Comparison(condition["op"]), condition.get("value")
-    if key not in earlier and key in labels:
-        message = _("This depends on “%(label)s”, which must therefore come before it.")
-        yield Problem("field", message % {"label": labels[key]})
-    elif key not in earlier:
-        yield Problem("field", _("This depends on a question that is not in the form."))
+    if key not in earlier:
+        yield Problem("field", not_earlier(key, labels))
     elif (field := earlier[key]) is None:
         return
     elif field.is_secret:

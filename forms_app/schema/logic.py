@@ -23,6 +23,8 @@ class LogicReader:
     def __init__(self, labels: Mapping[str, str], anonymous: bool = False) -> None:
         self.earlier: dict[str, Field | None] = {}
         self._names = Names(self.earlier, labels, subject=not anonymous)
+        # Whether a note shows leaves no trace in an anonymous answer. A check does: it says what is stored.
+        self._names_for_notes = replace(self._names, subject=True)
 
     def show_if(self, spec: Spec, path: str = "showIf", names: Names | None = None) -> Formula | None:
         if (show_if := spec.get("showIf")) is None:
@@ -46,9 +48,7 @@ class LogicReader:
             field.singles_out |= not start.facts.isdisjoint(NAMING_FACTS) or any(
                 each.singles_out and each.logic.start for each in inputs
             )
-        # Whether a note shows leaves no trace in an anonymous answer. A check does: it says what is stored.
-        traceless = replace(self._names, subject=True)
-        show_if = self.show_if(spec, names=None if field.takes_value else traceless)
+        show_if = self.show_if(spec, names=None if field.takes_value else self._names_for_notes)
         options = {
             option["value"]: formula
             for index, option in enumerate(spec.get("options", ()))

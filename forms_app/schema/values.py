@@ -90,7 +90,9 @@ def fixed_keys(schema: Schema, known: Known) -> list[str]:
     """The read-only fields whose formula a page must not follow: they hold the row's value, or refuse its."""
     by_row, inputs = fixed_by_row(schema, known), Inputs(known.facts)
     read_only = (each for each in schema.fields.values() if each.read_only)
-    return [each.key for each in read_only if each.key in by_row or _never_fits(each, inputs)]
+    return [
+        each.key for each in read_only if each.key in by_row or _never_fits(each, _worked_out(each, inputs))
+    ]
 
 
 def newly_disabled_problems(
@@ -116,7 +118,8 @@ def _holds(show_if: Formula | None, inputs: Inputs) -> bool:
 def _starting_value(field: Field, known: Known, inputs: Inputs) -> Any:
     if not field.is_computed and not is_empty(value := known.row.get(field.key)):
         return value
-    return field.spec.get("default") if _never_fits(field, inputs) else _worked_out(field, inputs)
+    value = _worked_out(field, inputs)
+    return field.spec.get("default") if _never_fits(field, value) else value
 
 
 def _worked_out(field: Field, inputs: Inputs) -> Any:
@@ -124,11 +127,11 @@ def _worked_out(field: Field, inputs: Inputs) -> Any:
     return field.spec.get("default") if result is None else field.from_result(result)
 
 
-def _never_fits(field: Field, inputs: Inputs) -> bool:
+def _never_fits(field: Field, value: Any) -> bool:
     """Its `prefill` gives what it refuses, such as a class that is no option, whatever is answered."""
     if field.is_computed or not field.logic.start or field.logic.start.inputs:
         return False
-    return not is_empty(value := _worked_out(field, inputs)) and any(field.problems(value))
+    return not is_empty(value) and any(field.problems(value))
 
 
 def _fix(field: Field, known: Known, inputs: Inputs) -> list[Problem]:

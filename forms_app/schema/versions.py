@@ -72,6 +72,11 @@ class Schema:
         sections = tuple(Section.build(group, logic) for group in groups)
         return cls(version, name, description, tuple(map(Audience, audience)), sections, text_format)
 
+    @classmethod
+    def of_groups(cls, groups: Any) -> Self:
+        """For checked groups that belong to no form yet."""
+        return cls.build(0, "", "", (), groups)
+
     @cached_property
     def rendered_description(self) -> RenderedText:
         return rendered(self.description, self.format)

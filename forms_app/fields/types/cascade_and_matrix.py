@@ -20,10 +20,10 @@ from forms_app.fields.options import (
     OptionSpec,
     duplicate_value_problems,
     no_longer_offered,
+    scores_of,
 )
 from forms_app.fields.search_terms import TERM_LENGTH
 from forms_app.fields.spec import FieldSpec, Score
-from forms_app.formulas.arithmetic import from_json
 from spreadsheets.reading.cells import BadCell, excerpt
 
 SLASH = "/"
@@ -173,7 +173,7 @@ class MatrixField(OptionField):
 
     @cached_property
     def option_scores(self) -> Mapping[str, Decimal]:
-        scores = {each["value"]: from_json(each["score"]) for each in self.spec["options"] if "score" in each}
+        scores = scores_of(self.spec["options"])
         return {f"{row}{SLASH}{option}": score for row in self._rows() for option, score in scores.items()}
 
     @cached_property

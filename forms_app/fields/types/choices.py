@@ -10,10 +10,9 @@ from forms_app.fields.base import SpecType, distinct_item_problems, limit_order_
 from forms_app.fields.cell_lists import join_names
 from forms_app.fields.inputs import Count
 from forms_app.fields.limits import MAX_OPTIONS
-from forms_app.fields.options import OptionField, OptionsOrDictionary, OptionSpec
+from forms_app.fields.options import OptionField, OptionsOrDictionary, OptionSpec, scores_of
 from forms_app.fields.search_terms import Term
 from forms_app.fields.spec import BY_EQUALITY, FieldSpec, QuizSpec, Score, ShowIfSpec
-from forms_app.formulas.arithmetic import from_json
 
 
 class SeatedOptionSpec(OptionSpec):
@@ -44,7 +43,7 @@ class ChoiceField(OptionField):
 
     @cached_property
     def option_scores(self) -> Mapping[str, Decimal]:
-        return {each["value"]: from_json(each["score"]) for each in self.spec["options"] if "score" in each}
+        return scores_of(self.spec["options"])
 
 
 class SelectField(ChoiceField):

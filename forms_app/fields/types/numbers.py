@@ -21,7 +21,7 @@ OFFSET = 10**EXACT_DIGITS
 
 
 def _exact(number: float) -> Decimal:
-    return Decimal(repr(number)).normalize()
+    return arithmetic.from_json(number).normalize()
 
 
 def _decimals(number: float) -> int:
@@ -81,10 +81,7 @@ class NumberField(OrderedField):
 
     def buckets(self, counts: Mapping[str, int]) -> list[Bucket]:
         numbers = sorted(((Decimal(term) - OFFSET).normalize(), count) for term, count in counts.items())
-        return [
-            Bucket(int(number) if number == int(number) else float(number), f"{number:f}", count)
-            for number, count in numbers
-        ]
+        return [Bucket(arithmetic.to_json(number), f"{number:f}", count) for number, count in numbers]
 
 
 class RatingSpec(FieldSpec):
