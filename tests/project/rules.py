@@ -357,6 +357,7 @@ def page_rules(our):
         (get("/f/survey"), PEOPLE),
         (get(f"/f/u/{our.form}"), PEOPLE),
         (get(f"/a/{our.answer}"), PEOPLE),
+        (get(f"/requests/{our.answer}"), PEOPLE),
         (get("/admin/school"), PEOPLE),
         (get("/admin/forms"), DESIGNERS | ELSEWHERE),
         (get("/admin/forms/preview"), DESIGNERS | ELSEWHERE),

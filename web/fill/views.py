@@ -51,6 +51,11 @@ def sent_answer(request: HttpRequest, uuid: UUID) -> HttpResponse:
     return _page(request, viewer, "my_answer", schema, answerId=uuid.hex)
 
 
+@require_safe
+def request_to_decide(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    return _page(request, viewer_of(request), "inbox/request", answerId=uuid.hex)
+
+
 def _fill_page(request: HttpRequest, names: dict[str, str]) -> HttpResponse:
     viewer, script, schema = viewer_of(request), "fill", None
     with suppress(Refusal):  # the script meets it too, and shows it
