@@ -178,7 +178,7 @@ def test_an_answer_is_corrected_withdrawn_or_read_with_its_remark(visit, admin, 
     expect(box(page, "note")).to_contain_text("第一份")
     expect(page.get_by_role("button", name="撤回")).to_have_count(0)
     page.go_back()
-    page.get_by_role("link", name="待处理").click()
+    page.get_by_role("link", name="已提交").click()
     press(page, "修改答卷")
     text_of(page, "note").fill("改过")
     page.reload()

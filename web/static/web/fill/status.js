@@ -1,5 +1,14 @@
+// The state of an answer, as its sender and their family read it.
+
+import { reviewBadge } from "../form/review.js";
+import { gettext } from "../lib/i18n.js";
 import { badge } from "./layout.js";
 
 const KINDS = { processing: ".accent", done: ".good", rejected: ".bad" };
 
-export const statusBadge = ({ status, statusLabel }) => badge(statusLabel, KINDS[status]);
+export function statusBadge({ review, status, statusLabel, remark }) {
+  if (review) return reviewBadge(review);
+  // Every answer starts as pending, and nobody is going to handle a survey.
+  const isUntouched = status === "pending" && !remark;
+  return badge(isUntouched ? gettext("Sent") : statusLabel, KINDS[status]);
+}
