@@ -1,22 +1,13 @@
 // Where a request stands: its steps in order, whom it waits for, and each decision with its comment. Needs review.css.
 
 import { el } from "../lib/dom.js";
-import { formatTime } from "../lib/format.js";
+import { formatNames, formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
-
-const NAMES_SHOWN = 5;
 
 export const reviewBadge = ({ state, stateLabel }) => el(`span.fc-review-badge.fc-is-${state}`, {}, stateLabel);
 
-/** The people whom a request waits for. Any one of them decides. */
-export function approverNames({ approvers }) {
-  const join = (names, name) => (names ? gettext("%(names)s, %(name)s", { names, name }) : name);
-  const names = approvers.slice(0, NAMES_SHOWN).map(({ name }) => name).reduce(join, "");
-  return approvers.length > NAMES_SHOWN ? gettext("%(names)s and others", { names }) : names;
-}
-
 export function waitingText(review) {
-  const names = approverNames(review);
+  const names = formatNames(review.approvers);
   return names ? gettext("Waiting for %(names)s", { names }) : gettext("Waiting for a decision");
 }
 
