@@ -7,9 +7,12 @@ class AnswersConfig(AppConfig):
     def ready(self) -> None:
         from answers.permissions.widening import require_no_widening
         from answers.submission.anonymity import require_nobody_leaves
-        from answers.tasks import index_new_version
-        from forms_app.signals import form_changing, form_published
+        from answers.tasks import follow_form, follow_people, index_new_version
+        from forms_app.signals import form_access_changed, form_changing, form_published
+        from identity.signals import people_changed
 
         form_changing.connect(require_no_widening)
         form_changing.connect(require_nobody_leaves)
         form_published.connect(index_new_version)
+        form_access_changed.connect(follow_form)
+        people_changed.connect(follow_people)

@@ -2,6 +2,7 @@ import logging
 from collections import deque
 from typing import Any
 
+from django.db.models import QuerySet
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task
 
@@ -12,6 +13,7 @@ from answers.models import Ledger
 from answers.storage import backfill
 from answers.storage.ledger import clear_anonymous_request_keys, release_held
 from answers.storage.lookup import all_ledgers
+from answers.storage.rerouting import reroute
 from formcenter.stopping import until_stopping
 from forms_app.models import Form
 
@@ -52,6 +54,25 @@ def release_held_answers() -> None:
             release_held(ledger)
         except Exception:  # one form's failure must not delay the other forms' answers
             logger.exception("Could not release form %s in school %d", ledger.form.uuid.hex, ledger.school_id)
+
+
+def follow_people(school_id: int, **signal: Any) -> None:
+    _reroute(all_ledgers().filter(school_id=school_id))
+
+
+def follow_form(form: Form, **signal: Any) -> None:
+    _reroute(all_ledgers().filter(form=form))
+
+
+@db_periodic_task(crontab(minute="*/5"))
+def reroute_what_was_missed() -> None:
+    """A process may have stopped between a change of people and the requests' following it."""
+    _reroute(all_ledgers())
+
+
+def _reroute(ledgers: QuerySet[Ledger]) -> None:
+    for ledger in ledgers.filter(has_steps=True):
+        deque(until_stopping(reroute(ledger)), maxlen=0)
 
 
 @db_periodic_task(crontab(minute="17", hour="19"))

@@ -12,6 +12,7 @@ from answers.api import (
     own,
     progress,
     reading,
+    review,
 )
 
 urlpatterns = [
@@ -33,6 +34,9 @@ urlpatterns = [
     path("api/form/answer/detail", own.OwnDetailView.as_view()),
     path("api/form/answer/edit", own.CorrectView.as_view()),
     path("api/form/answer/withdraw", own.WithdrawView.as_view()),
+    path("api/form/answer/decide", review.DecideView.as_view()),
+    path("api/form/answer/approve", review.ApproveView.as_view()),
+    path("api/form/answer/reassign", review.ReassignView.as_view()),
     path("api/form/answer/outcome", own.OutcomeView.as_view()),
     path("api/form/answer/draft", drafts.DraftView.as_view()),
     path("api/form/admin/forms/check", checking.DraftCheckView.as_view()),

@@ -1,4 +1,7 @@
+from django.db import transaction
 from django.dispatch import Signal
+
+from forms_app.models import Form
 
 form_changing = Signal()
 """Sent before a published form gets other settings or a new version, inside the transaction: with the
@@ -9,3 +12,10 @@ form_published = Signal()
 
 apps_reading = Signal()
 """Sent with `form` and `school_id`. Each receiver gives the names of apps that may read those answers."""
+
+form_access_changed = Signal()
+"""Sent with `form` after a commit that changed its shares, or deleted or restored it."""
+
+
+def announce_access_changed(form: Form) -> None:
+    transaction.on_commit(lambda: form_access_changed.send(Form, form=form), robust=True)

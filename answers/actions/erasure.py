@@ -25,6 +25,7 @@ from answers.models import (
     Upload,
 )
 from answers.signals import answers_redacted
+from answers.storage.approvers import update_approvers
 from answers.storage.ledger import LockedLedger, locked_ledger, release_held
 from answers.storage.person_references import may_name_people, without_people
 from formcenter.db.chunks import chunks
@@ -46,6 +47,14 @@ BLANK: dict[str, Any] = {
     "subject_grade": "",
     "request_key": None,
     "request_digest": "",
+    "review": None,
+    "review_state": "",
+    "step_name": "",
+    "waiting_since": None,
+}
+BLANK_EVENT = dict.fromkeys(["operator", "assignee", "step", "before", "after"]) | {
+    "remark": "",
+    "decision": "",
 }
 
 
@@ -107,11 +116,11 @@ class AffectedAnswers:
 def erase_people_from_history(people: frozenset[int], school_id: int | None) -> None:
     """Their changes to other people's answers stay in the history, without an operator."""
     in_ledgers = Q(ledger__in=ledgers_in(school_id).values("id"))
-    for chunk in chunks(
-        list(AnswerEvent.objects.filter(in_ledgers, operator__in=people).values_list("id", flat=True))
-    ):
-        with writing():
-            AnswerEvent.objects.filter(id__in=chunk).update(operator=None)
+    for column in ("operator", "assignee"):
+        naming = AnswerEvent.objects.filter(in_ledgers, Q((f"{column}__in", people)))
+        for chunk in chunks(list(naming.values_list("id", flat=True))):
+            with writing():
+                AnswerEvent.objects.filter(id__in=chunk).update(**{column: None})
     with writing():
         Participation.objects.filter(in_ledgers, person__in=people).delete()
 
@@ -146,6 +155,8 @@ def _redact(ledger: Ledger, ids: Sequence[int], change: Callable[[LockedLedger, 
     with locked_ledger(ledger.form, ledger.school_id) as locked:
         answers = [each for each in Answer.objects.filter(id__in=ids).order_by("id") if not each.erased]
         earlier = dict(AnswerEvent.objects.filter(answer__in=answers).values_list("seq", "answer"))
+        for answer in answers:
+            answer.ledger = locked.row
         change(locked, answers)
         locked.row.erasures += 1
         erased = {answer.id for answer in answers if answer.erased}
@@ -159,9 +170,11 @@ def _erase(ledger: LockedLedger, answers: list[Answer], by: int | None) -> None:
     for answer in answers:
         # This frees its seats and records the event for consumers, even if it was already in the bin.
         ledger.set_deleted(answer, True, by)
+    update_approvers(ledger.row, [answer for answer in answers if answer.review])
+    for answer in answers:
         vars(answer).update(BLANK)
     Answer.objects.filter(id__in=[answer.id for answer in answers]).update(**BLANK)
-    AnswerEvent.objects.filter(answer__in=answers).update(operator=None, before=None, after=None, remark="")
+    AnswerEvent.objects.filter(answer__in=answers).update(**BLANK_EVENT)
     IndexEntry.objects.filter(answer__in=answers).delete()
     Look.objects.filter(answer__in=answers).delete()
     files = AnswerFile.objects.filter(answer__in=answers)

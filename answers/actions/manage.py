@@ -48,7 +48,7 @@ def allowed_edit(seen: VisibleAnswer, values: Mapping[str, Any]) -> Edit:
 
 
 def store_edit(rights: FormRights, edit: Edit, revision: int | None) -> Answer:
-    with _changing(rights, edit.answer, Action.EDIT, revision) as (ledger, answer):
+    with changing(rights, edit.answer, Action.EDIT, revision) as (ledger, answer):
         ledger.edit(answer, edit.content.values, edit.content.uploads, by=rights.viewer.user_id)
     return answer
 
@@ -59,7 +59,7 @@ def set_status(
 ) -> Answer:
     """An empty `remark` keeps the earlier one, and None removes it."""
     seen = visible_answer(viewer, answer_id, Ability.HANDLE)
-    with _changing(seen.rights, seen.answer, Action.STATUS, revision) as (ledger, answer):
+    with changing(seen.rights, seen.answer, Action.STATUS, revision) as (ledger, answer):
         if remark == "" and not _reverses(answer.status, status):
             remark = answer.remark
         ledger.set_status(answer, status, remark or "", by=viewer.user_id)
@@ -74,7 +74,7 @@ def _reverses(before: str, after: Status) -> bool:
 @retried_on_deadlock
 def delete_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None) -> Answer:
     seen = visible_answer(viewer, answer_id, Ability.HANDLE)
-    with _changing(seen.rights, seen.answer, Action.DELETE, revision) as (ledger, answer):
+    with changing(seen.rights, seen.answer, Action.DELETE, revision) as (ledger, answer):
         ledger.set_deleted(answer, True, by=viewer.user_id)
     return answer
 
@@ -84,7 +84,7 @@ def restore_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None)
     seen = visible_answer(viewer, answer_id, Ability.HANDLE, deleted=None)
     if not seen.answer.deleted:
         raise Conflict("not_deleted", _("The answer is not deleted."))
-    with _changing(seen.rights, seen.answer, Action.DELETE, revision) as (ledger, answer):
+    with changing(seen.rights, seen.answer, Action.DELETE, revision) as (ledger, answer):
         if answer.withdrawn:
             raise Conflict("withdrawn", _("Its submitter withdrew this answer, so it cannot be restored."))
         ledger.set_deleted(answer, False, by=viewer.user_id)
@@ -92,7 +92,7 @@ def restore_answer(viewer: Viewer, answer_id: UUID, revision: int | None = None)
 
 
 @contextmanager
-def _changing(
+def changing(
     rights: FormRights, seen: Answer, action: Action, revision: int | None
 ) -> Iterator[tuple[LockedLedger, Answer]]:
     """Checks the answer again under the lock: it may have been signed or decided since it was fetched."""

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from answers.actions.manage import checked_edit, require_revision
-from answers.models import Answer, Look, Status
+from answers.models import Answer, Look, ReviewState, Status
 from answers.models.items import Item
 from answers.permissions.changing import require_submitter
 from answers.permissions.filling import Filler
@@ -78,6 +78,8 @@ def _require_own(relations: Relations, form: Form, answer: Answer | Item) -> Non
 
 def _require_changeable(viewer: Viewer, form: Form, answer: Answer | Item) -> None:
     require_submitter(viewer, answer)
+    if answer.review_state == ReviewState.RETURNED:
+        return
     if not settings_of(form).allow_edit or schema_of(form, answer.version).results:
         raise Conflict(
             "edit_not_allowed", _("This form does not allow an answer to be changed once it is sent.")

@@ -19,11 +19,11 @@ from answers.selectors.idempotency import (
     was_sent_with,
 )
 from answers.selectors.masking import log_row_disclosure
-from answers.selectors.quiz_results import Result, results_of
 from answers.storage.ledger import wait_for_writer
 from answers.storage.shared_commit import LedgerKey, PendingSubmit, admit_and_store
 from answers.submission.admission import VersionOutdated, require_version
 from answers.submission.known import kept_with_answer, known_about
+from answers.submission.quiz_results import Result, results_of
 from answers.submission.subjects import class_of
 from answers.submission.validation import checked_content
 from formcenter.errors import Conflict, Refusal

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from answers.actions.manage import delete_answer, edit_answer, for_each, restore_answer, set_status
 from answers.actions.prefill import PrefillRows
-from answers.api.serializers import ChangeSerializer, EditSerializer, FormRefSerializer
+from answers.api.serializers import MAX_REMARK_LENGTH, ChangeSerializer, EditSerializer, FormRefSerializer
 from answers.models import Status
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
@@ -50,7 +50,7 @@ class StatusChangeSerializer(ChangeSerializer):
         required=False,
         allow_blank=True,
         allow_null=True,
-        max_length=2000,
+        max_length=MAX_REMARK_LENGTH,
         help_text="Shown to the submitter. Empty keeps the earlier one, unless a decision is reversed; null "
         "removes it.",
     )

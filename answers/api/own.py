@@ -21,10 +21,10 @@ from answers.api.serializers import (
 )
 from answers.models.items import Item
 from answers.permissions.relations import Relations
-from answers.selectors.detail import own_answer, shown_item
+from answers.selectors.detail import opened_answer
 from answers.selectors.idempotency import State, outcome_of_answer, outcome_of_request
 from answers.selectors.own import own_page
-from answers.selectors.quiz_results import answered_rightly, shown_correct
+from answers.submission.quiz_results import answered_rightly, shown_correct
 from answers.submission.validation import subject_problems
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.schema.settings import settings_of
@@ -63,6 +63,12 @@ class OwnDetailSerializer(OwnItemSerializer, PageDetailSerializer):
     why_not_editable = serializers.SerializerMethodField(
         "subject_problem", help_text="Why an editable answer can only be withdrawn."
     )
+    own = serializers.SerializerMethodField(
+        "is_own", help_text="False if I read it only by one of its steps."
+    )
+
+    def is_own(self, item: Item) -> bool:
+        return bool(self.context["own"])
 
     def correct(self, item: Item) -> dict[str, Any]:
         return shown_correct(item.form, item.schema)
@@ -90,17 +96,17 @@ class OwnListView(PersonView):
 class OwnDetailView(PersonView):
     @extend_schema(parameters=[AnswerRefSerializer], responses=OwnDetailSerializer)
     def get(self, request: Request) -> Response:
-        """One of my answers, with the version that it is pinned to."""
-        answer = own_answer(self.viewer, **parse(AnswerRefSerializer, request.query_params))
-        note_looks([item := shown_item(answer)])
-        context = {"relations": Relations(self.viewer), "answer": answer}
+        """One of my answers, or a request that waits for me or that I have decided on, with its version."""
+        opened = opened_answer(self.viewer, **parse(AnswerRefSerializer, request.query_params))
+        note_looks([item := opened.item()])
+        context = {"relations": Relations(self.viewer), "reviewer": opened.reviewer, "own": opened.is_own}
         return Response(OwnDetailSerializer(item, context=context).data)
 
 
 class CorrectView(PersonView):
     @extend_schema(request=EditSerializer, responses=AnswerStateSerializer)
     def post(self, request: Request) -> Response:
-        """Correct an answer that I sent, while it is pending and its form is open and allows it."""
+        """Correct an answer that I sent, if it was returned, or is pending on an open form that allows it."""
         answer = correct_answer(self.viewer, **parse(EditSerializer, request.data))
         return Response(AnswerStateSerializer(answer).data)
 

@@ -21,6 +21,7 @@ from answers.api.serializers import (
 from answers.models import EventType
 from answers.models.items import Item
 from answers.permissions.changing import Action
+from answers.permissions.steps import Reviewer
 from answers.search.fields import filter_fields
 from answers.selectors.detail import VisibleAnswer, visible_answer
 from answers.selectors.history import history_of
@@ -91,7 +92,7 @@ class DetailView(OneAnswerView):
     def get(self, request: Request) -> Response:
         """One answer, with the version that it is pinned to."""
         seen, reveal = self.requested_answer()
-        context = {"seen": seen, "answer": seen.answer}
+        context = {"seen": seen, "reviewer": Reviewer(self.viewer, seen.answer)}
         return Response(StaffDetailSerializer(seen.item(reveal), context=context).data)
 
 

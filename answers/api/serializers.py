@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from answers.models import EventType, Status
+from answers.models import Decision, EventType, ReviewState, Status
 from answers.models.items import Item
 from answers.permissions.scopes import Scope
 from answers.search.filters import MAX_FILTERS, Criteria
@@ -18,11 +18,13 @@ from forms_app.fields.search_terms import Filter, Operator
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.permissions import Ability
 from forms_app.schema.settings import OncePer
+from forms_app.schema.steps import By
 from forms_app.schema.values import fixed_keys, served_facts
 from forms_app.selectors.forms import FormRef, find_form
 from identity.permissions import Viewer
 
 MAX_FILTER_VALUES = 5000
+MAX_REMARK_LENGTH = 2000
 FILTER_ARGUMENTS = {
     Operator.EQ: {"value"},
     Operator.PREFIX: {"value"},
@@ -132,6 +134,41 @@ class NamedSerializer(Serializer):
     name = Text(allow_blank=True)
 
 
+class ShownStepSerializer(Serializer):
+    name = Text()
+    by = serializers.ChoiceField([each.value for each in By])
+    skipped = serializers.BooleanField()
+
+
+class DecisionSerializer(Serializer):
+    decision = serializers.ChoiceField(Decision.choices)
+    step = Integer(allow_null=True, help_text="Null if it rejects an answer that was approved.")
+    step_name = Text(allow_null=True)
+    user_id = Integer(allow_null=True)
+    user_name = Text(allow_null=True, allow_blank=True)
+    assignee_id = Integer(allow_null=True)
+    assignee_name = Text(allow_null=True, allow_blank=True)
+    comment = Text(allow_blank=True)
+    time = serializers.DateTimeField()
+    current = serializers.BooleanField(help_text="False if the answer has been corrected since.")
+
+
+class ReviewSerializer(Serializer):
+    state = serializers.ChoiceField(ReviewState.choices)
+    state_label = Text(source="state.label")
+    step = Integer(
+        allow_null=True, help_text="Where in `steps` it waits or was returned from, counted from 0."
+    )
+    step_name = Text(allow_null=True)
+    since = serializers.DateTimeField(
+        allow_null=True, help_text="When it came to this step, or was returned."
+    )
+    waiting_for = serializers.ListField(child=Integer())
+    approvers = NamedSerializer(many=True, help_text="Those of `waitingFor`.")
+    steps = ShownStepSerializer(many=True)
+    decisions = DecisionSerializer(many=True)
+
+
 class ItemSerializer(Serializer):
     answer_id = HexId()
     answer_no = Text()
@@ -148,6 +185,7 @@ class ItemSerializer(Serializer):
     submit_time = serializers.DateTimeField()
     remark = Text(allow_blank=True)
     values = serializers.DictField()
+    review = ReviewSerializer(allow_null=True, help_text="Null without steps.")
 
 
 class ShownItemSerializer(ItemSerializer):
@@ -170,17 +208,25 @@ class DetailSerializer(ShownItemSerializer):
 
 
 class PageDetailSerializer(DetailSerializer):
-    """With what a page needs to edit the answer. Needs the `answer` in its context."""
+    """With what a page needs to edit the answer or decide on it. Needs a `Reviewer` in its context."""
 
     logic = LogicJson(source="schema.logic")
     facts = serializers.SerializerMethodField("facts_at_submit", help_text="Those that `logic` reads.")
     fixed = serializers.SerializerMethodField("fixed_at_submit", help_text="As `answer/prefill` gave.")
+    may_decide = serializers.SerializerMethodField("decisions", help_text="The decisions open to me now.")
+    needs_assignee = serializers.SerializerMethodField("names_assignee", help_text="For me to approve it.")
+
+    def decisions(self, item: Item) -> list[str]:
+        return list(self.context["reviewer"].may_decide)
+
+    def names_assignee(self, item: Item) -> bool:
+        return bool(self.context["reviewer"].needs_assignee)
 
     def facts_at_submit(self, item: Item) -> dict[str, str]:
-        return served_facts(item.schema, known_at_submit(self.context["answer"]))
+        return served_facts(item.schema, known_at_submit(self.context["reviewer"].answer))
 
     def fixed_at_submit(self, item: Item) -> list[str]:
-        return fixed_keys(item.schema, known_at_submit(self.context["answer"]))
+        return fixed_keys(item.schema, known_at_submit(self.context["reviewer"].answer))
 
 
 class ResultSerializer(Serializer):
@@ -198,6 +244,12 @@ class ScopedPageSerializer(PageSerializer):
     scopes = ScopesField()
 
 
+class TurnSerializer(Serializer):
+    decision = serializers.ChoiceField(Decision.choices)
+    step = Integer(allow_null=True)
+    state = serializers.ChoiceField(ReviewState.choices)
+
+
 class EventSerializer(Serializer):
     event_id = HexId()
     seq = Integer()
@@ -208,6 +260,9 @@ class EventSerializer(Serializer):
     version = Integer()
     answer_id = HexId()
     answer = ItemSerializer(allow_null=True)
+    review = TurnSerializer(
+        allow_null=True, help_text="For a decision: which it was, and the state after it."
+    )
     erased = serializers.BooleanField()
 
 

@@ -1,11 +1,24 @@
-from answers.models.answers import Answer, AnswerEvent, EventType, IndexEntry, Ledger, Status, Tally
+from answers.models.answers import (
+    Answer,
+    AnswerEvent,
+    Decision,
+    EventType,
+    IndexEntry,
+    Ledger,
+    ReviewState,
+    Status,
+    Tally,
+)
 from answers.models.filling import Draft, HeldAnswer, Look, Participation, PrefillRow
+from answers.models.review import Approver
 from answers.models.uploads import AnswerFile, Upload
 
 __all__ = [
     "Answer",
     "AnswerEvent",
     "AnswerFile",
+    "Approver",
+    "Decision",
     "Draft",
     "EventType",
     "HeldAnswer",
@@ -14,6 +27,7 @@ __all__ = [
     "Look",
     "Participation",
     "PrefillRow",
+    "ReviewState",
     "Status",
     "Tally",
     "Upload",

@@ -8,6 +8,7 @@ from formcenter.columns import DocumentField, ExactCharField, ExactTextField
 from formcenter.errors import NotFound
 from forms_app.fields.search_terms import TERM_LENGTH
 from forms_app.models import Form
+from forms_app.schema.steps import STEP_NAME_LENGTH
 from identity.models import Person
 from identity.models.classes import CLASS_NAME_LENGTH
 
@@ -28,6 +29,20 @@ class Status(models.TextChoices):
     PROCESSING = "processing", pgettext_lazy("answer status", "Processing")
     DONE = "done", pgettext_lazy("answer status", "Done")
     REJECTED = "rejected", pgettext_lazy("answer status", "Rejected")
+
+
+class ReviewState(models.TextChoices):
+    WAITING = "waiting", pgettext_lazy("request", "Waiting")
+    RETURNED = "returned", pgettext_lazy("request", "Returned")
+    APPROVED = "approved", pgettext_lazy("request", "Approved")
+    REJECTED = "rejected", pgettext_lazy("request", "Rejected")
+
+
+class Decision(models.TextChoices):
+    APPROVE = "approve", pgettext_lazy("decision", "Approved")
+    RETURN = "return", pgettext_lazy("decision", "Returned")
+    REJECT = "reject", pgettext_lazy("decision", "Rejected")
+    REASSIGN = "reassign", pgettext_lazy("decision", "Reassigned")
 
 
 class EventType(models.TextChoices):
@@ -59,6 +74,8 @@ class Ledger(models.Model):
     """How many anonymous answers wait to be released. They already hold their seats."""
     held_on = models.DateField(null=True)
     """The day on which the held answers were submitted."""
+    has_steps = models.BooleanField(default=False)
+    """Whether any of its answers was sent with steps."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["form", "school_id"], name="one_ledger_per_school")]
@@ -98,6 +115,12 @@ class Answer(models.Model):
     values = DocumentField()
     known = DocumentField(null=True)
     """What the school knew of the subject at the submit, as far as the form used it."""
+    review = DocumentField(null=True)
+    """An `answers.models.review.Route`, or null without steps. The next columns repeat it for filters."""
+    review_state = models.CharField(max_length=16, choices=ReviewState, blank=True, default="")
+    step_name = ExactCharField(max_length=STEP_NAME_LENGTH, blank=True, default="")
+    waiting_since = models.DateTimeField(null=True)
+    """Since when it has been with its approvers, or back with its submitter."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["ledger", "position"], name="each_position_once")]
@@ -133,6 +156,10 @@ class AnswerEvent(models.Model):
     before = DocumentField(null=True)
     after = DocumentField(null=True)
     remark = models.TextField(blank=True)
+    decision = models.CharField(max_length=16, choices=Decision, blank=True, default="")
+    step = models.PositiveSmallIntegerField(null=True)
+    """At which the decision was made; null if it rejects an answer that was approved."""
+    assignee = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["ledger", "seq"], name="each_seq_once")]

@@ -4,10 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Self
 from uuid import UUID
 
-from answers.models import AnswerEvent, EventType, Ledger
+from answers.models import AnswerEvent, Decision, EventType, Ledger, ReviewState, Status
 from answers.models.items import Item, items_of
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A decision, and the state that it left the answer in. The answer may have moved on since."""
+
+    decision: Decision
+    step: int | None
+    state: ReviewState
+
+    @classmethod
+    def of(cls, event: AnswerEvent) -> Self:
+        ends = {Status.DONE: ReviewState.APPROVED, Status.REJECTED: ReviewState.REJECTED}
+        goes_on = ReviewState.RETURNED if event.decision == Decision.RETURN else ReviewState.WAITING
+        return cls(Decision(event.decision), event.step, ends.get(event.after, goes_on))
 
 
 @dataclass(frozen=True)
@@ -22,6 +38,7 @@ class Event:
     answer_id: UUID
     answer: Item | None
     """None for a deleted answer."""
+    review: Turn | None
     erased: bool
     """The answer is permanently erased, and whoever has a copy should erase it too."""
 
@@ -40,6 +57,7 @@ def events_of(rows: Sequence[AnswerEvent], ledger: Ledger) -> list[Event]:
             version=row.answer.version,
             answer_id=row.answer.uuid,
             answer=items.get(row.answer.uuid),
+            review=Turn.of(row) if row.decision and row.answer.uuid in items else None,
             erased=row.answer.erased,
         )
         for row in rows
@@ -59,6 +77,7 @@ class Changes:
     def __init__(self, ledger: Ledger, rows: Sequence[AnswerEvent]) -> None:
         self.form, self.school_id = ledger.form, ledger.school_id
         self._ledger, self._rows = ledger, rows
+        self.decisions = [row for row in rows if row.decision]
 
     @cached_property
     def events(self) -> list[Event]:

@@ -13,6 +13,7 @@ from django.utils.translation import pgettext
 
 from answers.models import Answer, Ledger, Status
 from answers.models.changes import changed_from_row, known_on
+from answers.models.review import NamedPerson, Review, reviews_of
 from forms_app.fields.base import Field
 from forms_app.models import Form
 from forms_app.schema.values import filled_values
@@ -41,9 +42,10 @@ class Item:
     values: Mapping[str, Any]
     prefilled: Mapping[str, Any]
     """For staff only: what the form started with, where the values differ from an imported row."""
+    review: Review | None = None
     masked: frozenset[str] = frozenset()
     """The keys whose values are only a mask."""
-    people: Sequence["NamedPerson"] = ()
+    people: Sequence[NamedPerson] = ()
     """The people whom the values name; see `with_people`."""
     subject_number: str | None = None
     """For staff only; see `answers.selectors.masking.with_numbers`."""
@@ -56,6 +58,10 @@ class Item:
     @property
     def status_label(self) -> str:
         return pgettext("answer status", "Withdrawn") if self.withdrawn else str(Status(self.status).label)
+
+    @property
+    def review_state(self) -> str:
+        return self.review.state if self.review else ""
 
     @property
     def subject_class(self) -> str | None:
@@ -73,7 +79,7 @@ class Item:
 
 
 def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int, Item]:
-    """By database id, in one query. Every exported row comes through here, so no model is instantiated."""
+    """By database id. Every exported row comes through here, so no model is instantiated."""
     ledgers_by_id = {ledger.id: ledger for ledger in ledgers}
     # Read these two as text: Django's converters for them cost more than all the rest of a row.
     as_text = answers.annotate(
@@ -82,9 +88,10 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
     rows = as_text.values_list(
         *("id", "ledger_id", "uuid_text", "number", "version", "revision", "status"),
         *("submitter_id", "submitter__name", "subject_id", "subject__name", "subject_class", "subject_grade"),
-        *("withdrawn", "utc_text", "remark", "values", "known"),
+        *("withdrawn", "utc_text", "remark", "values", "known", "review", "review_state", "waiting_since"),
         named=True,
     )
+    reviews = reviews_of(rows)
     return {
         row.id: Item(
             form=ledgers_by_id[row.ledger_id].form,
@@ -105,6 +112,7 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
             remark=row.remark,
             values=row.values,
             prefilled=_prefilled(ledgers_by_id[row.ledger_id], row, time) if row.known else {},
+            review=reviews.get(row.id),
         )
         for row in rows
     }
@@ -113,6 +121,7 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
 def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]:
     ledgers_by_id = {ledger.id: ledger for ledger in ledgers}
     names = names_of(person for answer in answers for person in (answer.submitter_id, answer.subject_id))
+    reviews = reviews_of(answers)
     return [
         Item(
             form=ledgers_by_id[answer.ledger_id].form,
@@ -133,6 +142,7 @@ def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]
             remark=answer.remark,
             values=answer.values,
             prefilled=_prefilled(ledgers_by_id[answer.ledger_id], answer, answer.submitted_at),
+            review=reviews.get(answer.id),
         )
         for answer in answers
     ]
@@ -148,12 +158,6 @@ def _prefilled(ledger: Ledger, stored: Any, submit_time: datetime) -> dict[str, 
 
 def item_of(answer: Answer) -> Item:
     return items_of([answer], [answer.ledger])[0]
-
-
-@dataclass(frozen=True)
-class NamedPerson:
-    user_id: int
-    name: str
 
 
 def with_people(items: Sequence[Item]) -> list[Item]:

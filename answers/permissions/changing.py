@@ -3,6 +3,7 @@
 - Only its submitter changes a signed answer.
 - Nobody overturns another's decision on their own or their child's answer, unless their role covers it.
 - Whoever may not know a quiz's key cannot change their own or their child's answer, and so try again.
+- An answer with steps gets its status from them. Whoever handles it may reassign it, unless it is their own.
 """
 
 from collections.abc import Mapping
@@ -11,11 +12,18 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from answers.models import Answer, AnswerEvent, EventType
+from answers.models import Answer, AnswerEvent, EventType, ReviewState
 from answers.models.items import Item
 from answers.permissions.relations import Relations
-from answers.permissions.scopes import OutsideScope, Scope, may_see_key, module_scope, require_in_scope
-from formcenter.errors import Forbidden
+from answers.permissions.scopes import (
+    OutsideScope,
+    Scope,
+    may_see_key,
+    module_scope,
+    require_in_scope,
+    staff_scope,
+)
+from formcenter.errors import Conflict, Forbidden
 from forms_app.permissions import Ability, FormRights
 from forms_app.schema.values import filled_values
 from forms_app.schema.versions import schema_of
@@ -30,6 +38,7 @@ class Action(StrEnum):
     STATUS = "status"
     DELETE = "delete"
     """Or restore."""
+    REASSIGN = "reassign"
 
 
 def require_action(rights: FormRights, answer: Answer, action: Action) -> None:
@@ -43,7 +52,28 @@ def require_action(rights: FormRights, answer: Answer, action: Action) -> None:
         raise Forbidden("decided", message)
     if _is_own_quiz(rights, answer):
         raise Forbidden("own_quiz", _("You cannot change your own or your child's answer to a quiz."))
+    if action is Action.STATUS and answer.review:
+        raise Conflict("has_steps", _("This answer has steps, and gets its status from their decisions."))
+    if action is Action.REASSIGN and not takes_charge(rights, answer):
+        raise own_request()
+    if action is Action.REASSIGN and answer.review_state != ReviewState.WAITING:
+        raise Conflict("not_waiting", _("This answer does not wait for a decision."))
     return None
+
+
+def takes_charge(rights: FormRights, answer: Answer) -> bool:
+    """Whether the viewer handles the answer as staff, and it is not about them or their child."""
+    if Ability.HANDLE not in rights.abilities or is_own_request(rights.viewer, answer):
+        return False
+    return staff_scope(rights, Ability.HANDLE).covers_as_staff(answer.subject_id)
+
+
+def is_own_request(viewer: Viewer, answer: Answer) -> bool:
+    return answer.subject_id in Relations(viewer).family
+
+
+def own_request() -> Forbidden:
+    return Forbidden("own_request", _("Nobody decides on a request about themselves or their child."))
 
 
 def refusals_on(rights: FormRights, answer: Answer) -> dict[Action, str]:
@@ -54,7 +84,7 @@ def refusals_on(rights: FormRights, answer: Answer) -> dict[Action, str]:
             require_action(rights, answer, action)
         except OutsideScope:
             refusals[action] = _("This answer is shared with you to read, not to change.")
-        except Forbidden as refusal:
+        except (Forbidden, Conflict) as refusal:
             refusals[action] = refusal.message
     return refusals
 
@@ -77,13 +107,13 @@ def _is_own_case(rights: FormRights, answer: Answer) -> bool:
         scopes = module_scope(rights.viewer, rights.form).scopes_of(answer)
         if scopes & {Scope.ALL, Scope.TEACHING_CLASS}:
             return False
-    return Ability.HANDLE not in rights.by_share or answer.subject_id in Relations(rights.viewer).family
+    return Ability.HANDLE not in rights.by_share or is_own_request(rights.viewer, answer)
 
 
 def _is_own_quiz(rights: FormRights, answer: Answer) -> bool:
     schema = schema_of(rights.form, answer.version)
     is_quiz = schema.results or any(field.has_correct for field in schema.fields.values())
-    return bool(is_quiz) and not may_see_key(rights) and answer.subject_id in Relations(rights.viewer).family
+    return bool(is_quiz) and not may_see_key(rights) and is_own_request(rights.viewer, answer)
 
 
 def _has_status_from_another(answer: Answer, user_id: int) -> bool:

@@ -15,7 +15,7 @@ from answers.permissions.visibility_settings import Visibility, visibility_of
 from formcenter.errors import Forbidden
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights
-from forms_app.schema.settings import FormSettings
+from forms_app.schema.settings import FormSettings, settings_of
 from forms_app.schema.succession import earlier_definitions
 from forms_app.schema.versions import Schema, schema_of, sensitive_keys
 
@@ -41,6 +41,12 @@ def require_no_widening(rights: FormRights, settings: FormSettings, schema: Sche
         message = _(
             "People have answered on the promise that subjects or guardians would not read it. "
             "Copy the form to ask again with this setting."
+        )
+        raise Forbidden("would_widen", message)
+    if settings.steps != settings_of(form).steps and not _reveals_all(rights):
+        message = _(
+            "A step's people read the answers. Only someone who may see all of them, "
+            "sensitive values too, may change the steps of a published form."
         )
         raise Forbidden("would_widen", message)
     if to_others and (form.has_prefill_rows or has_answers(form)) and not _reveals_all(rights):

@@ -191,7 +191,7 @@ class ScopedAnswers:
             raise OutsideScope
         size = min(size, MAX_PAGE_SIZE)
         events = AnswerEvent.objects.filter(ledger=self.ledger.id, seq__gt=after).order_by("seq")
-        rows = list(events.defer("before", "after").prefetch_related("answer")[: size + 1])
+        rows = list(events.defer("before").prefetch_related("answer")[: size + 1])
         items = events_of(rows[:size], self.ledger)
         return Feed(items, next=items[-1].seq if items else after, more=len(rows) > size)
 

@@ -7,12 +7,20 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from answers.models import Answer, Ledger
+from answers.models import Answer, Decision, Ledger
 from answers.models.answers import AnswerNotFound
 from answers.models.items import Item, item_of, with_people
 from answers.permissions.changing import Action, refusals_on
 from answers.permissions.relations import Relations
-from answers.permissions.scopes import DataScope, OutsideScope, own_scope, require_in_scope, staff_scope
+from answers.permissions.scopes import (
+    WHOLE_SCHOOL,
+    DataScope,
+    OutsideScope,
+    own_scope,
+    require_in_scope,
+    staff_scope,
+)
+from answers.permissions.steps import Reviewer
 from answers.selectors.masking import log_disclosure, masked_items, with_pupil_numbers
 from answers.storage.lookup import live_ledgers
 from answers.submission.validation import subject_problems
@@ -59,11 +67,9 @@ class VisibleAnswer:
 
     def disclose(self, keys: Collection[str], **detail: object) -> None:
         """Checks that the viewer may see the sensitive fields among `keys`, and logs that they saw them."""
-        viewer, form = self.rights.viewer, self.rights.form
-        if not sensitive_keys(form).isdisjoint(keys):
+        if not sensitive_keys(self.rights.form).isdisjoint(keys):
             require_in_scope(self.rights, Ability.REVEAL, self.answer)
-            detail |= {"answer": self.answer.uuid.hex, "number": self.answer.number}
-            log_disclosure(viewer, form, "sensitive.revealed", keys, **detail)
+            _log_revealed(self.rights.viewer, self.answer, keys, detail)
 
     def item(self, reveal: bool) -> Item:
         item = shown_item(self.answer, self.masked_keys(reveal), self.data_scope)
@@ -89,9 +95,59 @@ def shown_item(
 
 
 def own_answer(viewer: Viewer, answer_id: UUID) -> Answer:
-    ledger = _ledger_holding(viewer, answer_id)
-    data_scope = own_scope(Relations(viewer), ledger.form)
-    return checked_in_scope(data_scope, fetch_answer(ledger, answer_id, deleted=False))
+    answer = _live_answer(viewer, answer_id)
+    return checked_in_scope(own_scope(Relations(viewer), answer.ledger.form), answer)
+
+
+@dataclass(frozen=True)
+class OpenedAnswer:
+    """An answer that someone reads without a right: as their own, or by one of its steps."""
+
+    answer: Answer
+    reviewer: Reviewer
+    is_own: bool
+
+    def item(self) -> Item:
+        if self.is_own:
+            return shown_item(self.answer)
+        sensitive = sensitive_keys(self.answer.ledger.form)
+        if not self.reviewer.reveals:
+            return shown_item(self.answer, sensitive)
+        self.disclose(sensitive)
+        return shown_item(self.answer, data_scope=WHOLE_SCHOOL)
+
+    def disclose(self, keys: Collection[str], **detail: object) -> None:
+        """As `VisibleAnswer.disclose`. A look at one's own answer is not logged."""
+        if not (self.is_own or sensitive_keys(self.answer.ledger.form).isdisjoint(keys)):
+            if not self.reviewer.reveals:
+                raise OutsideScope
+            _log_revealed(self.reviewer.viewer, self.answer, keys, detail)
+
+
+def opened_answer(viewer: Viewer, answer_id: UUID) -> OpenedAnswer:
+    answer = _live_answer(viewer, answer_id)
+    is_own, reviewer = (
+        own_scope(Relations(viewer), answer.ledger.form).scopes_of(answer),
+        Reviewer(viewer, answer),
+    )
+    if not (is_own or reviewer.reads):
+        raise OutsideScope
+    return OpenedAnswer(answer, reviewer, bool(is_own))
+
+
+def answer_to_decide(viewer: Viewer, answer_id: UUID, decision: Decision, revision: int) -> Answer:
+    answer = _live_answer(viewer, answer_id)
+    Reviewer(viewer, answer).require(decision, revision)
+    return answer
+
+
+def _live_answer(viewer: Viewer, answer_id: UUID) -> Answer:
+    return fetch_answer(_ledger_holding(viewer, answer_id), answer_id, deleted=False)
+
+
+def _log_revealed(viewer: Viewer, answer: Answer, keys: Collection[str], detail: dict[str, object]) -> None:
+    detail |= {"answer": answer.uuid.hex, "number": answer.number}
+    log_disclosure(viewer, answer.ledger.form, "sensitive.revealed", keys, **detail)
 
 
 def answers_holding(viewer: Viewer, upload_id: int) -> list[UUID]:

@@ -10,7 +10,7 @@ from answers.files.attachments import attachments_in
 from answers.models import Answer, Upload
 from answers.models.items import Item
 from answers.permissions.form_files import may_fetch
-from answers.selectors.detail import answers_holding, own_answer, visible_answer
+from answers.selectors.detail import answers_holding, opened_answer, visible_answer
 from answers.selectors.filling import schema_to_fill
 from answers.selectors.own import own_page
 from answers.selectors.paging import MAX_PAGE_SIZE
@@ -38,7 +38,9 @@ def visible_upload(viewer: Viewer, file_id: UUID) -> Upload:
     holders = answers_holding(viewer, upload.id)
     for answer_id in holders:
         with suppress(Forbidden, NotFound):
-            if _keys_holding(own_answer(viewer, answer_id), file_id):
+            opened = opened_answer(viewer, answer_id)
+            if keys := _keys_holding(opened.answer, file_id):
+                opened.disclose(keys, file=file_id.hex)
                 return upload
     for answer_id in holders:
         try:

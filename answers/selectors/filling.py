@@ -12,13 +12,13 @@ from answers.permissions.prefill import looks_as_staff, uses_rows
 from answers.permissions.relations import Relations
 from answers.permissions.visibility_settings import visibility_of
 from answers.selectors.masking import log_row_disclosure
-from answers.selectors.quiz_results import shown_correct
 from answers.selectors.readers_notice import readers_of
 from answers.storage.lookup import ledgers_of
 from answers.submission.active_answers import answered_now
 from answers.submission.admission import AlreadyAnswered, why_closed
 from answers.submission.anonymity import is_guessable
 from answers.submission.known import known_about
+from answers.submission.quiz_results import shown_correct
 from answers.submission.seats import answers_left, seats_left
 from answers.submission.subjects import class_of
 from formcenter.errors import Refusal

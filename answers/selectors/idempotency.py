@@ -13,8 +13,8 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from answers.models import Answer, HeldAnswer, Status
-from answers.selectors.quiz_results import Result, results_of
 from answers.storage.lookup import live_ledgers
+from answers.submission.quiz_results import Result, results_of
 from formcenter.db.prepared import prepared
 from forms_app.models import Form
 from forms_app.schema.periods import period_of

@@ -1,6 +1,6 @@
 """The sentence that tells a submitter who will be able to read their answer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -14,10 +14,12 @@ from forms_app.models import Audience, Form
 from forms_app.permissions import Ability, holders_of
 from forms_app.schema.publish_checks import draft_schema
 from forms_app.schema.settings import FormSettings, defaults_for, read_settings
+from forms_app.schema.steps import By, Step
 from forms_app.schema.versions import Schema
 from forms_app.selectors.authoring import visible_form
 from forms_app.signals import apps_reading
 from identity.permissions import Viewer
+from identity.selectors.names import names_of
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ def readers_of(form: Form, school_id: int, settings: FormSettings, schema: Schem
     apps = apps_reading.send(Form, form=form, school_id=school_id)
     readers = [
         *_relations(settings, schema),
+        *_approvers(settings.steps),
         _listed(holder.name for holder in holders if holder.may(Ability.READ)),
         _("the school's admins and leaders, and others whom it lets see all answers"),
         _("the platform's admins"),
@@ -79,6 +82,20 @@ def _relations(settings: FormSettings, schema: Schema) -> Iterator[str]:
         yield _("the pupil's guardians")
     if visibility.teachers:
         yield _("the teachers of the pupil's class who have the right to answers")
+
+
+def _approvers(steps: Sequence[Step]) -> Iterator[str]:
+    """Managers and admins, who stand in for a step that has nobody, are listed anyway."""
+    kinds = {step.by for step in steps}
+    named = names_of(user_id for step in steps for user_id in step.people)
+    approvers = [
+        _("the class teacher (or the class's teachers, if it has none)") if By.CLASS_TEACHER in kinds else "",
+        _("the grade head") if kinds & {By.CLASS_TEACHER, By.GRADE_HEAD} else "",
+        *named.values(),
+        _("any member of staff to whom it is passed on"),
+    ]
+    if steps:
+        yield _("those who are asked to decide on it: %(approvers)s") % {"approvers": _listed(approvers)}
 
 
 def _subjects(settings: FormSettings, visibility: Visibility) -> str:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from django.db import IntegrityError
@@ -20,6 +21,7 @@ from answers.models import (
     Answer,
     AnswerEvent,
     AnswerFile,
+    Decision,
     EventType,
     HeldAnswer,
     IndexEntry,
@@ -33,12 +35,14 @@ from answers.models.changes import changed_keys
 from answers.models.feed import Changes
 from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.signals import answers_changed
+from answers.storage.approvers import update_approvers
 from answers.storage.counts import CountChange, amend, counted_terms
 from answers.storage.index import add_entries, entries_for, start_indexing_new_fields
 from answers.submission.active_answers import is_active
 from answers.submission.admission import Admission, require_version
 from answers.submission.anonymity import is_release_due
 from answers.submission.seats import change_seats, count_new_quotas, free_seats
+from answers.submission.steps import decided, restarted, started
 from formcenter.db.prepared import prepared
 from formcenter.db.rows import insert
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -92,17 +96,27 @@ class LockedLedger:
         self.row.held, self.row.held_on = 0, None
 
     def edit(self, answer: Answer, values: dict[str, Any], uploads: Sequence[Upload], by: int) -> None:
-        if changed_keys(answer.values, values):
-            self.rewrite(answer, values, uploads, by)
+        """An answer with steps starts again, as nobody has decided on these values."""
+        if not changed_keys(answer.values, values):
+            return
+        before = answer.status
+        self.rewrite(answer, values, uploads, by, **(restarted(answer, values) if answer.review else {}))
+        if answer.status != before:
+            self._record(EventType.STATUS_CHANGED, answer, by, before=before, after=answer.status)
 
     def rewrite(
-        self, answer: Answer, values: dict[str, Any], uploads: Sequence[Upload], by: int | None
+        self,
+        answer: Answer,
+        values: dict[str, Any],
+        uploads: Sequence[Upload],
+        by: int | None,
+        **also: object,
     ) -> None:
         """Records an edit even if the values are the same."""
         before = answer.values
         if is_active(answer):
             change_seats(self.row, answer.version, before, values)
-        self._update(answer, values=values)
+        self._update(answer, values=values, **also)
         IndexEntry.objects.filter(answer=answer).delete()
         add_entries(entries_for(self.row, [answer], self.row.unindexed))
         files = [AnswerFile(answer=answer, upload=upload) for upload in uploads]
@@ -117,6 +131,15 @@ class LockedLedger:
         self._update(answer, status=status, remark=remark)
         self._record(EventType.STATUS_CHANGED, answer, by, before=before, after=status, remark=remark)
 
+    def decide(
+        self, answer: Answer, decision: Decision, comment: str, assignee_id: int | None, by: int
+    ) -> None:
+        before, step = answer.status, answer.review["step"]
+        remark = answer.remark if decision is Decision.REASSIGN else comment
+        self._update(answer, remark=remark, **decided(answer, decision, assignee_id))
+        details = {"decision": decision.value, "step": step, "assignee_id": assignee_id, "remark": comment}
+        self._record(EventType.STATUS_CHANGED, answer, by, before=before, after=answer.status, **details)
+
     def set_deleted(self, answer: Answer, deleted: bool, by: int | None, withdrawn: bool = False) -> None:
         self._update(answer, deleted=deleted, withdrawn=withdrawn)
         IndexEntry.objects.filter(answer=answer).update(deleted=deleted)
@@ -124,6 +147,9 @@ class LockedLedger:
 
     def _store(self, timed: Sequence[tuple[NewAnswer, datetime]]) -> list[Answer]:
         answers = [self._numbered(new, time) for new, time in timed]
+        for answer in answers if self.settings.steps else ():
+            vars(answer).update(started(answer, self.settings.steps, answer.values, answer.submitted_at))
+            self.row.has_steps = True
         self._insert(answers)
         add_entries(entries_for(self.row, answers, self.row.unindexed))
         pairs = zip(answers, timed, strict=True)
@@ -244,6 +270,8 @@ def locked_ledger(form: Form, school_id: int) -> Iterator[LockedLedger]:
                     amend(row, ledger.count_changes)
                 if ledger.events:
                     insert(ledger.events)
+                    if requests := {each.answer for each in ledger.events if each.answer.review_state}:
+                        update_approvers(row, sorted(requests, key=attrgetter("id")))
                     answers_changed.send(Ledger, changes=Changes(row, ledger.events))
                 return
             # Commit the row before locking it: on MySQL, first writers that did both at once would deadlock.

@@ -12,6 +12,7 @@ from answers.permissions.filling import Filler
 from answers.submission.prefill import row_for
 from answers.submission.subjects import name_of, number_of
 from forms_app.formulas.checking import SUBJECT_FACTS, TODAY
+from forms_app.schema.steps import facts_read_by
 from forms_app.schema.values import Known
 from forms_app.schema.versions import schema_of
 
@@ -26,7 +27,8 @@ def known_about(filler: Filler, subject_id: int, subject_class: SubjectClass) ->
         "class": lambda: subject_class.name,
         "grade": lambda: subject_class.grade,
     }
-    return Known({fact: lookups[fact]() for fact in schema.facts}, row)
+    used = schema.facts | facts_read_by(filler.settings.steps, schema)
+    return Known({fact: lookups[fact]() for fact in used}, row)
 
 
 def kept_with_answer(known: Known) -> dict[str, Any] | None:

@@ -31,6 +31,7 @@ from forms_app.permissions import (
 from forms_app.schema.drafts import Definition, checked_groups, missing_dictionary
 from forms_app.schema.settings import read_settings, settings_of
 from forms_app.schema.settings_validation import audience_problems, checked_settings, score_problems
+from forms_app.schema.steps import Step, condition_problems
 from forms_app.schema.versions import Schema, schema_of
 from forms_app.selectors.authoring import form_for, locked, visible_form
 from forms_app.selectors.keywords import search_text
@@ -116,8 +117,8 @@ def copy_form(viewer: Viewer, uuid: UUID, code: str, name: str, options: FormOpt
     """A new draft in the viewer's school, with none of the shares. A platform form is adapted this way."""
     source = visible_form(viewer, uuid)
     definition = portable_definition(source, code, name)
-    if source.class_form:  # a class form must have a roster
-        definition = replace(definition, settings=source.settings)
+    if source.class_form and "roster" in source.settings:  # a class form must have one
+        definition = replace(definition, settings=definition.settings | {"roster": source.settings["roster"]})
     return create_form(viewer, definition, options)
 
 
@@ -132,7 +133,7 @@ def portable_definition(form: Form, code: str, name: str) -> Definition:
         format=form.format,
         settings=form.settings,
     )
-    return definition.without_roster()
+    return definition.without_people()
 
 
 def class_form_code() -> str:
@@ -158,7 +159,8 @@ def _checked(form: Form, sent: Mapping[str, Any]) -> dict[str, Any]:
             del changes["settings"]
     before, after = settings_of(form), read_settings(changes.get("settings", form.settings))
     starts_edits = after.allow_edit > before.allow_edit
-    if "groups" in sent or after.anonymous > before.anonymous or starts_edits:
+    problems += _step_people_problems(form.school_id, before.steps, after.steps)
+    if "groups" in sent or after.anonymous > before.anonymous or starts_edits or after.steps != before.steps:
         try:
             groups = checked_groups(
                 form.school_id, sent.get("groups", form.groups), anonymous=after.anonymous
@@ -169,10 +171,22 @@ def _checked(form: Form, sent: Mapping[str, Any]) -> dict[str, Any]:
             schemas = [Schema.of_groups(groups)] if after.allow_edit else []
             schemas += [schema_of(form)] if starts_edits and form.version else []
             problems += score_problems(schemas, after)
+            if any(step.condition for step in after.steps):
+                problems += condition_problems(after.steps, Schema.of_groups(groups))
     if changes.keys() & {"audience", "settings"}:
         problems += audience_problems(changes.get("audience", form.audience), after)
     refuse_any(problems)
     return changes
+
+
+def _step_people_problems(school_id: int, before: Sequence[Step], after: Sequence[Step]) -> Iterator[Problem]:
+    """Checks only who was added, so that someone who has left does not prevent saving the form."""
+    known = {user_id for step in before for user_id in step.people}
+    for index, step in enumerate(after):
+        for place, user_id in enumerate(step.people):
+            if user_id not in known and not may_hold_share(user_id, school_id):
+                message = _("A step can name only staff of the form's school.")
+                yield Problem(f"settings.steps[{index}].by.people[{place}]", message)
 
 
 def _frozen_problems(form: Form, changes: Mapping[str, Any]) -> Iterator[Problem]:

@@ -70,7 +70,7 @@ def import_form(viewer: Viewer, package: Package, options: FormOptions = NO_OPTI
     refuse_any(_dictionary_problems(package.dicts))
     try:
         packed = {each.code: each for each in package.dicts}
-        return _import(viewer, package.form.without_roster(), packed, options)
+        return _import(viewer, package.form.without_people(), packed, options)
     except InvalidInput as refusal:
         raise InvalidInput(*(problem.under("form") for problem in refusal.problems)) from None
 

@@ -19,7 +19,7 @@ from forms_app.selectors.authoring import deleted_form, editable_form, form_for,
 from forms_app.selectors.forms import live_forms
 from forms_app.selectors.keywords import search_text
 from forms_app.selectors.open_or_closed import require_ever_published
-from forms_app.signals import form_changing, form_published
+from forms_app.signals import announce_access_changed, form_changing, form_published
 from identity.actions import audit
 from identity.permissions import Viewer
 
@@ -66,6 +66,7 @@ def delete_form(viewer: Viewer, uuid: UUID) -> None:
     form = editable_form(viewer, uuid)
     with writing():
         _update(viewer, locked(form), "form.deleted", live=None)
+        announce_access_changed(form)
 
 
 @retried_on_deadlock
@@ -85,6 +86,7 @@ def restore_form(viewer: Viewer, uuid: UUID, code: str | None = None) -> Form:
         form = locked(form)
         if code != form.code:
             _recode(form, code)
+        announce_access_changed(form)
         return _update(viewer, form, "form.restored", live=True)
 
 

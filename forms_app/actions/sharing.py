@@ -13,6 +13,7 @@ from forms_app.fields.base import duplicate_problems
 from forms_app.models import Access, Form, Share
 from forms_app.permissions import Ability, FormRights, Holder, may_hold_share, rights_on, share_levels
 from forms_app.selectors.authoring import form_for, locked
+from forms_app.signals import announce_access_changed
 from identity.actions import audit
 from identity.models import Membership
 from identity.permissions import Viewer
@@ -44,6 +45,7 @@ def share_form(
         # Store a repeat too. It deletes the unlisted shares of disabled people, who would otherwise get them
         # back when enabled.
         store_shares(viewer, rights.form, dict(items))
+        announce_access_changed(rights.form)
     return rights_on(viewer, rights.form)
 
 

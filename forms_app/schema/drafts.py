@@ -47,16 +47,24 @@ class Definition:
     format: str = TextFormat.PLAIN
     settings: Any = field(default_factory=dict)
 
-    def without_roster(self) -> Self:
+    def without_people(self) -> Self:
         """A copy is seldom for the same people, and on another server their ids are someone else's."""
         if not isinstance(self.settings, dict):
             return self
-        return replace(self, settings={key: value for key, value in self.settings.items() if key != "roster"})
+        settings = {key: value for key, value in self.settings.items() if key != "roster"}
+        if isinstance(steps := settings.get("steps"), list):
+            settings["steps"] = [_without_people(step) for step in steps]
+        return replace(self, settings=settings)
 
     def for_classes(self, classes: Sequence[UUID]) -> Self:
         if not (classes and isinstance(self.settings, dict)):
             return self
         return replace(self, settings=self.settings | {"roster": {"classes": [each.hex for each in classes]}})
+
+
+def _without_people(step: Any) -> Any:
+    names_people = isinstance(step, dict) and isinstance(step.get("by"), dict)
+    return step | {"by": {"people": []}} if names_people else step
 
 
 class GroupSpec(Serializer):

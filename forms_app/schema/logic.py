@@ -30,14 +30,14 @@ class LogicReader:
         if (show_if := spec.get("showIf")) is None:
             return None
         if "formula" in show_if:
-            return _checked(show_if["formula"], f"{path}.formula", names or self._names, Type.BOOL)
+            return formula_at(show_if["formula"], f"{path}.formula", names or self._names, Type.BOOL)
         return formula_of(show_if, self.earlier)
 
     def with_logic(self, field: Field) -> Field:
         """The field, or for a computed one the field of its result's type."""
         spec, start = field.spec, None
         if field.is_computed:
-            start = _checked(spec["formula"], "formula", replace(self._names, secrets=True))
+            start = formula_at(spec["formula"], "formula", replace(self._names, secrets=True))
             field = field.for_result(start.type)
         elif "prefill" in spec:
             start = self._prefill(field)
@@ -67,17 +67,17 @@ class LogicReader:
             raise InvalidInput(
                 Problem("prefill", _("This type of field cannot start with a formula's value."))
             )
-        return _checked(field.spec["prefill"], "prefill", self._names, field.formula_type)
+        return formula_at(field.spec["prefill"], "prefill", self._names, field.formula_type)
 
 
 def _check(field: Field, names: Names) -> Formula:
     if field.staff_only:
         raise InvalidInput(Problem("check", _("Nobody who fills the form sees this, so it takes no check.")))
     with_itself = replace(names, earlier=ChainMap({field.key: field}, dict(names.earlier)))
-    return _checked(field.spec["check"]["formula"], "check.formula", with_itself, Type.BOOL)
+    return formula_at(field.spec["check"]["formula"], "check.formula", with_itself, Type.BOOL)
 
 
-def _checked(text: str, path: str, names: Names, wanted: Type | None = None) -> Formula:
+def formula_at(text: str, path: str, names: Names, wanted: Type | None = None) -> Formula:
     try:
         return checked_formula(text, names, wanted)
     except FormulaError as error:

@@ -11,6 +11,7 @@ from forms_app.markdown import texts_in
 from forms_app.models import Form
 from forms_app.schema.drafts import checked_groups
 from forms_app.schema.settings import settings_of
+from forms_app.schema.steps import condition_problems
 from forms_app.schema.versions import Schema, fields_ever, schema_of
 
 
@@ -39,6 +40,7 @@ def publishing_problems(form: Form, draft: Schema) -> Iterator[Problem]:
     if not any(section.fields for section in draft.sections):
         yield Problem("groups", _("Add at least one question before publishing."))
     yield from _missing_files(form, draft)
+    yield from condition_problems(settings_of(form).steps, draft)
     earlier = fields_ever(form)
     for group_index, section in enumerate(draft.sections):
         for index, field in enumerate(section.fields):

@@ -8,9 +8,10 @@ from typing import Any
 from uuid import UUID
 
 from forms_app.models import Audience, Form
+from forms_app.schema.steps import Step
 from forms_app.schema.versions import Schema
 
-ONLY_FOR_FILLING = ("allowEdit", "guardiansFill", "maxAnswers", "onDemand")
+ONLY_FOR_FILLING = ("allowEdit", "guardiansFill", "maxAnswers", "onDemand", "steps")
 
 
 class OncePer(StrEnum):
@@ -58,6 +59,7 @@ class FormSettings:
     """A quiz shows its right answers after `closes_at`."""
     retention_days: int | None = None
     """How many days after its submit an answer is erased."""
+    steps: tuple[Step, ...] = ()
 
     @property
     def expects_everyone(self) -> bool:
@@ -104,6 +106,7 @@ def read_settings(stored: Mapping[str, Any]) -> FormSettings:
         show_correct=stored.get("showCorrect", False),
         paged=stored.get("paged", False),
         retention_days=stored.get("retentionDays"),
+        steps=tuple(map(Step.read, stored.get("steps", ()))),
     )
 
 

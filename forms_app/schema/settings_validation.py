@@ -10,10 +10,12 @@ from rest_framework import serializers
 
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, parse
 from formcenter.errors import PROBLEMS_IN_MESSAGE, InvalidInput, Problem, refuse_any
-from forms_app.fields.inputs import Count, Items
+from forms_app.fields.inputs import Count, Items, Name
 from forms_app.fields.limits import MAX_ROSTER
+from forms_app.fields.spec import FormulaText
 from forms_app.models import Audience, Form
 from forms_app.schema.settings import FormSettings, OncePer, Roster, read_settings, settings_of
+from forms_app.schema.steps import MAX_STEP_PEOPLE, MAX_STEPS, STEP_NAME_LENGTH, By, Step
 from forms_app.schema.versions import Schema
 from identity.directory import directory
 from identity.models import Membership, SchoolClass
@@ -29,6 +31,7 @@ NOT_WHEN_ANONYMOUS = (
     "guardiansSee",
     "staffFill",
     "lookup",
+    "steps",
 )
 
 
@@ -48,6 +51,26 @@ class Moment(serializers.DateTimeField):
 class RosterSerializer(Serializer):
     classes = Items(child=HexId(), max_length=MAX_ROSTER, required=False)
     people = Items(child=Integer(min_value=1), max_length=MAX_ROSTER, required=False)
+
+
+class StepPeopleSerializer(Serializer):
+    people = Items(child=Integer(min_value=1), max_length=MAX_STEP_PEOPLE)
+
+
+class StepBy(serializers.JSONField):
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {"people": list(dict.fromkeys(StepPeopleSerializer().run_validation(data)["people"]))}
+        if data not in (By.CLASS_TEACHER, By.GRADE_HEAD, By.ASSIGNEE):
+            message = _("Must be “classTeacher”, “gradeHead”, “assignee”, or an object with “people”.")
+            raise serializers.ValidationError(message)
+        return data
+
+
+class StepSerializer(Serializer):
+    name = Name(max_length=STEP_NAME_LENGTH)
+    by = StepBy(help_text='"classTeacher", "gradeHead", "assignee" or {"people": [userId]}.')
+    if_ = FormulaText(required=False, help_text="The step is skipped if this is false.")
 
 
 class FormSettingsSerializer(Serializer):
@@ -71,6 +94,7 @@ class FormSettingsSerializer(Serializer):
     paged = Boolean(required=False)
     show_correct = Boolean(required=False)
     retention_days = Count(min_value=1, max_value=DAYS_IN_100_YEARS, allow_null=True)
+    steps = Items(child=StepSerializer(), max_length=MAX_STEPS, required=False, allow_null=True)
 
 
 def checked_settings(form: Form, sent: Any) -> dict[str, Any]:
@@ -117,9 +141,17 @@ def _combination_problems(settings: FormSettings, stored: Mapping[str, Any]) -> 
     elif settings.remind_before and not settings.closes_at and settings.once_per in (None, OncePer.SUBJECT):
         message = _("Reminders need a deadline: a closing time, or one answer a day, week or month.")
         yield Problem("remindBefore", message)
+    yield from _assignee_problems(settings.steps)
     if settings.anonymous:
         message = _("An anonymous form cannot have this, as it needs to know whose answer it is.")
         yield from (Problem(name, message) for name in NOT_WHEN_ANONYMOUS if stored.get(name))
+
+
+def _assignee_problems(steps: Sequence[Step]) -> Iterator[Problem]:
+    for index, step in enumerate(steps):
+        if step.by is By.ASSIGNEE and (index == 0 or steps[index - 1].condition):
+            message = _("An assignee is named at the step before, so there must be one, without a condition.")
+            yield Problem(f"steps[{index}].by", message)
 
 
 def _roster_problems(school_id: int, before: Roster | None, stored: Mapping[str, Any]) -> Iterator[Problem]:

@@ -11,6 +11,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from formcenter.backends.lru import LruCache
 from formcenter.errors import NotFound
 from forms_app.fields.base import Field, Spec, with_histories
 from forms_app.fields.registry import build_field
@@ -19,7 +20,6 @@ from forms_app.formulas.checking import Formula
 from forms_app.markdown import RenderedText, TextFormat, files_in, rendered, texts_in
 from forms_app.models import Audience, Form, FormVersion
 from forms_app.schema.logic import LogicReader, served_logic
-from forms_app.schema.lru import LruCache
 
 COLUMNS = ("number", "name", "description", "audience", "groups", "format")
 

@@ -46,6 +46,7 @@ from identity.models.roles import Role
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
 from identity.selectors.rosters import members
+from identity.signals import announce_people_changed
 
 RIGHTS = ("roles", "modules", "sees_all", "super_admin")
 
@@ -128,6 +129,7 @@ def remove_from_school(school_id: int, leavers: Sequence[int]) -> None:
         # Whoever gets their number next gets the login name too, but never the account.
         without_school = Person.objects.filter(id__in=batch, super_admin=False, memberships=None)
         without_school.update(username=None, password="")
+    announce_people_changed(school_id)
 
 
 def require_built_in() -> None:

@@ -17,6 +17,7 @@ from identity.models import ClassMember, GradeHead, Guardianship, Membership, Me
 from identity.models.roles import TEACHING_ROLES, Role
 from identity.models.spellings import MOBILE, number_key
 from identity.permissions import Viewer
+from identity.signals import announce_people_changed
 
 FEW_KEYS = 500
 OWN_COLUMNS = ("id", "person", "number", "modules", "sees_all", "elsewhere")
@@ -116,6 +117,8 @@ def managed_school(viewer: Viewer, lock: bool = False) -> School:
     viewer.require_admin()
     schools = School.objects.select_for_update() if lock else School.objects.all()
     if school := schools.filter(id=viewer.school_id).first():
+        if lock:
+            announce_people_changed(school.id)
         return school
     raise Conflict("school_needed", _("Choose a school that has people first. The platform itself has none."))
 

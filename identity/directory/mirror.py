@@ -13,7 +13,8 @@ from formcenter.stopping import until_stopping
 from identity.directory.base import Directory, DirectoryDown, Profile, Rights
 from identity.directory.builtin import stored_profiles
 from identity.models import Membership, MembershipRole, Person, School
-from identity.models.roles import Role
+from identity.models.roles import STAFF_ROLES, Role
+from identity.signals import announce_people_changed
 
 logger = logging.getLogger(__name__)
 
@@ -91,6 +92,14 @@ def _sync(profiles: Mapping[int, Profile | None]) -> None:
         with writing():
             Person.objects.filter(id__in=gone).update(is_active=False)
         logger.warning("Deactivated these people, whom the directory no longer knows: %s", gone)
+    after = {profile.user_id: profile for profile in changed} | dict.fromkeys(gone)
+    moves = (_posts(stored.get(user_id)) ^ _posts(profile) for user_id, profile in after.items())
+    for school_id in {school_id for posts in moves for school_id, _role in posts}:
+        announce_people_changed(school_id)
+
+
+def _posts(profile: Profile | None) -> set[tuple[int, int]]:
+    return {pair for pair in profile.roles if pair[1] in STAFF_ROLES} if profile else set()
 
 
 def _storable(profile: Profile, stored: Profile | None) -> Profile:

@@ -23,7 +23,7 @@ def redact_webhooks(ledger: Ledger, erased: Mapping[int, bool], **signal: Any) -
         for delivery in Delivery.objects.filter(stream__in=streams, state__in=State.values, seq__in=seqs):
             body = orjson.loads(bytes(delivery.body)) | {"erased": erased[delivery.seq]}
             if "answer" in body:
-                body["answer"] = None
+                body["answer"] = body["review"] = None
             delivery.body, delivery.holds_answer = orjson.dumps(body), False
             delivery.save(update_fields=["body", "holds_answer"])
 

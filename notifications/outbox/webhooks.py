@@ -37,7 +37,7 @@ def enqueue_webhooks(changes: Changes, **signal: Any) -> None:
 def _delivery(subscription: Subscription, event: Event, document: dict[str, Any]) -> Delivery:
     body = document | {"grantVersion": subscription.grant_version}
     if not subscription.may_read:
-        del body["answer"]
+        del body["answer"], body["review"]
     return Delivery(
         stream=webhook_stream(subscription.app_key, event.form_uuid, event.school_id),
         form_id=event.form_uuid,

@@ -13,7 +13,7 @@ from answers.actions.files import expire_unattached
 from answers.models import Upload
 from formcenter.db.transactions import writing
 from formcenter.errors import BadRequest, Conflict, NotFound
-from forms_app.actions.rosters import remove_from_rosters
+from forms_app.actions.rosters import remove_from_settings
 from forms_app.permissions import Ability, require
 from identity.actions import audit
 from identity.actions.people import remove_from_school
@@ -130,7 +130,7 @@ class Erasure:
         erase_people_from_history(self.people, self.school_id)
         erase_people_from_drafts(self.people, self.school_id)
         erase_reminders(self.people, self.school_id)
-        remove_from_rosters(self.people, self.school_id)
+        remove_from_settings(self.people, self.school_id)
         audit.erase_values(self.people, self.school_id)
         in_school = Q() if self.school_id is None else Q(school_id=self.school_id)
         uploads = Upload.objects.filter(in_school, uploader__in=self.people)

@@ -14,16 +14,17 @@ from formcenter import errors
 # Backfill and erasing read values only to index or remove them, and hand none on.
 # The tallies give counts to the scoped query.
 SCOPED_QUERY = {
-    f"answers/selectors/{name}.py" for name in ("answers", "detail", "own", "paging", "idempotency")
+    f"answers/selectors/{name}.py" for name in ("answers", "detail", "own", "paging", "idempotency", "review")
 }
-STORAGE = {f"answers/storage/{name}.py" for name in ("ledger", "backfill", "counts")}
+STORAGE = {f"answers/storage/{name}.py" for name in ("ledger", "backfill", "counts", "rerouting")}
 KEEPERS = SCOPED_QUERY | STORAGE | {"answers/actions/erasure.py"}
 QUERIED_BY = {
     # It tells the ledger who has answered, and loads no values.
     Answer: KEEPERS | {"answers/submission/active_answers.py"},
     AnswerFile: KEEPERS,
     # These are given an answer or a queryset by the scoped query.
-    AnswerEvent: KEEPERS | {"answers/selectors/history.py", "answers/permissions/changing.py"},
+    AnswerEvent: KEEPERS
+    | {"answers/selectors/history.py", "answers/permissions/changing.py", "answers/models/review.py"},
     IndexEntry: KEEPERS | {"answers/search/plans.py"},
 }
 MANAGERS = {"objects", "_default_manager", "_base_manager"}
