@@ -16,6 +16,8 @@ FRUIT = "苹果 香蕉 橘子 葡萄 西瓜 草莓 芒果 荔枝 樱桃 柠檬 �
 PUPILS_PER_CLASS = 24
 
 ROOT, ADMIN, STUDENT, SIBLING, PARENT = "root", "admin", "student", "student2", "parent"
+CLASS_TEACHERS = dict(zip(CLASSES, ("teacher1", "teacher2"), strict=True))
+SUBJECT_TEACHER, HEAD, OFFICE, WORKER, GATE = "teacher3", "head", "office", "worker", "gate"
 
 
 @dataclass(frozen=True)
@@ -46,23 +48,30 @@ def _pupil(number: str, name: str, school_class: str, parent: str) -> PersonReco
     return PersonRecord(number, name=name, roles=roles, classes=(school_class,), guardians=(parent,))
 
 
+def _class_teacher(school_class: str, name: str, subject: str) -> Login:
+    number = CLASS_TEACHERS[school_class]
+    return Login(
+        f"class teacher of {school_class}: class forms alone; decides its leave requests",
+        _teacher(number, name, subject, Module.CLASS_FORMS, class_teacher_of=(school_class,)),
+    )
+
+
 LOGINS = (
     Login("school admin, with every module", _person(ADMIN, "青松管理员", Role.SCHOOL_ADMIN, *Module)),
     Login("school leader: all answers", _person("leader", "银杏校长", Role.LEADER, Module.DATA)),
     Login(
-        f"class teacher of {CLASSES[0]}, with the forms and answers rights",
-        _teacher("teacher", "白杨老师", "语文", Module.DATA, Module.FORMS, class_teacher_of=CLASSES[:1]),
+        f"teacher of {CLASSES[0]}, with the forms and answers rights",
+        _teacher("teacher", "白杨老师", "语文", Module.DATA, Module.FORMS, classes=CLASSES[:1]),
+    ),
+    _class_teacher(CLASSES[0], "翠柏老师", "地理"),
+    _class_teacher(CLASSES[1], "垂柳老师", "数学"),
+    Login(
+        "teacher of both classes, with no rights",
+        _teacher(SUBJECT_TEACHER, "红枫老师", "英语", classes=CLASSES),
     ),
     Login(
-        f"class teacher of {CLASSES[1]}: class forms alone",
-        _teacher("teacher2", "垂柳老师", "数学", Module.CLASS_FORMS, class_teacher_of=CLASSES[1:]),
-    ),
-    Login(
-        "teacher of both classes, with no rights", _teacher("teacher3", "红枫老师", "英语", classes=CLASSES)
-    ),
-    Login(
-        f"head of the grade {GRADE}: class forms alone",
-        _teacher("head", "香樟老师", "历史", Module.CLASS_FORMS, classes=CLASSES, head_of=(GRADE,)),
+        f"head of the grade {GRADE}: class forms alone; decides leave of more than 3 days",
+        _teacher(HEAD, "香樟老师", "历史", Module.CLASS_FORMS, classes=CLASSES, head_of=(GRADE,)),
     ),
     Login(f"pupil of {CLASSES[0]}", _pupil(STUDENT, "林桃子", CLASSES[0], PARENT)),
     Login(f"pupil of {CLASSES[1]}", _pupil(SIBLING, "林李子", CLASSES[1], PARENT)),
@@ -77,8 +86,19 @@ LOGINS = (
             sees_all=True,
         ),
     ),
-    Login("work account, with no rights", _person("office", "示例总务处", Role.WORK_ACCOUNT)),
+    Login("office, with no rights: gives out the repairs", _person(OFFICE, "榆树干事", Role.WORK_ACCOUNT)),
+    Login("worker, with no rights: does the repairs", _person(WORKER, "槐树师傅", Role.WORK_ACCOUNT)),
+    Login(
+        "gate keeper, with no rights: a share to read the leave requests",
+        _person(GATE, "铁杉门卫", Role.WORK_ACCOUNT),
+    ),
 )
+
+
+def own_family(number: str) -> Family:
+    """That of a pupil whose login is printed."""
+    records = {login.record.number: login.record for login in LOGINS}
+    return Family(records[number], records[PARENT], "13800000000")
 
 
 def families() -> Iterator[Family]:

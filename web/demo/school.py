@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from functools import partial
 from random import Random
-from uuid import UUID
 
 from django.contrib.auth.hashers import make_password
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -14,14 +13,15 @@ from django.utils import timezone, translation
 from access.actions.grants import grant_access
 from answers.actions.bulk import store_answers
 from answers.actions.files import store_upload
-from answers.actions.manage import set_status
+from answers.actions.review import decide
 from answers.actions.submit import checked_answer
-from answers.models import Answer, Status
+from answers.models import Answer
 from formcenter.db.transactions import writing
 from forms_app.actions.dictionaries import create_dictionary
 from forms_app.actions.drafting import create_form
 from forms_app.actions.publishing import publish_form
-from forms_app.models import Form
+from forms_app.actions.sharing import NewShare, share_form
+from forms_app.models import Access, Form
 from forms_app.schema.drafts import Definition
 from forms_app.selectors.presets import preset_template
 from identity.actions.people import save_people
@@ -31,6 +31,7 @@ from identity.permissions import Viewer, viewer_for
 from identity.selectors.classes import classes_in
 from web.demo import people, values
 from web.demo.people import Family
+from web.demo.requests import REQUESTS, Request
 from web.demo.values import Respondent, Values
 
 APP_KEY = "demo-hall"
@@ -50,8 +51,6 @@ class AnswerPlan:
 
 ANSWER_PLANS = {
     "teaching-feedback": [AnswerPlan(values.teaching_feedback, 0.7)],
-    "repair-request": [AnswerPlan(values.repair_request, 0.25)],
-    "leave-request": [AnswerPlan(values.leave_request, 0.35, by_parent=True)],
     "health-check": [
         AnswerPlan(values.health_check, share, [DAYS - day], by_parent=True)
         for day, share in enumerate((0.7, 0.82, 0.95, 0.88, 1, 0.92, 0.96, 0.8))
@@ -60,10 +59,7 @@ ANSWER_PLANS = {
     "trip-consent": [AnswerPlan(values.trip_consent, 0.7, range(1, 5), by_parent=True)],
     "quiz": [AnswerPlan(values.quiz, 0.85, range(1, 4))],
 }
-DECISIONS = {
-    "leave-request": [(Status.DONE, "同意，注意休息。")] * 4 + [(Status.REJECTED, "请先与班主任电话沟通。")],
-    "repair-request": [(Status.DONE, "已修好。")] * 2 + [(Status.PROCESSING, "配件已下单。")],
-}
+SHARES = {"leave-request": (people.GATE, Access.READ), "repair-request": (people.OFFICE, Access.HANDLE)}
 
 
 def is_built() -> bool:
@@ -81,6 +77,8 @@ def build_demo_school(password: str) -> None:
         Person.objects.update(password=make_password(password), must_change_password=False)
         for code, plans in ANSWER_PLANS.items():
             school.collect(code, plans)
+        for code, requests in REQUESTS.items():
+            school.take_requests(code, requests)
         school.enter_marks()
         create_form(school.admin, preset_template("family-details"))
 
@@ -95,21 +93,36 @@ class DemoSchool:
         self.admin = self.viewers[people.ADMIN]
 
     def collect(self, code: str, plans: Sequence[AnswerPlan]) -> None:
-        form = publish_form(self.admin, create_form(self.admin, self._definition(code)).uuid)
+        form = self._publish(code)
+        for plan in plans:
+            families = self.random.sample(self.families, round(len(self.families) * plan.share))
+            times = sorted(self._morning(self.random.choice(plan.days_ago)) for _ in families)
+            for family, when in zip(families, times, strict=True):
+                self._submit(form, plan, family, when)
+
+    def take_requests(self, code: str, requests: Sequence[Request]) -> None:
+        form, (holder, access) = self._publish(code), SHARES[code]
+        share_form(self.admin, form.uuid, [NewShare(self.viewers[holder].user_id, access)])
         if code == GRANTED_FORM:
             grant_access(self.admin, form.uuid, self.admin.school_id, APP_KEY, read_allowed=True)
-        answers = [answer for each in plans for answer in self._answer(form, each)]
-        if code in DECISIONS:
-            for answer in answers[: len(answers) * 2 // 3]:
-                set_status(self.admin, answer, *self.random.choice(DECISIONS[code]))
+        own = map(people.own_family, (people.STUDENT, people.SIBLING))
+        families = {family.pupil.number: family for family in (*self.families, *own)}
+        for request, when in zip(requests, sorted(self._morning(1) for _ in requests), strict=True):
+            [answer] = self._submit(form, request, families[request.pupil], when)
+            for by, decision, comment, assignee in request.decisions:
+                named = self.viewers[assignee].user_id if assignee else None
+                answer = decide(self.viewers[by], answer.uuid, answer.revision, decision, comment, named)
 
     def enter_marks(self) -> None:
         """The printed logins have marks too, to look up."""
-        form = publish_form(self.admin, create_form(self.admin, self._definition("marks")).uuid)
+        form = self._publish("marks")
         numbers = people.STUDENT, people.SIBLING, *(family.pupil.number for family in self.families)
         pupils = (self.viewers[number].user_id for number in numbers)
         rows = [checked_answer(self.admin, form, values.marks(self.random), pupil) for pupil in pupils]
         store_answers(self.admin, form, rows)
+
+    def _publish(self, code: str) -> Form:
+        return publish_form(self.admin, create_form(self.admin, self._definition(code)).uuid)
 
     def _definition(self, code: str) -> Definition:
         template = preset_template(code)
@@ -121,15 +134,11 @@ class DemoSchool:
             subject = template.groups[0]["fields"][0]
             create_dictionary(self.admin, "school-subjects", "学科", subject["options"])
             subject["options"] = "dict:school-subjects"
+        if code == "repair-request":
+            template.settings["steps"][0]["by"]["people"] = [self.viewers[people.OFFICE].user_id]
         return template
 
-    def _answer(self, form: Form, plan: AnswerPlan) -> list[UUID]:
-        families = self.random.sample(self.families, round(len(self.families) * plan.share))
-        times = sorted(self._morning(self.random.choice(plan.days_ago)) for _ in families)
-        submits = zip(families, times, strict=True)
-        return [answer.uuid for family, when in submits for answer in self._submit(form, plan, family, when)]
-
-    def _submit(self, form: Form, plan: AnswerPlan, family: Family, when: datetime) -> list[Answer]:
+    def _submit(self, form: Form, plan: AnswerPlan | Request, family: Family, when: datetime) -> list[Answer]:
         pupil = self.viewers[family.pupil.number]
         sender = self.viewers[family.parent.number] if plan.by_parent else pupil
         answered = plan.answer(Respondent(family, when, self.random, partial(_upload, sender)))

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from random import Random
 from typing import Any, TypeVar
 
+from django.utils import timezone
 from PIL import Image, ImageDraw
 
 from web.demo.people import Family
@@ -14,21 +15,23 @@ from web.demo.people import Family
 Values = dict[str, Any]
 T = TypeVar("T")
 
-LEAVES = (
-    ("sick", "感冒发烧，医生建议在家休息。"),
-    ("sick", "肠胃不适，上午去医院检查。"),
-    ("sick", "预约了牙科复诊。"),
-    ("personal", "回老家参加亲人的婚礼。"),
-    ("school", "代表学校参加区机器人比赛。"),
-)
-REPAIRS = (
-    (["teaching", "2"], "203 教室", "media", "soon", "投影仪画面偏色，后排看不清。"),
-    (["teaching", "1"], "105 教室", "furniture", "normal", "靠窗第三排的椅子腿松动。"),
-    (["labs", "3"], "化学实验室", "water", "soon", "讲台水龙头关不紧，一直滴水。"),
-    (["dorm", "2"], "走廊东侧", "power", "danger", "插座面板脱落，已贴上警示。"),
-    (["canteen"], "二号窗口", "climate", "normal", "吊扇转动时有异响。"),
-    (["sports"], "篮球场北侧", "other", "normal", "篮网破损。"),
-)
+LEAVES = {
+    "fever": ("sick", "感冒发烧，医生建议在家休息。"),
+    "stomach": ("sick", "肠胃不适，上午去医院检查。"),
+    "dentist": ("sick", "预约了牙科复诊。"),
+    "wedding": ("personal", "回老家参加亲人的婚礼。"),
+    "trip": ("personal", "全家外出旅行。"),
+    "contest": ("school", "代表学校参加区机器人比赛。"),
+}
+REPAIRS = {
+    "projector": (["teaching", "2"], "203 教室", "media", "soon", "投影仪画面偏色，后排看不清。"),
+    "chair": (["teaching", "1"], "105 教室", "furniture", "normal", "靠窗第三排的椅子腿松动。"),
+    "light": (["teaching", "3"], "301 教室", "power", "soon", "黑板上方的灯管一直闪。"),
+    "tap": (["labs", "3"], "化学实验室", "water", "soon", "讲台水龙头关不紧，一直滴水。"),
+    "socket": (["dorm", "2"], "走廊东侧", "power", "danger", "插座面板脱落，已贴上警示。"),
+    "fan": (["canteen"], "一楼", "climate", "normal", "吊扇转动时有异响。"),
+    "net": (["sports"], "篮球场北侧", "other", "normal", "篮网破损。"),
+}
 COMMENTS = ("希望多讲几道例题。", "小组讨论很有意思。", "板书可以再大一点。", "", "", "")
 
 
@@ -80,23 +83,24 @@ def trip_consent(respondent: Respondent) -> Values:
     return {"consent": "yes", "needs": list(needs)} | signed
 
 
-def leave_request(respondent: Respondent) -> Values:
-    kind, reason = respondent.random.choice(LEAVES)
-    start = respondent.time.date() + timedelta(days=1)
+def leave_request(why: str, starts_in: int, days: int, respondent: Respondent) -> Values:
+    """`starts_in` is in days from today."""
+    kind, reason = LEAVES[why]
+    start = timezone.localdate() + timedelta(starts_in)
     return {
         "kind": kind,
         "reason": reason,
         "start": f"{start}T08:00",
-        "end": f"{start + timedelta(days=respondent.pick({0: 4, 1: 2, 2: 1}))}T17:00",
+        "end": f"{start + timedelta(days - 1)}T17:00",
         "leavesCampus": True,
         "pickup": respondent.pick({"guardian": 4, "alone": 1}),
         "phone": respondent.family.phone,
     }
 
 
-def repair_request(respondent: Respondent) -> Values:
+def repair_request(what: str, respondent: Respondent) -> Values:
     keys = ("place", "room", "category", "urgency", "detail")
-    return dict(zip(keys, respondent.random.choice(REPAIRS), strict=True))
+    return dict(zip(keys, REPAIRS[what], strict=True))
 
 
 def teaching_feedback(respondent: Respondent) -> Values:

@@ -1,17 +1,22 @@
-"""The templates with formulas, made by a class teacher and answered by her class."""
+"""The templates with formulas or steps, made by a class teacher and answered by her class."""
 
+import io
 import json
 from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
+from PIL import Image
 
+from identity.models import GradeHead, SchoolClass
 from identity.models.roles import Module, Role
 from tests.answers.lookups import import_rows
 from tests.callers import faults, ok, refusal
 from tests.notifications.families import guard, seat
 
 pytestmark = pytest.mark.django_db
+
+LEAVE = {"kind": "sick", "reason": "发烧", "leavesCampus": False, "phone": "13800000000"}
 
 
 @pytest.fixture
@@ -41,14 +46,68 @@ def read_by(caller, form):
 
 def test_a_leave_counts_its_days_and_cannot_end_before_it_starts(our):
     form = our.publish("leave-request")
-    leave = {"kind": "sick", "reason": "发烧", "leavesCampus": False, "phone": "13800000000"}
 
-    assert list(faults(our.send(form, **leave, start="2027-03-02T14:00", end="2027-03-02T08:00"))) == [
+    assert list(faults(our.send(form, **LEAVE, start="2027-03-02T14:00", end="2027-03-02T08:00"))) == [
         "values.end"
     ]
     for end in ("2027-03-02T17:00", "2027-03-04T08:00"):
-        ok(our.send(form, **leave, start="2027-03-02T14:00", end=end))
+        ok(our.send(form, **LEAVE, start="2027-03-02T14:00", end=end))
     assert [row["values"]["days"] for row in our.teacher.rows(form)] == [1, 3]
+
+
+def decide(approver, answer, **more):
+    revision = ok(approver.get("answer/detail", answerId=answer))["revision"]
+    reply = approver.post("answer/decide", answerId=answer, revision=revision, decision="approve", **more)
+    return ok(reply)["review"]
+
+
+def test_a_leave_of_more_than_three_days_goes_on_to_the_grade_head_whatever_days_are_sent(our, school):
+    SchoolClass.objects.update(grade="初一")
+    GradeHead.objects.create(school=school, grade="初一", person=our.colleague.person)
+    form = our.publish("leave-request")
+    short, long = (
+        ok(our.send(form, **LEAVE, start="2027-03-02T14:00", end=f"2027-03-0{last}T08:00", days=1))[
+            "answerId"
+        ]
+        for last in (4, 5)
+    )
+
+    assert decide(our.teacher, short)["state"] == "approved"
+    assert decide(our.teacher, long)["waitingFor"] == [our.colleague.id]
+    assert decide(our.colleague, long)["state"] == "approved"
+
+
+def test_a_gate_keeper_finds_who_is_away_but_cannot_tell_why(our):
+    form, dates = our.publish("leave-request"), {"start": "2027-03-02T08:00", "end": "2027-03-03T17:00"}
+    ok(our.teacher.share(form, (our.teacher, "manage"), (our.colleague, "read")))
+    Image.new("RGB", (2, 2)).save(picture := io.BytesIO(), "PNG")
+    for kind in ("sick", "personal"):
+        paper = our.mother.upload("证明.png", picture.getvalue())
+        ok(our.send(form, **LEAVE | dates | {"kind": kind, "certificate": [paper]}))
+
+    begun = {"field": "start", "op": "range", "to": "2027-03-03T23:59"}
+    unfinished = {"field": "end", "op": "range", "from": "2027-03-03T00:00"}
+    sick, personal = our.colleague.rows(form, begun, unfinished)
+
+    assert sick["values"] == personal["values"]
+    assert (sick["values"]["end"], sorted(sick["masked"])) == (
+        dates["end"],
+        ["certificate", "kind", "phone", "reason"],
+    )
+    by_kind = [{"field": "kind", "op": "eq", "value": "sick"}]
+    assert refusal(our.colleague.post("admin/data/list", formUuid=form, filters=by_kind))[0] == 403
+
+
+def test_a_repair_goes_from_the_forms_manager_to_a_worker_who_sees_all_of_it(our, admin, person):
+    worker = person(Role.WORK_ACCOUNT)
+    templates = {each["code"]: each for each in ok(admin.get("admin/forms/templates"))["items"]}
+    form = admin.publish(**templates["repair-request"], manage=True)
+    fault = {"place": ["canteen"], "room": "一楼", "category": "water", "urgency": "soon", "detail": "漏水"}
+    answer = our.pupil.answer(form, **fault, phone="13800000000")
+
+    assert decide(admin, answer, assigneeId=worker.id)["waitingFor"] == [worker.id]
+    assert ok(worker.get("answer/detail", answerId=answer))["values"] == fault | {"phone": "13800000000"}
+    assert decide(worker, answer)["state"] == "approved"
 
 
 def test_the_quiz_is_scored_out_of_100_and_taken_once(our):

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 import requests
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from benchmarks.process import ServeProcess
 from identity.models import Person
@@ -33,11 +34,35 @@ class Demo(ServeProcess):
         token = session.get(f"{self.url}/login").cookies["csrftoken"]
         login = {"username": name, "password": self.password, "csrfmiddlewaretoken": token}
         session.post(f"{self.url}/login", login, allow_redirects=False)
-        return lambda path, **query: session.get(f"{self.url}/api/form/{path}", params=query).json()["data"]
+        session.headers["X-CSRFToken"] = session.cookies["csrftoken"]
+
+        def call(path, method="GET", **given):
+            sent = {"params" if method == "GET" else "json": given}
+            return session.request(method, f"{self.url}/api/form/{path}", **sent).json()["data"]
+
+        return call
 
     def signed_call(self):
         script = re.findall(r"(?ms)^target=.*?^curl.*?$", self.log.read_text())[-1]
         return json.loads(subprocess.run(["sh", "-c", script], capture_output=True, check=True).stdout)
+
+
+def assert_requests_at_each_stage(people):
+    def listed(reader, code):
+        form = people["admin@1"]("resolve", code=code)["formUuid"]
+        return people[reader]("admin/data/list", "POST", formUuid=form, size=100)["items"]
+
+    leaves, repairs = listed("gate@1", "leave-request"), listed("office@1", "repair-request")
+    stages = {("waiting", 0), ("waiting", 1), ("returned", 0), ("approved", None), ("rejected", None)}
+    for items in (leaves, repairs):
+        assert {(each["review"]["state"], each["review"]["step"]) for each in items} == stages
+    approvers = {f"{name}@1" for name in ("teacher1", "teacher2", "head", "office", "worker")}
+    assert {user for each in leaves + repairs for user in each["review"]["waitingFor"]} == {
+        people[name]("me")["userId"] for name in approvers
+    }
+    approved = [each["values"] for each in leaves if each["review"]["state"] == "approved"]
+    assert any(each["start"][:10] <= str(timezone.localdate()) <= each["end"][:10] for each in approved)
+    assert {each["values"][key] for each in leaves for key in ("kind", "reason")} == {"****"}
 
 
 def test_the_demo_is_as_it_says_and_the_same_next_time(tmp_path):
@@ -51,10 +76,13 @@ def test_the_demo_is_as_it_says_and_the_same_next_time(tmp_path):
         assert {role for call in people.values() for role in call("me")["roleIds"]} == set(Role)
         assert people["root"]("me")["superAdmin"]
         assert len(people["parent@1"]("me")["children"]) == 2
-        assert [people[name]("me")["modules"] for name in ("teacher2@1", "teacher3@1")] == [
-            [Module.CLASS_FORMS],
-            [],
-        ]
+        assert [people[name]("me")["modules"] for name in ("teacher1@1", "teacher2@1", "head@1")] == [
+            [Module.CLASS_FORMS]
+        ] * 3
+        assert not any(
+            people[f"{name}@1"]("me")["modules"] for name in ("teacher3", "office", "worker", "gate")
+        )
+        assert_requests_at_each_stage(people)
         assert len(read["data"]["items"]) == 2
         everyone, own = (
             people[name]("admin/data/progress", formUuid=trip) for name in ("admin@1", "teacher@1")
