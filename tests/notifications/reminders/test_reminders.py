@@ -216,6 +216,7 @@ def test_nobody_is_missing_on_a_form_that_does_not_ask_everyone(admin, family):
     for asking in ({"oncePer": "subject"}, {"closesAt": closes}, {"roster": roster}):
         assert offered_and_refused(**asking) == (True, None)
     for request in (presets["leave-request"], presets["repair-request"]):
+        del request["steps"]  # a condition names a question that this form lacks
         assert offered_and_refused(**request, roster=roster, closesAt=closes) == (False, "nobody_missing")
     assert offered_and_refused(allowEdit=True) == (False, "nobody_missing")
 
