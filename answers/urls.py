@@ -32,6 +32,7 @@ urlpatterns = [
     path("api/form/answer/submit", filling.SubmitView.as_view()),
     path("api/form/answer/mine", own.OwnListView.as_view()),
     path("api/form/answer/detail", own.OwnDetailView.as_view()),
+    path("api/form/answer/gate", own.GateView.as_view()),
     path("api/form/answer/edit", own.CorrectView.as_view()),
     path("api/form/answer/withdraw", own.WithdrawView.as_view()),
     path("api/form/answer/decide", review.DecideView.as_view()),

@@ -14,6 +14,7 @@ from answers.selectors.filling import filling_of, prefill_of, todo
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from formcenter.errors import InvalidInput, Problem
 from forms_app.api.serializers import PageSchemaSerializer
+from forms_app.schema.steps import Step
 from forms_app.schema.versions import served_schema
 from forms_app.selectors.forms import find_form
 from identity.api.base import PersonView
@@ -34,6 +35,20 @@ class ObstacleSerializer(Serializer):
     msg = Text(source="message")
 
 
+class AnnouncedStepSerializer(Serializer):
+    name = Text()
+    conditional = serializers.SerializerMethodField("has_condition", help_text="Some answers skip it.")
+
+    def has_condition(self, step: Step) -> bool:
+        return bool(step.condition)
+
+
+class ReturnedSerializer(Serializer):
+    answer_id = HexId()
+    subject_id = Integer(allow_null=True)
+    subject_name = Text(allow_null=True, allow_blank=True)
+
+
 class FillingSerializer(Serializer):
     settings = SettingsSerializer()
     state = serializers.ChoiceField(STATES)
@@ -47,6 +62,8 @@ class FillingSerializer(Serializer):
     guessable = serializers.BooleanField(help_text="It is anonymous, but asks too few people to hide one.")
     prefilled = serializers.BooleanField(help_text="Whether `answer/prefill` has anything to give.")
     right_answers = serializers.DictField(help_text="By key, once they may be shown.")
+    steps = AnnouncedStepSerializer(many=True, source="settings.steps")
+    returned = ReturnedSerializer(many=True, help_text="My newest requests that wait for my correction.")
 
 
 class ResolvedSerializer(PageSchemaSerializer):

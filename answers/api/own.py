@@ -19,9 +19,11 @@ from answers.api.serializers import (
     ScopedPageSerializer,
     ShownItemSerializer,
 )
-from answers.models.items import Item
+from answers.models import ReviewState
+from answers.models.items import Item, item_of
 from answers.permissions.relations import Relations
-from answers.selectors.detail import opened_answer
+from answers.reports.gate import gate_page
+from answers.selectors.detail import opened_answer, own_answer
 from answers.selectors.idempotency import State, outcome_of_answer, outcome_of_request
 from answers.selectors.own import own_page
 from answers.submission.quiz_results import answered_rightly, shown_correct
@@ -66,6 +68,13 @@ class OwnDetailSerializer(OwnItemSerializer, PageDetailSerializer):
     own = serializers.SerializerMethodField(
         "is_own", help_text="False if I read it only by one of its steps."
     )
+    has_gate_page = serializers.SerializerMethodField(
+        "is_for_gate", help_text="Whether it is an approved request that `answer/gate` shows me."
+    )
+
+    def is_for_gate(self, item: Item) -> bool:
+        page = gate_page(item) if self.is_own(item) else None
+        return bool(page and page.is_approved)
 
     def is_own(self, item: Item) -> bool:
         return bool(self.context["own"])
@@ -101,6 +110,39 @@ class OwnDetailView(PersonView):
         note_looks([item := opened.item()])
         context = {"relations": Relations(self.viewer), "reviewer": opened.reviewer, "own": opened.is_own}
         return Response(OwnDetailSerializer(item, context=context).data)
+
+
+class GateDateSerializer(Serializer):
+    label = Text()  # type: ignore[assignment]
+    value = Text()
+
+
+class GateApprovalSerializer(Serializer):
+    step_name = Text()
+    user_name = Text(allow_null=True, allow_blank=True)
+    time = serializers.DateTimeField()
+
+
+class GatePageSerializer(Serializer):
+    form_name = Text(source="item.schema.name")
+    answer_no = Text(source="item.answer_no")
+    subject_name = Text(source="item.subject_name", allow_null=True, allow_blank=True)
+    subject_class = Text(source="item.subject_class", allow_null=True)
+    state = serializers.ChoiceField(ReviewState.choices, source="review.state")
+    restarted = serializers.BooleanField(help_text="Whether a correction has undone an approval.")
+    approvals = GateApprovalSerializer(many=True, help_text="None unless it is approved now.")
+    dates = GateDateSerializer(many=True, help_text="Its dates and times that are not sensitive.")
+    first_day = serializers.DateField()
+    last_day = serializers.DateField()
+    now = serializers.DateTimeField(help_text="The school's time, as a phone's clock can be set.")
+
+
+class GateView(PersonView):
+    @extend_schema(parameters=[AnswerRefSerializer], responses=GatePageSerializer(allow_null=True))
+    def get(self, request: Request) -> Response:
+        """What one of my requests shows at the gate. Null if it has no steps or names no day."""
+        page = gate_page(item_of(own_answer(self.viewer, **parse(AnswerRefSerializer, request.query_params))))
+        return Response(page and GatePageSerializer(page).data)
 
 
 class CorrectView(PersonView):

@@ -12,6 +12,7 @@ from answers.permissions.prefill import looks_as_staff, uses_rows
 from answers.permissions.relations import Relations
 from answers.permissions.visibility_settings import visibility_of
 from answers.selectors.masking import log_row_disclosure
+from answers.selectors.own import ReturnedRequest, returned_to
 from answers.selectors.readers_notice import readers_of
 from answers.storage.lookup import ledgers_of
 from answers.submission.active_answers import answered_now
@@ -46,6 +47,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Filling:
+    viewer: Viewer
     ledger: Ledger
     schema: Schema
     settings: FormSettings
@@ -72,6 +74,10 @@ class Filling:
     def answered(self) -> bool:
         asked = [subject for subject in self.subjects if subject.has_row or not self.settings.lookup]
         return bool(asked) and all(subject.answered for subject in asked)
+
+    @property
+    def returned(self) -> list[ReturnedRequest]:
+        return returned_to(self.viewer, self.ledger)
 
     @property
     def readers(self) -> str:
@@ -168,6 +174,7 @@ def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
 def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) -> Filling:
     closed = why_closed(ledger)
     return Filling(
+        viewer=filler.viewer,
         ledger=ledger,
         schema=schema_of(ledger.form),
         settings=filler.settings,

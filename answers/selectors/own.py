@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 
-from answers.models import Answer, Ledger
+from answers.models import Answer, Ledger, ReviewState
 from answers.models.items import Page
 from answers.permissions.relations import Relations
 from answers.permissions.scopes import Scope, own_scope
@@ -17,6 +19,14 @@ from forms_app.schema.versions import prefetch_schemas
 from forms_app.selectors.forms import lookup_forms
 from identity.permissions import Viewer
 
+MOST_RETURNED = 5
+
+
+class ReturnedRequest(NamedTuple):
+    answer_id: UUID
+    subject_id: int | None
+    subject_name: str | None
+
 
 def own_page(viewer: Viewer, form: Form | None, cursor: str | None = None, size: int = PAGE_SIZE) -> Page:
     """What a person sent, and what they may read about themselves and their children, newest first."""
@@ -27,6 +37,15 @@ def own_page(viewer: Viewer, form: Form | None, cursor: str | None = None, size:
     ids = first_ids(answers.filter(deleted=Value(False)), branches.values(), span, size + 1)
     page_ledgers = _with_schemas(ledgers.filter(id__in=answers.filter(id__in=ids).values("ledger")))
     return page_of(ids, size, page_ledgers, list(branches))
+
+
+def returned_to(viewer: Viewer, ledger: Ledger) -> list[ReturnedRequest]:
+    """The newest of the requests that the viewer sent, and that wait for their correction."""
+    if not ledger.has_steps:
+        return []
+    sent = Answer.objects.filter(submitter=viewer.user_id, ledger=ledger.id, deleted=Value(False))
+    returned = sent.filter(review_state=ReviewState.RETURNED).order_by("-id")[:MOST_RETURNED]
+    return [ReturnedRequest(*row) for row in returned.values_list("uuid", "subject", "subject__name")]
 
 
 def _own_branches(relations: Relations, ledgers: QuerySet[Ledger]) -> dict[Scope, Q]:

@@ -116,6 +116,8 @@ class Field(ABC):
     singles_out: bool = False
     """Its values can name a person, so counting by them is as good as reading answers."""
     signs: ClassVar[bool] = False
+    is_moment: ClassVar[bool] = False
+    """Its values are dates or times."""
     has_levels: ClassVar[bool] = False
     """Its options may have children."""
     column_types: ClassVar[Mapping[str, FieldType]] = {}
@@ -203,6 +205,10 @@ class Field(ABC):
     def people(self, value: Any) -> list[int]:
         """The user ids that a value names."""
         return []
+
+    def day(self, value: Any) -> date | None:
+        """The calendar day that a value falls on."""
+        return None
 
     @property
     def can_be_prefilled(self) -> bool:

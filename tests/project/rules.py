@@ -212,6 +212,7 @@ def answer_calls(its, related):
         (post(f"{at}/delete", **answer), handle_it),
         (post(f"{at}/restore", answerId=its.binned), handle_it),
         (get("/api/form/answer/detail", **answer), related.own),
+        (get("/api/form/answer/gate", **answer), related.own),
         (get(f"/api/form/file/{its.file}"), read_it | related.own),
     ]
 
@@ -357,6 +358,7 @@ def page_rules(our):
         (get("/f/survey"), PEOPLE),
         (get(f"/f/u/{our.form}"), PEOPLE),
         (get(f"/a/{our.answer}"), PEOPLE),
+        (get(f"/a/{our.answer}/gate"), PEOPLE),
         (get(f"/requests/{our.answer}"), PEOPLE),
         (get("/admin/school"), PEOPLE),
         (get("/admin/forms"), DESIGNERS | ELSEWHERE),

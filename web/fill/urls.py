@@ -7,5 +7,6 @@ urlpatterns = [
     path("f/<str:code>", views.fill_by_code, name="fill-by-code"),
     path("f/u/<hex:uuid>", views.fill_by_uuid, name="fill-by-uuid"),
     path("a/<hex:uuid>", views.sent_answer, name="sent-answer"),
+    path("a/<hex:uuid>/gate", views.gate, name="gate"),
     path("requests/<hex:uuid>", views.request_to_decide, name="request"),
 ]

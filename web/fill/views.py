@@ -52,6 +52,11 @@ def sent_answer(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 
 @require_safe
+def gate(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    return _page(request, viewer_of(request), "gate/main", answerId=uuid.hex)
+
+
+@require_safe
 def request_to_decide(request: HttpRequest, uuid: UUID) -> HttpResponse:
     return _page(request, viewer_of(request), "inbox/request", answerId=uuid.hex)
 

@@ -23,6 +23,7 @@ def _isoformat(clock: datetime | time) -> str:
 
 
 class MomentField(OrderedField):
+    is_moment = True
     pattern: ClassVar[str]
     example: ClassVar[str]
 
@@ -61,6 +62,9 @@ class CalendarField(MomentField):
     """Either end of a range may be `today`, so that a saved filter stays current."""
 
     day_ends: ClassVar[tuple[str, str]] = ("", "")
+
+    def day(self, value: str) -> date:
+        return datetime.fromisoformat(value).date()
 
     def match(self, wanted: Filter) -> Match:
         first, last = (

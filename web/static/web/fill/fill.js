@@ -173,6 +173,14 @@ async function answerLinks(subject) {
   });
 }
 
+/** Someone whose request was returned may well come back by the form's link, and would send a second one. */
+function returnedNotices() {
+  return schema.filling.returned.map(({ answerId, subjectId, subjectName }) => {
+    const text = subjectId === me.userId ? gettext("Your request was returned to you.") : gettext("Your request for %(name)s was returned to you.", { name: subjectName });
+    return notice([el("span", {}, text), link(gettext("Correct it"), `/a/${answerId}`, ".fc-plain")], ".resumed.warning");
+  });
+}
+
 async function showWithoutForm(subject, lostAt) {
   const { refusal, subjects, canFillForOthers, rightAnswers } = schema.filling;
   const reason = obstacle(subject);
@@ -182,6 +190,7 @@ async function showWithoutForm(subject, lostAt) {
   const notes = [lostAt && lostText(lostAt), ...senders, onlyLooking].filter(Boolean).map((text) => el("p", {}, text));
   const retry = refusal && refusal.reason === "not_open" && button(gettext("Try again"), () => load(start), ".fc-primary");
   show(
+    returnedNotices(),
     formHeading(schema),
     !refusal && subjectChooser(schema.filling, subject, (next) => load(() => open(next))),
     reason && el("section.card.outcome", {}, el("h2", {}, reason), notes, el(".buttons", {}, retry, answers, homeLink())),
@@ -210,7 +219,7 @@ function showForm(subject, draft, remark) {
   const choose = (next, wasSearched) => load(() => open(next, wasSearched && mayCarry && draft));
   const sender = answeredByAnother(subject);
   renewFacts = factsRenewer(subject, filled);
-  show(formHeading(schema), subjectChooser(schema.filling, subject, choose), sender && notice(sender), remark, filled.element);
+  show(returnedNotices(), formHeading(schema), subjectChooser(schema.filling, subject, choose), sender && notice(sender), remark, filled.element);
   return filled;
 }
 
@@ -275,7 +284,8 @@ function showUnsent(draft) {
     correctionStorage(me, sent.answerId).write({ values, version });
     location.assign(`/a/${sent.answerId}`);
   }
-  const mayCorrect = sent.answerId && sent.state === "active" && schema.filling.settings.allowEdit;
+  const { settings, returned } = schema.filling;
+  const mayCorrect = sent.answerId && sent.state === "active" && (settings.allowEdit || returned.some(({ answerId }) => answerId === sent.answerId));
   const actions = [mayCorrect && button(gettext("Correct my answer with this"), correct, ".fc-primary"), sentLink(sent), homeLink()];
   show(outcome(gettext("Your earlier try did arrive"), el("p", {}, sentText(sent)), actions), unsent(schema, values));
   // A tab in the background may be closed before anyone has read this.

@@ -1,6 +1,8 @@
-// An answer that I sent, or that is about me or my child. Its sender corrects or withdraws it, where the form allows.
+// An answer that I sent, or that is about me or my child. Its sender corrects or withdraws it, where the form allows
+// or an approver has returned it.
 
 import { renderAnswer } from "../form/answer.js";
+import { decisionText, renderReview } from "../form/review.js";
 import { own } from "../form/values.js";
 import { api, ApiError, request } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
@@ -12,7 +14,7 @@ import { Draft } from "./draft.js";
 import { draftForm, shownValues, typedValues } from "./draft_form.js";
 import { correctionStorage } from "./draft_storage.js";
 import { withRenderers } from "./field_types.js";
-import { button, fillUrl, homeLink, link, load, me, notice, outcome, page, show } from "./layout.js";
+import { button, fillUrl, homeLink, link, load, me, notice, onReturn, outcome, page, show } from "./layout.js";
 import { outcomeOf, writeOrAsk } from "./lost_reply.js";
 import { isSame, merge } from "./merge.js";
 import { unsent } from "./receipt.js";
@@ -22,8 +24,14 @@ const { answerId } = page;
 const draft = new Draft(correctionStorage(me, answerId), { read, outcome: savedCorrection });
 /** As last read. */
 let answer;
+/** What is on the screen: { answer, isCorrection }. Null while the page is being drawn anew. */
+let shown = null;
 
 const mayCorrect = () => answer.editable && !answer.whyNotEditable;
+const isReturned = () => Boolean(answer.review) && answer.review.state === "returned";
+const lastDecision = ({ review }) => review.decisions[review.decisions.length - 1];
+const warning = (text) => el("div", { role: "alert" }, notice(text, ".warning"));
+const savedText = () => (answer.review ? gettext("Your corrected request is sent.") : gettext("Your correction is saved."));
 const withdrawnText = () => gettext("Your answer is withdrawn.");
 
 async function isWithdrawn(options) {
@@ -34,11 +42,33 @@ async function isWithdrawn(options) {
 async function read(options) {
   try {
     answer = await request("GET", "answer/detail", { query: { answerId }, ...options }).then(withRenderers);
+    if (!answer.own) return await leaveFor(`/requests/${answerId}`);
+    if (shown && shown.isCorrection) draft.enqueue(followDecision);
     return { ...answer, values: typedValues(answer, answer.values) };
   } catch (error) {
     if (error.status !== 404 || !(await isWithdrawn(options))) throw error;
     throw new ApiError({ reason: "withdrawn", msg: withdrawnText() }, error.status);
   }
+}
+
+/** Never settles, so that nothing more is drawn. */
+const leaveFor = (url) => new Promise(() => location.replace(url));
+
+/** What was decided since `before` was read, in words; or null. */
+function decidedSince(before) {
+  if (!answer.review || answer.review.decisions.length === before.review.decisions.length) return null;
+  return warning(gettext("In the meantime, %(decision)s.", { decision: decisionText(lastDecision(answer)) }));
+}
+
+/** A decision changes what a correction can do, so it is shown as soon as the draft has caught up. */
+function followDecision() {
+  const news = shown && shown.isCorrection && !draft.sent && decidedSince(shown.answer);
+  if (news) redraw(() => showCurrent(news));
+}
+
+function redraw(draw) {
+  shown = null;
+  return load(draw);
 }
 
 /** A correction that got no reply was saved if the answer has all of its changes, whatever else happened to it. */
@@ -49,18 +79,32 @@ function savedCorrection({ base, values, unsure }, theirs) {
   return isSame(merged.values, theirs.values) && { sameValues: true };
 }
 
-async function start() {
+/** `explain()` may give a notice, once the answer has been read. */
+async function start(explain = () => null) {
   try {
-    if ((await draft.load()).arrived) toast(gettext("Your correction is saved."));
+    if ((await draft.load()).arrived) toast(savedText());
   } catch (error) {
     if (error.reason !== "withdrawn") throw error;
     return showWithdrawn();
   }
-  if (!draft.hasChanges()) return showAnswer();
-  if (mayCorrect()) return showCorrection();
+  return showCurrent(explain());
+}
+
+function showCurrent(news) {
+  if (mayCorrect() && (draft.hasChanges() || isReturned())) return showCorrection(news);
+  if (!draft.hasChanges()) return showAnswer(news);
   const why = notice(gettext("This answer can no longer be changed, so your correction is not saved."), ".warning");
-  showAnswer(why, unsent(answer, draft.values));
-  return draft.end();
+  // A later step may yet return a request, and the correction is then of use again.
+  showAnswer([news, why], unsent(answer, draft.values), answer.review && el(".buttons", {}, discardButton()));
+  return answer.review || draft.end();
+}
+
+function discardButton() {
+  function discard() {
+    draft.end();
+    redraw(start);
+  }
+  return button(gettext("Discard the correction"), discard, ".fc-plain");
 }
 
 /** What is left, with the seats that this answer holds. Someone who has left the roster is not told. */
@@ -73,7 +117,18 @@ async function seatsFor({ formUuid, values }) {
   return seats;
 }
 
-function heading(...more) {
+/** The comment that asks something of the family. Those of a request's other decisions stand with their steps. */
+function comment() {
+  const { review, remark, status } = answer;
+  if (!review) return remark && notice(gettext("Remark: %(remark)s", { remark }), status === "rejected" ? ".error" : "");
+  if (!["returned", "rejected"].includes(review.state)) return null;
+  const decision = lastDecision(answer);
+  return notice([el("strong", {}, decisionText(decision)), decision.comment && `\n${decision.comment}`], isReturned() ? ".warning" : ".error");
+}
+
+const progress = () => answer.review && el("section.card.progress", {}, el("h2", {}, gettext("Where it stands")), renderReview(answer.review));
+
+function heading(news, ...more) {
   const fact = (term, value) => [el("dt", {}, term), el("dd", {}, value)];
   const isAllMine = answer.subjectId === me.userId && answer.submitterId === me.userId;
   return el(
@@ -88,20 +143,27 @@ function heading(...more) {
       fact(gettext("Submitted at"), formatTime(answer.submitTime)),
       !isAllMine && [fact(gettext("Submitter"), answer.submitterName), fact(gettext("Filled in for"), answer.subjectName)],
     ),
-    answer.remark && notice(gettext("Remark: %(remark)s", { remark: answer.remark }), answer.status === "rejected" ? ".error" : ""),
+    news,
+    comment(),
     more,
   );
 }
 
-function showAnswer(remark, ...after) {
-  const { editable, status, submitterId, subjectId, schemaRef, whyNotEditable } = answer;
+function showAnswer(news, ...after) {
+  const { editable, status, submitterId, submitterName, subjectId, schemaRef, whyNotEditable, hasGatePage } = answer;
   const mayRepeat = status === "rejected" && submitterId === me.userId;
   const actions = [
-    mayCorrect() && button(gettext("Correct my answer"), () => load(correct), ".fc-primary"),
+    mayCorrect() && button(gettext("Correct my answer"), () => redraw(correct), ".fc-primary"),
     editable && button(gettext("Withdraw"), withdraw),
     mayRepeat && link(gettext("Fill it in again"), fillUrl(schemaRef.formUuid, subjectId, answerId), ".fc-primary"),
   ];
-  show(heading(remark, whyNotEditable && notice(whyNotEditable)), renderAnswer(answer, answer.values), el(".buttons", {}, actions, homeLink()), after);
+  const notes = [
+    whyNotEditable && notice(whyNotEditable),
+    isReturned() && submitterId !== me.userId && submitterName && notice(gettext("Only %(name)s, who sent it, can correct it.", { name: submitterName })),
+    hasGatePage && link(gettext("Show at the gate"), `/a/${answerId}/gate`, ".fc-primary.to-gate"),
+  ];
+  shown = { answer };
+  show(heading(news, notes), progress(), renderAnswer(answer, answer.values), el(".buttons", {}, actions, homeLink()), after);
 }
 
 /** The page may have been open for long, so the correction starts from the answer as it is now. */
@@ -111,14 +173,18 @@ async function correct() {
   return mayCorrect() ? showCorrection() : showAnswer();
 }
 
-async function showCorrection() {
+async function showCorrection(news) {
   async function send(values) {
+    const { review } = answer;
+    if (review && isSame(values, shownValues(answer, draft.base.values))) return unchanged();
     function edit() {
       draft.writes(values);
       return request("POST", "answer/edit", { body: { answerId, values, revision: draft.base.revision }, repeatable: true });
     }
     try {
-      await draft.send(edit);
+      const { reply } = await draft.send(edit);
+      // The server may find no change where the page saw one, such as a space at the end.
+      if (review && reply && reply.revision === answer.revision) return unchanged();
     } catch (error) {
       if (error.reason !== "option_full") throw error;
       return (await showCorrection()).showFailure(error);
@@ -127,12 +193,13 @@ async function showCorrection() {
   }
   function saved() {
     draft.end();
-    toast(gettext("Your correction is saved."));
-    return load(start);
+    toast(savedText());
+    return redraw(start);
   }
-  function cancel() {
+  function unchanged() {
+    const advice = () => isReturned() && gettext("It is still returned. Change what the comment asks for, or withdraw it.");
     draft.end();
-    load(start);
+    return redraw(() => start(() => warning([gettext("Nothing was changed, so nothing was sent."), advice()].filter(Boolean).join("\n"))));
   }
   const seatsLeft = await seatsFor(answer);
   const elsewhere = {
@@ -140,26 +207,45 @@ async function showCorrection() {
     mark: gettext("Changed in the meantime"),
     theirs: gettext("The saved answer has this instead:"),
   };
-  const filled = draftForm(answer, { draft, send, seatsLeft, elsewhere, onSent: saved, people: answer.people, action: gettext("Save the correction") });
-  show(heading(), filled.element, el(".buttons", {}, button(gettext("Discard the correction"), cancel, ".fc-plain")));
+  // A decision gives a new revision too, but no question differs.
+  if (answer.review && draft.news && !draft.news.taken.length && !draft.clashes.length) draft.news = null;
+  const action = answer.review ? gettext("Send it again") : gettext("Save the correction");
+  const notes = [
+    news && draft.hasChanges() && notice(gettext("Your correction is still here, and has not been sent.")),
+    answer.review && el("p.fc-muted", {}, gettext("A corrected request starts again at the first step.")),
+  ];
+  const filled = draftForm(answer, { draft, send, seatsLeft, elsewhere, onSent: saved, people: answer.people, action });
+  shown = { answer, isCorrection: true };
+  show(heading(news, notes), filled.element, el(".buttons", {}, discardButton(), isReturned() && button(gettext("Withdraw"), withdraw, ".fc-plain")), isReturned() && progress());
   return filled;
 }
 
 async function withdraw() {
-  const message = gettext("The school will no longer count it, and any seat that it holds goes to others.");
+  const before = shown ? shown.answer : answer;
+  const message = answer.review ? gettext("Nobody will decide on it, and any seat that it holds goes to others.") : gettext("The school will no longer count it, and any seat that it holds goes to others.");
   if (!(await confirm({ title: gettext("Withdraw this answer?"), message, action: gettext("Withdraw"), danger: true }))) return;
   try {
     await writeOrAsk(() => request("POST", "answer/withdraw", { body: { answerId }, repeatable: true }), isWithdrawn);
     showWithdrawn();
   } catch (error) {
-    toast(error.message, "error");
+    if (error.status !== 409 || !answer.review) return toast(error.message, "error");
+    await redraw(() => start(() => [decidedSince(before), notice(gettext("It can no longer be withdrawn."), ".warning")]));
   }
 }
 
 function showWithdrawn() {
   const again = answer && link(gettext("Fill it in again"), fillUrl(answer.schemaRef.formUuid, answer.subjectId), ".fc-primary");
+  shown = null;
   draft.end();
   show(outcome(withdrawnText(), null, [again, homeLink()]));
 }
 
+// Someone who waits for a decision leaves this page open, and comes back to look.
+onReturn(async () => {
+  const before = shown;
+  if (!before || before.isCorrection || !answer.review) return;
+  const error = await read({ quietly: true, repeatable: false }).then(() => null, (failure) => failure);
+  const hasChanged = error ? [403, 404].includes(error.status) : !isSame(answer.review, before.answer.review) || answer.revision !== before.answer.revision;
+  if (hasChanged && shown === before) redraw(start);
+});
 load(start);

@@ -1,13 +1,14 @@
 import { renderAnswer } from "../form/answer.js";
 import { FORMULAS } from "../form/logic/evaluation.js";
-import { el } from "../lib/dom.js";
-import { formatTime } from "../lib/format.js";
+import { request } from "../lib/api.js";
+import { el, put } from "../lib/dom.js";
+import { formatNames, formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { fillUrl, hideName, homeLink, link, me, notice, outcome } from "./layout.js";
 import { rememberSubject } from "./subjects.js";
 
 /** What was sent, and what to do next: above all, the next child. */
-export function receipt({ formUuid, name, groups, filling: { settings, subjects, canFillForOthers } }, subject, { answerId, answerNo, results }) {
+export function receipt({ formUuid, name, groups, filling: { settings, subjects, canFillForOthers, steps } }, subject, { answerId, answerNo, results }) {
   const waiting = subjects.filter(({ userId, answered }) => !answered && ![subject.userId, me.userId].includes(userId));
   const goOn = (child) => link(gettext("Go on with %(name)s", { name: child.name }), fillUrl(formUuid, child.userId), ".fc-primary");
   const again = !waiting.length && (canFillForOthers || !settings.oncePer) && link(gettext("Fill in another"), fillUrl(formUuid));
@@ -24,9 +25,23 @@ export function receipt({ formUuid, name, groups, filling: { settings, subjects,
   }
   const details = [
     subject.userId !== me.userId && el("p.fc-muted", {}, gettext("For %(name)s", { name: subject.name })),
+    steps.length > 0 && whereItWent(answerId),
     el("p.answer-number", {}, el("span.fc-muted", {}, gettext("Answer number")), el("strong", {}, answerNo)),
   ];
-  return thanks(details, [waiting.map(goOn), link(gettext("See my answer"), `/a/${answerId}`)]);
+  return thanks(details, [waiting.map(goOn), link(steps.length ? gettext("See where it stands") : gettext("See my answer"), `/a/${answerId}`)]);
+}
+
+/** The receipt does not wait for this, and does without it if the signal is gone. */
+function whereItWent(answerId) {
+  const line = el("p.sent-to", { role: "status" }, gettext("Being sent is not yet being approved."));
+  function say({ review }) {
+    if (!review) return line.remove();
+    const { state, stateLabel, stepName, approvers } = review;
+    const isWithSomeone = state === "waiting" && approvers.length > 0;
+    return put(line, isWithSomeone ? gettext("It now waits for %(names)s (%(step)s).", { names: formatNames(approvers), step: stepName }) : stateLabel);
+  }
+  request("GET", "answer/detail", { query: { answerId }, quietly: true }).then(say, () => {});
+  return line;
 }
 
 /** What became of the answer that a draft was sent as. */

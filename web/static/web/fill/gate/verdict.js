@@ -1,0 +1,27 @@
+// What the gate page says of a request. Only a recent reply of the server can make it say yes.
+
+import { gettext } from "../../lib/i18n.js";
+
+/** `pass` is the server's reply; `trouble` says why that is no longer to be trusted: "checking", "offline" or "gone". */
+export function verdictOf(pass, trouble) {
+  const refused = (title, detail) => ({ tone: "bad", title, detail });
+  if (trouble === "gone") return refused(gettext("Not valid"), gettext("This request was withdrawn or deleted, or is no longer yours to show."));
+  if (trouble === "checking") return { tone: "unknown", title: gettext("Checking…"), detail: "" };
+  if (trouble) return { tone: "unknown", title: gettext("Cannot be checked"), detail: gettext("The server cannot be reached, so this page cannot say whether the approval still holds.") };
+  if (pass.state === "rejected") return refused(gettext("Not valid"), gettext("This request was rejected."));
+  if (pass.state === "returned") return refused(gettext("Not approved"), gettext("This request was returned for correction."));
+  if (pass.state !== "approved") {
+    return refused(gettext("Not approved"), pass.restarted ? gettext("This request was changed, and has to be approved again.") : gettext("This request still waits for approval."));
+  }
+  const today = pass.now.slice(0, 10);
+  const onPaper = gettext("Approved for the dates below"); // where "today" would stay true for ever
+  if (today < pass.firstDay) return { onPaper, tone: "warn", title: gettext("Not for today"), detail: gettext("It is approved, but begins on %(day)s.", { day: pass.firstDay }) };
+  if (today > pass.lastDay) return { onPaper, ...refused(gettext("No longer valid"), gettext("It was approved, but ended on %(day)s.", { day: pass.lastDay })) };
+  return { onPaper, tone: "good", title: gettext("Approved for today"), detail: gettext("Today is within its dates.") };
+}
+
+/** The school's date and time, `elapsed` ms after the server said `now`. The device's own clock and zone play no part. */
+export function clockAt(now, elapsed) {
+  const moved = new Date(Date.parse(`${now.slice(0, 19)}Z`) + elapsed).toISOString();
+  return { day: moved.slice(0, 10), time: moved.slice(11, 19) };
+}
