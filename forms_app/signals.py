@@ -10,6 +10,9 @@ form_changing = Signal()
 form_published = Signal()
 """Sent with `form` once a new version is committed."""
 
+notice_wanted = Signal()
+"""Sent with `form` inside the transaction that publishes it, if the publisher asks to notify its people."""
+
 apps_reading = Signal()
 """Sent with `form` and `school_id`. Each receiver gives the names of apps that may read those answers."""
 

@@ -161,7 +161,10 @@ def _redact(ledger: Ledger, ids: Sequence[int], change: Callable[[LockedLedger, 
         locked.row.erasures += 1
         erased = {answer.id for answer in answers if answer.erased}
         answers_redacted.send(
-            Ledger, ledger=locked.row, erased={seq: earlier[seq] in erased for seq in earlier}
+            Ledger,
+            ledger=locked.row,
+            erased={seq: earlier[seq] in erased for seq in earlier},
+            answer_ids=erased,
         )
     return len(answers)
 

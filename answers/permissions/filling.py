@@ -9,12 +9,13 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.permissions.relations import Relations
 from answers.permissions.scopes import DataScope, with_visible_number
 from answers.permissions.visibility_settings import Visibility, asked_roles, roles_of
+from formcenter.db.chunks import chunks
 from formcenter.errors import Conflict, Forbidden, Refusal
 from forms_app.models import Form
 from forms_app.permissions import FormRights, rights_on
@@ -24,6 +25,7 @@ from identity.models import Membership
 from identity.models.roles import PLATFORM, STAFF_ROLES, Role
 from identity.permissions import Viewer
 from identity.selectors import rosters
+from identity.selectors.classes import guardianships_in
 from identity.selectors.rosters import Member
 from identity.selectors.search import nameable
 
@@ -62,6 +64,27 @@ def notifies_guardians(form: Form) -> bool:
     """Whether guardians are told that their child has yet to answer."""
     settings = settings_of(form)
     return settings.guardians_see if settings.lookup else not settings.anonymous
+
+
+def reminded_about(form: Form, school_id: int, subject_ids: Collection[int]) -> list[tuple[int, int]]:
+    """Pairs of a person and the subject whom they are reminded of: guardians first, then each subject."""
+    subjects = sorted(subject_ids)
+    wards = guardianships_in(school_id).values_list("guardian", "pupil")
+    asked = chunks(subjects) if notifies_guardians(form) else ()
+    guardians = sorted(pair for chunk in asked for pair in wards.filter(pupil__in=chunk))
+    return guardians + [(each, each) for each in subjects]
+
+
+def offered_to(form: Form, school_id: int) -> QuerySet[Membership]:
+    """Those who answer the form or look it up, for themselves or for a child."""
+    settings, schema = settings_of(form), schema_of(form)
+    visibility, expected = Visibility.of(settings, schema), expected_people(settings, schema, school_id)
+    roles = visibility.subjects if settings.lookup else roles_of(schema.audiences)
+    people = Q(pk__in=(expected & rosters.members_with_roles(school_id, roles)).values("pk"))
+    if visibility.guardians if settings.lookup else visibility.answering_guardians:
+        guardianships = guardianships_in(school_id).filter(pupil__in=expected.values("person"))
+        people |= Q(person__in=guardianships.values("guardian"))
+    return rosters.members(school_id).filter(people)
 
 
 def unnameable(viewer: Viewer, user_ids: Collection[int]) -> set[int]:

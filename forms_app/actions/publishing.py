@@ -19,13 +19,13 @@ from forms_app.selectors.authoring import deleted_form, editable_form, form_for,
 from forms_app.selectors.forms import live_forms
 from forms_app.selectors.keywords import search_text
 from forms_app.selectors.open_or_closed import require_ever_published
-from forms_app.signals import announce_access_changed, form_changing, form_published
+from forms_app.signals import announce_access_changed, form_changing, form_published, notice_wanted
 from identity.actions import audit
 from identity.permissions import Viewer
 
 
 @retried_on_deadlock
-def publish_form(viewer: Viewer, uuid: UUID, revision: int | None = None) -> Form:
+def publish_form(viewer: Viewer, uuid: UUID, revision: int | None = None, notify: bool = False) -> Form:
     """Freezes the draft, unless the current version already holds it, and opens the form."""
     rights = form_for(viewer, uuid, Ability.DESIGN)
     with writing():
@@ -42,6 +42,8 @@ def publish_form(viewer: Viewer, uuid: UUID, revision: int | None = None) -> For
                 now = replace(rights, form=form)
                 form_changing.send(Form, rights=now, settings=settings_of(form), schema=draft)
             _freeze(viewer, form, draft)
+        if notify:
+            notice_wanted.send(Form, form=form)
     return form
 
 

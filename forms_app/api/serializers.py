@@ -135,6 +135,7 @@ class FormChangeSerializer(DefinitionSerializer):
 
 class PublishSerializer(Serializer):
     revision = Integer(required=False, help_text="Refuse if the draft has changed since this revision.")
+    notify = Boolean(default=False, help_text="Tell the form's people once it is open. Nobody is told twice.")
 
 
 class RestoreSerializer(Serializer):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,13 +15,16 @@ from formcenter.errors import BadRequest, Conflict, NotFound
 from identity.actions import audit
 from identity.permissions import Viewer
 from identity.selectors.registered_apps import SignedCaller
+from notifications.channels.notices import BURST_SPAN
 from notifications.channels.webhook import may_receive
 from notifications.models import Delivery, Medium, State, Stream
+from notifications.models.deliveries import TO_A_PERSON
+from notifications.models.notices import DECISIONS
 from notifications.outbox.streams import mark_waiting
-from notifications.selectors import visible_deliveries
+from notifications.selectors.deliveries import visible_deliveries
 
 RETENTION = {State.DELIVERED: timedelta(days=30), State.FAILED: timedelta(days=90)}
-"""Counted from the event. Failed ones stay longer, to be noticed and replayed. Withheld ones never expire."""
+"""Counted from the event. Failed ones stay longer, to be noticed and replayed. Withheld webhooks stay."""
 MAX_REPLAY = BATCH_SIZE = 500
 
 
@@ -65,8 +69,15 @@ def _replay_in(viewer: Viewer, stream: Stream, deliveries: Sequence[Delivery]) -
 
 @retried_on_deadlock
 def prune_deliveries() -> None:
-    for state, retention in RETENTION.items():
-        old = Delivery.objects.filter(state=state, time__lt=timezone.now() - retention)
+    now = timezone.now()
+    finished = Q(state__in=[State.DELIVERED, State.FAILED, State.WITHHELD])
+    for condition in (
+        *(Q(state=state, time__lt=now - retention) for state, retention in RETENTION.items()),
+        TO_A_PERSON & Q(state=State.WITHHELD, time__lt=now - RETENTION[State.DELIVERED]),
+        # Nobody sees these, and they would outlast an erased answer.
+        finished & Q(type__in=DECISIONS, time__lt=now - BURST_SPAN),
+    ):
+        old = Delivery.objects.filter(condition)
         # In short transactions, so that no submit waits.
         while batch := list(old.values_list("id", flat=True)[:BATCH_SIZE]):
             with writing():

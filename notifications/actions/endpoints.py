@@ -23,7 +23,7 @@ from notifications.channels.http import DeliverySession
 from notifications.channels.webhook import post_event
 from notifications.models import Endpoint, Medium, Stream
 from notifications.outbox.streams import derived_id, mark_waiting
-from notifications.selectors import visible_endpoints
+from notifications.selectors.deliveries import visible_endpoints
 
 MIN_SECRET_BYTES = 24
 """The least that the Standard Webhooks scheme allows."""

@@ -1,6 +1,7 @@
-"""Removing an erased answer or person from deliveries and reminders."""
+"""Removing an erased answer or person from deliveries and notices."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from datetime import datetime
 from typing import Any
 
 import orjson
@@ -9,8 +10,10 @@ from django.db.models import Q
 from answers.models import Ledger
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
-from notifications.models import Campaign, Delivery, Medium, Reminder, State, Stream
-from notifications.outbox.streams import email_stream, webhook_stream
+from forms_app.models import Form
+from notifications.channels.registry import NOTICE_CHANNELS
+from notifications.models import Delivery, Kind, Medium, Notice, State, Stream, WaitingCount
+from notifications.outbox.streams import personal_stream, webhook_stream
 
 
 def redact_webhooks(ledger: Ledger, erased: Mapping[int, bool], **signal: Any) -> None:
@@ -28,21 +31,30 @@ def redact_webhooks(ledger: Ledger, erased: Mapping[int, bool], **signal: Any) -
             delivery.save(update_fields=["body", "holds_answer"])
 
 
+def erase_notices_about(answer_ids: Collection[int], **signal: Any) -> None:
+    """None of them is counted any more: the ledger has removed their approvers."""
+    Notice.objects.filter(answer__in=answer_ids).delete()
+
+
 @retried_on_deadlock
-def erase_reminders(people: frozenset[int], school_id: int | None) -> None:
-    """Delete these people's reminders and mails, and remove them from the mails to others."""
+def erase_notices(people: frozenset[int], school_id: int | None) -> None:
+    """Delete these people's notices and messages, and the notices that others have about them."""
     in_school = Q() if school_id is None else Q(school_id=school_id)
-    mails = Delivery.objects.filter(in_school, stream__medium=Medium.EMAIL)
-    for mail_id, stream_id, body in mails.values_list("id", "stream", "body"):
-        subject_ids = set(orjson.loads(bytes(body)))
-        if subject_ids & people:
-            with writing():
-                Stream.objects.filter(id=stream_id).select_for_update().first()
-                Delivery.objects.filter(id=mail_id).update(body=orjson.dumps(sorted(subject_ids - people)))
-    their_streams = Stream.objects.filter(id__in=[email_stream(person).id for person in people])
+    keys = [personal_stream(channel.medium, person).id for channel in NOTICE_CHANNELS for person in people]
+    their_streams = Stream.objects.filter(id__in=keys)
     with writing():
         Delivery.objects.filter(
             in_school, stream__in=list(their_streams.select_for_update().order_by("id"))
         ).delete()
         their_streams.filter(deliveries=None).delete()
-        Reminder.objects.filter(campaign__in=Campaign.objects.filter(in_school), subject__in=people).delete()
+        Notice.objects.filter(in_school, person__in=people).delete()
+        WaitingCount.objects.filter(in_school, person__in=people).delete()
+        # Those about an answer go with that answer.
+        Notice.objects.filter(in_school, subject__in=people, kind=Kind.DUE).delete()
+
+
+@retried_on_deadlock
+@writing()
+def expire_notices(form: Form, before: datetime) -> None:
+    """Those about an answer go with that answer."""
+    Notice.objects.filter(form=form, kind__in=[Kind.DUE, Kind.PUBLISHED], time__lt=before).delete()

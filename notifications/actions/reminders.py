@@ -5,26 +5,28 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-import orjson
-from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from answers.permissions.filling import reminded_about
 from answers.selectors.missing_people import Collection
+from formcenter.db.chunks import delete_in
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from forms_app.models import Form
 from forms_app.permissions import Ability
 from forms_app.schema.periods import start_of
 from identity.actions import audit
+from identity.models import School
+from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from identity.selectors.rosters import list_members
 from notifications.channels.robot import robot_message
-from notifications.models import Campaign, Delivery, Reminder, Robot
-from notifications.outbox.streams import derived_id, email_stream, enqueue, robot_stream
-from notifications.reminders.mailboxes import mailboxes_for
-from notifications.reminders.texts import robot_text
-
-BATCH_SIZE = 500
+from notifications.models import Campaign, Delivery, Kind, Medium, Notice, Robot
+from notifications.notices.pending import reminders_of
+from notifications.notices.texts import robot_text
+from notifications.outbox.notices import notify
+from notifications.outbox.streams import derived_id, enqueue, robot_stream
 
 
 @dataclass(frozen=True)
@@ -57,39 +59,59 @@ def remind(
     return result
 
 
-def locked_campaign(form: Form, school_id: int) -> Campaign:
+def schools_of(form: Form) -> QuerySet[School]:
+    return School.objects.filter(Q() if form.school_id == PLATFORM else Q(id=form.school_id)).order_by("id")
+
+
+def campaign_for(form: Form, school_id: int) -> Campaign:
+    """Not saved."""
     key = derived_id("campaign", form.uuid, school_id)
-    campaign = Campaign(id=key, form=form, school_id=school_id, last_round_at=timezone.now())
+    return Campaign(id=key, form=form, school_id=school_id, last_round_at=timezone.now())
+
+
+def locked_campaign(form: Form, school_id: int) -> Campaign:
+    campaign = campaign_for(form, school_id)
     upsert(Campaign, [campaign], "last_round_at")
-    return Campaign.objects.get(id=key)
+    return Campaign.objects.get(id=campaign.id)
 
 
 def remind_missing(campaign: Campaign, collection: Collection, since: datetime) -> ReminderResult:
     """Remind the missing people who have had no reminder since that time."""
     form, school_id, now = collection.ledger.form, campaign.school_id, campaign.last_round_at
-    recent = campaign.reminders.filter(time__gte=since)
-    unreminded = collection.missing().exclude(person__in=recent.values("subject"))
-    already = collection.missing().filter(person__in=recent.values("subject")).count()
+    recent = reminders_of(form, school_id).filter(time__gte=since).values("subject")
+    unreminded = collection.missing().exclude(person__in=recent)
+    already = collection.missing().filter(person__in=recent).count()
     people = list_members(unreminded)
     if not people:
         return ReminderResult(missing=already, reminded=0, emails=0, robot=False)
 
-    shared: dict[str, Any] = {"form": form, "school_id": school_id, "type": "reminder", "time": now}
-    mails = [
-        Delivery(
-            stream=email_stream(mailbox.user_ids[0]), body=orjson.dumps(sorted(mailbox.subject_ids)), **shared
+    subject_ids = [person.user_id for person in people]
+    shared: dict[str, Any] = {"form": form, "school_id": school_id, "time": now}
+    notices = [
+        Notice(
+            key=derived_id(Kind.DUE, campaign.id, subject_id, person_id),
+            kind=Kind.DUE,
+            person_id=person_id,
+            subject_id=subject_id,
+            **shared,
         )
-        for mailbox in (mailboxes_for(form, unreminded, school_id) if settings.EMAIL_URL else ())
+        for person_id, subject_id in reminded_about(form, school_id, subject_ids)
     ]
+    delete_in(reminders_of(form, school_id), "subject", subject_ids)  # this round replaces the last
+    messages = notify(notices)
     posts = [
-        Delivery(stream=robot_stream(school_id), body=robot_message(robot_text(form, people)), **shared)
+        Delivery(
+            stream=robot_stream(school_id),
+            type="reminder",
+            body=robot_message(robot_text(form, people)),
+            **shared,
+        )
         for _robot in Robot.objects.filter(school_id=school_id)
     ]
-    campaign.reminders.filter(subject__in=[person.user_id for person in people]).delete()
-    Reminder.objects.bulk_create(
-        (Reminder(campaign=campaign, subject_id=person.user_id, time=now) for person in people), BATCH_SIZE
-    )
-    enqueue(mails + posts)
+    enqueue(posts)
     return ReminderResult(
-        missing=already + len(people), reminded=len(people), emails=len(mails), robot=bool(posts)
+        missing=already + len(people),
+        reminded=len(people),
+        emails=sum(message.stream.medium == Medium.EMAIL for message in messages),
+        robot=bool(posts),
     )

@@ -16,7 +16,7 @@ from notifications.channels.base import Outcome, outcome_of
 from notifications.channels.robot import post_to_robot, robot_message
 from notifications.models import Medium, Robot, RobotKind
 from notifications.outbox.streams import derived_id, mark_waiting, robot_stream
-from notifications.selectors import visible_robots
+from notifications.selectors.deliveries import visible_robots
 
 # Only these paths, so that a school admin can call nothing else on a listed host, which may be another app's.
 ADDRESSES = {

@@ -11,11 +11,9 @@ from formcenter.stopping import until_stopping
 from forms_app.models import Form, FormStatus
 from forms_app.schema.periods import deadline
 from forms_app.schema.settings import settings_of
-from identity.models import School
-from identity.models.roles import PLATFORM
-from notifications.actions.reminders import locked_campaign, remind_missing
+from notifications.actions.reminders import locked_campaign, remind_missing, schools_of
 from notifications.models import Campaign
-from notifications.reminders.pending import is_collecting, period_start
+from notifications.notices.pending import is_collecting, period_start
 
 logger = logging.getLogger(__name__)
 
@@ -25,11 +23,7 @@ def send_due_reminders() -> None:
     forms = Form.objects.filter(live=True, status=FormStatus.PUBLISHED, settings__contains="remindBefore")
     for form in forms.defer("groups"):
         if due := _latest_due(form):
-            schools = (
-                School.objects.all()
-                if form.school_id == PLATFORM
-                else School.objects.filter(id=form.school_id)
-            )
+            schools = schools_of(form)
             done = Campaign.objects.filter(form=form, last_due=due).values("school_id")
             for school_id in until_stopping(schools.exclude(id__in=done).values_list("id", flat=True)):
                 try:

@@ -13,7 +13,7 @@ from identity.api.session import viewer_of
 from notifications.actions.deliveries import MAX_REPLAY, replay
 from notifications.channels.base import describe_reply
 from notifications.models import Delivery, Endpoint, Medium, State
-from notifications.selectors import visible_deliveries
+from notifications.selectors.deliveries import visible_deliveries
 
 COLUMNS = (
     "time",
@@ -36,7 +36,7 @@ class ReplayForm(ActionForm):
 @admin.register(Delivery)
 class DeliveryAdmin(FormRowsAdmin):
     icon, rank = "outbox", 32
-    purpose = _("Webhooks and reminders appear here as they are sent, and can be sent again.")
+    purpose = _("Webhooks and mails appear here as they are sent. A webhook can be sent again.")
     list_display = COLUMNS
     list_filter = ["state", "stream__medium"]
     search_fields = [*FormRowsAdmin.search_fields, "stream__receiver"]
@@ -52,7 +52,7 @@ class DeliveryAdmin(FormRowsAdmin):
 
     @admin.display(description=_("Receiver"))
     def receiver(self, row: Delivery) -> str:
-        return f"{Medium(row.stream.medium).label} · {row.stream.receiver}"
+        return f"{row.stream.get_medium_display()} · {row.stream.receiver}"
 
     @admin.display(description=_("Event number"), ordering="seq")
     def number(self, row: Delivery) -> int | None:

@@ -24,7 +24,7 @@ from notifications.actions.robots import remove_robot, send_test_message, set_ro
 from notifications.channels.base import Outcome, describe_reply
 from notifications.models import Endpoint, Robot
 from notifications.models.receivers import SECRET_LENGTH, URL_LENGTH
-from notifications.selectors import visible_endpoints, visible_robots
+from notifications.selectors.deliveries import visible_endpoints, visible_robots
 
 
 def _write_only(label: Any, help_text: Any, **options: Any) -> forms.CharField:

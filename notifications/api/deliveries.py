@@ -12,7 +12,7 @@ from notifications.actions.deliveries import MAX_REPLAY, replay
 from notifications.actions.endpoints import set_endpoint
 from notifications.models import Medium, State
 from notifications.models.receivers import SECRET_LENGTH, URL_LENGTH
-from notifications.selectors import visible_deliveries
+from notifications.selectors.deliveries import visible_deliveries
 
 
 class EndpointSerializer(Serializer):

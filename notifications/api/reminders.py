@@ -10,7 +10,7 @@ from forms_app.permissions import Ability
 from forms_app.selectors.forms import find_form
 from identity.api.base import PersonView
 from notifications.actions.reminders import remind
-from notifications.selectors import notices_for
+from notifications.selectors.reminders import reminders_for
 
 
 class RemindSerializer(PeriodQuerySerializer):
@@ -50,8 +50,8 @@ class RemindView(PolicyView):
         return Response(RoundSerializer(remind(self.viewer, form, **asked)).data)
 
 
-class NoticesView(PersonView):
+class RemindersView(PersonView):
     @extend_schema(responses=NoticeListSerializer)
     def get(self, request: Request) -> Response:
         """The reminders about me and my children that are still pending."""
-        return Response(NoticeListSerializer({"items": notices_for(self.viewer)}).data)
+        return Response(NoticeListSerializer({"items": reminders_for(self.viewer)}).data)

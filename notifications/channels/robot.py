@@ -3,16 +3,30 @@
 import base64
 import hmac
 import time
+from datetime import timedelta
 from urllib.parse import urlencode
 
 import orjson
 
-from notifications.channels.base import NoReply, NoReplyReason, Outcome
+from answers.selectors.missing_people import Collection
+from notifications.channels.base import Channel, NoReply, NoReplyReason, Outcome, Withheld
 from notifications.channels.http import DeliverySession
-from notifications.models import Robot
+from notifications.models import Delivery, Robot
+from notifications.notices.pending import is_collecting, period_start
 
 MAX_TEXT_BYTES = 2048
 """WeCom's limit, the lower of the two."""
+
+
+class RobotChannel(Channel):
+    pause = timedelta(seconds=4)  # past 20 a minute, DingTalk shuts a robot out for ten minutes
+
+    def send(self, delivery: Delivery) -> Outcome:
+        collection = Collection.for_reminders(delivery.form, delivery.school_id)
+        robot = Robot.objects.filter(school_id=delivery.school_id).first()
+        if robot is None or not is_collecting(collection) or delivery.time < period_start(collection.period):
+            raise Withheld
+        return post_to_robot(robot, bytes(delivery.body))
 
 
 def robot_message(text: str) -> bytes:

@@ -1,5 +1,17 @@
 from notifications.models.deliveries import Delivery, Medium, State, Stream
+from notifications.models.notices import Campaign, Kind, Notice, WaitingCount
 from notifications.models.receivers import Endpoint, Robot, RobotKind
-from notifications.models.reminders import Campaign, Reminder
 
-__all__ = ["Campaign", "Delivery", "Endpoint", "Medium", "Reminder", "Robot", "RobotKind", "State", "Stream"]
+__all__ = [
+    "Campaign",
+    "Delivery",
+    "Endpoint",
+    "Kind",
+    "Medium",
+    "Notice",
+    "Robot",
+    "RobotKind",
+    "State",
+    "Stream",
+    "WaitingCount",
+]

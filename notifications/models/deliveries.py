@@ -17,6 +17,10 @@ class Medium(models.TextChoices):
     EMAIL = "email", pgettext_lazy("medium", "E-mail")
 
 
+TO_A_PERSON = ~models.Q(stream__medium__in=[Medium.WEBHOOK, Medium.ROBOT])
+"""A condition on deliveries: those that carry notices, by whichever channel."""
+
+
 class State(models.TextChoices):
     PENDING = "pending", pgettext_lazy("delivery", "Pending")
     DELIVERED = "delivered", pgettext_lazy("delivery", "Delivered")

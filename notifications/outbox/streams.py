@@ -28,10 +28,9 @@ def robot_stream(school_id: int) -> Stream:
     return Stream(id=key, medium=Medium.ROBOT, receiver=str(school_id), pool=Medium.ROBOT)
 
 
-def email_stream(user_id: int) -> Stream:
+def personal_stream(medium: str, user_id: int) -> Stream:
     """One for each person, so that a full mailbox holds up nobody else."""
-    key = derived_id(Medium.EMAIL, user_id)
-    return Stream(id=key, medium=Medium.EMAIL, receiver=str(user_id), pool=Medium.EMAIL)
+    return Stream(id=derived_id(medium, user_id), medium=medium, receiver=str(user_id), pool=medium)
 
 
 def enqueue(deliveries: Sequence[Delivery]) -> None:

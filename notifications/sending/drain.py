@@ -10,7 +10,8 @@ from formcenter.db.prepared import prepared
 from formcenter.db.transactions import autocommit_write, writing
 from formcenter.stopping import HeldLeases, stopping
 from notifications.channels.base import Channel, Outcome, Postponed, Withheld, outcome_of
-from notifications.channels.reminders import EmailChannel, RobotChannel
+from notifications.channels.registry import NOTICE_CHANNELS
+from notifications.channels.robot import RobotChannel
 from notifications.channels.webhook import WebhookChannel
 from notifications.models import Delivery, Medium, State
 from notifications.sending.lease import Lease, give_back
@@ -19,7 +20,7 @@ from notifications.sending.retries import record_outcome
 CHANNELS: dict[str, type[Channel]] = {
     Medium.WEBHOOK: WebhookChannel,
     Medium.ROBOT: RobotChannel,
-    Medium.EMAIL: EmailChannel,
+    **{channel.medium: channel for channel in NOTICE_CHANNELS},
 }
 SECONDS_PER_LEASE = 2
 

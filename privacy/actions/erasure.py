@@ -21,7 +21,7 @@ from identity.models import Membership, Person
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from imports.actions.jobs import expire_imports
-from notifications.actions.erasure import erase_reminders
+from notifications.actions.erasure import erase_notices
 from privacy.actions.leftover_copies import remove_leftovers
 
 MAX_PEOPLE = 500
@@ -129,7 +129,7 @@ class Erasure:
             traces.erase(self.by)
         erase_people_from_history(self.people, self.school_id)
         erase_people_from_drafts(self.people, self.school_id)
-        erase_reminders(self.people, self.school_id)
+        erase_notices(self.people, self.school_id)
         remove_from_settings(self.people, self.school_id)
         audit.erase_values(self.people, self.school_id)
         in_school = Q() if self.school_id is None else Q(school_id=self.school_id)

@@ -1,4 +1,4 @@
-"""Erasing the answers, drafts, prefilled rows and reminders that are past their form's retention period."""
+"""Erasing the answers, drafts, prefilled rows and notices that are past their form's retention period."""
 
 from datetime import date, timedelta
 
@@ -14,7 +14,7 @@ from forms_app.models import Form
 from forms_app.schema.periods import start_of
 from forms_app.schema.settings import settings_of
 from identity.actions import audit
-from notifications.models import Reminder
+from notifications.actions.erasure import expire_notices
 from privacy.actions.leftover_copies import remove_leftovers
 
 ROWS_OUTLAST_FORM = timedelta(30)
@@ -46,8 +46,7 @@ def _erase_rows_of_deleted_forms() -> int:
 
 
 def _expire(form: Form, cutoff: date) -> int:
-    with writing():
-        Reminder.objects.filter(campaign__form=form, time__lt=start_of(cutoff)).delete()
+    expire_notices(form, start_of(cutoff))
     return sum(_expire_answers(ledger, cutoff) for ledger in ledgers_in(None).filter(form=form))
 
 

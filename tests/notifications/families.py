@@ -34,3 +34,12 @@ def remind(staff, form, **more):
 
 def reminded_of(caller):
     return [item["subjectName"] for item in ok(caller.get("reminders"))["items"]]
+
+
+def inbox(caller, key="kind"):
+    return [item[key] for item in ok(caller.get("inbox"))["items"]]
+
+
+def counts(caller):
+    page = ok(caller.get("inbox"))
+    return page["waiting"], page["unread"]

@@ -9,7 +9,7 @@ from answers.models import Answer, Draft, Participation, Upload
 from formcenter.stopping import stopping
 from identity.models import AuditEntry
 from identity.models.roles import Module, Role
-from notifications.models import Reminder
+from notifications.models import Notice
 from privacy.actions.retention import erase_expired
 from tests.callers import faults, ids, ok
 from tests.factories import field
@@ -61,7 +61,7 @@ def test_the_bin_drafts_reminders_and_a_deleted_form_are_no_refuge(admin, studen
 
     assert [(answer.erased, answer.values) for answer in Answer.objects.all()] == [(True, {})]
     assert not Draft.objects.exists()
-    assert not Reminder.objects.exists()
+    assert not Notice.objects.exists()
 
 
 def test_an_expired_draft_takes_its_files_along_though_no_answer_expired(admin, form, student, days_pass):

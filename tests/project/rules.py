@@ -104,6 +104,8 @@ def filling_calls(our):
     return [
         (get(f"{at}/todo"), PEOPLE),
         (get(f"{at}/reminders"), PEOPLE),
+        (get(f"{at}/inbox"), PEOPLE),
+        (post(f"{at}/inbox/read", ids=["0" * 32]), PEOPLE),
         (get(f"{at}/resolve", **form), FILLERS | SURVEY.handle),
         (post(f"{at}/answer/check", **form, values={"note": "new"}), FILLERS | SURVEY.handle),
         (get(f"{at}/answer/prefill", **form), FILLERS),

@@ -35,8 +35,6 @@ EXCUSED = {
     "imports/management/commands/import_people.py": {"super_admin"},
     # A super admin cannot be erased, whoever asks.
     "privacy/actions/erasure.py": {"super_admin"},
-    # It looks up addresses, once the policy has said that guardians are told.
-    "notifications/reminders/mailboxes.py": {"guardianships_in"},
     # It copies the subject's class onto a new answer.
     "answers/submission/subjects.py": {"ClassMember"},
     # It deletes the shares that it replaces.

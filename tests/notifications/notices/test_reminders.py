@@ -6,11 +6,11 @@ from answers.selectors.missing_people import Collection
 from forms_app.models import Form
 from identity.models import AuditEntry, ClassMember, Guardianship, MembershipRole, Person, SchoolClass
 from identity.models.roles import Module, Role
-from notifications.models import Delivery, Reminder
+from notifications.models import Delivery, Notice
 from notifications.tasks import prune
 from tests.callers import at_once, faults, ok, refusal
 from tests.notifications.dispatching import send_due
-from tests.notifications.families import ask_pupils, from_now, guard, remind, reminded_of, seat
+from tests.notifications.families import ask_pupils, from_now, guard, inbox, remind, reminded_of, seat
 
 
 def test_the_missing_and_their_guardians_see_it_until_it_is_answered(admin, student, person, family):
@@ -136,10 +136,10 @@ def test_an_anonymous_form_keeps_no_trace_of_when_someone_was_still_missing(admi
 
     prune.call_local()
 
-    kept = Reminder.objects.filter(campaign__form__uuid=anonymous)
+    kept = Notice.objects.filter(form__uuid=anonymous)
     assert [reminder.subject_id for reminder in kept] == [family.younger.id]
     assert {delivery.form_id.hex for delivery in Delivery.objects.all()} == {named}
-    assert Reminder.objects.count() == 3
+    assert Notice.objects.filter(form__uuid=named).count() == 4  # each child, and the mother for each
 
 
 def test_reminding_on_an_anonymous_form_tells_nobody_else_who_is_missing(admin, family, settings, mailoutbox):
@@ -158,6 +158,10 @@ def test_reminding_on_an_anonymous_form_tells_nobody_else_who_is_missing(admin, 
     assert [mail.to for mail in mailoutbox] == [[f"pupil{family.younger.id}@example.com"]]
     assert listed == reminded_of(family.mother) == reminded_of(family.elder) == []
     assert reminded_of(family.younger) == [family.younger.person.name]
+    # The same rows for the one whose answer is held as for the other, and none for their mother.
+    rows = Notice.objects.order_by("person").values_list("person", "read")
+    assert list(rows) == [(family.elder.id, False), (family.younger.id, False)]
+    assert (inbox(family.elder), inbox(family.younger)) == ([], ["due"])
 
 
 @pytest.mark.parametrize("change", ["moved", "disabled", "no longer a pupil"])

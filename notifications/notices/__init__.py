@@ -1,0 +1,1 @@
+"""Which notices still hold, and what their messages say."""

@@ -1,1 +1,0 @@
-"""Which reminders are pending, who gets them and what they say."""
