@@ -294,10 +294,13 @@ def dry_run_edits(
 ) -> Iterator[tuple[int, Refusal]]:
     """As `dry_run`, for stored answers and their new values."""
     count_new_quotas(ledger)
+    admission = Admission(ledger, {answer.subject_id for answer, _values in edits})
     for position, (answer, values) in enumerate(edits):
         try:
             if is_active(answer):
                 change_seats(ledger, answer.version, answer.values, values)
+            elif answer.review:  # a rejected request starts again
+                admission.admit(answer.subject_id, answer.submitted_on, answer.version, values)
         except Refusal as refusal:
             yield position, refusal
 

@@ -34,10 +34,12 @@ from forms_app.selectors.open_or_closed import require_ever_published, require_t
 from identity.actions import audit
 from identity.directory.caching import request_cache
 from identity.permissions import Viewer
+from identity.selectors.names import names_of
 from imports.importers.answer_cells import cell_value, mark_keys, refusals_noted
 from imports.importers.answer_columns import DISTINGUISHING, always_required, answer_targets, left_out
 from imports.importers.base import CheckResult, Importer, Row, RowProblem, WriteResult
 from imports.importers.known_answers import CELL_CACHE_SIZE, KnownAnswers, answer_id
+from imports.importers.preview import Entry, Section
 from imports.importers.subjects import Subjects, subject_column
 
 
@@ -55,6 +57,14 @@ def form_to_import_into(viewer: Viewer, target: str) -> Form:
         raise Conflict("anonymous_form", message)
     Filler(viewer, form).require_school()
     return form
+
+
+def new_requests(form: Form, answers: Sequence[NewAnswer]) -> Section:
+    """For the preview: on a form with steps, a row is decided like any other answer."""
+    subjects = [new.subject_id for new in answers] if settings_of(form).steps else []
+    names = names_of(subjects)
+    title = _("Rows that go to the form's approvers as new requests, whatever status the sheet has")
+    return Section("newRequests", title, [Entry(names.get(subject, "")) for subject in subjects])
 
 
 def _values_in(row: Row, readers: Mapping[str, Callable[[Any], Any]]) -> dict[str, Any]:
@@ -129,7 +139,7 @@ class AnswerImporter(Importer[NewAnswer]):
             RowProblem(fresh[position][0], None, refusal.message) for position, refusal in refused.items()
         )
         items = [new for position, (_at, new) in enumerate(fresh) if position not in refused]
-        return CheckResult(items, len(items), problems, [section])
+        return CheckResult(items, len(items), problems, [new_requests(self.form, items), section])
 
     def prepare(self) -> None:
         store_answers(self.viewer, self.form, [])  # a form's first ledger is committed on its own

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from answers.actions.bulk import edit_refusals_ahead
 from answers.actions.manage import Edit, allowed_edit, store_edit
-from answers.models import Answer
+from answers.models import Answer, ReviewState
 from answers.models.changes import changed_keys
 from answers.models.new_answer import NewAnswer
 from answers.permissions.scopes import may_see_key
@@ -28,7 +28,7 @@ from identity.permissions import Viewer
 from identity.selectors.names import names_of
 from imports.importers.answer_cells import cell_value, described, mark_keys, meaning, refusals_noted
 from imports.importers.answer_columns import correction_targets, left_out, missing_subject
-from imports.importers.answers import AnswerImporter, form_to_import_into
+from imports.importers.answers import AnswerImporter, form_to_import_into, new_requests
 from imports.importers.base import CheckResult, Importer, Row, WriteResult
 from imports.importers.matched_answers import MatchedAnswers, has_one_answer_each
 from imports.importers.preview import Entry, Section
@@ -79,6 +79,8 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
         handed_on = {row.position for row in unmatched}
         problems = [problem for row in rows if row.position not in handed_on for problem in row.problems]
         sections = [
+            self._restarted([each.answer for each in corrections]),
+            new_requests(self.form, added.items),
             Section("changed", _("Answers that change"), list(map(self._change, corrections))),
             Section("added", _("Rows that have no answer yet, and are added"), self._new(added.items)),
             Section(
@@ -171,14 +173,25 @@ class CorrectionImporter(Importer[Edit | NewAnswer]):
             for new in answers
         ]
 
+    def _restarted(self, answers: Sequence[Answer]) -> Section:
+        entries = [
+            Entry(self._name(answer), str(ReviewState(answer.review_state).label))
+            for answer in answers
+            if answer.review_state
+        ]
+        title = _("Requests that start again at the first step, even if they were approved or rejected")
+        return Section("restarted", title, entries)
+
     def _change(self, correction: Edit) -> Entry:
         before, after = correction.answer.values, correction.content.values
         return self._entry(correction.answer, changed_keys(before, after), before, after)
 
     def _entry(self, answer: Answer, keys: Collection[str], *states: Mapping[str, Any]) -> Entry:
+        return Entry(self._name(answer), self._described(answer, keys, *states))
+
+    def _name(self, answer: Answer) -> str:
         serial = answer.number.rpartition("-")[2]  # as the list shows it on a phone
-        name = " · ".join(filter(None, [self._matching.name(answer), answer.subject_class, serial]))
-        return Entry(name, self._described(answer, keys, *states))
+        return " · ".join(filter(None, [self._matching.name(answer), answer.subject_class, serial]))
 
     def _described(
         self, answer: Answer | NewAnswer, keys: Collection[str], *states: Mapping[str, Any]

@@ -31,6 +31,23 @@ def test_a_form_moves_to_another_school_whole_but_for_its_roster(other_admin, pa
     assert ok(other_admin.get(f"admin/forms/{arrived['form']['formUuid']}/definition")) == package
 
 
+def test_steps_are_exported_imported_and_copied_without_their_people(admin, other_admin, teacher):
+    def steps(*people):
+        return [
+            {"name": "派工", "by": {"people": list(people)}},
+            {"name": "维修", "by": "assignee", "if": '{note} = "急"'},
+        ]
+
+    form = admin.publish(settings={"steps": steps(teacher.id)})
+    package = ok(admin.get(f"admin/forms/{form}/definition"))
+    copy = ok(admin.post(f"admin/forms/{form}/copy", code="copy", name="副本"))
+    by_hand = package | {"form": package["form"] | {"settings": {"steps": steps(other_admin.id)}}}
+
+    for each in (package["form"], copy, ok(bring_in(other_admin, by_hand))["form"]):
+        assert each["settings"] == {"steps": steps()}
+    assert ok(admin.get(f"admin/forms/{form}"))["settings"] == {"steps": steps(teacher.id)}
+
+
 def test_the_file_may_have_a_byte_order_mark(other_admin, package):
     saved = json.dumps(package, ensure_ascii=False, indent=2).encode("utf-8-sig")
 

@@ -9,6 +9,8 @@ import { downloadButton } from "../files.js";
 /** A longer list starts closed, so that the short ones below it are not missed. */
 const OPEN_UP_TO = 10;
 const ALWAYS_OPEN = ["renames", "changed"];
+/** These send work to approvers, or undo their decisions. */
+const WARNINGS = ["newRequests", "restarted"];
 
 /** Writes each tick into `choices`, and then calls `onChoose`. */
 export function changeList(job, choices, onChoose) {
@@ -31,7 +33,7 @@ export function changeList(job, choices, onChoose) {
     const isSwitch = typeof choices[key] === "boolean";
     return el(
       "details.changes",
-      { open: count <= OPEN_UP_TO || ALWAYS_OPEN.includes(key), "data-section": key },
+      { open: count <= OPEN_UP_TO || ALWAYS_OPEN.includes(key), class: WARNINGS.includes(key) && "warn", "data-section": key },
       el("summary", {}, title, " ", badge(formatNumber(count))),
       isSwitch && el("div", {}, checkbox(key === "emptyCells" ? gettext("Remove these values") : gettext("Import these rows too"), { checked: choices[key], onchange: ({ target }) => choose(key, target.checked) })),
       el("ul.bounded", { tabindex: 0, "aria-label": title }, entries.map((each) => entry(key, each))),
