@@ -84,7 +84,8 @@ def furnish():
     ok(mother.get("answer/mine", formUuid=marks))
     with patch.object(counts, "STEP_SIZE", 2):
         counts.advance(Ledger.objects.get(form__uuid=form))
-    return _questions(admin, absent, app, form, poll, answers, files)
+    requests = _requests(admin, app, pupil, clerk=member(Role.TEACHER), worker=member(Role.WORK_ACCOUNT))
+    return [*_questions(admin, absent, app, form, poll, answers, files), *requests]
 
 
 def _form_read_by(app, root, admin):
@@ -116,6 +117,37 @@ def _answer(form, admin, pupil, mother):
     ok(admin.post("admin/data/status", answerId=second, status="done", remark="已核对"))
     ok(admin.post("admin/data/delete", answerId=pupil.answer(form, **REQUIRED)))
     return [first, second], [file["id"] for [file] in files.values()]
+
+
+def _requests(admin, app, pupil, clerk, worker):
+    """A form with steps and a request in each state. Gives the questions about them."""
+    steps = [
+        {"name": "派工", "by": {"people": [clerk.id]}},
+        {"name": "维修", "by": "assignee"},
+        {"name": "验收", "by": "gradeHead", "if": '{note} = "大修"'},
+    ]
+    form = admin.publish(code="with-steps", settings={"steps": steps})
+    ok(admin.grant(form, app, subscribe=True))
+    assigned = clerk, {"decision": "approve", "assigneeId": worker.id}
+    ways = {
+        "待派工": [],
+        "大修": [assigned],
+        "已退回": [(clerk, {"decision": "return", "comment": "请写明位置"})],
+        "已修好": [assigned, (worker, {"decision": "approve", "comment": "𠮷"})],
+        "已驳回": [(clerk, {"decision": "reject"})],
+    }
+    answers = [pupil.answer(form, note=note) for note in ways]
+    for answer, decisions in zip(answers, ways.values(), strict=True):
+        for revision, (approver, decision) in enumerate(decisions, 1):
+            ok(approver.post("answer/decide", answerId=answer, revision=revision, **decision))
+    return [
+        (admin.id, "post", "admin/data/list", {"formUuid": form}),
+        *((admin.id, "get", "admin/data/log", {"answerId": each}) for each in answers),
+        (worker.id, "get", "answer/detail", {"answerId": answers[1]}),
+        *((each.id, "get", "inbox", {}) for each in (clerk, worker, pupil)),
+        (pupil.id, "get", "answer/mine", {"formUuid": form}),
+        (app.key, "get", "changes", {"schId": admin.school_id, "form_uuid": form}),
+    ]
 
 
 def _questions(admin, absent, app, form, poll, answers, files):

@@ -13,7 +13,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
 
-from answers.models import Answer
+from answers.models import Answer, Approver
 from backups.archive.schema import Schema
 from benchmarks.process import ROOT
 from identity.models import Person
@@ -52,6 +52,18 @@ def assert_it_is_all_there_and_goes_on(release):
         first.ledger.form.uuid.hex, first.values
     )
     assert ok(again)["answerNo"].endswith(f"{first.ledger.last_position + 1:05d}")
+    if release.name != "1.0.0":  # which had no steps
+        assert_the_assigned_request_goes_on_to_its_end()
+
+
+def assert_the_assigned_request_goes_on_to_its_end():
+    answer = Answer.objects.get(ledger__form__code="with-steps", position=2)
+    for state in ("waiting", "approved"):
+        approver = Caller(Approver.objects.get(answer=answer).person, None)
+        [item] = ok(approver.get("inbox"))["items"]
+        approval = {"answerId": item["answerId"], "revision": item["revision"], "decision": "approve"}
+        assert ok(approver.post("answer/decide", **approval))["review"]["state"] == state
+        assert ok(approver.get("inbox"))["waiting"] == 0
 
 
 def test_its_backup_restores(release):
