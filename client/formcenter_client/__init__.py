@@ -16,19 +16,35 @@ from formcenter_client.errors import (
     Unauthorized,
     Unreachable,
 )
-from formcenter_client.replies import Answer, AnswerDetail, Catalogue, Event, Form, Schema, Webhook
+from formcenter_client.replies import (
+    Answer,
+    AnswerDetail,
+    Approver,
+    Catalogue,
+    Decision,
+    Event,
+    EventReview,
+    Form,
+    Review,
+    Schema,
+    Step,
+    Webhook,
+)
 from formcenter_client.signing import Signer, hmac_signature
 from formcenter_client.webhooks import verify_webhook
 
 __all__ = [
     "Answer",
     "AnswerDetail",
+    "Approver",
     "BadReply",
     "BadWebhook",
     "BindingMismatch",
     "Catalogue",
     "Conflict",
+    "Decision",
     "Event",
+    "EventReview",
     "Forbidden",
     "Form",
     "FormCenter",
@@ -36,9 +52,11 @@ __all__ = [
     "NotFound",
     "ParamError",
     "Refusal",
+    "Review",
     "Schema",
     "ServerError",
     "Signer",
+    "Step",
     "TooFast",
     "Unauthorized",
     "Unreachable",

@@ -40,6 +40,59 @@ class Schema(SchemaRef):
     groups: list[Group]
 
 
+class Approver(TypedDict):
+    userId: int
+    name: str
+
+
+class Step(TypedDict):
+    name: str
+    by: str
+    """`classTeacher`, `gradeHead`, `people` or `assignee`."""
+    skipped: bool
+
+
+class Decision(TypedDict):
+    decision: str
+    """`approve`, `return`, `reject` or `reassign`."""
+    step: int | None
+    """None if it rejects a request that had been approved."""
+    stepName: str | None
+    userId: int | None
+    userName: str | None
+    assigneeId: int | None
+    assigneeName: str | None
+    comment: str
+    time: str
+    current: bool
+    """False if the answer has been corrected since."""
+
+
+class Review(TypedDict):
+    """Where an answer stands in its form's steps."""
+
+    state: str
+    """`waiting`, `returned`, `approved` or `rejected`."""
+    stateLabel: str
+    step: int | None
+    """An index into `steps`; None once it is approved or rejected."""
+    stepName: str | None
+    since: str | None
+    waitingFor: list[int]
+    approvers: list[Approver]
+    """Those of `waitingFor`, with their names."""
+    steps: list[Step]
+    decisions: list[Decision]
+
+
+class EventReview(TypedDict):
+    """A decision, and where it left the answer."""
+
+    state: str
+    step: int | None
+    decision: str
+
+
 class Answer(TypedDict):
     """On an anonymous form, the submitter and the subject are None."""
 
@@ -56,7 +109,10 @@ class Answer(TypedDict):
     subjectClass: str | None
     subjectGrade: str | None
     submitTime: str
+    remark: str
     values: dict[str, Any]
+    review: Review | None
+    """None for an answer without steps."""
 
 
 class AnswerDetail(Answer):
@@ -80,6 +136,8 @@ class _Change(TypedDict):
 class Event(_Change):
     answer: Answer | None
     """As it is now; None if it is deleted."""
+    review: EventReview | None
+    """None unless the event is a decision."""
 
 
 class Webhook(_Change):
@@ -88,3 +146,5 @@ class Webhook(_Change):
     grantVersion: int
     answer: NotRequired[Answer | None]
     """As it was then. Left out for an app that may not read."""
+    review: NotRequired[EventReview | None]
+    """None unless the event is a decision. Left out with `answer`."""

@@ -21,6 +21,7 @@ from identity.models import Membership, Person
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from imports.actions.jobs import expire_imports
+from notifications.actions.approver_erasure import erase_approvers_from_webhooks
 from notifications.actions.erasure import erase_notices
 from privacy.actions.leftover_copies import remove_leftovers
 
@@ -128,6 +129,7 @@ class Erasure:
         for traces in found:
             traces.erase(self.by)
         erase_people_from_history(self.people, self.school_id)
+        erase_approvers_from_webhooks(self.people, self.school_id)
         erase_people_from_drafts(self.people, self.school_id)
         erase_notices(self.people, self.school_id)
         remove_from_settings(self.people, self.school_id)

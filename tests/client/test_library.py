@@ -64,6 +64,28 @@ def test_it_reads_answers_files_and_the_feed_across_pages(center, admin, student
     assert next(feed).items() >= {"seq": 6, "type": "answer.deleted", "answer": None}.items()
 
 
+def test_a_review_has_exactly_the_keys_of_its_types(center, admin, teacher, student, app, school):
+    step = {"name": "审批", "by": {"people": [teacher.id]}}
+    form = admin.publish(settings={"steps": [step, step | {"name": "复核"}]})
+    ok(admin.grant(form, app))
+    answer = student.answer(form, note="x")
+    ok(teacher.post("answer/decide", answerId=answer, revision=1, decision="approve"))
+
+    *_, event = center.changes(school.id, form)
+
+    review = event["answer"]["review"]
+    for reply, shape in [
+        (event, library.Event),
+        (event["review"], library.EventReview),
+        (event["answer"], library.Answer),
+        (review, library.Review),
+        (review["approvers"][0], library.Approver),
+        (review["steps"][0], library.Step),
+        (review["decisions"][0], library.Decision),
+    ]:
+        assert reply.keys() == shape.__required_keys__
+
+
 def test_refusals_come_as_their_exceptions(center, server, admin, app, school, tmp_path):
     form = admin.publish()
 
