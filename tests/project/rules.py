@@ -361,6 +361,7 @@ def page_rules(our):
         (get(f"/f/u/{our.form}"), PEOPLE),
         (get(f"/a/{our.answer}"), PEOPLE),
         (get(f"/a/{our.answer}/gate"), PEOPLE),
+        (get("/requests"), PEOPLE),
         (get(f"/requests/{our.answer}"), PEOPLE),
         (get("/admin/school"), PEOPLE),
         (get("/admin/forms"), DESIGNERS | ELSEWHERE),

@@ -10,11 +10,11 @@ from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
 from answers.api.serializers import FormRefSerializer
-from answers.selectors.detail import own_answer
+from answers.selectors.detail import locate_answer, own_answer
 from answers.selectors.filling import schema_to_fill
 from formcenter.api.serializers import parse
 from formcenter.errors import Refusal
-from forms_app.permissions import may_open_console
+from forms_app.permissions import Ability, may, may_open_console
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import Schema, schema_of
 from forms_app.selectors.forms import find_form
@@ -58,7 +58,16 @@ def gate(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_safe
 def request_to_decide(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    return _page(request, viewer_of(request), "inbox/request", answerId=uuid.hex)
+    """A mail's link may name a request of another of the reader's schools, which the page switches to."""
+    viewer, location = viewer_of(request), locate_answer(uuid)
+    elsewhere = location.school_id if location and location.school_id != viewer.school_id else None
+    may_switch = elsewhere in viewer.profile.schools or may(viewer, Ability.CROSS_SCHOOLS)
+    return _page(request, viewer, "inbox/request", answerId=uuid.hex, switchTo=elsewhere if may_switch else None)
+
+
+@require_safe
+def requests_to_decide(request: HttpRequest) -> HttpResponse:
+    return _page(request, viewer_of(request), "inbox/several")
 
 
 def _fill_page(request: HttpRequest, names: dict[str, str]) -> HttpResponse:
@@ -79,6 +88,7 @@ def _page(
         "userId": viewer.user_id,
         "name": viewer.profile.name,
         "schId": viewer.school_id,
+        "schoolName": schools.get(viewer.school_id, ""),
         "otherSchools": [{"id": key, "name": schools[key]} for key in schools if key != viewer.school_id],
     }
     context = {

@@ -1,28 +1,22 @@
-// What I have to fill, and the answers that I sent or that are about me or my children.
+// My inbox, what I have to fill, and the answers that I sent or that are about me or my children.
 
 import { deadline, frequency } from "../form/heading.js";
-import { api } from "../lib/api.js";
-import { el } from "../lib/dom.js";
+import { waitingText } from "../form/review.js";
+import { api, request } from "../lib/api.js";
+import { el, put } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext, pgettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
-import { badge, button, fillUrl, load, me, show } from "./layout.js";
+import { facts, noticeRow, row, section } from "./inbox/rows.js";
+import { earlierSection, loadInbox, noticeSection, requestSections } from "./inbox/sections.js";
+import { isOutdated, topicsOf } from "./inbox/topics.js";
+import { badge, button, fillUrl, load, me, onReturn, show } from "./layout.js";
 import { statusBadge } from "./status.js";
 import { answeredByAnother } from "./subjects.js";
 
 const isDue = (form) => form.state === "open" && !form.answered && form.subjects.some(({ hasRow }) => hasRow || !form.lookup);
 const isAbout = (form, { formUuid, subjectId }) => form.formUuid === formUuid && form.subjects.some(({ userId }) => userId === subjectId);
-const facts = (...texts) => el("span.fc-muted", {}, texts.filter(Boolean).join(" · "));
-
-function row(href, title, mark, ...lines) {
-  return el("li", {}, el(href ? "a.row" : ".row", { href }, el("span.row-head", {}, el("strong", {}, title), mark), lines));
-}
-
-function section(title, rows, whenEmpty, ...after) {
-  if (!rows.length && !whenEmpty) return null;
-  const body = rows.length ? el("ul.rows", {}, rows) : el("p.card.empty", {}, whenEmpty);
-  return el("section.list", {}, el("h2", {}, title), body, after);
-}
+const isToCorrect = ({ review, editable }) => editable && Boolean(review) && review.state === "returned";
 
 /** The account menu has this link too, but a teacher who comes to make a form does not look there. */
 function consoleSection() {
@@ -37,12 +31,13 @@ function lookupBadges({ subjects }) {
   return subjects.filter(({ userId, hasRow }) => hasRow && userId !== me.userId).map(childBadge);
 }
 
-function formRow(form) {
+function formRow(form, isNew = false) {
   const states = { not_open: gettext("Not open yet"), closed: pgettext("form", "Closed"), full: pgettext("seats", "Full") };
   const mark =
     (form.answered && badge(form.lookup ? gettext("Looked at") : gettext("Answered"), ".good")) ||
     (states[form.state] && badge(states[form.state])) ||
-    (form.reminded && badge(gettext("Reminder"), ".bad"));
+    (form.reminded && badge(gettext("Reminder"), ".bad")) ||
+    (isNew && badge(gettext("Newly published"), ".accent"));
   const opening = form.state === "not_open" && gettext("Opens %(time)s", { time: formatTime(form.opensAt) });
   // Nobody owes a leave request, and nobody can still fill what has closed.
   const isOwed = form.state === "open" && (form.expectsEveryone || form.reminded);
@@ -77,12 +72,15 @@ function whose({ subjectId, subjectName, submitterId, submitterName }) {
 }
 
 function answerRow(answer) {
+  const { review, remark } = answer;
   return row(
     `/a/${answer.answerId}`,
     answer.formName,
     statusBadge(answer),
     facts(formatTime(answer.submitTime), ...whose(answer)),
-    answer.remark && el("span.excerpt", {}, gettext("Remark: %(remark)s", { remark: answer.remark })),
+    review && review.state === "waiting" && facts(review.stepName, waitingText(review)),
+    remark && el("span.excerpt", {}, review ? gettext("Comment: %(comment)s", { comment: remark }) : gettext("Remark: %(remark)s", { remark })),
+    isToCorrect(answer) && el("span.call", {}, gettext("Please correct it and send it again.")),
   );
 }
 
@@ -92,7 +90,9 @@ const answerRows = (answers) => answers.filter(({ lookup }) => !lookup).map(answ
 function sentSection({ items, nextCursor }) {
   let cursor = nextCursor;
   const more = cursor && button(gettext("Show more"), showMore);
-  const element = section(gettext("Sent"), answerRows(items), gettext("Nothing yet. What you send is listed here, unless the form is anonymous."), more);
+  const first = answerRows(items.filter((answer) => !isToCorrect(answer)));
+  if (!first.length && !more && items.some(isToCorrect)) return null;
+  const element = section(gettext("Sent"), first, gettext("Nothing yet. What you send is listed here, unless the form is anonymous."), more);
 
   async function showMore() {
     more.disabled = true;
@@ -113,19 +113,62 @@ function sentSection({ items, nextCursor }) {
   return element;
 }
 
-load(async () => {
-  const [todo, reminders, sent] = await Promise.all([api.get("todo"), api.get("reminders"), api.get("answer/mine")]);
+async function readAll() {
+  const [inbox, todo, reminders, sent] = await Promise.all([loadInbox(), api.get("todo"), api.get("reminders"), api.get("answer/mine")]);
   const forms = todo.items.map((form) => ({ ...form, reminded: reminders.items.some((reminder) => isAbout(form, reminder)) }));
+  return { inbox, forms, reminders: reminders.items, sent };
+}
+
+/**
+ * The rows under Notices, each with the `key` of its topic. What asks for something stays there until it is done.
+ * A form with an unread notice has its own row there, and goes to its list once that is read.
+ */
+function noticeEntries({ inbox, forms, reminders, sent }) {
+  const topics = topicsOf(inbox.items).filter((topic) => topic.unreadIds.length && !isOutdated(topic, forms));
+  const entry = (key, item) => ({ key, item, unreadIds: (topics.find((topic) => topic.key === key) || { unreadIds: [] }).unreadIds });
+  const formOf = (key) => forms.find(({ formUuid }) => formUuid === key);
+  const toPassOn = reminders.filter((reminder) => !forms.some((form) => isAbout(form, reminder)));
+  const returned = sent.items.filter(isToCorrect);
+  const hasRow = (key) => returned.some(({ answerId }) => answerId === key) || (!formOf(key) && toPassOn.some(({ formUuid }) => formUuid === key));
+  return [
+    ...returned.map((answer) => entry(answer.answerId, answerRow(answer))),
+    ...toPassOn.map((reminder) => entry(formOf(reminder.formUuid) ? null : reminder.formUuid, reminderRow(reminder))),
+    ...topics.filter(({ key }) => !hasRow(key)).map(({ key, latest }) => entry(key, formOf(key) ? formRow(formOf(key), true) : noticeRow(latest))),
+  ];
+}
+
+function formSections(allForms, shown) {
+  const forms = allForms.filter(({ formUuid }) => !shown.has(formUuid));
   const due = [...forms.filter((form) => form.reminded), ...forms.filter((form) => !form.reminded)].filter(isDue);
-  const others = forms.filter((form) => !isDue(form));
-  const toPassOn = reminders.items.filter((reminder) => !forms.some((form) => isAbout(form, reminder)));
-  show(
-    el("h1.page-title", {}, gettext("My forms")),
-    consoleSection(),
-    section(gettext("Reminders to pass on"), toPassOn.map(reminderRow)),
-    section(gettext("To look at"), due.filter(({ lookup }) => lookup).map(formRow)),
-    section(gettext("To fill"), due.filter(({ lookup }) => !lookup).map(formRow), gettext("Nothing to fill just now. New forms from your school appear here.")),
-    section(gettext("Other forms"), others.map(formRow)),
-    sentSection(sent),
-  );
+  const rows = (some) => some.map((form) => formRow(form));
+  const whenNone = !allForms.some((form) => isDue(form) && !form.lookup) && gettext("Nothing to fill just now. New forms from your school appear here.");
+  return [
+    section(gettext("To look at"), rows(due.filter(({ lookup }) => lookup))),
+    section(gettext("To fill"), rows(due.filter(({ lookup }) => !lookup)), whenNone),
+    section(gettext("Other forms"), rows(forms.filter((form) => !isDue(form)))),
+  ];
+}
+
+const [top, bottom] = [el("div"), el("div")];
+
+function draw(home) {
+  const { inbox, forms } = home;
+  const redraw = () => draw(home);
+  const entries = noticeEntries(home);
+  const shown = new Set(entries.map(({ key }) => key));
+  put(top, requestSections(inbox, redraw), noticeSection(inbox, entries, redraw), consoleSection(), formSections(forms, shown));
+  put(bottom, earlierSection(inbox, shown, redraw));
+  const outdated = topicsOf(inbox.items).filter((topic) => isOutdated(topic, forms));
+  inbox.markRead([].concat(...outdated.map(({ unreadIds }) => unreadIds))).catch(() => {}); // The next visit tries again.
+}
+
+load(async () => {
+  const home = await readAll();
+  draw(home);
+  show(el("h1.page-title", {}, gettext("My forms")), top, sentSection(home.sent), bottom);
+  // The page may stay open all day. It is loaded again only for news, so that a list keeps its place.
+  onReturn(async () => {
+    const now = await request("GET", "inbox", { query: { size: 1 }, quietly: true }).catch(() => home.inbox);
+    if (now.waiting !== home.inbox.waiting || now.unread !== home.inbox.unread) location.reload();
+  });
 });

@@ -11,7 +11,7 @@ import { pickPerson } from "./people.js";
 /** New buttons may appear under a finger that is still tapping for the last ones. */
 const ASLEEP_MS = 800;
 
-function commentBox(label, kept, attributes) {
+export function commentBox(label, kept, attributes) {
   const [id, hintId] = [uniqueId(), uniqueId()];
   const oninput = () => kept.write(input.value);
   const input = el("textarea.fc-input", { id, rows: 2, value: kept.read(), "aria-describedby": hintId, oninput, ...attributes });

@@ -1,12 +1,101 @@
-// A request, for someone who decides on it.
+// A request, for someone who decides on it. After a decision the next one is a link away, so no tap can decide one unseen.
 
-import { renderAnswer } from "../../form/answer.js";
+import { unsentComment } from "../../form/deciding.js";
+import { decisionBar } from "../../form/decision.js";
+import { renderReview, reviewBadge, waitingText } from "../../form/review.js";
 import { api } from "../../lib/api.js";
-import { el } from "../../lib/dom.js";
-import { withRenderers } from "../field_types.js";
-import { load, page, show } from "../layout.js";
+import { el, put } from "../../lib/dom.js";
+import { formatTime } from "../../lib/format.js";
+import { gettext, ngettext } from "../../lib/i18n.js";
+import { link, load, me, notice, outcome, page, show } from "../layout.js";
+import { changedKeys, whatHappened, whyGone } from "./changes.js";
+import { inboxLink, isSchoolSwitched, readRequest, requestFacts, requestValues } from "./parts.js";
+
+const { answerId } = page;
+const kept = unsentComment(me.userId, answerId);
+
+const lastOf = ({ decisions }) => decisions[decisions.length - 1];
+
+function ownDecision(review, { decision, step, time }) {
+  const isDone = decision === "approve" && review.steps[step].by === "assignee";
+  const at = { time: formatTime(time) };
+  if (isDone) return gettext("You marked it as done at %(time)s.", at);
+  if (decision === "approve") return gettext("You approved it at %(time)s.", at);
+  return decision === "return" ? gettext("You returned it at %(time)s.", at) : gettext("You rejected it at %(time)s.", at);
+}
+
+/** For a request that does not wait for me. */
+function standing({ review }) {
+  const mine = review.decisions.filter(({ userId, decision }) => userId === me.userId && decision !== "reassign").pop();
+  const said = mine ? ownDecision(review, mine) : gettext("This request does not wait for you.");
+  return notice([said, review.state === "waiting" && `\n${waitingText(review)}`], mine ? ".good" : "");
+}
+
+/** The way on is drawn at the top of the page, far from the buttons that decide. */
+function wayOn() {
+  const place = el(".way-on");
+  function draw({ items, waiting }) {
+    const next = items.find(({ kind }) => kind === "decide");
+    if (!next) return put(place, el("p.fc-muted", {}, gettext("Nothing else waits for you.")), inboxLink(".fc-primary"));
+    const left = ngettext("%(count)s request still waits for you.", "%(count)s requests still wait for you.", waiting);
+    const label = next.answerId === answerId ? gettext("Next: its step “%(step)s”", { step: next.stepName }) : gettext("Next: %(form)s, %(name)s", { form: next.formName, name: next.subjectName });
+    return put(place, el("p.fc-muted", {}, left), link(label, `/requests/${next.answerId}`, ".fc-primary"), inboxLink());
+  }
+  api.get("inbox", { size: 10 }).then(draw, () => put(place, inboxLink(".fc-primary")));
+  return place;
+}
+
+function unsent() {
+  return kept.read().trim() && notice([el("strong", {}, gettext("Your comment was not sent:")), `\n${kept.read()}`], ".unsent-comment");
+}
+
+/** `before` is the request as it was shown when a decision on it was refused. */
+function showRequest(answer, before) {
+  const { formName, answerNo, review, mayDecide, own } = answer;
+  const isMine = mayDecide.includes("approve");
+  const onDone = (item) => showRequest({ ...answer, review: item.review, mayDecide: [] });
+  const bar = decisionBar({ answer, userId: me.userId, onDone, onStale: () => load(() => start(answer)) });
+  const values = requestValues(answer);
+  for (const key of before ? changedKeys(before, answer) : []) {
+    const entry = values.querySelector(`.fc-entry[data-key="${key}"]`);
+    if (entry) entry.append(el("dd.changed-mark", {}, gettext("Changed in the meantime")));
+  }
+  show(
+    el(
+      "header.card.form-heading.request-heading",
+      {},
+      el(".row-head", {}, el("h1", {}, formName), reviewBadge(review)),
+      before && el(".notice.warning", { role: "alert" }, gettext("Your decision was not taken."), " ", whatHappened(before, answer, me.userId)),
+      !isMine && [!before && standing(answer), unsent() || null, wayOn()],
+      requestFacts(answer, [gettext("Answer number"), answerNo], me.otherSchools.length > 0 && me.schoolName && [gettext("School"), me.schoolName]),
+    ),
+    values,
+    el("section.card", { "aria-label": gettext("Steps") }, renderReview(review)),
+    // After a refusal the buttons come last, so that the way to them leads past what has changed.
+    bar && el(isMine && !before ? "section.card.deciding.pinned" : "section.card.deciding", {}, bar),
+    el(".buttons", {}, isMine && inboxLink(".fc-plain"), own && link(gettext("Open it as my own"), `/a/${answerId}`, ".fc-plain")),
+  );
+}
+
+async function start(before) {
+  let answer;
+  try {
+    answer = await readRequest(answerId);
+  } catch (error) {
+    if (error.status !== 403 && error.status !== 404) throw error;
+    if (await isSchoolSwitched()) return location.reload();
+    const title = before ? gettext("Your decision was not taken.") : gettext("This request cannot be opened");
+    return show(outcome(title, [el("p", {}, whyGone(error)), unsent() || null, wayOn()]));
+  }
+  if (!answer.review) return location.replace(`/a/${answerId}`);
+  // The page may have been left while a decision was on its way.
+  const last = lastOf(answer.review);
+  if (last && last.userId === me.userId && last.comment === kept.read().trim()) kept.write("");
+  return showRequest(answer, before);
+}
 
 load(async () => {
-  const answer = await api.get("answer/detail", { answerId: page.answerId }).then(withRenderers);
-  show(el("header.card.form-heading", {}, el("h1", {}, answer.formName)), renderAnswer(answer, answer.values));
+  if (!page.switchTo) return start();
+  await api.post("me/school", { schId: page.switchTo });
+  return location.reload();
 });

@@ -1,5 +1,6 @@
 // An answer is labelled by the version that it was given in.
 
+import { readable } from "../../form/masks.js";
 import { admin, context } from "../../lib/console/context.js";
 
 const loaded = new Map();
@@ -11,13 +12,6 @@ export async function withGroups(form, items) {
   const load = async (version) => loaded.set(version, (await admin.get("data/schema", { formUuid: form.formUuid, version })).groups);
   await Promise.all([...lacking].map(load));
   return items.map((item) => ({ ...item, groups: readable(loaded.get(item.version), item.masked) }));
-}
-
-/** A mask is text, whatever the type of its field. */
-export function readable(groups, masked = []) {
-  if (!masked.length) return groups;
-  const asRead = (field) => (masked.includes(field.key) ? { ...field, type: "text" } : field);
-  return groups.map((group) => ({ ...group, fields: group.fields.map(asRead) }));
 }
 
 /** What the renderer needs to name an answer's people and to reach its files. */

@@ -3,12 +3,13 @@
 import { icon } from "../../../lib/console/components.js";
 import { admin, context } from "../../../lib/console/context.js";
 import { renderValue } from "../../../form/answer.js";
+import { readable } from "../../../form/masks.js";
 import { fieldsOf, own } from "../../../form/values.js";
 import { el } from "../../../lib/dom.js";
 import { gettext } from "../../../lib/i18n.js";
 import { statusBadge } from "../../status.js";
 import { timeOn } from "../table/columns.js";
-import { readable, rendering } from "../versions.js";
+import { rendering } from "../versions.js";
 
 const arrow = () => [icon("arrow_forward"), el("span.fc-unseen", {}, gettext("changed to"))];
 

@@ -3,6 +3,7 @@
 import { button, icon, loadInto } from "../../../lib/console/components.js";
 import { admin, mayOn } from "../../../lib/console/context.js";
 import { renderAnswer } from "../../../form/answer.js";
+import { readable } from "../../../form/masks.js";
 import { openDialog } from "../../../lib/dialog.js";
 import { el, put } from "../../../lib/dom.js";
 import { gettext } from "../../../lib/i18n.js";
@@ -12,7 +13,7 @@ import { changeStatus, moveToBin } from "../actions.js";
 import { sayDone, whyFailed } from "../outcomes.js";
 import { timeOn } from "../table/columns.js";
 import { focusAnswer } from "../table/table.js";
-import { readable, rendering } from "../versions.js";
+import { rendering } from "../versions.js";
 import { editAnswer } from "./edit.js";
 import { changesFromRow, historyList } from "./history.js";
 import { answerQueue } from "./queue.js";

@@ -1,0 +1,25 @@
+// Says what became of a request between two looks at it.
+
+import { decisionText } from "../../form/review.js";
+import { gettext } from "../../lib/i18n.js";
+
+export function changedKeys(before, now) {
+  const differs = (key) => JSON.stringify(before.values[key]) !== JSON.stringify(now.values[key]);
+  const isMasked = (key) => before.masked.includes(key) || now.masked.includes(key);
+  return Object.keys({ ...before.values, ...now.values }).filter((key) => differs(key) && !isMasked(key));
+}
+
+/** Why a decision on `before` was not taken, in a sentence or two. */
+export function whatHappened(before, now, userId) {
+  const [first] = now.review.decisions.slice(before.review.decisions.length);
+  const decided = first && (first.userId === userId ? gettext("You have already decided on it, in another tab or on another device.") : gettext("Someone was first: %(decision)s.", { decision: decisionText(first) }));
+  const corrected = changedKeys(before, now).length > 0 && gettext("It was corrected after you opened it. Please read it again.");
+  const otherwise = now.mayDecide.length ? gettext("It has changed since you opened it. Please read it again.") : gettext("It no longer waits for you.");
+  return [decided, corrected].filter(Boolean).join(" ") || otherwise;
+}
+
+/** For a request that cannot be opened any more. */
+export function whyGone({ status }) {
+  if (status === 404) return gettext("It was withdrawn or deleted.");
+  return gettext("It does not wait for you. A colleague may have decided on it, or it went to someone else.");
+}

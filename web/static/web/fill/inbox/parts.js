@@ -1,0 +1,32 @@
+// What the page of one request and the page of several both draw.
+
+import { renderAnswer } from "../../form/answer.js";
+import "../../form/fields/index.js";
+import { readable } from "../../form/masks.js";
+import { api } from "../../lib/api.js";
+import { el } from "../../lib/dom.js";
+import { formatTime } from "../../lib/format.js";
+import { gettext } from "../../lib/i18n.js";
+import { link, me } from "../layout.js";
+
+export const inboxLink = (kind) => link(gettext("Back to the inbox"), "/", kind);
+
+export const readRequest = (answerId) => api.get("answer/detail", { answerId });
+
+/** A switch in another tab moves this one too, where every request then seems to be gone. */
+export const isSchoolSwitched = () => api.get("me").then(({ schId }) => schId !== me.schId, () => false);
+
+export function requestFacts({ subjectId, subjectName, subjectClass, submitterId, submitterName, submitTime }, ...more) {
+  const facts = [
+    [gettext("Filled in for"), [subjectName, subjectClass].filter(Boolean).join(" · ")],
+    submitterId !== subjectId && [gettext("Submitter"), submitterName],
+    [gettext("Submitted at"), formatTime(submitTime)],
+    ...more,
+  ];
+  return el("dl.facts", {}, facts.filter(Boolean).map(([term, value]) => [el("dt", {}, term), el("dd", {}, value)]));
+}
+
+export function requestValues(answer) {
+  const hint = answer.masked.length > 0 && el("p.fc-muted.masked-hint", {}, gettext("Sensitive values are masked for you."));
+  return el(".request-values", {}, renderAnswer({ ...answer, groups: readable(answer.groups, answer.masked) }, answer.values), hint);
+}
