@@ -36,6 +36,7 @@ urlpatterns = [
     path("api/form/answer/edit", own.CorrectView.as_view()),
     path("api/form/answer/withdraw", own.WithdrawView.as_view()),
     path("api/form/answer/decide", review.DecideView.as_view()),
+    path("api/form/answer/decided", review.DecidedView.as_view()),
     path("api/form/answer/approve", review.ApproveView.as_view()),
     path("api/form/answer/reassign", review.ReassignView.as_view()),
     path("api/form/answer/outcome", own.OutcomeView.as_view()),

@@ -13,11 +13,12 @@ from rest_framework.response import Response
 from answers.actions.manage import for_each
 from answers.actions.review import decide, reassign
 from answers.api.managing import ManagingView, OutcomeSerializer, Revisions
-from answers.api.serializers import MAX_REMARK_LENGTH, AnswerRefSerializer, ShownItemSerializer
+from answers.api.serializers import MAX_REMARK_LENGTH, AnswerRefSerializer, ReviewSerializer, ShownItemSerializer
 from answers.models import Answer, Decision
 from answers.permissions.steps import AT_A_STEP
 from answers.selectors.detail import shown_item
-from formcenter.api.serializers import Integer, Serializer, Text, parse
+from answers.selectors.review import decided_lately
+from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.schema.versions import sensitive_keys
 from identity.api.base import PersonView
 
@@ -51,6 +52,18 @@ class ApprovalsSerializer(CommentSerializer):
         return revisions
 
 
+class DecidedSerializer(Serializer):
+    answer_id = HexId()
+    form_name = Text(source="schema.name")
+    subject_name = Text(allow_null=True, allow_blank=True)
+    subject_class = Text(allow_null=True)
+    review = ReviewSerializer()
+
+
+class DecidedListSerializer(Serializer):
+    items = DecidedSerializer(many=True)
+
+
 def _masked(answer: Answer) -> Any:
     return ShownItemSerializer(shown_item(answer, sensitive_keys(answer.ledger.form))).data
 
@@ -70,6 +83,13 @@ class ApproveView(PersonView):
         revisions = batch.pop("revisions")
         approve = partial(decide, self.viewer, decision=Decision.APPROVE, **batch)
         return Response(OutcomeSerializer(for_each(revisions, revisions, approve), many=True).data)
+
+
+class DecidedView(PersonView):
+    @extend_schema(responses=DecidedListSerializer)
+    def get(self, request: Request) -> Response:
+        """The requests of my last 50 decisions within 30 days, newest first, without their values."""
+        return Response(DecidedListSerializer({"items": decided_lately(self.viewer)}).data)
 
 
 class ReassignView(ManagingView):

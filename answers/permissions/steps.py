@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from answers.models import Answer, AnswerEvent, Decision, ReviewState
@@ -134,13 +135,22 @@ def _grouped(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, People]:
     return {key: People(members) for key, members in groups.items()}
 
 
+def _is_staff(viewer: Viewer) -> bool:
+    return viewer.super_admin or not viewer.roles.isdisjoint(STAFF_ROLES)
+
+
+def decided_at_a_step(viewer: Viewer) -> Q:
+    """A condition on events: the decisions whose answers the viewer still reads, as in `Reviewer.reads`."""
+    own = Q(operator=viewer.user_id, decision__in=AT_A_STEP, step__isnull=False)
+    return own if _is_staff(viewer) else Q(id__in=[])
+
+
 class Reviewer:
     """One person's part in the steps of one answer."""
 
     def __init__(self, viewer: Viewer, answer: Answer) -> None:
         self.viewer, self.answer = viewer, answer
-        is_staff = viewer.super_admin or viewer.roles & STAFF_ROLES
-        self.route = Route.read(answer.review) if answer.review and is_staff else None
+        self.route = Route.read(answer.review) if answer.review and _is_staff(viewer) else None
         self.staffing = Staffing(answer.ledger.school_id, [answer.subject_id])
 
     @cached_property

@@ -115,6 +115,7 @@ def filling_calls(our):
             FORMS | DATA | SURVEY.handle | {Who.SUBJECT},
         ),
         (get(f"{at}/answer/mine"), PEOPLE),
+        (get(f"{at}/answer/decided"), PEOPLE),
         (post(f"{at}/answer/edit", answerId=our.answer, values={"note": "changed"}), {Who.AUTHOR}),
         (post(f"{at}/answer/withdraw", answerId=our.answer), {Who.AUTHOR}),
         (post(f"{at}/answer/outcome", answerId=our.answer), PEOPLE),

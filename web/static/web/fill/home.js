@@ -8,7 +8,7 @@ import { formatTime } from "../lib/format.js";
 import { gettext, pgettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
 import { facts, noticeRow, row, section } from "./inbox/rows.js";
-import { earlierSection, loadInbox, noticeSection, requestSections } from "./inbox/sections.js";
+import { decidedSection, earlierSection, loadInbox, noticeSection, requestSections } from "./inbox/sections.js";
 import { isOutdated, topicsOf } from "./inbox/topics.js";
 import { badge, button, fillUrl, load, me, onReturn, show } from "./layout.js";
 import { statusBadge } from "./status.js";
@@ -114,9 +114,10 @@ function sentSection({ items, nextCursor }) {
 }
 
 async function readAll() {
-  const [inbox, todo, reminders, sent] = await Promise.all([loadInbox(), api.get("todo"), api.get("reminders"), api.get("answer/mine")]);
+  const lists = ["todo", "reminders", "answer/mine", "answer/decided"].map((path) => api.get(path));
+  const [inbox, todo, reminders, sent, decided] = await Promise.all([loadInbox(), ...lists]);
   const forms = todo.items.map((form) => ({ ...form, reminded: reminders.items.some((reminder) => isAbout(form, reminder)) }));
-  return { inbox, forms, reminders: reminders.items, sent };
+  return { inbox, forms, reminders: reminders.items, sent, decided };
 }
 
 /**
@@ -156,7 +157,7 @@ function draw(home) {
   const redraw = () => draw(home);
   const entries = noticeEntries(home);
   const shown = new Set(entries.map(({ key }) => key));
-  put(top, requestSections(inbox, redraw), noticeSection(inbox, entries, redraw), consoleSection(), formSections(forms, shown));
+  put(top, requestSections(inbox, redraw), noticeSection(inbox, entries, redraw), decidedSection(home.decided), consoleSection(), formSections(forms, shown));
   put(bottom, earlierSection(inbox, shown, redraw));
   const outdated = topicsOf(inbox.items).filter((topic) => isOutdated(topic, forms));
   inbox.markRead([].concat(...outdated.map(({ unreadIds }) => unreadIds))).catch(() => {}); // The next visit tries again.

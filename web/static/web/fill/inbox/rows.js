@@ -1,5 +1,6 @@
 // The rows of the home page's lists.
 
+import { decisionText, reviewBadge } from "../../form/review.js";
 import { el } from "../../lib/dom.js";
 import { formatTime } from "../../lib/format.js";
 import { gettext } from "../../lib/i18n.js";
@@ -17,9 +18,15 @@ export function section(title, rows, whenEmpty, ...after) {
   return el("section.list", {}, el("h2", {}, title), body, after);
 }
 
+const who = (...names) => el("span", {}, names.filter(Boolean).join(" · "));
+
 export function requestRow({ answerId, formName, subjectName, subjectClass, stepName, time }) {
-  const about = el("span", {}, [subjectName, subjectClass].filter(Boolean).join(" · "));
-  return row(`/requests/${answerId}`, formName, badge(stepName, ".accent"), about, facts(gettext("since %(time)s", { time: formatTime(time) })));
+  return row(`/requests/${answerId}`, formName, badge(stepName, ".accent"), who(subjectName, subjectClass), facts(gettext("since %(time)s", { time: formatTime(time) })));
+}
+
+export function decidedRow({ answerId, formName, subjectName, subjectClass, review }) {
+  const mine = review.decisions.filter(({ userId }) => userId === me.userId).pop();
+  return row(`/requests/${answerId}`, formName, reviewBadge(review), who(subjectName, subjectClass), facts(decisionText(mine), formatTime(mine.time)));
 }
 
 export function noticeRow({ kind, formUuid, formName, answerId, subjectId, subjectName, time }) {

@@ -5,7 +5,7 @@ import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
 import { button, link, page } from "../layout.js";
-import { noticeRow, requestRow, row, section } from "./rows.js";
+import { decidedRow, noticeRow, requestRow, row, section } from "./rows.js";
 import { Inbox, topicsOf } from "./topics.js";
 
 const PAGE_SIZE = 10;
@@ -93,4 +93,9 @@ export function earlierSection(inbox, shown, redraw) {
   if (!rows.length) return null;
   const ontoggle = ({ target }) => (isUnfolded = target.open);
   return el("details.list", { open: isUnfolded, ontoggle }, el("summary", {}, gettext("Earlier notices")), el("ul.rows", {}, rows), more);
+}
+
+/** The way back to a request, such as one that was approved by mistake. */
+export function decidedSection({ items }) {
+  return items.length > 0 && el("details.list", {}, el("summary", {}, gettext("What I decided lately")), el("ul.rows", {}, items.map(decidedRow)));
 }
