@@ -13,7 +13,12 @@ from rest_framework.response import Response
 from answers.actions.manage import for_each
 from answers.actions.review import decide, reassign
 from answers.api.managing import ManagingView, OutcomeSerializer, Revisions
-from answers.api.serializers import MAX_REMARK_LENGTH, AnswerRefSerializer, ReviewSerializer, ShownItemSerializer
+from answers.api.serializers import (
+    MAX_REMARK_LENGTH,
+    AnswerRefSerializer,
+    ReviewSerializer,
+    ShownItemSerializer,
+)
 from answers.models import Answer, Decision
 from answers.permissions.steps import AT_A_STEP
 from answers.selectors.detail import shown_item

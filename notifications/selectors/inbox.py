@@ -86,13 +86,19 @@ def inbox_of(viewer: Viewer, cursor: str | None = None, size: int = PAGE_SIZE) -
     requests = waiting_for(viewer, [each.answer_id for each in page if each.waiting and each.answer_id])
     # The rows follow a change of staff a moment later. The policy has the last word.
     shown = [each for each in page if not each.waiting or each.answer_id in requests]
-    count = WaitingCount.objects.filter(mine).aggregate(all=Sum("count", default=0))["all"]
+    count = waiting_by_school(viewer).get(viewer.school_id, 0)
     return Inbox(
         items=_entries(shown, requests),
         next_cursor=str(Cursor(bool(page[-1].waiting), page[-1].time, page[-1].id)) if found[size:] else None,
         waiting=max(count - (len(page) - len(shown)), 0),
         unread=unread,
     )
+
+
+def waiting_by_school(viewer: Viewer) -> dict[int, int]:
+    """How many requests wait for the viewer, in each school where some do."""
+    counts = WaitingCount.objects.filter(person=viewer.user_id, count__gt=0)
+    return dict(counts.values_list("school_id").annotate(Sum("count")))
 
 
 def _still_shown(viewer: Viewer, notices: QuerySet[Notice]) -> QuerySet[Notice]:

@@ -16,6 +16,7 @@ from identity.models import School
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
+from notifications.selectors.inbox import waiting_by_school
 from web.importing.kinds import kinds_open_to
 
 PLATFORM_NAME = gettext_lazy("The platform (all schools)")
@@ -41,8 +42,11 @@ def frame_context(request: HttpRequest) -> dict[str, object]:
     viewer = viewer_of(request)
     sections = [Section(_("Collect"), list(_pages(viewer))), *_admin_lists(request)]
     links = [link for section in sections for link in section.links]
+    waiting = waiting_by_school(viewer)
     return {
         "viewer": viewer,
+        # The home page leads on to the requests in one's other schools.
+        "waiting": sum(waiting.get(each, 0) for each in {viewer.school_id, *viewer.profile.schools}),
         "school_name": _school_name(viewer),
         "may_switch_school": may(viewer, Ability.CROSS_SCHOOLS) or len(viewer.profile.schools) > 1,
         "has_password": uses_passwords(),

@@ -21,6 +21,7 @@ from forms_app.selectors.forms import find_form
 from identity.api.session import viewer_of
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
+from notifications.selectors.inbox import waiting_by_school
 from web.console.landing import to_first_school
 from web.fill.renderers import ALL_RENDERERS, renderers_of
 
@@ -28,7 +29,13 @@ from web.fill.renderers import ALL_RENDERERS, renderers_of
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
-    return to_first_school(viewer) or _page(request, viewer, "home")
+    schools = viewer.profile.schools
+    elsewhere = [
+        {"id": school_id, "name": schools[school_id], "waiting": count}
+        for school_id, count in waiting_by_school(viewer).items()
+        if school_id in schools and school_id != viewer.school_id
+    ]
+    return to_first_school(viewer) or _page(request, viewer, "home", waitingElsewhere=elsewhere)
 
 
 @require_safe
@@ -62,7 +69,9 @@ def request_to_decide(request: HttpRequest, uuid: UUID) -> HttpResponse:
     viewer, location = viewer_of(request), locate_answer(uuid)
     elsewhere = location.school_id if location and location.school_id != viewer.school_id else None
     may_switch = elsewhere in viewer.profile.schools or may(viewer, Ability.CROSS_SCHOOLS)
-    return _page(request, viewer, "inbox/request", answerId=uuid.hex, switchTo=elsewhere if may_switch else None)
+    return _page(
+        request, viewer, "inbox/request", answerId=uuid.hex, switchTo=elsewhere if may_switch else None
+    )
 
 
 @require_safe

@@ -61,7 +61,11 @@ def test_every_console_page_that_draws_fields_loads_every_type():
 
 
 @pytest.mark.parametrize(
-    ("group", "pages"), [("fill", ["fill"]), ("own", ["home", "my_answer", "lookup/main", "gate/main", "inbox/request", "inbox/several"])]
+    ("group", "pages"),
+    [
+        ("fill", ["fill"]),
+        ("own", ["home", "my_answer", "lookup/main", "gate/main", "inbox/request", "inbox/several"]),
+    ],
 )
 def test_the_filling_pages_get_all_their_messages_and_not_the_consoles(group, pages):
     sources = files.load().sources
