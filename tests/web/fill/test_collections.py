@@ -204,8 +204,11 @@ def test_a_reminder_reaches_a_pupil_and_a_parent_whichever_of_them_can_fill(visi
         ok(admin.post("admin/data/remind", formUuid=form))
 
     for reader, rows in (
-        (student, ["同意书请尽快填写请提醒家长填写。", "选社团请尽快填写", "最新的"]),
-        (parent, ["选社团请尽快填写请提醒示例学生填写。", "同意书请尽快填写示例学生：待填写", "最新的"]),
+        (student, ["未读同意书请尽快填写请提醒家长填写。", "未读选社团请尽快填写", "最新的"]),
+        (
+            parent,
+            ["未读选社团请尽快填写请提醒示例学生填写。", "未读同意书请尽快填写示例学生：待填写", "最新的"],
+        ),
     ):
         page = visit(reader, "/", PHONE)
         expect(page.get_by_role("listitem")).to_have_text(rows)
