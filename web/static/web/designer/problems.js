@@ -2,9 +2,11 @@
 // has moved since, and the boxes that hold half a value.
 
 import { showProblem, withItemNumber } from "../lib/console/components.js";
+import { deepEqual } from "../lib/console/equality.js";
 import { gettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
 import { allFields, draft, emit, on } from "./draft/state.js";
+import { isAboutSteps, stepsOf } from "./draft/steps.js";
 
 /** The key of those that are about the form as a whole. */
 export const FORM = "form";
@@ -12,8 +14,24 @@ export const FORM = "form";
 let found = new Map();
 on("replace", () => found.clear());
 
-export const problemsOf = (block) => found.get(block) ?? [];
+/** What a trial has found in these `steps`. A published form's are not saved, and so not judged, until they are applied. */
+let foreseen = { problems: [] };
+
+export function problemsOf(block) {
+  const problems = found.get(block) ?? [];
+  const ahead = block === FORM && deepEqual(foreseen.steps, stepsOf(draft.doc)) ? foreseen.problems : [];
+  return [...problems, ...ahead.filter(({ path }) => !problems.some((problem) => problem.path === path))];
+}
+
 export const faultyBlocks = () => [...found.keys()];
+
+/** `errors` are those of a trial of `steps`. */
+export function foresee(steps, errors) {
+  const problem = ({ field, msg, position }) => ({ path: `settings.${field}`, msg, ...(position && inFormula({ steps }, field, msg, position)) });
+  const before = foreseen.problems;
+  foreseen = { steps, problems: errors.filter(({ field }) => field.startsWith("steps")).map(problem) };
+  if (before.length || foreseen.problems.length) emit("problems");
+}
 
 /** Call it when sending `doc`; give what it returns the errors of the reply. */
 export function expectProblems(doc = draft.doc) {
@@ -26,7 +44,11 @@ export function expectProblems(doc = draft.doc) {
   const sent = doc.groups.map((group) => ({ group: draft.doc.groups.find(({ key }) => key === group.key), fields: group.fields.map(onScreen) }));
   return (errors) => {
     found = new Map();
-    for (const { field, msg, position } of errors) {
+    // The steps in effect are not those on screen, so their problems have no place there.
+    const isElsewhere = (error) => draft.form.version > 0 && isAboutSteps(error) && !deepEqual(stepsOf(doc), stepsOf(draft.doc));
+    const advice = gettext("A step that is in effect reads a question that you have changed or deleted. Apply the changed steps, and both are saved.");
+    if (errors.some(isElsewhere)) found.set(FORM, [{ path: "", msg: advice }]);
+    for (const { field, msg, position } of errors.filter((error) => !isElsewhere(error))) {
       const [, group, index, path] = field.match(/^groups\[(\d+)\](?:\.fields\[(\d+)\])?\.?(.*)/) ?? [];
       const block = index ? sent[group]?.fields[index] : sent[group]?.group;
       found.set(block ?? FORM, [...problemsOf(block ?? FORM), { path: block ? path : field, msg, ...(position && inFormula(doc, field, msg, position)) }]);

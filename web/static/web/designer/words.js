@@ -16,6 +16,7 @@ import { draft } from "./draft/state.js";
 import { vocabulary } from "./formulas/vocabulary.js";
 import { DICTIONARY, withItems } from "./questions/value_input.js";
 import { namesOf } from "./settings/roster.js";
+import { stepsInWords } from "./steps/words.js";
 
 export const HOUR = 60;
 export const DAY = 24 * HOUR;
@@ -35,6 +36,7 @@ const LABELS = {
   subjectSees: gettext("People read what others sent about them"),
   guardiansSee: gettext("Parents read all answers about their child"),
   teachersSeeClass: gettext("Teachers see their classes' answers"),
+  steps: gettext("Approval steps"),
   opensAt: gettext("Opens at"),
   closesAt: gettext("Closes at"),
   oncePer: gettext("Answers per person"),
@@ -179,6 +181,7 @@ const VALUES = {
   audience: (names) => formatList(names.map((name) => AUDIENCES[name])),
   format: (format) => plain(format === "markdown"),
   roster,
+  steps: (steps, owner, doc) => stepsInWords(steps, doc),
   opensAt: formatTime,
   closesAt: formatTime,
   oncePer: frequency,

@@ -5,7 +5,7 @@ import { admin, app, context, may, mayOn, pageActions } from "../lib/console/con
 import { deleteForm, designerPath, disableForm, downloadDefinition, enableForm, resultPages } from "../lib/console/forms/actions.js";
 import { myClasses, noClassAdvice, ownClassesOnly } from "../lib/console/forms/audience.js";
 import { chooseStart, copyForm, mayCreate, restoreForm } from "../lib/console/forms/create.js";
-import { AUDIENCES, managersOf, STATUSES, statusBadge, versionName } from "../lib/console/forms/labels.js";
+import { AUDIENCES, managersOf, STATUSES, statusBadge, stepsLine, versionName } from "../lib/console/forms/labels.js";
 import { openShares } from "../lib/console/forms/shares.js";
 import { el, put } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
@@ -94,6 +94,7 @@ const row = (form) => [
     form.deleted || !mayOn(form, "view") ? el("span.row-title", {}, form.name) : el("a.row-title", { href: designerPath(form) }, form.name),
     el("p.hint", {}, [form.classForm ? gettext("Class form") : form.code, form.version > 0 && versionName(form.version)].filter(Boolean).join(" · ")),
     form.published && form.published.name !== form.name && el("p.hint", {}, gettext("Published as “%(name)s”", form.published)),
+    stepsLine(form) && el("p.hint", {}, stepsLine(form)),
     form.managers.length > 0 && el("p.hint", {}, gettext("Managed by %(names)s", { names: managersOf(form) })),
   ],
   el(".row", {}, statusBadge(form), windowBadge(form), form.settings.lookup && badge(gettext("For looking up only"), "info"), form.schId === 0 && badge(gettext("Platform"), "info"), form.needsManager && badge(gettext("No manager"), "bad")),

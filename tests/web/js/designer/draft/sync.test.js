@@ -233,6 +233,26 @@ test("settings wait once a colleague has published the form", async () => {
   assert.deepEqual([tab.sync.state, server.form.settings], ["waiting", {}]);
 });
 
+test("a published form's steps wait to be applied, and take a renamed question with them", async () => {
+  const server = new Server(1);
+  const { patch } = server;
+  server.form.settings.steps = [{ name: "Head", by: "gradeHead", if: "FILLED({a})" }];
+  server.patch = (body) => {
+    const next = { ...server.form, ...body };
+    if (next.settings.steps[0].if === `FILLED({${fieldsOf(next)[0].key}})`) return patch(body);
+    throw Object.assign(refusal(400, "invalid"), { errors: [{ field: "settings.steps[0].if", msg: "No such question." }] });
+  };
+  const tab = new Tab(server);
+  fieldsOf(tab.draft.doc)[0].key = "z";
+  tab.draft.doc.settings.steps[0].if = "FILLED({z})";
+
+  await tab.save();
+  assert.deepEqual([tab.sync.state, server.form.revision], ["invalid", 1]);
+
+  await tab.save({ apply: tab.sync.waiting });
+  assert.deepEqual([tab.sync.state, fieldsOf(server.form)[0].key], ["saved", "z"]);
+});
+
 test("settings that could not be applied say so", async () => {
   const tab = new Tab(new Server(1), { carry: () => Promise.reject(refusal(0, "unreachable")) });
   tab.draft.doc.settings.maxAnswers = 1;

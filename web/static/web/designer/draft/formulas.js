@@ -20,7 +20,7 @@ export const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
 export const pathOf = ({ reference }) => reference?.normalize("NFKC");
 const isWithin = (path, outer) => path === outer || Boolean(path?.startsWith(`${outer}.`));
 
-/** The formulas of a field or group, each as the `holder` of a setting and its `name`. All but a field's own can be dropped. */
+/** The formulas of a field, group or step, each as the `holder` of a setting and its `name`. All but a field's own can be dropped. */
 export function formulasOf(block) {
   const condition = (owner) => ({ holder: owner.showIf, name: "formula", drop: () => delete owner.showIf });
   const places = [
@@ -28,6 +28,7 @@ export function formulasOf(block) {
     // Without a value, a read-only question could never be answered.
     { holder: block, name: "prefill", drop: () => delete block.prefill && delete block.readOnly },
     { holder: block.check, name: "formula", drop: () => delete block.check },
+    { holder: block, name: "if", drop: () => delete block.if },
     ...ownersOfConditions(block).map(condition),
   ];
   return places.filter(({ holder, name }) => typeof holder?.[name] === "string");

@@ -7,11 +7,12 @@ import { allConditionsIn } from "./conditions.js";
 import { withoutFields } from "./diff.js";
 import { renameInFormulas } from "./formulas.js";
 import { hasMoved, mergedOrder } from "./order.js";
+import { stepsOf } from "./steps.js";
 
 /** What a clash can be about, besides a setting: a whole group, field or option; a list's order; a field's group. */
 export const [ITEM, ORDER, GROUP] = ["(item)", "(order)", "(group)"];
 /** Taken from one side and never mixed. A mixed `showIf` could have both "all" and "any". */
-const WHOLE = ["showIf", "default", "roster"];
+const WHOLE = ["showIf", "default", "roster", "steps"];
 
 const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const keyOf = (item) => item?.key ?? item?.value;
@@ -116,7 +117,7 @@ function withSameNames(docs, winning) {
   return docs.map((doc, side) => {
     const copy = structuredClone(doc);
     const blocks = [...copy.groups, ...fieldsOf(copy.groups)];
-    renameInFormulas(blocks, renames[side]);
+    renameInFormulas([...blocks, ...stepsOf(copy)], renames[side]);
     for (const condition of allConditionsIn(blocks)) condition.field = renames[side].get(condition.field) ?? condition.field;
     return copy;
   });

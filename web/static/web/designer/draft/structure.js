@@ -5,10 +5,12 @@ import { gettext } from "../../lib/i18n.js";
 import { allConditionsIn, conditionsOf, modeOf, ownersOfConditions, setConditions } from "./conditions.js";
 import { bracedName, dropFromFormulas, renameInFormulas } from "./formulas.js";
 import { allBlocks, allFields, draft, edited, emit, groupOf, selectBlock } from "./state.js";
+import { stepsOf } from "./steps.js";
 
 export const isGroup = (block) => "fields" in block;
 const siblingsOf = (block) => (isGroup(block) ? draft.doc.groups : groupOf(block).fields);
 const fieldsIn = (block) => (isGroup(block) ? block.fields : [block]);
+const formulaOwners = () => [...allBlocks(), ...stepsOf(draft.doc)];
 const newGroup = () => ({ key: randomName("group_"), fields: [] });
 
 function done(selected) {
@@ -102,7 +104,7 @@ const pathIn = (table, key) => (table ? `${knownAs(table)}.${key}` : key);
 function settleKeys(table) {
   const fields = table?.columns ?? allFields();
   if (new Set(fields.map(({ key }) => key)).size < fields.length || !fields.every(({ key }) => /^\w+$/.test(key))) return;
-  renameInFormulas(allBlocks(), new Map(fields.filter((field) => formerKeys.has(field)).map((field) => [pathIn(table, knownAs(field)), pathIn(table, field.key)])));
+  renameInFormulas(formulaOwners(), new Map(fields.filter((field) => formerKeys.has(field)).map((field) => [pathIn(table, knownAs(field)), pathIn(table, field.key)])));
   for (const field of fields) formerKeys.delete(field);
 }
 
@@ -116,7 +118,7 @@ function forgetInFormulas(fields, table) {
   const staying = new Set((table?.columns ?? allFields()).map(knownAs));
   const gone = fields.filter((field) => !staying.has(knownAs(field)));
   const names = gone.map((field) => [pathIn(table, knownAs(field)), gettext("Deleted: %(name)s", { name: bracedName(field.label) })]);
-  const dropped = dropFromFormulas(allBlocks(), new Map(names));
+  const dropped = dropFromFormulas(formulaOwners(), new Map(names));
   settleKeys(table);
   return dropped;
 }

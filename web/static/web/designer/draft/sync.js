@@ -6,6 +6,7 @@
 import { deepEqual } from "../../lib/console/equality.js";
 import { changedNames, docOf, withSettings } from "./diff.js";
 import { merge, withArrived } from "./merge.js";
+import { isAboutSteps } from "./steps.js";
 
 /** Refusals of one change, which leave the author free to make others. */
 const REFUSALS = ["would_widen", "outside_classes", "anonymous"];
@@ -106,11 +107,16 @@ export class DraftSync {
 
   /** By themselves, so that a fault in the questions cannot hold up a deadline. The server checks them with the audience. */
   async #apply(changes) {
-    const { audience, settings } = structuredClone(this.draft.doc);
+    const { audience, settings, groups } = structuredClone(this.draft.doc);
     const names = changes.filter(({ name, to }) => deepEqual(settings[name], to)).map(({ name }) => name);
     this.#refused = undefined;
+    const send = (parts) => this.#sendAllowed(withSettings({ ...this.#base, ...parts }, names, settings));
     try {
-      await this.#sendAllowed(withSettings({ ...this.#base, audience }, names, settings));
+      await send({ audience }).catch((error) => {
+        // A step's condition and the question that it names can be renamed only together.
+        if (!problemsIn(error).some(isAboutSteps) || deepEqual(groups, this.#base.groups)) throw error;
+        return send({ audience, groups });
+      });
     } catch (error) {
       if (!problemsIn(error).length) throw error;
       const faulty = names.filter((name) => error.errors.some(({ field }) => field.startsWith(`settings.${name}`)));

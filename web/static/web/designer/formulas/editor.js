@@ -17,7 +17,7 @@ const SIGNS = ["+", "-", "×", "÷", "^", "(", ")", ",", "=", "≠", ">", "<", "
 const SPACED = { "(": "(", ")": ")", ",": ", ", "×": " * ", "÷": " / ", "≠": " <> ", "≥": " >= ", "≤": " <= " };
 
 /**
- * block       the field or group that has the formula
+ * block       the field or group that has the formula; none for a step's, which may name every field
  * path        of the formula within it, for the server's problems
  * read()      gives the stored formula, and write(formula, made) stores one; `made` is what a recipe gave
  * blank       a formula that only stands in until the author has written one
@@ -39,7 +39,7 @@ export function formulaEditor({ block, path, label, read, write, blank = "", nam
   /** The entries that this formula may name. */
   function offered() {
     const blocks = allBlocks();
-    const earlier = new Set(blocks.slice(0, blocks.indexOf(block) + Number(namesSelf)).filter((each) => !isGroup(each)).map(({ key }) => key));
+    const earlier = new Set(blocks.slice(0, block ? blocks.indexOf(block) + Number(namesSelf) : undefined).filter((each) => !isGroup(each)).map(({ key }) => key));
     return words.entries.filter(({ field, table = field }) => !field || earlier.has(table.key));
   }
 

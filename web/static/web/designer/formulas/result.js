@@ -13,12 +13,13 @@ import { pupil, tried, tryOut } from "../preview/trial.js";
 
 const KEY = randomName("result_");
 
-/** The form up to `block`, and then a field that holds the formula's result. A check's own field comes without it. */
+/** The form up to `block`, or all of it, and then a field that holds the formula's result. A check's own field comes without it. */
 function groupsFor(block, formula, namesSelf) {
   const { groups } = draft.doc;
+  const result = { key: KEY, type: "computed", label: KEY, formula, decimals: block?.formula === formula ? block.decimals : undefined };
+  if (!block) return [...groups, { key: KEY, fields: [result] }];
   const group = groupOf(block);
   const earlier = group === block ? [] : group.fields.slice(0, group.fields.indexOf(block));
-  const result = { key: KEY, type: "computed", label: KEY, formula, decimals: block.formula === formula ? block.decimals : undefined };
   const last = { ...group, showIf: group === block ? undefined : group.showIf, fields: [...earlier, ...(namesSelf ? [{ ...block, check: undefined }] : [])] };
   return [...groups.slice(0, groups.indexOf(group)), last, { key: KEY, fields: [result] }];
 }

@@ -8,13 +8,15 @@ import { el } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { formulasOf } from "../draft/formulas.js";
 import { draft, emit, on } from "../draft/state.js";
+import { stepsOf } from "../draft/steps.js";
 import { isGroup } from "../draft/structure.js";
 import { facts as factNames } from "../formulas/vocabulary.js";
 import { withHtml } from "../markdown/html.js";
 import { withItems } from "../questions/value_input.js";
+import { sampleRoute } from "./route.js";
 import { pupil, servedLogic, tried } from "./trial.js";
 
-/** Inputs for the made-up pupil's grade and class. `follow(groups, facts)` shows those that a formula names. */
+/** Inputs for the made-up pupil's grade and class. `follow(groups, steps, facts)` shows those that a formula names. */
 function pupilInputs(changed) {
   const parts = Object.entries({ grade: "subjectGrade", class: "subjectClass" }).map(([fact, name]) => {
     function oninput() {
@@ -24,8 +26,8 @@ function pupilInputs(changed) {
     const input = el("input.input", { maxlength: 100, oninput });
     return { fact, name, input, box: Object.assign(control(factNames()[`$${fact}`], input), { hidden: true }) };
   });
-  function follow(groups, facts = {}) {
-    const formulas = [...groups, ...fieldsOf(groups)].flatMap(formulasOf).map(({ holder, name }) => holder[name]);
+  function follow(groups, steps, facts = {}) {
+    const formulas = [...groups, ...fieldsOf(groups), ...steps].flatMap(formulasOf).map(({ holder, name }) => holder[name]);
     for (const { fact, name, input, box } of parts) {
       box.hidden = !formulas.some((formula) => formula.includes(`$${fact}`));
       input.placeholder = facts[fact] ?? "";
@@ -40,11 +42,12 @@ function pupilInputs(changed) {
  * of the groups in `written`, which the server has accepted. `answers` keeps what the author tries out.
  */
 function phone(answers) {
+  const isDraft = answers === tried; // A version has no steps of its own.
   const frame = el("iframe", { src: "/admin/forms/preview", title: gettext("Preview") });
   const loaded = new Promise((resolve) => frame.addEventListener("load", resolve));
   let latest;
   let trial = { groups: [] };
-  const inputs = pupilInputs(debounced(() => show(...latest), 200));
+  const inputs = pupilInputs(debounced(() => (show(...latest), emit("tried")), 200));
 
   // The frame's own window goes with it, and so does this listener.
   loaded.then(() =>
@@ -59,7 +62,7 @@ function phone(answers) {
     const reply = await servedLogic(written);
     if (turn !== latest) return;
     trial = reply ?? trial;
-    inputs.follow(written, trial.facts);
+    inputs.follow(written, isDraft ? stepsOf(draft.doc) : [], trial.facts);
     const results = new Map(fieldsOf(trial.groups).map((field) => [field.key, field]));
     async function servedField(field) {
       const { resultType = "number", afterSending, decimals } = results.get(field.key) ?? field;
@@ -72,7 +75,7 @@ function phone(answers) {
     if (turn === latest) frame.contentWindow?.postMessage({ schema: { ...schema, logic, facts, start }, written, pupil, schId: context.schId, typed: answers.typed, key }, location.origin);
   }
 
-  return { element: [el(".phone", {}, frame), inputs.element], show };
+  return { element: [el(".phone", {}, frame), inputs.element, isDraft && sampleRoute()], show };
 }
 
 export function previewDialog(title, definition, written, answers = { typed: {} }) {

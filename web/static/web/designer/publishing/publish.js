@@ -1,5 +1,6 @@
 // Publishing, after a look at what changes and what that means for the answers already given.
 
+import { checkbox } from "../../lib/console/components.js";
 import { admin } from "../../lib/console/context.js";
 import { ownClassesOnly } from "../../lib/console/forms/audience.js";
 import { changeList } from "../../lib/console/forms/changes.js";
@@ -10,9 +11,12 @@ import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
 import { formPath, refresh, saving } from "../draft/autosave.js";
 import { allFields, draft, emit } from "../draft/state.js";
+import { stepsOf } from "../draft/steps.js";
 import { expectProblems } from "../problems.js";
 import { withItems } from "../questions/value_input.js";
 import { describeReaders } from "../settings/readers.js";
+import { stepsInWords } from "../steps/words.js";
+import { labelOf } from "../words.js";
 import { reachOf, sentences, warnings } from "./reach.js";
 
 const section = (title, ...content) => el("section.stack.tight", {}, el("h3.heading", {}, title), content);
@@ -42,19 +46,23 @@ export async function publish() {
     return "faulty";
   }
   if (!changed) return toast(gettext("Nothing has changed since the last publishing. Settings need no publishing."));
-  const [reach, readers, repeats] = await Promise.all([reachOf({ audience: draft.form.audience }), describeReaders(), repeatedOptions()]);
+  const steps = draft.form.settings.lookup ? [] : stepsOf(draft.form);
+  const [reach, readers, repeats, route] = await Promise.all([reachOf({ audience: draft.form.audience }), describeReaders(), repeatedOptions(), stepsInWords(steps, draft.form)]);
+  const notify = checkbox(gettext("Tell the form's people that it is published"));
   const form = await ask({
     title: gettext("Publish version %(number)s", { number: version + 1 }),
     intro: [
-      warnings([...reach.shutOut, ...repeats]),
+      warnings([...reach.shutOut, ...reach.stepWarnings, ...repeats]),
       version ? [el("p", {}, gettext("Answers already given keep the version that they were given on.")), changeList(changes)] : firstPublishing(),
       section(gettext("Who can answer"), el("div", {}, sentences(reach.who))),
       section(pgettext("can people answer", "When"), el("div", {}, sentences(reach.when))),
+      steps.length > 0 && section(labelOf("steps"), el("p", {}, route)),
       section(gettext("Who can see this"), readers),
       status === "disabled" && el("p.notice.warn", {}, gettext("The form is disabled. Publishing resumes collecting.")),
+      el(".control", {}, notify, el("p.hint.under-check", {}, gettext("They get a notice in their inbox, and by e-mail if they have an address."))),
     ],
     action: gettext("Publish"),
-    submit: () => admin.post(`${formPath}/publish`, { revision }),
+    submit: () => admin.post(`${formPath}/publish`, { revision, ...(notify.control.checked && { notify: true }) }),
     wide: version > 0,
   });
   if (!form) return undefined;

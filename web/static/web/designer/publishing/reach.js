@@ -1,11 +1,17 @@
 // Who can answer and when, in the server's own words.
 
 import { admin } from "../../lib/console/context.js";
+import { ApiError } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { formPath } from "../draft/autosave.js";
 
 /** Of the form as people meet it, but for the `audience` or `settings` that are given. */
 export const reachOf = (planned = {}) => admin.post(`${formPath}/reach`, planned);
+
+export function withoutWarnings(error) {
+  if (!(error instanceof ApiError)) throw error;
+  return [];
+}
 
 export const sentences = (texts) => texts.map((text) => el("p", {}, text));
 export const warnings = (texts) => texts.length > 0 && el(".notice.warn", {}, el("div", {}, sentences(texts)));

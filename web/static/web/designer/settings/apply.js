@@ -7,12 +7,14 @@ import { gettext, pgettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
 import { applySettings, refresh, saving, takeBackSettings } from "../draft/autosave.js";
 import { draft } from "../draft/state.js";
+import { stepWarnings } from "../steps/warnings.js";
 import { comparison, ERASURE_WARNING, inWords, labelOf } from "../words.js";
 import { rosterWarnings } from "./roster.js";
 
 function warningOf({ name, to }) {
   // Swedish writes a time as ISO does, and a setting's time is the school's.
   const now = new Date().toLocaleString("sv", { timeZone: context.timeZone }).replace(" ", "T");
+  if (name === "steps") return el("p.hint", {}, gettext("Once applied, they hold for new requests. Those already sent keep their steps."));
   const warning = to && {
     closesAt: () => to <= now && gettext("That time has passed, so the form closes at once."),
     opensAt: () => to > now && (draft.doc.settings.lookup ? gettext("Nobody can look up a row until then.") : gettext("Nobody can fill the form until then.")),
@@ -23,7 +25,7 @@ function warningOf({ name, to }) {
 }
 
 async function entry(change) {
-  const [from, to] = await Promise.all([change.from, change.to].map((value) => inWords(change.name, value)));
+  const [from, to] = await Promise.all([inWords(change.name, change.from, {}, draft.form), inWords(change.name, change.to, {}, draft.doc)]);
   return comparison(labelOf(change.name), [gettext("Until now"), from], [gettext("From now on"), to], warningOf(change));
 }
 
@@ -33,7 +35,8 @@ export async function settleSettings() {
   if (saving.state === "clashing") return false;
   if (!saving.waiting.length) return true;
   const changes = structuredClone(saving.waiting);
-  const [entries, warnings] = await Promise.all([Promise.all(changes.map(entry)), rosterWarnings(draft.doc.settings)]);
+  const movesRequests = changes.some(({ name }) => ["steps", "roster", "guardiansFill"].includes(name));
+  const [entries, ...warnings] = await Promise.all([Promise.all(changes.map(entry)), rosterWarnings(draft.doc.settings), movesRequests && stepWarnings()]);
   const body = el(".stack", {}, el("p", {}, gettext("The form is published, so these take effect at once.")), el("ul.comparisons", {}, entries), warnings);
   const actions = [
     { label: gettext("Cancel") },

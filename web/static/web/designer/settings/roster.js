@@ -6,20 +6,19 @@ import { deepEqual } from "../../lib/console/equality.js";
 import { ownClassesOnly, schoolClasses } from "../../lib/console/forms/audience.js";
 import { asMatch } from "../../form/people.js";
 import { pick } from "../../form/picker.js";
-import { api, ApiError } from "../../lib/api.js";
+import { api } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { draft, edited, on } from "../draft/state.js";
 import { panel } from "../inputs.js";
-import { reachOf, warnings } from "../publishing/reach.js";
+import { reachOf, warnings, withoutWarnings } from "../publishing/reach.js";
 
 const NAMES_PER_CALL = 200;
 
 const people = async (query) => (await api.get("people", { ...query, schId: context.schId })).items;
 
-/** By id. Someone who is limited to their own classes can look up only those pupils. */
-export async function namesOf(userIds) {
-  const unknown = ownClassesOnly ? gettext("Someone who has left or is not in your classes") : gettext("Someone who has left");
+/** By id. Someone who is limited to their own classes can look up only those pupils, and staff. */
+export async function namesOf(userIds, unknown = ownClassesOnly ? gettext("Someone who has left or is not in your classes") : gettext("Someone who has left")) {
   const names = new Map(userIds.map((userId) => [userId, unknown]));
   for (let start = 0; start < userIds.length; start += NAMES_PER_CALL) {
     const items = await people({ userIds: userIds.slice(start, start + NAMES_PER_CALL) });
@@ -38,11 +37,6 @@ export async function rosterWarnings({ roster, guardiansFill, anonymous }) {
   const [later, now] = await Promise.all([shutOut(audience), deepEqual(live, audience) ? [] : shutOut(live)]);
   const meanwhile = now.filter((text) => !later.includes(text)).map((text) => gettext("Until the new audience is published: %(warning)s", { warning: text }));
   return warnings([...later, ...meanwhile]);
-}
-
-function withoutWarnings(error) {
-  if (!(error instanceof ApiError)) throw error;
-  return [];
 }
 
 const warning = el("div", { "aria-live": "polite", hidden: true });

@@ -9,6 +9,7 @@ import { gettext } from "../../lib/i18n.js";
 import { draft } from "../draft/state.js";
 import { showing } from "../in_use.js";
 import { inputsFor, panel } from "../inputs.js";
+import { stepsCard } from "../steps/card.js";
 import { DAY, duration, HOUR, labelOf } from "../words.js";
 import { readersCard } from "./readers.js";
 import { retentionEditor } from "./retention.js";
@@ -55,6 +56,7 @@ export function settingsView() {
       inputs.flag("anonymous", labelOf("anonymous"), { disabled: fixed, hint: anonymity }),
       staffFillSetting(),
     ),
+    stepsCard(),
     readersCard(readerSettings()),
     card(
       gettext("When and how often"),

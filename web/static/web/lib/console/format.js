@@ -2,8 +2,8 @@
 
 const language = () => document.documentElement.lang;
 
-/** "A, B, and C". `style` is that of Intl.ListFormat. */
-export const formatList = (texts, style) => new Intl.ListFormat(language(), { style }).format(texts);
+/** "A, B, and C". `style` and `type` are those of Intl.ListFormat. */
+export const formatList = (texts, style, type) => new Intl.ListFormat(language(), { style, type }).format(texts);
 
 export const formatNumber = (number, decimals = 6) => number.toLocaleString(language(), { maximumFractionDigits: decimals });
 

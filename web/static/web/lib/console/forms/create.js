@@ -11,6 +11,7 @@ import { ask, problemAt } from "../input_dialog.js";
 import { randomName, ownForm } from "../random.js";
 import { designerPath } from "./actions.js";
 import { audienceControl, classControl, myClasses, ownClassesOnly } from "./audience.js";
+import { stepsLine } from "./labels.js";
 
 const TEMPLATE_ICONS = {
   "leave-request": "event_busy",
@@ -64,16 +65,16 @@ export function chooseStart() {
   const blank = { name: "", code: "form", audience: ["STUDENT"], groups: [{ key: randomName("group_"), fields: [] }] };
   const body = el(".stack");
   const dialog = openDialog({ title: gettext("New form"), body, wide: true });
-  const tile = (symbol, title, note, start) =>
+  const tile = (symbol, title, note, start, steps) =>
     el(
       "button.tile",
       { type: "button", onclick: guarded(() => (dialog.close(), start())) },
       icon(symbol),
-      el("span", {}, el("strong", {}, title), el("span.hint.excerpt", {}, note)),
+      el("span", {}, el("strong", {}, title), el("span.hint.excerpt", {}, note), steps && el("span.hint", {}, steps)),
     );
   loadInto(body, async () => {
     const [{ items }, classes] = await Promise.all([admin.get("forms/templates"), myClasses()]);
-    const templateTile = (template) => tile(TEMPLATE_ICONS[template.code] ?? "description", template.name, template.description, () => create(template, classes));
+    const templateTile = (template) => tile(TEMPLATE_ICONS[template.code] ?? "description", template.name, template.description, () => create(template, classes), stepsLine(template));
     return el(
       ".tiles",
       {},

@@ -1,4 +1,4 @@
-// How the pages name a form's status, audience and managers.
+// How the pages name a form's status, audience, managers and steps.
 
 import { gettext, pgettext } from "../../i18n.js";
 import { badge } from "../components.js";
@@ -15,4 +15,6 @@ export const AUDIENCES = { STUDENT: gettext("Students"), PARENT: gettext("Parent
 
 export const statusBadge = ({ status }) => badge(STATUSES[status], TONES[status]);
 export const managersOf = ({ managers }) => formatList(managers.map(({ name }) => name));
+/** The names of a form's or template's steps, or false. */
+export const stepsLine = ({ settings: { steps = [], lookup } = {} }) => steps.length > 0 && !lookup && gettext("Approval: %(steps)s", { steps: steps.map(({ name }) => name).join(" → ") });
 export const versionName = (number) => gettext("Version %(number)s", { number });
