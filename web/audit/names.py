@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from answers.selectors.headings import MetaColumn
 from formcenter.db.chunks import chunks
+from forms_app.fields.base import Field
 from forms_app.models import Form
 from forms_app.schema.versions import fields_ever, prefetch_schemas, schema_of
 from identity.models import AuditEntry, Membership, RegisteredApp, SchoolClass
@@ -45,14 +46,18 @@ class Names:
         return self._forms[key].name if key in self._forms else key
 
     def question(self, form_key: str, key: str) -> str:
-        self._asked["questions of"].add(form_key)
         if key in list(MetaColumn):
             return MetaColumn(key).heading
+        field = self.field(form_key, key)
+        return field.label if field else key
+
+    def field(self, form_key: str, key: str) -> Field | None:
+        """As it was last published."""
+        self._asked["questions of"].add(form_key)
         form = self._forms.get(form_key)
         if not (form and form.version):
-            return key
-        field = schema_of(form).fields.get(key) or fields_ever(form).get(key)
-        return field.label if field else key
+            return None
+        return schema_of(form).fields.get(key) or fields_ever(form).get(key)
 
     def app(self, key: str) -> str:
         self._asked["apps"].add(key)
