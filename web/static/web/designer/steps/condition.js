@@ -102,7 +102,7 @@ export function conditionEditor(step, path, isFixed) {
   const pick = () => pickCondition(step).then((formula) => formula && use(formula));
 
   function drawFormula() {
-    const outcomes = [gettext("this step is needed"), gettext("this step is skipped"), gettext("this step is skipped")];
+    const outcomes = [gettext("this step is needed"), gettext("this step is skipped"), gettext("this step is needed")];
     const editor = formulaEditor({ path, label: gettext("Formula"), read: () => step.if, write, outcomes });
     put(content, editor, el(".row", {}, usableFields().length > 0 && small(gettext("Use simple conditions instead"), pick), small(gettext("Remove the condition"), () => use(""))));
     return editor;
