@@ -113,6 +113,7 @@ class DisclosureSerializer(Serializer):
     readers = Text(help_text="The sentence that fillers will see.")
     guessable = serializers.BooleanField()
     has_answers = serializers.BooleanField()
+    may_change_steps = serializers.BooleanField(help_text="False if that would be refused as `would_widen`.")
     defaults = DefaultsSerializer(help_text="What holds where the settings are silent.")
 
 
@@ -135,6 +136,12 @@ class ReachSerializer(Serializer):
     when = serializers.ListField(child=Text())
     shut_out = serializers.ListField(child=Text(), help_text="Whom the roster leaves no way to answer.")
     obstacle = Text(allow_blank=True, help_text="Why nobody has the form to fill just now, if so.")
+    step_warnings = serializers.ListField(
+        child=Text(), help_text="Steps that have nobody, or whose condition reads a sensitive question."
+    )
+    until_published = serializers.ListField(
+        child=Text(), help_text="Steps whose condition works only once the draft is published."
+    )
 
 
 class ReachView(PolicyView):

@@ -43,18 +43,22 @@ def require_no_widening(rights: FormRights, settings: FormSettings, schema: Sche
             "Copy the form to ask again with this setting."
         )
         raise Forbidden("would_widen", message)
-    if settings.steps != settings_of(form).steps and not _reveals_all(rights):
+    if settings.steps != settings_of(form).steps and not may_change_steps(rights):
         message = _(
             "A step's people read the answers. Only someone who may see all of them, "
             "sensitive values too, may change the steps of a published form."
         )
         raise Forbidden("would_widen", message)
-    if to_others and (form.has_prefill_rows or has_answers(form)) and not _reveals_all(rights):
+    if to_others and (form.has_prefill_rows or has_answers(form)) and not reveals_all(rights):
         message = _(
             "This would show more of the answers already given. "
             "Only someone who may see all of them, sensitive values too, may do that."
         )
         raise Forbidden("would_widen", message)
+
+
+def may_change_steps(rights: FormRights) -> bool:
+    return not rights.form.version or reveals_all(rights)
 
 
 def answered_ledgers(form: Form) -> QuerySet[Ledger]:
@@ -86,5 +90,5 @@ def _exposes_sensitive(form: Form, schema: Schema) -> bool:
     return False
 
 
-def _reveals_all(rights: FormRights) -> bool:
+def reveals_all(rights: FormRights) -> bool:
     return Ability.REVEAL in rights.abilities and staff_scope(rights, Ability.REVEAL).is_whole

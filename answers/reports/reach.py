@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from answers.permissions.reached import Reached, guardians_answer, reached_by
+from answers.reports.step_warnings import StepWarnings
 from answers.storage.lookup import ledger_of
 from answers.submission.admission import why_closed
 from forms_app.models import Audience, Form
@@ -34,6 +35,8 @@ class Reach:
     """Those of the audience whom the roster leaves no way to answer."""
     obstacle: str
     """Why the published form is on nobody's list of forms to fill; empty if it is."""
+    step_warnings: Sequence[str] = ()
+    until_published: Sequence[str] = ()
 
 
 def reach_of(viewer: Viewer, uuid: UUID, audience: Sequence[str] = (), settings: Any = None) -> Reach:
@@ -50,11 +53,14 @@ def reach_of(viewer: Viewer, uuid: UUID, audience: Sequence[str] = (), settings:
         who, when = _who_looks(form.school_id, wanted), _when_they_look(wanted)
         return Reach(list(who), [when], shut_out=[], obstacle=_obstacle(form, viewer.school_id))
     reached = reached_by(roster, wanted, schema, form.school_id) if roster else None
+    warnings = StepWarnings(viewer, form, wanted, schema)
     return Reach(
         who=list(_who(form.school_id, wanted, schema, reached)),
         when=list(_when(wanted)),
         shut_out=list(_shut_out(wanted, schema, reached)) if reached else [],
         obstacle=_obstacle(form, viewer.school_id),
+        step_warnings=list(warnings),
+        until_published=list(warnings.until_published()),
     )
 
 

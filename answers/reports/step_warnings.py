@@ -102,7 +102,8 @@ class StepWarnings:
         published = sensitive_keys(self.form)
         inputs = (field for key, field in self._draft.fields.items() if key in condition.inputs)
         message = _(
-            "Its condition reads the sensitive question “%(label)s”. Whoever sees which steps a request takes "
+            "Its condition reads the sensitive question “%(label)s”. "
+            "Whoever sees which steps a request takes "
             "can tell something of that answer, even where it is masked."
         )
         yield from (

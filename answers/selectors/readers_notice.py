@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from answers.permissions.visibility_settings import Visibility, subjects_see
-from answers.permissions.widening import answered_ledgers
+from answers.permissions.widening import answered_ledgers, may_change_steps
 from answers.submission.anonymity import is_guessable
 from forms_app.models import Audience, Form
 from forms_app.permissions import Ability, holders_of
@@ -16,7 +16,7 @@ from forms_app.schema.publish_checks import draft_schema
 from forms_app.schema.settings import FormSettings, defaults_for, read_settings
 from forms_app.schema.steps import By, Step
 from forms_app.schema.versions import Schema
-from forms_app.selectors.authoring import visible_form
+from forms_app.selectors.authoring import form_for
 from forms_app.signals import apps_reading
 from identity.permissions import Viewer
 from identity.selectors.names import names_of
@@ -30,11 +30,13 @@ class Disclosure:
     guessable: bool
     has_answers: bool
     """Held answers do not count, or this would reveal when the first one arrived."""
+    may_change_steps: bool
     defaults: dict[str, bool]
 
 
 def disclosure_of(viewer: Viewer, uuid: UUID) -> Disclosure:
-    form = visible_form(viewer, uuid)
+    rights = form_for(viewer, uuid, Ability.VIEW)
+    form = rights.form
     schema = draft_schema(form)
     defaults = defaults_for(form, schema)
     settings = read_settings(defaults | form.settings)
@@ -43,6 +45,7 @@ def disclosure_of(viewer: Viewer, uuid: UUID) -> Disclosure:
         readers=readers_of(form, viewer.school_id, settings, schema),
         guessable=is_guessable(settings, schema, viewer.school_id),
         has_answers=answered_ledgers(form).filter(last_position__gt=0).exists(),
+        may_change_steps=may_change_steps(rights),
         defaults={
             "subject_sees": subjects_see(by_default, schema),
             "guardians_see": bool(by_default.guardians_see),

@@ -61,17 +61,18 @@ def skipped_steps(
     return [
         index
         for index, step in enumerate(steps)
-        if (condition := _condition(step.condition, schema)) and evaluate(condition.tree, inputs) is False
+        if (condition := checked_condition(step.condition, schema))
+        and evaluate(condition.tree, inputs) is False
     ]
 
 
 def facts_read_by(steps: Sequence[Step], schema: Schema) -> set[str]:
-    conditions = filter(None, (_condition(step.condition, schema) for step in steps))
+    conditions = filter(None, (checked_condition(step.condition, schema) for step in steps))
     return {fact for each in conditions for fact in each.facts}
 
 
 @lru_cache(256)
-def _condition(text: str | None, schema: Schema) -> Formula | None:
+def checked_condition(text: str | None, schema: Schema) -> Formula | None:
     """None too if it does not fit this version: it was checked against a draft, which may be ahead."""
     with suppress(InvalidInput):
         return _checked(text, schema) if text else None

@@ -14,6 +14,7 @@ from forms_app.models import Access, Audience
 from forms_app.schema.settings import OncePer
 from identity.selectors.changes import change_text
 from web.audit.entries import Entry
+from web.audit.steps import steps_text
 
 SWITCHES = {
     "allowEdit": gettext_lazy("People may correct or withdraw their answer"),
@@ -36,6 +37,7 @@ SETTINGS = SWITCHES | {
     "opensAt": gettext_lazy("Opens at"),
     "remindBefore": gettext_lazy("Reminders, in minutes before the deadline"),
     "retentionDays": gettext_lazy("Days to keep"),
+    "steps": gettext_lazy("Approval steps"),
 }
 FREQUENCIES = {
     OncePer.SUBJECT: gettext_lazy("Once per person"),
@@ -106,6 +108,8 @@ def _setting(entry: Entry, name: str, value: Any) -> str:
             return entry.listed(value, lambda audience: Audience(audience).label)
         case "remindBefore":
             return entry.listed(value)
+        case "steps":
+            return steps_text(entry, value)
         case "oncePer":
             return str(FREQUENCIES[value])
         case "opensAt" | "closesAt":

@@ -14,7 +14,8 @@ TEXT_OR_REFERENCE = re.compile(f"({TEXT})|[{{｛]([^{{}}｛｝]*)[}}｝]")
 
 
 def steps_text(entry: Entry, steps: Sequence[Mapping[str, Any]]) -> str:
-    return " ".join(f"{number}. {_step(entry, step)}" for number, step in enumerate(steps, 1))
+    numbered = (f"{number}. {_step(entry, step)}" for number, step in enumerate(steps, 1))
+    return pgettext("between readers", "; ").join(numbered)
 
 
 def _step(entry: Entry, step: Mapping[str, Any]) -> str:
@@ -36,7 +37,12 @@ def _step(entry: Entry, step: Mapping[str, Any]) -> str:
 def _condition(entry: Entry, formula: str) -> str:
     """With questions and options by their labels."""
     form, names = entry.row.target, entry.names
-    facts = {"$name": _("Name"), "$number": _("Number"), "$class": _("Class"), "$grade": _("Grade")}
+    facts = {
+        "$name": _("Pupil's name"),
+        "$number": _("Pupil's number"),
+        "$class": _("Pupil's class"),
+        "$grade": _("Pupil's grade"),
+    }
     options: dict[str, str] = {}
 
     def labelled(match: re.Match[str]) -> str:

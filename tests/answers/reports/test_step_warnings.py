@@ -53,7 +53,9 @@ def test_so_are_people_who_are_in_no_class(admin, person, classes):
 
 def test_a_step_that_names_nobody_or_people_who_have_left(admin, person):
     one, two = person(Role.TEACHER), person(Role.TEACHER)
-    steps = [{"name": "丙", "by": {"people": people}} for people in ([], [one.id], [one.id, two.id], [two.id])]
+    steps = [
+        {"name": "丙", "by": {"people": people}} for people in ([], [one.id], [one.id, two.id], [two.id])
+    ]
     form = admin.publish(settings={"steps": [*steps, {"name": "丁", "by": "assignee"}]})
     Person.objects.filter(id=one.id).update(is_active=False)
 
@@ -70,9 +72,11 @@ def test_a_teacher_with_only_class_forms_is_told_the_names_of_her_own_classes(ad
     form = admin.publish(audience=["STUDENT"])
     ok(admin.share(form, (teacher, "manage")))
 
-    assert warnings(teacher, form, HEAD) == ["步骤“乙”：一班、另外 1 个班没有年级组长，其申请将交给表单负责人。"]
+    assert warnings(teacher, form, HEAD) == [
+        "步骤“乙”：一班、另外 1 个班没有年级组长，其申请将交给表单负责人。"
+    ]
     other = {"steps": [HEAD], "roster": {"classes": [classes.two.id]}}
-    assert teacher.post(f"admin/forms/{form}/reach", settings=other).json()["data"]["reason"] == "outside_classes"
+    assert refusal(teacher.post(f"admin/forms/{form}/reach", settings=other))[2] == "outside_classes"
 
 
 def test_a_condition_on_a_sensitive_or_unpublished_question_is_pointed_out(admin, teacher):
@@ -101,12 +105,15 @@ def test_an_author_is_told_whether_the_steps_may_be_changed(admin, person):
 
 
 @pytest.mark.parametrize(
-    ("values", "grade", "skipped"), [({"days": 3}, "初一", [1, 2]), ({"days": 4}, "初三", []), ({}, "初一", [2])]
+    ("values", "grade", "skipped"),
+    [({"days": 3}, "初一", [1, 2]), ({"days": 4}, "初三", []), ({}, "初一", [2])],
 )
 def test_a_trial_gives_the_skipped_steps(admin, values, grade, skipped):
     steps = [TEACHER, HEAD | {"if": "{days} > 3"}, HEAD | {"if": '{$grade} = "初三"'}]
 
-    trial = admin.post("admin/forms/try", groups=groups(DAYS), values=values, steps=steps, subjectGrade=grade)
+    trial = admin.post(
+        "admin/forms/try", groups=groups(DAYS), values=values, settings={"steps": steps}, subjectGrade=grade
+    )
 
     assert ok(trial)["skippedSteps"] == skipped
 
@@ -114,6 +121,8 @@ def test_a_trial_gives_the_skipped_steps(admin, values, grade, skipped):
 def test_a_trial_names_the_step_whose_condition_is_wrong(admin):
     steps = [TEACHER, HEAD | {"if": "{days} > {gone}"}]
 
-    reply = admin.post("admin/forms/try", groups=groups(DAYS), values={}, steps=steps)
+    reply = admin.post("admin/forms/try", groups=groups(DAYS), values={}, settings={"steps": steps})
 
-    assert [(each["field"], each["position"]) for each in reply.json()["data"]["errors"]] == [("steps[1].if", 10)]
+    assert [(each["field"], each["position"]) for each in reply.json()["errors"]] == [
+        ("settings.steps[1].if", 10)
+    ]

@@ -21,6 +21,7 @@ from identity.actions.classes import Teacher, move_pupils, roll_over, save_class
 from identity.actions.records import PersonRecord
 from identity.models import AuditEntry
 from identity.models.roles import Module
+from privacy.actions.erasure import Erasure
 from tests.callers import ok
 from tests.factories import field
 from tests.identity.browsing import enrol, parent, pupil, staff, text
@@ -203,6 +204,28 @@ def test_changes_to_a_form_do_too(admin, teacher, student, app):
     page = text(admin.client.get(AUDIT))
     assert "花粉" not in page
     assert "<b>体检" not in page
+
+
+def test_steps_are_given_by_labels_and_names_until_someone_is_erased(admin, teacher):
+    kind = field("kind", "radio", label="Kind", options=[{"value": "o1", "label": "Sick"}])
+    first = {"name": "Class teacher", "by": "classTeacher"}
+    form = admin.publish(kind, settings={"steps": [first]})
+    nurse = {
+        "name": "Nurse",
+        "by": {"people": [teacher.id]},
+        "if": 'AND({kind} = "o1", {$grade} <> "{kind}")',
+    }
+    ok(admin.change(form, settings={"steps": [first, nurse]}))
+
+    def lines():
+        return [line for entry in log(admin) for line in entry if line.startswith("Approval steps")]
+
+    assert lines() == [
+        f"Approval steps: 1. Class teacher → 1. Class teacher; 2. Nurse ({teacher.person.name}), "
+        "if AND(Kind = “Sick”, Pupil's grade <> “{kind}”)"
+    ]
+    Erasure.for_viewer(admin.viewer, [teacher.id]).run()
+    assert [teacher.person.name in line for line in lines()] == [False]
 
 
 def test_a_long_entry_is_cut_in_the_list_and_whole_on_its_page(admin):

@@ -25,11 +25,11 @@ export function problemsOf(block) {
 
 export const faultyBlocks = () => [...found.keys()];
 
-/** `errors` are those of a trial of `steps`. */
-export function foresee(steps, errors) {
-  const problem = ({ field, msg, position }) => ({ path: `settings.${field}`, msg, ...(position && inFormula({ steps }, field, msg, position)) });
+/** `errors` are those of a trial of the steps in `doc`. */
+export function foresee(doc, errors) {
+  const problem = ({ field, msg, position }) => ({ path: field, msg, ...(position && inFormula(doc, field, msg, position)) });
   const before = foreseen.problems;
-  foreseen = { steps, problems: errors.filter(({ field }) => field.startsWith("steps")).map(problem) };
+  foreseen = { steps: stepsOf(doc), problems: errors.filter(isAboutSteps).map(problem) };
   if (before.length || foreseen.problems.length) emit("problems");
 }
 

@@ -17,12 +17,12 @@ const activeSteps = () => (draft.doc.settings.anonymous || draft.doc.settings.lo
 async function skippedBy(trial) {
   let [skipped, errors] = [[], []];
   try {
-    if (trial.steps.some((step) => "if" in step)) skipped = (await admin.post("forms/try", trial)).skippedSteps;
+    if (trial.settings.steps.some((step) => "if" in step)) skipped = (await admin.post("forms/try", trial)).skippedSteps;
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     [skipped, errors] = [undefined, error.errors];
   }
-  foresee(trial.steps, errors);
+  foresee(trial, errors);
   return skipped;
 }
 
@@ -44,12 +44,12 @@ export function sampleRoute() {
   async function draw() {
     const steps = activeSteps();
     box.hidden = !steps.length;
-    const question = JSON.stringify({ groups: draft.doc.groups, steps, values: tried.shown, ...pupil });
+    const question = JSON.stringify({ groups: draft.doc.groups, settings: { steps }, values: tried.shown, ...pupil });
     if (question === asked) return;
     asked = question;
     const trial = JSON.parse(question);
     const skipped = await skippedBy(trial);
-    if (question === asked) put(way, inWords(trial.steps, skipped));
+    if (question === asked) put(way, inWords(trial.settings.steps, skipped));
   }
 
   const drawSoon = debounced(draw, 300);
