@@ -21,7 +21,7 @@ export function following(element, update, events = ["edit"]) {
   return element;
 }
 
-for (const name of ["edit", "status", "tried", "readers"]) {
+for (const name of ["edit", "status", "tried", "readers", "problems"]) {
   on(name, () => {
     for (const { update, events } of [...document.querySelectorAll("[data-follows]")].map((element) => followers.get(element))) if (events.includes(name)) update();
   });

@@ -52,8 +52,13 @@ export async function publish() {
   const form = await ask({
     title: gettext("Publish version %(number)s", { number: version + 1 }),
     intro: [
-      warnings([...reach.shutOut, ...reach.stepWarnings, ...repeats]),
-      version ? [el("p", {}, gettext("Answers already given keep the version that they were given on.")), changeList(changes)] : firstPublishing(),
+      // Otherwise the tick at the end takes the focus, and the warnings scroll out of sight.
+      el(
+        ".stack",
+        { tabindex: -1, autofocus: true, style: { outline: "none" } },
+        warnings([...reach.shutOut, ...reach.stepWarnings, ...repeats]),
+        version ? [el("p", {}, gettext("Answers already given keep the version that they were given on.")), changeList(changes)] : firstPublishing(),
+      ),
       section(gettext("Who can answer"), el("div", {}, sentences(reach.who))),
       section(pgettext("can people answer", "When"), el("div", {}, sentences(reach.when))),
       steps.length > 0 && section(labelOf("steps"), el("p", {}, route)),

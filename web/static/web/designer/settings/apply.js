@@ -14,7 +14,6 @@ import { rosterWarnings } from "./roster.js";
 function warningOf({ name, to }) {
   // Swedish writes a time as ISO does, and a setting's time is the school's.
   const now = new Date().toLocaleString("sv", { timeZone: context.timeZone }).replace(" ", "T");
-  if (name === "steps") return el("p.hint", {}, gettext("Once applied, they hold for new requests. Those already sent keep their steps."));
   const warning = to && {
     closesAt: () => to <= now && gettext("That time has passed, so the form closes at once."),
     opensAt: () => to > now && (draft.doc.settings.lookup ? gettext("Nobody can look up a row until then.") : gettext("Nobody can fill the form until then.")),
@@ -24,9 +23,14 @@ function warningOf({ name, to }) {
   return warning && el("p.notice.warn", {}, warning);
 }
 
+function stepsRemark(readAlike) {
+  const why = readAlike && gettext("They read the same, but a condition is written differently, as when a question has a new key.");
+  return el("p.hint", {}, why && [why, " "], gettext("Once applied, they hold for new requests. Those already sent keep their steps."));
+}
+
 async function entry(change) {
   const [from, to] = await Promise.all([inWords(change.name, change.from, {}, draft.form), inWords(change.name, change.to, {}, draft.doc)]);
-  return comparison(labelOf(change.name), [gettext("Until now"), from], [gettext("From now on"), to], warningOf(change));
+  return comparison(labelOf(change.name), [gettext("Until now"), from], [gettext("From now on"), to], change.name === "steps" ? stepsRemark(from === to) : warningOf(change));
 }
 
 /** Has the author apply or discard the settings that wait. Gives whether nothing is left for them to decide. */

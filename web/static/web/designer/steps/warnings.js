@@ -5,6 +5,7 @@ import { el, put } from "../../lib/dom.js";
 import { draft } from "../draft/state.js";
 import { stepsOf } from "../draft/steps.js";
 import { following } from "../inputs.js";
+import { FORM, problemsOf } from "../problems.js";
 import { reachOf, warnings, withoutWarnings } from "../publishing/reach.js";
 
 /** Only what the warnings depend on, so that a fault in another setting cannot hide them. */
@@ -13,10 +14,13 @@ function planned() {
   return { audience, settings: { steps, roster, guardiansFill, lookup } };
 }
 
+/** A condition with a mistake does not fit the published form either, but publishing would not mend it. */
+const isFaulty = () => problemsOf(FORM).some(({ path }) => path.startsWith("settings.steps"));
+
 /** A promise of a notice about the steps on screen, or of false. */
 export async function stepWarnings() {
   if (!stepsOf(draft.doc).length || draft.doc.settings.anonymous) return false;
-  return warnings(await reachOf(planned()).then((reach) => [...reach.stepWarnings, ...reach.untilPublished], withoutWarnings));
+  return warnings(await reachOf(planned()).then((reach) => [...reach.stepWarnings, ...(isFaulty() ? [] : reach.untilPublished)], withoutWarnings));
 }
 
 export function liveWarnings() {
@@ -24,12 +28,12 @@ export function liveWarnings() {
   let judged;
   async function judge() {
     const { revision, version, managers } = draft.form;
-    const asked = JSON.stringify([planned(), revision, version, managers, draft.doc.settings.anonymous]);
+    const asked = JSON.stringify([planned(), revision, version, managers, draft.doc.settings.anonymous, isFaulty()]);
     if (asked === judged) return;
     judged = asked;
     const notice = await stepWarnings();
     if (asked === judged) put(box, notice).hidden = !notice;
   }
   judge();
-  return following(box, debounced(judge, 400), ["edit", "status"]);
+  return following(box, debounced(judge, 400), ["edit", "status", "problems"]);
 }
