@@ -14,4 +14,4 @@ export function withoutWarnings(error) {
 }
 
 export const sentences = (texts) => texts.map((text) => el("p", {}, text));
-export const warnings = (texts) => texts.length > 0 && el(".notice.warn", {}, el("div", {}, sentences(texts)));
+export const warnings = (texts) => texts.length > 0 && el(".notice.warn", {}, el(".stack.tight", {}, sentences(texts)));

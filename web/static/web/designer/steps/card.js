@@ -98,7 +98,7 @@ export function stepsCard() {
     const move = (to, name) => () => change(all.with(index, all[to]).with(to, step), `${name}${to}`);
 
     function onchange({ target }) {
-      const name = step.name === usualName ? KINDS[target.value].name : step.name;
+      const name = step.name.startsWith(usualName) ? step.name.replace(usualName, KINDS[target.value].name) : step.name;
       change(all.with(index, { ...step, name, by: byOf(target.value) }), target.name);
     }
     const isOffered = (kind) => kind === kindOf(step) || !({ assignee: index === 0, people: draft.form.schId === 0 }[kind] ?? false);

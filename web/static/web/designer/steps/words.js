@@ -52,7 +52,8 @@ function whoInWords(step) {
   const { name, label } = KINDS[kindOf(step)];
   const people = step.by.people?.map((userId) => staffNames.get(userId));
   const who = people ? formatList(people, undefined, "disjunction") || gettext("nobody named yet") : step.by === "assignee" ? label : name;
-  return step.name === name ? who : gettext("%(name)s (%(who)s)", { name: step.name, who });
+  if (step.name === name) return who;
+  return step.name.startsWith(who) ? step.name : gettext("%(name)s (%(who)s)", { name: step.name, who });
 }
 
 export async function stepsInWords(steps, doc) {
