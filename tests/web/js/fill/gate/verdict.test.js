@@ -15,10 +15,16 @@ test("an approval holds from the start of its first day to the end of its last, 
 
 test("each reason why it does not hold has words of its own", () => {
   const unapproved = [{ state: "rejected" }, { state: "returned" }, { state: "waiting" }, { state: "waiting", restarted: true }];
-  const verdicts = [...unapproved.map((changes) => verdictOf(pass(changes))), ...["gone", "offline", "checking"].map((trouble) => verdictOf(pass(), trouble))];
+  const verdicts = [...unapproved.map((changes) => verdictOf(pass(changes))), verdictOf(null), ...["offline", "checking"].map((doubt) => verdictOf(pass(), doubt))];
 
-  assert.deepEqual(verdicts.filter(({ tone, onPaper }) => tone === "good" || onPaper), []);
+  assert.deepEqual(verdicts.filter(({ tone }) => tone === "good"), []);
   assert.equal(new Set(verdicts.map(({ detail }) => detail)).size, verdicts.length);
+});
+
+test("going offline hides no refusal, and vouches for nothing", () => {
+  const replies = [pass({ state: "rejected" }), null, pass(), undefined];
+
+  assert.deepEqual(replies.map((reply) => verdictOf(reply, "offline").tone), ["bad", "bad", "unknown", "unknown"]);
 });
 
 test("a printout says the same on every day", () => {

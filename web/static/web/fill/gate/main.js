@@ -17,9 +17,10 @@ const clock = el("p.gate-clock");
 const details = el("div");
 const checked = el("p.gate-checked");
 
-/** The last reply, and when it came by a clock that the device's owner cannot set. */
+/** The last reply, as `verdictOf` takes it. */
 let pass;
-let repliedAt;
+/** The server's time in that reply, and when it came by a clock that the device's owner cannot set. */
+let synced;
 let lastCheck = null;
 
 const isRefused = ({ status }) => status === 403 || status === 404;
@@ -30,8 +31,9 @@ async function start() {
     if (!reply) return location.replace(`/a/${answerId}`);
     take(reply);
   } catch (error) {
-    say(isRefused(error) ? "gone" : "offline");
-    const remedy = isRefused(error) ? homeLink() : button(gettext("Try again"), () => load(start), ".fc-primary");
+    if (isRefused(error)) take(null);
+    else say("offline");
+    const remedy = isRefused(error) ? homeLink() : button(gettext("Try again"), () => location.reload(), ".fc-primary");
     return show(el("section.card.gate", {}, el("h1.fc-unseen", {}, gettext("Show at the gate")), verdict), el(".buttons", {}, remedy));
   }
   const actions = [link(gettext("Back to the request"), `/a/${answerId}`), button(gettext("Print"), () => window.print())];
@@ -54,28 +56,29 @@ async function check() {
   const options = { query: { answerId }, quietly: true, repeatable: false, onStart: (cancel) => setTimeout(cancel, PATIENCE_MS) };
   const { reply, error } = await request("GET", "answer/gate", options).then((data) => ({ reply: data }), (failure) => ({ error: failure }));
   if (thisCheck !== lastCheck) return;
-  if (reply) take(reply);
-  else say(!error || isRefused(error) ? "gone" : "offline");
+  if (!error || isRefused(error)) take(reply || null);
+  else say("offline");
 }
 
 function take(reply) {
-  const isNew = !pass || JSON.stringify({ ...pass, now: "" }) !== JSON.stringify({ ...reply, now: "" });
-  [pass, repliedAt] = [reply, performance.now()];
-  if (isNew) put(details, facts());
-  put(checked, gettext("Last checked with the school at %(time)s.", { time: formatTime(pass.now) }), el("span.gate-paper", {}, gettext("A printout does not show later changes.")));
+  pass = reply;
+  put(details, pass && facts());
+  put(checked, pass && [gettext("Last checked with the school at %(time)s.", { time: formatTime(pass.now) }), el("span.gate-paper", {}, gettext("A printout does not show later changes."))]);
   say(null);
+  if (!pass) return;
+  synced = { now: pass.now, at: performance.now() };
   tick();
 }
 
-function say(trouble) {
-  const { tone, title, detail, onPaper = title } = verdictOf(pass, trouble);
+function say(doubt) {
+  const { tone, title, detail, onPaper = title } = verdictOf(pass, doubt);
   if (verdict.textContent === title + detail + onPaper) return; // A screen reader would say it again.
   verdict.className = `gate-verdict gate-${tone}`;
   put(verdict, el("strong", {}, title), el("span", {}, detail), el("strong.gate-paper", {}, onPaper));
 }
 
 function tick() {
-  const { day, time } = clockAt(pass.now, performance.now() - repliedAt);
+  const { day, time } = clockAt(synced.now, performance.now() - synced.at);
   if (!clock.textContent.endsWith(time)) put(clock, el("span", {}, gettext("Today is %(day)s", { day })), el("strong", {}, time));
 }
 

@@ -2,12 +2,22 @@
 
 import { gettext } from "../../lib/i18n.js";
 
-/** `pass` is the server's reply; `trouble` says why that is no longer to be trusted: "checking", "offline" or "gone". */
-export function verdictOf(pass, trouble) {
-  const refused = (title, detail) => ({ tone: "bad", title, detail });
-  if (trouble === "gone") return refused(gettext("Not valid"), gettext("This request was withdrawn or deleted, or is no longer yours to show."));
-  if (trouble === "checking") return { tone: "unknown", title: gettext("Checking…"), detail: "" };
-  if (trouble) return { tone: "unknown", title: gettext("Cannot be checked"), detail: gettext("The server cannot be reached, so this page cannot say whether the approval still holds.") };
+const refused = (title, detail) => ({ tone: "bad", title, detail });
+
+/**
+ * `pass` is the server's last reply: null if the request is gone, undefined if there was none yet.
+ * `doubt` says why it may be out of date: "checking" or "offline". Going offline hides no refusal.
+ */
+export function verdictOf(pass, doubt) {
+  const known = pass !== undefined && knownVerdict(pass);
+  if (known && (!doubt || known.tone === "bad")) return known;
+  // Opening the print dialog hides the page on a phone.
+  if (doubt === "checking") return { tone: "unknown", title: gettext("Checking…"), detail: "", onPaper: known.onPaper };
+  return { tone: "unknown", title: gettext("Cannot be checked"), detail: gettext("The server cannot be reached, so this page cannot say whether the approval still holds.") };
+}
+
+function knownVerdict(pass) {
+  if (!pass) return refused(gettext("Not valid"), gettext("This request was withdrawn or deleted, or is no longer yours to show."));
   if (pass.state === "rejected") return refused(gettext("Not valid"), gettext("This request was rejected."));
   if (pass.state === "returned") return refused(gettext("Not approved"), gettext("This request was returned for correction."));
   if (pass.state !== "approved") {
