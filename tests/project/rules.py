@@ -128,6 +128,16 @@ def filling_calls(our):
     ]
 
 
+def review_calls(our):
+    at, seen = "/api/form/answer", {"answerId": our.request, "revision": 1}
+    return [
+        (get(f"{at}/detail", answerId=our.request), {Who.AUTHOR, Who.WORK_ACCOUNT}),
+        (post(f"{at}/decide", **seen, decision="return", comment="改"), {Who.WORK_ACCOUNT}),
+        (post(f"{at}/approve", revisions={our.request: 1}, comment="好"), PEOPLE),
+        (post(f"{at}/reassign", **seen, userId=our.teacher), IN_SCOPE | SURVEY.handle),
+    ]
+
+
 def definition_calls(our):
     forms, dicts, apps = (f"/api/form/admin/{name}" for name in ("forms", "dicts", "apps"))
     new = {"code": "new", "name": "新的"}
@@ -311,6 +321,7 @@ def api_rules(our):
     topics = (
         session_calls,
         filling_calls,
+        review_calls,
         definition_calls,
         survey_calls,
         import_calls,

@@ -200,6 +200,8 @@ class World:
         ok(root.grant(form, app, subscribe=True))
 
         survey = self._answered(form, author, author, SECRET, SENSITIVE)
+        steps = [{"name": "审批", "by": {"people": [self.people[Who.WORK_ACCOUNT].id]}}]
+        request = author.answer(root.publish(settings={"steps": steps}, shares=shares))
         people = uploaded(root, "people", "学号,姓名\n1,示例甲\n2,\n")["id"]
         ok(root.post(f"admin/imports/{people}/start", skipBadRows=True))
         return SimpleNamespace(
@@ -210,6 +212,7 @@ class World:
             school=self.school.id,
             groups=groups(*FIELDS),
             definition=ok(root.get(f"admin/forms/{form}/definition")),
+            request=request,
             notice=notice,
             disabled=disabled,
             deleted=deleted,
