@@ -13,8 +13,14 @@ export const inboxLink = (kind) => link(gettext("Back to the inbox"), "/", kind)
 
 export const readRequest = (answerId) => api.get("answer/detail", { answerId });
 
-/** A switch in another tab moves this one too, where every request then seems to be gone. */
-export const isSchoolSwitched = () => api.get("me").then(({ schId }) => schId !== me.schId, () => false);
+/** A switch in another tab moves this one too, where every request then seems to be gone. Gives whether it had to switch back. */
+export async function switchedBack() {
+  if ((await api.get("me")).schId === me.schId) return false;
+  await api.post("me/school", { schId: me.schId });
+  return true;
+}
+
+export const switchedText = () => gettext("Another tab had switched to another school. Please try again.");
 
 export function requestFacts({ subjectId, subjectName, subjectClass, submitterId, submitterName, submitTime }, ...more) {
   const facts = [

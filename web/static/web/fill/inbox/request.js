@@ -4,12 +4,13 @@ import { unsentComment } from "../../form/deciding.js";
 import { decisionBar } from "../../form/decision.js";
 import { renderReview, reviewBadge, waitingText } from "../../form/review.js";
 import { api } from "../../lib/api.js";
+import { dropSecondTap } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { formatTime } from "../../lib/format.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { link, load, me, notice, outcome, page, show } from "../layout.js";
 import { changedKeys, whatHappened, whyGone } from "./changes.js";
-import { inboxLink, isSchoolSwitched, readRequest, requestFacts, requestValues } from "./parts.js";
+import { inboxLink, readRequest, requestFacts, requestValues, switchedBack, switchedText } from "./parts.js";
 
 const { answerId } = page;
 const kept = unsentComment(me.userId, answerId);
@@ -46,12 +47,12 @@ function wayOn() {
 }
 
 function unsent() {
-  return kept.read().trim() && notice([el("strong", {}, gettext("Your comment was not sent:")), `\n${kept.read()}`], ".unsent-comment");
+  return kept.read().trim() !== "" && notice([el("strong", {}, gettext("Your comment was not sent:")), `\n${kept.read()}`], ".unsent-comment");
 }
 
-/** `before` is the request as it was shown when a decision on it was refused. */
-function showRequest(answer, before) {
-  const { formName, answerNo, review, mayDecide, own } = answer;
+/** `before` is the request as it was shown when a decision on it was refused, and `why` is given if the two do not tell the cause. */
+function showRequest(answer, before, why) {
+  const { formName, review, mayDecide, own } = answer;
   const isMine = mayDecide.includes("approve");
   const onDone = (item) => showRequest({ ...answer, review: item.review, mayDecide: [] });
   const bar = decisionBar({ answer, userId: me.userId, onDone, onStale: () => load(() => start(answer)) });
@@ -60,14 +61,15 @@ function showRequest(answer, before) {
     const entry = values.querySelector(`.fc-entry[data-key="${key}"]`);
     if (entry) entry.append(el("dd.changed-mark", {}, gettext("Changed in the meantime")));
   }
+  dropSecondTap();
   show(
     el(
       "header.card.form-heading.request-heading",
       {},
       el(".row-head", {}, el("h1", {}, formName), reviewBadge(review)),
-      before && el(".notice.warning", { role: "alert" }, gettext("Your decision was not taken."), " ", whatHappened(before, answer, me.userId)),
-      !isMine && [!before && standing(answer), unsent() || null, wayOn()],
-      requestFacts(answer, [gettext("Answer number"), answerNo], me.otherSchools.length > 0 && me.schoolName && [gettext("School"), me.schoolName]),
+      before && el(".notice.warning", { role: "alert" }, gettext("Your decision was not taken."), " ", why || whatHappened(before, answer, me.userId)),
+      !isMine && [!before && standing(answer), unsent(), wayOn()],
+      requestFacts(answer, isMine && [gettext("Step"), review.stepName], me.otherSchools.length > 0 && me.schoolName && [gettext("School"), me.schoolName]),
     ),
     values,
     el("section.card", { "aria-label": gettext("Steps") }, renderReview(review)),
@@ -77,21 +79,21 @@ function showRequest(answer, before) {
   );
 }
 
-async function start(before) {
+async function start(before, why) {
   let answer;
   try {
     answer = await readRequest(answerId);
   } catch (error) {
     if (error.status !== 403 && error.status !== 404) throw error;
-    if (await isSchoolSwitched()) return location.reload();
+    if (await switchedBack()) return start(before, switchedText());
     const title = before ? gettext("Your decision was not taken.") : gettext("This request cannot be opened");
-    return show(outcome(title, [el("p", {}, whyGone(error)), unsent() || null, wayOn()]));
+    return show(outcome(title, [el("p", {}, whyGone(error)), unsent(), wayOn()]));
   }
   if (!answer.review) return location.replace(`/a/${answerId}`);
   // The page may have been left while a decision was on its way.
   const last = lastOf(answer.review);
   if (last && last.userId === me.userId && last.comment === kept.read().trim()) kept.write("");
-  return showRequest(answer, before);
+  return showRequest(answer, before, why);
 }
 
 load(async () => {

@@ -4,12 +4,13 @@ import { isStale, isTaken, isWork, unsentComment } from "../../form/deciding.js"
 import { commentBox } from "../../form/decision.js";
 import { renderReview } from "../../form/review.js";
 import { api, request } from "../../lib/api.js";
+import { dropSecondTap } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { isLost } from "../../lib/retry.js";
 import { button, link, load, me, notice, outcome, show } from "../layout.js";
 import { whatHappened, whyGone } from "./changes.js";
-import { inboxLink, isSchoolSwitched, readRequest, requestFacts, requestValues } from "./parts.js";
+import { inboxLink, readRequest, requestFacts, requestValues, switchedBack, switchedText } from "./parts.js";
 import { requestRow, row, section } from "./rows.js";
 
 /** Few enough to be read before they are approved. */
@@ -63,7 +64,7 @@ async function approve(answers) {
   const revisions = Object.assign({}, ...answers.map(({ answerId, revision }) => ({ [answerId]: revision })));
   const outcomes = await request("POST", "answer/approve", { body: { revisions, comment }, repeatable: true });
   const refusals = outcomes.filter(({ ok }) => !ok);
-  if (refusals.length && (await isSchoolSwitched())) throw new Error(gettext("You have switched to another school in another tab. Switch back and try again."));
+  if (refusals.length === answers.length && (await switchedBack())) throw new Error(switchedText());
   const explain = async (refusal) => {
     const answer = answers.find(({ answerId }) => answerId === refusal.answerId);
     return { answer, why: await whyFailed(answer, refusal, comment) };
@@ -78,6 +79,7 @@ function showOutcome(count, failures, { waiting }) {
   const failed = ({ answer, why }) => row(`/requests/${answer.answerId}`, titleOf(answer), null, el("span", {}, why));
   const left = waiting > 0 && el("p.fc-muted", {}, ngettext("%(count)s request still waits for you.", "%(count)s requests still wait for you.", waiting));
   const goOn = waiting > 0 && button(gettext("Go on with the rest"), () => load(start), ".fc-primary");
+  dropSecondTap();
   show(outcome(title, left, [goOn, inboxLink()], !failures.length && el(".tick")), section(gettext("Not approved"), failures.map(failed)));
 }
 
