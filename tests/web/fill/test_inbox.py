@@ -55,7 +55,7 @@ def test_a_teacher_goes_through_her_requests_and_a_pupil_finds_the_returned_one(
 
     page.route("**/answer/decide", lose_the_reply, times=1)
     page.get_by_role("button", name="同意").dblclick()
-    expect(page.get_by_text("您已同意")).to_be_visible()
+    expect(page.get_by_text("你已同意")).to_be_visible()
     follow(page, "下一份：示例乙")
     page.get_by_label("意见").fill("请附病假条")
     page.reload()
@@ -105,7 +105,7 @@ def test_several_are_approved_as_they_were_shown_and_each_failure_is_named(
     page.get_by_role("searchbox").fill("师傅")
     page.get_by_role("button", name="示例师傅").click()
     press(page, "同意")
-    expect(page.get_by_text("您已同意")).to_be_visible()
+    expect(page.get_by_text("你已同意")).to_be_visible()
     assert detail(worker, repair)["review"]["waitingFor"] == [worker.id]
 
 

@@ -11,11 +11,12 @@ export function waitingText(review) {
   return names ? gettext("Waiting for %(names)s", { names }) : gettext("Waiting for a decision");
 }
 
-export function decisionText({ decision, userName, assigneeName }) {
+export function decisionText({ decision, userName, assigneeName, isWork }) {
   const names = { name: userName || gettext("A former member of staff"), assignee: assigneeName || gettext("A former member of staff") };
   if (decision === "return") return gettext("%(name)s returned it", names);
   if (decision === "reject") return gettext("%(name)s rejected it", names);
   if (decision === "reassign") return gettext("%(name)s passed it to %(assignee)s", names);
+  if (isWork && !assigneeName) return gettext("%(name)s has done it", names);
   return assigneeName ? gettext("%(name)s approved it and gave it to %(assignee)s", names) : gettext("%(name)s approved it", names);
 }
 
@@ -35,8 +36,9 @@ const renderAlone = (decision) => renderStep(decision.step === null ? gettext("A
 
 /** Skipped steps are left out. */
 export function renderReview(review) {
-  const current = review.decisions.filter((decision) => decision.current);
-  const earlier = review.decisions.filter((decision) => !decision.current);
+  const all = review.decisions.map((each) => ({ ...each, isWork: each.step !== null && review.steps[each.step].by === "assignee" }));
+  const current = all.filter((decision) => decision.current);
+  const earlier = all.filter((decision) => !decision.current);
   function step({ name, skipped }, index) {
     const isNow = review.state === "waiting" && review.step === index;
     const decisions = current.filter((decision) => decision.step === index);

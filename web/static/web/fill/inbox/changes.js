@@ -1,7 +1,18 @@
-// Says what became of a request between two looks at it.
+// Says what became of a request between two looks at it, and what I did.
 
 import { decisionText } from "../../form/review.js";
+import { formatTime } from "../../lib/format.js";
 import { gettext } from "../../lib/i18n.js";
+
+/** My last decision at one of its steps or after them, in words. Null if I made none. */
+export function ownDecision({ decisions, steps }, userId) {
+  const mine = decisions.filter((each) => each.userId === userId && each.decision !== "reassign").pop();
+  if (!mine) return null;
+  const at = { time: formatTime(mine.time) };
+  if (mine.decision === "return") return gettext("You returned it at %(time)s.", at);
+  if (mine.decision === "reject") return gettext("You rejected it at %(time)s.", at);
+  return steps[mine.step].by === "assignee" ? gettext("You marked it as done at %(time)s.", at) : gettext("You approved it at %(time)s.", at);
+}
 
 export function changedKeys(before, now) {
   const differs = (key) => JSON.stringify(before.values[key]) !== JSON.stringify(now.values[key]);

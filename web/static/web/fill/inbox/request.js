@@ -6,10 +6,9 @@ import { renderReview, reviewBadge, waitingText } from "../../form/review.js";
 import { api } from "../../lib/api.js";
 import { dropSecondTap } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
-import { formatTime } from "../../lib/format.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { link, load, me, notice, outcome, page, show } from "../layout.js";
-import { changedKeys, whatHappened, whyGone } from "./changes.js";
+import { changedKeys, ownDecision, whatHappened, whyGone } from "./changes.js";
 import { inboxLink, readRequest, requestFacts, requestValues, switchedBack, switchedText } from "./parts.js";
 
 const { answerId } = page;
@@ -17,19 +16,10 @@ const kept = unsentComment(me.userId, answerId);
 
 const lastOf = ({ decisions }) => decisions[decisions.length - 1];
 
-function ownDecision(review, { decision, step, time }) {
-  const isDone = decision === "approve" && review.steps[step].by === "assignee";
-  const at = { time: formatTime(time) };
-  if (isDone) return gettext("You marked it as done at %(time)s.", at);
-  if (decision === "approve") return gettext("You approved it at %(time)s.", at);
-  return decision === "return" ? gettext("You returned it at %(time)s.", at) : gettext("You rejected it at %(time)s.", at);
-}
-
 /** For a request that does not wait for me. */
 function standing({ review }) {
-  const mine = review.decisions.filter(({ userId, decision }) => userId === me.userId && decision !== "reassign").pop();
-  const said = mine ? ownDecision(review, mine) : gettext("This request does not wait for you.");
-  return notice([said, review.state === "waiting" && `\n${waitingText(review)}`], mine ? ".good" : "");
+  const mine = ownDecision(review, me.userId);
+  return notice([mine || gettext("This request does not wait for you."), review.state === "waiting" && `\n${waitingText(review)}`], mine ? ".good" : "");
 }
 
 /** The way on is drawn at the top of the page, far from the buttons that decide. */
@@ -59,7 +49,7 @@ function showRequest(answer, before, why) {
   const values = requestValues(answer);
   for (const key of before ? changedKeys(before, answer) : []) {
     const entry = values.querySelector(`.fc-entry[data-key="${key}"]`);
-    if (entry) entry.append(el("dd.changed-mark", {}, gettext("Changed in the meantime")));
+    if (entry) entry.append(el("dd.changed-mark", {}, gettext("Just corrected")));
   }
   dropSecondTap();
   show(

@@ -1,10 +1,11 @@
 // The rows of the home page's lists.
 
-import { decisionText, reviewBadge } from "../../form/review.js";
+import { reviewBadge } from "../../form/review.js";
 import { el } from "../../lib/dom.js";
 import { formatTime } from "../../lib/format.js";
 import { gettext } from "../../lib/i18n.js";
 import { badge, fillUrl, me } from "../layout.js";
+import { ownDecision } from "./changes.js";
 
 export const facts = (...texts) => el("span.fc-muted", {}, texts.filter(Boolean).join(" · "));
 
@@ -25,8 +26,7 @@ export function requestRow({ answerId, formName, subjectName, subjectClass, step
 }
 
 export function decidedRow({ answerId, formName, subjectName, subjectClass, review }) {
-  const mine = review.decisions.filter(({ userId }) => userId === me.userId).pop();
-  return row(`/requests/${answerId}`, formName, reviewBadge(review), who(subjectName, subjectClass), facts(decisionText(mine), formatTime(mine.time)));
+  return row(`/requests/${answerId}`, formName, reviewBadge(review), who(subjectName, subjectClass), facts(ownDecision(review, me.userId)));
 }
 
 export function noticeRow({ kind, formUuid, formName, answerId, subjectId, subjectName, time }) {
