@@ -4,7 +4,7 @@ import { ApiError, request } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { fieldBox } from "./field.js";
 import { FORMULAS, workOut } from "./logic/evaluation.js";
-import { pager } from "./pager.js";
+import { pager } from "./pages/pager.js";
 import { defaultsOf, isTyped, own, valuesOf } from "./values.js";
 
 const CHECK_PATIENCE_MS = 3000;

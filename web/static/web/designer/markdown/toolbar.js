@@ -1,6 +1,6 @@
 // The buttons above a form's description or a note's text. The first use of one turns that text into markdown.
 
-import { shrunk } from "../../form/photos.js";
+import { shrunk } from "../../form/uploads/photos.js";
 import { ApiError, request } from "../../lib/api.js";
 import { button, checkbox, control } from "../../lib/console/components.js";
 import { context } from "../../lib/console/context.js";

@@ -6,9 +6,9 @@ import { formatSize } from "../../lib/format.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { chooserTypes } from "../../lib/media_types.js";
 import { toast } from "../../lib/toast.js";
-import { shrunk } from "../photos.js";
+import { shrunk } from "../uploads/photos.js";
 import { register } from "../renderers.js";
-import { attachmentOf, holdFor, uploadFile } from "../upload.js";
+import { attachmentOf, holdFor, uploadFile } from "../uploads/upload.js";
 
 const PICTURE = /\.(jpe?g|png|gif|webp|bmp|hei[cf]|avif)$/i;
 

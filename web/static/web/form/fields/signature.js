@@ -2,7 +2,7 @@ import { openDialog } from "../../lib/dialog.js";
 import { el, put, uniqueId } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { register } from "../renderers.js";
-import { attachmentOf, uploadFile } from "../upload.js";
+import { attachmentOf, uploadFile } from "../uploads/upload.js";
 import { fileUrl } from "./files.js";
 
 const [WIDTH, HEIGHT] = [800, 480];

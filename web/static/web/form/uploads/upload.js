@@ -1,5 +1,5 @@
-import { request } from "../lib/api.js";
-import { gettext } from "../lib/i18n.js";
+import { request } from "../../lib/api.js";
+import { gettext } from "../../lib/i18n.js";
 
 const HUNG_MS = 15000;
 

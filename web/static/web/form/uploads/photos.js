@@ -1,6 +1,6 @@
 // Shrinks a large photo before it is sent. What this browser cannot decode is sent as it is, for the server to read.
 
-import { callQueue } from "../lib/api.js";
+import { callQueue } from "../../lib/api.js";
 
 const PIXELS = 5e6;
 const FEWEST_PIXELS = 3e5;

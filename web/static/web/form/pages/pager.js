@@ -1,7 +1,7 @@
 // Shows a form's groups, all at once or one per page.
 
-import { el, put, set } from "../lib/dom.js";
-import { gettext } from "../lib/i18n.js";
+import { el, put, set } from "../../lib/dom.js";
+import { gettext } from "../../lib/i18n.js";
 import { followInHistory } from "./page_history.js";
 
 const DOUBLE_TAP_MS = 500;
