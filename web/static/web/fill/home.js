@@ -125,7 +125,7 @@ async function readAll() {
  * A form with an unread notice has its own row there, and goes to its list once that is read.
  */
 function noticeEntries({ inbox, forms, reminders, sent }) {
-  const topics = topicsOf(inbox.items).filter((topic) => topic.unreadIds.length && !isOutdated(topic, forms));
+  const topics = topicsOf(inbox.items).filter((topic) => topic.unreadIds.length && !isOutdated(topic, forms, sent.items));
   const entry = (key, item) => ({ key, item, unreadIds: (topics.find((topic) => topic.key === key) || { unreadIds: [] }).unreadIds });
   const formOf = (key) => forms.find(({ formUuid }) => formUuid === key);
   const toPassOn = reminders.filter((reminder) => !forms.some((form) => isAbout(form, reminder)));
@@ -153,13 +153,13 @@ function formSections(allForms, shown) {
 const [top, bottom] = [el("div"), el("div")];
 
 function draw(home) {
-  const { inbox, forms } = home;
+  const { inbox, forms, sent } = home;
   const redraw = () => draw(home);
   const entries = noticeEntries(home);
   const shown = new Set(entries.map(({ key }) => key));
   put(top, requestSections(inbox, redraw), noticeSection(inbox, entries, redraw), decidedSection(home.decided), consoleSection(), formSections(forms, shown));
   put(bottom, earlierSection(inbox, shown, redraw));
-  const outdated = topicsOf(inbox.items).filter((topic) => isOutdated(topic, forms));
+  const outdated = topicsOf(inbox.items).filter((topic) => isOutdated(topic, forms, sent.items));
   inbox.markRead([].concat(...outdated.map(({ unreadIds }) => unreadIds))).catch(() => {}); // The next visit tries again.
 }
 

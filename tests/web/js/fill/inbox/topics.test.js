@@ -32,11 +32,18 @@ test("the notices about one answer or form are one topic, which shows the newest
   assert.deepEqual(topics, [["a", 2, [2, 4]], ["leave", 3, [3]]]);
 });
 
-test("the news of a form is old once it is answered or closed, but a decision never is", () => {
+test("the news of a form is old once it is answered or closed, but not that of an approval", () => {
   const isOld = (kind, form) => isOutdated({ latest: notice(1, { kind }) }, [{ formUuid: "leave", state: "open", answered: false, ...form }]);
 
   assert.deepEqual([{}, { state: "not_open" }, { answered: true }, { state: "closed" }].map((form) => isOld("published", form)), [false, false, true, true]);
   assert.equal(isOld("approved", { answered: true }), false);
+});
+
+test("the news of a return is old once the request is corrected", () => {
+  const isOld = (answers) => isOutdated({ latest: notice(1, { kind: "returned", answerId: "a" }) }, [], answers);
+  const inState = (state) => [{ answerId: "a", review: { state } }];
+
+  assert.deepEqual([inState("returned"), inState("waiting"), []].map(isOld), [false, true, false]);
 });
 
 test("an unread notice is found behind pages of read ones", async () => {

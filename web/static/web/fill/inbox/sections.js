@@ -8,12 +8,13 @@ import { button, link, page } from "../layout.js";
 import { decidedRow, noticeRow, requestRow, row, section } from "./rows.js";
 import { Inbox, topicsOf } from "./topics.js";
 
-const PAGE_SIZE = 10;
+/** The first page is short, so that the forms to fill stay near. */
+const [FIRST_PAGE, LATER_PAGES] = [10, 50];
 /** How long a tapped notice waits to be marked as read before its page opens. */
 const MARKING_MS = 1500;
 
 export async function loadInbox() {
-  const inbox = new Inbox({ page: (cursor) => api.get("inbox", { cursor, size: PAGE_SIZE }), markRead: (ids) => api.post("inbox/read", { ids }) });
+  const inbox = new Inbox({ page: (cursor) => api.get("inbox", { cursor, size: cursor ? LATER_PAGES : FIRST_PAGE }), markRead: (ids) => api.post("inbox/read", { ids }) });
   await inbox.loadMore();
   return inbox;
 }
@@ -90,7 +91,7 @@ let isUnfolded = false;
 export function earlierSection(inbox, shown, redraw) {
   const rows = topicsOf(inbox.items).filter(({ key }) => !shown.has(key)).map(({ latest }) => noticeRow(latest));
   const more = inbox.cursor && inbox.requests().length >= inbox.waiting && action(gettext("Show more"), () => inbox.loadMore(), redraw);
-  if (!rows.length) return null;
+  if (!rows.length && !more) return null;
   const ontoggle = ({ target }) => (isUnfolded = target.open);
   return el("details.list", { open: isUnfolded, ontoggle }, el("summary", {}, gettext("Earlier notices")), el("ul.rows", {}, rows), more);
 }

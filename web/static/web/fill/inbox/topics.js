@@ -11,8 +11,9 @@ export function topicsOf(items) {
   return Array.from(topics.values());
 }
 
-/** The news of a form is old once it is answered or closed. The server drops such a reminder itself. */
-export function isOutdated({ latest }, forms) {
+/** The news of a form is old once it is answered or closed, and that of a return once the request has moved on. */
+export function isOutdated({ latest }, forms, answers) {
+  if (latest.kind === "returned") return answers.some(({ answerId, review }) => answerId === latest.answerId && review.state !== "returned");
   const form = latest.kind === "published" && forms.find(({ formUuid }) => formUuid === latest.formUuid);
   return Boolean(form) && (form.answered || !["open", "not_open"].includes(form.state));
 }
