@@ -127,8 +127,8 @@ def reviews_of(stored: Collection[Any]) -> dict[int, Review]:
         return {}
     approvers, decisions = defaultdict(list), defaultdict(list)
     waited_for = Approver.objects.filter(answer__in=routes).order_by("person")
-    for answer_id, *person in waited_for.values_list("answer", "person", "person__name"):
-        approvers[answer_id].append(NamedPerson(*person))
+    for answer_id, user_id, name in waited_for.values_list("answer", "person", "person__name"):
+        approvers[answer_id].append(NamedPerson(user_id, name))
     for answer_id, seq, decision, step, *rest in decisions_on(routes).values_list(
         *("answer", "seq", "decision", "step"),
         *("operator", "operator__name", "assignee", "assignee__name", "remark", "time"),

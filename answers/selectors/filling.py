@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from answers.models import Ledger
-from answers.models.items import NamedPerson
+from answers.models.review import NamedPerson
 from answers.permissions.filling import Filler, LookupOnly
 from answers.permissions.prefill import looks_as_staff, uses_rows
 from answers.permissions.relations import Relations

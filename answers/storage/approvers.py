@@ -24,10 +24,9 @@ def difference(ledger: Ledger, answers: Collection[Answer]) -> Difference:
     }
     removed = []
     for some in chunks([answer.id for answer in answers]):
-        rows = Approver.objects.filter(answer__in=some).values_list("id", "answer", "person", "step")
-        for row_id, answer_id, person, step in rows:
-            if wanted.pop((answer_id, person, step), None) is None:
-                removed.append(Approver(row_id, answer_id, person, ledger.id, step))
+        for row in Approver.objects.filter(answer__in=some):
+            if wanted.pop((row.answer_id, row.person_id, row.step), None) is None:
+                removed.append(row)
     added = [
         Approver(answer=answer, person_id=person, ledger=ledger, step=step)
         for (_answer_id, person, step), answer in wanted.items()

@@ -25,7 +25,7 @@ def started(answer: Answer, steps: Sequence[Step], values: Mapping[str, Any], si
 def restarted(answer: Answer, values: Mapping[str, Any]) -> Columns:
     """After an edit. One that is still at its first step keeps its place in the queue, and its approver."""
     before = Route.read(answer.review)
-    columns = started(answer, before.steps, values, timezone.now()) | {"remark": ""}
+    columns: Columns = started(answer, before.steps, values, timezone.now()) | {"remark": ""}
     after = Route.read(columns["review"])
     if answer.review_state == ReviewState.WAITING and after.step == before.step:
         columns |= {

@@ -200,7 +200,7 @@ class TestRoute:
             ok(us.decide(us.teacher, answer))
         ok(us.admin.post("admin/data/edit", answerId=answer, values={"days": 9}))
 
-        events = ok(app.get("changes", formUuid=form, schId=us.school.id))["items"]
+        events = ok(app.get("changes", form_uuid=form, schId=us.school.id))["items"]
         turns = [each["review"] and (each["review"]["step"], each["review"]["state"]) for each in events]
         assert turns == [None, (0, "waiting"), (1, "waiting"), (2, "approved"), None, None]
         assert [each["type"] for each in events[3:]] == [
