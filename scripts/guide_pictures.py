@@ -138,6 +138,15 @@ def share(page: Page) -> None:
     take("readers", readers, start=button(page, "共享给同事"))
 
 
+def decide(page: Page) -> None:
+    page.goto("/")
+    page.get_by_role("link", name="学生请假申请").last.click()
+    buttons = [button(page, name) for name in ("驳回", "退回", "同意")]
+    buttons[0].wait_for()
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    take("decide", *buttons, start=page.get_by_text("班主任审批").last)
+
+
 def take_all(log_in: Callable[[str], Page]) -> None:
     teacher = log_in("teacher2@1")
     design(teacher)
@@ -146,6 +155,7 @@ def take_all(log_in: Callable[[str], Page]) -> None:
         answer(log_in(f"p202602{seat:02d}@1"), link)
     follow_up(teacher, link)
     share(teacher)
+    decide(teacher)
 
 
 def main() -> None:
