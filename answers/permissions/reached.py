@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from uuid import UUID
 
 from answers.permissions.visibility_settings import AUDIENCE_ROLES, Visibility
 from forms_app.models import Audience
@@ -45,3 +46,15 @@ def reached_by(roster: Roster, settings: FormSettings, schema: Schema, school_id
         if themselves.get(Audience.PARENT):  # a guardian is asked about their children instead
             themselves[Audience.PARENT] -= set(pairs.values_list("guardian", flat=True))
     return Reached(set(listed.values_list("person", flat=True)), themselves, children)
+
+
+def classes_reached(settings: FormSettings, schema: Schema, school_id: int) -> set[UUID | None]:
+    """The classes of the pupils whom a form asks about, with None if some are in no class."""
+    if not (Audience.STUDENT in schema.audiences or guardians_answer(settings, schema)):
+        return set()
+    pupils = rosters.members_with_roles(school_id, AUDIENCE_ROLES[Audience.STUDENT])
+    if roster := settings.roster:
+        pupils &= rosters.roster(school_id, roster.classes, roster.people)
+    column = ["class_id"]
+    found = rosters.with_class(pupils).values_list(*column, flat=True).distinct()
+    return {*found, *(roster.classes if roster else ())}

@@ -9,9 +9,8 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from answers.permissions.reached import guardians_answer
+from answers.permissions.reached import classes_reached, guardians_answer
 from answers.permissions.steps import Staffing
-from answers.permissions.visibility_settings import AUDIENCE_ROLES
 from forms_app.models import Audience, Form
 from forms_app.permissions import is_limited_to_classes, own_classes
 from forms_app.schema.publish_checks import draft_schema
@@ -20,7 +19,6 @@ from forms_app.schema.steps import By, Step, checked_condition
 from forms_app.schema.versions import Schema, schema_of, sensitive_keys
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
-from identity.selectors import rosters
 from identity.selectors.classes import classes_in
 
 MOST_CLASSES_NAMED = 10
@@ -138,16 +136,7 @@ class StepWarnings:
 
     @cached_property
     def _pupils_classes(self) -> set[UUID | None]:
-        """Of the pupils whom the form asks about."""
-        school_id, roster = self.form.school_id, self.settings.roster
-        if not (Audience.STUDENT in self.schema.audiences or guardians_answer(self.settings, self.schema)):
-            return set()
-        pupils = rosters.members_with_roles(school_id, AUDIENCE_ROLES[Audience.STUDENT])
-        if roster:
-            pupils &= rosters.roster(school_id, roster.classes, roster.people)
-        column = ["class_id"]
-        found = rosters.with_class(pupils).values_list(*column, flat=True).distinct()
-        return {*found, *(roster.classes if roster else ())}
+        return classes_reached(self.settings, self.schema, self.form.school_id)
 
     @cached_property
     def _classes(self) -> Mapping[UUID, str]:
