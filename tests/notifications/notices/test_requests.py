@@ -1,7 +1,8 @@
 import pytest
 
 from answers.models import Answer
-from identity.models import Membership
+from identity.actions.classes import Teacher, save_class
+from identity.models import Membership, SchoolClass
 from identity.models.roles import Role
 from notifications.channels.base import Outcome
 from notifications.channels.notices import BURST, NoticeChannel
@@ -88,6 +89,24 @@ def test_someone_to_whom_a_request_is_reassigned_is_told(admin, person, leave, f
     assert (counts(leave.teacher), counts(stand_in)) == ((0, 0), (1, 0))
 
 
+def test_requests_follow_a_new_class_teacher_in_one_mail_and_come_back_in_none(
+    admin, person, leave, mailoutbox, django_capture_on_commit_callbacks
+):
+    successor = person(Role.TEACHER, email="successor@example.com")
+    for _ in range(3):
+        leave.ask()
+    assert mailed(mailoutbox) == [("teacher", WAITS)]
+
+    def hand_to(teacher):
+        with django_capture_on_commit_callbacks(execute=True):
+            class_id, teachers = SchoolClass.objects.get().id, [Teacher(teacher.id, is_class_teacher=True)]
+            save_class(admin.viewer, class_id, "一班", teachers, "高一")
+        return mailed(mailoutbox), counts(leave.teacher), counts(successor)
+
+    assert hand_to(successor) == ([("successor", WAITS)], (0, 0), (3, 0))
+    assert hand_to(leave.teacher) == ([], (3, 0), (0, 0))
+
+
 def test_a_request_that_waits_a_day_is_repeated_once(leave, later, mailoutbox):
     leave.ask()
     decide(leave.teacher, leave.ask(), "reject")
@@ -139,7 +158,7 @@ def test_without_mail_there_is_still_the_inbox(settings, leave):
 def test_a_request_is_not_stored_without_its_notice(leave, monkeypatch):
     monkeypatch.setattr("notifications.outbox.notices.enqueue", lambda deliveries: 1 / 0)
 
-    with pytest.raises((ZeroDivisionError, AssertionError)):
+    with pytest.raises(ZeroDivisionError):
         leave.ask()
 
     assert (Answer.objects.count(), Notice.objects.count()) == (0, 0)
