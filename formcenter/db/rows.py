@@ -30,7 +30,8 @@ def insert(objects: Sequence[Model]) -> None:
         return
     with connection.cursor() as cursor:
         cursor.execute(_insert_sql(connection.vendor, model, names, False), rows[0])
-        objects[0].pk = cursor.lastrowid
+        if model._meta.auto_field:
+            objects[0].pk = cursor.lastrowid
 
 
 def _database_values(objects: Sequence[Model]) -> Iterator[Sequence[Any]]:

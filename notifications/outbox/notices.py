@@ -7,6 +7,7 @@ import orjson
 from django.utils import timezone
 
 from formcenter.db.chunks import chunks
+from formcenter.db.rows import insert
 from forms_app.models import Form
 from notifications.channels.registry import NOTICE_CHANNELS
 from notifications.models import Delivery, Notice
@@ -19,7 +20,7 @@ def notify(notices: Sequence[Notice]) -> list[Delivery]:
     for chunk in chunks(list(new)):
         for key in Notice.objects.filter(key__in=chunk).values_list("key", flat=True):
             del new[key]
-    Notice.objects.bulk_create(new.values(), batch_size=500)
+    insert(list(new.values()))
     return pass_on(list(new.values()))
 
 

@@ -5,6 +5,7 @@ from uuid import UUID, uuid5
 
 from django.db import transaction
 
+from formcenter.db.rows import insert
 from formcenter.db.upserts import upsert
 from notifications.models import Delivery, Medium, Stream
 from notifications.sending.tasks import wake_dispatcher
@@ -37,7 +38,7 @@ def enqueue(deliveries: Sequence[Delivery]) -> None:
     """Store new deliveries in the caller's transaction."""
     if deliveries:
         mark_waiting(delivery.stream for delivery in deliveries)
-        Delivery.objects.bulk_create(deliveries, batch_size=100)
+        insert(deliveries)
 
 
 def mark_waiting(streams: Iterable[Stream], *, at_once: bool = False) -> None:

@@ -155,8 +155,8 @@ def test_more_notices_take_no_more_queries(admin, person, leave, monkeypatch):
         decide(office, me.answer(mine, note="x"), "approve")
         ok(remind(admin, asked := ask_pupils(admin, guardiansFill=True)))
         ok(admin.post(f"admin/forms/{asked}/publish", notify=True))
+        inbox(me)  # a process reads a form's sensitive keys once
         schema_cache.clear()
-        inbox(me)  # the first call also stores the session's school
         with CaptureQueriesContext(connection) as made:
             return len(inbox(me)), len(made)
 
