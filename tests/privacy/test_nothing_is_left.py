@@ -63,6 +63,10 @@ def everywhere(admin, person, form, family, settings):
     marks = admin.publish(settings={"lookup": True})
     import_rows(admin, marks, (them, {"note": MARKER}))
     ok(them.get("answer/mine", formUuid=marks))
+    steps = [{"name": "派单", "by": {"people": [admin.id]}}, {"name": "维修", "by": "assignee"}]
+    repairs = admin.publish(settings={"steps": steps})
+    for request in (them.answer(repairs, note=MARKER), family.sibling.answer(repairs, note="灯坏了")):
+        ok(admin.post("answer/decide", answerId=request, revision=1, decision="approve", assigneeId=them.id))
     for uploader in (admin, them):
         uploaded(uploader, "people", f"学号,姓名\n1,{MARKER}\n")
     return them
