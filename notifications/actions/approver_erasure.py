@@ -17,7 +17,7 @@ READ_CHUNK_SIZE = 200
 def erase_approvers_from_webhooks(people: frozenset[int], school_id: int | None) -> None:
     """The bodies are searched, since no table says whom a request once waited for."""
     for ledger in ledgers_in(school_id).filter(has_steps=True):
-        held = Delivery.objects.filter(form=ledger.form.uuid, school_id=ledger.school_id, holds_answer=True)
+        held = Delivery.objects.filter(form=ledger.form, school_id=ledger.school_id, holds_answer=True)
         for ids in chunks(list(held.values_list("id", flat=True)), READ_CHUNK_SIZE):
             bodies = Delivery.objects.filter(id__in=ids).values_list("id", "stream", "body")
             naming = {each: stream for each, stream, body in bodies if _without(people, body) != bytes(body)}
