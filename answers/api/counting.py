@@ -111,6 +111,7 @@ class ReportSerializer(Serializer):
     rejected_left_out = Integer()
     scopes = ScopesField()
     by_status = BucketSerializer(many=True)
+    by_review_state = BucketSerializer(many=True, help_text="Empty if the form never had steps.")
     by_day = DaySerializer(many=True)
     by_class = BucketSerializer(many=True)
     by_grade = BucketSerializer(many=True)

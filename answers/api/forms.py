@@ -11,6 +11,7 @@ from answers.api.serializers import FormRefSerializer, ScopesField, SettingsSeri
 from answers.reports.reach import reach_of
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.readers_notice import disclosure_of
+from answers.storage.lookup import uses_steps
 from formcenter.api.paging import PageQuerySerializer, numbered_page
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
@@ -69,6 +70,7 @@ class ReadersFactsSerializer(Serializer):
     status = serializers.ChoiceField(FormStatus.values)
     retired_fields = serializers.ListField(child=serializers.DictField())
     settings = SettingsSerializer()
+    has_steps = serializers.BooleanField(help_text="It has steps, or some answer was sent when it had.")
     scopes = ScopesField(help_text="Of the answers that I may list; or count, if I may list none.")
     abilities = AbilitiesField()
 
@@ -97,6 +99,7 @@ class ReadersSchemaView(PolicyView):
                 field.served() for key, field in fields_ever(form).items() if key not in current
             ],
             "settings": settings_of(form),
+            "has_steps": uses_steps(form),
             "scopes": scopes,
             "abilities": abilities,
         }

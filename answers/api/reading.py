@@ -18,7 +18,7 @@ from answers.api.serializers import (
     ShownItemSerializer,
     queried_answers,
 )
-from answers.models import EventType
+from answers.models import Decision, EventType
 from answers.models.items import Item
 from answers.permissions.changing import Action
 from answers.permissions.steps import Reviewer
@@ -105,7 +105,11 @@ class HistoryLineSerializer(Serializer):
     before = serializers.JSONField(allow_null=True)
     after = serializers.JSONField(allow_null=True)
     changed = serializers.ListField(child=Text(), help_text="The keys that an edit changed, masked or not.")
-    remark = Text(allow_blank=True, help_text="The remark after a change of status.")
+    remark = Text(allow_blank=True, help_text="The remark after a change of status; a decision's comment.")
+    decision = serializers.ChoiceField(Decision.choices, allow_null=True)
+    step_name = Text(allow_null=True, help_text="Of a decision, unless it rejects what was approved.")
+    assignee_id = Integer(allow_null=True)
+    assignee_name = Text(allow_null=True, allow_blank=True)
 
 
 class HistoryView(OneAnswerView):

@@ -6,13 +6,16 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from answers.models import Decision, EventType, ReviewState, Status
+from answers.models.answers import REVIEW_KEYS
 from answers.models.items import Item
 from answers.permissions.scopes import Scope
 from answers.search.filters import MAX_FILTERS, Criteria
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE
 from answers.submission.known import known_at_submit
-from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
+from formcenter.api.parsers import read_json
+from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text, parse
+from formcenter.errors import Problem, refuse_any
 from forms_app.api.serializers import LogicJson
 from forms_app.fields.search_terms import Filter, Operator
 from forms_app.models import DEFAULT_APP_CODE
@@ -67,15 +70,34 @@ class FilterSerializer(Serializer):
         return Filter(**attrs)
 
 
-class QuerySerializer(FormRefSerializer):
+class FiltersSerializer(Serializer):
+    filters = FilterSerializer(many=True, required=False, max_length=MAX_FILTERS)  # type: ignore[call-arg]
+
+
+class QuerySerializer(FormRefSerializer, FiltersSerializer):
     """Which answers. Validated data has `form` and `criteria`."""
 
-    filters = FilterSerializer(many=True, required=False, max_length=MAX_FILTERS)  # type: ignore[call-arg]
     status = serializers.ChoiceField(Status.choices, required=False, allow_null=True)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         criteria = Criteria(attrs.pop("filters", ()), attrs.pop("status", None), attrs.pop("deleted", False))
         return super().validate(attrs) | {"criteria": criteria}
+
+
+class ReviewFiltersSerializer(Serializer):
+    """For a query string, which proxies log: so no field's value. Validated data has `criteria`."""
+
+    filters = Text(default="[]", help_text=f"A JSON list of filters on {', '.join(REVIEW_KEYS)}.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        filters = parse(FiltersSerializer, {"filters": read_json(attrs["filters"].encode())})["filters"]
+        message = _("Here you can filter only by: %(keys)s.") % {"keys": ", ".join(REVIEW_KEYS)}
+        refuse_any(
+            Problem(f"filters[{index}].field", message)
+            for index, wanted in enumerate(filters)
+            if wanted.field not in REVIEW_KEYS
+        )
+        return {"criteria": Criteria(filters)}
 
 
 def queried_answers(viewer: Viewer, query: dict[str, Any], ability: Ability = Ability.COUNT) -> ScopedAnswers:

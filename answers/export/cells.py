@@ -1,16 +1,18 @@
 """Builds a batch's cells one column at a time, so that each lookup is made once."""
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import partial
 from operator import attrgetter
 from typing import Any
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from answers.export.columns import Column
 from answers.models import Status
 from answers.models.items import Item
+from answers.models.review import MadeDecision, Review
 from answers.selectors.headings import MetaColumn
 from forms_app.fields.base import Cell, Field, is_empty
 from forms_app.schema.settings import settings_of
@@ -69,6 +71,33 @@ def _changed(items: Items) -> list[str | None]:
     return ["; ".join(fields[key].label for key in item.prefilled) or None for item in items]
 
 
+def _of_review(cell: Callable[[Review], Cell]) -> Callable[[Items], list[Cell]]:
+    return lambda items: [cell(item.review) if item.review else None for item in items]
+
+
+def _since(review: Review) -> datetime | None:
+    return review.since and timezone.localtime(review.since).replace(microsecond=0, tzinfo=None)
+
+
+def _days_waited(review: Review) -> float | None:
+    return round((timezone.now() - review.since) / timedelta(days=1), 1) if review.since else None
+
+
+def _decision_line(made: MadeDecision) -> str:
+    """It starts with the time, so that no spreadsheet takes a name or a comment for a formula."""
+    parts = (
+        f"{timezone.localtime(made.time):%Y-%m-%d %H:%M}",
+        made.step_name and f"[{made.step_name}]",
+        made.user_name,
+        str(made.decision.label),
+        made.assignee_name and f"→ {made.assignee_name}",
+        not made.current and _("(before the last correction)"),
+    )
+    line = " ".join(part for part in parts if part)
+    # On one line, or a comment could pass for somebody's decision.
+    return f"{line}: {' '.join(made.comment.splitlines())}" if made.comment else line
+
+
 def _schools(items: Items) -> list[str | None]:
     return [School.objects.filter(id=items[0].school_id).values_list("name", flat=True).first()] * len(items)
 
@@ -90,4 +119,12 @@ _META_CELLS: Mapping[MetaColumn, Callable[[Items], Sequence[Cell]]] = {
     MetaColumn.CHANGED: _changed,
     MetaColumn.SCHOOL: _schools,
     MetaColumn.SCHOOL_ID: _each("school_id"),
+    MetaColumn.REVIEW_STATE: _of_review(lambda review: str(review.state.label)),
+    MetaColumn.STEP: _of_review(attrgetter("step_name")),
+    MetaColumn.WAITING_FOR: _of_review(
+        lambda review: "; ".join(each.name for each in review.approvers) or None
+    ),
+    MetaColumn.WAITING_SINCE: _of_review(_since),
+    MetaColumn.WAITING_DAYS: _of_review(_days_waited),
+    MetaColumn.DECISIONS: _of_review(lambda review: "\n".join(map(_decision_line, review.decisions)) or None),
 }

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from answers.models.answers import CLASS_COLUMNS
 from answers.permissions.prefill import uses_rows
 from answers.search.filters import class_columns
-from answers.selectors.headings import MetaColumn, field_headings
+from answers.selectors.headings import REVIEW_COLUMNS, MetaColumn, field_headings, review_headings
+from answers.storage.lookup import uses_steps
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, duplicate_problems
 from forms_app.models import Form
@@ -53,8 +54,10 @@ class Column:
 
 def columns_of(form: Form, masked: Container[str] = ()) -> dict[str, Column]:
     fields, current = fields_ever(form), schema_of(form).fields
+    of_review = review_headings(fields.values()) if uses_steps(form) else {}
     columns = [
         *(Column(meta, meta.heading) for meta in LEADING),
+        *(Column(meta, name, standard=meta is not MetaColumn.DECISIONS) for meta, name in of_review.items()),
         *(
             Column(key, heading, field=fields[key], removed=key not in current, masked=key in masked)
             for key, heading in field_headings(fields.values()).items()
@@ -63,7 +66,7 @@ def columns_of(form: Form, masked: Container[str] = ()) -> dict[str, Column]:
         *(
             Column(meta, meta.heading, standard=meta is MetaColumn.CHANGED and uses_rows(form))
             for meta in MetaColumn
-            if meta not in LEADING + TRAILING
+            if meta not in LEADING + TRAILING + REVIEW_COLUMNS
         ),
     ]
     hidden = CLASS_COLUMNS.keys() - class_columns(form)

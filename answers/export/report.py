@@ -77,6 +77,9 @@ def _overview(counted: Report) -> Iterator[Row]:
             yield _row(pgettext("export", "Left out"), each.label, counted.rejected_left_out, total=0)
         else:
             yield _row(MetaColumn.STATUS.heading, each.label, each.count, counted.total)
+    for each in counted.by_review_state:
+        if each.count:
+            yield _row(MetaColumn.REVIEW_STATE.heading, each.label, each.count, counted.total)
     yield from (
         _row(MetaColumn.SUBMIT_TIME.heading, each.day, each.count, counted.total) for each in counted.by_day
     )

@@ -14,6 +14,10 @@ from identity.models.classes import CLASS_NAME_LENGTH
 
 CLASS, GRADE = "$subjectClass", "$subjectGrade"
 CLASS_COLUMNS = {CLASS: "subject_class", GRADE: "subject_grade"}
+STATE, STEP, WAITING_FOR, WAITING_SINCE = "$reviewState", "$step", "$waitingFor", "$waitingSince"
+REVIEW_KEYS = (STATE, STEP, WAITING_FOR, WAITING_SINCE)
+NO_STEPS = "none"
+"""In place of a `ReviewState` in filters and counts: the answer was sent without steps."""
 MARKS, POINTS = "$marks", "$points"
 QUIZ_KEYS = (MARKS, POINTS)
 """Keys of the index that no field has: which questions an answer got right, and the sum of its scores."""
@@ -36,6 +40,9 @@ class ReviewState(models.TextChoices):
     RETURNED = "returned", pgettext_lazy("request", "Returned")
     APPROVED = "approved", pgettext_lazy("request", "Approved")
     REJECTED = "rejected", pgettext_lazy("request", "Rejected")
+
+
+STATE_CHOICES = (*ReviewState.choices, (NO_STEPS, pgettext_lazy("request", "Without steps")))
 
 
 class Decision(models.TextChoices):

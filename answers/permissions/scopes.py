@@ -16,7 +16,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.models import Answer
-from answers.models.answers import QUIZ_KEYS
+from answers.models.answers import QUIZ_KEYS, STEP, WAITING_FOR
 from answers.permissions.relations import Relations
 from answers.permissions.visibility_settings import visibility_of
 from formcenter.errors import Forbidden
@@ -30,7 +30,8 @@ from identity.permissions import Viewer
 from identity.selectors import rosters
 from identity.selectors.classes import pupils_taught_by
 
-SINGLING_OUT = ("$submitterId", "$subjectId", "$answerNo")
+SINGLING_OUT = ("$submitterId", "$subjectId", "$answerNo", STEP, WAITING_FOR)
+"""A step can have a condition on any value, and whom it waits for can tell whose child it is about."""
 
 
 class OutsideScope(Forbidden):

@@ -8,14 +8,15 @@ from functools import cache
 from typing import TypeVar
 
 from answers.models import Status
-from answers.models.answers import CLASS, GRADE
+from answers.models.answers import CLASS, GRADE, STATE
 from answers.permissions.scopes import Scope
 from answers.reports.quiz import QuizReport, quiz_report
 from answers.reports.spread import Bin, Summary, bins_of, summary_of
-from answers.reports.statistics import class_buckets, status_buckets
+from answers.reports.statistics import class_buckets, state_buckets, status_buckets
 from answers.search.filters import class_columns, searchable_fields
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.counts import STATUS
+from answers.storage.lookup import uses_steps
 from forms_app.fields.base import Chart, Field
 from forms_app.fields.search_terms import Bucket
 
@@ -43,6 +44,7 @@ class Report:
     rejected_left_out: int
     scopes: Sequence[Scope]
     by_status: Sequence[Bucket]
+    by_review_state: Sequence[Bucket]
     by_day: Sequence[Day]
     by_class: Sequence[Bucket]
     by_grade: Sequence[Bucket]
@@ -63,6 +65,10 @@ def report(answers: ScopedAnswers, without_rejected: bool = False) -> Report:
         is_known = key in class_columns(answers.form)
         return class_buckets(counts(lambda some: some.count_by_column(key))) if is_known else ()
 
+    def by_state() -> Sequence[Bucket]:
+        has_steps = uses_steps(answers.form)
+        return state_buckets(counts(lambda some: some.count_by_column(STATE))) if has_steps else ()
+
     @cache
     def by_term(key: str) -> Mapping[str, int]:
         return counts(lambda some: some.count_by_term(key))
@@ -78,6 +84,7 @@ def report(answers: ScopedAnswers, without_rejected: bool = False) -> Report:
         rejected_left_out=left_out,
         scopes=answers.data_scope.scopes,
         by_status=status_buckets(by_status),
+        by_review_state=by_state(),
         by_day=[Day(*each) for each in sorted(counts(ScopedAnswers.count_by_day).items())],
         by_class=by_column(CLASS),
         by_grade=by_column(GRADE),

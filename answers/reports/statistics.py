@@ -1,22 +1,24 @@
 """Counts by status and by one field."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
+from typing import Any
 
 from django.core.cache import cache
 from django.utils import timezone
 from django.utils.translation import pgettext
 
 from answers.models import Status
-from answers.models.answers import CLASS_COLUMNS
+from answers.models.answers import CLASS_COLUMNS, NO_STEPS, STATE, STATE_CHOICES, STEP, WAITING_FOR
 from answers.search.filters import searchable_field
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.counts import STATUS
 from forms_app.fields.base import Field
 from forms_app.fields.search_terms import Bucket, Operator
 from identity.models.grades import grade_order
+from identity.selectors.names import names_of
 
 CACHE_SECONDS = 60
 MAX_FREE_BUCKETS = 1000
@@ -34,23 +36,24 @@ class Statistics:
 
 def statistics(answers: ScopedAnswers, key: str | None = None, fresh: bool = False) -> Statistics:
     answers = answers.searching([key] if key else [])
-    field = None if key is None or key in CLASS_COLUMNS else searchable_field(answers.ledger, key)
+    field = None if key is None or key in _BUCKETS else searchable_field(answers.ledger, key)
     cacheable = not answers.selection.is_filtered and not (field and field.sensitive)
     cache_key = _cache_key(answers, key)
     # Counts are cached without their labels, which depend on the reader's language.
     counts = cache.get(cache_key) if cacheable and not fresh else None
     cached = counts is not None
     if counts is None:
-        by_key = _count_terms(answers, field) if field else answers.count_by_column(key) if key else {}
+        by_key = _count_terms(answers, field) if field else _count_column(answers, key) if key else {}
         counts = (answers.count_by_column(STATUS), by_key, timezone.now())
         if cacheable:
             cache.set(cache_key, counts, CACHE_SECONDS)
     by_status, by_term, computed_at = counts
     most = _most_buckets(field) if field else None
+    buckets = field.buckets if field else _BUCKETS[key] if key else class_buckets
     return Statistics(
         total=sum(by_status.values()),
         by_status=status_buckets(by_status),
-        by_field=field.buckets(dict(list(by_term.items())[:most])) if field else class_buckets(by_term),
+        by_field=buckets(dict(list(by_term.items())[:most])),
         truncated=most is not None and len(by_term) > most,
         cached=cached,
         computed_at=computed_at,
@@ -80,6 +83,32 @@ def class_buckets(counts: Mapping[str, int]) -> list[Bucket]:
 
 def status_buckets(counts: Mapping[str, int]) -> list[Bucket]:
     return [Bucket(status.value, str(status.label), counts.get(status, 0)) for status in Status]
+
+
+def state_buckets(counts: Mapping[str, int]) -> list[Bucket]:
+    return [
+        Bucket(state, str(label), counts.get("" if state == NO_STEPS else state, 0))
+        for state, label in STATE_CHOICES
+    ]
+
+
+def _commonest_first(counts: Mapping[Any, int], labels: Mapping[Any, str]) -> list[Bucket]:
+    buckets = (Bucket(value, labels.get(value, ""), count) for value, count in counts.items())
+    return sorted(buckets, key=lambda bucket: (-bucket.count, bucket.label))
+
+
+_BUCKETS: Mapping[str, Callable[[Mapping[Any, int]], list[Bucket]]] = {
+    **dict.fromkeys(CLASS_COLUMNS, class_buckets),
+    STATE: state_buckets,
+    STEP: lambda counts: _commonest_first(counts, {name: name for name in counts}),
+    WAITING_FOR: lambda counts: _commonest_first(counts, names_of(counts)),
+}
+
+
+def _count_column(answers: ScopedAnswers, key: str) -> dict[Any, int]:
+    if key == WAITING_FOR:
+        return answers.count_by_approver()
+    return answers.count_by_step() if key == STEP else answers.count_by_column(key)
 
 
 def _most_buckets(field: Field) -> int | None:

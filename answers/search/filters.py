@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime, time, timedelta
 
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from answers.models import Ledger, Status
-from answers.models.answers import CLASS_COLUMNS
+from answers.models import Approver, Ledger, ReviewState, Status
+from answers.models.answers import CLASS_COLUMNS, NO_STEPS, STATE, STEP, WAITING_FOR, WAITING_SINCE
 from formcenter.api.serializers import MAX_ID
 from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
 from forms_app.fields.base import Field
@@ -23,6 +23,20 @@ MAX_FILTERS = 20
 MAX_SERIAL_DIGITS = 9
 MAX_RANGES = 20
 """Up to this many classes are searched with a query each."""
+MAX_DAYS_BACK = 3650
+
+UNDECIDED = (Status.PENDING, Status.PROCESSING)
+STATUSES_OF_STATE: dict[str, Sequence[Status]] = {
+    ReviewState.WAITING: UNDECIDED,
+    ReviewState.RETURNED: [Status.PENDING],
+    ReviewState.APPROVED: [Status.DONE],
+    ReviewState.REJECTED: [Status.REJECTED],
+    NO_STEPS: list(Status),
+}
+"""A request's columns have no index. A filter on them adds the statuses that it implies, which have one."""
+
+
+ColumnFilter = Callable[[Ledger, Filter], Q]
 
 
 @dataclass(frozen=True)
@@ -45,7 +59,7 @@ class Selection:
     deleted: bool = False
     is_dated: bool = False
     ranges: Sequence[Q] = (Q(),)
-    """Index ranges that together hold every match: one for each class, where a few are asked for."""
+    """Index ranges that together hold every match: one for each of a few classes or statuses."""
 
     @property
     def is_filtered(self) -> bool:
@@ -61,7 +75,7 @@ def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
                 operators, condition_for = COLUMN_FILTERS[wanted.field]
                 require_column(ledger.form, wanted.field)
                 _require_operator(wanted, operators, wanted.field)
-                columns &= condition_for(wanted)
+                columns &= condition_for(ledger, wanted)
             else:
                 searched = searchable_field(ledger, wanted.field)
                 _require_operator(wanted, searched.operators, searched.label)
@@ -69,21 +83,34 @@ def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
         except InvalidInput as invalid:
             problems += (problem.under(f"filters[{index}]") for problem in invalid.problems)
     refuse_any(problems)
+    statuses = _implied_statuses(criteria.filters)
+    if len(statuses) < len(Status):
+        columns &= Q(status__in=statuses)
     is_dated = any(wanted.field == "$submitTime" for wanted in criteria.filters)
     return Selection(
         columns=columns,
         conditions=conditions,
         deleted=criteria.deleted,
         is_dated=is_dated,
-        ranges=_ranges(criteria.filters),
+        ranges=_ranges(criteria.filters, statuses),
     )
 
 
-def _ranges(filters: Sequence[Filter]) -> list[Q]:
+def _implied_statuses(filters: Sequence[Filter]) -> list[Status]:
+    possible = set(Status)
+    for wanted in filters:
+        if wanted.field == STATE:
+            possible &= {status for state in _compared(wanted)[1] for status in STATUSES_OF_STATE[str(state)]}
+        elif wanted.field in (STEP, WAITING_FOR, WAITING_SINCE):
+            possible &= set(UNDECIDED)
+    return sorted(possible)
+
+
+def _ranges(filters: Sequence[Filter], statuses: Sequence[Status]) -> list[Q]:
     for wanted in filters:
         if wanted.field in CLASS_COLUMNS and 1 < len(wanted.values) <= MAX_RANGES:
             return [Q((CLASS_COLUMNS[wanted.field], name)) for name in wanted.values]
-    return [Q()]
+    return [Q(status=status) for status in statuses] if len(statuses) < len(Status) else [Q()]
 
 
 def class_columns(form: Form) -> list[str]:
@@ -135,22 +162,50 @@ def strict_day(path: str, text: object) -> date:
     raise InvalidInput(Problem(path, _("Write the day as yyyy-MM-dd.")))
 
 
-def _submitted_between(wanted: Filter) -> Q:
+def _submitted_between(ledger: Ledger, wanted: Filter) -> Q:
     first = date.min if wanted.from_ is None else strict_day("from", wanted.from_)
     last = date.max if wanted.to is None else strict_day("to", wanted.to)
     return Q(submitted_on__range=(first, last))
 
 
-def _person_is(column: str) -> Callable[[Filter], Q]:
-    def condition(wanted: Filter) -> Q:
-        if type(wanted.value) is not int or not 0 <= wanted.value <= MAX_ID:
-            raise InvalidInput(Problem("value", _("A user id is a whole number.")))
-        return Q((column, wanted.value))
+def _waiting_between(ledger: Ledger, wanted: Filter) -> Q:
+    ends = (("from", "gte", wanted.from_, time.min), ("to", "lte", wanted.to, time.max))
+    return Q(
+        *(
+            (f"waiting_since__{lookup}", _moment(path, end, clock))
+            for path, lookup, end, clock in ends
+            if end is not None
+        )
+    )
 
-    return condition
+
+def _moment(path: str, end: object, clock: time) -> datetime:
+    """That time of a day; or for a number, that many days ago, so that a saved filter stays current."""
+    if isinstance(end, str):
+        # The first and last days of the calendar may not exist in UTC.
+        day = min(max(strict_day(path, end), date(1970, 1, 2)), date(9999, 12, 30))
+        return datetime.combine(day, clock, timezone.get_current_timezone())
+    if type(end) is not int or not 0 <= end <= MAX_DAYS_BACK:
+        message = _("Give a day as yyyy-MM-dd, or a whole number of days ago, up to %(most)s.")
+        raise InvalidInput(Problem(path, message % {"most": MAX_DAYS_BACK}))
+    return timezone.now() - timedelta(days=end)
 
 
-def _number_is(wanted: Filter) -> Q:
+def _user_id(wanted: Filter) -> int:
+    if type(wanted.value) is not int or not 0 <= wanted.value <= MAX_ID:
+        raise InvalidInput(Problem("value", _("A user id is a whole number.")))
+    return wanted.value
+
+
+def _person_is(column: str) -> ColumnFilter:
+    return lambda ledger, wanted: Q((column, _user_id(wanted)))
+
+
+def _waits_for(ledger: Ledger, wanted: Filter) -> Q:
+    return Q(id__in=Approver.objects.filter(ledger=ledger.id, person=_user_id(wanted)).values("answer"))
+
+
+def _number_is(ledger: Ledger, wanted: Filter) -> Q:
     if not isinstance(wanted.value, str):
         raise InvalidInput(Problem("value", _("An answer number is text.")))
     # The number ends in the answer's position, which has an index, and which is all that a phone shows.
@@ -164,8 +219,8 @@ def _compared(wanted: Filter) -> tuple[str, Sequence[object]]:
     return ("values", wanted.values) if wanted.op is Operator.IN else ("value", [wanted.value])
 
 
-def _name_in(column: str) -> Callable[[Filter], Q]:
-    def condition(wanted: Filter) -> Q:
+def _name_in(column: str) -> ColumnFilter:
+    def condition(ledger: Ledger, wanted: Filter) -> Q:
         path, names = _compared(wanted)
         if not all(isinstance(name, str) for name in names):
             raise InvalidInput(Problem(path, _("Must be text.")))
@@ -174,7 +229,19 @@ def _name_in(column: str) -> Callable[[Filter], Q]:
     return condition
 
 
-def _status_in(wanted: Filter) -> Q:
+def _step_in(ledger: Ledger, wanted: Filter) -> Q:
+    return _name_in("step_name")(ledger, wanted) & ~Q(step_name="")
+
+
+def _state_in(ledger: Ledger, wanted: Filter) -> Q:
+    path, names = _compared(wanted)
+    if not all(isinstance(name, str) and name in STATUSES_OF_STATE for name in names):
+        message = _("A state is one of: %(states)s.") % {"states": ", ".join(STATUSES_OF_STATE)}
+        raise InvalidInput(Problem(path, message))
+    return Q(review_state__in=["" if name == NO_STEPS else name for name in names])
+
+
+def _status_in(ledger: Ledger, wanted: Filter) -> Q:
     path, names = _compared(wanted)
     if not all(name in Status.values for name in names):
         message = _("A status is one of: %(statuses)s.") % {"statuses": ", ".join(Status.values)}
@@ -182,11 +249,15 @@ def _status_in(wanted: Filter) -> Q:
     return Q(status__in=names)
 
 
-COLUMN_FILTERS: dict[str, tuple[Sequence[Operator], Callable[[Filter], Q]]] = {
+COLUMN_FILTERS: dict[str, tuple[Sequence[Operator], ColumnFilter]] = {
     "$submitTime": ([Operator.RANGE], _submitted_between),
     "$submitterId": ([Operator.EQ], _person_is("submitter")),
     "$subjectId": ([Operator.EQ], _person_is("subject")),
     "$answerNo": ([Operator.EQ], _number_is),
     "$status": ([Operator.EQ, Operator.IN], _status_in),
+    STATE: ([Operator.EQ, Operator.IN], _state_in),
+    STEP: ([Operator.EQ, Operator.IN], _step_in),
+    WAITING_FOR: ([Operator.EQ], _waits_for),
+    WAITING_SINCE: ([Operator.RANGE], _waiting_between),
     **{key: ([Operator.EQ, Operator.IN], _name_in(column)) for key, column in CLASS_COLUMNS.items()},
 }

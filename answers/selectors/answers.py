@@ -9,7 +9,8 @@ from uuid import UUID
 
 from django.db.models import Count, Q, Value
 
-from answers.models import Answer, AnswerEvent, IndexEntry, Ledger, Status
+from answers.models import Answer, AnswerEvent, Approver, IndexEntry, Ledger, Status
+from answers.models.answers import STEP, WAITING_FOR
 from answers.models.feed import Feed, events_of
 from answers.models.items import Item, Page, load_items
 from answers.permissions.scopes import (
@@ -22,7 +23,7 @@ from answers.permissions.scopes import (
     staff_scope,
 )
 from answers.permissions.widening import answered_ledgers
-from answers.search.filters import Criteria, Selection, require_column, selection_for
+from answers.search.filters import UNDECIDED, Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
 from answers.selectors.detail import VisibleAnswer, checked_in_scope, fetch_answer, shown_item
 from answers.selectors.masking import log_disclosure, masked_items, with_pupil_numbers
@@ -202,6 +203,17 @@ class ScopedAnswers:
             return counts
         rows = self._plan.matches().values_list(COLUMNS[key]).annotate(Count("id"))
         return {str(value): count for value, count in rows}
+
+    def count_by_step(self) -> dict[str, int]:
+        """Of the requests that wait at a step or were returned from one, by its name."""
+        undecided = self.searching([STEP])._plan.matches().filter(status__in=UNDECIDED)
+        return dict(undecided.exclude(step_name="").values_list("step_name").annotate(Count("id")))
+
+    def count_by_approver(self) -> dict[int, int]:
+        """A request counts for each person whom it waits for."""
+        undecided = self.searching([WAITING_FOR])._plan.matches().filter(status__in=UNDECIDED)
+        approvers = Approver.objects.filter(ledger=self.ledger.id, answer__in=undecided.values("id"))
+        return dict(approvers.values_list("person").annotate(Count("answer")))
 
     def count_by_day(self) -> dict[date, int]:
         return {date.fromisoformat(day): count for day, count in self.count_by_column(DAY).items()}

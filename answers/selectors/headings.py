@@ -1,13 +1,14 @@
 """The headings of exported columns. An import recognizes the columns by the same headings."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 
 from django.conf import settings
 from django.utils import translation
 from django.utils.translation import pgettext_lazy
 
+from answers.models.answers import STATE, STEP, WAITING_FOR, WAITING_SINCE
 from forms_app.fields.base import Field
 from spreadsheets.reading.cells import folded
 
@@ -31,6 +32,12 @@ class MetaColumn(StrEnum):
     CHANGED = "$changed"
     SCHOOL = "$school"
     SCHOOL_ID = "$schoolId"
+    REVIEW_STATE = STATE
+    STEP = STEP
+    WAITING_FOR = WAITING_FOR
+    WAITING_SINCE = WAITING_SINCE
+    WAITING_DAYS = "$waitingDays"
+    DECISIONS = "$decisions"
 
     @property
     def heading(self) -> str:
@@ -54,7 +61,22 @@ _HEADINGS = {
     MetaColumn.CHANGED: pgettext_lazy("column", "Changed from prefilled"),
     MetaColumn.SCHOOL: pgettext_lazy("column", "Answering school"),
     MetaColumn.SCHOOL_ID: pgettext_lazy("column", "Answering school ID"),
+    MetaColumn.REVIEW_STATE: pgettext_lazy("column", "Approval state"),
+    MetaColumn.STEP: pgettext_lazy("column", "Current step"),
+    MetaColumn.WAITING_FOR: pgettext_lazy("column", "Waiting for"),
+    MetaColumn.WAITING_SINCE: pgettext_lazy("column", "Waiting since"),
+    MetaColumn.WAITING_DAYS: pgettext_lazy("column", "Days waited"),
+    MetaColumn.DECISIONS: pgettext_lazy("column", "Decisions"),
 }
+REVIEW_COLUMNS = (
+    MetaColumn.REVIEW_STATE,
+    MetaColumn.STEP,
+    MetaColumn.WAITING_FOR,
+    MetaColumn.WAITING_SINCE,
+    MetaColumn.WAITING_DAYS,
+    MetaColumn.DECISIONS,
+)
+"""Only a form with steps has these. They give way to a field of the same name, which keeps its heading."""
 
 
 def meta_headings() -> dict[str, MetaColumn]:
@@ -66,13 +88,24 @@ def meta_headings() -> dict[str, MetaColumn]:
     return found
 
 
+def review_headings(fields: Collection[Field]) -> dict[MetaColumn, str]:
+    """None of them is anything that an import would take for one of these fields."""
+    names = [*field_headings(fields).values(), *(name for each in fields for name in (each.label, each.key))]
+    taken, headings = set(map(folded, names)), {meta: meta.heading for meta in REVIEW_COLUMNS}
+    for meta in REVIEW_COLUMNS:
+        while folded(headings[meta]) in taken:
+            headings[meta] += f" ({meta})"
+    return headings
+
+
 def field_headings(fields: Iterable[Field]) -> dict[str, str]:
     """A heading for each key: the label, plus the group's title or else the key if the label is not unique.
 
-    Even when `folded`, they differ from each other and from those of `MetaColumn`. They are the same in every
-    language.
+    Even when `folded`, they differ from each other and from those of the columns that every form has. They
+    are the same in every language.
     """
-    unnamed, taken = list(fields), set(meta_headings())
+    unnamed = list(fields)
+    taken = {heading for heading, meta in meta_headings().items() if meta not in REVIEW_COLUMNS}
     headings = {field.key: field.label for field in unnamed}
     for with_title in (False, True):
         if with_title:

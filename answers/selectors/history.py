@@ -7,6 +7,7 @@ from typing import Any
 
 from answers.models import Answer, AnswerEvent, EventType
 from answers.models.changes import changed_keys
+from answers.models.review import Route
 from answers.permissions.scopes import DataScope
 from answers.selectors.masking import masks_for, shown_values, withheld_keys
 from forms_app.schema.versions import schema_of
@@ -24,12 +25,17 @@ class HistoryLine:
     changed: list[str]
     """The keys that an edit changed. Two masks can be the same where the values are not."""
     remark: str
+    decision: str | None
+    step_name: str | None
+    assignee_id: int | None
+    assignee_name: str | None
 
 
 def history_of(answer: Answer, masked_keys: Collection[str], data_scope: DataScope) -> list[HistoryLine]:
     """Oldest first, for an answer that came from the scoped query."""
     events = sorted(AnswerEvent.objects.filter(answer=answer), key=lambda event: event.seq)
-    names = names_of(event.operator_id for event in events)
+    names = names_of(person for event in events for person in (event.operator_id, event.assignee_id))
+    route = Route.read(answer.review) if answer.review else None
     # The first values are not stored twice: they are what the first edit replaced.
     submitted = next((event.before for event in events if event.type == EventType.EDITED), answer.values)
     schema = schema_of(answer.ledger.form, answer.version)
@@ -53,6 +59,10 @@ def history_of(answer: Answer, masked_keys: Collection[str], data_scope: DataSco
             after=shown(submitted if event.type == EventType.SUBMITTED else event.after),
             changed=changed(event) if event.type == EventType.EDITED else [],
             remark=event.remark,
+            decision=event.decision or None,
+            step_name=route.name_of(event.step) if route else None,
+            assignee_id=event.assignee_id,
+            assignee_name=names.get(event.assignee_id),
         )
         for event in events
     ]

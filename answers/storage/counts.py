@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from answers.models import Answer, IndexEntry, Ledger, Tally
-from answers.models.answers import CLASS_COLUMNS
+from answers.models.answers import CLASS_COLUMNS, STATE
 from answers.storage.index import entries_for
 from forms_app.fields.search_terms import Operator
 from forms_app.schema.versions import fields_ever
 
 STATUS, DAY = "$status", "$day"
-COLUMNS = {STATUS: "status", DAY: "submitted_on", **CLASS_COLUMNS}
+COLUMNS = {STATUS: "status", DAY: "submitted_on", STATE: "review_state", **CLASS_COLUMNS}
 STEP_SIZE = 2000
 """How many answers a tally advances in one step, and may lag by. A form with fewer has no tallies."""
 MAX_TERMS = 10_000
@@ -105,7 +105,8 @@ def _keys(ledger: Ledger) -> list[str]:
     """Free text has nearly as many terms as answers, so a tally of it would save nothing."""
     fields, indexed = fields_ever(ledger.form), filter(ledger.can_search, ledger.unindexed)
     free_text = {key for key, field in fields.items() if Operator.PREFIX in field.operators}
-    return [*COLUMNS, *(key for key in indexed if key not in free_text)]
+    columns = [key for key in COLUMNS if key != STATE or ledger.has_steps]
+    return [*columns, *(key for key in indexed if key not in free_text)]
 
 
 def _count(ledger: Ledger, keys: Collection[str], positions: Q) -> dict[str, Counter[str]]:

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from answers.models import Ledger
 from forms_app.models import Form
+from forms_app.schema.settings import settings_of
 
 
 def ledgers_of(forms: Sequence[Form], school_id: int) -> list[Ledger]:
@@ -19,6 +20,11 @@ def ledgers_of(forms: Sequence[Form], school_id: int) -> list[Ledger]:
 
 def ledger_of(form: Form, school_id: int) -> Ledger:
     return ledgers_of([form], school_id)[0]
+
+
+def uses_steps(form: Form) -> bool:
+    """Whether it has steps, or had them when some answer was sent."""
+    return bool(settings_of(form).steps) or Ledger.objects.filter(form=form, has_steps=True).exists()
 
 
 def live_ledgers(school_id: int) -> QuerySet[Ledger]:

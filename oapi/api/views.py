@@ -10,7 +10,13 @@ from rest_framework.views import APIView
 
 from access.decisions import require_read
 from answers.api.files import file_response
-from answers.api.serializers import CursorSerializer, DetailSerializer, FeedSerializer, PageSerializer
+from answers.api.serializers import (
+    CursorSerializer,
+    DetailSerializer,
+    FeedSerializer,
+    PageSerializer,
+    ReviewFiltersSerializer,
+)
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.files import FileNotFound, uploads_in
 from formcenter.api.serializers import Serializer, parse
@@ -84,10 +90,13 @@ class AnswerView(SignedView):
 
 
 class AnswersView(SignedView):
-    @extend_schema(parameters=[AppFormQuerySerializer, CursorSerializer], responses=PageSerializer)
+    @extend_schema(
+        parameters=[AppFormQuerySerializer, ReviewFiltersSerializer, CursorSerializer],
+        responses=PageSerializer,
+    )
     def get(self, request: Request) -> Response:
         """A school's answers to a form, oldest first."""
-        answers = self.answers_of_form()
+        answers = self.answers_of_form().where(self.query(ReviewFiltersSerializer)["criteria"])
         return Response(PageSerializer(answers.page(**self.query(CursorSerializer), order="asc")).data)
 
 

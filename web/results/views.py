@@ -5,6 +5,7 @@ from typing import ClassVar
 from django.utils.translation import gettext_lazy as _
 
 from answers.models import Status
+from answers.models.answers import STATE_CHOICES
 from forms_app.fields.base import Chart
 from forms_app.fields.registry import FIELD_TYPES
 from forms_app.permissions import Ability
@@ -15,7 +16,7 @@ class ResultsPage(ConsolePage):
     stylesheets: ClassVar[tuple[str, ...]] = ("web/form/form.css", "web/results/results.css")
 
     def page_data(self) -> dict[str, object]:
-        return super().page_data() | {"statuses": Status.choices}
+        return super().page_data() | {"statuses": Status.choices, "reviewStates": STATE_CHOICES}
 
 
 class AnswersPage(ResultsPage):

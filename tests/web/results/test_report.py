@@ -132,7 +132,7 @@ def test_the_report_leaves_rejected_answers_out_and_says_so(visit, admin, answer
 
     card(page, "社团").get_by_role("link", name="选项b").click()
     expect_column(page, "姓名", ["Cy"])
-    expect(page.locator(".chip strong")).to_have_text(["待处理 / 处理中 / 已完成", "选项b"])
+    expect(page.locator(".chip strong")).to_have_text(["已提交 / 处理中 / 已完成", "选项b"])
     page.go_back()
     page.get_by_role("link", name="计入已驳回的答卷").click()
     expect(page.get_by_text("已计入 1 份已驳回的答卷")).to_be_visible()

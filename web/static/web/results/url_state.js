@@ -76,6 +76,11 @@ export function filtersInForce() {
 
 const oneStatus = () => (params().status === ANY_STATUS ? undefined : params().status);
 
+/** A form with steps has no tabs for the statuses, so one in an older link must show as a filter. */
+export function statusAsFilter() {
+  if (oneStatus()) go({ status: null, filters: [...filtersInForce(), { field: "$status", op: "eq", value: oneStatus() }] }, { replace: true });
+}
+
 /** Which answers are meant, as the API takes it. */
 export const criteria = () => ({ formUuid: params().form, filters: filtersInForce(), status: oneStatus() });
 

@@ -10,13 +10,16 @@ import { noAnswers } from "../empty_states.js";
 import { filterBar, unlessRefused } from "../filters/bar.js";
 import { filterFields } from "../filters/fields.js";
 import { showResults } from "../layout.js";
+import { STATE, stateIn } from "../requests.js";
 import { showScopes } from "../scope.js";
+import { STATES } from "../status.js";
 import { urlSelect } from "../url_select.js";
 import { criteria, follow, go, isFiltered, params } from "../url_state.js";
 import { followDetail } from "./detail/panel.js";
 import { exportAnswers } from "./export.js";
 import { columnsOf } from "./table/columns.js";
 import { answerTable, focusAnswer } from "./table/table.js";
+import { todayView } from "./table/today.js";
 import { selectionBar, statusTabs } from "./table/toolbar.js";
 import { withGroups } from "./versions.js";
 
@@ -93,9 +96,11 @@ showResults(async (form) => {
   const order = urlSelect("order", gettext("Order"), [["", gettext("Newest first")], ["asc", gettext("Oldest first")]]);
   const sizes = [["", 20], ["50", 50], ["100", 100]].map(([value, count]) => [value, gettext("%(count)s a page", { count })]);
   const chooseColumns = button(gettext("Columns"), async () => (await columns.choose()) && load(), { symbol: "view_column" });
+  const hasTab = ({ field }, filters) => field === STATE && !params().bin && STATES.some(([state]) => state === stateIn(filters));
   return [
     statuses.element,
-    el(".row.table-tools", {}, filterBar(fields), el(".row.push.no-print", {}, order, chooseColumns, revealButton)),
+    todayView(form),
+    el(".row.table-tools", {}, filterBar(fields, hasTab), el(".row.push.no-print", {}, order, chooseColumns, revealButton)),
     rows,
     selection.element,
     el(".row.no-print", {}, urlSelect("size", gettext("Rows per page"), sizes), el(".push", {}, pages.element)),

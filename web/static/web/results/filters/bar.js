@@ -5,10 +5,12 @@ import { pick } from "../../form/picker.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { matching } from "../../lib/search.js";
+import { STATE } from "../requests.js";
 import { filtersInForce, follow, go, isFiltered, params } from "../url_state.js";
 import { lacksValue } from "./sensitive.js";
 
-export function filterBar(fields) {
+/** `isShownElsewhere(filter, filters)` spares a filter its chip. */
+export function filterBar(fields, isShownElsewhere = () => false) {
   const chips = el(".chips");
   const add = button(gettext("Filter"), addFilter, { symbol: "filter_list", look: "no-print" });
 
@@ -18,9 +20,12 @@ export function filterBar(fields) {
   }
 
   async function addFilter() {
-    const choices = fields.filter((field) => !field.unlisted).map((field) => ({ ...field, disabled: !field.ready, note: !field.ready && gettext("Still being indexed") }));
+    const choices = fields.filter((field) => !field.unlisted).map((field) => ({ ...field, disabled: !field.ready, note: field.ready ? field.note : gettext("Still being indexed") }));
     const field = await pick({ title: gettext("Filter by"), find: (keyword) => matching(choices, keyword) });
-    if (field) await edit(field, filtersInForce().length);
+    if (!field) return;
+    // A request has one state, so a second filter on it could only narrow the first.
+    const same = filtersInForce().findIndex((filter) => filter.field === STATE && field.key === STATE);
+    await edit(field, same < 0 ? filtersInForce().length : same);
   }
 
   async function edit(field, index) {
@@ -43,6 +48,7 @@ export function filterBar(fields) {
   }
 
   function filterChip(filter, index, filters) {
+    if (isShownElsewhere(filter, filters)) return null;
     const field = fields.find(({ key }) => key === filter.field);
     const without = { filters: filters.filter((other) => other !== filter) };
     if (!field) return chip(filter.field, icon("error"), null, without);
@@ -51,7 +57,7 @@ export function filterBar(fields) {
   }
 
   function draw() {
-    const all = filtersInForce().map(filterChip);
+    const all = filtersInForce().map(filterChip).filter(Boolean);
     put(chips, all, all.length > 1 && button(gettext("Clear the filters"), () => change({ filters: null }), { look: "quiet small no-print" }));
   }
 

@@ -2,15 +2,18 @@
 
 import { admin, mayOn } from "../../lib/console/context.js";
 import { gettext } from "../../lib/i18n.js";
-import { STATUSES } from "../status.js";
-import { choiceFilter, classFilter, personFilter, rangeFilter, textFilter } from "./types.js";
+import { STATE } from "../requests.js";
+import { STATES, STATUSES } from "../status.js";
+import { approverFilter, choiceFilter, nameFilter, personFilter, rangeFilter, textFilter, waitFilter } from "./types.js";
 
 const PERSON = "person";
-const CLASS = "class";
+const NAME = "name";
+const APPROVER = "approver";
+const WAIT = "wait";
+const BY_TYPE = { [PERSON]: personFilter, [NAME]: nameFilter, [APPROVER]: approverFilter, [WAIT]: waitFilter };
 
 function filterTypeOf({ type, ops, options }) {
-  if (type === PERSON) return personFilter;
-  if (type === CLASS) return classFilter;
+  if (type in BY_TYPE) return BY_TYPE[type];
   if (options) return choiceFilter;
   return ops.includes("range") ? rangeFilter : textFilter;
 }
@@ -21,14 +24,21 @@ export async function filterFields(form) {
   const own = (key, label, type, op) => ({ key, label, type, ops: [op], ready: true });
   const people = [own("$submitterId", gettext("Submitter"), PERSON, "eq"), own("$subjectId", gettext("Filled in for"), PERSON, "eq")];
   const singling = [...(form.anonymous ? [] : people), own("$answerNo", gettext("Answer number"), "text", "eq")];
-  const classes = [own("$subjectClass", gettext("Class"), CLASS, "in"), own("$subjectGrade", gettext("Grade"), CLASS, "in")];
+  const classes = [own("$subjectClass", gettext("Class"), NAME, "in"), own("$subjectGrade", gettext("Grade"), NAME, "in")];
+  const choice = (key, label, pairs) => ({ ...own(key, label, "select", "in"), options: pairs.map(([value, text]) => ({ value, label: text })) });
+  const ofRequests = [
+    choice(STATE, gettext("Approval state"), STATES),
+    ...(mayOn(form, "read") ? [own("$step", gettext("Current step"), NAME, "in"), own("$waitingFor", gettext("Waiting for"), APPROVER, "eq")] : []),
+    own("$waitingSince", gettext("Time waited"), WAIT, "range"),
+  ];
   const all = [
+    ...(form.hasSteps ? ofRequests : []),
     // A computed field is filtered as what it gives.
     ...searchable.map((field) => ({ ...field, type: form.fields.find(({ key }) => key === field.key)?.resultType ?? field.type })),
     ...(form.anonymous ? [] : classes),
     own("$submitTime", gettext("Submitted at"), "date", "range"),
-    // Only the report's links make this one. People have the status tabs.
-    { ...own("$status", gettext("Status"), "select", "in"), options: STATUSES.map(([value, label]) => ({ value, label })), unlisted: true },
+    // Where people have the status tabs, only the report's links make this one.
+    { ...choice("$status", gettext("Status"), STATUSES), unlisted: !form.hasSteps, note: gettext("For answers without steps") },
     ...(mayOn(form, "read") ? singling : []),
   ];
   return all.map((field) => ({ ...field, form, filterType: filterTypeOf(field) }));

@@ -9,7 +9,7 @@ import { pickPerson } from "../../form/people.js";
 import { searchableList } from "../../form/picker.js";
 import { ApiError, api } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
-import { gettext, pgettext } from "../../lib/i18n.js";
+import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
 import { toast } from "../../lib/toast.js";
 import { matching } from "../../lib/search.js";
 
@@ -50,15 +50,18 @@ export const choiceFilter = {
   },
 };
 
-/** A class or a grade, by the names that answers keep: last year's are among them. */
-export const classFilter = {
-  describe: (field, filter) => listed(valuesOf(filter)),
-  async edit(field, filter) {
-    const { byField } = await admin.post("data/stats", { formUuid: field.form.formUuid, field: field.key, fresh: true });
-    const options = byField.filter(({ value }) => value !== null);
-    return options.length ? choiceFilter.edit({ ...field, options }, filter) : toast(gettext("No answer has this yet."));
-  },
-};
+async function occurring({ form, key }) {
+  const { byField } = await admin.post("data/stats", { formUuid: form.formUuid, field: key, fresh: true });
+  return byField.filter(({ value }) => value !== null);
+}
+
+async function chooseOccurring(field, filter) {
+  const options = await occurring(field);
+  return options.length ? choiceFilter.edit({ ...field, options }, filter) : toast(gettext("No answer has this yet."));
+}
+
+/** A class, a grade or a step, by the names that answers keep: last year's are among them. */
+export const nameFilter = { describe: (field, filter) => listed(valuesOf(filter)), edit: chooseOccurring };
 
 const TODAY = "today";
 const ENDS = {
@@ -100,6 +103,20 @@ export const rangeFilter = {
   },
 };
 
+const MOST_DAYS = 3650;
+
+/** A number as the end of this range counts days back from the moment that the link is opened. */
+export const waitFilter = {
+  describe: (field, filter) => (Number.isInteger(filter.to) && !filter.from ? ngettext("More than %(count)s day", "More than %(count)s days", filter.to) : rangeFilter.describe(field, filter)),
+  edit(field, filter) {
+    const input = el("input.input", { type: "number", inputmode: "numeric", min: 1, max: MOST_DAYS, required: true, value: Number.isInteger(filter.to) ? filter.to : 1 });
+    return askFor(field, control(gettext("More than this many days"), input, gettext("At its current step, or since it was returned.")), () => {
+      if (!input.validity.valid) throw objection(gettext("Enter a whole number from 1 to %(most)s.", { most: MOST_DAYS }));
+      return { op: "range", to: input.valueAsNumber };
+    });
+  },
+};
+
 export const textFilter = {
   describe: (field, filter) => (filter.op === "prefix" ? gettext("starts with “%(text)s”", { text: filter.value }) : listed(valuesOf(filter))),
   edit(field, filter) {
@@ -131,3 +148,6 @@ export const personFilter = {
     return person && { op: "eq", value: person.userId };
   },
 };
+
+/** One of the people whom some request waits for. */
+export const approverFilter = { describe: personFilter.describe, edit: chooseOccurring };

@@ -10,21 +10,24 @@ import { noAnswers } from "../empty_states.js";
 import { filterBar, unlessRefused } from "../filters/bar.js";
 import { filterFields } from "../filters/fields.js";
 import { showResults } from "../layout.js";
+import { NO_STEPS, STATE } from "../requests.js";
 import { showScopes } from "../scope.js";
-import { statusTone } from "../status.js";
+import { statusLabel, statusTone } from "../status.js";
 import { follow, isFiltered } from "../url_state.js";
 import { bars } from "./bars.js";
 import { daysCard } from "./days.js";
-import { leadingTo } from "./drill_down.js";
+import { leadingTo, leadingToBucket } from "./drill_down.js";
 import { fieldCard } from "./fields.js";
 import { quizCards } from "./quiz.js";
 import { REJECTED, asCounted, rejectedNotice, reportQuery, statusSelect } from "./rejected.js";
 
-function figures(form, { total, byStatus, rejectedLeftOut }) {
+function figures(form, { total, byStatus, byReviewState, rejectedLeftOut }) {
   const all = figure({ label: isFiltered() || rejectedLeftOut ? gettext("Matching answers") : gettext("Answers in all"), value: formatNumber(total), tone: "main" }, leadingTo(form, {}, total));
-  const ofStatus = ({ value, label, count }) =>
-    figure({ label, value: formatNumber(count), note: formatShare(count, total), tone: statusTone(value) }, leadingTo(form, { status: value }, count));
-  return el(".figures", {}, all, byStatus.filter(({ value }) => value !== REJECTED || !rejectedLeftOut).map(ofStatus));
+  const part = ({ value, label, count }, link) => figure({ label, value: formatNumber(count), note: formatShare(count, total), tone: statusTone(value) }, link);
+  const ofStatus = (bucket) => part({ ...bucket, label: statusLabel(bucket.value) }, leadingTo(form, { status: bucket.value }, bucket.count));
+  const ofState = (bucket) => part(bucket, leadingToBucket({ form, key: STATE }, bucket));
+  const isShown = ({ value, count }) => (value === REJECTED ? !rejectedLeftOut : value !== NO_STEPS || count > 0);
+  return el(".figures", {}, all, form.hasSteps ? byReviewState.filter(isShown).map(ofState) : byStatus.filter(isShown).map(ofStatus));
 }
 
 /** One class alone, or one grade, would only repeat the total. */
@@ -75,5 +78,5 @@ showResults(async (form) => {
     button(gettext("Export the report"), () => admin.download("POST", "data/export/stats", { body: reportQuery() }), { look: "primary", symbol: "download" }),
   );
   follow(reportQuery, load);
-  return [el(".row", {}, statusSelect(), filterBar(fields)), report];
+  return [el(".row", {}, statusSelect(form), filterBar(fields)), report];
 });

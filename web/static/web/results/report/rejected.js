@@ -3,6 +3,7 @@
 import { icon } from "../../lib/console/components.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
+import { STATE } from "../requests.js";
 import { STATUSES } from "../status.js";
 import { urlSelect } from "../url_select.js";
 import { ANY_STATUS, criteria, linkTo, params } from "../url_state.js";
@@ -10,11 +11,13 @@ import { ANY_STATUS, criteria, linkTo, params } from "../url_state.js";
 export const REJECTED = "rejected";
 
 export function reportQuery() {
-  const isAskedFor = params().status || criteria().filters.some(({ field }) => field === "$status");
+  const isAskedFor = params().status || criteria().filters.some(({ field }) => ["$status", STATE].includes(field));
   return { ...criteria(), withoutRejected: !isAskedFor };
 }
 
-export const statusSelect = () => urlSelect("status", gettext("Status"), [["", gettext("All but rejected")], [ANY_STATUS, gettext("Any status")], ...STATUSES]);
+/** With steps, the filter bar has the states. */
+export const statusSelect = ({ hasSteps }) =>
+  urlSelect("status", gettext("Status"), [["", gettext("All but rejected")], [ANY_STATUS, gettext("Any status")], ...(hasSteps ? [] : STATUSES)]);
 
 /** The filters that make the table show the answers that this report counted. */
 export const asCounted = ({ rejectedLeftOut }) =>

@@ -79,9 +79,10 @@ export async function editAnswer(shown) {
     return true;
   }
 
+  const restarts = answer.review && el("p.notice.warn", {}, gettext("Saving a change starts the steps again, and earlier approvals no longer count."));
   const dialog = openDialog({
     title: gettext("Edit %(number)s", { number: answer.answerNo }),
-    body: el(".stack.flat", {}, problem, form.element),
+    body: el(".stack.flat", {}, restarts, problem, form.element),
     actions: [{ label: gettext("Cancel") }, { label: gettext("Save"), kind: "primary", run: save }],
     holdsWork: () => touched,
   });

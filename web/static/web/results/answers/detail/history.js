@@ -1,9 +1,10 @@
 // What happened to an answer, newest first.
 
-import { icon } from "../../../lib/console/components.js";
+import { badge, icon } from "../../../lib/console/components.js";
 import { admin, context } from "../../../lib/console/context.js";
 import { renderValue } from "../../../form/answer.js";
 import { readable } from "../../../form/masks.js";
+import { decisionText } from "../../../form/review.js";
 import { fieldsOf, own } from "../../../form/values.js";
 import { el } from "../../../lib/dom.js";
 import { gettext } from "../../../lib/i18n.js";
@@ -49,13 +50,21 @@ export async function isMyLastChange(answerId, line) {
 }
 
 export function historyList(form, answer, lines, revealed) {
+  function heading(line) {
+    if (!answer.review || line.action !== STATUS_CHANGED) return [el("strong", {}, line.actionLabel), line.operatorName];
+    // Without a decision, only a correction changes a request's status.
+    if (!line.decision) return el("strong", {}, gettext("The steps started again"));
+    const text = decisionText({ decision: line.decision, userName: line.operatorName, assigneeName: line.assigneeName });
+    return [el("strong", {}, text), badge(line.stepName ?? gettext("After the approval"))];
+  }
   const entry = (line, index) =>
     el(
       "li.stack.tight",
       {},
-      el(".row", {}, el("strong", {}, line.actionLabel), line.operatorName, el("span.hint.push", {}, timeOn(form, line.time))),
+      el(".row", {}, heading(line), el("span.hint.push", {}, timeOn(form, line.time))),
       line.action === "answer.edited" && edits(line, answer, revealed ? [] : form.sensitiveKeys),
-      line.action === STATUS_CHANGED && statusChange(line, lines.slice(0, index)),
+      line.action === STATUS_CHANGED && !answer.review && statusChange(line, lines.slice(0, index)),
+      line.decision && line.remark && el("p.remark", {}, line.remark),
     );
   return el("section.stack", {}, el("h3.heading", {}, gettext("History")), el("ol.history", {}, lines.map(entry).reverse()));
 }

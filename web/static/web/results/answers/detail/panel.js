@@ -1,13 +1,15 @@
 // The answer that the address names, in a panel beside the table.
 
 import { button, icon, loadInto } from "../../../lib/console/components.js";
-import { admin, mayOn } from "../../../lib/console/context.js";
+import { admin, context, mayOn } from "../../../lib/console/context.js";
 import { renderAnswer } from "../../../form/answer.js";
 import { readable } from "../../../form/masks.js";
+import { decisionBar } from "../../../form/decision.js";
+import { renderReview } from "../../../form/review.js";
 import { openDialog } from "../../../lib/dialog.js";
 import { el, put } from "../../../lib/dom.js";
 import { gettext } from "../../../lib/i18n.js";
-import { statusBadge } from "../../status.js";
+import { answerBadge } from "../../status.js";
 import { follow, go, params } from "../../url_state.js";
 import { changeStatus, moveToBin } from "../actions.js";
 import { sayDone, whyFailed } from "../outcomes.js";
@@ -17,6 +19,7 @@ import { rendering } from "../versions.js";
 import { editAnswer } from "./edit.js";
 import { changesFromRow, historyList } from "./history.js";
 import { answerQueue } from "./queue.js";
+import { reassign } from "./reassign.js";
 
 const turnTo = (answer) => go({ answer }, { state: history.state, replace: true });
 
@@ -24,7 +27,7 @@ function facts(form, answer) {
   const older = answer.version < form.version;
   const entries = [
     [gettext("Answer number"), answer.answerNo],
-    [gettext("Status"), statusBadge(answer.status)],
+    [gettext("Status"), answerBadge(answer)],
     !form.anonymous && [gettext("Filled in for"), answer.subjectName],
     answer.subjectClass && [gettext("Class"), answer.subjectClass],
     answer.subjectGrade && [gettext("Grade"), answer.subjectGrade],
@@ -59,6 +62,7 @@ export function followDetail(form, list) {
   const edit = async () => answer && (await editAnswer(answer)) && Promise.all([load(), list.reload()]);
   const buttons = {
     status: button(gettext("Set the status"), () => act((one) => changeStatus(form, one), load), { look: "primary", symbol: "task_alt" }),
+    reassign: button(gettext("Reassign"), () => act(reassign, load), { symbol: "forward" }),
     edit: button(gettext("Edit"), edit, { symbol: "edit" }),
     print: button(gettext("Print"), () => window.print(), { symbol: "print" }),
     delete: button(gettext("Delete"), () => act(moveToBin, () => dialog?.close()), { look: "danger", symbol: "delete" }),
@@ -67,9 +71,19 @@ export function followDetail(form, list) {
   offer([]);
   put(tools, Object.values(buttons));
 
+  function steps(found) {
+    // The reply may come after Next was pressed.
+    const reload = (options) => Promise.all([params().answer === found.answerId && load(options), list.reload()]);
+    const onDone = () => (sayDone(1), reload());
+    const onStale = ({ reason, message }) => reload({ refusal: whyFailed({ reason, msg: message }) });
+    const bar = decisionBar({ answer: found, userId: context.userId, query: { schId: context.schId }, onDone, onStale });
+    return el("section.stack.steps", {}, el("h3.heading", {}, gettext("Approval steps")), renderReview(found.review), bar && el(".no-print", {}, bar));
+  }
+
   async function load({ reveal = list.isRevealed(), refusal } = {}) {
     const query = { answerId: params().answer, reveal: reveal || undefined };
     answer = null; // The buttons must not act on one answer while another is on its way.
+    content.querySelector(".steps")?.setAttribute("inert", "");
     await loadInto(content, async () => {
       const [found, lines] = await Promise.all([admin.get("data/detail", query), admin.get("data/log", query)]);
       if (query.answerId === params().answer) answer = found;
@@ -77,10 +91,11 @@ export function followDetail(form, list) {
         refusal && el(".notice.warn.no-print", { role: "alert" }, icon("warning"), el("p", {}, refusal)),
         mayOn(form, "handle") && found.whyNotEditable && el(".notice.no-print", {}, icon("lock"), el("p", {}, found.whyNotEditable)),
         facts(form, found),
-        found.remark && el(".notice.info", {}, el("strong", {}, gettext("Remark")), el("p.remark", {}, found.remark)),
+        !found.review && found.remark && el(".notice.info", {}, el("strong", {}, gettext("Remark")), el("p.remark", {}, found.remark)),
         !reveal && form.sensitiveKeys.length > 0 && masking(found, () => load({ reveal: true }).then(() => dialog.element.focus())),
         changesFromRow(form, found, reveal),
         renderAnswer({ ...found, groups: readable(found.groups, found.masked) }, found.values, rendering(found)),
+        found.review && steps(found),
         historyList(form, found, lines, reveal),
       ];
     });

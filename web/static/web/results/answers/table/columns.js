@@ -3,11 +3,14 @@
 import { admin, context } from "../../../lib/console/context.js";
 import { ask } from "../../../lib/console/input_dialog.js";
 import { fieldsOf } from "../../../form/values.js";
-import { formatTime } from "../../../lib/format.js";
+import { formatNames, formatTime } from "../../../lib/format.js";
 import { gettext } from "../../../lib/i18n.js";
+import { NO_STEPS, STATE, stateIn, waitedText } from "../../requests.js";
 import { answerBadge } from "../../status.js";
+import { filtersInForce, params } from "../../url_state.js";
 import { columnPicker } from "../column_picker.js";
 import { briefValue } from "./cells.js";
+import { periodInView } from "./today.js";
 
 const FIELDS_SHOWN_AT_FIRST = 15;
 
@@ -27,6 +30,27 @@ function changedLabels({ groups, prefilled }) {
   return fieldsOf(groups).filter(({ key }) => Object.hasOwn(prefilled, key)).map(({ label }) => label).join("; ") || null;
 }
 
+/** Where a request waits. A returned one waits for its submitter. */
+function waitColumns() {
+  const column = (key, standard, cell) => ({ key, standard, ofWaiting: true, cell: ({ review }) => (review?.since && cell(review)) || null });
+  return [
+    column("$step", true, (review) => review.stepName),
+    column("$waitingFor", true, (review) => (review.state === "returned" ? gettext("The submitter's correction") : formatNames(review.approvers))),
+    column("$waitingDays", true, (review) => waitedText(review.since)),
+    column("$waitingSince", false, (review) => formatTime(review.since)),
+  ];
+}
+
+/** On a phone's narrow table, what the view is about must not come after columns that say nothing in it. */
+function forThisView(form, columns) {
+  const nothingWaits = params().bin || ["approved", "rejected", NO_STEPS].includes(stateIn(filtersInForce()));
+  const telling = columns.filter(({ ofWaiting }) => !(ofWaiting && nothingWaits));
+  const period = periodInView(form);
+  if (!period) return telling;
+  const leads = ({ key }) => ["$subject", "$subjectClass", ...period.map((field) => field.key)].includes(key);
+  return [...telling.filter(leads), ...telling.filter((column) => !leads(column))];
+}
+
 function allColumns(form, hasRows) {
   const column = (key, standard, cell) => ({ key, standard, cell });
   const people = [
@@ -38,7 +62,8 @@ function allColumns(form, hasRows) {
   ];
   return [
     ...(form.anonymous ? [] : people),
-    column("$status", true, (item) => answerBadge(item)),
+    column(form.hasSteps ? STATE : "$status", true, (item) => answerBadge(item)),
+    ...(form.hasSteps ? waitColumns() : []),
     column("$submitTime", true, (item) => timeOn(form, item.submitTime)),
     ...(form.anonymous ? [] : [column("$changed", hasRows, changedLabels)]),
     ...fieldColumns(form),
@@ -73,5 +98,5 @@ export async function columnsOf(form) {
     return ask({ title: gettext("Columns"), intro: list.element, action: gettext("Apply"), submit });
   }
 
-  return { shown, choose, numberHeading: headings.get("$answerNo") };
+  return { shown: () => forThisView(form, shown()), choose, numberHeading: headings.get("$answerNo") };
 }
