@@ -107,6 +107,7 @@ class HistoryLineSerializer(Serializer):
     changed = serializers.ListField(child=Text(), help_text="The keys that an edit changed, masked or not.")
     remark = Text(allow_blank=True, help_text="The remark after a change of status; a decision's comment.")
     decision = serializers.ChoiceField(Decision.choices, allow_null=True)
+    step = Integer(allow_null=True)
     step_name = Text(allow_null=True, help_text="Of a decision, unless it rejects what was approved.")
     assignee_id = Integer(allow_null=True)
     assignee_name = Text(allow_null=True, allow_blank=True)

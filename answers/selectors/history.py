@@ -26,6 +26,7 @@ class HistoryLine:
     """The keys that an edit changed. Two masks can be the same where the values are not."""
     remark: str
     decision: str | None
+    step: int | None
     step_name: str | None
     assignee_id: int | None
     assignee_name: str | None
@@ -60,6 +61,7 @@ def history_of(answer: Answer, masked_keys: Collection[str], data_scope: DataSco
             changed=changed(event) if event.type == EventType.EDITED else [],
             remark=event.remark,
             decision=event.decision or None,
+            step=event.step,
             step_name=route.name_of(event.step) if route else None,
             assignee_id=event.assignee_id,
             assignee_name=names.get(event.assignee_id),

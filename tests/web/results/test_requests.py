@@ -11,9 +11,6 @@ from tests.web.pages import PHONE
 from tests.web.results.steps import dialog, expect_column, filter_by_choice, open_answer, rows, start_filter
 
 
-def shot(page, n): page.screenshot(path=f"/tmp/results_shots/{n}.png")
-
-
 def tab(page, name):
     return page.locator(".statuses").get_by_role("button", name=name)
 
@@ -29,7 +26,6 @@ def test_requests_are_found_passed_on_and_decided_beside_an_answer_without_steps
     expect_column(page, "等待谁处理", ["–", "示例班主任", "示例组长", "等提交人修改", "–", "–"])
     expect(tab(page, "无需审批")).to_contain_text("1")
     page.get_by_label("选择本页全部").check()
-    shot(page, "a1")
     press(page, "设置无需审批的答卷的状态")
     dialog(page).get_by_label("已完成").check()
     press(page, "保存")
@@ -41,7 +37,6 @@ def test_requests_are_found_passed_on_and_decided_beside_an_answer_without_steps
     page.reload()
     expect(page.locator(".chip strong")).to_have_text(["超过 1 天", "示例组长"])
     expect_column(page, "当前步骤", ["复审"])
-    shot(page, "a2")
 
     panel = open_answer(page)
     expect(panel.get_by_role("button", name="设置状态")).to_be_hidden()
@@ -49,25 +44,20 @@ def test_requests_are_found_passed_on_and_decided_beside_an_answer_without_steps
     dialog(page).get_by_role("searchbox").fill("管理员")
     dialog(page).get_by_role("button", name="示例管理员").click()
     page.route("**/answer/reassign?*", lose_the_reply, times=1)
-    shot(page, "a3")
     press(dialog(page), "转交")
     expect(panel.locator(".history > li").first).to_contain_text("复审")
     expect(panel.get_by_role("button", name="同意")).to_be_enabled()
-    shot(page, "a4")
     expect(panel.locator(".notice.warn")).to_have_count(0)
     panel.get_by_role("button", name="同意").dblclick()
     expect(panel.locator(".facts")).to_contain_text("已通过")
-    shot(page, "a5")
     press(panel, "驳回")
     dialog(page).get_by_role("textbox").fill("活动取消")
     press(dialog(page), "驳回")
     expect(panel.locator(".history .remark")).to_have_text(["活动取消"])
     made = [each["decision"] for each in detail(admin, leave.passed)["review"]["decisions"]]
     assert made == ["approve", "reassign", "approve", "reject"]
-    page.emulate_media(media="print"); page.screenshot(path="/tmp/results_shots/a6.png", full_page=True); page.emulate_media(media="screen")
 
     page.goto(f"/admin/stats?form={leave.form}")
-    expect(page.locator(".figure").first).to_be_visible(); shot(page, "a7")
     page.locator(".figures").get_by_role("link", name="已退回").click()
     expect_column(page, "审批状态", ["已退回"])
 
@@ -78,18 +68,13 @@ def test_a_gate_keeper_keeps_a_link_to_those_who_are_away_today(visit, admin, pe
 
     with at("2026-03-08T07:00"):
         page = visit(keeper, f"/admin/data?form={leave.form}", PHONE)
-        expect(rows(page)).to_have_count(6); shot(page, "g0")
         press(page, "已通过，今日有效")
         expect(page.get_by_role("button", name="复制链接")).to_be_visible()
-        expect(rows(page)).to_have_count(0)
-        shot(page, "g1")
+        expect(page.get_by_text("今天没有已通过的申请")).to_be_visible()
     with at("2026-03-09T07:00"):
         page = visit(keeper, page.url, PHONE)
         expect_column(page, "填写对象", ["示例学生"])
-        shot(page, "g2")
         assert_usable(page)
         panel = open_answer(page)
         expect(panel.locator(".steps")).to_contain_text("示例组长")
-        shot(page, "g3")
-        panel.locator(".steps").scroll_into_view_if_needed(); shot(page, "g4")
         assert REASON not in page.content()

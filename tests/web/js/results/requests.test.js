@@ -24,7 +24,7 @@ test("a tab replaces the state and keeps the other filters", () => {
 });
 
 test("a wait is rounded down, and a slow clock makes none negative", () => {
-  window.django.ngettext = (one, many, count) => (count === 1 ? one : many);
+  globalThis.window.django.ngettext = (one, many, count) => (count === 1 ? one : many);
   const after = (hours) => waitedText("2026-03-02T09:00:00+08:00", Date.parse("2026-03-02T01:00:00Z") + hours * 3_600_000);
 
   assert.deepEqual([-1, 0.9, 23.9, 24, 71].map(after), ["Under an hour", "Under an hour", "23 hours", "1 day", "2 days"]);

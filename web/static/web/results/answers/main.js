@@ -19,7 +19,7 @@ import { followDetail } from "./detail/panel.js";
 import { exportAnswers } from "./export.js";
 import { columnsOf } from "./table/columns.js";
 import { answerTable, focusAnswer } from "./table/table.js";
-import { todayView } from "./table/today.js";
+import { isOfTodayView, nobodyToday, todayView } from "./table/today.js";
 import { selectionBar, statusTabs } from "./table/toolbar.js";
 import { withGroups } from "./versions.js";
 
@@ -33,7 +33,7 @@ function listQuery() {
 }
 
 function emptyPage(form, scopes) {
-  if (!params().bin || isFiltered()) return noAnswers(form, scopes);
+  if (!params().bin || isFiltered()) return nobodyToday(form) ?? noAnswers(form, scopes);
   return emptyState("delete", gettext("The bin is empty"), gettext("Answers that are deleted wait here, and can be restored."));
 }
 
@@ -99,8 +99,8 @@ showResults(async (form) => {
   const hasTab = ({ field }, filters) => field === STATE && !params().bin && STATES.some(([state]) => state === stateIn(filters));
   return [
     statuses.element,
-    todayView(form),
-    el(".row.table-tools", {}, filterBar(fields, hasTab), el(".row.push.no-print", {}, order, chooseColumns, revealButton)),
+    todayView(form, reload),
+    el(".row.table-tools", {}, filterBar(fields, (filter, filters) => hasTab(filter, filters) || isOfTodayView(form, filter)), el(".row.push.no-print", {}, order, chooseColumns, revealButton)),
     rows,
     selection.element,
     el(".row.no-print", {}, urlSelect("size", gettext("Rows per page"), sizes), el(".push", {}, pages.element)),

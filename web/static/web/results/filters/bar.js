@@ -61,7 +61,7 @@ export function filterBar(fields, isShownElsewhere = () => false) {
     put(chips, all, all.length > 1 && button(gettext("Clear the filters"), () => change({ filters: null }), { look: "quiet small no-print" }));
   }
 
-  follow(() => params().filters, draw);
+  follow(() => [params().filters, params().bin], draw);
   return [add, chips];
 }
 

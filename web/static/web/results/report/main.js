@@ -25,7 +25,8 @@ function figures(form, { total, byStatus, byReviewState, rejectedLeftOut }) {
   const all = figure({ label: isFiltered() || rejectedLeftOut ? gettext("Matching answers") : gettext("Answers in all"), value: formatNumber(total), tone: "main" }, leadingTo(form, {}, total));
   const part = ({ value, label, count }, link) => figure({ label, value: formatNumber(count), note: formatShare(count, total), tone: statusTone(value) }, link);
   const ofStatus = (bucket) => part({ ...bucket, label: statusLabel(bucket.value) }, leadingTo(form, { status: bucket.value }, bucket.count));
-  const ofState = (bucket) => part(bucket, leadingToBucket({ form, key: STATE }, bucket));
+  // Only among the answers without steps can some be rejected.
+  const ofState = (bucket) => part(bucket, leadingToBucket({ form: bucket.value === NO_STEPS ? form : { ...form, implied: [] }, key: STATE }, bucket));
   const isShown = ({ value, count }) => (value === REJECTED ? !rejectedLeftOut : value !== NO_STEPS || count > 0);
   return el(".figures", {}, all, form.hasSteps ? byReviewState.filter(isShown).map(ofState) : byStatus.filter(isShown).map(ofStatus));
 }

@@ -3,8 +3,8 @@
 import { icon } from "../../lib/console/components.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
-import { STATE } from "../requests.js";
-import { STATUSES } from "../status.js";
+import { NO_STEPS, STATE } from "../requests.js";
+import { STATES, STATUSES } from "../status.js";
 import { urlSelect } from "../url_select.js";
 import { ANY_STATUS, criteria, linkTo, params } from "../url_state.js";
 
@@ -20,8 +20,11 @@ export const statusSelect = ({ hasSteps }) =>
   urlSelect("status", gettext("Status"), [["", gettext("All but rejected")], [ANY_STATUS, gettext("Any status")], ...(hasSteps ? [] : STATUSES)]);
 
 /** The filters that make the table show the answers that this report counted. */
-export const asCounted = ({ rejectedLeftOut }) =>
-  rejectedLeftOut ? [{ field: "$status", op: "in", values: STATUSES.map(([value]) => value).filter((value) => value !== REJECTED) }] : [];
+export function asCounted({ rejectedLeftOut, byReviewState }) {
+  const areAllRequests = byReviewState.some(({ value, count }) => value === NO_STEPS && !count);
+  const [field, choices] = areAllRequests ? [STATE, STATES] : ["$status", STATUSES];
+  return rejectedLeftOut ? [{ field, op: "in", values: choices.map(([value]) => value).filter((value) => ![REJECTED, NO_STEPS].includes(value)) }] : [];
+}
 
 export function rejectedNotice({ rejectedLeftOut, byStatus }) {
   const notice = (text, action, status) => el(".notice.info", {}, icon("info"), el("p", {}, text, " ", linkTo({ status }, { class: "link no-print" }, action)));

@@ -54,7 +54,8 @@ export function historyList(form, answer, lines, revealed) {
     if (!answer.review || line.action !== STATUS_CHANGED) return [el("strong", {}, line.actionLabel), line.operatorName];
     // Without a decision, only a correction changes a request's status.
     if (!line.decision) return el("strong", {}, gettext("The steps started again"));
-    const text = decisionText({ decision: line.decision, userName: line.operatorName, assigneeName: line.assigneeName });
+    const isWork = answer.review.steps[line.step]?.by === "assignee";
+    const text = decisionText({ decision: line.decision, userName: line.operatorName, assigneeName: line.assigneeName, isWork });
     return [el("strong", {}, text), badge(line.stepName ?? gettext("After the approval"))];
   }
   const entry = (line, index) =>

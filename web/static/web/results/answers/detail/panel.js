@@ -1,6 +1,6 @@
 // The answer that the address names, in a panel beside the table.
 
-import { button, icon, loadInto } from "../../../lib/console/components.js";
+import { button, icon, linkButton, loadInto } from "../../../lib/console/components.js";
 import { admin, context, mayOn } from "../../../lib/console/context.js";
 import { renderAnswer } from "../../../form/answer.js";
 import { readable } from "../../../form/masks.js";
@@ -77,7 +77,10 @@ export function followDetail(form, list) {
     const onDone = () => (sayDone(1), reload());
     const onStale = ({ reason, message }) => reload({ refusal: whyFailed({ reason, msg: message }) });
     const bar = decisionBar({ answer: found, userId: context.userId, query: { schId: context.schId }, onDone, onStale });
-    return el("section.stack.steps", {}, el("h3.heading", {}, gettext("Approval steps")), renderReview(found.review), bar && el(".no-print", {}, bar));
+    // A step may show its approver what their share masks.
+    const lacksValues = found.mayDecide.includes("approve") && found.masked.length > 0 && !found.actions.includes("reveal");
+    const inFull = lacksValues && linkButton(gettext("Open it as its approver"), `/requests/${found.answerId}`);
+    return el("section.stack.steps", {}, el("h3.heading", {}, gettext("Approval steps")), renderReview(found.review), bar && el(".stack.no-print", {}, inFull, bar));
   }
 
   async function load({ reveal = list.isRevealed(), refusal } = {}) {
