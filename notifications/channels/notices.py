@@ -71,7 +71,7 @@ class NoticeChannel(Channel):
     def _absorb_later_ones(self, delivery: Delivery) -> None:
         Stream.objects.filter(id=self.stream.id).select_for_update().first()
         alike = self.stream.deliveries.filter(
-            state=State.PENDING, form=delivery.form_id, school_id=delivery.school_id, type=delivery.type
+            state=State.PENDING, form=delivery.form, school_id=delivery.school_id, type=delivery.type
         )
         bodies = dict(alike.values_list("id", "body"))
         if delivery.id not in bodies:
