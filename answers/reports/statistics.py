@@ -97,11 +97,15 @@ def _commonest_first(counts: Mapping[Any, int], labels: Mapping[Any, str]) -> li
     return sorted(buckets, key=lambda bucket: (-bucket.count, bucket.label))
 
 
+def _approver_buckets(counts: Mapping[int, int]) -> list[Bucket]:
+    return _commonest_first(counts, names_of(counts))
+
+
 _BUCKETS: Mapping[str, Callable[[Mapping[Any, int]], list[Bucket]]] = {
     **dict.fromkeys(CLASS_COLUMNS, class_buckets),
     STATE: state_buckets,
     STEP: lambda counts: _commonest_first(counts, {name: name for name in counts}),
-    WAITING_FOR: lambda counts: _commonest_first(counts, names_of(counts)),
+    WAITING_FOR: _approver_buckets,
 }
 
 
