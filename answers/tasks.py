@@ -1,8 +1,9 @@
 import logging
 from collections import deque
+from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task
 
@@ -13,13 +14,14 @@ from answers.models import Ledger
 from answers.storage import backfill
 from answers.storage.ledger import clear_anonymous_request_keys, release_held
 from answers.storage.lookup import all_ledgers
-from answers.storage.rerouting import reroute
+from answers.storage.rerouting import has_more_waiting, reroute
 from formcenter.stopping import until_stopping
 from forms_app.models import Form
 
 logger = logging.getLogger(__name__)
 
 BACKFILL_AT_ONCE = 5000
+REROUTE_AT_ONCE = 1000
 
 
 def index_new_version(form: Form, **signal: Any) -> None:
@@ -57,21 +59,36 @@ def release_held_answers() -> None:
 
 
 def follow_people(school_id: int, **signal: Any) -> None:
-    _reroute(all_ledgers().filter(school_id=school_id))
+    _follow(all_ledgers().filter(school_id=school_id))
 
 
 def follow_form(form: Form, **signal: Any) -> None:
-    _reroute(all_ledgers().filter(form=form))
+    _follow(all_ledgers().filter(form=form))
+
+
+def _follow(ledgers: QuerySet[Ledger]) -> None:
+    """Whoever made the change waits for this, so a long queue is left to the worker."""
+    # By its form too, since a ledger's first request may not be committed yet.
+    for ledger in ledgers.filter(Q(has_steps=True) | Q(form__settings__contains='"steps"')):
+        if has_more_waiting(ledger, than=REROUTE_AT_ONCE):
+            reroute_ledger(ledger.id)
+        else:
+            _reroute([ledger])
+
+
+@db_task()
+def reroute_ledger(ledger_id: int) -> None:
+    _reroute(all_ledgers().filter(id=ledger_id))
 
 
 @db_periodic_task(crontab(minute="*/5"))
 def reroute_what_was_missed() -> None:
     """A process may have stopped between a change of people and the requests' following it."""
-    _reroute(all_ledgers())
+    _reroute(all_ledgers().filter(has_steps=True))
 
 
-def _reroute(ledgers: QuerySet[Ledger]) -> None:
-    for ledger in ledgers.filter(has_steps=True):
+def _reroute(ledgers: Iterable[Ledger]) -> None:
+    for ledger in ledgers:
         deque(until_stopping(reroute(ledger)), maxlen=0)
 
 

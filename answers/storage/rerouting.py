@@ -6,7 +6,7 @@ from django.db.models import QuerySet, Value
 
 from answers.models import Answer, Ledger, ReviewState, Status
 from answers.storage.approvers import difference, update_approvers
-from answers.storage.ledger import locked_ledger
+from answers.storage.ledger import locked_ledger, wait_for_writer
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock
 
@@ -16,16 +16,22 @@ READ_CHUNK_SIZE, WRITE_CHUNK_SIZE = 5000, 500
 
 def reroute(ledger: Ledger) -> Iterator[None]:
     """Yields after each chunk. It compares without the lock, since most changes concern no request."""
-    in_ledger = Answer.objects.filter(ledger=ledger.id, deleted=Value(False))
-    waiting = in_ledger.filter(
-        status__in=[Status.PENDING, Status.PROCESSING], review_state=ReviewState.WAITING
-    )
-    for ids in chunks(list(waiting.values_list("id", flat=True)), READ_CHUNK_SIZE):
+    wait_for_writer(ledger.form, ledger.school_id)  # it may have read the staff from before the change
+    for ids in chunks(list(_waiting(ledger).values_list("id", flat=True)), READ_CHUNK_SIZE):
         answers = _loaded(Answer.objects.filter(id__in=ids).defer("values", "known"), ledger)
         outdated = {row.answer_id for rows in difference(ledger, answers) for row in rows}
         for some in chunks(sorted(outdated), WRITE_CHUNK_SIZE):
             _update(ledger, some)
         yield
+
+
+def has_more_waiting(ledger: Ledger, than: int) -> bool:
+    return _waiting(ledger)[than:].exists()
+
+
+def _waiting(ledger: Ledger) -> QuerySet[Answer]:
+    in_ledger = Answer.objects.filter(ledger=ledger.id, deleted=Value(False))
+    return in_ledger.filter(status__in=[Status.PENDING, Status.PROCESSING], review_state=ReviewState.WAITING)
 
 
 @retried_on_deadlock

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
+from answers import tasks
 from answers.actions.erasure import erase_before
 from answers.models import AnswerEvent, Approver, Ledger
 from answers.tasks import reroute_what_was_missed
@@ -355,6 +356,19 @@ class TestFollowingChanges:
         assert refusal(us.decide(us.teacher, answer)) == NOT_YOURS
         reroute_what_was_missed.call_local()
         assert us.stands(answer)[2] == [us.colleague.id]
+
+    def test_a_long_queue_follows_in_the_worker(self, us, monkeypatch):
+        form, queued, task = us.publish(), [], tasks.reroute_ledger
+        answers = [us.ask(form), us.ask(form)]
+        monkeypatch.setattr(tasks, "REROUTE_AT_ONCE", 1)
+        monkeypatch.setattr(tasks, "reroute_ledger", queued.append)
+
+        with us.committing():
+            remove_people(us.admin.viewer, [us.teacher.id])
+
+        assert set(Approver.objects.values_list("person", flat=True)) == {us.teacher.id}
+        task.call_local(queued.pop())
+        assert [us.stands(answer)[2] for answer in answers] == [[us.colleague.id]] * 2
 
     def test_a_deleted_request_or_form_waits_for_nobody_until_it_is_restored(self, us):
         form = us.publish()
