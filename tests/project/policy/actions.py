@@ -131,7 +131,7 @@ def share(school):
     return attempt
 
 
-def _save(school, person, form, **changes):
+def save(school, person, form, **changes):
     path = f"admin/forms/{form.uuid}"
     revision = ok(school.callers[school.root].get(path))["revision"]
     return school.callers[person].call("PATCH", path, changes | {"revision": revision})
@@ -154,7 +154,7 @@ def change_settings(school):
         if settings != form.settings and is_valid(form.draft, settings) and is_valid(form.published, settings)
     ]
     allowed, (person, form, settings) = school.pick(choices, model.may_change_settings, situations.setting)
-    attempt = Attempt(person, allowed, _save(school, person, form, settings=settings), (repr(form), settings))
+    attempt = Attempt(person, allowed, save(school, person, form, settings=settings), (repr(form), settings))
     if went_through(attempt.reply):
         form.settings = settings
     return attempt
@@ -173,7 +173,7 @@ def redesign(school):
     designs = [(form, some_design(school, form.settings)) for form in school.forms for _ in range(8)]
     choices = [(person, *each) for person, each in product(school.people, designs)]
     allowed, (person, form, design) = school.pick(choices, model.may_publish, situations.publishing, 0.5)
-    reply = _save(school, person, form, **as_json(design))
+    reply = save(school, person, form, **as_json(design))
     if not went_through(reply):
         return Attempt(person, allowed, reply, (form, design))
     assert model.may_design(person, form)
@@ -192,7 +192,7 @@ def publish(school):
 # Answers
 
 
-def _values(caller, form, number):
+def some_values(caller, form, number):
     """Each value says which it is, wherever it turns up."""
     values = {key: f"{key}-{number}" for key in form.published.fields}
     if "scan" in values:
@@ -217,7 +217,7 @@ def submit(school):
     choices = product(school.people, forms and [school.random.choice(forms)], school.people)
     allowed, (person, form, subject) = school.pick(choices, model.may_submit, situations.filling, 0.8)
     caller, number = school.callers[person], next(numbers)
-    values = _values(caller, form, number)
+    values = some_values(caller, form, number)
     if school.random.random() < 0.2:
         values.pop("signature", None)
     reply = caller.submit(form.uuid, values, subjectId=subject.id)

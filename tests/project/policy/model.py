@@ -21,6 +21,10 @@ class Person:
     in_class: str | None = None
     teaches: list = field(default_factory=list)
     children: list = field(default_factory=list)
+    class_teacher_of: list = field(default_factory=list)
+    head_of: list = field(default_factory=list)
+    """The classes of the grades that they head."""
+    has_left: bool = False
 
     def __repr__(self):
         return f"#{self.id}"
@@ -62,6 +66,20 @@ class Form:
 
 
 @dataclass(eq=False)
+class Review:
+    school: object = field(repr=False)
+    """Its `people` are those of today."""
+    steps: list
+    """Each is a `by`, with people as a list, and whether the step is for trips alone."""
+    state: str = "waiting"
+    step: int | None = None
+    named: Person | None = None
+    """The step's assignee, or whoever it was reassigned to."""
+    decisions: list = field(default_factory=list)
+    """Each is a person, their decision and its step."""
+
+
+@dataclass(eq=False)
 class Answer:
     form: Form = field(repr=False)
     number: int
@@ -75,6 +93,8 @@ class Answer:
     status_set_by: list = field(default_factory=list, repr=False)
     deleted: bool = False
     withdrawn: bool = False
+    review: Review | None = None
+    revision: int = 1
 
 
 def roles_in(audience):
@@ -141,10 +161,11 @@ def is_own(person, answer):
 
 def readable(person, answer):
     """The keys whose values this person can get by any call, now or once it is restored or let out."""
-    if is_own(person, answer) or reaches(person, "reveal", answer):
+    by_step = sight_by_step(person, answer)
+    if is_own(person, answer) or reaches(person, "reveal", answer) or by_step == "unmasked":
         return set(answer.values)
     plain = {key for key in answer.values if not answer.form.sensitive[key]}
-    return plain if reaches(person, "read", answer) else set()
+    return plain if by_step or reaches(person, "read", answer) else set()
 
 
 # Changing a form
@@ -171,9 +192,12 @@ def may_copy(person, form, classes):
     return (FORMS in person.modules or is_shared(person, "manage", form)) and may_create(person, classes)
 
 
+def reveals_all(person, form):
+    return is_shared(person, "reveal", form) or (DATA in person.modules and sees_the_school(person))
+
+
 def may_widen(person, form):
-    reveals_all = is_shared(person, "reveal", form) or (DATA in person.modules and sees_the_school(person))
-    return reveals_all or not form.answers
+    return reveals_all(person, form) or not form.answers
 
 
 def guardians_answer(design, settings):
@@ -188,6 +212,9 @@ def may_change_settings(person, form, settings):
         return False
     more_guardians = "guardiansFill" in turned_on and guardians_answer(form.published, settings)
     if (more_guardians or "teachersSeeClass" in turned_on) and not may_widen(person, form):
+        return False
+    new_steps = form.published and settings.get("steps", []) != form.settings.get("steps", [])
+    if new_steps and not reveals_all(person, form):
         return False
     same_roster = roster_in(settings) == roster_in(form.settings)
     return may_design(person, form) and (same_roster or may_set_roster(person, roster_in(settings)))
@@ -235,8 +262,11 @@ def may_submit(person, form, subject):
 
 def may_correct(person, answer):
     """Or withdraw."""
-    is_open = answer.form.settings.get("allowEdit") and answer.status == "pending" and not answer.deleted
-    return bool(is_open and answer.submitter is person and may_speak_for(person, answer.form, answer.subject))
+    is_open = state_of(answer) == "returned" or (
+        answer.form.settings.get("allowEdit") and answer.status == "pending"
+    )
+    is_theirs = answer.submitter is person and may_speak_for(person, answer.form, answer.subject)
+    return bool(is_open and is_theirs and not answer.deleted)
 
 
 def may_handle(person, answer):
@@ -253,3 +283,95 @@ def may_edit(person, answer):
 
 def may_restore(person, answer):
     return may_handle(person, answer) and answer.deleted and not answer.withdrawn
+
+
+# Steps
+
+
+def state_of(answer):
+    return answer.review and answer.review.state
+
+
+def is_family(person, answer):
+    return answer.subject in [person, *person.children]
+
+
+def is_assignees_step(answer, step):
+    return step is not None and answer.review.steps[step][0] == "assignee"
+
+
+def step_after(answer, step):
+    """The next one that is not skipped. -1 gives the first."""
+    later = list(enumerate(answer.review.steps))[step + 1 :]
+    return next((n for n, (_, for_trips) in later if not for_trips or answer.values["club"] == "trip"), None)
+
+
+def candidates(answer, step, named=None):
+    """Yields the groups that a step goes to in turn, until one has somebody. Each comes with its name."""
+    by, people, in_class = answer.review.steps[step][0], answer.review.school.people, answer.subject.in_class
+    yield "named", [named] if named else []
+    if by == "classTeacher":
+        marked = [each for each in people if in_class in each.class_teacher_of]
+        yield by, marked or [each for each in people if in_class in each.teaches]
+    if by in ("classTeacher", "gradeHead"):
+        yield "gradeHead", [each for each in people if in_class in each.head_of]
+    if isinstance(by, list):
+        yield "people", by
+    yield "managers", [each for each in people if is_shared(each, "manage", answer.form)]
+    yield "admins", [each for each in people if ADMIN in each.roles]
+    yield "platform", [each for each in people if each.super_admin]
+
+
+def deciders(answer, step, named=None):
+    """The name of the group that has a step, and its people."""
+    for name, group in candidates(answer, step, named):
+        as_assignee = name == "named" and is_assignees_step(answer, step)
+        if left := {
+            each for each in group if not each.has_left and (as_assignee or not is_family(each, answer))
+        }:
+            return name, left
+    raise AssertionError(f"{answer} waits for nobody")
+
+
+def waits_for(answer):
+    review = answer.review
+    return deciders(answer, review.step, review.named)[1] if state_of(answer) == "waiting" else set()
+
+
+def sight_by_step(person, answer):
+    """Gives "unmasked", "masked" or None."""
+    if not answer.review:
+        return None
+    steps = [
+        step for who, decision, step in answer.review.decisions if who is person and decision != "reassign"
+    ]
+    steps += [answer.review.step] * (person in waits_for(answer))
+    as_assignee = [is_assignees_step(answer, step) for step in steps if step is not None]
+    return None if not as_assignee else "masked" if all(as_assignee) else "unmasked"
+
+
+def last_decider(answer):
+    """Of an approved request. One whose steps were all skipped has none."""
+    return None if step_after(answer, -1) is None else answer.review.decisions[-1][0]
+
+
+def handles_as_staff(person, answer):
+    by_office = DATA in person.modules and scopes_holding(person, answer) & {"ALL", "TEACHING_CLASS"}
+    return bool(by_office or is_shared(person, "handle", answer.form)) and not is_family(person, answer)
+
+
+def may_decide(person, answer, decision):
+    if answer.deleted:
+        return False
+    if (state_of(answer), decision) == ("approved", "reject"):
+        return handles_as_staff(person, answer) or person is last_decider(answer)
+    return person in waits_for(answer)
+
+
+def may_reassign(person, answer):
+    is_waiting = state_of(answer) == "waiting" and not answer.deleted
+    return is_waiting and handles_as_staff(person, answer)
+
+
+def may_be_named(person, answer, step):
+    return bool(person.roles & STAFF) and (is_assignees_step(answer, step) or not is_family(person, answer))

@@ -75,7 +75,8 @@ def answer_routes(caller, person, answer, reveal):
     reaches, is_live = model.reaches(person, "reveal" if reveal else "read", answer), not answer.deleted
     yield route("admin/data/detail", reaches and is_live, reveal, reveal=str(reveal).lower())
     yield route("admin/data/log", reaches, reveal, reveal=str(reveal).lower())
-    yield route("answer/detail", model.is_own(person, answer) and is_live, True)
+    sight = "unmasked" if model.is_own(person, answer) else model.sight_by_step(person, answer)
+    yield route("answer/detail", sight and is_live, sight == "unmasked")
     for file in answer.values.get("scan", []):
         opens = answer.submitter is person or (is_live and "scan" in model.readable(person, answer))
         yield "file", caller.get(f"file/{file['id']}"), {("scan", answer.number)} if opens else REFUSED

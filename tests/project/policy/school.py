@@ -1,7 +1,8 @@
 """A random school, kept both in the database and in the model."""
 
-from identity.actions.classes import move_pupils
-from identity.actions.people import remove_people
+from identity.actions.classes import Teacher, move_pupils, save_class
+from identity.actions.people import remove_people, save_people
+from identity.actions.records import PersonRecord
 from identity.models import ClassMember, Guardianship, SchoolClass
 from tests.callers import Caller
 from tests.factories import MembershipFactory, PersonFactory, SchoolFactory
@@ -22,6 +23,7 @@ from tests.project.policy.model import (
 )
 
 MODULES = [FORMS, CLASS_FORMS, DATA, STATS]
+GRADES = {"一班": "一年级", "二班": "二年级", "三班": "一年级"}
 
 
 class NothingToPick(Exception):
@@ -33,7 +35,7 @@ class School:
         """`tried` counts the kinds of case, in this school and those before it."""
         self.random, self.tried = random, tried
         self.row, self.forms, self.callers = SchoolFactory(), [], {}
-        rows = [SchoolClass.objects.create(school=self.row, name=name) for name in ("一班", "二班", "三班")]
+        rows = [SchoolClass.objects.create(school=self.row, name=name, grade=GRADES[name]) for name in GRADES]
         self.classes = {row.id.hex: row for row in rows}
         self.root = self._admit({WORK_ACCOUNT}, MODULES, super_admin=True)
         self.pupils = [self._admit({STUDENT}, self.some([DATA], 0.3)) for _ in range(4)]
@@ -52,6 +54,10 @@ class School:
     @property
     def people(self):
         return list(self.callers)
+
+    @property
+    def office(self):
+        return self.callers[self.root].viewer
 
     @property
     def staff(self):
@@ -83,17 +89,39 @@ class School:
 
     def let_time_pass(self):
         """Now and then a pupil changes class, or a manager who is in no answer leaves."""
-        office, involved = self.callers[self.root].viewer, {self.root}
+        involved = {self.root}
         for pupil in self.some(self.pupils, 0.04):
-            pupil.in_class = self.random.choice(list(self.classes))
-            move_pupils(office, [pupil.id], self.classes[pupil.in_class].id)
+            self.move(pupil)
         involved.update(person for answer in self.answers for person in (answer.submitter, answer.subject))
         for person in self.some(self.staff, 0.02):
             if person not in involved and any(form.shares.get(person) == "manage" for form in self.forms):
-                remove_people(office, [person.id])
-                del self.callers[person]
-                for form in self.forms:
-                    form.shares.pop(person, None)
+                self.dismiss(person)
+
+    def move(self, pupil):
+        pupil.in_class = self.random.choice(list(self.classes))
+        move_pupils(self.office, [pupil.id], self.classes[pupil.in_class].id)
+
+    def dismiss(self, person):
+        remove_people(self.office, [person.id])
+        person.has_left = True
+        del self.callers[person]
+        for form in self.forms:
+            form.shares.pop(person, None)
+
+    def appoint_teachers(self, class_id):
+        """It may be left with no class teacher, or with no teacher at all."""
+        teachers = self.some([each for each in self.people if TEACHER in each.roles], 0.4)
+        marked = self.some(teachers, 0.5)
+        for person in self.people:
+            for classes, chosen in ((person.teaches, teachers), (person.class_teacher_of, marked)):
+                classes[:] = [each for each in classes if each != class_id] + [class_id] * (person in chosen)
+        row, parts = self.classes[class_id], [Teacher(each.id, "", each in marked) for each in teachers]
+        save_class(self.office, row.id, row.name, parts)
+
+    def appoint_head(self, person):
+        grades = tuple(self.some(["一年级", "二年级"], 0.4))
+        person.head_of = [key for key, row in self.classes.items() if row.grade in grades]
+        save_people(self.office, [PersonRecord(user_id=person.id, head_of=grades)])
 
     def _employ(self, role, *modules):
         roles = {role, *self.some([PARENT], 0.5)}
