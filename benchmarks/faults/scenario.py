@@ -15,6 +15,8 @@ from django.db import connection
 
 from answers.models import Ledger
 from benchmarks.bench import Bench
+from benchmarks.faults.approvals import Approvals
+from benchmarks.faults.decisions import decisions_verdict
 from benchmarks.faults.disk import filled
 from benchmarks.faults.load import FIELDS, Load
 from benchmarks.faults.verdict import verdict
@@ -45,11 +47,14 @@ def run_scenario(
     with worker, bench, Receiver() as receiver:
         form = bench.publish(FIELDS)
         subscribe(bench, form)(f"{receiver.url}/up")
-        with Load(bench.students(PUPILS), form) as load:
+        approvals = Approvals(bench, Random(random.random()))
+        with Load(bench.students(PUPILS), form) as load, approvals:
             injector = FaultInjector(web, worker, servers, load, receiver)
             yield from injector.kill_at_random(kills, random)
             yield from injector.outages(disk)
             load.finish(TIMEOUT_SECONDS)
+            approvals.finish(TIMEOUT_SECONDS)
+            inboxes = list(approvals.inboxes())
         yield Figure("tries cut off", sum(each.code is None for each in load.tries))
         yield Figure("tries refused with code 1", sum(each.code == 1 for each in load.tries))
         yield Figure(
@@ -58,6 +63,7 @@ def run_scenario(
         injector.wait_for("the last webhook", lambda: len(load.receipts) in receiver.heard)
         connection.close()  # the connection broke when MySQL was killed
         yield from verdict(Ledger.objects.get(form__uuid=form), load.receipts, receiver.heard)
+        yield from decisions_verdict(Ledger.objects.get(form__uuid=approvals.form), approvals.moves, inboxes)
 
 
 class FaultInjector:
