@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from copy import copy
 from functools import cached_property, partial
 from itertools import cycle, islice
 from threading import Event
@@ -69,6 +70,14 @@ class Bench:
         """Before measuring memory, so that no earlier topic has grown the server's processes."""
         self.server.stop()
         self.server.start()
+
+    def in_new_school(self) -> Self:
+        """The same server, with a school and an admin of its own."""
+        other = copy(self)
+        other.school_id, other._surveys = School.objects.create(name="示例学校").id, {}
+        for person in ("admin", "super_admin", "clerk"):
+            vars(other).pop(person, None)
+        return other
 
     @cached_property
     def admin(self) -> Browser:
@@ -144,13 +153,13 @@ class Bench:
             self.fill(self._surveys[answers], answers)
         return self._surveys[answers]
 
-    def fill(self, form_uuid: str, answers: int) -> None:
+    def fill(self, form_uuid: str, answers: int, about: list[Person] | None = None) -> None:
         """Answers to the survey's fields, by the checks and the ledger of a submit but many at a time.
 
         Each form has pupils of its own, so that a page over all of someone's forms holds only this one.
         """
         form = form_by_uuid(self.school_id, UUID(form_uuid))
-        self.pupils_of[form_uuid] = self.new_pupils()
+        self.pupils_of[form_uuid] = about or self.new_pupils()
         people = self.clerk, *self.pupils_of[form_uuid]
         clerk, *pupils = filter(None, (viewer_for(each.id) for each in people))
         checkers = {each.user_id: answer_checker(Filler(each, form)) for each in (clerk, *pupils)}
