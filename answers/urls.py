@@ -4,7 +4,6 @@ from answers.api import (
     checking,
     counting,
     drafts,
-    export,
     files,
     filling,
     forms,
@@ -14,6 +13,7 @@ from answers.api import (
     reading,
     review,
 )
+from answers.api.export import views as export
 
 urlpatterns = [
     path("api/form/admin/data/export", export.AnswerExportView.as_view()),

@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from answers.api.export_serializers import AnswerExportSerializer, AttachmentExportSerializer
+from answers.api.export.serializers import AnswerExportSerializer, AttachmentExportSerializer
 from answers.export.downloads import export_answers, export_attachments
 from answers.models import Status
 from formcenter.api.parsers import read_json

@@ -165,7 +165,7 @@ def test_no_log_has_the_ticket_even_if_the_fetch_fails(admin, form, caplog):
     url, stranger = link(admin, form), Client(raise_request_exception=False)
 
     fetched = stranger.get(url)
-    with patch("answers.api.export.export_answers", side_effect=ValueError(url)):
+    with patch("answers.api.export.views.export_answers", side_effect=ValueError(url)):
         failed = stranger.get(url)
 
     lines = "".join(map(JsonFormatter().format, caplog.records))

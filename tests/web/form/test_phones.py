@@ -77,7 +77,9 @@ def test_any_photo_is_sent_small_and_staff_see_it_but_a_bad_one_is_refused_when_
 def test_a_shrunk_photo_is_upright_however_the_phone_was_held(visit, student):
     photos = [photo("JPEG", orientation=turn, comment=bytes(2000)) for turn in range(1, 9)]
 
-    results = visit(student, "/").evaluate(SHRINK, [static("web/form/uploads/photos.js"), list(map(list, photos))])
+    results = visit(student, "/").evaluate(
+        SHRINK, [static("web/form/uploads/photos.js"), list(map(list, photos))]
+    )
 
     def seen(content):
         image = ImageOps.exif_transpose(Image.open(BytesIO(bytes(content))))

@@ -8,7 +8,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.api.export_serializers import (
+from answers.api.export.serializers import (
     AnswerExportSerializer,
     AttachmentExportSerializer,
     ExportColumnSerializer,
