@@ -102,3 +102,15 @@ def test_the_command_gives_the_numbers_before_it_writes(admin, form, tmp_path):
     assert said.index("状态不会保留） (2)") < said.index("写入")
     said = run("学号,天数\n1,3\n", "--update")
     assert said.index("也要重新审批） (1)") < said.index("写入")
+
+
+@pytest.mark.parametrize("kind", ["answers", "update"])
+def test_the_forms_own_export_starts_nothing_again(admin, approver, form, kind):
+    imported(admin, "answers", SHEET, form)
+    approve(approver, admin.rows(form)[0])
+    export = admin.post("admin/data/export", formUuid=form, format="csv").getvalue()
+
+    job = imported(admin, kind, export, form)
+
+    assert (changes(job), counts(job)) == ({}, {"unchanged": 2})
+    assert states(admin, form) == [("approved", []), ("waiting", [approver.id])]
