@@ -101,6 +101,12 @@ def waiting_by_school(viewer: Viewer) -> dict[int, int]:
     return dict(counts.values_list("school_id").annotate(Sum("count")))
 
 
+def unread_about(viewer: Viewer, answer_id: int) -> list[UUID]:
+    """The viewer's unread notices of decisions on one answer."""
+    unread = Notice.objects.filter(answer=answer_id, person=viewer.user_id, kind__in=DECISIONS, read=False)
+    return list(unread.values_list("id", flat=True))
+
+
 def _still_shown(viewer: Viewer, notices: QuerySet[Notice]) -> QuerySet[Notice]:
     relations, announced = Relations(viewer), notices.filter(kind=Kind.PUBLISHED).values("form")
     forms = list(published_forms(viewer.school_id).filter(id__in=announced))

@@ -21,7 +21,7 @@ from forms_app.selectors.forms import find_form
 from identity.api.session import viewer_of
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
-from notifications.selectors.inbox import waiting_by_school
+from notifications.selectors.inbox import unread_about, waiting_by_school
 from web.console.landing import to_first_school
 from web.fill.renderers import ALL_RENDERERS, renderers_of
 
@@ -51,11 +51,13 @@ def fill_by_uuid(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_safe
 def sent_answer(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    viewer, schema = viewer_of(request), None
+    viewer, schema, unread = viewer_of(request), None, []
     with suppress(Refusal):  # the script meets it too, and shows it
         answer = own_answer(viewer, uuid)
         schema = schema_of(answer.ledger.form, answer.version)
-    return _page(request, viewer, "my_answer", schema, answerId=uuid.hex)
+        if answer.review:
+            unread = [notice_id.hex for notice_id in unread_about(viewer, answer.id)]
+    return _page(request, viewer, "my_answer", schema, answerId=uuid.hex, unreadNotices=unread)
 
 
 @require_safe

@@ -55,6 +55,9 @@ def test_a_teacher_goes_through_her_requests_and_a_pupil_finds_the_returned_one(
 
     page.route("**/answer/decide", lose_the_reply, times=1)
     page.get_by_role("button", name="同意").dblclick()
+    expect(page.get_by_role("alert").first).to_contain_text("已同意：示例甲")
+    expect(box(page, "why")).to_contain_text("理由1")
+    page.go_back()
     expect(page.get_by_text("你已同意")).to_be_visible()
     follow(page, "下一份：示例乙")
     page.get_by_label("意见").fill("请附病假条")
@@ -67,7 +70,11 @@ def test_a_teacher_goes_through_her_requests_and_a_pupil_finds_the_returned_one(
     press(page, "退回")
     assert_usable(page)
     page.get_by_role("dialog").get_by_role("button", name="退回").click()
+    expect(page.get_by_role("alert").first).to_contain_text("已退回：示例乙")
     expect(page.get_by_text("还有 1 份")).to_be_visible()
+    expect(page.get_by_label("意见")).to_be_empty()
+    page.reload()
+    expect(box(page, "why")).to_contain_text("理由2")
     assert states(leave) == ["approved", "returned", "waiting"]
 
     home = visit(leave.pupils[1], "/", PHONE)
@@ -76,6 +83,30 @@ def test_a_teacher_goes_through_her_requests_and_a_pupil_finds_the_returned_one(
     follow(home, "请修改后重新提交")
     home.wait_for_url(f"**/a/{leave.requests[1]}")
     assert ok(leave.pupils[1].get("inbox"))["unread"] == 0
+
+
+def test_a_run_of_taps_decides_one_request_and_opening_it_reads_its_notice(visit, teacher, leave):
+    page = visit(teacher, f"/requests/{leave.requests[0]}", PHONE)
+    approve = page.get_by_role("button", name="同意")
+    expect(approve).to_be_enabled()
+    place = approve.bounding_box()
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))
+    for _ in range(5):
+        page.mouse.click(place["x"] + 20, place["y"] + 20)
+        expect(box(page, "why")).to_contain_text("理由1")
+        page.clock.run_for(500)
+        expect(approve).to_be_disabled()
+    page.clock.run_for(500)
+    expect(approve).to_be_enabled()
+    assert states(leave) == ["approved", "waiting", "waiting"]
+
+    pupil = leave.pupils[0]
+    assert ok(pupil.get("inbox"))["unread"] == 1
+    own = visit(pupil, "/", PHONE)
+    with own.expect_response("**/inbox/read"):
+        own.goto(f"/a/{leave.requests[0]}")
+    assert ok(pupil.get("inbox"))["unread"] == 0
 
 
 def test_several_are_approved_as_they_were_shown_and_each_failure_is_named(
@@ -105,7 +136,7 @@ def test_several_are_approved_as_they_were_shown_and_each_failure_is_named(
     page.get_by_role("searchbox").fill("师傅")
     page.get_by_role("button", name="示例师傅").click()
     press(page, "同意")
-    expect(page.get_by_text("你已同意")).to_be_visible()
+    expect(page.get_by_role("alert").first).to_contain_text("已同意：示例甲")
     assert detail(worker, repair)["review"]["waitingFor"] == [worker.id]
 
 

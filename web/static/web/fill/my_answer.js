@@ -248,4 +248,8 @@ onReturn(async () => {
   const hasChanged = error ? [403, 404].includes(error.status) : !isSame(answer.review, before.answer.review) || answer.revision !== before.answer.revision;
   if (hasChanged && shown === before) redraw(start);
 });
-load(start);
+load(async () => {
+  await start();
+  // If this fails they stay unread, which is no reason to disturb the reader.
+  if (page.unreadNotices.length) request("POST", "inbox/read", { body: { ids: page.unreadNotices }, quietly: true }).catch(() => {});
+});

@@ -8,7 +8,7 @@ import { isLost } from "../lib/retry.js";
 import { isStale, isWork, takenAnyway, unsentComment } from "./deciding.js";
 import { pickPerson } from "./people.js";
 
-/** New buttons may appear under a finger that is still tapping for the last ones. */
+/** New buttons may appear under a finger that is still tapping for the last ones, so they wake only once it has rested this long. */
 const ASLEEP_MS = 800;
 
 export function commentBox(label, kept, attributes) {
@@ -125,7 +125,17 @@ export function decisionBar({ answer, userId, query, onDone, onStale }) {
     mayApprove && comment.element,
     el(".fc-decisions", {}, problem, mayApprove && needsAssignee && assigneeButton, el(".fc-verdicts", {}, refusals, mayApprove && approveButton)),
   );
+  let waking;
+  function sleep() {
+    clearTimeout(waking);
+    waking = setTimeout(() => {
+      element.removeEventListener("pointerdown", onEarlyTap);
+      enable(true);
+    }, ASLEEP_MS);
+  }
+  const onEarlyTap = ({ target }) => target.closest(".fc-decisions") && sleep();
+  element.addEventListener("pointerdown", onEarlyTap);
   enable(false);
-  setTimeout(() => enable(true), ASLEEP_MS);
+  sleep();
   return element;
 }

@@ -4,14 +4,25 @@ import { decisionText } from "../../form/review.js";
 import { formatTime } from "../../lib/format.js";
 import { gettext } from "../../lib/i18n.js";
 
+const lastOwn = (decisions, userId) => decisions.filter((each) => each.userId === userId && each.decision !== "reassign").pop();
+
 /** My last decision at one of its steps or after them, in words. Null if I made none. */
 export function ownDecision({ decisions, steps }, userId) {
-  const mine = decisions.filter((each) => each.userId === userId && each.decision !== "reassign").pop();
+  const mine = lastOwn(decisions, userId);
   if (!mine) return null;
   const at = { time: formatTime(mine.time) };
   if (mine.decision === "return") return gettext("You returned it at %(time)s.", at);
   if (mine.decision === "reject") return gettext("You rejected it at %(time)s.", at);
   return steps[mine.step].by === "assignee" ? gettext("You marked it as done at %(time)s.", at) : gettext("You approved it at %(time)s.", at);
+}
+
+/** Names the request as well, for a page that has gone on to the next. */
+export function justDecided({ formName, subjectName, review: { decisions, steps } }, userId) {
+  const { decision, step } = lastOwn(decisions, userId);
+  const names = { form: formName, name: subjectName };
+  if (decision === "return") return gettext("You returned: %(form)s, %(name)s", names);
+  if (decision === "reject") return gettext("You rejected: %(form)s, %(name)s", names);
+  return steps[step].by === "assignee" ? gettext("You marked as done: %(form)s, %(name)s", names) : gettext("You approved: %(form)s, %(name)s", names);
 }
 
 export function changedKeys(before, now) {

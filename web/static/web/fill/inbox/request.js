@@ -1,4 +1,4 @@
-// A request, for someone who decides on it. After a decision the next one is a link away, so no tap can decide one unseen.
+// A request, for someone who decides on it. After a decision the next one opens, under a line that says what was decided.
 
 import { unsentComment } from "../../form/deciding.js";
 import { decisionBar } from "../../form/decision.js";
@@ -8,11 +8,16 @@ import { dropSecondTap } from "../../lib/dialog.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { link, load, me, notice, outcome, page, show } from "../layout.js";
-import { changedKeys, ownDecision, whatHappened, whyGone } from "./changes.js";
+import { changedKeys, justDecided, ownDecision, whatHappened, whyGone } from "./changes.js";
 import { inboxLink, readRequest, requestFacts, requestValues, switchedBack, switchedText } from "./parts.js";
 
-const { answerId } = page;
-const kept = unsentComment(me.userId, answerId);
+/** On a slower line, the decision is confirmed without the next request, which is then a link away. */
+const NEXT_MS = 3000;
+
+let { answerId } = page;
+const kept = () => unsentComment(me.userId, answerId);
+const firstRequest = ({ items }) => items.find(({ kind }) => kind === "decide");
+const stillWaiting = (count) => ngettext("%(count)s request still waits for you.", "%(count)s requests still wait for you.", count);
 
 const lastOf = ({ decisions }) => decisions[decisions.length - 1];
 
@@ -25,26 +30,50 @@ function standing({ review }) {
 /** The way on is drawn at the top of the page, far from the buttons that decide. */
 function wayOn() {
   const place = el(".way-on");
-  function draw({ items, waiting }) {
-    const next = items.find(({ kind }) => kind === "decide");
+  function draw(inbox) {
+    const next = firstRequest(inbox);
     if (!next) return put(place, el("p.fc-muted", {}, gettext("Nothing else waits for you.")), inboxLink(".fc-primary"));
-    const left = ngettext("%(count)s request still waits for you.", "%(count)s requests still wait for you.", waiting);
     const label = next.answerId === answerId ? gettext("Next: its step “%(step)s”", { step: next.stepName }) : gettext("Next: %(form)s, %(name)s", { form: next.formName, name: next.subjectName });
-    return put(place, el("p.fc-muted", {}, left), link(label, `/requests/${next.answerId}`, ".fc-primary"), inboxLink());
+    return put(place, el("p.fc-muted", {}, stillWaiting(inbox.waiting)), link(label, `/requests/${next.answerId}`, ".fc-primary"), inboxLink());
   }
   api.get("inbox", { size: 10 }).then(draw, () => put(place, inboxLink(".fc-primary")));
   return place;
 }
 
 function unsent() {
-  return kept.read().trim() !== "" && notice([el("strong", {}, gettext("Your comment was not sent:")), `\n${kept.read()}`], ".unsent-comment");
+  return kept().read().trim() !== "" && notice([el("strong", {}, gettext("Your comment was not sent:")), `\n${kept().read()}`], ".unsent-comment");
 }
 
-/** `before` is the request as it was shown when a decision on it was refused, and `why` is given if the two do not tell the cause. */
-function showRequest(answer, before, why) {
+/** { answer, waiting } for the oldest request that waits for me, or null. */
+async function readNext() {
+  const inbox = await api.get("inbox", { size: 10 });
+  const next = firstRequest(inbox);
+  const answer = next && (await readRequest(next.answerId));
+  return answer && answer.mayDecide.includes("approve") ? { answer, waiting: inbox.waiting } : null;
+}
+
+async function goOn(decided) {
+  const next = await Promise.race([readNext().catch(() => null), new Promise((resolve) => setTimeout(resolve, NEXT_MS))]);
+  if (!next) return showRequest(decided);
+  const isSame = next.answer.answerId === answerId;
+  const back = !isSame && el("a", { href: `/requests/${answerId}` }, gettext("Look at it again"));
+  const lead = [
+    el(".notice.good.just-decided", { role: "alert" }, el("strong", {}, justDecided(decided, me.userId)), back),
+    el("p.next-up", {}, isSame ? gettext("Its next step is yours too.") : gettext("Here is the next one."), " ", stillWaiting(next.waiting)),
+  ];
+  ({ answerId } = next.answer);
+  if (!isSame) history.pushState(null, "", `/requests/${answerId}`);
+  return showRequest(next.answer, { lead });
+}
+
+/**
+ * `before` is the request as it was shown when a decision on it was refused, and `why` is given if the two do not tell the cause.
+ * `lead` stands above a request that opened by itself.
+ */
+function showRequest(answer, { before, why, lead } = {}) {
   const { formName, review, mayDecide, own } = answer;
   const isMine = mayDecide.includes("approve");
-  const onDone = (item) => showRequest({ ...answer, review: item.review, mayDecide: [] });
+  const onDone = (item) => (isMine ? goOn : showRequest)({ ...answer, review: item.review, mayDecide: [] });
   const bar = decisionBar({ answer, userId: me.userId, onDone, onStale: () => load(() => start(answer)) });
   const values = requestValues(answer);
   for (const key of before ? changedKeys(before, answer) : []) {
@@ -53,6 +82,7 @@ function showRequest(answer, before, why) {
   }
   dropSecondTap();
   show(
+    lead,
     el(
       "header.card.form-heading.request-heading",
       {},
@@ -82,10 +112,11 @@ async function start(before, why) {
   if (!answer.review) return location.replace(`/a/${answerId}`);
   // The page may have been left while a decision was on its way.
   const last = lastOf(answer.review);
-  if (last && last.userId === me.userId && last.comment === kept.read().trim()) kept.write("");
-  return showRequest(answer, before, why);
+  if (last && last.userId === me.userId && last.comment === kept().read().trim()) kept().write("");
+  return showRequest(answer, { before, why });
 }
 
+window.addEventListener("popstate", () => location.pathname.endsWith(answerId) || location.reload());
 load(async () => {
   if (!page.switchTo) return start();
   await api.post("me/school", { schId: page.switchTo });
