@@ -4,6 +4,7 @@ An erased answer stays as an empty row, so that positions, cursors and event num
 work is done in small chunks under the ledger's lock, so it can be interrupted and run again.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -17,6 +18,7 @@ from answers.models import (
     Answer,
     AnswerEvent,
     AnswerFile,
+    Approver,
     EventType,
     IndexEntry,
     Ledger,
@@ -28,6 +30,7 @@ from answers.signals import answers_redacted
 from answers.storage.approvers import update_approvers
 from answers.storage.ledger import LockedLedger, locked_ledger, release_held
 from answers.storage.person_references import may_name_people, without_people
+from answers.storage.rerouting import reroute
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.schema.periods import FIRST_DAY_PATTERNS, period_of
@@ -123,6 +126,13 @@ def erase_people_from_history(people: frozenset[int], school_id: int | None) -> 
                 AnswerEvent.objects.filter(id__in=chunk).update(**{column: None})
     with writing():
         Participation.objects.filter(in_ledgers, person__in=people).delete()
+
+
+def pass_requests_on(people: frozenset[int], school_id: int | None) -> None:
+    """For those who have just left: a long queue would otherwise wait for the worker."""
+    theirs = Approver.objects.filter(person__in=people).values("ledger")
+    for ledger in ledgers_in(school_id).filter(id__in=theirs):
+        deque(reroute(ledger), maxlen=0)
 
 
 def erase_before(ledger: Ledger, day: date) -> Iterator[int]:

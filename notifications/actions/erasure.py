@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from itertools import product
 from typing import Any
 
 import orjson
@@ -40,15 +41,17 @@ def erase_notices_about(answer_ids: Collection[int], **signal: Any) -> None:
 def erase_notices(people: frozenset[int], school_id: int | None) -> None:
     """Delete these people's notices and messages, and the notices that others have about them."""
     in_school = Q() if school_id is None else Q(school_id=school_id)
-    keys = [personal_stream(channel.medium, person).id for channel in NOTICE_CHANNELS for person in people]
+    streams = product((channel.medium for channel in NOTICE_CHANNELS), people, (False, True))
+    keys = [personal_stream(*each).id for each in streams]
     their_streams = Stream.objects.filter(id__in=keys)
     with writing():
         Delivery.objects.filter(
             in_school, stream__in=list(their_streams.select_for_update().order_by("id"))
         ).delete()
         their_streams.filter(deliveries=None).delete()
-        Notice.objects.filter(in_school, person__in=people).delete()
-        WaitingCount.objects.filter(in_school, person__in=people).delete()
+        # What still waits for them is the ledger's to end, or the counts would no longer match.
+        Notice.objects.filter(in_school, person__in=people).exclude(waiting=True).delete()
+        WaitingCount.objects.filter(in_school, person__in=people, count=0).delete()
         # Those about an answer go with that answer.
         Notice.objects.filter(in_school, subject__in=people, kind=Kind.DUE).delete()
 

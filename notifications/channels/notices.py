@@ -61,7 +61,7 @@ class NoticeChannel(Channel):
 
     def _wait_after_a_burst(self) -> None:
         start = timezone.now() - BURST_SPAN
-        sent = self.stream.deliveries.filter(state=State.DELIVERED, type__in=ABOUT_REQUESTS, time__gt=start)
+        sent = self.stream.deliveries.filter(state=State.DELIVERED, time__gt=start)
         times = list(sent.order_by("-time").values_list("time", flat=True)[:BURST])
         if len(times) == BURST:
             raise Postponed(times[0] - start)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from formcenter.db.chunks import chunks
 from formcenter.db.rows import insert
 from forms_app.models import Form
+from notifications.channels.notices import ABOUT_REQUESTS
 from notifications.channels.registry import NOTICE_CHANNELS
 from notifications.models import Delivery, Notice
 from notifications.outbox.streams import enqueue, personal_stream
@@ -32,7 +33,7 @@ def pass_on(notices: Sequence[Notice], delivery_type: str | None = None) -> list
     now = timezone.now()
     deliveries = [
         Delivery(
-            stream=personal_stream(channel.medium, theirs[0].person_id),
+            stream=personal_stream(channel.medium, theirs[0].person_id, kind in ABOUT_REQUESTS),
             form=form,
             school_id=school_id,
             type=kind,

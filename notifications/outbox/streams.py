@@ -29,9 +29,10 @@ def robot_stream(school_id: int) -> Stream:
     return Stream(id=key, medium=Medium.ROBOT, receiver=str(school_id), pool=Medium.ROBOT)
 
 
-def personal_stream(medium: str, user_id: int) -> Stream:
-    """One for each person, so that a full mailbox holds up nobody else."""
-    return Stream(id=derived_id(medium, user_id), medium=medium, receiver=str(user_id), pool=medium)
+def personal_stream(medium: str, user_id: int, about_requests: bool = False) -> Stream:
+    """Two for each person: a full mailbox holds up nobody else, and a flood of requests no reminder."""
+    key = derived_id(medium, user_id, "requests") if about_requests else derived_id(medium, user_id)
+    return Stream(id=key, medium=medium, receiver=str(user_id), pool=medium)
 
 
 def enqueue(deliveries: Sequence[Delivery]) -> None:

@@ -8,7 +8,13 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.actions.drafts import erase_people_from_drafts
-from answers.actions.erasure import AffectedAnswers, appears_in_answers, erase_people_from_history, ledgers_in
+from answers.actions.erasure import (
+    AffectedAnswers,
+    appears_in_answers,
+    erase_people_from_history,
+    ledgers_in,
+    pass_requests_on,
+)
 from answers.actions.files import expire_unattached
 from answers.models import Upload
 from formcenter.db.transactions import writing
@@ -92,6 +98,7 @@ class Erasure:
         with writing():
             for school_id in schools:
                 remove_from_school(school_id, sorted(self.people))
+        pass_requests_on(self.people, self.school_id)
         # They can no longer submit. This erases what they sent in the meantime.
         self._erase(self._traces())
         unreferenced = Person.objects.filter(id__in=self.people, memberships=None).exclude(

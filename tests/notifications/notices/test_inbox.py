@@ -6,7 +6,7 @@ from answers.models import Approver
 from forms_app.schema.versions import schema_cache
 from identity.models import ClassMember
 from identity.models.roles import Role
-from notifications.models import Notice
+from notifications.models import Delivery, Notice, WaitingCount
 from notifications.tasks import prune
 from tests.answers.lookups import import_rows
 from tests.callers import Caller, ok, refusal
@@ -124,6 +124,23 @@ def test_an_erased_request_leaves_no_notice_and_is_no_longer_counted(leave, fami
     erase(family.elder)
 
     assert (counts(leave.teacher), counts(leave.head), Notice.objects.count()) == ((1, 0), (0, 0), 1)
+
+
+def test_an_approver_keeps_their_requests_until_their_erasure_has_removed_them(leave, monkeypatch):
+    leave.ask()
+    with monkeypatch.context() as interrupted:
+        interrupted.setattr("privacy.actions.erasure.remove_from_school", lambda *args: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            erase(leave.teacher)
+    assert (inbox(leave.teacher), counts(leave.teacher)) == (["decide"], (1, 0))
+
+    erase(leave.teacher)
+
+    left = [
+        model.objects.filter(person=leave.teacher.id).count() for model in (Approver, Notice, WaitingCount)
+    ]
+    assert (left, Delivery.objects.filter(stream__receiver=leave.teacher.id).count()) == ([0, 0, 0], 0)
+    assert counts(leave.head) == (1, 0)
 
 
 def test_old_notices_go_unless_they_still_ask_for_something(admin, leave, family, later):
