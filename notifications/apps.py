@@ -14,13 +14,14 @@ class NotificationsConfig(AppConfig):
         from forms_app.signals import notice_wanted
         from notifications.actions.announcements import announce
         from notifications.actions.erasure import erase_notices_about, redact_webhooks
-        from notifications.actions.requests import notify_approvers, notify_submitters
+        from notifications.actions.requests import follow_reassignments, notify_approvers, notify_submitters
         from notifications.outbox.metrics import delivery_metrics
         from notifications.outbox.webhooks import enqueue_webhooks, withhold_unsent
 
         answers_changed.connect(enqueue_webhooks)
         answers_redacted.connect(redact_webhooks)
         answers_changed.connect(notify_submitters)
+        answers_changed.connect(follow_reassignments)
         approvers_changed.connect(notify_approvers)
         answers_redacted.connect(erase_notices_about)
         notice_wanted.connect(announce)

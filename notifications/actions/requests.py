@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Prefetch, Value, prefetch_related_objects
 from django.utils import timezone
 
-from answers.models import AnswerEvent, Approver, Decision, Ledger, Status
+from answers.models import Answer, AnswerEvent, Approver, Decision, Ledger, Status
 from answers.models.feed import Changes
 from formcenter.db.chunks import CHUNK_SIZE, chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -39,19 +39,30 @@ def notify_approvers(
 
 
 def _to_decide(ledger: Ledger, approver: Approver) -> Notice:
-    answer, now = approver.answer, timezone.now()
-    since = answer.waiting_since or now
     return Notice(
-        key=derived_id(Kind.DECIDE, answer.uuid, approver.step, since.timestamp(), approver.person_id),
+        **_this_wait(approver.answer, approver.person_id),
         kind=Kind.DECIDE,
         person_id=approver.person_id,
         form=ledger.form,
         school_id=ledger.school_id,
-        answer_id=answer.id,
-        time=since,
+        answer_id=approver.answer.id,
         waiting=True,
-        repeat_at=now + REPEAT_AFTER,
+        repeat_at=timezone.now() + REPEAT_AFTER,
     )
+
+
+def _this_wait(answer: Answer, person_id: int) -> dict[str, Any]:
+    since = answer.waiting_since or timezone.now()
+    key = derived_id(Kind.DECIDE, answer.uuid, answer.review["step"], since.timestamp(), person_id)
+    return {"key": key, "time": since}
+
+
+def follow_reassignments(changes: Changes, **signal: Any) -> None:
+    """Someone for whom the request waited already keeps their notice, which stands for the new wait."""
+    for event in changes.decisions:
+        if event.decision == Decision.REASSIGN and event.assignee_id:
+            theirs = Notice.objects.filter(answer=event.answer, person=event.assignee_id, waiting=True)
+            theirs.update(**_this_wait(event.answer, event.assignee_id))
 
 
 def _stop_waiting(removed: Sequence[Approver]) -> list[int]:

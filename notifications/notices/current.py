@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import F, Q, QuerySet
 
-from answers.models import ReviewState
+from answers.models import ReviewState, Status
 from answers.permissions.filling import offered_to, reminded_about
 from answers.selectors.missing_people import Collection
 from formcenter.db.chunks import chunks
@@ -14,11 +14,11 @@ from identity.selectors.rosters import members
 from notifications.models import Kind, Notice
 from notifications.notices.pending import pending_reminders
 
-STATE_AFTER: dict[str, ReviewState] = {
-    Kind.APPROVED: ReviewState.APPROVED,
-    Kind.STEP_APPROVED: ReviewState.WAITING,
-    Kind.RETURNED: ReviewState.RETURNED,
-    Kind.REJECTED: ReviewState.REJECTED,
+STILL_SO: dict[str, Q] = {
+    Kind.APPROVED: Q(answer__review_state=ReviewState.APPROVED),
+    Kind.STEP_APPROVED: Q(answer__status=Status.PROCESSING),  # one that has started again is pending
+    Kind.RETURNED: Q(answer__review_state=ReviewState.RETURNED),
+    Kind.REJECTED: Q(answer__review_state=ReviewState.REJECTED),
 }
 ANSWER_IS_THEIRS = Q(answer__deleted=False, answer__submitter=F("person"))
 """A condition on notices of decisions."""
@@ -50,5 +50,5 @@ def _current_of_kind(kind: str, notices: QuerySet[Notice], form: Form, school_id
         pending = pending_reminders(Collection.for_reminders(form, school_id), list(with_links(notices)))
         told = reminded_about(form, school_id, [each.subject_id for each in pending if each.subject_id])
         return [each for each in pending if (each.person_id, each.subject_id) in told]
-    unchanged = notices.filter(ANSWER_IS_THEIRS, answer__review_state=STATE_AFTER[kind])
+    unchanged = notices.filter(ANSWER_IS_THEIRS, STILL_SO[kind])
     return list(with_links(unchanged.filter(person__in=members(school_id).values("person"))))

@@ -14,7 +14,7 @@ from notifications.tasks import prune, repeat_overdue_requests
 from tests.answers.lookups import import_rows
 from tests.callers import ok
 from tests.notifications.dispatching import send_due
-from tests.notifications.families import counts, inbox
+from tests.notifications.families import counts, inbox, remind
 from tests.notifications.notices.requests import decide, mailed
 
 WAITS, STILL_WAITS = "待您审批：请假", "仍待您审批：请假"
@@ -79,6 +79,16 @@ def test_no_mail_goes_once_its_cause_has_gone(admin, leave, family, mailoutbox, 
     assert mailed(mailoutbox) == [("teacher", WAITS)] * (cause == "decided and corrected")
 
 
+def test_no_mail_tells_of_an_approval_that_a_correction_has_undone(leave, family, mailoutbox):
+    answer = leave.ask(5)
+    decide(leave.teacher, answer, "approve")
+    decide(leave.head, answer, "return", comment="请改")
+
+    ok(family.mother.post("answer/edit", answerId=answer, values={"days": 6}))
+
+    assert mailed(mailoutbox) == [("teacher", WAITS)]
+
+
 def test_someone_to_whom_a_request_is_reassigned_is_told(admin, person, leave, family, mailoutbox):
     answer, stand_in = leave.ask(), person(Role.TEACHER, email="stand-in@example.com")
 
@@ -87,6 +97,19 @@ def test_someone_to_whom_a_request_is_reassigned_is_told(admin, person, leave, f
 
     assert (mailed(mailoutbox), inbox(family.mother)) == ([("stand-in", WAITS)], [])
     assert (counts(leave.teacher), counts(stand_in)) == ((0, 0), (1, 0))
+
+
+def test_reassigning_to_someone_who_has_the_request_never_tells_them_again(admin, leave, mailoutbox):
+    answer = leave.ask()
+    mailed(mailoutbox)
+
+    revision = Answer.objects.get().revision
+    item = ok(admin.post("answer/reassign", answerId=answer, revision=revision, userId=leave.teacher.id))
+    assert inbox(leave.teacher, "time") == [item["review"]["since"]]
+    for action in ("delete", "restore"):
+        ok(admin.post(f"admin/data/{action}", answerId=answer))
+
+    assert (mailed(mailoutbox), counts(leave.teacher)) == ([], (1, 0))
 
 
 def test_requests_follow_a_new_class_teacher_in_one_mail_and_come_back_in_none(
@@ -133,6 +156,16 @@ def test_a_flood_of_requests_makes_a_few_mails_that_count_them_all(admin, leave,
 
     assert [int(mail.body.split()[1]) for mail in mailoutbox] == [4] * BURST + [12]
     assert mailoutbox[-1].body.endswith("https://forms.example/")
+
+
+def test_a_reminder_does_not_wait_behind_a_flood_of_requests(admin, leave, mailoutbox):
+    for _request in range(BURST + 1):
+        leave.ask()
+        mailed(mailoutbox)
+
+    ok(remind(admin, admin.publish(name="值班表", audience=["TEACHER"], settings={"oncePer": "subject"})))
+
+    assert [name for name, _title in mailed(mailoutbox)] == ["head", "teacher"]
 
 
 def test_admins_do_not_learn_of_decisions_from_the_deliveries(admin, leave, later):
