@@ -5,7 +5,8 @@ from forms_app.models import Form
 
 form_changing = Signal()
 """Sent before a published form gets other settings or a new version, inside the transaction: with the
-`rights` of whoever changes it, and the `settings` and `schema` that it is to have. A receiver may refuse."""
+`rights` of whoever changes it, and the `settings` and `schema` that it is to have. New settings also come
+with `other_steps`: whether its steps change, or start or cease to have effect. A receiver may refuse."""
 
 form_published = Signal()
 """Sent with `form` once a new version is committed."""

@@ -57,6 +57,9 @@ class StaffDetailSerializer(StaffItemSerializer, PageDetailSerializer):
     def allowed_actions(self, item: Item) -> list[Action]:
         return [action for action in Action if action not in self.context["seen"].refusals]
 
+    def may_reveal(self) -> bool:
+        return Action.REVEAL not in self.context["seen"].refusals
+
     def edit_refusal(self, item: Item) -> str | None:
         refusals: dict[Action, str] = self.context["seen"].refusals
         return refusals.get(Action.EDIT)

@@ -245,7 +245,13 @@ class PageDetailSerializer(DetailSerializer):
         return bool(self.context["reviewer"].needs_assignee)
 
     def facts_at_submit(self, item: Item) -> dict[str, str]:
-        return served_facts(item.schema, known_at_submit(self.context["reviewer"].answer))
+        facts = served_facts(item.schema, known_at_submit(self.context["reviewer"].answer))
+        if item.masked and not self.may_reveal():
+            facts.pop("number", None)  # a masked value may hold it. The item shows the other facts anyway
+        return facts
+
+    def may_reveal(self) -> bool:
+        return False
 
     def fixed_at_submit(self, item: Item) -> list[str]:
         return fixed_keys(item.schema, known_at_submit(self.context["reviewer"].answer))

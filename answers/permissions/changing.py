@@ -14,7 +14,6 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer, AnswerEvent, EventType, ReviewState
 from answers.models.items import Item
-from answers.permissions.relations import Relations
 from answers.permissions.scopes import (
     OutsideScope,
     Scope,
@@ -27,6 +26,7 @@ from formcenter.errors import Conflict, Forbidden
 from forms_app.permissions import Ability, FormRights
 from forms_app.schema.values import filled_values
 from forms_app.schema.versions import schema_of
+from identity.models import Guardianship
 from identity.permissions import Viewer
 
 
@@ -69,7 +69,9 @@ def takes_charge(rights: FormRights, answer: Answer) -> bool:
 
 
 def is_own_request(viewer: Viewer, answer: Answer) -> bool:
-    return answer.subject_id in Relations(viewer).family
+    """A pupil who is disabled is still their guardian's child."""
+    guarded = Guardianship.objects.filter(guardian=viewer.user_id, pupil=answer.subject_id)
+    return answer.subject_id == viewer.user_id or guarded.exists()
 
 
 def own_request() -> Forbidden:

@@ -15,12 +15,14 @@ from answers.permissions.visibility_settings import Visibility, visibility_of
 from formcenter.errors import Forbidden
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights
-from forms_app.schema.settings import FormSettings, settings_of
+from forms_app.schema.settings import FormSettings
 from forms_app.schema.succession import earlier_definitions
 from forms_app.schema.versions import Schema, schema_of, sensitive_keys
 
 
-def require_no_widening(rights: FormRights, settings: FormSettings, schema: Schema, **signal: Any) -> None:
+def require_no_widening(
+    rights: FormRights, settings: FormSettings, schema: Schema, other_steps: bool = False, **signal: Any
+) -> None:
     """Nobody may grant access that they lack, and submitters were told whether families would read."""
     form = rights.form
     before, after = visibility_of(form), Visibility.of(settings, schema)
@@ -43,7 +45,7 @@ def require_no_widening(rights: FormRights, settings: FormSettings, schema: Sche
             "Copy the form to ask again with this setting."
         )
         raise Forbidden("would_widen", message)
-    if settings.steps != settings_of(form).steps and not may_change_steps(rights):
+    if other_steps and not may_change_steps(rights):
         message = _(
             "A step's people read the answers. Only someone who may see all of them, "
             "sensitive values too, may change the steps of a published form."

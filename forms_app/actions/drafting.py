@@ -29,9 +29,9 @@ from forms_app.permissions import (
     require_may_change,
 )
 from forms_app.schema.drafts import Definition, checked_groups, missing_dictionary
-from forms_app.schema.settings import read_settings, settings_of
+from forms_app.schema.settings import read_settings, settings_of, stored_steps
 from forms_app.schema.settings_validation import audience_problems, checked_settings, score_problems
-from forms_app.schema.steps import Step, condition_problems
+from forms_app.schema.steps import condition_problems
 from forms_app.schema.versions import Schema, schema_of
 from forms_app.selectors.authoring import form_for, locked, visible_form
 from forms_app.selectors.keywords import search_text
@@ -159,7 +159,7 @@ def _checked(form: Form, sent: Mapping[str, Any]) -> dict[str, Any]:
             del changes["settings"]
     before, after = settings_of(form), read_settings(changes.get("settings", form.settings))
     starts_edits = after.allow_edit > before.allow_edit
-    problems += _step_people_problems(form.school_id, before.steps, after.steps)
+    problems += _step_people_problems(form, changes.get("settings", form.settings))
     if "groups" in sent or after.anonymous > before.anonymous or starts_edits or after.steps != before.steps:
         try:
             groups = checked_groups(
@@ -179,12 +179,12 @@ def _checked(form: Form, sent: Mapping[str, Any]) -> dict[str, Any]:
     return changes
 
 
-def _step_people_problems(school_id: int, before: Sequence[Step], after: Sequence[Step]) -> Iterator[Problem]:
+def _step_people_problems(form: Form, stored: Mapping[str, Any]) -> Iterator[Problem]:
     """Checks only who was added, so that someone who has left does not prevent saving the form."""
-    known = {user_id for step in before for user_id in step.people}
-    for index, step in enumerate(after):
+    known = {user_id for step in stored_steps(form.settings) for user_id in step.people}
+    for index, step in enumerate(stored_steps(stored)):
         for place, user_id in enumerate(step.people):
-            if user_id not in known and not may_hold_share(user_id, school_id):
+            if user_id not in known and not may_hold_share(user_id, form.school_id):
                 message = _("A step can name only staff of the form's school.")
                 yield Problem(f"settings.steps[{index}].by.people[{place}]", message)
 
@@ -205,7 +205,12 @@ def _check_and_log_settings(rights: FormRights, after: Mapping[str, Any]) -> Non
     """Settings take effect without publishing, and some decide who sees the existing answers."""
     viewer, form, settings = rights.viewer, rights.form, read_settings(after)
     refuse_any(_retention_problems(viewer, form, settings.retention_days))
-    form_changing.send(Form, rights=rights, settings=settings, schema=schema_of(form))
+    other_steps = settings.steps != settings_of(form).steps or stored_steps(after) != stored_steps(
+        form.settings
+    )
+    form_changing.send(
+        Form, rights=rights, settings=settings, schema=schema_of(form), other_steps=other_steps
+    )
     before = form.defaults | form.settings
     changed = sorted(
         name for name in {*before, *after} if (before.get(name) or None) != (after.get(name) or None)

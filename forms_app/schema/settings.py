@@ -106,8 +106,13 @@ def read_settings(stored: Mapping[str, Any]) -> FormSettings:
         show_correct=stored.get("showCorrect", False),
         paged=stored.get("paged", False),
         retention_days=stored.get("retentionDays"),
-        steps=tuple(map(Step.read, stored.get("steps", ()))),
+        steps=stored_steps(stored),
     )
+
+
+def stored_steps(stored: Mapping[str, Any]) -> tuple[Step, ...]:
+    """A lookup form's too, which take effect once it is no longer one."""
+    return tuple(map(Step.read, stored.get("steps", ())))
 
 
 def _for_lookup(stored: Mapping[str, Any]) -> dict[str, Any]:

@@ -56,12 +56,16 @@ def condition_problems(steps: Sequence[Step], schema: Schema) -> Iterator[Proble
 def skipped_steps(
     steps: Sequence[Step], schema: Schema, values: Mapping[str, Any], known: Known
 ) -> list[int]:
-    """Only a false condition skips, so that leaving a question empty gets nobody past a step."""
+    """Only a false condition skips, not an empty one.
+
+    Nor does one whose facts were not looked up, because it was saved after the answer was checked.
+    """
     inputs = Inputs(known.facts, dict(values))
     return [
         index
         for index, step in enumerate(steps)
         if (condition := checked_condition(step.condition, schema))
+        and condition.facts <= known.facts.keys()
         and evaluate(condition.tree, inputs) is False
     ]
 

@@ -5,12 +5,13 @@ import pytest
 from django.utils import timezone
 
 from answers import tasks
+from answers.actions import submit
 from answers.actions.erasure import erase_before
 from answers.models import AnswerEvent, Approver, Ledger
 from answers.tasks import reroute_what_was_missed
 from identity.actions.classes import Teacher, move_pupils, save_class
 from identity.actions.people import remove_people
-from identity.models import AuditEntry, ClassMember, GradeHead, Guardianship, Person, SchoolClass
+from identity.models import AuditEntry, ClassMember, GradeHead, Guardianship, Membership, Person, SchoolClass
 from identity.models.roles import Module, Role
 from privacy.actions.erasure import Erasure
 from tests.callers import faults, ok, refusal
@@ -95,8 +96,10 @@ class TestSettings:
 
         assert list(faults(reply)) == [f"settings.{path}"]
 
-    def test_a_step_names_only_staff_of_the_school(self, us, other_admin):
-        reply = us.admin.change(us.publish(), settings={"steps": [named(us.head, us.mother, other_admin)]})
+    @pytest.mark.parametrize("lookup", [False, True])
+    def test_a_step_names_only_staff_of_the_school(self, us, other_admin, lookup):
+        settings = {"steps": [named(us.head, us.mother, other_admin)], "lookup": lookup}
+        reply = us.admin.change(us.publish(), settings=settings)
 
         assert list(faults(reply)) == [f"settings.steps[0].by.people[{at}]" for at in (1, 2)]
 
@@ -112,9 +115,10 @@ class TestSettings:
 
         assert copy["settings"]["steps"] == exported["form"]["settings"]["steps"] == [named()]
 
-    def test_only_someone_who_reveals_all_changes_a_published_forms_steps(self, us, person):
-        form, designer = us.publish(), person(Role.TEACHER, modules=[Module.FORMS])
-        settings = {"guardiansFill": True, "steps": STEPS}
+    @pytest.mark.parametrize("lookup", [False, True])
+    def test_only_someone_who_reveals_all_changes_a_published_forms_steps(self, us, person, lookup):
+        form, designer = us.publish(lookup=lookup), person(Role.TEACHER, modules=[Module.FORMS])
+        settings = {"guardiansFill": True, "steps": STEPS, "lookup": lookup}
 
         for steps in ([named(designer)], []):
             assert refusal(designer.change(form, settings=settings | {"steps": steps}))[2] == "would_widen"
@@ -153,6 +157,18 @@ class TestRoute:
         ok(us.admin.change(form, **draft))
 
         assert us.stands(us.ask(form))[1] == "waiting"
+
+    def test_a_condition_that_is_saved_during_a_submit_skips_nothing_unread(self, us, monkeypatch):
+        form, check = us.publish(), submit.checked_content
+        steps = [CLASS_TEACHER | {"if": '{$class} = "一班"'}]
+
+        def meanwhile(*args, **options):
+            ok(us.admin.change(form, settings={"guardiansFill": True, "steps": steps}))
+            return check(*args, **options)
+
+        monkeypatch.setattr(submit, "checked_content", meanwhile)
+
+        assert us.stands(us.ask(form)) == ("pending", "waiting", [us.teacher.id])
 
     def test_an_answer_keeps_the_steps_that_it_was_sent_with(self, us):
         form = us.publish()
@@ -267,6 +283,18 @@ class TestWhoDecides:
         assert refusal(us.decide(us.teacher, own)) == refusal(us.reassign(us.teacher, own, us.head)) == OWN
         assert list(faults(us.reassign(us.admin, own, us.teacher))) == ["userId"]
 
+    def test_a_disabled_pupils_guardian_does_not_take_charge(self, us):
+        form, guardian = us.publish([CLASS_TEACHER]), us.colleague
+        ok(us.admin.share(form, (guardian, "handle")))
+        Guardianship.objects.create(school=us.school, guardian=guardian.person, pupil=us.pupil.person)
+        waiting, approved = us.ask(form), us.ask(form)
+        ok(us.decide(us.teacher, approved))
+        Person.objects.filter(id=us.pupil.id).update(is_active=False)
+
+        assert refusal(us.decide(guardian, approved, "reject", comment="不行")) == OWN
+        assert refusal(us.reassign(guardian, waiting, us.head)) == OWN
+        assert refusal(guardian.post("admin/data/delete", answerId=approved))[2] == "decided"
+
     def test_an_assignee_is_staff_and_may_be_the_subject(self, us):
         answer = us.ask(us.publish([named(us.head), ASSIGNEE]), us.teacher, us.teacher)
         for wrong in ({}, {"assigneeId": us.pupil.id}, {"decision": "reject", "assigneeId": us.teacher.id}):
@@ -327,6 +355,18 @@ class TestSight:
             assert (sorted(detail["masked"]), "复诊" in str(detail)) == (["proof", "why"], False)
             assert us.colleague.get(f"file/{proof['id']}").status_code == 404
             us.decide(us.colleague, answer)
+
+    def test_a_masked_number_is_not_among_the_facts(self, us, person):
+        Membership.objects.filter(person=us.teacher.id).update(number="T777")
+        number, reader = field("no", prefill="{$number}", readOnly=True, sensitive=True), person(Role.TEACHER)
+        form = us.admin.publish(number, audience=["TEACHER"], settings={"steps": [named(us.head), ASSIGNEE]})
+        ok(us.admin.share(form, (reader, "read")))
+        answer = us.ask(form, us.teacher, us.teacher)
+        ok(us.decide(us.head, answer, assigneeId=us.colleague.id))
+
+        assert "T777" not in str(ok(us.colleague.get("answer/detail", answerId=answer)))
+        assert "T777" not in str(ok(reader.get("admin/data/detail", answerId=answer)))
+        assert us.seen(answer)["facts"] == {"number": "T777"}  # an edit needs it
 
 
 class TestFollowingChanges:
