@@ -132,8 +132,10 @@ class GatePageSerializer(Serializer):
     restarted = serializers.BooleanField(help_text="Whether a correction has undone an approval.")
     approvals = GateApprovalSerializer(many=True, help_text="None unless it is approved now.")
     dates = GateDateSerializer(many=True, help_text="Its dates and times that are not sensitive.")
-    first_day = serializers.DateField()
-    last_day = serializers.DateField()
+    first_day = serializers.DateField(
+        allow_null=True, help_text="Null if it is unclear which date starts it."
+    )
+    last_day = serializers.DateField(allow_null=True)
     now = serializers.DateTimeField(help_text="The school's time, as a phone's clock can be set.")
 
 

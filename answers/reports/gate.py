@@ -20,6 +20,7 @@ class Moment:
     label: str
     value: str
     day: date | None
+    searchable: bool
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,9 @@ class GatePage:
     item: Item
     review: Review
     dates: Sequence[Moment]
-    first_day: date
-    last_day: date
+    first_day: date | None
+    """None, like the last, if it is not clear which of the dates are its start and its end."""
+    last_day: date | None
     now: datetime
 
     @property
@@ -55,10 +57,21 @@ def gate_page(item: Item) -> GatePage | None:
         return None
     sensitive, earliest = sensitive_keys(item.form), timezone.localdate(item.submit_time) - LONG_AGO
     moments = [
-        Moment(field.label, value, field.day(value))
+        Moment(field.label, value, field.day(value), field.searchable)
         for field, value in item.filled()
         if field.is_moment and field.key not in sensitive
     ]
     dates = [moment for moment in moments if moment.day is None or moment.day >= earliest]
+    if not any(moment.day for moment in dates):
+        return None
+    return GatePage(item, item.review, dates, *_period(dates), timezone.now())
+
+
+def _period(dates: Sequence[Moment]) -> tuple[date | None, date | None]:
+    """A third date, such as that of applying, must not stretch it. The gate's list uses the searchable two."""
     days = [moment.day for moment in dates if moment.day]
-    return GatePage(item, item.review, dates, min(days), max(days), timezone.now()) if days else None
+    if len(days) > 2:
+        days = [moment.day for moment in dates if moment.day and moment.searchable]
+        if len(days) != 2:
+            return None, None
+    return min(days), max(days)

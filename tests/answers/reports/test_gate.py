@@ -109,3 +109,16 @@ def test_it_is_not_for_an_approver(form, student, teacher, decide):
 
     assert not is_offered(teacher, answer)
     assert refusal(teacher.get("answer/gate", answerId=answer))[0] == 403
+
+
+@pytest.mark.parametrize("searchable", [True, False])
+def test_a_third_date_does_not_stretch_the_period(admin, student, searchable):
+    dates = [
+        field("applied", "date"),
+        *(field(key, "date", searchable=searchable) for key in ("start", "end")),
+    ]
+    form = admin.publish(*dates, settings={"steps": [{"name": "班主任", "by": "classTeacher"}]})
+
+    page = gate(student, student.answer(form, applied=day(0), start=day(7), end=day(8)))
+
+    assert (page["firstDay"], page["lastDay"]) == ((day(7), day(8)) if searchable else (None, None))

@@ -8,8 +8,9 @@ import { periodOf, stateIn, waitedText, withState } from "#web/results/requests.
 const field = (key, type = "date", more = {}) => ({ key, type, searchable: true, ...more });
 const period = (...fields) => periodOf(fields)?.map(({ key }) => key);
 
-test("a period is two dates that a reader can search, by choice two that stand together", () => {
-  assert.deepEqual(period(field("born"), field("kind", "radio"), field("from", "datetime"), field("to")), ["from", "to"]);
+test("a period is the only two dates that a reader can search", () => {
+  assert.deepEqual(period(field("applied", "date", { searchable: false }), field("from", "datetime"), field("to")), ["from", "to"]);
+  assert.equal(period(field("applied"), field("from"), field("to")), undefined);
   assert.deepEqual(period(field("from"), field("note", "text"), field("to")), ["from", "to"]);
   assert.equal(period(field("from"), field("to", "date", { searchable: false })), undefined);
   assert.equal(period(field("from"), field("to", "date", { sensitive: true })), undefined);

@@ -16,13 +16,10 @@ export function stateIn(filters) {
 /** With "", the filters for any state. */
 export const withState = (filters, state) => [...(state ? [{ field: STATE, op: "eq", value: state }] : []), ...filters.filter(({ field }) => field !== STATE)];
 
-/** The questions that say from when and until when a request holds: the first two dates that can be searched, if there are two. */
+/** The questions that say from when and until when a request holds: the two dates that can be searched. Of three, a wrong guess would let a pupil out. */
 export function periodOf(fields) {
   const dates = fields.filter(({ type, searchable, sensitive }) => ["date", "datetime"].includes(type) && searchable && !sensitive);
-  // A date that stands alone, such as a birthday, does not start a period.
-  const paired = dates.findIndex((date, index) => fields[fields.indexOf(date) + 1] === dates[index + 1]);
-  const first = paired >= 0 && paired < dates.length - 1 ? paired : 0;
-  return dates.length > 1 ? dates.slice(first, first + 2) : null;
+  return dates.length === 2 ? dates : null;
 }
 
 /** Approved, begun by the end of today, and not over before it began. "today" moves on with the day that the link is opened. */

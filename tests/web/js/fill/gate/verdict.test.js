@@ -36,3 +36,7 @@ test("a printout says the same on every day", () => {
 test("the clock runs on from the server's time, in the school's zone", () => {
   assert.deepEqual(clockAt("2030-03-05T23:59:58.123456+08:00", 3000), { day: "2030-03-06", time: "00:00:01" });
 });
+
+test("unclear dates get no yes for today", () => {
+  assert.equal(verdictOf(pass({ firstDay: null, lastDay: null })).tone, "warn");
+});

@@ -25,6 +25,7 @@ function knownVerdict(pass) {
   }
   const today = pass.now.slice(0, 10);
   const onPaper = gettext("Approved for the dates below"); // where "today" would stay true for ever
+  if (!pass.firstDay) return { onPaper, tone: "warn", title: onPaper, detail: gettext("It has several dates. Read them to see whether it holds today.") };
   if (today < pass.firstDay) return { onPaper, tone: "warn", title: gettext("Not for today"), detail: gettext("It is approved, but begins on %(day)s.", { day: pass.firstDay }) };
   if (today > pass.lastDay) return { onPaper, ...refused(gettext("No longer valid"), gettext("It was approved, but ended on %(day)s.", { day: pass.lastDay })) };
   return { onPaper, tone: "good", title: gettext("Approved for today"), detail: gettext("Today is within its dates.") };
