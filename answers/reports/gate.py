@@ -68,7 +68,7 @@ def gate_page(item: Item) -> GatePage | None:
 
 
 def _period(dates: Sequence[Moment]) -> tuple[date | None, date | None]:
-    """A third date, such as that of applying, must not stretch it. The gate's list uses the searchable two."""
+    """A third date, such as that of applying, must not stretch it. The list uses the searchable two."""
     days = [moment.day for moment in dates if moment.day]
     if len(days) > 2:
         days = [moment.day for moment in dates if moment.day and moment.searchable]
