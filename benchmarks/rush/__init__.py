@@ -1,1 +1,0 @@
-"""Launch day: parents who do over HTTP what their phones would."""
