@@ -73,7 +73,8 @@ def test_a_teacher_goes_through_her_requests_and_a_pupil_finds_the_returned_one(
     expect(page.get_by_role("alert").first).to_contain_text("已退回：示例乙")
     expect(page.get_by_text("还有 1 份")).to_be_visible()
     expect(page.get_by_label("意见")).to_be_empty()
-    page.reload()
+    press(page, "English")
+    expect(page.get_by_role("button", name="Approve")).to_be_visible()
     expect(box(page, "why")).to_contain_text("理由2")
     assert states(leave) == ["approved", "returned", "waiting"]
 
@@ -83,6 +84,10 @@ def test_a_teacher_goes_through_her_requests_and_a_pupil_finds_the_returned_one(
     follow(home, "请修改后重新提交")
     home.wait_for_url(f"**/a/{leave.requests[1]}")
     assert ok(leave.pupils[1].get("inbox"))["unread"] == 0
+
+    ok(leave.pupils[1].post("answer/edit", answerId=leave.requests[1], values={"why": "已附病假条"}))
+    page.goto(f"/requests/{leave.requests[1]}")
+    expect(page.locator(".request-heading")).to_contain_text("请附病假条")
 
 
 def test_a_run_of_taps_decides_one_request_and_opening_it_reads_its_notice(visit, teacher, leave):

@@ -57,6 +57,7 @@ export async function publish() {
         ".stack",
         { tabindex: -1, autofocus: true, style: { outline: "none" } },
         warnings([...reach.shutOut, ...reach.stepWarnings, ...repeats]),
+        reach.stepWarnings.length > 0 && el("p.hint", {}, gettext("The steps and their approvers are under Settings, in Approval steps.")),
         version ? [el("p", {}, gettext("Answers already given keep the version that they were given on.")), changeList(changes)] : firstPublishing(),
       ),
       section(gettext("Who can answer"), el("div", {}, sentences(reach.who))),

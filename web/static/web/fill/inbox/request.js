@@ -13,6 +13,7 @@ import { inboxLink, readRequest, requestFacts, requestValues, switchedBack, swit
 
 /** On a slower line, the decision is confirmed without the next request, which is then a link away. */
 const NEXT_MS = 3000;
+const TONES = { returned: ".warning", rejected: ".error" };
 
 let { answerId } = page;
 const kept = () => unsentComment(me.userId, answerId);
@@ -40,6 +41,12 @@ function wayOn() {
   return place;
 }
 
+/** What was asked for stands above the values, which are read against it. */
+function correctedAfter(last) {
+  if (!last || last.decision !== "return") return null;
+  return notice([el("strong", {}, gettext("Corrected after %(name)s returned it:", { name: last.userName })), `\n${last.comment}`]);
+}
+
 function unsent() {
   return kept().read().trim() !== "" && notice([el("strong", {}, gettext("Your comment was not sent:")), `\n${kept().read()}`], ".unsent-comment");
 }
@@ -52,17 +59,23 @@ async function readNext() {
   return answer && answer.mayDecide.includes("approve") ? { answer, waiting: inbox.waiting } : null;
 }
 
+function moveTo(id) {
+  answerId = id;
+  history.pushState(null, "", `/requests/${id}`);
+  // The language switch comes back to this address.
+  for (const input of document.querySelectorAll("input[name=next]")) input.value = location.pathname;
+}
+
 async function goOn(decided) {
   const next = await Promise.race([readNext().catch(() => null), new Promise((resolve) => setTimeout(resolve, NEXT_MS))]);
   if (!next) return showRequest(decided);
   const isSame = next.answer.answerId === answerId;
   const back = !isSame && el("a", { href: `/requests/${answerId}` }, gettext("Look at it again"));
   const lead = [
-    el(".notice.good.just-decided", { role: "alert" }, el("strong", {}, justDecided(decided, me.userId)), back),
+    el(`.notice.just-decided${TONES[decided.review.state] || ".good"}`, { role: "alert" }, el("strong", {}, justDecided(decided, me.userId)), back),
     el("p.next-up", {}, isSame ? gettext("Its next step is yours too.") : gettext("Here is the next one."), " ", stillWaiting(next.waiting)),
   ];
-  ({ answerId } = next.answer);
-  if (!isSame) history.pushState(null, "", `/requests/${answerId}`);
+  if (!isSame) moveTo(next.answer.answerId);
   return showRequest(next.answer, { lead });
 }
 
@@ -88,6 +101,7 @@ function showRequest(answer, { before, why, lead } = {}) {
       {},
       el(".row-head", {}, el("h1", {}, formName), reviewBadge(review)),
       before && el(".notice.warning", { role: "alert" }, gettext("Your decision was not taken."), " ", why || whatHappened(before, answer, me.userId)),
+      isMine && !before && correctedAfter(lastOf(review)),
       !isMine && [!before && standing(answer), unsent(), wayOn()],
       requestFacts(answer, isMine && [gettext("Step"), review.stepName], me.otherSchools.length > 0 && me.schoolName && [gettext("School"), me.schoolName]),
     ),

@@ -23,7 +23,7 @@ function boxes(title, choices, current, hint) {
   return Object.assign(box, { chosen: () => ticks.filter(({ control }) => control.checked).map(({ control }) => control.value) });
 }
 
-export const audienceControl = (current) => boxes(gettext("Who fills it"), audienceChoices(current, ownClassesOnly), current);
+export const audienceControl = (current, hint) => boxes(gettext("Who fills it"), audienceChoices(current, ownClassesOnly), current, hint);
 
 /** Its `chosen()` gives the `classes` of a call that makes a form: undefined for none, where that is allowed. */
 export function classControl(classes, current = []) {

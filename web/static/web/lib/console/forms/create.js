@@ -51,7 +51,9 @@ function askForNames({ title, name, code, more, make }) {
 }
 
 async function create(definition, classes) {
-  const more = { classes: classControl(classes), audience: audienceControl(definition.audience) };
+  const isForChildren = definition.settings?.guardiansFill && !definition.audience.includes("PARENT");
+  const hint = isForChildren && gettext("Parents can fill this form for their children without being ticked here.");
+  const more = { classes: classControl(classes), audience: audienceControl(definition.audience, hint) };
   function make(asked) {
     const [audience, settings] = [more.audience.chosen(), { ...definition.settings }];
     // A class lists its pupils, so it reaches parents only through their children.
