@@ -73,14 +73,15 @@ def ledgers_in(school_id: int | None) -> QuerySet[Ledger]:
 
 
 def appears_in_answers(school_id: int | None) -> Q:
-    """A condition on people: they submitted an answer in the school, or are the subject of one."""
-    answers = Answer.objects.filter(ledger__in=ledgers_in(school_id).values("id"))
-    took_part = Participation.objects.filter(ledger__in=ledgers_in(school_id).values("id"))
-    person = OuterRef("id")
+    """A condition on people: an answer in the school is from them or about them, or its history has them."""
+    in_school, person = Q(ledger__in=ledgers_in(school_id).values("id")), OuterRef("id")
+    answers, events = Answer.objects.filter(in_school), AnswerEvent.objects.filter(in_school)
     return Q(
         Exists(answers.filter(subject=person))
         | Exists(answers.filter(submitter=person))
-        | Exists(took_part.filter(person=person))
+        | Exists(Participation.objects.filter(in_school, person=person))
+        | Exists(events.filter(operator=person))
+        | Exists(events.filter(assignee=person))
     )
 
 

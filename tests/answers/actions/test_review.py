@@ -442,6 +442,17 @@ class TestFollowingChanges:
         assert ok(us.admin.get(f"admin/forms/{form}"))["settings"]["steps"] == [named(us.teacher), ASSIGNEE]
         assert Person.objects.get(id=us.head.id).name == ""
 
+    def test_an_approver_and_an_assignee_can_be_erased_after_they_have_left(self, us):
+        answer, gone = us.ask(us.publish([named(us.head), ASSIGNEE])), [us.head.id, us.colleague.id]
+        ok(us.decide(us.head, answer, assigneeId=us.colleague.id))
+        remove_people(us.admin.viewer, gone)
+
+        Erasure.for_viewer(us.admin.viewer, gone).run()
+
+        [decision] = us.seen(answer)["review"]["decisions"]
+        assert (decision["userName"], decision["assigneeName"]) == (None, None)
+        assert set(Person.objects.filter(id__in=gone).values_list("name", flat=True)) == {""}
+
     def test_retention_erases_a_request_with_its_decisions(self, us):
         answer = us.ask(us.publish(), days=5)
         ok(us.decide(us.teacher, answer, comment="同意"))
