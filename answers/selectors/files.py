@@ -14,6 +14,7 @@ from answers.selectors.detail import answers_holding, opened_answer, visible_ans
 from answers.selectors.filling import schema_to_fill
 from answers.selectors.own import own_page
 from answers.selectors.paging import MAX_PAGE_SIZE
+from answers.selectors.review import versions_reviewed
 from formcenter.errors import Conflict, Forbidden, NotFound
 from forms_app.models import Form, FormFile
 from forms_app.permissions import Ability, may
@@ -68,7 +69,7 @@ def visible_form_file(viewer: Viewer, file_id: UUID) -> FormFile:
 
 
 def _schemas_shown(viewer: Viewer, form: Form) -> Iterator[Schema]:
-    """The version that the viewer may fill, then those of the answers that they may read as their own."""
+    """The version that the viewer may fill, then those of the answers that they read without a right."""
     with suppress(Conflict, Forbidden):
         yield schema_to_fill(viewer, form)
     page = own_page(viewer, form, size=MAX_PAGE_SIZE)
@@ -76,6 +77,7 @@ def _schemas_shown(viewer: Viewer, form: Form) -> Iterator[Schema]:
     while page.next_cursor:
         page = own_page(viewer, form, page.next_cursor.hex, MAX_PAGE_SIZE)
         yield from (item.schema for item in page.items)
+    yield from (schema_of(form, version) for version in versions_reviewed(viewer, form))
 
 
 def uploads_in(*items: Item) -> dict[UUID, Upload]:

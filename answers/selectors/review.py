@@ -3,13 +3,15 @@
 from collections.abc import Collection
 from datetime import timedelta
 
+from django.db.models import Max, Q
 from django.utils import timezone
 
-from answers.models import Answer, AnswerEvent
+from answers.models import Answer, AnswerEvent, Approver
 from answers.models.items import Item, items_of
 from answers.permissions.steps import Staffing, decided_at_a_step
 from answers.selectors.masking import masked_items
 from answers.storage.lookup import live_ledgers
+from forms_app.models import Form
 from forms_app.schema.versions import prefetch_versions, sensitive_keys
 from identity.permissions import Viewer
 
@@ -30,6 +32,16 @@ def decided_lately(viewer: Viewer) -> list[Item]:
     answer_ids = dict.fromkeys(events.order_by("-id").values_list("answer", flat=True)[:MAX_DECIDED])
     items = _masked(_in_school(viewer, answer_ids))
     return [items[each] for each in answer_ids if each in items]
+
+
+def versions_reviewed(viewer: Viewer, form: Form) -> set[int]:
+    """Those of a form's requests that wait for the viewer, or that they have decided on."""
+    in_form = Q(ledger__in=live_ledgers(viewer.school_id).filter(form=form))
+    decided = AnswerEvent.objects.filter(in_form, decided_at_a_step(viewer), answer__deleted=False)
+    waiting = Approver.objects.filter(in_form, person=viewer.user_id).values("answer__version")
+    newest = waiting_for(viewer, list(waiting.annotate(last=Max("answer")).values_list("last", flat=True)))
+    versions = decided.values_list("answer__version", flat=True).distinct()
+    return {*versions, *(item.schema.version for item in newest.values())}
 
 
 def _in_school(viewer: Viewer, answer_ids: Collection[int]) -> list[Answer]:

@@ -52,6 +52,22 @@ def form(admin):
     return admin.publish(audience=["STUDENT"])
 
 
+def test_an_approver_gets_the_files_of_the_requests_version_alone(admin, form, student, person):
+    first, second = person(Role.TEACHER), person(Role.TEACHER)
+    steps = [{"name": "审批", "by": {"people": [each.id]}} for each in (first, second)]
+    ok(admin.change(form, settings={"steps": steps}))
+    file = publish_with_file(admin, form)
+    answer = student.answer(form)
+    later = publish_with_file(admin, form)
+    assert fetchers(file, first, second) == [first]
+
+    ok(first.post("answer/decide", answerId=answer, revision=1, decision="approve"))
+
+    assert (fetchers(file, first, second), fetchers(later, first, second)) == ([first, second], [])
+    ok(admin.post("admin/data/delete", answerId=answer))
+    assert fetchers(file, first, second) == []
+
+
 def test_a_file_opens_to_others_when_it_is_published_and_closes_with_the_form(
     admin, form, student, person, other_admin
 ):
