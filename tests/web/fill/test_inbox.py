@@ -141,7 +141,7 @@ def test_several_are_approved_as_they_were_shown_and_each_failure_is_named(
     page.get_by_role("searchbox").fill("师傅")
     page.get_by_role("button", name="示例师傅").click()
     press(page, "同意")
-    expect(page.get_by_role("alert").first).to_contain_text("已同意：示例甲")
+    expect(page.get_by_role("alert").first).to_contain_text("已同意：示例甲的“报修” 等待示例师傅处理")
     assert detail(worker, repair)["review"]["waitingFor"] == [worker.id]
 
 

@@ -71,8 +71,9 @@ async function goOn(decided) {
   if (!next) return showRequest(decided);
   const isSame = next.answer.answerId === answerId;
   const back = !isSame && el("a", { href: `/requests/${answerId}` }, gettext("Look at it again"));
+  const goesTo = !isSame && decided.review.state === "waiting" && `\n${waitingText(decided.review)}`;
   const lead = [
-    el(`.notice.just-decided${TONES[decided.review.state] || ".good"}`, { role: "alert" }, el("strong", {}, justDecided(decided, me.userId)), back),
+    el(`.notice.just-decided${TONES[decided.review.state] || ".good"}`, { role: "alert" }, el("span", {}, el("strong", {}, justDecided(decided, me.userId)), goesTo), back),
     el("p.next-up", {}, isSame ? gettext("Its next step is yours too.") : gettext("Here is the next one."), " ", stillWaiting(next.waiting)),
   ];
   if (!isSame) moveTo(next.answer.answerId);
