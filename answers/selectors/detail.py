@@ -10,7 +10,7 @@ from django.db.models import Q
 from answers.models import Answer, Decision, Ledger
 from answers.models.answers import AnswerNotFound
 from answers.models.items import Item, item_of, with_people
-from answers.permissions.changing import Action, refusals_on
+from answers.permissions.changing import Action, is_own_request, refusals_on
 from answers.permissions.relations import Relations
 from answers.permissions.scopes import (
     WHOLE_SCHOOL,
@@ -114,7 +114,9 @@ class OpenedAnswer:
         if not self.reviewer.reveals:
             return shown_item(self.answer, sensitive)
         self.disclose(sensitive)
-        return shown_item(self.answer, data_scope=WHOLE_SCHOOL)
+        # They may have been linked to the pupil since they decided.
+        is_family = is_own_request(self.reviewer.viewer, self.answer)
+        return shown_item(self.answer, data_scope=None if is_family else WHOLE_SCHOOL)
 
     def disclose(self, keys: Collection[str], **detail: object) -> None:
         """As `VisibleAnswer.disclose`. A look at one's own answer is not logged."""

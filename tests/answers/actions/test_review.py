@@ -356,6 +356,17 @@ class TestSight:
             assert us.colleague.get(f"file/{proof['id']}").status_code == 404
             us.decide(us.colleague, answer)
 
+    def test_an_approver_who_turns_out_to_be_a_guardian_loses_what_is_for_staff_only(self, us):
+        secret = field("secret", "computed", formula="{days}", staffOnly=True)
+        settings = {"guardiansFill": True, "steps": [CLASS_TEACHER]}
+        answer = us.ask(us.admin.publish(FIELDS[0], secret, audience=["PARENT"], settings=settings), days=1)
+        ok(us.decide(us.teacher, answer))
+        assert ok(us.teacher.get("answer/detail", answerId=answer))["values"] == {"days": 1, "secret": 1}
+
+        Guardianship.objects.create(school=us.school, guardian=us.teacher.person, pupil=us.pupil.person)
+
+        assert ok(us.teacher.get("answer/detail", answerId=answer))["values"] == {"days": 1}
+
     def test_a_masked_number_is_not_among_the_facts(self, us, person):
         Membership.objects.filter(person=us.teacher.id).update(number="T777")
         number, reader = field("no", prefill="{$number}", readOnly=True, sensitive=True), person(Role.TEACHER)
