@@ -149,6 +149,15 @@ def module_scope(viewer: Viewer, form: Form) -> DataScope:
     return DataScope(people)
 
 
+def reveals_all(rights: FormRights) -> bool:
+    return Ability.REVEAL in rights.abilities and staff_scope(rights, Ability.REVEAL).is_whole
+
+
+def reads_comments(rights: FormRights) -> bool:
+    """An approver's comment often repeats a sensitive value, so a share that only reads gets it masked."""
+    return Ability.READ not in rights.by_share or reveals_all(rights)
+
+
 def may_see_key(rights: FormRights) -> bool:
     """Whether the viewer may know a quiz's right answers and scores before it closes."""
     if Ability.VIEW in rights.abilities:

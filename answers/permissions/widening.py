@@ -10,11 +10,11 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
-from answers.permissions.scopes import staff_scope
+from answers.permissions.scopes import reveals_all
 from answers.permissions.visibility_settings import Visibility, visibility_of
 from formcenter.errors import Forbidden
 from forms_app.models import Form
-from forms_app.permissions import Ability, FormRights
+from forms_app.permissions import FormRights
 from forms_app.schema.settings import FormSettings
 from forms_app.schema.succession import earlier_definitions
 from forms_app.schema.versions import Schema, schema_of, sensitive_keys
@@ -90,7 +90,3 @@ def _exposes_sensitive(form: Form, schema: Schema) -> bool:
         ):
             return True
     return False
-
-
-def reveals_all(rights: FormRights) -> bool:
-    return Ability.REVEAL in rights.abilities and staff_scope(rights, Ability.REVEAL).is_whole

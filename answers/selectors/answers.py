@@ -26,7 +26,7 @@ from answers.permissions.widening import answered_ledgers
 from answers.search.filters import UNDECIDED, Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
 from answers.selectors.detail import VisibleAnswer, checked_in_scope, fetch_answer, shown_item
-from answers.selectors.masking import log_disclosure, masked_items, with_pupil_numbers
+from answers.selectors.masking import keys_masked_for, log_disclosure, masked_items, with_pupil_numbers
 from answers.selectors.paging import (
     MAX_PAGE_SIZE,
     PAGE_SIZE,
@@ -42,7 +42,7 @@ from formcenter.db.chunks import chunks
 from forms_app.fields.search_terms import Operator
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights, Permit, require, rights_on
-from forms_app.schema.versions import fields_ever, sensitive_keys
+from forms_app.schema.versions import fields_ever
 from forms_app.selectors.open_or_closed import require_ever_published
 from identity.permissions import Viewer
 
@@ -74,7 +74,7 @@ class ScopedAnswers:
         rights.require(ability)
         require_ever_published(form)
         ledger, data_scope = release_held(ledger_of(form, viewer.school_id)), staff_scope(rights, ability)
-        return cls(ledger, data_scope, rights=rights, ability=ability, masked_keys=sensitive_keys(form))
+        return cls(ledger, data_scope, rights=rights, ability=ability, masked_keys=keys_masked_for(rights))
 
     @classmethod
     def for_app(cls, permit: Permit) -> Self:

@@ -21,7 +21,7 @@ from answers.permissions.scopes import (
     staff_scope,
 )
 from answers.permissions.steps import Reviewer
-from answers.selectors.masking import log_disclosure, masked_items, with_pupil_numbers
+from answers.selectors.masking import keys_masked_for, log_disclosure, masked_items, with_pupil_numbers
 from answers.storage.lookup import live_ledgers
 from answers.submission.validation import subject_problems
 from forms_app.permissions import Ability, FormRights, require, rights_on
@@ -59,10 +59,9 @@ class VisibleAnswer:
         return refusals
 
     def masked_keys(self, reveal: bool) -> frozenset[str]:
-        sensitive = sensitive_keys(self.rights.form)
         if not reveal:
-            return sensitive
-        self.disclose(sensitive)
+            return keys_masked_for(self.rights)
+        self.disclose(sensitive_keys(self.rights.form))
         return frozenset()
 
     def disclose(self, keys: Collection[str], **detail: object) -> None:

@@ -9,7 +9,7 @@ from answers.models import Answer, AnswerEvent, EventType
 from answers.models.changes import changed_keys
 from answers.models.review import Route
 from answers.permissions.scopes import DataScope
-from answers.selectors.masking import masks_for, shown_values, withheld_keys
+from answers.selectors.masking import masks_for, shown_comment, shown_values, withheld_keys
 from forms_app.schema.versions import schema_of
 from identity.selectors.names import names_of
 
@@ -59,7 +59,7 @@ def history_of(answer: Answer, masked_keys: Collection[str], data_scope: DataSco
             before=shown(event.before),
             after=shown(submitted if event.type == EventType.SUBMITTED else event.after),
             changed=changed(event) if event.type == EventType.EDITED else [],
-            remark=event.remark,
+            remark=shown_comment(event.remark, masked_keys) if event.decision else event.remark,
             decision=event.decision or None,
             step=event.step,
             step_name=route.name_of(event.step) if route else None,

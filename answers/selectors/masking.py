@@ -9,14 +9,27 @@ from django.db.models import QuerySet
 from answers.models.items import Item
 from answers.permissions.filling import Filler
 from answers.permissions.prefill import looks_as_staff
-from answers.permissions.scopes import DataScope, with_visible_number
+from answers.permissions.scopes import DataScope, reads_comments, with_visible_number
 from formcenter.db.transactions import retried_on_deadlock, writing
-from forms_app.fields.base import is_empty
+from forms_app.fields.base import MASK, is_empty
 from forms_app.models import Form
+from forms_app.permissions import FormRights
 from forms_app.schema.versions import Schema, sensitive_keys, staff_only_keys
 from identity.actions import audit
 from identity.models import Membership
 from identity.permissions import Viewer
+
+COMMENTS = "$comments"
+"""Among the masked keys, it stands for the comments on a request."""
+
+
+def keys_masked_for(rights: FormRights) -> frozenset[str]:
+    sensitive = sensitive_keys(rights.form)
+    return sensitive | {COMMENTS} if sensitive and not reads_comments(rights) else sensitive
+
+
+def shown_comment(comment: str, masked_keys: Collection[str]) -> str:
+    return MASK if comment and COMMENTS in masked_keys else comment
 
 
 def masks_for(schema: Schema, values: Mapping[str, Any], keys: Collection[str]) -> dict[str, str]:
@@ -46,6 +59,12 @@ def masked_items(items: list[Item], keys: Collection[str], data_scope: DataScope
 def _masked(item: Item, keys: Collection[str], data_scope: DataScope | None) -> Item:
     withheld = withheld_keys(item.form, item.schema, item.subject_id, data_scope)
     masks = masks_for(item.schema, item.values, keys)
+    if item.review and COMMENTS in keys:
+        decisions = [
+            replace(each, comment=shown_comment(each.comment, keys)) for each in item.review.decisions
+        ]
+        review = replace(item.review, decisions=decisions)
+        item = replace(item, review=review, remark=shown_comment(item.remark, keys))
     return replace(
         item,
         values=shown_values(item.values, withheld, masks),

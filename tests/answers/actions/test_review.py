@@ -345,6 +345,26 @@ class TestSight:
         assert AuditEntry.objects.filter(action="sensitive.revealed", operator=us.teacher.id).count() == 2
         assert refusal(us.teacher.post("admin/data/list", formUuid=form))[1] == 3
 
+    @pytest.mark.parametrize(("access", "is_shown"), [("read", False), ("handle", True)])
+    def test_comments_are_masked_for_whoever_may_not_reveal(self, us, access, is_shown):
+        form, reader = us.publish(), us.colleague
+        answer = us.ask(form, days=1, why="水痘")
+        ok(us.admin.share(form, (reader, access)))
+        ok(us.decide(us.teacher, answer, comment="水痘要隔离"))
+
+        replies = [
+            reader.post("admin/data/list", formUuid=form),
+            reader.get("admin/data/detail", answerId=answer),
+            reader.get("admin/data/log", answerId=answer),
+            *(
+                reader.post("admin/data/export", formUuid=form, format="csv", columns=[column])
+                for column in ("$remark", "$decisions")
+            ),
+        ]
+
+        shown = [(reply.status_code, "水痘".encode() in reply.getvalue()) for reply in replies]
+        assert shown == [(200, is_shown)] * 5
+
     def test_an_assignee_reads_it_masked(self, us):
         proof = us.mother.upload("证明.txt", b"proof")
         answer = us.ask(us.publish([CLASS_TEACHER, ASSIGNEE]), days=1, why="复诊", proof=[proof])

@@ -15,7 +15,7 @@ export function commentBox(label, kept, attributes) {
   const [id, hintId] = [uniqueId(), uniqueId()];
   const oninput = () => kept.write(input.value);
   const input = el("textarea.fc-input", { id, rows: 2, value: kept.read(), "aria-describedby": hintId, oninput, ...attributes });
-  const hint = el("p.fc-muted", { id: hintId }, gettext("The submitter reads this comment, and so does everyone who may read the request. It is never masked, so leave out anything sensitive."));
+  const hint = el("p.fc-muted", { id: hintId }, gettext("The submitter reads this comment, and so do the others who deal with the request."));
   return { input, element: el(".fc-comment", {}, el("label", { for: id }, label), input, hint) };
 }
 
