@@ -85,7 +85,7 @@ class Approvals:
             partial(self._decide, item, self._staff[user_id], self._random.choice(DECISIONS))
             for user_id in item["review"]["waitingFor"]
         ]
-        if item["editable"]:
+        if item["editable"] and self._random.random() < 0.5:  # a correction is quicker, and wins most races
             calls.append(partial(self._correct, item, self._values()))
         self._random.shuffle(calls)
         self.moves += self._threads.map(lambda call: call(), calls)

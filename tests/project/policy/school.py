@@ -123,6 +123,12 @@ class School:
         person.head_of = [key for key, row in self.classes.items() if row.grade in grades]
         save_people(self.office, [PersonRecord(user_id=person.id, head_of=grades)])
 
+    def employ_a_mother(self):
+        mother, child = self._admit({TEACHER, PARENT}, []), self.pupils[0]
+        mother.children = [child]
+        Guardianship.objects.create(school=self.row, guardian_id=mother.id, pupil_id=child.id)
+        return mother
+
     def _employ(self, role, *modules):
         roles = {role, *self.some([PARENT], 0.5)}
         extra = self.some(MODULES, 0.1 if role == TEACHER else 0.5)

@@ -116,6 +116,10 @@ def submit(school):
             bool(subject.in_class) and (subject is person, subject in person.children, bool(person.teaches)),
         ),
     )
+    return ask(school, person, form, subject)
+
+
+def ask(school, person, form, subject):
     caller, number = school.callers[person], next(actions.numbers)
     values = actions.some_values(caller, form, number) | {"club": school.random.choice(CLUBS)["value"]}
     review = Review(school, form.settings["steps"]) if form.settings["steps"] else None

@@ -16,7 +16,7 @@ from django.test import TestCase
 from answers.models import Answer, AnswerEvent, Approver, EventType, Ledger
 from formcenter.db.chunks import chunks
 from identity.models import Person
-from tests.callers import ok
+from tests.callers import ok, refusal
 from tests.project.policy import actions, model, steps
 from tests.project.policy.reading import answer_routes, form_routes, shown_by
 from tests.project.policy.school import NothingToPick, School
@@ -145,6 +145,18 @@ def read(school, seen):
     seen.update([sight, ("reads", sight)])
 
 
+def check_own_requests(school):
+    """Chance alone seldom makes someone the approver of a request about herself or her child."""
+    mother = school.employ_a_mother()
+    steps.new_form(school, [(school.staff, False)])
+    for subject in (mother, mother.children[0]):
+        answer = steps.ask(school, mother, school.forms[-1], subject).about
+        reply = school.callers[mother].post(
+            "answer/decide", answerId=answer.uuid, revision=1, decision="approve"
+        )
+        assert refusal(reply) == (403, 3, "own_request")
+
+
 def play(school, seen):
     for class_id in school.classes:
         school.appoint_teachers(class_id)
@@ -161,6 +173,8 @@ def play(school, seen):
             steps.change_staff(school)
         check_stored(school, seen)
         read(school, seen)
+    check_own_requests(school)
+    check_stored(school, seen)
     for person in school.staff:
         check_inbox(school, person)
     Person.objects.filter(id=school.root.id).update(
