@@ -17,8 +17,8 @@ from urllib3 import HTTPConnectionPool
 from benchmarks import survey
 from benchmarks.callers import Browser
 from benchmarks.process import ROOT, ServeProcess
+from benchmarks.rush import families
 from benchmarks.scratch import second_database
-from benchmarks.topics.rush import families
 
 RELEASE_1_0_0 = "a6b7a653ade58a95794f0bc1df3c8c32ec229c5f"
 CHOSEN_PASSWORD = secrets.token_hex()

@@ -14,10 +14,10 @@ from benchmarks import survey
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure, Timings
 from benchmarks.process import ServeProcess
-from benchmarks.topics.rush.crowds import Rush, in_turn, logged_in, rush
-from benchmarks.topics.rush.phone import Phone, photo_upload
-from benchmarks.topics.rush.schools import School, first_release, has_first_release, new_school
-from benchmarks.topics.rush.slow_clients import Transfers, slow_and_stalled
+from benchmarks.rush.crowds import Rush, in_turn, logged_in, rush
+from benchmarks.rush.phone import Phone, photo_upload
+from benchmarks.rush.schools import School, first_release, has_first_release, new_school
+from benchmarks.rush.slow_clients import Transfers, slow_and_stalled
 
 SIZES = {"parents": 2000, "a_minute": 1000, "slow_clients": 500}
 ROUNDS = 3

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from benchmarks.figures import Timings
-from benchmarks.topics.rush.phone import Failed, Phone
-from benchmarks.topics.rush.schools import School
+from benchmarks.rush.phone import Failed, Phone
+from benchmarks.rush.schools import School
 
 TYPING_SECONDS = 2.0
 PHONE_KEEPS_CONNECTIONS_SECONDS = 20

@@ -15,9 +15,9 @@ from PIL import Image
 from urllib3 import encode_multipart_formdata
 
 from benchmarks import survey
-from benchmarks.topics.rush import pages
-from benchmarks.topics.rush.connections import Connections, Reply
-from benchmarks.topics.rush.schools import CHOSEN_PASSWORD, School
+from benchmarks.rush import pages
+from benchmarks.rush.connections import Connections, Reply
+from benchmarks.rush.schools import CHOSEN_PASSWORD, School
 
 BROWSER_HEADERS = (
     "Host: 127.0.0.1\r\nAccept: */*\r\nAccept-Encoding: gzip, deflate\r\nAccept-Language: zh-CN,zh;q=0.9\r\n"

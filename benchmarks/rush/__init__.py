@@ -1,0 +1,1 @@
+"""Launch day: parents who do over HTTP what their phones would."""
