@@ -3,10 +3,11 @@ import errno
 import json
 import os
 import resource
+import select
 import signal
 import socket
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -123,17 +124,30 @@ def test_as_connections_run_out_it_refuses_and_then_recovers():
         os.kill(web, signal.SIGKILL)
         eventually(lambda: children(server.process.pid) - {web})
 
+        def connect(count):
+            address = ("127.0.0.1", server.port)
+            return [idle.enter_context(socket.create_connection(address)) for _ in range(count)]
+
         def beside(more):
-            for _ in range(more):
-                idle.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            connect(more)
             return requests.get(f"{server.url}/api/echo/a", timeout=30)
 
-        assert "Connection" not in beside(40).headers
+        def ended(connections):
+            return [each for each in select.select(connections, [], [], 0)[0] if not each.recv(1)]
+
+        first = connect(1)
+        assert "Connection" not in beside(39).headers
         crowded = beside(20)
         assert (crowded.status_code, crowded.headers["Connection"]) == (200, "close")
         assert beside(35).json()["reason"] == "busy"
-        with pytest.raises(requests.ConnectionError):
-            beside(10)
+        # Five find no room. Which five depends on when the last request's connection ends.
+        last = connect(10)
+        eventually(lambda: len(ended(last)) >= 5)
+        assert not ended(first)  # or they only timed out
+
+        def is_served():
+            with suppress(ConnectionError):  # it has yet to notice that the others are gone
+                return reply_to(begin(server, "GET /api/echo/a")).status == 200
 
         idle.close()
-        eventually(lambda: reply_to(begin(server, "GET /api/echo/a")).status == 200)
+        eventually(is_served)
