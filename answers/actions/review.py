@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from answers.actions.manage import changing, require_revision
 from answers.models import Answer, Decision, ReviewState
 from answers.models.review import Route
-from answers.permissions.changing import Action, require_action
+from answers.permissions.changing import Action, own_request, require_action
 from answers.permissions.steps import Reviewer, Staffing
 from answers.selectors.detail import answer_to_decide, visible_answer
 from answers.storage.ledger import locked_answer
@@ -50,8 +50,7 @@ def reassign(viewer: Viewer, answer_id: UUID, revision: int, user_id: int) -> An
     with changing(seen.rights, seen.answer, Action.REASSIGN, revision) as (ledger, answer):
         route, staffing = Route.read(answer.review), Staffing(viewer.school_id, [answer.subject_id])
         if not staffing.may_be_named(route.steps[route.step or 0], answer.subject_id, user_id):
-            message = _("Nobody decides on a request about themselves or their child.")
-            raise InvalidInput(Problem("userId", message))
+            raise InvalidInput(Problem("userId", own_request().message))
         if route.named != user_id:
             ledger.decide(answer, Decision.REASSIGN, "", user_id, by=viewer.user_id)
     return answer

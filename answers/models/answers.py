@@ -35,6 +35,9 @@ class Status(models.TextChoices):
     REJECTED = "rejected", pgettext_lazy("answer status", "Rejected")
 
 
+UNDECIDED = (Status.PENDING, Status.PROCESSING)
+
+
 class ReviewState(models.TextChoices):
     WAITING = "waiting", pgettext_lazy("request", "Waiting")
     RETURNED = "returned", pgettext_lazy("request", "Returned")

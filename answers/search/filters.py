@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.models import Approver, Ledger, ReviewState, Status
-from answers.models.answers import CLASS_COLUMNS, NO_STEPS, STATE, STEP, WAITING_FOR, WAITING_SINCE
+from answers.models.answers import CLASS_COLUMNS, NO_STEPS, STATE, STEP, UNDECIDED, WAITING_FOR, WAITING_SINCE
 from formcenter.api.serializers import MAX_ID
 from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
 from forms_app.fields.base import Field
@@ -25,7 +25,6 @@ MAX_RANGES = 20
 """Up to this many classes are searched with a query each."""
 MAX_DAYS_BACK = 3650
 
-UNDECIDED = (Status.PENDING, Status.PROCESSING)
 STATUSES_OF_STATE: dict[str, Sequence[Status]] = {
     ReviewState.WAITING: UNDECIDED,
     ReviewState.RETURNED: [Status.PENDING],

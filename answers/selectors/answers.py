@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db.models import Count, Q, Value
 
 from answers.models import Answer, AnswerEvent, Approver, IndexEntry, Ledger, Status
-from answers.models.answers import STEP, WAITING_FOR
+from answers.models.answers import STEP, UNDECIDED, WAITING_FOR
 from answers.models.feed import Feed, events_of
 from answers.models.items import Item, Page, load_items
 from answers.permissions.scopes import (
@@ -23,7 +23,7 @@ from answers.permissions.scopes import (
     staff_scope,
 )
 from answers.permissions.widening import answered_ledgers
-from answers.search.filters import UNDECIDED, Criteria, Selection, require_column, selection_for
+from answers.search.filters import Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
 from answers.selectors.detail import VisibleAnswer, checked_in_scope, fetch_answer, shown_item
 from answers.selectors.masking import keys_masked_for, log_disclosure, masked_items, with_pupil_numbers

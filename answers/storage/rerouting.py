@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from django.db.models import QuerySet, Value
 
-from answers.models import Answer, Ledger, ReviewState, Status
+from answers.models import Answer, Ledger, ReviewState
+from answers.models.answers import UNDECIDED
 from answers.storage.approvers import difference, update_approvers
 from answers.storage.ledger import locked_ledger, wait_for_writer
 from formcenter.db.chunks import chunks
@@ -31,7 +32,7 @@ def has_more_waiting(ledger: Ledger, than: int) -> bool:
 
 def _waiting(ledger: Ledger) -> QuerySet[Answer]:
     in_ledger = Answer.objects.filter(ledger=ledger.id, deleted=Value(False))
-    return in_ledger.filter(status__in=[Status.PENDING, Status.PROCESSING], review_state=ReviewState.WAITING)
+    return in_ledger.filter(status__in=UNDECIDED, review_state=ReviewState.WAITING)
 
 
 @retried_on_deadlock

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any, Self
 from uuid import UUID
 
@@ -168,11 +169,12 @@ def _checked(form: Form, sent: Mapping[str, Any]) -> dict[str, Any]:
         except InvalidInput as refusal:
             problems += refusal.problems
         else:
-            schemas = [Schema.of_groups(groups)] if after.allow_edit else []
+            draft = cache(partial(Schema.of_groups, groups))  # built only if needed: it parses every formula
+            schemas = [draft()] if after.allow_edit else []
             schemas += [schema_of(form)] if starts_edits and form.version else []
             problems += score_problems(schemas, after)
             if any(step.condition for step in after.steps):
-                problems += condition_problems(after.steps, Schema.of_groups(groups))
+                problems += condition_problems(after.steps, draft())
     if changes.keys() & {"audience", "settings"}:
         problems += audience_problems(changes.get("audience", form.audience), after)
     refuse_any(problems)
