@@ -385,6 +385,7 @@ def page_rules(our):
         (get("/admin/data"), DATA | SURVEY.read | ELSEWHERE),
         (get("/admin/data/progress"), STATS | SURVEY.count | ELSEWHERE),
         (get("/admin/stats"), STATS | SURVEY.count | ELSEWHERE),
+        (get("/admin/stats/pivot"), STATS | SURVEY.count | ELSEWHERE),
         (get("/admin/"), CONSOLE),
         (get("/admin/guide"), CONSOLE),
         (get("/admin/jsi18n/"), CONSOLE),

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from answers.models import Status
@@ -35,6 +36,17 @@ class ReportPage(ResultsPage):
     def page_data(self) -> dict[str, object]:
         charted = [name for name, field_type in FIELD_TYPES.items() if field_type.chart is not Chart.NONE]
         return super().page_data() | {"chartedTypes": charted}
+
+
+class PivotPage(ResultsPage):
+    needs = (Ability.COUNT,)
+    title = _("Pivot")
+    script = "web/results/pivot/main.js"
+    libraries = ReportPage.libraries
+    stylesheets = (*ResultsPage.stylesheets, "web/results/pivot/pivot.css")
+
+    def page_data(self) -> dict[str, object]:
+        return super().page_data() | {"today": timezone.localdate()}
 
 
 class ProgressPage(ResultsPage):

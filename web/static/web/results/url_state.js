@@ -5,6 +5,7 @@ import { concealed, resolved } from "./filters/sensitive.js";
 
 export const ANSWERS = "/admin/data";
 export const REPORT = "/admin/stats";
+export const PIVOT = "/admin/stats/pivot";
 export const PROGRESS = "/admin/data/progress";
 /** As the `status` of the report, whose default leaves rejected answers out. */
 export const ANY_STATUS = "any";

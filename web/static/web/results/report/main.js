@@ -19,7 +19,7 @@ import { daysCard } from "./days.js";
 import { leadingTo, leadingToBucket } from "./drill_down.js";
 import { fieldCard } from "./fields.js";
 import { quizCards } from "./quiz.js";
-import { REJECTED, asCounted, rejectedNotice, reportQuery, statusSelect } from "./rejected.js";
+import { REJECTED, asCounted, rejectedNotice, reportQuery, statusSelect } from "../rejected.js";
 
 function figures(form, { total, byStatus, byReviewState, rejectedLeftOut }) {
   const all = figure({ label: isFiltered() || rejectedLeftOut ? gettext("Matching answers") : gettext("Answers in all"), value: formatNumber(total), tone: "main" }, leadingTo(form, {}, total));

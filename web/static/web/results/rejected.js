@@ -1,12 +1,12 @@
-// The report starts without rejected answers, which hold no seat and do not count as answered.
+// The report and the pivot start without rejected answers, which hold no seat and do not count as answered.
 
-import { icon } from "../../lib/console/components.js";
-import { el } from "../../lib/dom.js";
-import { gettext, ngettext } from "../../lib/i18n.js";
-import { NO_STEPS, STATE } from "../requests.js";
-import { STATES, STATUSES } from "../status.js";
-import { urlSelect } from "../url_select.js";
-import { ANY_STATUS, criteria, linkTo, params } from "../url_state.js";
+import { icon } from "../lib/console/components.js";
+import { el } from "../lib/dom.js";
+import { gettext, ngettext } from "../lib/i18n.js";
+import { NO_STEPS, STATE } from "./requests.js";
+import { STATES, STATUSES } from "./status.js";
+import { urlSelect } from "./url_select.js";
+import { ANY_STATUS, criteria, linkTo, params } from "./url_state.js";
 
 export const REJECTED = "rejected";
 

@@ -1,0 +1,5 @@
+// /admin/stats/pivot: one thing counted against another. Every number comes from the server.
+
+import { showResults } from "../layout.js";
+
+showResults(() => []);
