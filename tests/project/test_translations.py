@@ -1,3 +1,4 @@
+import re
 import runpy
 import subprocess
 import sys
@@ -19,6 +20,26 @@ def test_every_message_has_chinese_and_no_catalogue_is_stale():
     listed = subprocess.run([sys.executable, SCRIPT, "--check"], capture_output=True, text=True)
 
     assert (listed.returncode, listed.stdout) == (0, ""), listed.stdout + listed.stderr
+
+
+def chinese_texts():
+    """Pairs of where a text is and the text: translations, presets, templates and the README."""
+    for path in (ROOT / "formcenter" / "locale").rglob("*.po"):
+        for entry in polib.pofile(path):
+            yield (entry.msgctxt, entry.msgid), entry.msgstr or entry.msgstr_plural[0]
+    for pattern in ("forms_app/presets/*.json", "*/templates/**/*.html", "web/demo/*.py", "README.zh-CN.md"):
+        yield from ((path.name, path.read_text()) for path in ROOT.glob(pattern))
+
+
+def test_the_reader_is_addressed_in_one_way():
+    assert [where for where, text in chinese_texts() if "您" in text] == []
+
+
+def test_words_that_no_teacher_uses_stay_where_programs_read_them():
+    found = {where for where, text in chinese_texts() if re.search("填写对象|数据范围|编码", text)}
+
+    headings = {("column", f"Filled in for{each}") for each in ("", ": ID", ": class", ": grade", ": number")}
+    assert found == headings | {(None, "This answer is outside your data scope")}
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_she_collects_a_consent_and_shares_it_with_one_colleague(
 
     asked = start_from(page, CONSENT)
     expect(asked.get_by_role("group", name="发给我的班级").locator("label")).to_have_text(["初一(1)班"])
-    expect(asked.get_by_label("编码")).to_have_count(0)
+    expect(asked.get_by_label("代号")).to_have_count(0)
     assert_usable(page)
     press(asked, "创建")
     form = Design(page, teacher)
@@ -85,7 +85,7 @@ def test_she_collects_a_consent_and_shares_it_with_one_colleague(
     expect(shared.locator(".tile strong")).to_have_text(["答卷", "统计"])
     shared.locator(".tile").first.click()
     shared.get_by_role("link", name=CONSENT).click()
-    expect_column(shared, "填写对象", ["示例甲"])
+    expect_column(shared, "姓名", ["示例甲"])
     assert bystander.rows(form.uuid) == []
     assert bystander.post(f"admin/forms/{form.uuid}/disable").status_code == 403
 

@@ -53,13 +53,13 @@ def test_design_publish_fill_filter_chart_export(visit, live_server, settings, a
     press(dialog(page), "Height")
     dialog(page).get_by_label("To", exact=True).fill("150")
     press(page, "Apply")
-    expect_column(page, "Filled in for", ["示例乙", "示例甲"])
+    expect_column(page, "Name", ["示例乙", "示例甲"])
 
     page.get_by_role("link", name="Report").click()
     expect(card(page, "Club").get_by_role("listitem")).to_have_text(["Robots150%", "Choir150%", "Chess00%"])
     expect(card(page, "Height").get_by_role("definition")).to_have_text(["140", "145", "145", "150", "2"])
     card(page, "Club").get_by_role("link", name="Robots").click()
-    expect_column(page, "Filled in for", ["示例乙"])
+    expect_column(page, "Name", ["示例乙"])
 
     press(page, "Export")
     exported = records(first_sheet(downloaded(page, "Download")))

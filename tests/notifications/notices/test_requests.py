@@ -17,7 +17,7 @@ from tests.notifications.dispatching import send_due
 from tests.notifications.families import counts, inbox, remind
 from tests.notifications.notices.requests import decide, mailed
 
-WAITS, STILL_WAITS = "待您审批：请假", "仍待您审批：请假"
+WAITS, STILL_WAITS = "待你审批：请假", "仍待你审批：请假"
 
 
 def test_each_approver_is_told_in_turn_and_the_submitter_of_each_decision(leave, family, mailoutbox):

@@ -119,7 +119,7 @@ def test_a_quick_app_is_added_and_offered_in_the_designer(visit, admin):
     page = visit(admin, "/admin/apps")
     press(page.locator("#page-actions"), "新建快捷应用")
     labelled(dialog(page), "名称").fill("学生事务")
-    labelled(dialog(page), "编码").fill("affairs")
+    labelled(dialog(page), "代号").fill("affairs")
     press(dialog(page), "保存")
     expect(page.locator(".row-title")).to_have_text("学生事务")
 

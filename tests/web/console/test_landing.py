@@ -15,7 +15,7 @@ def root(db):
 
 @pytest.mark.parametrize("home", ["/", "/admin/"])
 def test_a_super_admin_with_no_school_is_asked_to_add_the_first(root, home):
-    assert "添加您的第一所学校" in text(root.client.get(home, follow=True))
+    assert "添加你的第一所学校" in text(root.client.get(home, follow=True))
 
     submit(root, ADD_SCHOOL, name="示例中学")
 

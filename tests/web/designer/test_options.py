@@ -97,7 +97,7 @@ def test_levels_are_pasted_edited_and_offered_by_a_cascade_without_those_disable
 ):
     page = visit(admin, "/admin/dicts")
     press(page.locator("#page-actions"), "新建字典")
-    typed = {"名称": "地点", "编码": "places", "每行一个选项": "东区\t一号楼\n\t二号楼\n西区（停用）\t礼堂\n"}
+    typed = {"名称": "地点", "代号": "places", "每行一个选项": "东区\t一号楼\n\t二号楼\n西区（停用）\t礼堂\n"}
     for label, text in typed.items():
         labelled(dialog(page), label).fill(text)
     expect(dialog(page).get_by_role("status")).to_contain_text("5 项 · 2 级")

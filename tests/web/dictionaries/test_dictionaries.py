@@ -59,7 +59,7 @@ def test_a_dictionary_is_made_from_columns_of_a_sheet_and_changed_though_replies
             press(within, button)
 
     press(page.locator("#page-actions"), "新建字典")
-    for label, text in {"名称": "校区", "编码": "sites", "每行一个选项": "东区\teast\n西区\twest\n"}.items():
+    for label, text in {"名称": "校区", "代号": "sites", "每行一个选项": "东区\teast\n西区\twest\n"}.items():
         labelled(dialog(page), label).fill(text)
     press_and_lose_the_reply(dialog(page), "创建")
     expect(dialog(page).get_by_role("alert")).not_to_be_empty()

@@ -63,7 +63,7 @@ def test_a_second_guardian_learns_who_answered_and_reads_it_only_where_the_form_
     assert_usable(page)
 
     page.go_back()
-    page.get_by_role("link", name="填写对象：示例学生 · 由示例妈妈提交").click()
+    page.get_by_role("link", name="关于示例学生 · 由示例妈妈提交").click()
     expect(box(page, "note")).to_contain_text("晕车")
     expect(page.locator("#app").get_by_role("button")).to_have_count(0)
 

@@ -62,7 +62,7 @@ def test_a_restore_offers_another_code_and_the_list_shows_the_published_audience
     page = visit(admin, "/admin/forms?status=bin")
 
     press(page, "恢复")
-    offered = labelled(dialog(page), "编码").input_value()
+    offered = labelled(dialog(page), "代号").input_value()
     page.route("**/restore*", lambda route: (route.fetch(), route.abort()), times=1)
     press(dialog(page), "恢复")
     expect(dialog(page).get_by_role("alert")).not_to_be_empty()

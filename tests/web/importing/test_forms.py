@@ -23,15 +23,15 @@ def test_a_table_becomes_a_form_and_its_rows_the_answers(visit, admin, browser_e
     page.get_by_role("link", name="从表格导入").click()
     choose(page, workbook(说明=[["请填写下一页"]], 报名=ROWS), "社团报名.xlsx")
     page.get_by_label("工作表").select_option("报名")
-    page.get_by_label("编码").fill("taken")
+    page.get_by_label("代号").fill("taken")
     page.get_by_label("C 年级").select_option("radio")
     page.get_by_label("F 序号").select_option("")
     expect(page.locator("select.unread")).to_have_count(1)
     assert accessibility_faults(page) == []
 
     press(page, "生成草稿")
-    expect(page.get_by_label("编码")).to_have_attribute("aria-invalid", "true")
-    page.get_by_label("编码").fill("clubs")
+    expect(page.get_by_label("代号")).to_have_attribute("aria-invalid", "true")
+    page.get_by_label("代号").fill("clubs")
     press(page, "生成草稿")
     press(page, "发布，并把各行导入为答卷")
     press(page, "发布")

@@ -132,7 +132,7 @@ def test_a_new_dictionary_on_a_phone_after_a_file_that_is_refused(visit, admin, 
     browser_errors.allow("status of 400")
     page = visit(admin, "/admin/dicts", PHONE)
     page.get_by_role("link", name="从表格导入").click()
-    page.get_by_label("编码").fill("clubs")
+    page.get_by_label("代号").fill("clubs")
     page.keyboard.press("Enter")
     choose(page, b"PK\x03\x04 broken")
     expect(page.get_by_role("alert")).to_contain_text("Excel")

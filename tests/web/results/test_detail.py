@@ -133,13 +133,13 @@ def test_an_answer_about_a_pupil_who_has_left_says_why_it_cannot_be_edited(visit
 
     panel = open_answer(visit(admin, f"/admin/data?form={form}"))
 
-    expect(panel).to_contain_text("填写对象已离校")
+    expect(panel).to_contain_text("所涉及的人已离校")
     expect(panel.get_by_role("button", name="设置状态")).to_be_visible()
     expect(panel.get_by_role("button", name="编辑")).to_have_count(0)
 
     own = visit(admin, f"/a/{answer}")
 
-    expect(own.get_by_text("填写对象已离校")).to_be_visible()
+    expect(own.get_by_text("所涉及的人已离校")).to_be_visible()
     expect(own.get_by_role("button", name="撤回")).to_be_visible()
     expect(own.get_by_role("button", name="修改答卷")).to_have_count(0)
 

@@ -89,7 +89,7 @@ def test_answers_are_counted_filtered_and_exported_by_the_class_they_were_sent_i
     expect(card(page, "各班答卷数").get_by_role("link")).to_have_text(["1班133.3%", "2班133.3%"])
 
     card(page, "各班答卷数").get_by_role("link", name="2班").click()
-    expect_column(page, "填写对象班级", ["2班"])
+    expect_column(page, "班级", ["2班"])
     expect(open_answer(page).locator(".facts")).to_contain_text("班级2班年级初一")
     page.keyboard.press("Escape")
     press(page, "移除“班级”筛选条件")

@@ -73,7 +73,7 @@ def test_a_gate_keeper_keeps_a_link_to_those_who_are_away_today(visit, admin, pe
         expect(page.get_by_text("今天没有已通过的申请")).to_be_visible()
     with at("2026-03-09T07:00"):
         page = visit(keeper, page.url, PHONE)
-        expect_column(page, "填写对象", ["示例学生"])
+        expect_column(page, "姓名", ["示例学生"])
         assert_usable(page)
         panel = open_answer(page)
         expect(panel.locator(".steps")).to_contain_text("示例组长")

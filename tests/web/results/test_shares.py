@@ -34,7 +34,7 @@ def test_a_colleague_reads_one_form_and_only_counts_another(visit, admin, person
     expect(page.locator(".tile strong")).to_have_text(["视力", "体检"])
 
     page.get_by_role("link", name="体检").click()
-    expect_column(page, "填写对象班级", ["1班"])
+    expect_column(page, "班级", ["1班"])
     expect(page.locator("#page-actions .btn")).to_have_text(["刷新", "导出"])
     expect(page.get_by_role("checkbox")).to_have_count(0)
     for name in ("回收站", "显示敏感信息", "共享"):

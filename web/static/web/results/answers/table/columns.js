@@ -1,10 +1,10 @@
-// The table's columns, and which of them this person shows. Their keys and headings are those of the export.
+// The table's columns, and which of them this person shows. Their keys and most headings are those of the export.
 
 import { admin, context } from "../../../lib/console/context.js";
 import { ask } from "../../../lib/console/input_dialog.js";
 import { fieldsOf } from "../../../form/values.js";
 import { formatNames, formatTime } from "../../../lib/format.js";
-import { gettext } from "../../../lib/i18n.js";
+import { gettext, pgettext } from "../../../lib/i18n.js";
 import { NO_STEPS, STATE, stateIn, waitedText } from "../../requests.js";
 import { answerBadge } from "../../status.js";
 import { filtersInForce, params } from "../../url_state.js";
@@ -72,10 +72,16 @@ function allColumns(form, hasRows) {
   ];
 }
 
+/** Whom an answer is about, in a teacher's words. A question may have the same heading. */
+function subjectHeadings(taken) {
+  const plain = { $subject: pgettext("person", "Name"), $subjectClass: gettext("Class"), $subjectGrade: gettext("Grade"), $subjectNumber: pgettext("person", "Number") };
+  return Object.entries(plain).map(([key, heading]) => [key, taken.includes(heading) ? gettext("%(heading)s (school's record)", { heading }) : heading]);
+}
+
 /** Only departures from the standard are kept, so that a field added later shows up. */
 export async function columnsOf(form) {
   const exported = await admin.get("data/export/columns", { formUuid: form.formUuid });
-  const headings = new Map(exported.map(({ key, name }) => [key, name]));
+  const headings = new Map([...exported.map(({ key, name }) => [key, name]), ...subjectHeadings(exported.map(({ name }) => name))]);
   const hasRows = exported.some(({ key, standard }) => key === "$changed" && standard);
   const all = allColumns(form, hasRows).map((column) => ({ ...column, label: headings.get(column.key) }));
   const storageKey = `formcenter:columns:${context.userId}:${form.formUuid}`;
