@@ -17,7 +17,7 @@ from formcenter.api.parsers import read_json
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text, parse
 from formcenter.errors import Problem, refuse_any
 from forms_app.api.serializers import LogicJson
-from forms_app.fields.search_terms import Filter, Operator
+from forms_app.fields.search_terms import PRESENCE, Filter, Operator
 from forms_app.models import DEFAULT_APP_CODE
 from forms_app.permissions import Ability
 from forms_app.schema.settings import OncePer
@@ -61,7 +61,10 @@ class FilterSerializer(Serializer):
     def validate(self, attrs: dict[str, Any]) -> Filter:
         operator = Operator(attrs["op"])
         given = {name for name, value in attrs.items() if value is not None} - {"field", "op"}
-        if not given or not given <= FILTER_ARGUMENTS[operator]:
+        if operator in PRESENCE:
+            if given:
+                raise serializers.ValidationError(_("“%(op)s” takes no value.") % {"op": operator})
+        elif not given or not given <= FILTER_ARGUMENTS[operator]:
             names = ", ".join(sorted(name.rstrip("_") for name in FILTER_ARGUMENTS[operator]))
             raise serializers.ValidationError(
                 _("“%(op)s” takes: %(names)s.") % {"op": operator, "names": names}

@@ -3,18 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from answers.models import Approver, Ledger, ReviewState, Status
+from answers.models import Approver, IndexEntry, Ledger, ReviewState, Status
 from answers.models.answers import CLASS_COLUMNS, NO_STEPS, STATE, STEP, UNDECIDED, WAITING_FOR, WAITING_SINCE
 from formcenter.api.serializers import MAX_ID
 from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
 from forms_app.fields.base import Field
-from forms_app.fields.search_terms import Filter, Match, Operator
-from forms_app.fields.types.dates import TODAY
+from forms_app.fields.search_terms import PRESENCE, Filter, Match, Operator
+from forms_app.fields.types.dates import named_day
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import fields_ever, schema_of
@@ -70,7 +72,9 @@ def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
     problems: list[Problem] = []
     for index, wanted in enumerate(criteria.filters):
         try:
-            if wanted.field in COLUMN_FILTERS:
+            if wanted.op in PRESENCE and (empty := _without_value(ledger, wanted.field)):
+                columns &= empty if wanted.op is Operator.EMPTY else ~empty
+            elif wanted.field in COLUMN_FILTERS:
                 operators, condition_for = COLUMN_FILTERS[wanted.field]
                 require_column(ledger.form, wanted.field)
                 _require_operator(wanted, operators, wanted.field)
@@ -93,6 +97,20 @@ def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
         is_dated=is_dated,
         ranges=_ranges(criteria.filters, statuses),
     )
+
+
+def _without_value(ledger: Ledger, key: str) -> Q | None:
+    """The answers that lack this field or column. None for a column that cannot be asked that."""
+    if key in COLUMN_FILTERS:
+        require_column(ledger.form, key)
+        return EMPTY_COLUMNS.get(key)
+    entries = IndexEntry.objects.filter(field=searchable_field(ledger, key).key, answer=OuterRef("id"))
+    return ~Q(has_row(entries))
+
+
+def has_row(rows: QuerySet[Any]) -> IsNull:
+    # Not EXISTS, which MySQL rewrites as a semijoin and then materializes.
+    return IsNull(Subquery(rows.values_list(Value(1))[:1]), False)
 
 
 def _implied_statuses(filters: Sequence[Filter]) -> list[Status]:
@@ -151,8 +169,8 @@ def _require_operator(wanted: Filter, operators: Sequence[Operator], name: str) 
 
 
 def strict_day(path: str, text: object) -> date:
-    if text == TODAY:
-        return timezone.localdate()
+    if named := named_day(text):
+        return named
     try:
         if isinstance(text, str) and (day := date.fromisoformat(text)).isoformat() == text:
             return day
@@ -248,6 +266,10 @@ def _status_in(ledger: Ledger, wanted: Filter) -> Q:
     return Q(status__in=names)
 
 
+EMPTY_COLUMNS = {
+    "$subjectId": Q(subject=None),
+    **{key: Q((column, "")) for key, column in CLASS_COLUMNS.items()},
+}
 COLUMN_FILTERS: dict[str, tuple[Sequence[Operator], ColumnFilter]] = {
     "$submitTime": ([Operator.RANGE], _submitted_between),
     "$submitterId": ([Operator.EQ], _person_is("submitter")),

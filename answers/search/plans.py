@@ -12,14 +12,14 @@ from math import ceil
 from typing import Any, Self, TypeVar, assert_never
 
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import F, Model, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import F, Model, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Left
-from django.db.models.lookups import Exact, IsNull
+from django.db.models.lookups import Exact
 from django.db.models.sql.datastructures import BaseTable
 
 from answers.models import Answer, IndexEntry
 from answers.permissions.scopes import DataScope, Scope
-from answers.search.filters import Condition, Selection
+from answers.search.filters import Condition, Selection, has_row
 from forms_app.fields.search_terms import AnyOf, Between, StartsWith
 from identity.models import Person
 
@@ -138,7 +138,7 @@ class Plan:
     def _with_columns(self, rows: QuerySet[Row], column: str) -> QuerySet[Row]:
         if not self.selection.columns:
             return rows
-        return rows.filter(_has_row(self._candidates.filter(id=OuterRef(column))))
+        return rows.filter(has_row(self._candidates.filter(id=OuterRef(column))))
 
     def _walk(self, driver: Condition | None, span: Span, limit: int) -> tuple[list[int], Span | None]:
         """The matches among the nearest rows, and the remaining span.
@@ -172,7 +172,7 @@ class Plan:
             if condition is not skip:
                 # Without the ledger only `entry_by_answer` fits, so a range is never scanned for each row.
                 entries = self.entries if _is_one_term(condition) else IndexEntry.objects.all()
-                rows = rows.filter(_has_row(entries.filter(_matching(condition), answer=OuterRef(column))))
+                rows = rows.filter(has_row(entries.filter(_matching(condition), answer=OuterRef(column))))
         return rows
 
 
@@ -223,11 +223,6 @@ class _IndexedTable(BaseTable):
 def _sorted_ids(rows: QuerySet[Any], span: Span, column: str = "answer_id") -> QuerySet[Any, int]:
     # Sorting by an expression keeps MySQL from scanning another index for the sake of its order.
     return span.ids(rows.annotate(found=F(column) + 0), "found")
-
-
-def _has_row(rows: QuerySet[Any]) -> IsNull:
-    # Not EXISTS, which MySQL rewrites as a semijoin and then materializes.
-    return IsNull(Subquery(rows.values_list(Value(1))[:1]), False)
 
 
 def _capped_count(rows: QuerySet[Any]) -> int:

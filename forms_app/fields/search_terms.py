@@ -22,6 +22,12 @@ class Operator(StrEnum):
     IN = "in"
     PREFIX = "prefix"
     RANGE = "range"
+    EMPTY = "empty"
+    FILLED = "filled"
+
+
+PRESENCE = (Operator.EMPTY, Operator.FILLED)
+"""These compare with nothing, so every searchable field takes them besides its own."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from typing import Any, ClassVar
 
 from django.utils import timezone
@@ -15,7 +15,16 @@ from forms_app.fields.search_terms import Bucket, Filter, Match
 from forms_app.formulas.types import MOMENTS, Type
 from spreadsheets.reading.cells import as_date, as_datetime, as_time
 
-TODAY = "today"
+
+def named_day(name: object) -> date | None:
+    """The day that a range may name in place of a date, so that a saved filter stays current."""
+    today = timezone.localdate()
+    days = {
+        "today": today,
+        "weekStart": today - timedelta(today.weekday()),
+        "monthStart": today.replace(day=1),
+    }
+    return days.get(name) if isinstance(name, str) else None
 
 
 def _isoformat(clock: datetime | time) -> str:
@@ -59,7 +68,7 @@ class MomentField(OrderedField):
 
 
 class CalendarField(MomentField):
-    """Either end of a range may be `today`, so that a saved filter stays current."""
+    """Either end of a range may be a `named_day`."""
 
     day_ends: ClassVar[tuple[str, str]] = ("", "")
 
@@ -68,7 +77,7 @@ class CalendarField(MomentField):
 
     def match(self, wanted: Filter) -> Match:
         first, last = (
-            f"{timezone.localdate()}{clock}" if end == TODAY else end
+            f"{day}{clock}" if (day := named_day(end)) else end
             for end, clock in zip((wanted.from_, wanted.to), self.day_ends, strict=True)
         )
         return super().match(replace(wanted, from_=first, to=last))

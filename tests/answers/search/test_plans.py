@@ -19,7 +19,7 @@ from answers.search import plans
 from answers.search.filters import Criteria
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.own import own_page
-from forms_app.fields.search_terms import Filter, Operator
+from forms_app.fields.search_terms import PRESENCE, Filter, Operator
 from forms_app.models import Form
 from identity.models import ClassMember
 from identity.models.roles import Module, Role
@@ -57,12 +57,15 @@ FILTERS = st.one_of(
     filters_on("on", Operator.EQ, value=st.booleans()),
     *(filters_on(key, Operator.EQ, value=CHOICES) for key in ("pick", "tags")),
     *(filters_on(key, Operator.IN, values=SEVERAL.map(tuple)) for key in ("pick", "tags")),
+    st.builds(Filter, st.sampled_from(["tags", "day", "on"]), st.sampled_from(PRESENCE)),
 )
 
 
 def passes(values, wanted):
     if wanted.field == "$submitTime":
         return wanted.from_ <= sent_on(values)
+    if wanted.op in PRESENCE:
+        return (wanted.field in values) == (wanted.op == Operator.FILLED)
     if wanted.field not in values:
         return False
     value = values[wanted.field]

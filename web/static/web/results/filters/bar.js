@@ -3,11 +3,14 @@
 import { button, emptyState, guarded, icon, iconButton } from "../../lib/console/components.js";
 import { pick } from "../../form/picker.js";
 import { el, put } from "../../lib/dom.js";
-import { gettext } from "../../lib/i18n.js";
+import { gettext, pgettext } from "../../lib/i18n.js";
 import { matching } from "../../lib/search.js";
 import { STATE } from "../requests.js";
 import { filtersInForce, follow, go, isFiltered, params } from "../url_state.js";
 import { lacksValue } from "./sensitive.js";
+
+/** Any field takes these operators. A figure's link to its answers makes them. */
+const PRESENCE = new Map([["empty", pgettext("filter", "No value")], ["filled", pgettext("filter", "Has a value")]]);
 
 /** `isShownElsewhere(filter, filters)` spares a filter its chip. */
 export function filterBar(fields, isShownElsewhere = () => false) {
@@ -52,7 +55,7 @@ export function filterBar(fields, isShownElsewhere = () => false) {
     const field = fields.find(({ key }) => key === filter.field);
     const without = { filters: filters.filter((other) => other !== filter) };
     if (!field) return chip(filter.field, icon("error"), null, without);
-    const words = lacksValue(filter) ? gettext("Enter it again") : field.filterType.describe(field, filter);
+    const words = lacksValue(filter) ? gettext("Enter it again") : (PRESENCE.get(filter.op) ?? field.filterType.describe(field, filter));
     return chip(field.label, words, () => edit(field, index), without);
   }
 

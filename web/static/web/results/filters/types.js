@@ -63,7 +63,9 @@ async function chooseOccurring(field, filter) {
 /** A class, a grade or a step, by the names that answers keep: last year's are among them. */
 export const nameFilter = { describe: (field, filter) => listed(valuesOf(filter)), edit: chooseOccurring };
 
-const TODAY = "today";
+/** Days that the server works out, so that they move on with the day that the link is opened. */
+const NAMED_DAYS = { today: gettext("Today"), weekStart: gettext("This Monday"), monthStart: gettext("The 1st of this month") };
+const isNamed = (end) => typeof end === "string" && Object.hasOwn(NAMED_DAYS, end);
 const ENDS = {
   number: { type: "number", step: "any" },
   date: { type: "date", max: "9999-12-31" },
@@ -71,33 +73,41 @@ const ENDS = {
   time: { type: "time" },
 };
 
-/** One end of a range. A day can be "today", which stays today whenever the link is opened. */
-function rangeEnd(field, label, value) {
-  const input = el("input.input", { ...ENDS[field.type], value: value === TODAY ? "" : (value ?? ""), disabled: value === TODAY });
-  const onchange = ({ target }) => Object.assign(input, { value: "", disabled: target.checked });
-  const today = ["date", "datetime"].includes(field.type) && checkbox(gettext("Today"), { checked: value === TODAY, onchange });
+/** One end of a range, which may be one of the days in `named`. */
+function rangeEnd(field, label, value, named) {
+  const input = el("input.input", { ...ENDS[field.type], value: isNamed(value) ? "" : (value ?? ""), disabled: isNamed(value) });
+  let day = isNamed(value) ? value : null;
+  function choose(name, { target }) {
+    day = target.checked ? name : null;
+    for (const box of boxes) box.control.checked &&= box.control === target;
+    Object.assign(input, { value: "", disabled: target.checked });
+  }
+  const offered = ["date", "datetime"].includes(field.type) ? [...new Set([...named, day].filter(Boolean))] : [];
+  const boxes = offered.map((name) => checkbox(NAMED_DAYS[name], { checked: name === day, onchange: (event) => choose(name, event) }));
   function read() {
-    if (input.disabled) return TODAY;
+    if (day) return day;
     if (input.validity.badInput) throw objection(gettext("One of the two is incomplete."));
     if (input.value === "") return undefined;
     return field.type === "number" ? Number(input.value) : input.value;
   }
-  return { element: el(".stack.tight", {}, control(label, input), today), read };
+  return { element: el(".stack.tight", {}, control(label, input), boxes), read };
 }
 
 export const rangeFilter = {
   describe(field, filter) {
-    const [from, to] = [filter.from, filter.to].map((end) => (end === TODAY ? gettext("Today") : String(end ?? "").replace("T", " ")));
+    if (filter.to === "today" && filter.from === "weekStart") return gettext("This week");
+    if (filter.to === "today" && filter.from === "monthStart") return gettext("This month");
+    const [from, to] = [filter.from, filter.to].map((end) => (isNamed(end) ? NAMED_DAYS[end] : String(end ?? "").replace("T", " ")));
     if (from && to) return from === to ? from : `${from} ~ ${to}`;
     return from ? `≥ ${from}` : `≤ ${to}`;
   },
   edit(field, filter) {
-    const ends = [rangeEnd(field, pgettext("range", "From"), filter.from), rangeEnd(field, pgettext("range", "To"), filter.to)];
+    const ends = [rangeEnd(field, pgettext("range", "From"), filter.from, Object.keys(NAMED_DAYS)), rangeEnd(field, pgettext("range", "To"), filter.to, ["today"])];
     const pair = el(".pair", {}, ends.map(({ element }) => element));
     return askFor(field, [pair, el("p.hint", {}, gettext("Both ends count. Leave one empty for no limit."))], () => {
       const [from, to] = ends.map(({ read }) => read());
       if (from === undefined && to === undefined) throw objection(gettext("Fill in at least one of the two."));
-      if (from > to && ![from, to].includes(TODAY)) throw objection(gettext("The first must not be past the second."));
+      if (from > to && ![from, to].some(isNamed)) throw objection(gettext("The first must not be past the second."));
       return { op: "range", from, to };
     });
   },

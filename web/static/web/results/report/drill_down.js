@@ -18,5 +18,4 @@ export function leadingTo(form, narrowing, count) {
   return href ? (attributes, ...children) => el("a", { ...attributes, href }, children) : plain;
 }
 
-/** No filter finds the answers without a value. */
-export const leadingToBucket = ({ form, key }, { value, count }) => (value === null ? plain : leadingTo(form, { filter: { field: key, op: "eq", value } }, count));
+export const leadingToBucket = ({ form, key }, { value, count }) => leadingTo(form, { filter: value === null ? { field: key, op: "empty" } : { field: key, op: "eq", value } }, count);
