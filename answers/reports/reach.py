@@ -88,6 +88,7 @@ def _when(settings: FormSettings) -> Iterator[str]:
     yield window % times
     yield {
         None: _("Each person can answer any number of times."),
+        OncePer.SCHOOL: _("One answer for each school."),
         OncePer.SUBJECT: _("One answer for each person."),
         OncePer.DAY: _("One answer a day for each person."),
         OncePer.WEEK: _("One answer a week for each person."),

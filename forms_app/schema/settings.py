@@ -15,6 +15,7 @@ ONLY_FOR_FILLING = ("allowEdit", "guardiansFill", "maxAnswers", "onDemand", "ste
 
 
 class OncePer(StrEnum):
+    SCHOOL = "school"
     SUBJECT = "subject"
     DAY = "day"
     WEEK = "week"
@@ -49,6 +50,8 @@ class FormSettings:
     staff_fill: bool = False
     roster: Roster | None = None
     """None for the whole audience."""
+    schools: frozenset[int] | None = None
+    """The schools that a form with one answer for each school asks; None for all."""
     anonymous: bool = False
     lookup: bool = False
     """Nobody fills it: staff import a row about each person, and families read theirs while it is open."""
@@ -65,6 +68,13 @@ class FormSettings:
     def expects_everyone(self) -> bool:
         """Whether someone who has not answered is missing, and can be reminded."""
         return not self.on_demand and bool(self.once_per or self.closes_at or self.roster)
+
+    @property
+    def per_school(self) -> bool:
+        return self.once_per is OncePer.SCHOOL
+
+    def asks_school(self, school_id: int) -> bool:
+        return self.schools is None or school_id in self.schools
 
 
 def settings_of(form: Form) -> FormSettings:
@@ -100,6 +110,7 @@ def read_settings(stored: Mapping[str, Any]) -> FormSettings:
         guardians_see=stored.get("guardiansSee", False),
         staff_fill=stored.get("staffFill", False),
         roster=Roster(classes, people) if classes or people else None,
+        schools=frozenset(stored.get("schools", ())) or None,
         anonymous=stored.get("anonymous", False),
         lookup=stored.get("lookup", False),
         remind_before=tuple(sorted(set(stored.get("remindBefore", ())), reverse=True)),

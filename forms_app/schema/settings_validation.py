@@ -14,11 +14,12 @@ from forms_app.fields.inputs import Count, Items, Name
 from forms_app.fields.limits import MAX_ROSTER
 from forms_app.fields.spec import FormulaText
 from forms_app.models import Audience, Form
+from forms_app.schema.periods import FIRST_DAY_PATTERNS
 from forms_app.schema.settings import FormSettings, OncePer, Roster, read_settings, settings_of
 from forms_app.schema.steps import MAX_STEP_PEOPLE, MAX_STEPS, STEP_NAME_LENGTH, By, Step
 from forms_app.schema.versions import Schema
 from identity.directory import directory
-from identity.models import Membership, SchoolClass
+from identity.models import Membership, School, SchoolClass
 from identity.models.roles import PLATFORM
 
 MINUTES_IN_30_DAYS = 30 * 24 * 60
@@ -32,6 +33,15 @@ NOT_WHEN_ANONYMOUS = (
     "staffFill",
     "lookup",
     "steps",
+)
+NOT_PER_SCHOOL = (
+    "anonymous",
+    "lookup",
+    "guardiansFill",
+    "teachersSeeClass",
+    "subjectSees",
+    "guardiansSee",
+    "staffFill",
 )
 
 
@@ -86,6 +96,7 @@ class FormSettingsSerializer(Serializer):
     guardians_see = Boolean(required=False, allow_null=True)
     staff_fill = Boolean(required=False, allow_null=True)
     roster = RosterSerializer(required=False, allow_null=True)
+    schools = Items(child=Integer(min_value=1), max_length=MAX_ROSTER, required=False, allow_null=True)
     anonymous = Boolean(required=False)
     lookup = Boolean(required=False)
     remind_before = Items(
@@ -106,6 +117,7 @@ def checked_settings(form: Form, sent: Any) -> dict[str, Any]:
         if form.version and before.anonymous:
             stored.setdefault("anonymous", True)
         after = read_settings(stored)
+        refuse_any(_school_problems(form, before, stored))
         refuse_any(
             [*_combination_problems(after, stored), *_roster_problems(form.school_id, before.roster, stored)]
         )
@@ -138,13 +150,28 @@ def _combination_problems(settings: FormSettings, stored: Mapping[str, Any]) -> 
         yield Problem(
             "remindBefore", _("People fill this form only when they need to, so nobody is missing.")
         )
-    elif settings.remind_before and not settings.closes_at and settings.once_per in (None, OncePer.SUBJECT):
+    elif settings.remind_before and not settings.closes_at and settings.once_per not in FIRST_DAY_PATTERNS:
         message = _("Reminders need a deadline: a closing time, or one answer a day, week or month.")
         yield Problem("remindBefore", message)
     yield from _assignee_problems(settings.steps)
     if settings.anonymous:
         message = _("An anonymous form cannot have this, as it needs to know whose answer it is.")
         yield from (Problem(name, message) for name in NOT_WHEN_ANONYMOUS if stored.get(name))
+
+
+def _school_problems(form: Form, before: FormSettings, stored: Mapping[str, Any]) -> Iterator[Problem]:
+    if stored.get("oncePer") != OncePer.SCHOOL:
+        if stored.get("schools"):
+            yield Problem("schools", _("Only a form with one answer for each school can pick schools."))
+        return
+    if form.school_id != PLATFORM:
+        yield Problem("oncePer", _("Only a platform form can take one answer for each school."))
+    message = _("A form with one answer for each school cannot have this.")
+    yield from (Problem(name, message) for name in NOT_PER_SCHOOL if stored.get(name))
+    known = {*(before.schools or ()), *School.objects.values_list("id", flat=True)}
+    for index, school_id in enumerate(stored.get("schools", ())):
+        if school_id not in known:
+            yield Problem(f"schools[{index}]", _("There is no such school."))
 
 
 def _assignee_problems(steps: Sequence[Step]) -> Iterator[Problem]:

@@ -40,6 +40,7 @@ SETTINGS = SWITCHES | {
     "steps": gettext_lazy("Approval steps"),
 }
 FREQUENCIES = {
+    OncePer.SCHOOL: gettext_lazy("Once per school"),
     OncePer.SUBJECT: gettext_lazy("Once per person"),
     OncePer.DAY: gettext_lazy("Once a day"),
     OncePer.WEEK: gettext_lazy("Once a week"),
