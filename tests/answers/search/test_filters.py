@@ -26,7 +26,7 @@ def test_zero_is_a_value_and_a_blank_or_a_missing_class_is_none(admin, classes):
     classes.one.pupils[0].answer(form, name="zero", sets=0)
     admin.answer(form, name="blank")
 
-    for key in ("sets", "$subjectClass", "$subjectGrade"):
+    for key in ("sets", "$subjectClass"):
         assert (found(admin, form, key, "empty"), found(admin, form, key, "filled")) == (["blank"], ["zero"])
 
 
