@@ -21,6 +21,7 @@ from identity.api.base import PersonView
 from identity.directory import DirectoryDown
 
 STATES = ["open", "not_open", "closed", "full"]
+MEANT_FOR_ME = "It asks me or my child. False where only a right or a share lets me answer."
 
 
 class SubjectSerializer(NamedSerializer):
@@ -54,6 +55,7 @@ class FillingSerializer(Serializer):
     state = serializers.ChoiceField(STATES)
     refusal = ObstacleSerializer(allow_null=True, help_text="What a submit of mine would meet now.")
     subjects = SubjectSerializer(many=True, help_text="Whom the form asks me about: myself, my children.")
+    meant_for_me = serializers.BooleanField(help_text=MEANT_FOR_ME)
     can_fill_for_others = serializers.BooleanField()
     seats_left = serializers.DictField(child=serializers.DictField(child=Integer()))
     answers_left = Integer(allow_null=True)
@@ -109,6 +111,9 @@ class TaskSerializer(Serializer):
     answered = serializers.BooleanField()
     state = serializers.ChoiceField(STATES)
     subjects = SubjectSerializer(many=True)
+    meant_for_me = serializers.BooleanField(help_text=MEANT_FOR_ME)
+    can_fill_for_others = serializers.BooleanField()
+    on_demand = serializers.BooleanField(source="settings.on_demand")
     opens_at = serializers.DateTimeField(source="settings.opens_at", allow_null=True)
     closes_at = serializers.DateTimeField(source="settings.closes_at", allow_null=True)
     once_per = Text(source="settings.once_per", allow_null=True)

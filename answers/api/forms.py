@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from answers.api.serializers import FormRefSerializer, ScopesField, SettingsSerializer
+from answers.permissions.filling import Filler
 from answers.reports.reach import reach_of
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.readers_notice import disclosure_of
@@ -71,6 +72,7 @@ class ReadersFactsSerializer(Serializer):
     retired_fields = serializers.ListField(child=serializers.DictField())
     settings = SettingsSerializer()
     has_steps = serializers.BooleanField(help_text="It has steps, or some answer was sent when it had.")
+    can_fill_for_others = serializers.BooleanField()
     scopes = ScopesField(help_text="Of the answers that I may list; or count, if I may list none.")
     abilities = AbilitiesField()
 
@@ -100,6 +102,7 @@ class ReadersSchemaView(PolicyView):
             ],
             "settings": settings_of(form),
             "has_steps": uses_steps(form),
+            "can_fill_for_others": Filler(self.viewer, form).fills_for_others,
             "scopes": scopes,
             "abilities": abilities,
         }

@@ -143,6 +143,7 @@ class SettingsSerializer(Serializer):
     max_answers = Integer(allow_null=True)
     once_per = serializers.ChoiceField([each.value for each in OncePer], allow_null=True)
     expects_everyone = serializers.BooleanField(help_text="Whether those who have not answered are missing.")
+    on_demand = serializers.BooleanField()
     allow_edit = serializers.BooleanField()
     guardians_fill = serializers.BooleanField()
     teachers_see_class = serializers.BooleanField()
@@ -180,7 +181,7 @@ class DecisionSerializer(Serializer):
 
 class ReviewSerializer(Serializer):
     state = serializers.ChoiceField(ReviewState.choices)
-    state_label = Text(source="state.label")
+    state_label = Text()
     step = Integer(
         allow_null=True, help_text="Where in `steps` it waits or was returned from, counted from 0."
     )

@@ -6,6 +6,7 @@ from django.utils.translation import pgettext
 
 from answers.export.downloads import criteria_for_log, dated_name, log_export
 from answers.models import Status
+from answers.models.answers import NO_STEPS
 from answers.reports.quiz import QuizReport
 from answers.reports.report import FieldReport, Report, report
 from answers.reports.spread import Bin, Summary
@@ -72,10 +73,12 @@ def _header() -> list[str]:
 
 def _overview(counted: Report) -> Iterator[Row]:
     yield _row(pgettext("export", "All answers"), None, counted.total, counted.total)
+    # A request's status only repeats its approval state, in words that do not fit it.
+    only_requests = any(each.value == NO_STEPS and not each.count for each in counted.by_review_state)
     for each in counted.by_status:
         if each.value == Status.REJECTED and counted.rejected_left_out:
             yield _row(pgettext("export", "Left out"), each.label, counted.rejected_left_out, total=0)
-        else:
+        elif not only_requests:
             yield _row(MetaColumn.STATUS.heading, each.label, each.count, counted.total)
     for each in counted.by_review_state:
         if each.count:

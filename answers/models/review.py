@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from django.db import models
 
-from answers.models.answers import Answer, AnswerEvent, Decision, Ledger, ReviewState
+from answers.models.answers import Answer, AnswerEvent, Decision, Ledger, ReviewState, Status
 from forms_app.schema.steps import By, Step
 from identity.models import Person
 
@@ -109,6 +109,13 @@ class Review:
     @property
     def step_name(self) -> str | None:
         return self.route.name_of(self.step)
+
+    @property
+    def state_label(self) -> str:
+        """A request that ends with an assignee's work, such as a repair, is done rather than approved."""
+        taken = [step for step in self.steps if not step.skipped]
+        is_done = self.state == ReviewState.APPROVED and taken and taken[-1].by is By.ASSIGNEE
+        return str((Status.DONE if is_done else self.state).label)
 
     @property
     def waiting_for(self) -> list[int]:

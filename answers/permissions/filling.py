@@ -108,6 +108,11 @@ class Filler:
     def fills_for_anyone(self) -> bool:
         return self.settings.staff_fill and not self.settings.anonymous and self._is_in_charge
 
+    @property
+    def fills_for_others(self) -> bool:
+        """On the filling page. A lookup form's rows come from a sheet."""
+        return self.fills_for_anyone and not self.settings.lookup
+
     def subjects(self) -> list[int]:
         """Those about whom this person is offered the form: themselves, their children, or both."""
         me, roster = self.viewer.user_id, self.settings.roster
@@ -120,6 +125,11 @@ class Filler:
             classes = self.relations.classes
             return [person for person in asked if person in classes and roster.lists(person, classes[person])]
         return asked or [me] * (not roster and self._may_answer_from_outside)
+
+    @cached_property
+    def is_asked(self) -> bool:
+        """Whether the form is meant for them or their child. A right to answer it does not make it so."""
+        return any(self.settings.lookup or self.answers_as_family(each) for each in self.subjects())
 
     def names_anyone(self, scope: DataScope | None = None) -> bool:
         """Whether a sheet may name people beyond the importer's family and the pupils of their scope."""

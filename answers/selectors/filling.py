@@ -56,6 +56,7 @@ class Filling:
     refusal: Refusal | None
     """Why a submit by this person would be refused, if it would."""
     subjects: Sequence[Subject]
+    meant_for_me: bool
     can_fill_for_others: bool
 
     @property
@@ -181,7 +182,8 @@ def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) -> Fil
         state=closed.reason if closed else "open",
         refusal=_own_refusal(filler, subjects) or closed,
         subjects=subjects,
-        can_fill_for_others=filler.fills_for_anyone and not filler.settings.lookup,
+        meant_for_me=filler.is_asked,
+        can_fill_for_others=filler.fills_for_others,
     )
 
 

@@ -1,6 +1,5 @@
 """Making and changing drafts."""
 
-import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from typing import Any, Self
 from uuid import UUID
 
 from django.db import IntegrityError
-from django.utils.crypto import salted_hmac
+from django.utils.crypto import get_random_string, salted_hmac
 from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -40,6 +39,9 @@ from forms_app.signals import form_changing
 from identity.actions import audit
 from identity.permissions import Viewer
 
+CODE_CHARACTERS = "23456789bcdfghjkmnpqrstvwxz"
+"""None that is misread as another, and no vowel, so that a code spells no word."""
+
 
 @dataclass(frozen=True)
 class FormOptions:
@@ -69,7 +71,7 @@ def create_form(viewer: Viewer, definition: Definition, options: FormOptions = N
     require_may_create(viewer)
     form = Form(school_id=viewer.school_id, class_form=is_limited_to_classes(viewer))
     if options.request_id:
-        # A class form's code is random, so a retry after a lost reply would not fail with `code_taken`.
+        # A made code is random, so a retry after a lost reply would not fail with `code_taken`.
         request = f"{viewer.school_id} {viewer.user_id} {options.request_id}"
         form.uuid = UUID(bytes=salted_hmac("form", request, algorithm="sha256").digest()[:16])
         if Form.objects.filter(uuid=form.uuid).exists():
@@ -80,8 +82,8 @@ def create_form(viewer: Viewer, definition: Definition, options: FormOptions = N
     shares = dict(options.shares)
     if (options.manage or form.class_form) and may_hold_share(viewer.user_id, viewer.school_id):
         shares[viewer.user_id] = Access.MANAGE
-    if form.class_form:
-        changes["code"] = class_form_code()
+    if form.class_form or not definition.code:
+        changes["code"] = made_code()
     with refusing_a_taken_code(changes["code"]), writing():
         _save(viewer, form, changes)
         if shares:
@@ -137,8 +139,12 @@ def portable_definition(form: Form, code: str, name: str) -> Definition:
     return definition.without_people()
 
 
-def class_form_code() -> str:
-    return f"class-{secrets.token_hex(5)}"
+def made_code() -> str:
+    """No form of any school has it, so it neither shadows nor is shadowed."""
+    while True:
+        code = get_random_string(6, CODE_CHARACTERS)
+        if not Form.objects.filter(code=code).exists():
+            return code
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import StaleRevision, refuse_any
-from forms_app.actions.drafting import class_form_code, refusing_a_taken_code
+from forms_app.actions.drafting import made_code, refusing_a_taken_code
 from forms_app.actions.files import publish_files
 from forms_app.dictionaries.references import codes_by_field
 from forms_app.models import Form, FormStatus, FormVersion
@@ -73,7 +73,10 @@ def delete_form(viewer: Viewer, uuid: UUID) -> None:
 
 @retried_on_deadlock
 def restore_form(viewer: Viewer, uuid: UUID, code: str | None = None) -> Form:
-    """`code` replaces the form's own only if another form has taken that. Answers keep their numbers."""
+    """`code` replaces the form's own only if another form has taken that; an empty one is made here.
+
+    Answers keep their numbers.
+    """
     form = deleted_form(viewer, uuid)
     if form.status == FormStatus.PUBLISHED:
         _require_may_open(viewer, form)
@@ -82,8 +85,8 @@ def restore_form(viewer: Viewer, uuid: UUID, code: str | None = None) -> Form:
     )
     if code is None or not rivals.exists():
         code = form.code
-    elif is_limited_to_classes(viewer):
-        code = class_form_code()
+    elif not code or is_limited_to_classes(viewer):
+        code = made_code()
     with refusing_a_taken_code(code), writing():
         form = locked(form)
         if code != form.code:

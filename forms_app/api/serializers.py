@@ -102,7 +102,7 @@ class FormOptionsSerializer(Serializer):
 
 
 class FormNameSerializer(Serializer):
-    code = Code(max_length=49)
+    code = Code(max_length=49, default="", help_text="By default one is made.")
     name = Name()
 
 
@@ -124,6 +124,7 @@ class NewFormSerializer(DefinitionSerializer, FormOptionsSerializer):
 
 
 class FormChangeSerializer(DefinitionSerializer):
+    code = Code(max_length=49)
     revision = Integer(help_text="The revision that was read.")
 
     def get_fields(self) -> dict[str, serializers.Field]:
@@ -139,7 +140,12 @@ class PublishSerializer(Serializer):
 
 
 class RestoreSerializer(Serializer):
-    code = Code(required=False, max_length=49, help_text="Its new code, if another form has taken its own.")
+    code = Code(
+        required=False,
+        allow_blank=True,
+        max_length=49,
+        help_text="Its new code, if another form has taken its own. Empty to have one made.",
+    )
 
 
 class PublishedSerializer(Serializer):

@@ -39,6 +39,7 @@ class Definition:
     """A whole form as its author writes it. `groups` and `settings` are JSON that has yet to be checked."""
 
     code: str
+    """Empty to have one made."""
     name: str
     audience: Sequence[str]
     groups: Any

@@ -1,7 +1,6 @@
 """A draft form from a table or an XLSForm. The file is not stored: preview and creation each read it."""
 
 import re
-import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -10,7 +9,7 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from formcenter.errors import InvalidInput, Problem
-from forms_app.actions.drafting import require_may_create
+from forms_app.actions.drafting import made_code, require_may_create
 from forms_app.models import Audience
 from forms_app.schema.drafts import Definition, checked_groups
 from identity.permissions import Viewer
@@ -35,6 +34,7 @@ class FormFile:
     language: str = ""
     name: str = ""
     code: str = ""
+    make_code: bool = False
     audience: Sequence[str] = tuple(Audience.values)
 
 
@@ -48,8 +48,9 @@ def propose_form(viewer: Viewer, form_file: FormFile) -> Proposal:
         proposal = replace(propose_from_table(table, form_file.types or {}), sheets=table.sheets)
     checked_groups(viewer.school_id, proposal.groups)
     name = form_file.name or proposal.name or PurePath(form_file.file.name or "").stem.strip() or _("Form")
-    code = form_file.code or "-".join(re.findall("[A-Za-z0-9_]+", proposal.code))[:CODE_LENGTH]
-    return replace(proposal, name=shortened(name, NAME_LENGTH), code=code or f"form-{secrets.token_hex(3)}")
+    files_code = "" if form_file.make_code else "-".join(re.findall("[A-Za-z0-9_]+", proposal.code))
+    code = form_file.code or files_code[:CODE_LENGTH]
+    return replace(proposal, name=shortened(name, NAME_LENGTH), code=code or made_code())
 
 
 def definition_of(proposal: Proposal, form_file: FormFile) -> Definition:

@@ -1,6 +1,5 @@
 """A published lookup form with its rows, from a sheet of marks. Preview and publishing each read the file."""
 
-import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -89,7 +88,7 @@ def publish_marks(viewer: Viewer, sent: MarksFile) -> Form:
         raise InvalidInput(Problem("columns", _("Choose at least one column to show.")))
     window = {"opensAt": sent.opens_at, "closesAt": sent.closes_at}
     definition = Definition(
-        code=f"marks-{secrets.token_hex(4)}",
+        code="",
         name=marks.name,
         audience=[Audience.STUDENT.value, Audience.PARENT.value],
         groups=[{"key": "main", "fields": [each.field for each in columns]}],

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from formcenter.api.serializers import Integer, Serializer, Text
+from formcenter.api.serializers import Boolean, Integer, Serializer, Text
 from forms_app.api.serializers import (
     Audiences,
     FormOptionsSerializer,
@@ -34,6 +34,7 @@ class ColumnTypes(Text):
 class SheetChoicesSerializer(Serializer):
     name = Name(required=False, help_text="By default an XLSForm's title, or the file's name.")
     code = Code(max_length=CODE_LENGTH, required=False, help_text="By default an XLSForm's id, or a new one.")
+    make_code = Boolean(required=False, help_text="Without `code`, make one even if an XLSForm has an id.")
     audience = Audiences(required=False, help_text="By default everyone.")
     sheet = Text(required=False, max_length=200, help_text="Of a table: by default the first.")
     header_row = Integer(required=False, min_value=1, help_text="Of a table: by default it is found.")

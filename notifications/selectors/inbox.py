@@ -111,7 +111,7 @@ def _still_shown(viewer: Viewer, notices: QuerySet[Notice]) -> QuerySet[Notice]:
     relations, announced = Relations(viewer), notices.filter(kind=Kind.PUBLISHED).values("form")
     forms = list(published_forms(viewer.school_id).filter(id__in=announced))
     prefetch_schemas(forms)
-    offered = [form for form in forms if Filler(viewer, form, relations).subjects()]
+    offered = [form for form in forms if Filler(viewer, form, relations).is_asked]
     return notices.filter(
         Q(ANSWER_IS_THEIRS, kind__in=DECISIONS, form__live=True)
         | Q(kind=Kind.PUBLISHED, form__in=offered)

@@ -1,10 +1,13 @@
 """Short ways to write a draft and read what became of it."""
 
+import re
+
 from forms_app.schema.versions import Schema
 from tests.callers import ok
 from tests.factories import field, groups
 
 FIRST = "groups[0].fields[0]"
+MADE_CODE = re.compile("[2-9b-z]{6}")
 
 
 def create(caller, *fields, school=None, **form):

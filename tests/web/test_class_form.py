@@ -60,7 +60,7 @@ def test_she_collects_a_consent_and_shares_it_with_one_colleague(
 
     asked = start_from(page, CONSENT)
     expect(asked.get_by_role("group", name="发给我的班级").locator("label")).to_have_text(["初一(1)班"])
-    expect(asked.get_by_label("代号")).to_have_count(0)
+    expect(asked.get_by_text("高级")).to_be_hidden()
     assert_usable(page)
     press(asked, "创建")
     form = Design(page, teacher)

@@ -44,7 +44,6 @@ def send_to_two_classes(page, closes_at):
     press(page, "New form")
     dialog(page).get_by_role("button", name="Trip consent").click()
     dialog(page).get_by_label("Form name").fill(NAME)
-    dialog(page).get_by_label("Code").fill("museum")
     press(page, "Create")
     press(page, "Settings")
     for name in CLASSES:

@@ -98,3 +98,12 @@ def test_a_gate_keeper_reads_the_reason_nowhere(admin, person, leave):
     assert REASON not in str(seen)
     assert [reply.status_code for reply in refused] == [403] * 6
     assert keeper.post("admin/data/export/attachments", formUuid=leave.form).json()["reason"] == "no_files"
+
+
+def test_the_reports_export_counts_requests_by_approval_state_alone(admin, student):
+    form = admin.publish(settings={"steps": [{"name": "审批", "by": {"people": [admin.id]}}]})
+    student.answer(form)
+
+    rows = [row[:3] for row in exported_csv(admin, form, "export/stats")]
+
+    assert [row for row in rows if "状态" in row[0]] == [["审批状态", "待审批", "1"]]

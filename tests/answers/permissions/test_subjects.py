@@ -147,3 +147,28 @@ def test_an_audience_covers_its_roles_and_those_who_manage(admin, person, audien
 
     assert {role for role in Role if may_fill(person(role))} == roles
     assert {each for each in Module if may_fill(person(modules=[each]))} == {Module.FORMS, Module.DATA}
+
+
+def test_the_todo_list_tells_what_is_meant_for_a_teacher_from_what_she_may_fill(admin, classes):
+    teacher, child = classes.one.teacher, classes.two.pupils[1]
+    Guardianship.objects.create(school_id=admin.school_id, guardian=teacher.person, pupil=child.person)
+    for name, audience, settings in (
+        ("staff", "TEACHER", {"staffFill": False}),
+        ("other staff", "TEACHER", {"roster": {"people": [admin.id]}}),
+        ("pupils", "STUDENT", {}),
+        ("anonymous", "STUDENT", {"anonymous": True}),
+        ("her child", "STUDENT", {"guardiansFill": True}),
+        ("her class", "STUDENT", {"guardiansFill": True, "roster": {"classes": [classes.one.id]}}),
+    ):
+        admin.publish(name=name, audience=[audience], settings=settings)
+
+    items = ok(teacher.get("todo"))["items"]
+
+    assert {each["name"]: (each["meantForMe"], each["canFillForOthers"]) for each in items} == {
+        "staff": (True, False),
+        "other staff": (False, True),
+        "pupils": (False, True),
+        "anonymous": (False, False),
+        "her child": (True, True),
+        "her class": (False, True),
+    }

@@ -9,6 +9,7 @@ from forms_app.models import FormVersion
 from identity.models.roles import Module, Role
 from tests.callers import ok, refusal
 from tests.factories import field, groups, options
+from tests.forms_app.drafting import MADE_CODE
 
 LINKED = field("grade", "select", options="dict:grades")
 TABLE = field("rows", "table", columns=[LINKED])
@@ -85,7 +86,14 @@ def test_a_manager_without_the_right_to_forms_cannot_pick_the_code(admin, person
     form = deleted(admin, shares=[{"userId": manager.id, "access": "manage"}])
     admin.publish(code="leave")
 
-    assert ok(manager.post(f"admin/forms/{form}/restore", code="platform"))["code"].startswith("class-")
+    assert MADE_CODE.fullmatch(ok(manager.post(f"admin/forms/{form}/restore", code="platform"))["code"])
+
+
+def test_an_empty_code_is_made(admin):
+    form = deleted(admin)
+    admin.publish(code="leave")
+
+    assert MADE_CODE.fullmatch(ok(admin.post(f"admin/forms/{form}/restore", code=""))["code"])
 
 
 def test_the_list_tells_what_is_published_from_the_draft(admin):

@@ -12,7 +12,7 @@ from identity.models.roles import Module, Role
 from tests.answers.wire import reason
 from tests.callers import ids, ok, refusal
 from tests.factories import field, groups
-from tests.notifications.families import seat
+from tests.notifications.families import guard, seat
 
 DRAFT = {"code": "leave", "name": "班级表单", "audience": ["STUDENT"], "groups": groups(field("note"))}
 
@@ -136,7 +136,10 @@ def test_the_right_shows_no_other_form(admin, super_admin, author, form):
         assert author.post(f"admin/forms/{other}/copy", code="c", name="副本").status_code == 403
 
 
-def test_a_form_from_any_of_her_templates_is_closed_to_the_classs_other_teachers(author, teacher, rooms):
+def test_each_of_her_templates_reaches_her_class_and_is_closed_to_its_other_teachers(
+    author, teacher, rooms, person, student
+):
+    guard(person(Role.PARENT), student)
     ClassMember.objects.create(school_class_id=rooms[0], person=teacher.person, teaches=True)
     templates = ok(author.get("admin/forms/templates"))["items"]
 
@@ -144,6 +147,8 @@ def test_a_form_from_any_of_her_templates_is_closed_to_the_classs_other_teachers
     for template in templates:
         form = author.publish(**template, classes=rooms[:1])
         assert ok(teacher.post("admin/data/list", formUuid=form))["scopes"] == ["SELF_SUBMITTED"]
+        reach = ok(author.post(f"admin/forms/{form}/reach"))
+        assert (reach["obstacle"], reach["shutOut"]) == ("", []), template["code"]
 
 
 def test_the_list_of_classes_marks_hers(author, rooms):

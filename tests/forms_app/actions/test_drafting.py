@@ -9,7 +9,7 @@ from forms_app.actions.drafting import create_form
 from forms_app.schema.drafts import Definition
 from tests.callers import faults, ok, refusal
 from tests.factories import field, groups
-from tests.forms_app.drafting import create, draft
+from tests.forms_app.drafting import MADE_CODE, create, draft
 
 WRITES = [("PATCH", ""), ("DELETE", ""), ("POST", "/publish"), ("POST", "/disable"), ("POST", "/enable")]
 READS = [("GET", call) for call in ("", "/versions", "/versions/1", "/diff", "/definition")]
@@ -168,3 +168,26 @@ def test_nobody_sees_or_restores_anothers_bin(super_admin, admin, other_admin):
 def test_an_action_checks_the_right_itself(teacher):
     with pytest.raises(Forbidden):
         create_form(teacher.viewer, Definition("demo", "示例", ["STUDENT"], []))
+
+
+UNCODED = {"name": "示例表单", "audience": ["STUDENT"], "groups": groups(field("note"))}
+
+
+def test_a_form_that_is_made_copied_or_imported_without_a_code_gets_its_own(admin):
+    first = ok(admin.post("admin/forms", **UNCODED))
+    path = f"admin/forms/{first['formUuid']}"
+    copy = ok(admin.post(f"{path}/copy", name="副本"))
+    imported = ok(admin.post("admin/forms/import", **ok(admin.get(f"{path}/definition")) | {"form": UNCODED}))
+
+    made = {first["code"], copy["code"], imported["form"]["code"]}
+    assert len(made) == 3
+    assert all(map(MADE_CODE.fullmatch, made))
+    assert ok(admin.change(first["formUuid"], name="改名"))["code"] == first["code"]
+
+
+def test_a_made_code_is_not_that_of_a_platform_form(admin, super_admin, monkeypatch):
+    super_admin.publish(school=0, code="bcdfgh")
+    drawn = iter(["bcdfgh", "jkmnpq"])
+    monkeypatch.setattr("forms_app.actions.drafting.get_random_string", lambda *_: next(drawn))
+
+    assert ok(admin.post("admin/forms", **UNCODED))["code"] == "jkmnpq"

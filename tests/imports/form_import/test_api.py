@@ -2,6 +2,7 @@ import pytest
 
 from forms_app.models import Form
 from tests.callers import faults, ok, refusal
+from tests.forms_app.drafting import MADE_CODE
 from tests.imports.form_import.files import YES_NO, ask, rows_of, send, workbook
 from tests.imports.sheets import counts, imported
 
@@ -72,6 +73,7 @@ def test_an_xlsform_makes_a_form_that_people_can_fill(admin, student):
     assert (made["form"]["code"], [each["rows"] for each in made["remarks"]]) == ("health-check-v2", [[4]])
     assert list(faults(student.submit(form, {"ill": "yes"}))) == ["values.what"]
     ok(student.submit(form, {"ill": "no"}))
+    assert MADE_CODE.fullmatch(ok(send(admin, MAKE, content, makeCode=True))["form"]["code"])
 
 
 @pytest.mark.parametrize("language", ["en", "zh-hans"])

@@ -62,7 +62,6 @@ def test_a_restore_offers_another_code_and_the_list_shows_the_published_audience
     page = visit(admin, "/admin/forms?status=bin")
 
     press(page, "恢复")
-    offered = labelled(dialog(page), "代号").input_value()
     page.route("**/restore*", lambda route: (route.fetch(), route.abort()), times=1)
     press(dialog(page), "恢复")
     expect(dialog(page).get_by_role("alert")).not_to_be_empty()
@@ -70,7 +69,7 @@ def test_a_restore_offers_another_code_and_the_list_shows_the_published_audience
     expect(page.get_by_text("“旧请假”已恢复。")).to_be_visible()
     press(page, "全部")
 
-    cells = page.get_by_role("row").filter(has_text=offered).get_by_role("cell")
+    cells = page.get_by_role("row").filter(has_text="旧请假").get_by_role("cell")
     expect(cells.nth(2)).to_have_text("学生再次发布后：家长")
 
 

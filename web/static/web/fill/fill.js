@@ -16,7 +16,7 @@ import { button, homeLink, link, load, me, notice, onReturn, outcome, page, show
 import { outcomeOf } from "./lost_reply.js";
 import { withValuesOf } from "./merge.js";
 import { receipt, sentLink, sentText, unsent } from "./receipt.js";
-import { answeredByAnother, firstSubject, rememberSubject, subjectChooser } from "./subjects.js";
+import { answeredByAnother, comesForOthers, firstSubject, rememberSubject, searchSubject, subjectChooser } from "./subjects.js";
 
 const HOUR_MS = 60 * 60 * 1000;
 /** The server recognises an anonymous answer's request for at least this long. */
@@ -30,7 +30,11 @@ let renewFacts = () => {};
 
 async function start() {
   await resolve(page.form);
-  await open(await firstSubject(schema.filling));
+  const subject = await firstSubject(schema.filling);
+  await open(subject);
+  if (subject || schema.filling.refusal || !comesForOthers(schema.filling)) return;
+  const chosen = await searchSubject(schema.filling);
+  if (chosen) await open(chosen);
 }
 
 async function resolve(query = { formUuid: schema.formUuid }, options) {

@@ -10,11 +10,12 @@ import { toast } from "../lib/toast.js";
 import { facts, noticeRow, row, section } from "./inbox/rows.js";
 import { decidedSection, earlierSection, loadInbox, noticeSection, requestSections } from "./inbox/sections.js";
 import { isOutdated, topicsOf } from "./inbox/topics.js";
-import { badge, button, fillUrl, load, me, onReturn, show } from "./layout.js";
+import { badge, button, fillUrl, load, me, onReturn, othersUrl, show } from "./layout.js";
 import { statusBadge } from "./status.js";
 import { answeredByAnother } from "./subjects.js";
 
-const isDue = (form) => form.state === "open" && !form.answered && form.subjects.some(({ hasRow }) => hasRow || !form.lookup);
+const isOffered = (form) => form.state === "open" && form.onDemand;
+const isDue = (form) => form.state === "open" && !form.onDemand && !form.answered && form.subjects.some(({ hasRow }) => hasRow || !form.lookup);
 const isAbout = (form, { formUuid, subjectId }) => form.formUuid === formUuid && form.subjects.some(({ userId }) => userId === subjectId);
 const isToCorrect = ({ review, editable }) => editable && Boolean(review) && review.state === "returned";
 
@@ -33,15 +34,17 @@ function lookupBadges({ subjects }) {
 
 function formRow(form, isNew = false) {
   const states = { not_open: gettext("Not open yet"), closed: pgettext("form", "Closed"), full: pgettext("seats", "Full") };
+  // One leave request does not settle the next.
+  const subjects = form.onDemand && !form.oncePer ? [] : form.subjects;
   const mark =
-    (form.answered && badge(form.lookup ? gettext("Looked at") : gettext("Answered"), ".good")) ||
+    (form.answered && subjects.length > 0 && badge(form.lookup ? gettext("Looked at") : gettext("Answered"), ".good")) ||
     (states[form.state] && badge(states[form.state])) ||
     (form.reminded && badge(gettext("Reminder"), ".bad")) ||
     (isNew && badge(gettext("Newly published"), ".accent"));
   const opening = form.state === "not_open" && gettext("Opens %(time)s", { time: formatTime(form.opensAt) });
   // Nobody owes a leave request, and nobody can still fill what has closed.
   const isOwed = form.state === "open" && (form.expectsEveryone || form.reminded);
-  const children = form.subjects.filter(({ userId, answered }) => userId !== me.userId && (answered || isOwed));
+  const children = subjects.filter(({ userId, answered }) => userId !== me.userId && (answered || isOwed));
   const childBadge = ({ name, answered }) =>
     answered ? badge(gettext("%(name)s: answered", { name }), ".good") : badge(gettext("%(name)s: to fill", { name }), ".accent");
   return row(
@@ -51,8 +54,18 @@ function formRow(form, isNew = false) {
     form.description && el("span.excerpt", {}, form.description),
     facts(opening || deadline(form.closesAt), form.lookup ? gettext("For looking up only") : frequency(form.oncePer), form.anonymous && gettext("Anonymous")),
     el("span.badges", {}, form.lookup ? lookupBadges(form) : children.map(childBadge)),
-    form.subjects.map((subject) => facts(answeredByAnother(subject))),
+    subjects.map((subject) => facts(answeredByAnother(subject))),
   );
+}
+
+/** Folded, as an admin may fill nearly every form. Those that are filled again and again come first. */
+function othersSection(forms) {
+  const isRoutine = (form) => form.onDemand || ["day", "week"].includes(form.oncePer);
+  const rows = [...forms.filter(isRoutine), ...forms.filter((form) => !isRoutine(form))].map((form) =>
+    row(othersUrl(form.formUuid), form.name, null, facts(deadline(form.closesAt), frequency(form.oncePer))),
+  );
+  const title = el("summary.row", {}, el("strong", {}, gettext("Fill in for someone else")), facts(gettext("Choose a form, then the pupil or colleague.")));
+  return rows.length > 0 && el("details.for-others", {}, title, el("ul.rows", {}, rows));
 }
 
 /** About a form that only my child, or only my parent, can fill. */
@@ -116,8 +129,9 @@ function sentSection({ items, nextCursor }) {
 async function readAll() {
   const lists = ["todo", "reminders", "answer/mine", "answer/decided"].map((path) => api.get(path));
   const [inbox, todo, reminders, sent, decided] = await Promise.all([loadInbox(), ...lists]);
-  const forms = todo.items.map((form) => ({ ...form, reminded: reminders.items.some((reminder) => isAbout(form, reminder)) }));
-  return { inbox, forms, reminders: reminders.items, sent, decided };
+  const forOthers = todo.items.filter((form) => form.canFillForOthers && form.state === "open");
+  const forms = todo.items.filter((form) => form.meantForMe).map((form) => ({ ...form, reminded: reminders.items.some((reminder) => isAbout(form, reminder)) }));
+  return { inbox, forms, others: othersSection(forOthers), reminders: reminders.items, sent, decided };
 }
 
 /**
@@ -146,18 +160,19 @@ function formSections(allForms, shown) {
   return [
     section(gettext("To look at"), rows(due.filter(({ lookup }) => lookup))),
     section(gettext("To fill"), rows(due.filter(({ lookup }) => !lookup)), whenNone),
-    section(gettext("Other forms"), rows(forms.filter((form) => !isDue(form)))),
+    section(gettext("When you need it"), rows(forms.filter(isOffered))),
+    section(gettext("Other forms"), rows(forms.filter((form) => !isDue(form) && !isOffered(form)))),
   ];
 }
 
 const [top, bottom] = [el("div"), el("div")];
 
 function draw(home) {
-  const { inbox, forms, sent } = home;
+  const { inbox, forms, others, sent } = home;
   const redraw = () => draw(home);
   const entries = noticeEntries(home);
   const shown = new Set(entries.map(({ key }) => key));
-  put(top, requestSections(inbox, redraw), noticeSection(inbox, entries, redraw), decidedSection(home.decided), consoleSection(), formSections(forms, shown));
+  put(top, requestSections(inbox, redraw), noticeSection(inbox, entries, redraw), decidedSection(home.decided), consoleSection(), others, formSections(forms, shown));
   put(bottom, earlierSection(inbox, shown, redraw));
   const outdated = topicsOf(inbox.items).filter((topic) => isOutdated(topic, forms, sent.items));
   inbox.markRead([].concat(...outdated.map(({ unreadIds }) => unreadIds))).catch(() => {}); // The next visit tries again.

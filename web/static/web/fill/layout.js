@@ -25,6 +25,9 @@ export function fillUrl(formUuid, subjectId, from) {
   return `/f/u/${formUuid}${query && `?${query}`}`;
 }
 
+/** Starts by choosing the person. */
+export const othersUrl = (formUuid) => `${fillUrl(formUuid)}?for=other`;
+
 /** Replaces the page, and starts whoever reads it with a screen reader at its heading. */
 export function show(...content) {
   const heading = put(app, content).querySelector("h1");

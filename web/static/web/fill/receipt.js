@@ -4,14 +4,16 @@ import { request } from "../lib/api.js";
 import { el, put } from "../lib/dom.js";
 import { formatNames, formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
-import { fillUrl, hideName, homeLink, link, me, notice, outcome } from "./layout.js";
+import { fillUrl, hideName, homeLink, link, me, notice, othersUrl, outcome } from "./layout.js";
 import { rememberSubject } from "./subjects.js";
 
 /** What was sent, and what to do next: above all, the next child. */
 export function receipt({ formUuid, name, groups, filling: { settings, subjects, canFillForOthers, steps } }, subject, { answerId, answerNo, results }) {
   const waiting = subjects.filter(({ userId, answered }) => !answered && ![subject.userId, me.userId].includes(userId));
   const goOn = (child) => link(gettext("Go on with %(name)s", { name: child.name }), fillUrl(formUuid, child.userId), ".fc-primary");
-  const again = !waiting.length && (canFillForOthers || !settings.oncePer) && link(gettext("Fill in another"), fillUrl(formUuid));
+  const wasForOther = canFillForOthers && !subjects.some(({ userId }) => userId === subject.userId);
+  const another = wasForOther ? link(gettext("Fill in for the next person"), othersUrl(formUuid)) : link(gettext("Fill in another"), fillUrl(formUuid));
+  const again = !waiting.length && (canFillForOthers || !settings.oncePer) && another;
   const home = homeLink(waiting.length ? "" : ".fc-primary");
   const worked = results && FORMULAS.results && FORMULAS.results(groups, results);
   const thanks = (details, actions) => outcome(gettext("Sent. Thank you!"), [el("p", {}, name), worked, details], [actions, again, home], el(".tick"));

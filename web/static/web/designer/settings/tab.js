@@ -81,7 +81,7 @@ export function settingsView() {
     ),
     !ownClassesOnly &&
       card(
-        gettext("Code and quick app"),
+        gettext("For connected apps"),
         parts.text("code", labelOf("code"), { keep: true, disabled: fixed, hint: gettext("Fixed by the first publishing.") }),
         parts.choice("appCode", labelOf("appCode"), [...apps], { disabled: fixed, hint: gettext("Fixed by the first publishing.") }),
       ),

@@ -4,6 +4,7 @@ import { button, control, linkButton, select, showProblem } from "../../lib/cons
 import { admin, mayOn } from "../../lib/console/context.js";
 import { designerPath } from "../../lib/console/forms/actions.js";
 import { audienceControl, classControl, myClasses, ownClassesOnly } from "../../lib/console/forms/audience.js";
+import { codeControl } from "../../lib/console/forms/code.js";
 import { AUDIENCES } from "../../lib/console/forms/labels.js";
 import { ownForm } from "../../lib/console/random.js";
 import { ApiError } from "../../lib/api.js";
@@ -36,9 +37,9 @@ function chooser() {
 
 function review(file, proposal, mine) {
   const name = el("input.input", { value: proposal.name, maxlength: 200, "data-name": "name" });
-  const code = el("input.input", { value: proposal.code, maxlength: 49, "data-name": "code" });
+  const code = codeControl();
   const [audience, classes] = [audienceControl(ownClassesOnly ? ["STUDENT"] : Object.keys(AUDIENCES)), classControl(mine)];
-  const controls = { name: control(gettext("Form name"), name), ...(!ownClassesOnly && { code: control(gettext("Its code"), code) }), classes, audience };
+  const controls = { name: control(gettext("Form name"), name), classes, audience, code };
   const own = ownForm();
   let [accepted, choices] = [{}, {}];
 
@@ -63,7 +64,7 @@ function review(file, proposal, mine) {
     for (const each of Object.values(controls)) showProblem(each, "");
     if (!roles.length) return showProblem(audience, gettext("Choose at least one."));
     try {
-      const { form } = await upload(PATH, { ...sent(choices), name: name.value.trim(), code: code.value.trim(), audience: roles, classes: classes.chosen(), ...own });
+      const { form } = await upload(PATH, { ...sent(choices), name: name.value.trim(), code: code.chosen(), makeCode: true, audience: roles, classes: classes.chosen(), ...own });
       show("result", made(form, file, proposal));
     } catch (error) {
       const at = controls[error.reason === "code_taken" ? "code" : error.errors?.[0]?.field];

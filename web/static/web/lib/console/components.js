@@ -65,8 +65,12 @@ export function control(label, input, hint) {
   );
 }
 
-/** Shows a message in a `control`, or with "" takes it away. */
+/** Shows a message in a `control`, unfolding one that is folded away, or with "" takes it away. */
 export function showProblem(box, message) {
+  if (box.matches("details.more")) {
+    box.open ||= Boolean(message);
+    return showProblem(box.lastChild, message);
+  }
   box.querySelector(":scope > .problem").textContent = message;
   const input = box.querySelector(":scope > .input");
   if (input) set(input, "aria-invalid", message ? true : null);

@@ -23,7 +23,7 @@ export function ask({ title, intro, controls = {}, action, submit, wide, holdsWo
       return (await submit()) ?? true;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      const problems = error.errors.length ? error.errors : [{ field: "", msg: error.message }];
+      const problems = error.errors.length ? error.errors : [{ field: error.reason === "code_taken" ? "code" : "", msg: error.message }];
       const nameOf = ({ field }) => field.match(/^\w*/)[0];
       const messages = (belongs) => problems.filter((problem) => belongs(nameOf(problem))).map(({ msg }) => msg).join(" ");
       for (const [name, box] of Object.entries(controls)) showProblem(box, messages((at) => at === name));

@@ -60,7 +60,7 @@ function shownBy(form, progress) {
   return { chosen, count: expected - answered, query: { ...asked(), period: progress.period ?? undefined, classId: chosen?.classId } };
 }
 
-function classCards(form, { classes }, { chosen, count, query }) {
+function classCards(form, { classes, canRemind }, { chosen, count, query }) {
   const byClass = (rows) => card(gettext("By class"), null, el("ul.bars", {}, rows));
   // On an anonymous form the row without a name also holds the classes that are too small to hide in.
   const pooled = (one) => groupBar({ ...one, name: one.name || gettext("Everyone else") });
@@ -68,7 +68,9 @@ function classCards(form, { classes }, { chosen, count, query }) {
   if (!mayOn(form, "read")) return byClass(classes.map((one) => groupBar(one)));
   const filter = chosen && el(".row", {}, el("strong", {}, chosen.name), linkTo({ class: null }, { class: "link no-print" }, gettext("Show every class")));
   const rows = classes.map((one) => groupBar(one, one.classId && { class: one.classId }));
-  return el(".charts.uneven", {}, byClass(rows), el(".stack", {}, missingCard(form, query, filter, count), form.settings.lookup && lookedCard(query)));
+  // An answer counts for the period that is running, and in the school that one is in.
+  const mayFill = form.canFillForOthers && canRemind && query.schId === context.schId;
+  return el(".charts.uneven", {}, byClass(rows), el(".stack", {}, missingCard(form, query, filter, count, mayFill), form.settings.lookup && lookedCard(query)));
 }
 
 function nobodyMissing(form, { answered, schools }) {

@@ -43,15 +43,19 @@ function chatMessage(form, period, people) {
   return [wordsFor(form).chatTitle({ form: title, count: people.length }), ...lines, fillLink(form)].join("\n");
 }
 
-function nameList([name, members]) {
-  const entry = (person) => el("li", {}, person.name, person.number && el("span.hint", {}, person.number));
-  return el(".stack.tight", {}, el("h3.hint", {}, name), el("ul.names", {}, members.map(entry)));
+/** With `fillFor`, each name leads to the form about that person. */
+function nameLists(people, fillFor) {
+  const name = (person) => (fillFor ? el("a.link", { href: fillFor(person), title: gettext("Fill in for %(name)s", person) }, person.name) : person.name);
+  const entry = (person) => el("li", {}, name(person), person.number && el("span.hint", {}, person.number));
+  const list = ([title, members]) => el(".stack.tight", {}, el("h3.hint", {}, title), el("ul.names", {}, members.map(entry)));
+  return [fillFor && el("p.hint.no-print", {}, gettext("Choose a name to fill in the form for them.")), byClass(people).map(list)];
 }
 
 /** `query` is { schId, formUuid, period, classId }. `filter` is shown above the names. `count` is how many progress lacks. */
-export function missingCard(form, query, filter, count) {
+export function missingCard(form, query, filter, count, mayFill) {
   const { schId, ...asked } = query;
   const [list, pages] = [el(".stack"), pager()];
+  const fillFor = mayFill && (({ userId }) => `/f/u/${form.formUuid}?subjectId=${userId}`);
   const copy = async () => copyText(chatMessage(form, query.period, await everyone(query)));
   const save = () => download("POST", "admin/data/export/missing", { body: asked, query: { schId } });
   const tools = el(
@@ -68,8 +72,8 @@ export function missingCard(form, query, filter, count) {
       pages.showPages(page, Math.ceil(total / PAGE_SIZE), show);
       // Someone may count the whole school, and read only their class.
       const isPartial = total < count && !form.scopes.includes("ALL");
-      if (isPartial) return [el("p.notice", {}, gettext("You may see %(shown)s of these %(count)s names.", { shown: total, count })), byClass(items).map(nameList)];
-      return total ? byClass(items).map(nameList) : emptyState("task_alt", wordsFor(form).allDone, gettext("There is nobody to remind."));
+      if (isPartial) return [el("p.notice", {}, gettext("You may see %(shown)s of these %(count)s names.", { shown: total, count })), nameLists(items, fillFor)];
+      return total ? nameLists(items, fillFor) : emptyState("task_alt", wordsFor(form).allDone, gettext("There is nobody to remind."));
     });
 
   show(1);
@@ -83,7 +87,7 @@ export function lookedCard(query) {
     loadInto(list, async () => {
       const { items, total } = await pageOf({ ...query, looked: true }, page);
       pages.showPages(page, Math.ceil(total / PAGE_SIZE), show);
-      return total ? byClass(items).map(nameList) : el("p.hint", {}, gettext("Nobody has looked yet."));
+      return total ? nameLists(items) : el("p.hint", {}, gettext("Nobody has looked yet."));
     });
   show(1);
   return card(gettext("Looked at"), null, list, pages.element);

@@ -11,6 +11,7 @@ import { ask, problemAt } from "../input_dialog.js";
 import { randomName, ownForm } from "../random.js";
 import { designerPath } from "./actions.js";
 import { audienceControl, classControl, myClasses, ownClassesOnly } from "./audience.js";
+import { codeControl } from "./code.js";
 import { stepsLine } from "./labels.js";
 
 const TEMPLATE_ICONS = {
@@ -32,21 +33,15 @@ export const mayCreate = may("create", "createForClasses");
 
 const openDesigner = (form) => form && location.assign(designerPath(form));
 
-/** A school uses one template many times, so its code alone would soon be taken. */
-const randomCode = (stem) => randomName(`${stem.slice(0, 30)}-`, 4);
-
-/** The server makes the code of a class form, so its author is not asked for one. */
-const codeControl = (input, hint) => !ownClassesOnly && { code: control(gettext("Code"), input, hint) };
-
-/** Asks for a name, a code and `more`, and gives `make` what every call that makes a form takes. */
-function askForNames({ title, name, code, more, make }) {
-  const inputs = { name: el("input.input", { value: name, autofocus: true }), code: el("input.input", { value: code }) };
-  const own = ownForm();
+/** Asks for a name and `more`, and gives `make` what every call that makes a form takes. */
+function askForNames({ title, name, more, make }) {
+  const input = el("input.input", { value: name, autofocus: true });
+  const [code, own] = [codeControl(), ownForm()];
   return ask({
     title,
-    controls: { name: control(gettext("Form name"), inputs.name), ...codeControl(inputs.code, gettext("Answer numbers begin with it. Letters, digits, - and _.")), ...more },
+    controls: { name: control(gettext("Form name"), input), ...more, code },
     action: gettext("Create"),
-    submit: () => make({ name: inputs.name.value.trim(), code: inputs.code.value.trim(), classes: more.classes?.chosen(), ...own }),
+    submit: () => make({ name: input.value.trim(), code: code.chosen(), classes: more.classes?.chosen(), ...own }),
   });
 }
 
@@ -60,11 +55,11 @@ async function create(definition, classes) {
     if (asked.classes && audience.includes("PARENT") && !settings.anonymous) settings.guardiansFill = true;
     return admin.post("forms", { ...definition, ...asked, audience, settings });
   }
-  openDesigner(await askForNames({ title: gettext("New form"), name: definition.name, code: randomCode(definition.code), more, make }));
+  openDesigner(await askForNames({ title: gettext("New form"), name: definition.name, more, make }));
 }
 
 export function chooseStart() {
-  const blank = { name: "", code: "form", audience: ["STUDENT"], groups: [{ key: randomName("group_"), fields: [] }] };
+  const blank = { name: "", audience: ["STUDENT"], groups: [{ key: randomName("group_"), fields: [] }] };
   const body = el(".stack");
   const dialog = openDialog({ title: gettext("New form"), body, wide: true });
   const tile = (symbol, title, note, start, steps) =>
@@ -77,13 +72,14 @@ export function chooseStart() {
   loadInto(body, async () => {
     const [{ items }, classes] = await Promise.all([admin.get("forms/templates"), myClasses()]);
     const templateTile = (template) => tile(TEMPLATE_ICONS[template.code] ?? "description", template.name, template.description, () => create(template, classes), stepsLine(template));
-    return el(
+    const tiles = el(
       ".tiles",
       {},
       tile("add", gettext("Blank form"), gettext("Start from nothing."), () => create(blank, classes)),
       items.map(templateTile),
       tile("data_object", gettext("From a definition file"), gettext("A JSON file downloaded from Form Center."), () => uploadDefinition(classes)),
     );
+    return [tiles, ownClassesOnly && el("p.hint", {}, gettext("Your forms go to your own classes. For one that staff fill, such as repair requests, ask a school admin."))];
   });
 }
 
@@ -97,13 +93,13 @@ export async function restoreForm(form) {
   } catch (error) {
     if (error.reason !== "code_taken") throw error;
   }
-  const code = el("input.input", { value: randomCode(form.code) });
+  const code = codeControl();
   return ask({
-    title: gettext("Restore “%(name)s” with a new code", form),
+    title: gettext("Restore “%(name)s”?", form),
     intro: el("p", {}, gettext("Another form has taken its code. Its link, its QR code and the numbers of its answers stay as they are, but a link by the old code opens the other form.")),
-    controls: { ...codeControl(code, gettext("Answer numbers begin with it. Letters, digits, - and _.")) },
+    controls: { code },
     action: gettext("Restore"),
-    submit: () => restore({ code: code.value.trim() }),
+    submit: () => restore({ code: code.chosen() ?? "" }),
   });
 }
 
@@ -111,7 +107,7 @@ export async function copyForm(form) {
   const name = gettext("%(name)s (copy)", { name: form.name });
   const more = ownClassesOnly ? { classes: classControl(await myClasses(), form.settings.roster?.classes) } : {};
   const make = (asked) => admin.post(`forms/${form.formUuid}/copy`, asked);
-  openDesigner(await askForNames({ title: gettext("Copy the form"), name, code: randomCode(form.code), more, make }));
+  openDesigner(await askForNames({ title: gettext("Copy the form"), name, more, make }));
 }
 
 async function definitionIn(file) {
@@ -120,20 +116,20 @@ async function definitionIn(file) {
     .arrayBuffer()
     .then((bytes) => JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)))
     .catch(() => null);
-  if (definition?.form) return definition;
+  // The file's code may be in use here, or take the place of a platform form.
+  if (definition?.form) return { ...definition, form: { ...definition.form, code: undefined } };
   throw problemAt("file", gettext("This is not a definition in UTF-8. Choose a file made by “Download the definition”."));
 }
 
 async function uploadDefinition(mine) {
   const file = el("input.input", { type: "file", accept: chooserTypes([".json"]) });
-  const code = el("input.input");
-  const [classes, own] = [classControl(mine), ownForm()];
+  const [classes, code, own] = [classControl(mine), codeControl(), ownForm()];
   let definition;
   const imported = await ask({
     title: gettext("From a definition file"),
-    controls: { file: control(gettext("File"), file), ...codeControl(code, gettext("Leave it empty to keep the file's code.")), classes },
+    controls: { file: control(gettext("File"), file), classes, code },
     action: gettext("Create"),
-    submit: async () => admin.post("forms/import", (definition = await definitionIn(file.files[0])), { ...own, code: code.value.trim(), classes: classes.chosen() }),
+    submit: async () => admin.post("forms/import", (definition = await definitionIn(file.files[0])), { ...own, code: code.chosen(), classes: classes.chosen() }),
   });
   const nameOf = (dictionary) => definition.dicts.find((packed) => packed.code === dictionary.code).name;
   const inlined = imported?.dicts.filter(({ outcome }) => outcome === "inlined").map(nameOf);
