@@ -165,4 +165,5 @@ def _draft_key(viewer: Viewer, form: Form, subject_id: int | None) -> dict[str, 
         "school_id": viewer.school_id,
         "author_id": viewer.user_id,
         "subject_id": subject_id,
+        "target_id": 0,
     }

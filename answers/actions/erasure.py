@@ -48,6 +48,8 @@ BLANK: dict[str, Any] = {
     "subject_id": None,
     "subject_class": "",
     "subject_grade": "",
+    "target_id": None,
+    "target_subject": "",
     "request_key": None,
     "request_digest": "",
     "review": None,

@@ -8,6 +8,7 @@ from answers.models.answers import (
     ReviewState,
     Status,
     Tally,
+    TargetTotals,
 )
 from answers.models.filling import Draft, HeldAnswer, Look, Participation, PrefillRow
 from answers.models.review import Approver
@@ -30,5 +31,6 @@ __all__ = [
     "ReviewState",
     "Status",
     "Tally",
+    "TargetTotals",
     "Upload",
 ]

@@ -14,6 +14,7 @@ from identity.models.classes import CLASS_NAME_LENGTH
 
 CLASS, GRADE = "$subjectClass", "$subjectGrade"
 CLASS_COLUMNS = {CLASS: "subject_class", GRADE: "subject_grade"}
+TARGET, TARGET_SUBJECT = "$target", "$targetSubject"
 STATE, STEP, WAITING_FOR, WAITING_SINCE = "$reviewState", "$step", "$waitingFor", "$waitingSince"
 REVIEW_KEYS = (STATE, STEP, WAITING_FOR, WAITING_SINCE)
 NO_STEPS = "none"
@@ -116,6 +117,10 @@ class Answer(models.Model):
     subject_class = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True)
     """The class's name at the time of the submit. The grade is stored in the same way."""
     subject_grade = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True)
+    target = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", db_index=False)
+    """The teacher whom it rates, under `oncePer: teacher`."""
+    target_subject = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True, default="")
+    """What they taught the subject's class at the time of the submit."""
     submitted_at = models.DateTimeField()
     submitted_on = models.DateField()
     """The local day, so that no query needs MySQL's time zone tables."""
@@ -143,6 +148,7 @@ class Answer(models.Model):
             models.Index(fields=["ledger", "deleted", "subject_grade"], name="answer_by_grade"),
             models.Index(fields=["submitter", "ledger", "deleted"], name="answer_by_submitter"),
             models.Index(fields=["subject", "ledger", "deleted"], name="answer_by_subject"),
+            models.Index(fields=["target", "ledger", "deleted"], name="answer_by_target"),
         ]
 
     def __str__(self) -> str:
@@ -213,3 +219,21 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class TargetTotals(models.Model):
+    """What a teacher has been shown of the answers that rate them. It only grows, by whole groups."""
+
+    ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
+    target = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    through = models.PositiveBigIntegerField(default=0)
+    """The last position that is counted."""
+    answers = models.PositiveIntegerField(default=0)
+    counts = DocumentField(default=dict)
+    """By field and index term."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ledger", "target"], name="one_total_per_target")]
+
+    def __str__(self) -> str:
+        return f"{self.target_id} in {self.ledger_id}"

@@ -25,11 +25,15 @@ class Participation(models.Model):
     ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
     period = models.CharField(max_length=10, blank=True)
     person = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    target_id = models.BigIntegerField(default=0)
+    """The teacher whom they rated, or 0: a null would never repeat in the unique key."""
     held = models.BooleanField(default=False)
     """Their answer is not released yet, so no count that staff see includes them."""
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["ledger", "period", "person"], name="takes_part_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["ledger", "period", "person", "target_id"], name="each_part_once")
+        ]
 
     def __str__(self) -> str:
         return f"{self.person_id} {self.period}"
@@ -52,6 +56,8 @@ class HeldAnswer(models.Model):
     version = models.PositiveIntegerField()
     subject_class = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True)
     subject_grade = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True)
+    target = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
+    target_subject = ExactCharField(max_length=CLASS_NAME_LENGTH, blank=True, default="")
     submitted_on = models.DateField()
     request_key = ExactCharField(max_length=64, null=True, unique=True)
     request_digest = models.CharField(max_length=64, blank=True)
@@ -84,6 +90,8 @@ class Draft(models.Model):
     school_id = models.BigIntegerField()
     author = models.ForeignKey(Person, models.PROTECT, related_name="+")
     subject_id = models.BigIntegerField()
+    target_id = models.BigIntegerField(default=0)
+    """The teacher whom it rates, or 0."""
     version = models.PositiveIntegerField()
     values = DocumentField()
     saved_at = models.DateTimeField(auto_now=True, db_index=True)
@@ -93,7 +101,7 @@ class Draft(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["form", "school_id", "author", "subject_id"], name="one_draft_each"
+                fields=["form", "school_id", "author", "subject_id", "target_id"], name="each_draft_once"
             )
         ]
 

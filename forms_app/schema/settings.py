@@ -20,6 +20,7 @@ class OncePer(StrEnum):
     DAY = "day"
     WEEK = "week"
     MONTH = "month"
+    TEACHER = "teacher"
 
 
 @dataclass(frozen=True)

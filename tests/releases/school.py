@@ -7,7 +7,7 @@ from django.test import override_settings
 from PIL import Image
 
 from answers.actions.prefill import PrefillRows
-from answers.models import Ledger
+from answers.models import Ledger, TargetTotals
 from answers.storage import counts
 from forms_app.models import Form, FormFile
 from identity.models import GradeHead, RegisteredApp
@@ -84,6 +84,7 @@ def furnish():
     ok(mother.get("answer/mine", formUuid=marks))
     with patch.object(counts, "STEP_SIZE", 2):
         counts.advance(Ledger.objects.get(form__uuid=form))
+    TargetTotals.objects.create(ledger=Ledger.objects.get(form__uuid=poll), target=admin.person)
     requests = _requests(admin, app, pupil, clerk=member(Role.TEACHER), worker=member(Role.WORK_ACCOUNT))
     return [*_questions(admin, absent, app, form, poll, answers, files), *requests]
 
