@@ -157,6 +157,25 @@ class Share(models.Model):
         return f"{self.access} {self.form}"
 
 
+class BureauShare(models.Model):
+    """A bureau leader's right on a platform form in one school. Their share has a row for each school."""
+
+    form = models.ForeignKey(Form, models.PROTECT, related_name="+", db_index=False)
+    person = models.ForeignKey("identity.Person", models.CASCADE, related_name="+")
+    bureau_id = models.BigIntegerField()
+    """The school in which they have the role. The share ends with that post."""
+    school_id = models.BigIntegerField()
+    access = models.CharField(max_length=16, choices=Access)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["form", "school_id", "person"], name="one_bureau_share_each")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.access} {self.form} in school {self.school_id}"
+
+
 class Dictionary(models.Model):
     """Options that forms share. Publishing copies them, so a version never depends on this row."""
 

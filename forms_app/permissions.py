@@ -5,6 +5,8 @@ Two things give abilities, and they add up:
 - A module right gives its abilities on every form of the school (`BY_MODULE`). A school admin with the right
   to answers may also share any form, and erase.
 - A share gives its abilities on one form (`BY_SHARE`), for as long as its holder is staff of the school.
+  A bureau leader's share of a platform form gives them in the schools that it names, while they hold that
+  post. From their bureau they work in all of those at once, and their rights in the bureau add nothing.
 
 Three rules limit design:
 
@@ -17,7 +19,7 @@ Three rules limit design:
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 from uuid import UUID
@@ -27,11 +29,11 @@ from django.utils.translation import gettext as _
 
 from formcenter.db.prepared import prepared
 from formcenter.errors import Forbidden
-from forms_app.models import Access, Form, Share
+from forms_app.models import Access, BureauShare, Form, Share
 from forms_app.schema.settings import Roster
 from identity.directory import directory
-from identity.models import MembershipRole
-from identity.models.roles import PLATFORM, STAFF_ROLES, Module
+from identity.models import MembershipRole, School
+from identity.models.roles import PLATFORM, STAFF_ROLES, Module, Role
 from identity.permissions import AdminOnly, SuperAdminOnly, Viewer
 from identity.selectors.classes import classes_taught_by, pupils_taught_by
 
@@ -94,7 +96,10 @@ def school_wide(viewer: Viewer) -> Abilities:
 def abilities_anywhere(viewer: Viewer) -> Abilities:
     """In the school, or on at least one form. A deleted form counts for its manager, who may restore it."""
     shares = _shares_of(viewer).filter(Q(form__live=True) | Q(access=Access.MANAGE))
-    levels = shares.values_list("access", flat=True).distinct()
+    levels = {
+        *shares.values_list("access", flat=True).distinct(),
+        *_bureau_shares_here(viewer).values_list("access", flat=True).distinct(),
+    }
     return school_wide(viewer).union(*(BY_SHARE[access] for access in levels))
 
 
@@ -129,7 +134,10 @@ def require_may_change(viewer: Viewer, school_id: int) -> None:
 def forms_open_to(viewer: Viewer, ability: Ability) -> Q:
     """A condition on the school's and the platform's forms."""
     require(viewer, ability, *(CREATING if ability is Ability.VIEW else ()))
-    return Q() if ability in school_wide(viewer) else Q(id__in=forms_shared_with(viewer, ability))
+    if ability in school_wide(viewer):
+        return Q()
+    as_leader = _bureau_shares_here(viewer).filter(access__in=_levels_with(ability))
+    return Q(id__in=forms_shared_with(viewer, ability)) | Q(id__in=as_leader.values("form"))
 
 
 # With one form
@@ -148,11 +156,44 @@ class Holder:
 
 
 @dataclass(frozen=True)
+class Leader(Holder):
+    """A bureau leader with a share across schools."""
+
+    bureau_id: int
+    schools: list[int]
+
+
+@dataclass(frozen=True)
 class FormRights:
     viewer: Viewer
     form: Form
     holders: Collection[Holder]
     """Everyone in the viewer's school who has a share of the form."""
+    as_leader: Leader | None = None
+    """The viewer's own share across schools."""
+
+    @property
+    def spans_schools(self) -> bool:
+        """Whether the viewer works on the answers of several schools together."""
+        viewer = self.viewer
+        if viewer.super_admin:
+            return viewer.school_id == self.form.school_id == PLATFORM
+        return (
+            bool(self.as_leader and self.as_leader.bureau_id == viewer.school_id) and not viewer.names_school
+        )
+
+    @property
+    def schools_covered(self) -> list[int] | None:
+        """None for just the viewer's school."""
+        if not self.spans_schools:
+            return None
+        if self.as_leader:
+            return self.as_leader.schools
+        return list(School.objects.order_by("id").values_list("id", flat=True))
+
+    def in_school(self, school_id: int) -> "FormRights":
+        """For one of the schools that these rights span."""
+        return FormRights(viewer_in(self.viewer, school_id), self.form, (), self.as_leader)
 
     @property
     def managers(self) -> list[Holder]:
@@ -160,12 +201,18 @@ class FormRights:
 
     @property
     def by_share(self) -> Abilities:
-        own = (holder for holder in self.holders if holder.user_id == self.viewer.user_id)
+        own = [holder for holder in self.holders if holder.user_id == self.viewer.user_id]
+        if self.as_leader and self.spans_schools:
+            own = [self.as_leader]
+        elif self.as_leader and self.viewer.school_id in self.as_leader.schools:
+            own.append(self.as_leader)
         return frozenset[Ability]().union(*(BY_SHARE[holder.access] for holder in own))
 
     @property
     def by_module(self) -> Abilities:
         abilities = school_wide(self.viewer) & ON_A_FORM
+        if self.as_leader and self.spans_schools:
+            abilities -= ON_ANSWERS
         is_managed = self.managers and not self.viewer.is_admin
         if is_managed or not may_change(self.viewer, self.form.school_id):
             return abilities - {Ability.DESIGN}
@@ -191,8 +238,11 @@ def rights_on(viewer: Viewer, form: Form) -> FormRights:
 
 
 def rights_on_each(viewer: Viewer, forms: Collection[Form]) -> list[FormRights]:
-    holders = share_holders(forms, viewer.school_id)
-    return [FormRights(viewer, form, holders[form.id]) for form in forms]
+    holders = share_holders(() if viewer.is_guest else forms, viewer.school_id)
+    as_leader = _leaders(_bureau_shares_of(viewer).filter(form__in=forms))
+    return [
+        FormRights(viewer, form, holders[form.id], as_leader.get((form.id, viewer.user_id))) for form in forms
+    ]
 
 
 # Shares
@@ -221,8 +271,12 @@ def _holder_rows(forms: Q, school_id: int) -> QuerySet[Share, Any]:
 
 
 def forms_shared_with(viewer: Viewer, ability: Ability) -> QuerySet[Share, int]:
-    levels = [access for access, abilities in BY_SHARE.items() if ability in abilities]
-    return _shares_of(viewer).filter(access__in=levels).values_list("form", flat=True)
+    """As a member of the school's staff."""
+    return _shares_of(viewer).filter(access__in=_levels_with(ability)).values_list("form", flat=True)
+
+
+def _levels_with(ability: Ability) -> list[str]:
+    return [access for access, abilities in BY_SHARE.items() if ability in abilities]
 
 
 def left_without_manager(school_id: int) -> Q:
@@ -250,6 +304,103 @@ def _shares_of(viewer: Viewer) -> QuerySet[Share]:
     if viewer.roles.isdisjoint(STAFF_ROLES):
         return Share.objects.none()  # no query for pupils and parents
     return _shares_in(viewer.school_id).filter(member__person=viewer.user_id)
+
+
+# Shares across schools
+
+
+def schools_covered(viewer: Viewer, form: Form) -> list[int] | None:
+    """The schools whose answers the viewer works on together. None for just the viewer's school."""
+    return rights_on(viewer, form).schools_covered
+
+
+def visiting(viewer: Viewer, school_id: int) -> Viewer:
+    """As `Viewer.acting_in`, but a bureau leader is let into the schools that a share of theirs names."""
+    if school_id != viewer.school_id and _bureau_shares_of(viewer).filter(school_id=school_id).exists():
+        return viewer_in(viewer, school_id)
+    return viewer.acting_in(school_id)
+
+
+def viewer_in(viewer: Viewer, school_id: int) -> Viewer:
+    """For a row that was found `within_reach`. In another school, only a share gives anything."""
+    if school_id == viewer.school_id or viewer.super_admin:
+        return viewer.acting_in(school_id)
+    return replace(viewer, school_id=school_id, names_school=True, is_guest=True)
+
+
+def within_reach(viewer: Viewer) -> Q:
+    """A condition on rows with a `form` and a `school_id`: where to look for what the viewer may open."""
+    here = Q(school_id=viewer.school_id)
+    if viewer.super_admin and viewer.school_id == PLATFORM:
+        return here | Q(form__school_id=PLATFORM)
+    if not leads_a_bureau(viewer) or (viewer.names_school and not viewer.is_guest):
+        return here
+    return here & shared_across(viewer) if viewer.is_guest else here | shared_across(viewer)
+
+
+def shared_across(viewer: Viewer) -> Q:
+    """The same kind of condition: what the viewer's shares as a bureau leader name."""
+    return Q(Exists(_bureau_shares_of(viewer).filter(form=OuterRef("form"), school_id=OuterRef("school_id"))))
+
+
+def leads_a_bureau(viewer: Viewer) -> bool:
+    """In any of their schools. The super admin needs no share, and so counts as none."""
+    return not viewer.super_admin and any(role == Role.BUREAU for _school, role in viewer.profile.roles)
+
+
+def works_across_schools(viewer: Viewer) -> bool:
+    """Whether the viewer is in their bureau, and has a share across schools."""
+    return _bureau_shares_of(viewer).filter(bureau_id=viewer.school_id).exists()
+
+
+def bureau_of(user_id: int) -> int | None:
+    """The school in which someone is a bureau leader. This calls the directory."""
+    profile = directory().profile(user_id)
+    if profile is None or profile.super_admin:
+        return None
+    return next((school for school in profile.schools if Role.BUREAU in profile.roles_in(school)), None)
+
+
+def leaders_of(form: Form, school_id: int) -> list[Leader]:
+    """Those whose share names that school, which is not told of the others. For the platform, all."""
+    if form.school_id != PLATFORM:
+        return []
+    shares = _bureau_shares().filter(form=form)
+    return list(_leaders(shares if school_id == PLATFORM else shares.filter(school_id=school_id)).values())
+
+
+def lapsed_bureau_shares(bureau_id: int) -> QuerySet[BureauShare]:
+    return BureauShare.objects.filter(~_holds_the_post(), bureau_id=bureau_id)
+
+
+def _leaders(shares: QuerySet[BureauShare]) -> dict[tuple[int, int], Leader]:
+    """By form and person."""
+    leaders: dict[tuple[int, int], Leader] = {}
+    rows = shares.values_list("form", "school_id", "person", "person__name", "access", "bureau_id")
+    for form_id, school_id, person, name, access, bureau_id in rows.order_by("person", "school_id"):
+        leader = leaders.setdefault((form_id, person), Leader(person, name, access, bureau_id, []))
+        leader.schools.append(school_id)
+    return leaders
+
+
+def _holds_the_post() -> Exists:
+    post = {"membership__person": OuterRef("person"), "membership__school": OuterRef("bureau_id")}
+    return Exists(MembershipRole.objects.filter(role=Role.BUREAU, membership__person__is_active=True, **post))
+
+
+def _bureau_shares() -> QuerySet[BureauShare]:
+    return BureauShare.objects.filter(_holds_the_post())
+
+
+def _bureau_shares_of(viewer: Viewer) -> QuerySet[BureauShare]:
+    if not leads_a_bureau(viewer):
+        return BureauShare.objects.none()  # no query for anyone else
+    return _bureau_shares().filter(person=viewer.user_id, form__live=True)
+
+
+def _bureau_shares_here(viewer: Viewer) -> QuerySet[BureauShare]:
+    from_bureau = Q() if viewer.names_school else Q(bureau_id=viewer.school_id)
+    return _bureau_shares_of(viewer).filter(Q(school_id=viewer.school_id) | from_bureau)
 
 
 # Class forms

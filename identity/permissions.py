@@ -24,6 +24,10 @@ class SuperAdminOnly(Forbidden):
 class Viewer:
     profile: Profile
     school_id: int
+    names_school: bool = False
+    """They asked for this one school, so a share across schools does not take them to the others."""
+    is_guest: bool = False
+    """They came by a share across schools, and have no role and no module right here."""
 
     @property
     def user_id(self) -> int:
@@ -35,14 +39,14 @@ class Viewer:
 
     @property
     def roles(self) -> frozenset[int]:
-        return self.profile.roles_in(self.school_id)
+        return frozenset() if self.is_guest else self.profile.roles_in(self.school_id)
 
     @cached_property
     def rights(self) -> Rights:
         """Fetched only when needed: filling a form for oneself needs no rights."""
         if self.super_admin:
             return Rights(frozenset(Module), sees_all=True)
-        return directory().rights(self.user_id, self.school_id)
+        return Rights() if self.is_guest else directory().rights(self.user_id, self.school_id)
 
     @property
     def can_manage(self) -> bool:
@@ -64,11 +68,14 @@ class Viewer:
             raise SuperAdminOnly
 
     def acting_in(self, school_id: int | None) -> "Viewer":
-        if school_id is None or school_id == self.school_id:
+        if school_id is None or (school_id == self.school_id and self.names_school):
             return self
-        if not self.super_admin:
+        if school_id != self.school_id and not self.super_admin:
             raise Forbidden("school_forbidden", _("You may act only in your current school."))
-        return replace(self, school_id=school_id)
+        return replace(self, school_id=school_id, names_school=True)
+
+    def in_one_school(self) -> "Viewer":
+        return self.acting_in(self.school_id)
 
 
 def viewer_for(user_id: int, preferred_school: int | None = None) -> Viewer | None:

@@ -100,10 +100,16 @@ def changing(
         require_action(rights, answer, action)
         require_revision(answer, revision)
         yield ledger, answer
-        # An anonymous answer's history names nobody, so the audit log records which staff changed it.
-        for event in ledger.events if ledger.settings.anonymous else ():
+        log_changes(rights.viewer, ledger, answer)
+
+
+def log_changes(viewer: Viewer, ledger: LockedLedger, answer: Answer) -> None:
+    """An anonymous answer's history names nobody, and a school is told what someone from outside does."""
+    if ledger.settings.anonymous or viewer.is_guest:
+        action = "anonymous.changed" if ledger.settings.anonymous else "bureau.changed"
+        for event in ledger.events:
             detail = {"answer": answer.uuid.hex, "number": answer.number, "change": str(event.type)}
-            audit.record(rights.viewer, "anonymous.changed", ledger.form.uuid.hex, **detail)
+            audit.record(viewer, action, ledger.form.uuid.hex, **detail)
 
 
 @dataclass(frozen=True)

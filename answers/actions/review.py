@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from answers.actions.manage import changing, require_revision
+from answers.actions.manage import changing, log_changes, require_revision
 from answers.models import Answer, Decision, ReviewState
 from answers.models.review import Route
 from answers.permissions.changing import Action, own_request, require_action
@@ -13,7 +13,7 @@ from answers.selectors.detail import answer_to_decide, visible_answer
 from answers.storage.ledger import locked_answer
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import InvalidInput, Problem
-from forms_app.permissions import Ability, may_hold_share
+from forms_app.permissions import Ability, may_hold_share, viewer_in
 from identity.permissions import Viewer
 
 
@@ -28,6 +28,7 @@ def decide(
 ) -> Answer:
     decision, comment = Decision(decision), comment.strip()
     seen = answer_to_decide(viewer, answer_id, decision, revision)
+    viewer = viewer_in(viewer, seen.ledger.school_id)
     if not comment and (decision is Decision.RETURN or seen.review_state == ReviewState.APPROVED):
         raise InvalidInput(Problem("comment", _("Write a comment that tells the submitter why.")))
     if decision is Decision.APPROVE and Route.read(seen.review).needs_assignee:
@@ -38,6 +39,7 @@ def decide(
         require_revision(answer, revision)
         Reviewer(viewer, answer).require(decision, revision)  # the step's people may have changed meanwhile
         ledger.decide(answer, decision, comment, assignee_id, by=viewer.user_id)
+        log_changes(viewer, ledger, answer)
     return answer
 
 
@@ -45,6 +47,7 @@ def decide(
 def reassign(viewer: Viewer, answer_id: UUID, revision: int, user_id: int) -> Answer:
     """For this step alone. Its own people get it back if that person leaves."""
     seen = visible_answer(viewer, answer_id, Ability.HANDLE)
+    viewer = seen.rights.viewer
     require_action(seen.rights, seen.answer, Action.REASSIGN)
     _require_staff(viewer, "userId", user_id)
     with changing(seen.rights, seen.answer, Action.REASSIGN, revision) as (ledger, answer):

@@ -16,13 +16,20 @@ from answers.storage.lookup import uses_steps
 from formcenter.api.paging import PageQuerySerializer, numbered_page
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
-from forms_app.api.serializers import AbilitiesField, Audiences, PageSchemaSerializer, SettingsJson
+from forms_app.api.serializers import (
+    AbilitiesField,
+    Audiences,
+    PageSchemaSerializer,
+    SchoolSerializer,
+    SettingsJson,
+)
 from forms_app.models import FormStatus
 from forms_app.permissions import AUTHORING, Ability, forms_open_to, rights_on, rights_on_each
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import fields_ever, schema_of, served_schema
 from forms_app.selectors.forms import current_versions, find_form, live_forms
 from forms_app.selectors.keywords import mentioning
+from identity.selectors.names import school_names
 
 
 class AnsweredFormQuerySerializer(PageQuerySerializer):
@@ -74,6 +81,7 @@ class ReadersFactsSerializer(Serializer):
     has_steps = serializers.BooleanField(help_text="It has steps, or some answer was sent when it had.")
     can_fill_for_others = serializers.BooleanField()
     scopes = ScopesField(help_text="Of the answers that I may list; or count, if I may list none.")
+    schools = SchoolSerializer(many=True, help_text="Those that I read together; empty for one school.")
     abilities = AbilitiesField()
 
 
@@ -92,7 +100,7 @@ class ReadersSchemaView(PolicyView):
         form = find_form(self.viewer.school_id, query["form"])
         abilities = rights_on(self.viewer, form).abilities
         ability = Ability.READ if Ability.READ in abilities else Ability.COUNT
-        scopes = ScopedAnswers.for_viewer(self.viewer, form, ability).data_scope.scopes
+        answers = ScopedAnswers.for_viewer(self.viewer, form, ability)
         current = schema_of(form).fields
         reply = vars(served_schema(form, query.get("version"))) | {
             "sch_id": form.school_id,
@@ -103,7 +111,8 @@ class ReadersSchemaView(PolicyView):
             "settings": settings_of(form),
             "has_steps": uses_steps(form),
             "can_fill_for_others": Filler(self.viewer, form).fills_for_others,
-            "scopes": scopes,
+            "scopes": answers.data_scope.scopes,
+            "schools": school_names(each.school_id for each in answers.covered or ()).items(),
             "abilities": abilities,
         }
         return Response(ReadersSchemaSerializer(reply).data)

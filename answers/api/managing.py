@@ -18,6 +18,7 @@ from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
 from forms_app.permissions import Ability
 from forms_app.selectors.forms import find_form
+from identity.permissions import Viewer
 
 MAX_BATCH = 500
 BATCH_ACTIONS: dict[str, Any] = {"status": set_status, "delete": delete_answer, "restore": restore_answer}
@@ -130,7 +131,14 @@ class PrefillRowsSerializer(Serializer):
     imported_at = serializers.DateTimeField(allow_null=True, help_text="Of the latest.")
 
 
-class PrefillRowsView(ManagingView):
+class OwnSchoolView(ManagingView):
+    """For what a school does to its own data, and a share across schools does not open."""
+
+    def acting(self, viewer: Viewer, school_id: int | None) -> Viewer:
+        return viewer.acting_in(school_id).in_one_school()
+
+
+class PrefillRowsView(OwnSchoolView):
     @extend_schema(parameters=[FormRefSerializer], responses=PrefillRowsSerializer)
     def get(self, request: Request) -> Response:
         """How many prefilled rows a form has in my scope."""
@@ -142,7 +150,7 @@ class RemovedRowsSerializer(Serializer):
     removed = Integer()
 
 
-class RemovePrefillRowsView(ManagingView):
+class RemovePrefillRowsView(OwnSchoolView):
     @extend_schema(request=FormRefSerializer, responses=RemovedRowsSerializer)
     def post(self, request: Request) -> Response:
         """Remove a form's prefilled rows in my scope. No answer changes."""

@@ -14,6 +14,7 @@ from answers.api.serializers import (
     AnswerRefSerializer,
     CursorSerializer,
     EditSerializer,
+    OriginSerializer,
     PageDetailSerializer,
     ResultSerializer,
     ScopedPageSerializer,
@@ -25,6 +26,7 @@ from answers.permissions.relations import Relations
 from answers.reports.gate import gate_page
 from answers.selectors.detail import opened_answer, own_answer
 from answers.selectors.idempotency import State, outcome_of_answer, outcome_of_request
+from answers.selectors.masking import with_school_names
 from answers.selectors.own import own_page
 from answers.submission.quiz_results import answered_rightly, shown_correct
 from answers.submission.validation import subject_problems
@@ -57,7 +59,7 @@ class OwnPageSerializer(ScopedPageSerializer):
     items = OwnItemSerializer(many=True)
 
 
-class OwnDetailSerializer(OwnItemSerializer, PageDetailSerializer):
+class OwnDetailSerializer(OwnItemSerializer, PageDetailSerializer, OriginSerializer):
     right_answers = serializers.SerializerMethodField("correct", help_text="By key, once they may be shown.")
     answered_rightly = serializers.SerializerMethodField(
         "right_keys", help_text="The keys among `rightAnswers` that this answer has right."
@@ -107,7 +109,7 @@ class OwnDetailView(PersonView):
     def get(self, request: Request) -> Response:
         """One of my answers, or a request that waits for me or that I have decided on, with its version."""
         opened = opened_answer(self.viewer, **parse(AnswerRefSerializer, request.query_params))
-        note_looks([item := opened.item()])
+        note_looks([item := with_school_names(self.viewer, [opened.item()])[0]])
         context = {"relations": Relations(self.viewer), "reviewer": opened.reviewer, "own": opened.is_own}
         return Response(OwnDetailSerializer(item, context=context).data)
 

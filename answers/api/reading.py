@@ -11,6 +11,7 @@ from answers.api.serializers import (
     AnswerRefSerializer,
     CursorSerializer,
     FormRefSerializer,
+    OriginSerializer,
     PageDetailSerializer,
     QuerySerializer,
     RevealSerializer,
@@ -37,7 +38,7 @@ class ListQuerySerializer(QuerySerializer, CursorSerializer, RevealSerializer):
     deleted = Boolean(required=False, help_text="Show the bin.")
 
 
-class StaffItemSerializer(ShownItemSerializer):
+class StaffItemSerializer(ShownItemSerializer, OriginSerializer):
     subject_number = Text(allow_null=True, help_text="A pupil's, as it is now.")
     prefilled = serializers.DictField(
         help_text="What the form started with, for the keys whose values differ from that. Masked like them."
@@ -148,7 +149,7 @@ class FilterFieldsView(PolicyView):
         form = find_form(self.viewer.school_id, parse(FormRefSerializer, request.query_params)["form"])
         rights = rights_on(self.viewer, form)
         rights.require(*self.needs)
-        fields = filter_fields(form, self.viewer.school_id, self.searching_with(rights))
+        fields = filter_fields(rights, self.searching_with(rights))
         return Response(FilterFieldSerializer(fields, many=True).data)
 
     def searching_with(self, rights: FormRights) -> Abilities:

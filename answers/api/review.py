@@ -16,6 +16,7 @@ from answers.api.managing import ManagingView, OutcomeSerializer, Revisions
 from answers.api.serializers import (
     MAX_REMARK_LENGTH,
     AnswerRefSerializer,
+    OriginSerializer,
     ReviewSerializer,
     ShownItemSerializer,
 )
@@ -57,7 +58,7 @@ class ApprovalsSerializer(CommentSerializer):
         return revisions
 
 
-class DecidedSerializer(Serializer):
+class DecidedSerializer(OriginSerializer):
     answer_id = HexId()
     form_name = Text(source="schema.name")
     subject_name = Text(allow_null=True, allow_blank=True)

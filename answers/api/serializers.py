@@ -220,6 +220,11 @@ class ShownItemSerializer(ItemSerializer):
     people = NamedSerializer(many=True, help_text="Those whom `person` fields name.")
 
 
+class OriginSerializer(Serializer):
+    sch_id = Integer(source="school_id", help_text="The school in which it was sent.")
+    school_name = Text(allow_blank=True)
+
+
 class SchemaRefSerializer(Serializer):
     form_uuid = HexId(source="form.uuid")
     app_code = Text(source="form.app_code")

@@ -16,8 +16,7 @@ from answers.models.review import MadeDecision, Review
 from answers.selectors.headings import MetaColumn
 from forms_app.fields.base import Cell, Field, is_empty
 from forms_app.schema.settings import settings_of
-from identity.models import School
-from identity.selectors.names import names_of
+from identity.selectors.names import names_of, school_names
 
 Items = Sequence[Item]
 """One or more answers of the same form, school and version."""
@@ -99,7 +98,8 @@ def _decision_line(made: MadeDecision) -> str:
 
 
 def _schools(items: Items) -> list[str | None]:
-    return [School.objects.filter(id=items[0].school_id).values_list("name", flat=True).first()] * len(items)
+    names = school_names({item.school_id for item in items})
+    return [names[item.school_id] for item in items]
 
 
 _META_CELLS: Mapping[MetaColumn, Callable[[Items], Sequence[Cell]]] = {

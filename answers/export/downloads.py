@@ -1,6 +1,6 @@
 """Exports of answers. Each is checked and logged at once, but reads its rows only as the file is sent."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.utils import timezone
@@ -12,7 +12,7 @@ from answers.export.rows import answer_book
 from answers.models.items import Item
 from answers.permissions.scopes import with_visible_number
 from answers.search.filters import Criteria
-from answers.selectors.answers import ScopedAnswers, schools_answering
+from answers.selectors.answers import ScopedAnswers
 from answers.selectors.headings import MetaColumn
 from answers.selectors.masking import with_numbers
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -50,9 +50,10 @@ def exportable_form(viewer: Viewer, ref: FormRef) -> Form:
 def export_answers(
     viewer: Viewer, wanted: ExportRequest, sheet_format: SheetFormat = SheetFormat.XLSX
 ) -> Download:
-    form = exportable_form(viewer, wanted.form)
-    columns = _chosen(_columns(form, wanted), wanted)
-    batches = _logged_batches(viewer, form, wanted, columns, sheet_format)
+    answers = _scoped(viewer, wanted)
+    form = answers.form
+    columns = _chosen(answers, _columns(form, wanted), wanted)
+    batches = _logged_batches(answers, wanted, columns, sheet_format)
     book = answer_book(schema_of(form).name, columns, batches)
     return replace(
         sheet_download(dated_name(form), book, sheet_format), left_out=_left_out(columns, sheet_format)
@@ -65,16 +66,17 @@ def export_attachments(
     folder_by: Sequence[str] = (),
     name_by: Sequence[str] = (MetaColumn.ANSWER_NO,),
 ) -> Download:
-    form = exportable_form(viewer, wanted.form)
+    answers = _scoped(viewer, wanted)
+    form = answers.form
     known = _columns(form, wanted)
     refuse_any([*key_problems(known, "folderBy", folder_by), *key_problems(known, "nameBy", name_by)])
-    columns = _chosen(known, wanted)
+    columns = _chosen(answers, known, wanted)
     left_out = _left_out(columns, "zip")
     if not any(column.files for column in columns):
         message = " ".join(left_out) or _("None of these columns holds files.")
         raise InvalidInput(Problem("columns", message), reason="no_files")
     naming = Naming([known[key] for key in folder_by], [known[key] for key in name_by])
-    batches = _logged_batches(viewer, form, wanted, [*columns, *naming.folders, *naming.names], "zip")
+    batches = _logged_batches(answers, wanted, [*columns, *naming.folders, *naming.names], "zip")
     chunks = zip_chunks(schema_of(form).name, columns, batches, naming, left_out)
     return Download(f"{safe_name(dated_name(form))}.zip", "application/zip", chunks, left_out)
 
@@ -106,52 +108,49 @@ def _columns(form: Form, wanted: ExportRequest) -> dict[str, Column]:
     return columns_of(form, masked=() if wanted.reveal else sensitive_keys(form))
 
 
-def _chosen(known: Mapping[str, Column], wanted: ExportRequest) -> list[Column]:
+def _scoped(viewer: Viewer, wanted: ExportRequest) -> ScopedAnswers:
+    form = exportable_form(viewer, wanted.form)
+    viewer = in_all_schools(viewer, form) if wanted.all_schools else viewer
+    return ScopedAnswers.for_viewer(viewer, form, Ability.READ)
+
+
+def in_all_schools(viewer: Viewer, form: Form) -> Viewer:
+    """The super admin may ask for all schools from any of them."""
+    if rights_on(viewer, form).spans_schools:
+        return viewer
+    require(viewer, Ability.CROSS_SCHOOLS)
+    if form.school_id != PLATFORM:
+        raise InvalidInput(Problem("allSchools", _("Only a platform form has answers from several schools.")))
+    return viewer.acting_in(PLATFORM)
+
+
+def _chosen(answers: ScopedAnswers, known: Mapping[str, Column], wanted: ExportRequest) -> list[Column]:
     refuse_any(key_problems(known, "columns", wanted.columns))
     standard = [key for key, column in known.items() if column.standard]
-    if wanted.all_schools:
+    if answers.covered is not None:
         standard += [MetaColumn.SCHOOL, MetaColumn.SCHOOL_ID]
     return [known[key] for key in wanted.columns or standard]
 
 
 def _logged_batches(
-    viewer: Viewer, form: Form, wanted: ExportRequest, columns: Sequence[Column], file_format: str
+    answers: ScopedAnswers, wanted: ExportRequest, columns: Sequence[Column], file_format: str
 ) -> Iterator[list[Item]]:
-    viewers = (
-        viewers_in_schools(viewer, form, schools_answering(viewer, form)) if wanted.all_schools else [viewer]
-    )
-    scoped = [ScopedAnswers.for_viewer(each, form, Ability.READ).where(wanted.criteria) for each in viewers]
-    scoped = [answers.revealed() if wanted.reveal else answers for answers in scoped]
+    assert answers.rights
+    viewer, answers = answers.rights.viewer, answers.where(wanted.criteria)
+    answers = answers.revealed() if wanted.reveal else answers
     keys = list(dict.fromkeys(column.key for column in columns))
-    log_export(
-        viewers,
-        "answers.exported",
-        form,
-        format=file_format,
-        columns=keys,
-        **criteria_for_log(wanted.criteria),
-    )
-    return (
-        with_numbers(batch, with_visible_number(each)) if MetaColumn.SUBJECT_NUMBER in keys else batch
-        for each, answers in zip(viewers, scoped, strict=True)
-        for batch in answers.batches()
-    )
-
-
-def viewers_in_schools(viewer: Viewer, form: Form, schools: Iterable[int]) -> list[Viewer]:
-    """One viewer for the super admin in each school, because no scope spans schools."""
-    require(viewer, Ability.CROSS_SCHOOLS)
-    if form.school_id != PLATFORM:
-        raise InvalidInput(Problem("allSchools", _("Only a platform form has answers from several schools.")))
-    # With no school at all, the request is still checked and logged.
-    return [viewer.acting_in(school) for school in schools] or [viewer]
+    detail = {"format": file_format, "columns": keys, **criteria_for_log(wanted.criteria)}
+    log_export(viewer, answers.schools_to_log, "answers.exported", answers.form, **detail)
+    batches = answers.batches()
+    if MetaColumn.SUBJECT_NUMBER in keys:
+        batches = (with_numbers(batch, with_visible_number(viewer)) for batch in batches)
+    return batches
 
 
 @retried_on_deadlock
 @writing()
-def log_export(viewers: Iterable[Viewer], action: str, form: Form, **detail: object) -> None:
-    for viewer in viewers:
-        audit.record(viewer, action, form.uuid.hex, **detail)
+def log_export(viewer: Viewer, schools: Sequence[int], action: str, form: Form, **detail: object) -> None:
+    audit.record_in_each(schools, viewer.user_id, action, form.uuid.hex, **detail)
 
 
 def criteria_for_log(criteria: Criteria) -> dict[str, object]:

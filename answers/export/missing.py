@@ -5,14 +5,15 @@ from uuid import UUID
 
 from django.utils.translation import pgettext
 
-from answers.export.downloads import dated_name, exportable_form, log_export, viewers_in_schools
+from answers.export.downloads import dated_name, exportable_form, in_all_schools, log_export
 from answers.reports.progress import missing_people
 from answers.selectors.headings import MetaColumn
+from forms_app.permissions import schools_covered, viewer_in
 from forms_app.schema.periods import period_named
 from forms_app.schema.settings import settings_of
 from forms_app.selectors.forms import FormRef
-from identity.models import School
 from identity.permissions import Viewer
+from identity.selectors.names import school_names
 from spreadsheets.writing.book import Batch, Book, Sheet
 from spreadsheets.writing.downloads import Download, SheetFormat, sheet_download
 
@@ -27,12 +28,13 @@ def export_missing(
 ) -> Download:
     found = exportable_form(viewer, form)
     period = period_named(settings_of(found), period).key
-    schools = dict(School.objects.order_by("id").values_list("id", "name")) if all_schools else {}
-    viewers = viewers_in_schools(viewer, found, schools) if all_schools else [viewer]
+    viewer = in_all_schools(viewer, found) if all_schools else viewer
+    schools = school_names(schools_covered(viewer, found) or ())
+    viewers = [viewer_in(viewer, school_id) for school_id in schools] or [viewer]
 
     def of_school(viewer: Viewer) -> Batch:
         people = missing_people(viewer, found, period, class_id).listed()
-        school = (schools.get(viewer.school_id), viewer.school_id) if all_schools else ()
+        school = (schools.get(viewer.school_id), viewer.school_id) if schools else ()
         return [[(each.class_name, each.number, each.name, each.user_id, *school) for each in people]]
 
     header = [
@@ -40,11 +42,18 @@ def export_missing(
         pgettext("column", "Student or staff no."),
         pgettext("column", "Name"),
         pgettext("column", "User ID"),
-        *([MetaColumn.SCHOOL.heading, MetaColumn.SCHOOL_ID.heading] if all_schools else []),
+        *([MetaColumn.SCHOOL.heading, MetaColumn.SCHOOL_ID.heading] if schools else []),
     ]
     # The first school is read at once, so that any refusal comes before the first byte.
     batches = chain([of_school(viewers[0])], map(of_school, viewers[1:]))
-    log_export(viewers, "missing.exported", found, format=sheet_format, period=period)
+    log_export(
+        viewer,
+        [each.school_id for each in viewers],
+        "missing.exported",
+        found,
+        format=sheet_format,
+        period=period,
+    )
     is_lookup = settings_of(found).lookup
     state = pgettext("export", "Not looked at") if is_lookup else pgettext("export", "Not answered")
     title = " ".join(filter(None, [state, period]))

@@ -52,7 +52,14 @@ def export_report(
         header += [pgettext("column", "Median"), pgettext("column", "Per cent right")]
         rows += _of_quiz(counted.quiz, headings, counted.total)
         rows = [(*row, *[None] * (len(header) - len(row))) for row in rows]
-    log_export([viewer], "report.exported", answers.form, format=sheet_format, **criteria_for_log(criteria))
+    log_export(
+        viewer,
+        answers.schools_to_log,
+        "report.exported",
+        answers.form,
+        format=sheet_format,
+        **criteria_for_log(criteria),
+    )
     title = pgettext("export", "Statistics")
     return sheet_download(
         dated_name(answers.form, title), Book([Sheet(title, header)], [[rows]]), sheet_format

@@ -17,6 +17,7 @@ CLASS_COLUMNS = {CLASS: "subject_class", GRADE: "subject_grade"}
 TARGET, TARGET_SUBJECT = "$target", "$targetSubject"
 STATE, STEP, WAITING_FOR, WAITING_SINCE = "$reviewState", "$step", "$waitingFor", "$waitingSince"
 REVIEW_KEYS = (STATE, STEP, WAITING_FOR, WAITING_SINCE)
+SCHOOL = "$school"
 NO_STEPS = "none"
 """In place of a `ReviewState` in filters and counts: the answer was sent without steps."""
 MARKS, POINTS = "$marks", "$points"

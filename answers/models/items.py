@@ -49,6 +49,8 @@ class Item:
     """The people whom the values name; see `with_people`."""
     subject_number: str | None = None
     """For staff only; see `answers.selectors.masking.with_numbers`."""
+    school_name: str = ""
+    """See `answers.selectors.masking.with_school_names`."""
 
     def filled(self) -> Iterator[tuple[Field, Any]]:
         """Each value that is neither empty nor masked, with its field."""

@@ -4,6 +4,7 @@
 - Nobody overturns another's decision on their own or their child's answer, unless their role covers it.
 - Whoever may not know a quiz's key cannot change their own or their child's answer, and so try again.
 - An answer with steps gets its status from them. Whoever handles it may reassign it, unless it is their own.
+  A bureau leader does not choose among a school's staff, and a school does not take over the bureau's step.
 """
 
 from collections.abc import Mapping
@@ -14,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer, AnswerEvent, EventType, ReviewState
 from answers.models.items import Item
+from answers.models.review import Route
 from answers.permissions.scopes import (
     OutsideScope,
     Scope,
@@ -23,10 +25,13 @@ from answers.permissions.scopes import (
     staff_scope,
 )
 from formcenter.errors import Conflict, Forbidden
+from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights
+from forms_app.schema.steps import By, Step
 from forms_app.schema.values import filled_values
 from forms_app.schema.versions import schema_of
 from identity.models import Guardianship
+from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 
 
@@ -58,7 +63,17 @@ def require_action(rights: FormRights, answer: Answer, action: Action) -> None:
         raise own_request()
     if action is Action.REASSIGN and answer.review_state != ReviewState.WAITING:
         raise Conflict("not_waiting", _("This answer does not wait for a decision."))
+    if action is Action.REASSIGN and not rights.viewer.super_admin:
+        route = Route.read(answer.review)
+        if rights.viewer.is_guest or is_bureaus(rights.form, route.steps[route.step or 0]):
+            message = _("Only the super admin may pass a request between a school and the bureau.")
+            raise Forbidden("super_admin_only", message)
     return None
+
+
+def is_bureaus(form: Form, step: Step) -> bool:
+    """The only people whom a platform form's step can name are bureau leaders."""
+    return form.school_id == PLATFORM and step.by is By.PEOPLE
 
 
 def takes_charge(rights: FormRights, answer: Answer) -> bool:

@@ -25,7 +25,7 @@ from forms_app.permissions import Ability, FormRights
 from forms_app.schema.versions import fields_ever
 from forms_app.selectors.open_or_closed import is_open
 from identity.models import Membership
-from identity.models.roles import STAFF_ROLES, Role
+from identity.models.roles import PLATFORM, STAFF_ROLES, Role
 from identity.permissions import Viewer
 from identity.selectors import rosters
 from identity.selectors.classes import pupils_taught_by
@@ -191,6 +191,9 @@ def with_visible_number(viewer: Viewer, *, pupils_only: bool = False) -> QuerySe
 
     A number is a login name, and a parent's is often their phone number. Staff need those of the pupils.
     """
+    if viewer.super_admin and viewer.school_id == PLATFORM:
+        everyone = Membership.objects.filter(person__is_active=True)
+        return everyone.filter(roles__role=Role.STUDENT) if pupils_only else everyone
     if viewer.is_admin and not pupils_only:
         return rosters.members(viewer.school_id)
     is_staff = viewer.super_admin or viewer.roles & STAFF_ROLES

@@ -4,12 +4,14 @@
 - Nobody decides on an answer about themselves or their child, except as its assignee.
 - A step with nobody left goes to the grade head (if it is a class teacher's), the form's managers, the
   school's admins or the platform's, whichever comes first.
+- A bureau leader decides only in the schools of their share. Elsewhere their step goes to the platform's
+  admins, never to the school that is being checked.
 - They read the answer while it waits for them and once they have decided on it; an assignee reads it masked.
 - The last to approve, or someone who handles the answer, may still reject it.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -17,15 +19,15 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from answers.models import Answer, AnswerEvent, Decision, ReviewState
+from answers.models import Answer, AnswerEvent, Decision, Ledger, ReviewState
 from answers.models.review import Route, decisions_on
-from answers.permissions.changing import is_own_request, own_request, takes_charge
+from answers.permissions.changing import is_bureaus, is_own_request, own_request, takes_charge
 from formcenter.errors import Forbidden, StaleRevision
 from forms_app.models import Access, Form
-from forms_app.permissions import holders_of, rights_on
+from forms_app.permissions import holders_of, leaders_of, leads_a_bureau, rights_on, shared_across, viewer_in
 from forms_app.schema.steps import By, Step
 from identity.models import ClassMember, Guardianship, Person, SchoolClass
-from identity.models.roles import STAFF_ROLES, Role
+from identity.models.roles import PLATFORM, STAFF_ROLES, Role
 from identity.permissions import Viewer
 from identity.selectors import rosters
 from identity.selectors.classes import class_members_in, heads_in
@@ -41,6 +43,7 @@ class Staffing:
     def __init__(self, school_id: int, subject_ids: Iterable[int | None] = ()) -> None:
         self.school_id, self._subjects = school_id, set(filter(None, subject_ids))
         self._managers: dict[int, People] = {}
+        self._leaders: dict[int, People] = {}
 
     def waited_for(self, answer: Answer) -> People:
         form = answer.ledger.form
@@ -61,6 +64,10 @@ class Staffing:
 
     def in_turn(self, form: Form, step: Step, class_id: UUID | None) -> Iterator[People]:
         """The step's own people for a class, and then each group that stands in for them."""
+        if is_bureaus(form, step):
+            yield self.leaders(form).intersection(step.people)
+            yield self._platform_admins
+            return
         yield self.own_people(step, class_id)
         if step.by is By.CLASS_TEACHER:
             yield self._heads.get(class_id, NOBODY)
@@ -78,6 +85,11 @@ class Staffing:
             holders = holders_of(form, self.school_id)
             self._managers[form.id] = People(each.user_id for each in holders if each.access == Access.MANAGE)
         return self._managers[form.id]
+
+    def leaders(self, form: Form) -> People:
+        if form.id not in self._leaders:
+            self._leaders[form.id] = People(each.user_id for each in leaders_of(form, self.school_id))
+        return self._leaders[form.id]
 
     def _family(self, subject_id: int | None) -> People:
         return self._guardians.get(subject_id, NOBODY) | {subject_id or 0}
@@ -102,9 +114,14 @@ class Staffing:
     @cached_property
     def _classes(self) -> Mapping[int, UUID]:
         # The school is compared here, or SQLite would look for each person in each of its classes.
+        return {
+            person: class_id for person, class_id, school_id in self._seats if school_id == self.school_id
+        }
+
+    @cached_property
+    def _seats(self) -> list[tuple[int, UUID, int]]:
         seats = ClassMember.objects.filter(person__in=self._subjects, teaches=False).order_by("-school_class")
-        rows = seats.values_list("person", "school_class", "school_class__school")
-        return {person: class_id for person, class_id, school_id in rows if school_id == self.school_id}
+        return list(seats.values_list("person", "school_class", "school_class__school"))
 
     @cached_property
     def _guardians(self) -> Mapping[int | None, People]:
@@ -128,6 +145,23 @@ class Staffing:
         return {class_id: by_grade.get(grade, NOBODY) & self._staff for class_id, grade in classes}
 
 
+def staffing_for(answers: Collection[Answer]) -> dict[int, Staffing]:
+    """By school. What a bureau leader's step needs is looked up once for all of their schools."""
+    subjects = [answer.subject_id for answer in answers]
+    staffing = {answer.ledger.school_id: Staffing(answer.ledger.school_id, subjects) for answer in answers}
+    if len(staffing) > 1:
+        first, forms = next(iter(staffing.values())), {answer.ledger.form for answer in answers}
+        leaders = {form.id: leaders_of(form, PLATFORM) for form in forms}
+        for school_id, each in staffing.items():
+            each._guardians, each._platform_admins = first._guardians, first._platform_admins
+            each._seats = first._seats
+            each._leaders = {
+                form_id: People(leader.user_id for leader in of_form if school_id in leader.schools)
+                for form_id, of_form in leaders.items()
+            }
+    return staffing
+
+
 def _grouped(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, People]:
     groups = defaultdict(set)
     for key, member in pairs:
@@ -142,16 +176,28 @@ def _is_staff(viewer: Viewer) -> bool:
 def decided_at_a_step(viewer: Viewer) -> Q:
     """A condition on events: the decisions whose answers the viewer still reads, as in `Reviewer.reads`."""
     own = Q(operator=viewer.user_id, decision__in=AT_A_STEP, step__isnull=False)
-    return own if _is_staff(viewer) else Q(id__in=[])
+    if _is_staff(viewer):
+        return own
+    return (
+        own & Q(ledger__in=Ledger.objects.filter(shared_across(viewer)))
+        if leads_a_bureau(viewer)
+        else Q(id__in=[])
+    )
 
 
 class Reviewer:
     """One person's part in the steps of one answer."""
 
     def __init__(self, viewer: Viewer, answer: Answer) -> None:
-        self.viewer, self.answer = viewer, answer
-        self.route = Route.read(answer.review) if answer.review and _is_staff(viewer) else None
+        self.viewer, self.answer = viewer_in(viewer, answer.ledger.school_id), answer
         self.staffing = Staffing(answer.ledger.school_id, [answer.subject_id])
+        self.route = Route.read(answer.review) if answer.review and self._may_take_part() else None
+
+    def _may_take_part(self) -> bool:
+        return _is_staff(self.viewer) or (
+            leads_a_bureau(self.viewer)
+            and self.viewer.user_id in self.staffing.leaders(self.answer.ledger.form)
+        )
 
     @cached_property
     def may_decide(self) -> tuple[Decision, ...]:

@@ -11,14 +11,14 @@ from django.utils import timezone
 from django.utils.translation import pgettext
 
 from answers.models import Status
-from answers.models.answers import CLASS_COLUMNS, NO_STEPS, STATE, STATE_CHOICES, STEP, WAITING_FOR
+from answers.models.answers import CLASS_COLUMNS, NO_STEPS, SCHOOL, STATE, STATE_CHOICES, STEP, WAITING_FOR
 from answers.search.filters import searchable_field
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.counts import STATUS
 from forms_app.fields.base import Field
 from forms_app.fields.search_terms import Bucket, Operator
 from identity.models.grades import grade_order
-from identity.selectors.names import names_of
+from identity.selectors.names import names_of, school_names
 
 CACHE_SECONDS = 60
 MAX_FREE_BUCKETS = 1000
@@ -37,7 +37,8 @@ class Statistics:
 def statistics(answers: ScopedAnswers, key: str | None = None, fresh: bool = False) -> Statistics:
     answers = answers.searching([key] if key else [])
     field = None if key is None or key in _BUCKETS else searchable_field(answers.ledger, key)
-    cacheable = not answers.selection.is_filtered and not (field and field.sensitive)
+    is_filtered = answers.selection.is_filtered or answers.selection.schools
+    cacheable = not is_filtered and not (field and field.sensitive)
     cache_key = _cache_key(answers, key)
     # Counts are cached without their labels, which depend on the reader's language.
     counts = cache.get(cache_key) if cacheable and not fresh else None
@@ -68,6 +69,7 @@ def _cache_key(answers: ScopedAnswers, key: str | None) -> str:
         ledger.form.uuid,
         ledger.form.version,
         ledger.erasures,
+        [each.school_id for each in answers.ledgers],
         answers.data_scope,
         user_id,
         key,
@@ -106,10 +108,13 @@ _BUCKETS: Mapping[str, Callable[[Mapping[Any, int]], list[Bucket]]] = {
     STATE: state_buckets,
     STEP: lambda counts: _commonest_first(counts, {name: name for name in counts}),
     WAITING_FOR: _approver_buckets,
+    SCHOOL: lambda counts: _commonest_first(counts, school_names(counts)),
 }
 
 
 def _count_column(answers: ScopedAnswers, key: str) -> dict[Any, int]:
+    if key == SCHOOL:
+        return answers.count_by_school()
     if key == WAITING_FOR:
         return answers.count_by_approver()
     return answers.count_by_step() if key == STEP else answers.count_by_column(key)

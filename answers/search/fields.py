@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from answers.permissions.scopes import ability_to_search
 from answers.search.filters import searchable_fields
-from answers.storage.lookup import ledger_of
+from answers.storage.lookup import ledger_of, ledgers_covered, summed
 from forms_app.fields.base import Option
 from forms_app.fields.search_terms import Operator
-from forms_app.models import Form
-from forms_app.permissions import Abilities
+from forms_app.permissions import Abilities, FormRights
 from forms_app.selectors.open_or_closed import require_ever_published
 
 
@@ -23,10 +22,15 @@ class FilterField:
     ready: bool
 
 
-def filter_fields(form: Form, school_id: int, abilities: Abilities) -> list[FilterField]:
+def filter_fields(rights: FormRights, abilities: Abilities) -> list[FilterField]:
     """The fields that someone with these abilities may search by."""
+    form, school_id = rights.form, rights.viewer.school_id
     require_ever_published(form)
-    ledger = ledger_of(form, school_id)
+    ledger = (
+        summed(form, school_id, ledgers_covered(rights))
+        if rights.spans_schools
+        else ledger_of(form, school_id)
+    )
     return [
         FilterField(
             key=field.key,

@@ -11,7 +11,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.models import Approver, IndexEntry, Ledger, ReviewState, Status
-from answers.models.answers import CLASS_COLUMNS, NO_STEPS, STATE, STEP, UNDECIDED, WAITING_FOR, WAITING_SINCE
+from answers.models.answers import (
+    CLASS_COLUMNS,
+    NO_STEPS,
+    SCHOOL,
+    STATE,
+    STEP,
+    UNDECIDED,
+    WAITING_FOR,
+    WAITING_SINCE,
+)
 from formcenter.api.serializers import MAX_ID
 from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
 from forms_app.fields.base import Field
@@ -59,12 +68,17 @@ class Selection:
     conditions: Sequence[Condition] = ()
     deleted: bool = False
     is_dated: bool = False
+    schools: Sequence[Sequence[object]] = ()
+    """What each filter by school allows. They choose among ledgers, so stored counts still apply."""
     ranges: Sequence[Q] = (Q(),)
     """Index ranges that together hold every match: one for each of a few classes or statuses."""
 
     @property
     def is_filtered(self) -> bool:
         return bool(self.columns or self.conditions or self.deleted)
+
+    def takes(self, ledger: Ledger) -> bool:
+        return all(ledger.school_id in allowed for allowed in self.schools)
 
 
 def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
@@ -95,6 +109,7 @@ def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
         conditions=conditions,
         deleted=criteria.deleted,
         is_dated=is_dated,
+        schools=[_compared(wanted)[1] for wanted in criteria.filters if wanted.field == SCHOOL],
         ranges=_ranges(criteria.filters, statuses),
     )
 
@@ -219,7 +234,17 @@ def _person_is(column: str) -> ColumnFilter:
 
 
 def _waits_for(ledger: Ledger, wanted: Filter) -> Q:
-    return Q(id__in=Approver.objects.filter(ledger=ledger.id, person=_user_id(wanted)).values("answer"))
+    approvers = Approver.objects.filter(person=_user_id(wanted))
+    # The ledger only shortens the list. Several schools together have no single one.
+    return Q(id__in=(approvers.filter(ledger=ledger.id) if ledger.id else approvers).values("answer"))
+
+
+def _school_in(ledger: Ledger, wanted: Filter) -> Q:
+    """It only checks the filter; see `Selection.schools`."""
+    path, school_ids = _compared(wanted)
+    if not all(type(each) is int for each in school_ids):
+        raise InvalidInput(Problem(path, _("A school id is a whole number.")))
+    return Q()
 
 
 def _number_is(ledger: Ledger, wanted: Filter) -> Q:
@@ -276,6 +301,7 @@ COLUMN_FILTERS: dict[str, tuple[Sequence[Operator], ColumnFilter]] = {
     "$subjectId": ([Operator.EQ], _person_is("subject")),
     "$answerNo": ([Operator.EQ], _number_is),
     "$status": ([Operator.EQ, Operator.IN], _status_in),
+    SCHOOL: ([Operator.EQ, Operator.IN], _school_in),
     STATE: ([Operator.EQ, Operator.IN], _state_in),
     STEP: ([Operator.EQ, Operator.IN], _step_in),
     WAITING_FOR: ([Operator.EQ], _waits_for),

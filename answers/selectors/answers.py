@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from operator import attrgetter
 from typing import Self
 from uuid import UUID
 
@@ -22,11 +23,16 @@ from answers.permissions.scopes import (
     may_see_key,
     staff_scope,
 )
-from answers.permissions.widening import answered_ledgers
 from answers.search.filters import Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
 from answers.selectors.detail import VisibleAnswer, checked_in_scope, fetch_answer, shown_item
-from answers.selectors.masking import keys_masked_for, log_disclosure, masked_items, with_pupil_numbers
+from answers.selectors.masking import (
+    keys_masked_for,
+    log_disclosure,
+    masked_items,
+    with_pupil_numbers,
+    with_school_names,
+)
 from answers.selectors.paging import (
     MAX_PAGE_SIZE,
     PAGE_SIZE,
@@ -37,11 +43,11 @@ from answers.selectors.paging import (
 )
 from answers.storage.counts import COLUMNS, DAY, tallied
 from answers.storage.ledger import release_held
-from answers.storage.lookup import ledger_of
+from answers.storage.lookup import ledger_of, ledgers_covered, summed
 from formcenter.db.chunks import chunks
 from forms_app.fields.search_terms import Operator
 from forms_app.models import Form
-from forms_app.permissions import Ability, FormRights, Permit, require, rights_on
+from forms_app.permissions import Ability, FormRights, Permit, rights_on
 from forms_app.schema.versions import fields_ever
 from forms_app.selectors.open_or_closed import require_ever_published
 from identity.permissions import Viewer
@@ -53,7 +59,7 @@ WEAKEST_FIRST = (Ability.COUNT, Ability.READ, Ability.REVEAL, Ability.HANDLE)
 
 @dataclass(frozen=True)
 class ScopedAnswers:
-    """One form's answers in one school, as far as one caller may see them.
+    """One form's answers in one school or in several, as far as one caller may see them.
 
     A person's query has the scope of the strongest ability that it uses, so each step can only narrow it.
     """
@@ -67,14 +73,21 @@ class ScopedAnswers:
     masked_keys: frozenset[str] = frozenset()
     compared_keys: frozenset[str] = frozenset()
     searched_keys: frozenset[str] = frozenset()
+    covered: Sequence[Ledger] | None = None
+    """The ledgers of several schools together. `ledger` is then a blank one, which holds no answer."""
 
     @classmethod
     def for_viewer(cls, viewer: Viewer, form: Form, ability: Ability = Ability.COUNT) -> Self:
         rights = rights_on(viewer, form)
         rights.require(ability)
         require_ever_published(form)
-        ledger, data_scope = release_held(ledger_of(form, viewer.school_id)), staff_scope(rights, ability)
-        return cls(ledger, data_scope, rights=rights, ability=ability, masked_keys=keys_masked_for(rights))
+        if rights.spans_schools:
+            covered = [release_held(each) for each in ledgers_covered(rights)]
+            ledger = summed(form, viewer.school_id, covered)
+        else:
+            covered, ledger = None, release_held(ledger_of(form, viewer.school_id))
+        data_scope, masked = staff_scope(rights, ability), keys_masked_for(rights)
+        return cls(ledger, data_scope, rights=rights, ability=ability, masked_keys=masked, covered=covered)
 
     @classmethod
     def for_app(cls, permit: Permit) -> Self:
@@ -83,6 +96,27 @@ class ScopedAnswers:
     @property
     def form(self) -> Form:
         return self.ledger.form
+
+    @property
+    def ledgers(self) -> Sequence[Ledger]:
+        """One for each school, by school id."""
+        return [self.ledger] if self.covered is None else self.covered
+
+    @property
+    def parts(self) -> list[Self]:
+        """The same query in each of its schools."""
+        if self.covered is None or self.rights is None:
+            return [self]
+        in_school = self.rights.in_school
+        return [
+            replace(self, ledger=each, rights=in_school(each.school_id), covered=None)
+            for each in self.covered
+        ]
+
+    @property
+    def schools_to_log(self) -> list[int]:
+        """Those whose answers it may read. With none, what is done with it is logged in the caller's own."""
+        return [each.school_id for each in self.ledgers if each.last_position] or [self.ledger.school_id]
 
     def needing(self, ability: Ability) -> Self:
         if self.rights is None or WEAKEST_FIRST.index(ability) <= WEAKEST_FIRST.index(self.ability):
@@ -111,7 +145,11 @@ class ScopedAnswers:
     def where(self, criteria: Criteria) -> Self:
         keys = [wanted.field for wanted in criteria.filters]
         narrowed = replace(self.searching(keys), selection=selection_for(self.ledger, criteria))
-        self._log("sensitive.searched", keys)
+        if self.covered is not None:
+            narrowed = replace(narrowed, covered=list(filter(narrowed.selection.takes, self.covered)))
+        elif not narrowed.selection.takes(self.ledger):
+            narrowed = replace(narrowed, ledger=summed(self.form, self.ledger.school_id, []))
+        narrowed._log("sensitive.searched", keys)
         return narrowed
 
     def with_status(self, status: Status) -> Self:
@@ -172,18 +210,21 @@ class ScopedAnswers:
 
     def page(self, cursor: str | None = None, size: int = PAGE_SIZE, order: Order = "desc") -> Page:
         readable, size = self.needing(Ability.READ), min(size, MAX_PAGE_SIZE)
-        in_scope = Answer.objects.filter(readable.data_scope.condition, ledger=self.ledger.id)
+        in_scope = Answer.objects.filter(readable.data_scope.condition, self._in_ledgers)
         ids = readable._plan.ids(span_after(cursor, in_scope, order), size + 1)
         page = page_of(
-            ids, size, [self.ledger], readable.data_scope.scopes, self.masked_keys, readable.data_scope
+            ids, size, self.ledgers, readable.data_scope.scopes, self.masked_keys, readable.data_scope
         )
         if self.rights is None:
             return page
-        return replace(page, items=with_pupil_numbers(self.rights.viewer, page.items))
+        viewer = self.rights.viewer
+        return replace(page, items=with_school_names(viewer, with_pupil_numbers(viewer, page.items)))
 
     def batches(self) -> Iterator[list[Item]]:
-        """Every match that was submitted before this query was made, oldest first."""
+        """Every match that was submitted before this query was made, oldest first, school after school."""
         readable = self.needing(Ability.READ)
+        if self.covered is not None:
+            return readable._by_school()
         return readable._by_position() if readable._is_whole_ledger else readable._by_plan()
 
     def events(self, after: int = 0, size: int = PAGE_SIZE) -> Feed:
@@ -212,8 +253,12 @@ class ScopedAnswers:
     def count_by_approver(self) -> dict[int, int]:
         """A request counts for each person whom it waits for."""
         undecided = self.searching([WAITING_FOR])._plan.matches().filter(status__in=UNDECIDED)
-        approvers = Approver.objects.filter(ledger=self.ledger.id, answer__in=undecided.values("id"))
+        approvers = Approver.objects.filter(self._in_ledgers, answer__in=undecided.values("id"))
         return dict(approvers.values_list("person").annotate(Count("answer")))
+
+    def count_by_school(self) -> dict[int, int]:
+        counts = dict(self._plan.matches().values_list("ledger").annotate(Count("id")))
+        return {each.school_id: counts.get(each.id, 0) for each in self.ledgers}
 
     def count_by_day(self) -> dict[date, int]:
         return {date.fromisoformat(day): count for day, count in self.count_by_column(DAY).items()}
@@ -238,7 +283,17 @@ class ScopedAnswers:
         return self.data_scope.is_whole and not self.selection.is_filtered
 
     def _tallied(self, key: str) -> dict[str, int] | None:
-        return tallied(self.ledger, key) if self._is_whole_ledger else None
+        return tallied(self.ledgers, key) if self._is_whole_ledger else None
+
+    def _by_school(self) -> Iterator[list[Item]]:
+        """Small schools are read together, so that 200 schools with one answer each are one batch."""
+        answered = (each for each in self.ledgers if each.last_position)
+        for group in _grouped(answered):
+            if len(group) == 1:
+                yield from replace(self, ledger=group[0], covered=None).batches()
+            elif ids := sorted(replace(self, covered=group)._plan.matches().values_list("id", flat=True)):
+                items = load_in_order(ids, group, self.masked_keys, self.data_scope)
+                yield sorted(items, key=attrgetter("school_id"))
 
     def _by_position(self) -> Iterator[list[Item]]:
         """Positions have no gaps, so with nothing to search for, a batch is one range of them."""
@@ -273,12 +328,18 @@ class ScopedAnswers:
 
     def _log(self, action: str, keys: Collection[str]) -> None:
         if self.rights is not None:
-            log_disclosure(self.rights.viewer, self.form, action, keys)
+            log_disclosure(self.rights.viewer, self.form, action, keys, self.schools_to_log)
+
+    @property
+    def _in_ledgers(self) -> Q:
+        if self.covered is None:
+            return Q(ledger=self.ledger.id)
+        return Q(ledger__in=[each.id for each in self.covered] or [0])
 
     @cached_property
     def _plan(self) -> Plan:
         # A plain False would be compiled to `NOT deleted`, for which SQLite uses no index.
-        in_ledger = Q(ledger=self.ledger.id, deleted=Value(self.selection.deleted))
+        in_ledger = self._in_ledgers & Q(deleted=Value(self.selection.deleted))
         return Plan(
             Answer.objects.filter(in_ledger),
             IndexEntry.objects.filter(in_ledger),
@@ -296,6 +357,14 @@ def _live_since(day: date) -> Q:
     return Q(deleted=Value(False)) & (Q(submitted_on__gte=day) if day > date.min else Q())
 
 
-def schools_answering(viewer: Viewer, form: Form) -> list[int]:
-    require(viewer, Ability.CROSS_SCHOOLS)
-    return sorted(answered_ledgers(form).values_list("school_id", flat=True))
+def _grouped(ledgers: Iterable[Ledger]) -> Iterator[list[Ledger]]:
+    """Runs of ledgers whose answers fit into one batch. A larger ledger is a run of its own."""
+    group, size = list[Ledger](), 0
+    for ledger in ledgers:
+        if group and size + ledger.last_position > BATCH_SIZE:
+            yield group
+            group, size = [], 0
+        group.append(ledger)
+        size += ledger.last_position
+    if group:
+        yield group

@@ -21,10 +21,16 @@ from answers.permissions.scopes import (
     staff_scope,
 )
 from answers.permissions.steps import Reviewer
-from answers.selectors.masking import keys_masked_for, log_disclosure, masked_items, with_pupil_numbers
-from answers.storage.lookup import live_ledgers
+from answers.selectors.masking import (
+    keys_masked_for,
+    log_disclosure,
+    masked_items,
+    with_pupil_numbers,
+    with_school_names,
+)
+from answers.storage.lookup import ledgers_within_reach
 from answers.submission.validation import subject_problems
-from forms_app.permissions import Ability, FormRights, require, rights_on
+from forms_app.permissions import Ability, FormRights, require, rights_on, viewer_in
 from forms_app.schema.versions import sensitive_keys
 from identity.permissions import Viewer
 
@@ -72,7 +78,7 @@ class VisibleAnswer:
 
     def item(self, reveal: bool) -> Item:
         item = shown_item(self.answer, self.masked_keys(reveal), self.data_scope)
-        return with_pupil_numbers(self.rights.viewer, [item])[0]
+        return with_school_names(self.rights.viewer, with_pupil_numbers(self.rights.viewer, [item]))[0]
 
 
 def visible_answer(
@@ -81,7 +87,7 @@ def visible_answer(
     """For staff. `deleted=None` looks in the bin as well."""
     require(viewer, ability)
     ledger = _ledger_holding(viewer, answer_id)
-    rights = rights_on(viewer, ledger.form)
+    rights = rights_on(viewer_in(viewer, ledger.school_id), ledger.form)
     data_scope = staff_scope(rights, ability)
     answer = checked_in_scope(data_scope, fetch_answer(ledger, answer_id, deleted))
     return VisibleAnswer(answer, rights, data_scope)
@@ -95,6 +101,8 @@ def shown_item(
 
 def own_answer(viewer: Viewer, answer_id: UUID) -> Answer:
     answer = _live_answer(viewer, answer_id)
+    if answer.ledger.school_id != viewer.school_id:
+        raise AnswerNotFound
     return checked_in_scope(own_scope(Relations(viewer), answer.ledger.form), answer)
 
 
@@ -127,10 +135,8 @@ class OpenedAnswer:
 
 def opened_answer(viewer: Viewer, answer_id: UUID) -> OpenedAnswer:
     answer = _live_answer(viewer, answer_id)
-    is_own, reviewer = (
-        own_scope(Relations(viewer), answer.ledger.form).scopes_of(answer),
-        Reviewer(viewer, answer),
-    )
+    reviewer, is_here = Reviewer(viewer, answer), answer.ledger.school_id == viewer.school_id
+    is_own = is_here and own_scope(Relations(viewer), answer.ledger.form).scopes_of(answer)
     if not (is_own or reviewer.reads):
         raise OutsideScope
     return OpenedAnswer(answer, reviewer, bool(is_own))
@@ -148,18 +154,18 @@ def _live_answer(viewer: Viewer, answer_id: UUID) -> Answer:
 
 def _log_revealed(viewer: Viewer, answer: Answer, keys: Collection[str], detail: dict[str, object]) -> None:
     detail |= {"answer": answer.uuid.hex, "number": answer.number}
-    log_disclosure(viewer, answer.ledger.form, "sensitive.revealed", keys, **detail)
+    log_disclosure(viewer, answer.ledger.form, "sensitive.revealed", keys, (), **detail)
 
 
 def answers_holding(viewer: Viewer, upload_id: int) -> list[UUID]:
-    """The ids of the school's live answers that hold an upload. Fetch them through a scope before use."""
-    holding = Answer.objects.filter(files__upload=upload_id, ledger__in=live_ledgers(viewer.school_id))
+    """The ids of the live answers within reach that hold an upload. Fetch them through a scope before use."""
+    holding = Answer.objects.filter(files__upload=upload_id, ledger__in=ledgers_within_reach(viewer))
     return list(holding.filter(deleted=False).values_list("uuid", flat=True))
 
 
 def _ledger_holding(viewer: Viewer, answer_id: UUID) -> Ledger:
     ledger_id = Answer.objects.filter(uuid=answer_id).values("ledger")
-    if ledger := live_ledgers(viewer.school_id).filter(id__in=ledger_id).first():
+    if ledger := ledgers_within_reach(viewer).filter(id__in=ledger_id).first():
         return ledger
     raise AnswerNotFound
 

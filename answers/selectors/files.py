@@ -17,7 +17,7 @@ from answers.selectors.paging import MAX_PAGE_SIZE
 from answers.selectors.review import versions_reviewed
 from formcenter.errors import Conflict, Forbidden, NotFound
 from forms_app.models import Form, FormFile
-from forms_app.permissions import Ability, may
+from forms_app.permissions import Ability, may, visiting
 from forms_app.schema.versions import Schema, schema_of
 from forms_app.selectors.files import uses_of
 from identity.permissions import Viewer
@@ -36,6 +36,8 @@ def visible_upload(viewer: Viewer, file_id: UUID) -> Upload:
         viewer = viewer.acting_in(upload.school_id)  # an <img> carries no ?schId=
     if (upload.uploader_id, upload.school_id) == (viewer.user_id, viewer.school_id):
         return upload
+    with suppress(Forbidden):
+        viewer = visiting(viewer, upload.school_id)
     holders = answers_holding(viewer, upload.id)
     for answer_id in holders:
         with suppress(Forbidden, NotFound):

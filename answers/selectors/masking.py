@@ -18,6 +18,7 @@ from forms_app.schema.versions import Schema, sensitive_keys, staff_only_keys
 from identity.actions import audit
 from identity.models import Membership
 from identity.permissions import Viewer
+from identity.selectors.names import school_names
 
 COMMENTS = "$comments"
 """Among the masked keys, it stands for the comments on a request."""
@@ -74,11 +75,25 @@ def _masked(item: Item, keys: Collection[str], data_scope: DataScope | None) -> 
 
 
 @retried_on_deadlock
-def log_disclosure(viewer: Viewer, form: Form, action: str, keys: Collection[str], **detail: object) -> None:
+def log_disclosure(
+    viewer: Viewer,
+    form: Form,
+    action: str,
+    keys: Collection[str],
+    schools: Sequence[int] = (),
+    **detail: object,
+) -> None:
     """Searches and counts are logged too, because they reveal a field's values just as showing them does."""
     if disclosed := sorted(sensitive_keys(form).intersection(keys)):
         with writing():
-            audit.record(viewer, action, form.uuid.hex, fields=disclosed, **detail)
+            audit.record_in_each(
+                schools or [viewer.school_id],
+                viewer.user_id,
+                action,
+                form.uuid.hex,
+                fields=disclosed,
+                **detail,
+            )
 
 
 def log_row_disclosure(filler: Filler, subject_id: int, shown: Mapping[str, Any]) -> None:
@@ -90,9 +105,18 @@ def log_row_disclosure(filler: Filler, subject_id: int, shown: Mapping[str, Any]
 
 def with_numbers(items: Sequence[Item], visible: QuerySet[Membership]) -> list[Item]:
     subjects = visible.filter(person__in={item.subject_id for item in items})
-    numbers: dict[int | None, str | None] = dict(subjects.values_list("person", "number"))
-    return [replace(item, subject_number=numbers.get(item.subject_id)) for item in items]
+    numbers: dict[tuple[int, int | None], str | None] = {
+        (school, person): number
+        for school, person, number in subjects.values_list("school", "person", "number")
+    }
+    return [replace(item, subject_number=numbers.get((item.school_id, item.subject_id))) for item in items]
 
 
 def with_pupil_numbers(viewer: Viewer, items: Sequence[Item]) -> list[Item]:
     return with_numbers(items, with_visible_number(viewer, pupils_only=True))
+
+
+def with_school_names(viewer: Viewer, items: Sequence[Item]) -> list[Item]:
+    own = viewer.profile.schools
+    names = {**own, **school_names({item.school_id for item in items} - own.keys())}
+    return [replace(item, school_name=names[item.school_id]) for item in items]

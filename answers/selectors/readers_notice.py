@@ -1,7 +1,7 @@
 """The sentence that tells a submitter who will be able to read their answer."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -11,13 +11,14 @@ from answers.permissions.visibility_settings import Visibility, subjects_see
 from answers.permissions.widening import answered_ledgers, may_change_steps
 from answers.submission.anonymity import is_guessable
 from forms_app.models import Audience, Form
-from forms_app.permissions import Ability, holders_of
+from forms_app.permissions import Ability, Leader, holders_of, leaders_of
 from forms_app.schema.publish_checks import draft_schema
 from forms_app.schema.settings import FormSettings, defaults_for, read_settings
 from forms_app.schema.steps import By, Step
 from forms_app.schema.versions import Schema
 from forms_app.selectors.authoring import form_for
 from forms_app.signals import apps_reading
+from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from identity.selectors.names import names_of
 
@@ -55,11 +56,14 @@ def disclosure_of(viewer: Viewer, uuid: UUID) -> Disclosure:
 
 
 def readers_of(form: Form, school_id: int, settings: FormSettings, schema: Schema) -> str:
-    holders = holders_of(form, school_id)
+    holders, leaders = holders_of(form, school_id), leaders_of(form, school_id)
+    holders += [
+        replace(each, name=_("%(name)s of the education bureau") % {"name": each.name}) for each in leaders
+    ]
     apps = apps_reading.send(Form, form=form, school_id=school_id)
     readers = [
         *_relations(settings, schema),
-        *_approvers(settings.steps),
+        *_approvers(form, settings.steps, leaders),
         _listed(holder.name for holder in holders if holder.may(Ability.READ)),
         _("the school's admins and leaders, and others whom it lets see all answers"),
         _("the platform's admins"),
@@ -87,10 +91,13 @@ def _relations(settings: FormSettings, schema: Schema) -> Iterator[str]:
         yield _("the teachers of the pupil's class who have the right to answers")
 
 
-def _approvers(steps: Sequence[Step]) -> Iterator[str]:
+def _approvers(form: Form, steps: Sequence[Step], leaders: Sequence[Leader]) -> Iterator[str]:
     """Managers and admins, who stand in for a step that has nobody, are listed anyway."""
     kinds = {step.by for step in steps}
-    named = names_of(user_id for step in steps for user_id in step.people)
+    people = {user_id for step in steps for user_id in step.people}
+    if form.school_id == PLATFORM:  # a bureau leader decides only in the schools of their share
+        people &= {leader.user_id for leader in leaders}
+    named = names_of(people)
     approvers = [
         _("the class teacher (or the class's teachers, if it has none)") if By.CLASS_TEACHER in kinds else "",
         _("the grade head") if kinds & {By.CLASS_TEACHER, By.GRADE_HEAD} else "",

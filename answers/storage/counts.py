@@ -13,6 +13,7 @@ from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 from answers.models import Answer, IndexEntry, Ledger, Tally
 from answers.models.answers import CLASS_COLUMNS, STATE
 from answers.storage.index import entries_for
+from formcenter.db.chunks import chunks
 from forms_app.fields.search_terms import Operator
 from forms_app.schema.versions import fields_ever
 
@@ -21,6 +22,7 @@ COLUMNS = {STATUS: "status", DAY: "submitted_on", STATE: "review_state", **CLASS
 STEP_SIZE = 2000
 """How many answers a tally advances in one step, and may lag by. A form with fewer has no tallies."""
 MAX_TERMS = 10_000
+LEDGERS_AT_ONCE = 200
 
 CountedTerms = frozenset[tuple[str, str]]
 """The keys and terms that one answer counts towards."""
@@ -40,11 +42,19 @@ def counted_terms(ledger: Ledger, answer: Answer) -> CountedTerms:
     return frozenset(terms | {(key, str(getattr(answer, column))) for key, column in COLUMNS.items()})
 
 
-def tallied(ledger: Ledger, key: str) -> Counter[str] | None:
-    """The counts of all live answers, or None if the key has no tally."""
-    if ledger.last_position < STEP_SIZE or not (tally := _tallies(ledger).filter(key=key).first()):
+def tallied(ledgers: Collection[Ledger], key: str) -> Counter[str] | None:
+    """The counts of all their live answers, or None if the key has no tally in any of them."""
+    large = [ledger.id for ledger in ledgers if ledger.last_position >= STEP_SIZE]
+    if not (tallies := list(Tally.objects.filter(ledger__in=large, key=key, counts__isnull=False))):
         return None
-    return Counter(tally.counts) + _count(ledger, [key], Q(position__gt=tally.through))[key]
+    through = {tally.ledger_id: tally.through for tally in tallies}
+    counts = Counter[str]()
+    for tally in tallies:
+        counts.update(tally.counts)
+    rests = [Q(ledger=each.id, position__gt=through.get(each.id, 0)) for each in ledgers if each.id]
+    for some in chunks(rests, LEDGERS_AT_ONCE):
+        counts += _count_where(Q(*some, _connector=Q.OR), [key])[key]
+    return counts
 
 
 def is_behind() -> Q:
@@ -110,9 +120,13 @@ def _keys(ledger: Ledger) -> list[str]:
 
 
 def _count(ledger: Ledger, keys: Collection[str], positions: Q) -> dict[str, Counter[str]]:
+    return _count_where(positions & Q(ledger=ledger.id), keys)
+
+
+def _count_where(positions: Q, keys: Collection[str]) -> dict[str, Counter[str]]:
     counts = {key: Counter[str]() for key in keys}
     # Grouped by `deleted` rather than filtered by it, so that only the index of positions fits.
-    answers = Answer.objects.filter(positions, ledger=ledger.id)
+    answers = Answer.objects.filter(positions)
     for key in counts.keys() & COLUMNS:
         for deleted, value, count in answers.values_list("deleted", COLUMNS[key]).annotate(Count("id")):
             counts[key][str(value)] += count if deleted is False else 0

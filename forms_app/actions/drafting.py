@@ -14,13 +14,14 @@ from django.utils.translation import gettext as _
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, InvalidInput, Problem, StaleRevision, refuse_any
 from forms_app.actions.files import take_over_files
-from forms_app.actions.sharing import NewShare, share_problems, store_shares
+from forms_app.actions.sharing import NewShare, checked_shares, store_shares
 from forms_app.dictionaries.references import codes_used, dictionaries_used
 from forms_app.models import Access, DictionaryUse, Form
 from forms_app.permissions import (
     CREATING,
     Ability,
     FormRights,
+    bureau_of,
     is_limited_to_classes,
     may,
     may_hold_share,
@@ -31,12 +32,13 @@ from forms_app.permissions import (
 from forms_app.schema.drafts import Definition, checked_groups, missing_dictionary
 from forms_app.schema.settings import read_settings, settings_of, stored_steps
 from forms_app.schema.settings_validation import audience_problems, checked_settings, score_problems
-from forms_app.schema.steps import condition_problems
+from forms_app.schema.steps import By, condition_problems
 from forms_app.schema.versions import Schema, schema_of
 from forms_app.selectors.authoring import form_for, locked, visible_form
 from forms_app.selectors.keywords import search_text
 from forms_app.signals import form_changing
 from identity.actions import audit
+from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 
 CODE_CHARACTERS = "23456789bcdfghjkmnpqrstvwxz"
@@ -78,10 +80,10 @@ def create_form(viewer: Viewer, definition: Definition, options: FormOptions = N
             return visible_form(viewer, form.uuid)
     changes = _checked(form, vars(definition.for_classes(options.classes)))
     require_allowed_roster(viewer, read_settings(changes["settings"]).roster)
-    refuse_any(share_problems(FormRights(viewer, form, ()), options.shares, "shares"))
-    shares = dict(options.shares)
+    shares = checked_shares(FormRights(viewer, form, ()), options.shares, "shares")
     if (options.manage or form.class_form) and may_hold_share(viewer.user_id, viewer.school_id):
-        shares[viewer.user_id] = Access.MANAGE
+        shares = {share: home for share, home in shares.items() if share.user_id != viewer.user_id}
+        shares[NewShare(viewer.user_id, Access.MANAGE)] = viewer.school_id
     if form.class_form or not definition.code:
         changes["code"] = made_code()
     with refusing_a_taken_code(changes["code"]), writing():
@@ -190,11 +192,24 @@ def _checked(form: Form, sent: Mapping[str, Any]) -> dict[str, Any]:
 def _step_people_problems(form: Form, stored: Mapping[str, Any]) -> Iterator[Problem]:
     """Checks only who was added, so that someone who has left does not prevent saving the form."""
     known = {user_id for step in stored_steps(form.settings) for user_id in step.people}
-    for index, step in enumerate(stored_steps(stored)):
+    steps, of_platform = stored_steps(stored), form.school_id == PLATFORM
+    for index, step in enumerate(steps):
+        path = f"settings.steps[{index}].by"
         for place, user_id in enumerate(step.people):
-            if user_id not in known and not may_hold_share(user_id, form.school_id):
-                message = _("A step can name only staff of the form's school.")
-                yield Problem(f"settings.steps[{index}].by.people[{place}]", message)
+            if user_id in known:
+                continue
+            if of_platform and bureau_of(user_id) is None:
+                yield Problem(
+                    f"{path}.people[{place}]", _("A platform form's step can name only bureau leaders.")
+                )
+            elif not of_platform and not may_hold_share(user_id, form.school_id):
+                yield Problem(
+                    f"{path}.people[{place}]", _("A step can name only staff of the form's school.")
+                )
+        if of_platform and index and step.by is By.ASSIGNEE and steps[index - 1].people:
+            yield Problem(
+                path, _("A bureau leader cannot look up a school's staff, and so names no assignee.")
+            )
 
 
 def _frozen_problems(form: Form, changes: Mapping[str, Any]) -> Iterator[Problem]:

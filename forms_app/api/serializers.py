@@ -67,6 +67,16 @@ class PageSchemaSerializer(ServedSchemaSerializer):
     logic = LogicJson()
 
 
+class SchoolSerializer(Serializer):
+    """Takes a pair of id and name."""
+
+    sch_id = Integer()
+    name = Text(allow_blank=True)
+
+    def to_representation(self, instance: Any) -> Any:
+        return super().to_representation(dict(zip(("sch_id", "name"), instance, strict=True)))
+
+
 class AbilitiesField(serializers.ListField):
     child = serializers.ChoiceField([ability.value for ability in Ability if ability in ON_A_FORM])
 
@@ -81,9 +91,15 @@ class HolderSerializer(Serializer):
 
 class ShareSerializer(HolderSerializer):
     access = serializers.ChoiceField(Access.values)
+    schools = Items(
+        child=Integer(min_value=1),
+        max_length=MAX_ROSTER,
+        required=False,
+        help_text="For a bureau leader on a platform form. A school is told only its own id.",
+    )
 
     def validate(self, attrs: dict[str, Any]) -> NewShare:
-        return NewShare(**attrs)
+        return NewShare(attrs["user_id"], attrs["access"], tuple(sorted(set(attrs.get("schools", ())))))
 
 
 class Shares(Items):

@@ -1,6 +1,6 @@
 """Writing the audit log. `web/audit/` puts its entries into words."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from uuid import UUID, uuid4
@@ -30,6 +30,17 @@ def record_in(school_id: int, by: int | None, action: str, target: str, **detail
     AuditEntry.objects.create(
         id=key, school_id=school_id, operator_id=by, action=action, target=target, detail=detail
     )
+
+
+def record_in_each(
+    school_ids: Iterable[int], by: int | None, action: str, target: str, **detail: object
+) -> None:
+    """For one action that reaches into several schools."""
+    if not _is_repeat.get():
+        AuditEntry.objects.bulk_create(
+            AuditEntry(school_id=school_id, operator_id=by, action=action, target=target, detail=detail)
+            for school_id in school_ids
+        )
 
 
 def entry_id(purpose: str, request_key: str) -> UUID:

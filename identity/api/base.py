@@ -61,4 +61,7 @@ class AdminView(PersonView):
     @cached_property
     def viewer(self) -> Viewer:
         query = parse(SchoolQuerySerializer, self.request.query_params)
-        return super().viewer.acting_in(query.get("sch_id"))
+        return self.acting(super().viewer, query.get("sch_id"))
+
+    def acting(self, viewer: Viewer, school_id: int | None) -> Viewer:
+        return viewer.acting_in(school_id).in_one_school()

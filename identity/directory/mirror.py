@@ -99,7 +99,7 @@ def _sync(profiles: Mapping[int, Profile | None]) -> None:
 
 
 def _posts(profile: Profile | None) -> set[tuple[int, int]]:
-    return {pair for pair in profile.roles if pair[1] in STAFF_ROLES} if profile else set()
+    return {pair for pair in profile.roles if pair[1] in {*STAFF_ROLES, Role.BUREAU}} if profile else set()
 
 
 def _storable(profile: Profile, stored: Profile | None) -> Profile:

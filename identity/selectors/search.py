@@ -6,7 +6,8 @@ from django.db.models import Q
 from django.db.models.functions import Upper
 from django.db.models.lookups import StartsWith
 
-from identity.models.roles import STAFF_ROLES, Role
+from identity.models import Membership
+from identity.models.roles import PLATFORM, STAFF_ROLES, Role
 from identity.models.spellings import number_key
 from identity.permissions import Viewer
 from identity.selectors.classes import (
@@ -23,6 +24,8 @@ EVERYONE = Q(id__isnull=False)
 
 
 def find_people(viewer: Viewer, keyword: str, only_staff: bool = False) -> list[Member]:
+    if viewer.school_id == PLATFORM:
+        return _bureau_leaders(Q(person__name__icontains=keyword) | Q(number=keyword), MAX_FOUND)
     # Only visible numbers are searched: matches would reveal a hidden one, digit by digit.
     wanted = _findable_by(viewer) & Q(person__name__icontains=keyword)
     wanted |= _number_visible_to(viewer) & Q(StartsWith(Upper("number"), number_key(keyword)))
@@ -33,15 +36,32 @@ def find_people(viewer: Viewer, keyword: str, only_staff: bool = False) -> list[
 
 def people_by_id(viewer: Viewer, user_ids: Collection[int]) -> list[Member]:
     """Looks up people who were picked earlier, to show their names."""
+    if viewer.school_id == PLATFORM:
+        return _bureau_leaders(Q(person__in=user_ids), len(user_ids))
     return _shown(viewer, _findable_by(viewer) & Q(person__in=user_ids), len(user_ids))
 
 
 def nameable(viewer: Viewer, user_ids: Collection[int]) -> set[int]:
     """Those of them whom the viewer may name in a `person` field. The caller checks that they are members."""
+    if viewer.is_guest:  # or an edit would tell them the name behind any id
+        return set()
     if not _is_family_only(viewer):
         return set(user_ids)
     named = members(viewer.school_id).filter(_family_contacts(viewer), person__in=user_ids)
     return set(named.values_list("person", flat=True))
+
+
+def _bureau_leaders(wanted: Q, limit: int) -> list[Member]:
+    """The platform has no people of its own. Its admin picks these, with their bureau in place of a class."""
+    posts = Membership.objects.filter(wanted, roles__role=Role.BUREAU, person__is_active=True)
+    rows = posts.order_by("person__name", "person").values_list(
+        "person", "person__name", "number", "school__name"
+    )
+    found = {
+        person: Member(user_id=person, name=name, number=number, email="", class_id=None, class_name=bureau)
+        for person, name, number, bureau in rows
+    }
+    return list(found.values())[:limit]
 
 
 def _shown(viewer: Viewer, wanted: Q, limit: int) -> list[Member]:

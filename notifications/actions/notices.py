@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q
 from django.utils import timezone
 
 from answers.selectors.missing_people import Collection
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
+from forms_app.permissions import within_reach
 from forms_app.selectors.forms import anonymous_forms
 from identity.permissions import Viewer
 from notifications.models import Campaign, Delivery, Kind, Notice, State
@@ -24,10 +25,9 @@ KEPT_FOR = timedelta(days=90)
 def mark_read(viewer: Viewer, ids: Sequence[UUID]) -> int:
     """Ids that are not the viewer's, in this school, are passed over like unknown ones."""
     # By id alone, so that the database does not walk the person's whole inbox.
-    owners = Notice.objects.filter(id__in=ids, read=False).values_list("id", "person", "school_id")
-    own = [
-        pk for pk, person, school_id in owners if (person, school_id) == (viewer.user_id, viewer.school_id)
-    ]
+    reached = ExpressionWrapper(within_reach(viewer), BooleanField())
+    owners = Notice.objects.filter(id__in=ids, read=False).values_list("id", "person", reached)
+    own = [pk for pk, person, is_here in owners if person == viewer.user_id and is_here]
     return Notice.objects.filter(id__in=own).update(read=True)
 
 

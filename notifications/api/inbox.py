@@ -25,6 +25,8 @@ class InboxItemSerializer(Serializer):
     read = Boolean()
     # Null unless the kind is `decide`.
     subject_class = Text(source="request.subject_class", allow_null=True)
+    sch_id = Integer(source="request.school_id", allow_null=True)
+    school_name = Text(source="request.school_name", allow_null=True, allow_blank=True)
     step_name = Text(source="request.review.step_name", allow_null=True)
     revision = Integer(source="request.revision", allow_null=True)
     needs_assignee = Boolean(source="request.review.route.needs_assignee", allow_null=True)

@@ -1,13 +1,14 @@
 """One person's notices in one school. The number of queries is constant, and none grows with what waits."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Self
 from uuid import UUID
 
-from django.db.models import Q, QuerySet, Sum, Value
+from django.db.models import BigIntegerField, Case, Q, QuerySet, Value, When
 
 from answers.models.items import Item
 from answers.permissions.filling import Filler
@@ -15,6 +16,7 @@ from answers.permissions.relations import Relations
 from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE, BadCursor
 from answers.selectors.review import waiting_for
 from forms_app.models import Form
+from forms_app.permissions import within_reach
 from forms_app.schema.versions import prefetch_schemas, schema_of
 from forms_app.selectors.forms import published_forms
 from identity.permissions import Viewer
@@ -72,7 +74,8 @@ def inbox_of(viewer: Viewer, cursor: str | None = None, size: int = PAGE_SIZE) -
     size, after = min(size, MAX_PAGE_SIZE), Cursor.parse(cursor) if cursor else None
     mine = Q(person=viewer.user_id, school_id=viewer.school_id)
     # `= 1`: SQLite uses no index for a bare boolean.
-    waiting = Notice.objects.filter(mine, waiting=Value(True)).order_by("time", "id")
+    waiting = Notice.objects.filter(within_reach(viewer), person=viewer.user_id, waiting=Value(True))
+    waiting = waiting.order_by("time", "id")
     others = _still_shown(viewer, Notice.objects.filter(mine, waiting=None)).order_by("-time", "-id")
     unread = others.filter(read=False).count()
     if after and after.waiting:
@@ -96,9 +99,18 @@ def inbox_of(viewer: Viewer, cursor: str | None = None, size: int = PAGE_SIZE) -
 
 
 def waiting_by_school(viewer: Viewer) -> dict[int, int]:
-    """How many requests wait for the viewer, in each school where some do."""
+    """How many requests wait for the viewer, in each school where some do.
+
+    Those that they decide on from here, by a share across schools, count as this school's.
+    """
     counts = WaitingCount.objects.filter(person=viewer.user_id, count__gt=0)
-    return dict(counts.values_list("school_id").annotate(Sum("count")))
+    place = Case(
+        When(within_reach(viewer), then=viewer.school_id), default="school_id", output_field=BigIntegerField()
+    )
+    by_school = Counter[int]()
+    for school_id, count in counts.values_list(place, "count"):
+        by_school[school_id] += count
+    return dict(by_school)
 
 
 def unread_about(viewer: Viewer, answer_id: int) -> list[UUID]:

@@ -95,7 +95,7 @@ def read(entry: Entry) -> Iterator[str]:
             yield change_text(label, None, detail[key])
 
 
-def anonymous_changed(entry: Entry) -> Iterator[str]:
+def answer_changed(entry: Entry) -> Iterator[str]:
     yield change_text(
         EventType(entry.detail["change"]).label, None, entry.detail.get("number", entry.detail["answer"])
     )

@@ -40,7 +40,12 @@ WORDINGS = {
     "anonymous.changed": Wording(
         _("Changed an anonymous answer"),
         _("%(who)s changed an anonymous answer to “%(form)s”."),
-        forms.anonymous_changed,
+        forms.answer_changed,
+    ),
+    "bureau.changed": Wording(
+        _("The bureau changed an answer"),
+        _("%(who)s of the education bureau changed an answer to “%(form)s”."),
+        forms.answer_changed,
     ),
     "answers.expired": Wording(
         _("Erased answers past their retention period"),

@@ -8,7 +8,7 @@ SCHOOL_ONLY_KINDS = ("people", "answers", "update", "prefill")
 
 def kinds_open_to(viewer: Viewer) -> list[str]:
     """What the console offers to import. Each import checks its own right."""
-    kinds = permitted_kinds(viewer)
+    kinds = permitted_kinds(viewer.in_one_school())
     if viewer.school_id == PLATFORM:
         kinds = [name for name in kinds if name not in SCHOOL_ONLY_KINDS]
     if not may(viewer, *CREATING):

@@ -37,7 +37,7 @@ class SheetFormatSerializer(Serializer):
 
 
 class AllSchoolsSerializer(Serializer):
-    all_schools = Boolean(default=False, help_text="For the super admin, on a platform form.")
+    all_schools = Boolean(default=False, help_text="For the super admin, on a platform form: as in school 0.")
 
 
 class ExportRequestSerializer(QuerySerializer, RevealSerializer, AllSchoolsSerializer):

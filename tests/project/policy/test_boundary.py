@@ -38,7 +38,7 @@ EXCUSED = {
     # It copies the subject's class onto a new answer.
     "answers/submission/subjects.py": {"ClassMember"},
     # It deletes the shares that it replaces.
-    "forms_app/actions/sharing.py": {"Share"},
+    "forms_app/actions/sharing.py": {"Share", "BureauShare"},
 }
 """The names that a module may use all the same, as it decides nothing by them."""
 
@@ -63,7 +63,7 @@ def questions_in(tree):
             or (is_attribute and name in RIGHTS)
             or (is_attribute and name == "rights" and last_name(node.value) == "viewer")
             or (name in ENUMS and (then(node) or "").isupper() and then(parents[node]) != "label")
-            or (name == "Share" and then(node) and then(parents[node]) not in WRITES)
+            or (name in ("Share", "BureauShare") and then(node) and then(parents[node]) not in WRITES)
             or (is_attribute and name in LOOKUPS and then(node) in QUERY_METHODS | {"all", "exists"})
         ):
             yield name
