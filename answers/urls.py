@@ -29,6 +29,7 @@ urlpatterns = [
     path("api/form/admin/forms/<hex:uuid>/files", files.FormUploadView.as_view()),
     path("api/form/answer/check", checking.CheckView.as_view()),
     path("api/form/answer/prefill", filling.PrefillView.as_view()),
+    path("api/form/answer/subjects", filling.SubjectsView.as_view()),
     path("api/form/answer/submit", filling.SubmitView.as_view()),
     path("api/form/answer/mine", own.OwnListView.as_view()),
     path("api/form/answer/detail", own.OwnDetailView.as_view()),

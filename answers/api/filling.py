@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from answers.actions.submit import Submission, submit
 from answers.api.serializers import FormRefSerializer, NamedSerializer, ResultSerializer, SettingsSerializer
-from answers.selectors.filling import filling_of, prefill_of, todo
+from answers.selectors.filling import filling_of, find_subjects, prefill_of, todo
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from formcenter.errors import InvalidInput, Problem
 from forms_app.api.serializers import PageSchemaSerializer
@@ -18,6 +18,7 @@ from forms_app.schema.steps import Step
 from forms_app.schema.versions import served_schema
 from forms_app.selectors.forms import find_form
 from identity.api.base import PersonView
+from identity.api.serializers import PeopleSerializer
 from identity.directory import DirectoryDown
 
 STATES = ["open", "not_open", "closed", "full"]
@@ -99,6 +100,19 @@ class PrefillView(PersonView):
         form = find_form(self.viewer.school_id, query["form"])
         prefill = prefill_of(self.viewer, form, query.get("subject_id", self.viewer.user_id))
         return Response(PrefillSerializer(prefill).data)
+
+
+class SubjectsQuerySerializer(FormRefSerializer):
+    keyword = Text(default="", allow_blank=True, trim_whitespace=True, max_length=200)
+
+
+class SubjectsView(PersonView):
+    @extend_schema(parameters=[SubjectsQuerySerializer], responses=PeopleSerializer)
+    def get(self, request: Request) -> Response:
+        """Find someone to fill a form for, among those whom it asks about."""
+        query = parse(SubjectsQuerySerializer, request.query_params)
+        found = find_subjects(self.viewer, find_form(self.viewer.school_id, query["form"]), query["keyword"])
+        return Response(PeopleSerializer({"items": found}).data)
 
 
 class TaskSerializer(Serializer):

@@ -7,7 +7,7 @@ from typing import Any
 
 from answers.models import Ledger
 from answers.models.review import NamedPerson
-from answers.permissions.filling import Filler, LookupOnly
+from answers.permissions.filling import Filler, LookupOnly, SubjectForbidden, expected_people
 from answers.permissions.prefill import looks_as_staff, uses_rows
 from answers.permissions.relations import Relations
 from answers.permissions.visibility_settings import visibility_of
@@ -32,6 +32,8 @@ from forms_app.selectors.forms import published_forms, unshadowed
 from forms_app.selectors.open_or_closed import is_open, require_published
 from identity.permissions import Viewer
 from identity.selectors.names import names_of
+from identity.selectors.rosters import Member
+from identity.selectors.search import find_among
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,6 +121,15 @@ def prefill_of(viewer: Viewer, form: Form, subject_id: int) -> Prefill:
     known = known_about(filler, subject_id, subject_class)
     log_row_disclosure(filler, subject_id, known.row)
     return Prefill(starting_values(schema, known), served_facts(schema, known), fixed_keys(schema, known))
+
+
+def find_subjects(viewer: Viewer, form: Form, keyword: str) -> list[Member]:
+    """For staff who fill for others: those whom the form asks about, and whom they may find."""
+    require_published(form)
+    filler = Filler(viewer, form)
+    if not filler.fills_for_others:
+        raise SubjectForbidden
+    return find_among(viewer, keyword, expected_people(filler.settings, schema_of(form), viewer.school_id))
 
 
 def filling_of(viewer: Viewer, form: Form) -> Filling:

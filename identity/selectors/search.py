@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Upper
 from django.db.models.lookups import StartsWith
 
@@ -19,19 +19,31 @@ from identity.selectors.classes import (
 )
 from identity.selectors.rosters import Member, hide_numbers_except, list_members, members, members_with_roles
 
-MAX_FOUND = 20
+MAX_FOUND, MAX_OWN_PUPILS = 20, 200
 EVERYONE = Q(id__isnull=False)
 
 
 def find_people(viewer: Viewer, keyword: str, only_staff: bool = False) -> list[Member]:
     if viewer.school_id == PLATFORM:
         return _bureau_leaders(Q(person__name__icontains=keyword) | Q(number=keyword), MAX_FOUND)
+    wanted = _matching(viewer, keyword)
+    return _shown(viewer, wanted & _staff(viewer.school_id) if only_staff else wanted, MAX_FOUND)
+
+
+def find_among(viewer: Viewer, keyword: str, people: QuerySet[Membership]) -> list[Member]:
+    """Before anything is typed, a teacher gets her own pupils among them."""
+    among = Q(id__in=people.values("id"))
+    own = [] if keyword else _shown(viewer, among & _pupils_of(viewer), MAX_OWN_PUPILS)
+    return own or _shown(viewer, among & _matching(viewer, keyword), MAX_FOUND)
+
+
+def _matching(viewer: Viewer, keyword: str) -> Q:
     # Only visible numbers are searched: matches would reveal a hidden one, digit by digit.
     wanted = _findable_by(viewer) & Q(person__name__icontains=keyword)
     wanted |= _number_visible_to(viewer) & Q(StartsWith(Upper("number"), number_key(keyword)))
     if not _is_family_only(viewer):
         wanted |= Q(person__name=keyword)
-    return _shown(viewer, wanted & _staff(viewer.school_id) if only_staff else wanted, MAX_FOUND)
+    return wanted
 
 
 def people_by_id(viewer: Viewer, user_ids: Collection[int]) -> list[Member]:

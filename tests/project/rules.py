@@ -109,6 +109,7 @@ def filling_calls(our):
         (get(f"{at}/resolve", **form), FILLERS | SURVEY.handle),
         (post(f"{at}/answer/check", **form, values={"note": "new"}), FILLERS | SURVEY.handle),
         (get(f"{at}/answer/prefill", **form), FILLERS),
+        (get(f"{at}/answer/subjects", **form), FORMS | DATA | SURVEY.handle),
         (post(f"{at}/answer/submit", **form, values={"note": "new"}), FILLERS),
         (
             post(f"{at}/answer/submit", **form, values={}, subjectId=our.subject),

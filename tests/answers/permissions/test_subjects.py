@@ -172,3 +172,15 @@ def test_the_todo_list_tells_what_is_meant_for_a_teacher_from_what_she_may_fill(
         "her child": (True, True),
         "her class": (False, True),
     }
+
+
+def test_a_teacher_is_offered_her_pupils_and_finds_only_those_whom_the_form_asks_about(admin, classes):
+    form = admin.publish(audience=["STUDENT"])
+
+    def found(caller, **query):
+        return {each["userId"] for each in ok(caller.get("answer/subjects", formUuid=form, **query))["items"]}
+
+    hers, others = ({pupil.id for pupil in each.pupils} for each in (classes.one, classes.two))
+    assert found(classes.one.teacher) == hers
+    assert found(classes.one.teacher, keyword="示例") == found(admin) == hers | others
+    assert reason(classes.parent.get("answer/subjects", formUuid=form)) == "subject_forbidden"

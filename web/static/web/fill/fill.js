@@ -33,7 +33,7 @@ async function start() {
   const subject = await firstSubject(schema.filling);
   await open(subject);
   if (subject || schema.filling.refusal || !comesForOthers(schema.filling)) return;
-  const chosen = await searchSubject(schema.filling);
+  const chosen = await searchSubject(schema);
   if (chosen) await open(chosen);
 }
 
@@ -196,7 +196,7 @@ async function showWithoutForm(subject, lostAt) {
   show(
     returnedNotices(),
     formHeading(schema),
-    !refusal && subjectChooser(schema.filling, subject, (next) => load(() => open(next))),
+    !refusal && subjectChooser(schema, subject, (next) => load(() => open(next))),
     reason && el("section.card.outcome", {}, el("h2", {}, reason), notes, el(".buttons", {}, retry, answers, homeLink())),
     !isEmpty(rightAnswers) && FORMULAS.answerKey(schema.groups, rightAnswers),
   );
@@ -223,7 +223,7 @@ function showForm(subject, draft, remark) {
   const choose = (next, wasSearched) => load(() => open(next, wasSearched && mayCarry && draft));
   const sender = answeredByAnother(subject);
   renewFacts = factsRenewer(subject, filled);
-  show(returnedNotices(), formHeading(schema), subjectChooser(schema.filling, subject, choose), sender && notice(sender), remark, filled.element);
+  show(returnedNotices(), formHeading(schema), subjectChooser(schema, subject, choose), sender && notice(sender), remark, filled.element);
   return filled;
 }
 

@@ -40,14 +40,15 @@ export function answeredByAnother({ userId, name, answeredBy, answeredAt }) {
 }
 
 /** A promise of the subject, or of undefined. */
-export async function searchSubject({ subjects }) {
-  const person = await pickPerson(gettext("Whom is this answer for?"));
+export async function searchSubject({ formUuid, filling: { subjects } }) {
+  const whenNone = gettext("This form asks about nobody of that name.");
+  const person = await pickPerson(gettext("Whom is this answer for?"), { path: "answer/subjects", query: { formUuid }, whenNone });
   return person && (subjects.find(({ userId }) => userId === person.userId) || person);
 }
 
 /** `onChoose(subject, wasSearched)` */
-export function subjectChooser(filling, chosen, onChoose) {
-  const { subjects, settings, meantForMe, canFillForOthers } = filling;
+export function subjectChooser(schema, chosen, onChoose) {
+  const { subjects, settings, meantForMe, canFillForOthers } = schema.filling;
   if (meantForMe && !canFillForOthers && subjects.every((subject) => subject.userId === me.userId)) return null;
   const isChosen = (subject) => Boolean(chosen) && subject.userId === chosen.userId;
   const offered = !chosen || subjects.some(isChosen) ? subjects : [...subjects, chosen];
@@ -63,7 +64,7 @@ export function subjectChooser(filling, chosen, onChoose) {
   }
 
   async function search() {
-    const person = await searchSubject(filling);
+    const person = await searchSubject(schema);
     if (person && !isChosen(person)) onChoose(person, true);
   }
 

@@ -10,10 +10,10 @@ const picked = [];
 export const asMatch = (person) => ({ ...person, label: person.name, note: [person.className, person.number].filter(Boolean).join(" · ") });
 
 /** A promise of { userId, name, label } for someone whom this person may find, or of undefined. */
-export async function pickPerson(title, { preview, query, whenNone } = {}) {
+export async function pickPerson(title, { preview, path = "people", query, whenNone } = {}) {
   async function find(keyword) {
     if (preview) throw new Error(gettext("Nobody is searched for in a preview."));
-    const { items } = await api.get("people", { keyword, ...query });
+    const { items } = await api.get(path, { keyword, ...query });
     return items.map(asMatch);
   }
   const advice = whenNone || gettext("Nobody matches. Try fewer characters. Pupils and parents find only staff, their own family and classmates.");
