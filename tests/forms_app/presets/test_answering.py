@@ -107,7 +107,8 @@ def test_a_repair_goes_from_the_forms_manager_to_a_worker_who_sees_all_of_it(our
 
     assert decide(admin, answer, assigneeId=worker.id)["waitingFor"] == [worker.id]
     assert ok(worker.get("answer/detail", answerId=answer))["values"] == fault | {"phone": "13800000000"}
-    assert decide(worker, answer)["state"] == "approved"
+    done = decide(worker, answer)
+    assert (done["state"], done["stateLabel"]) == ("approved", "已完成")
 
 
 def test_the_quiz_is_scored_out_of_100_and_taken_once(our):
