@@ -208,8 +208,8 @@ class Tally(models.Model):
     """How many of a ledger's older live answers have each value of one field."""
 
     ledger = models.ForeignKey(Ledger, models.PROTECT, related_name="+", db_index=False)
-    key = ExactCharField(max_length=64)
-    """A field's key, or a column's, such as `$status`."""
+    key = ExactCharField(max_length=80)
+    """A field's key or a column's, such as `$status`; or one of them crossed with the class."""
     through = models.PositiveBigIntegerField(default=0)
     """The last position that is counted."""
     counts = DocumentField(null=True, default=dict)

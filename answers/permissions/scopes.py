@@ -30,7 +30,7 @@ from identity.permissions import Viewer
 from identity.selectors import rosters
 from identity.selectors.classes import pupils_taught_by
 
-SINGLING_OUT = ("$submitterId", "$subjectId", "$answerNo", STEP, WAITING_FOR)
+SINGLING_OUT = ("$submitterId", "$subjectId", "$subject", "$answerNo", STEP, WAITING_FOR)
 """A step can have a condition on any value, and whom it waits for can tell whose child it is about."""
 
 

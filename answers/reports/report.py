@@ -15,7 +15,7 @@ from answers.reports.spread import Bin, Summary, bins_of, summary_of
 from answers.reports.statistics import class_buckets, state_buckets, status_buckets
 from answers.search.filters import class_columns, searchable_fields
 from answers.selectors.answers import ScopedAnswers
-from answers.storage.counts import STATUS
+from answers.storage.combinations import STATUS
 from answers.storage.lookup import uses_steps
 from forms_app.fields.base import Chart, Field
 from forms_app.fields.search_terms import Bucket

@@ -14,7 +14,7 @@ from answers.models import Status
 from answers.models.answers import CLASS_COLUMNS, NO_STEPS, SCHOOL, STATE, STATE_CHOICES, STEP, WAITING_FOR
 from answers.search.filters import searchable_field
 from answers.selectors.answers import ScopedAnswers
-from answers.storage.counts import STATUS
+from answers.storage.combinations import STATUS
 from forms_app.fields.base import Field
 from forms_app.fields.search_terms import Bucket, Operator
 from identity.models.grades import grade_order
@@ -37,7 +37,7 @@ class Statistics:
 def statistics(answers: ScopedAnswers, key: str | None = None, fresh: bool = False) -> Statistics:
     answers = answers.searching([key] if key else [])
     field = None if key is None or key in _BUCKETS else searchable_field(answers.ledger, key)
-    is_filtered = answers.selection.is_filtered or answers.selection.schools
+    is_filtered = answers.selection.is_filtered or answers.selection.criteria.filters
     cacheable = not is_filtered and not (field and field.sensitive)
     cache_key = _cache_key(answers, key)
     # Counts are cached without their labels, which depend on the reader's language.

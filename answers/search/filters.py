@@ -67,9 +67,7 @@ class Selection:
     columns: Q = field(default_factory=Q)
     conditions: Sequence[Condition] = ()
     deleted: bool = False
-    is_dated: bool = False
-    schools: Sequence[Sequence[object]] = ()
-    """What each filter by school allows. They choose among ledgers, so stored counts still apply."""
+    criteria: Criteria = field(default_factory=Criteria)
     ranges: Sequence[Q] = (Q(),)
     """Index ranges that together hold every match: one for each of a few classes or statuses."""
 
@@ -78,7 +76,34 @@ class Selection:
         return bool(self.columns or self.conditions or self.deleted)
 
     def takes(self, ledger: Ledger) -> bool:
-        return all(ledger.school_id in allowed for allowed in self.schools)
+        """A filter by school chooses among ledgers, so stored counts still apply."""
+        schools = self.compared_with(SCHOOL)
+        return schools is None or ledger.school_id in schools
+
+    @property
+    def is_by_status_alone(self) -> bool:
+        return not self.deleted and all(
+            wanted.field in ("$status", SCHOOL) for wanted in self.criteria.filters
+        )
+
+    @property
+    def statuses(self) -> list[Status]:
+        """Those that the criteria name, or else all."""
+        named = self.compared_with("$status")
+        possible = (each for each in Status if named is None or each in named)
+        return [each for each in possible if self.criteria.status in (None, each)]
+
+    @property
+    def days(self) -> tuple[date, date] | None:
+        """The first and the last day of sending, if it is filtered."""
+        ranges = [_day_range(wanted) for wanted in self.criteria.filters if wanted.field == "$submitTime"]
+        return (max(first for first, _ in ranges), min(last for _, last in ranges)) if ranges else None
+
+    def compared_with(self, key: str) -> set[Any] | None:
+        """The values that the filters on a column leave, if there are any such filters."""
+        filters = (each for each in self.criteria.filters if each.field == key and each.op not in PRESENCE)
+        named = [set(_compared(wanted)[1]) for wanted in filters]
+        return set.intersection(*named) if named else None
 
 
 def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
@@ -103,13 +128,11 @@ def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
     statuses = _implied_statuses(criteria.filters)
     if len(statuses) < len(Status):
         columns &= Q(status__in=statuses)
-    is_dated = any(wanted.field == "$submitTime" for wanted in criteria.filters)
     return Selection(
         columns=columns,
         conditions=conditions,
         deleted=criteria.deleted,
-        is_dated=is_dated,
-        schools=[_compared(wanted)[1] for wanted in criteria.filters if wanted.field == SCHOOL],
+        criteria=criteria,
         ranges=_ranges(criteria.filters, statuses),
     )
 
@@ -194,10 +217,13 @@ def strict_day(path: str, text: object) -> date:
     raise InvalidInput(Problem(path, _("Write the day as yyyy-MM-dd.")))
 
 
-def _submitted_between(ledger: Ledger, wanted: Filter) -> Q:
+def _day_range(wanted: Filter) -> tuple[date, date]:
     first = date.min if wanted.from_ is None else strict_day("from", wanted.from_)
-    last = date.max if wanted.to is None else strict_day("to", wanted.to)
-    return Q(submitted_on__range=(first, last))
+    return first, date.max if wanted.to is None else strict_day("to", wanted.to)
+
+
+def _submitted_between(ledger: Ledger, wanted: Filter) -> Q:
+    return Q(submitted_on__range=_day_range(wanted))
 
 
 def _waiting_between(ledger: Ledger, wanted: Filter) -> Q:

@@ -114,9 +114,8 @@ class Plan:
     @cached_property
     def _spans_many_days(self) -> bool:
         """The index of days is not in id order, so a wide range of them is walked like a common filter."""
-        return (
-            self.selection.is_dated and self.data_scope.is_whole and _capped_count(self._candidates) >= RARE
-        )
+        is_dated = self.selection.days is not None
+        return is_dated and self.data_scope.is_whole and _capped_count(self._candidates) >= RARE
 
     def _first_in_scope(self, span: Span, limit: int) -> list[int]:
         answers, branches = self._probed(self._candidates), self.data_scope.branches

@@ -41,7 +41,8 @@ from answers.selectors.paging import (
     page_of,
     span_after,
 )
-from answers.storage.counts import COLUMNS, DAY, tallied
+from answers.storage.combinations import COLUMNS, DAY, Combination, count_combinations
+from answers.storage.counts import tallied, tallied_by_class
 from answers.storage.ledger import release_held
 from answers.storage.lookup import ledger_of, ledgers_covered, summed
 from formcenter.db.chunks import chunks
@@ -127,9 +128,12 @@ class ScopedAnswers:
     def can_group_by(self, key: str) -> bool:
         """Whether the caller may group all of these answers by that key."""
         ability = ability_to_search(self.form, [key])
-        allowed = self.rights is None or ability in self.rights.abilities
-        allowed = allowed and (self.data_scope.is_staffs or not has_secret(self.form, [key]))
-        return allowed and self.needing(ability).data_scope == self.data_scope
+        return self.may_search(key) and self.needing(ability).data_scope == self.data_scope
+
+    def may_search(self, key: str) -> bool:
+        """Whether the caller may filter or group by that key, if only in a narrower scope."""
+        allowed = self.rights is None or ability_to_search(self.form, [key]) in self.rights.abilities
+        return allowed and (self.data_scope.is_staffs or not has_secret(self.form, [key]))
 
     @property
     def shows_key(self) -> bool:
@@ -154,7 +158,8 @@ class ScopedAnswers:
 
     def with_status(self, status: Status) -> Self:
         columns = self.selection.columns & Q(status=status)
-        return replace(self, selection=replace(self.selection, columns=columns))
+        criteria = replace(self.selection.criteria, status=status)
+        return replace(self, selection=replace(self.selection, columns=columns, criteria=criteria))
 
     def revealed(self) -> Self:
         if not self.masked_keys:
@@ -238,7 +243,7 @@ class ScopedAnswers:
         return Feed(items, next=items[-1].seq if items else after, more=len(rows) > size)
 
     def count_by_column(self, key: str) -> dict[str, int]:
-        """By status, class or another of `answers.storage.counts.COLUMNS`."""
+        """By status, class or another of `answers.storage.combinations.COLUMNS`."""
         require_column(self.form, key)
         if (counts := self._tallied(key)) is not None:
             return counts
@@ -277,6 +282,16 @@ class ScopedAnswers:
         if most is not None:
             rows = rows.order_by("-count", "term")[:most]
         return {row[0] or row[-2]: row[-1] for row in rows}
+
+    def count_combinations(self, keys: Sequence[str]) -> Iterable[tuple[Combination, int]]:
+        """For the pivot alone, since it gives an anonymous answer's class."""
+        if (searched := self.searching(keys)) is not self:
+            return searched.count_combinations(keys)
+        self._log("sensitive.searched", keys)
+        is_stored = self.data_scope.is_whole and self.selection.is_by_status_alone
+        if is_stored and (counts := tallied_by_class(self.ledger, keys, self.selection.statuses)) is not None:
+            return counts.items()
+        return count_combinations(self.form, self._plan.matches(), keys)
 
     @property
     def _is_whole_ledger(self) -> bool:

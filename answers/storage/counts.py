@@ -2,23 +2,30 @@
 
 A tally covers the answers up to a position, and a reader counts the few after it. So a submit never writes
 one: the worker advances them, and a change to an older answer amends them. Both hold the ledger's lock.
+
+The key of a tally for pivots starts with `BY_CLASS`, and each of its terms is a combination in JSON: a class,
+and all of an answer's terms for the other key.
 """
 
-from collections import Counter
-from collections.abc import Collection, Iterable
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
 
-from answers.models import Answer, IndexEntry, Ledger, Tally
-from answers.models.answers import CLASS_COLUMNS, STATE
+from answers.models import Answer, IndexEntry, Ledger, Status, Tally
+from answers.models.answers import CLASS, GRADE, STATE
+from answers.storage.combinations import COLUMNS, DAY, STATUS, Combination, as_terms, count_combinations
 from answers.storage.index import entries_for
 from formcenter.db.chunks import chunks
 from forms_app.fields.search_terms import Operator
+from forms_app.models import Form
 from forms_app.schema.versions import fields_ever
 
-STATUS, DAY = "$status", "$day"
-COLUMNS = {STATUS: "status", DAY: "submitted_on", STATE: "review_state", **CLASS_COLUMNS}
+TALLIED_COLUMNS = (STATUS, DAY, STATE, CLASS, GRADE)
+BY_CLASS = f"{CLASS}:"
 STEP_SIZE = 2000
 """How many answers a tally advances in one step, and may lag by. A form with fewer has no tallies."""
 MAX_TERMS = 10_000
@@ -39,10 +46,16 @@ def counted_terms(ledger: Ledger, answer: Answer) -> CountedTerms:
     if answer.deleted is not False:
         return frozenset()
     terms = {(entry.field, entry.term) for entry in entries_for(ledger, [answer], ledger.unindexed)}
-    return frozenset(terms | {(key, str(getattr(answer, column))) for key, column in COLUMNS.items()})
+    terms |= {(key, str(getattr(answer, COLUMNS[key]))) for key in TALLIED_COLUMNS}
+    by_key = defaultdict(list)
+    for key, term in sorted(terms):
+        by_key[key].append(term)
+    its_class = as_terms(answer.subject_class)
+    crossed = {(BY_CLASS + key, json.dumps([its_class, by_key[key]])) for key in _crossed_keys(ledger)}
+    return frozenset(terms | crossed)
 
 
-def tallied(ledgers: Collection[Ledger], key: str) -> Counter[str] | None:
+def tallied(ledgers: Sequence[Ledger], key: str) -> Counter[str] | None:
     """The counts of all their live answers, or None if the key has no tally in any of them."""
     large = [ledger.id for ledger in ledgers if ledger.last_position >= STEP_SIZE]
     if not (tallies := list(Tally.objects.filter(ledger__in=large, key=key, counts__isnull=False))):
@@ -53,17 +66,38 @@ def tallied(ledgers: Collection[Ledger], key: str) -> Counter[str] | None:
         counts.update(tally.counts)
     rests = [Q(ledger=each.id, position__gt=through.get(each.id, 0)) for each in ledgers if each.id]
     for some in chunks(rests, LEDGERS_AT_ONCE):
-        counts += _count_where(Q(*some, _connector=Q.OR), [key])[key]
+        counts += _count_where(ledgers[0].form, Q(*some, _connector=Q.OR), [key])[key]
+    return counts
+
+
+def tallied_by_class(
+    ledger: Ledger, keys: Sequence[str], statuses: Collection[Status]
+) -> Counter[Combination] | None:
+    """The combinations of the class and one other key, or None if it is quicker to count them afresh.
+
+    The answers of the other statuses are counted and subtracted, since a pivot mostly leaves out a few.
+    """
+    other = next((key for key in keys if key != CLASS), STATUS)
+    if not {CLASS, other}.issuperset(keys) or (by_status := tallied([ledger], STATUS)) is None:
+        return None
+    left_out = [status for status in by_status if status not in statuses]
+    if 2 * sum(by_status[status] for status in left_out) > by_status.total():
+        return None
+    if (stored := tallied([ledger], BY_CLASS + other)) is None:
+        return None
+    unwanted = Answer.objects.filter(ledger=ledger.id, deleted=Value(False), status__in=left_out)
+    counts = Counter[Combination]()
+    for term, count in (stored - _count_crossed(ledger.form, unwanted, other)).items():
+        terms = dict(zip((CLASS, other), map(tuple, json.loads(term)), strict=True))
+        counts[tuple(terms[key] for key in keys)] += count
     return counts
 
 
 def is_behind() -> Q:
-    """A condition on ledgers: their tallies are missing, or lag by a step or more."""
-    tallies = Tally.objects.filter(ledger=OuterRef("id"), counts__isnull=False).alias(
-        due=F("through") + STEP_SIZE
-    )
-    late = tallies.filter(due__lte=OuterRef("last_position"))
-    return Q(last_position__gte=STEP_SIZE) & (~Exists(tallies) | Exists(late))
+    """A condition on ledgers: their tallies are missing, those for pivots too, or lag by a step or more."""
+    tallies = Tally.objects.filter(ledger=OuterRef("id")).alias(due=F("through") + STEP_SIZE)
+    late = tallies.filter(counts__isnull=False, due__lte=OuterRef("last_position"))
+    return Q(last_position__gte=STEP_SIZE) & (~Exists(tallies.filter(key=BY_CLASS + STATUS)) | Exists(late))
 
 
 def advance(ledger: Ledger) -> int:
@@ -115,25 +149,42 @@ def _keys(ledger: Ledger) -> list[str]:
     """Free text has nearly as many terms as answers, so a tally of it would save nothing."""
     fields, indexed = fields_ever(ledger.form), filter(ledger.can_search, ledger.unindexed)
     free_text = {key for key, field in fields.items() if Operator.PREFIX in field.operators}
-    columns = [key for key in COLUMNS if key != STATE or ledger.has_steps]
-    return [*columns, *(key for key in indexed if key not in free_text)]
+    columns = [key for key in TALLIED_COLUMNS if key != STATE or ledger.has_steps]
+    crossed = (BY_CLASS + key for key in _crossed_keys(ledger))
+    return [*columns, *(key for key in indexed if key not in free_text), *crossed]
+
+
+def _crossed_keys(ledger: Ledger) -> list[str]:
+    fields = (field for field in fields_ever(ledger.form).values() if field.is_dimension or field.numeric)
+    indexed = (field.key for field in fields if field.key in ledger.unindexed)
+    return [STATUS, *filter(ledger.can_search, indexed)]
 
 
 def _count(ledger: Ledger, keys: Collection[str], positions: Q) -> dict[str, Counter[str]]:
-    return _count_where(positions & Q(ledger=ledger.id), keys)
+    return _count_where(ledger.form, positions & Q(ledger=ledger.id), keys)
 
 
-def _count_where(positions: Q, keys: Collection[str]) -> dict[str, Counter[str]]:
+def _count_where(form: Form, positions: Q, keys: Collection[str]) -> dict[str, Counter[str]]:
     counts = {key: Counter[str]() for key in keys}
     # Grouped by `deleted` rather than filtered by it, so that only the index of positions fits.
     answers = Answer.objects.filter(positions)
     for key in counts.keys() & COLUMNS:
         for deleted, value, count in answers.values_list("deleted", COLUMNS[key]).annotate(Count("id")):
             counts[key][str(value)] += count if deleted is False else 0
-    entries = _entries_of(answers, counts.keys() - COLUMNS)
+    crossed = {key for key in keys if key.startswith(BY_CLASS)}
+    live = answers.alias(gone=Coalesce("deleted", True)).filter(gone=False)
+    counts |= {key: _count_crossed(form, live, key.removeprefix(BY_CLASS)) for key in crossed}
+    entries = _entries_of(answers, counts.keys() - COLUMNS - crossed)
     for deleted, key, term, count in entries.values_list("deleted", "field", "term").annotate(n=Count("*")):
         counts[key][term] += count if deleted is False else 0
     return {key: +found for key, found in counts.items()}
+
+
+def _count_crossed(form: Form, answers: QuerySet[Answer], key: str) -> Counter[str]:
+    counts = Counter[Combination]()
+    for combination, count in count_combinations(form, answers, [CLASS, key]):
+        counts[combination] += count
+    return Counter({json.dumps(combination): count for combination, count in counts.items()})
 
 
 def _entries_of(answers: QuerySet[Answer], keys: Collection[str]) -> QuerySet[IndexEntry]:

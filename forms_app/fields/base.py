@@ -107,6 +107,8 @@ class Field(ABC):
     chart: ClassVar[Chart] = Chart.NONE
     numeric: ClassVar[bool] = False
     """Its buckets' values are numbers, so they have a mean."""
+    is_dimension: ClassVar[bool] = False
+    """Its buckets can be the rows or columns of a pivot."""
     takes_value: ClassVar[bool] = True
     fits_cell: ClassVar[bool] = True
     """One cell holds the whole value, so `parse` can read it back."""
@@ -322,6 +324,10 @@ class Field(ABC):
     def buckets(self, counts: Mapping[str, int]) -> list[Bucket]:
         """Statistics in their natural order, from counts by verbatim value, else by term."""
         raise NotImplementedError
+
+    def buckets_by_term(self, terms: Iterable[str]) -> dict[str, Bucket]:
+        """For a number or a dimension: the buckets of these terms and of its options, without counts."""
+        return {self._term(bucket.value): bucket for bucket in self.buckets(dict.fromkeys(terms, 0))}
 
     def _term(self, value: Any) -> str:
         """The term of one value that a filter asks for."""

@@ -1,6 +1,6 @@
 """Sets of a school's people, as lazy querysets of memberships: one row a person, one query however many."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from uuid import UUID
 
@@ -35,6 +35,23 @@ def roster(school_id: int, class_ids: Iterable[UUID], user_ids: Iterable[int] = 
         school_class__school=school_id, school_class__in=class_ids, teaches=False
     )
     return members(school_id).filter(Q(person__in=pupil_rows.values("person")) | Q(person__in=user_ids))
+
+
+def narrowed(
+    people: QuerySet[Membership],
+    classes: Collection[str] | None,
+    grades: Collection[str] | None,
+    user_ids: Iterable[int] | None,
+) -> QuerySet[Membership]:
+    """To the pupils of the classes and grades of these names, and to these people. None narrows nothing."""
+    sits = ClassMember.objects.filter(
+        person=OuterRef("person"), school_class__school=OuterRef("school"), teaches=False
+    )
+    for column, names in (("name", classes), ("grade", grades)):
+        if names is not None:
+            is_named = Exists(sits.filter(**{f"school_class__{column}__in": names}))
+            people = people.filter(is_named | ~Exists(sits) if "" in names else is_named)
+    return people if user_ids is None else people.filter(person__in=user_ids)
 
 
 def with_class(people: QuerySet[Membership]) -> QuerySet[Membership]:

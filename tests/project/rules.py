@@ -210,6 +210,8 @@ def answer_calls(its, related):
         (get(f"{at}/filterFields", **form), count),
         (post(f"{at}/stats", **form, field="colour"), count),
         (post(f"{at}/report", **form), count),
+        (post(f"{at}/pivot", **form, rows="$subjectClass", columns="colour", measure={"op": "count"}), count),
+        (get(f"{at}/pivotFields", **form), count),
         (get(f"{at}/progress", **form), count),
         (post(f"{at}/export/stats", **form, format="csv"), count),
         (post(f"{at}/list", **form), read),

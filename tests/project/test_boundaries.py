@@ -25,7 +25,7 @@ QUERIED_BY = {
     # These are given an answer or a queryset by the scoped query.
     AnswerEvent: KEEPERS
     | {"answers/selectors/history.py", "answers/permissions/changing.py", "answers/models/review.py"},
-    IndexEntry: KEEPERS | {"answers/search/plans.py"},
+    IndexEntry: KEEPERS | {"answers/search/plans.py", "answers/storage/combinations.py"},
 }
 MANAGERS = {"objects", "_default_manager", "_base_manager"}
 SHORTCUTS = {"get_object_or_404", "get_list_or_404", "QuerySet", "get_model"}
@@ -111,4 +111,5 @@ def test_only_the_scoped_query_reads_the_tallies():
         imports = ((name, node) for name, tree in modules().items() for node in ast.walk(tree))
         return {name for name, node in imports if word in (getattr(node, "name", None), last_name(node))}
 
-    assert naming("tallied") == {"answers/storage/counts.py", "answers/selectors/answers.py"}
+    for reader in ("tallied", "tallied_by_class"):
+        assert naming(reader) == {"answers/storage/counts.py", "answers/selectors/answers.py"}

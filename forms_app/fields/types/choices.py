@@ -30,6 +30,7 @@ class ChoiceField(OptionField):
 
     spec_serializer: ClassVar[SpecType] = ChoiceSpec
     comparisons = BY_EQUALITY
+    is_dimension = True
 
     @cached_property
     def _quotas(self) -> dict[str, int]:

@@ -85,6 +85,7 @@ class CalendarField(MomentField):
 
 class DateField(CalendarField):
     type = kind = "date"
+    is_dimension = True
     formula_type, reading = Type.DATE, "plain"
     pattern, example = MOMENTS[formula_type]
 

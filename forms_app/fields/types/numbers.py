@@ -95,6 +95,7 @@ class RatingField(NumberField):
     spec_serializer = RatingSpec
     operators = (Operator.EQ, Operator.IN, Operator.RANGE)
     chart = Chart.BARS
+    is_dimension = True
 
     def limits(self) -> tuple[int, int]:
         return 1, self.spec.get("max", 5)

@@ -17,6 +17,7 @@ class SwitchField(Field):
     operators = (Operator.EQ,)
     comparisons = (Comparison.EQ, Comparison.NE, Comparison.FILLED)
     chart = Chart.BARS
+    is_dimension = True
     formula_type, reading = Type.BOOL, "plain"
 
     def problems(self, value: Any) -> Iterator[Problem]:

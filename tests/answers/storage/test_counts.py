@@ -66,7 +66,9 @@ def test_tallies_follow_every_kind_of_change(admin):
             assert numbers(admin, form) == counted_afresh(admin, form)
 
     behind = dict(Tally.objects.values_list("key", "through"))
-    assert behind.keys() == {"$status", "$day", "$subjectClass", "$subjectGrade", "score", "tags", "late"}
+    crossed = ["$status", "score", "tags", "late"]
+    by_class = (f"$subjectClass:{key}" for key in crossed)
+    assert behind.keys() == {"$day", "$subjectClass", "$subjectGrade", *crossed, *by_class}
     assert min(behind.values()) > len(answers) / 2
     check("--check")
 
