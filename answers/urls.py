@@ -15,6 +15,7 @@ from answers.api import (
     review,
 )
 from answers.api.export import views as export
+from answers.api.overview import views as overview
 
 urlpatterns = [
     path("api/form/admin/data/export", export.AnswerExportView.as_view()),
@@ -47,6 +48,7 @@ urlpatterns = [
     path("api/form/admin/forms/try", checking.DraftTryView.as_view()),
     path("api/form/admin/forms/<hex:uuid>/readers", forms.DisclosureView.as_view()),
     path("api/form/admin/forms/<hex:uuid>/reach", forms.ReachView.as_view()),
+    path("api/form/admin/overview", overview.OverviewView.as_view()),
     path("api/form/admin/data/forms", forms.AnsweredFormListView.as_view()),
     path("api/form/admin/data/schema", forms.ReadersSchemaView.as_view()),
     path("api/form/admin/data/report", counting.ReportView.as_view()),

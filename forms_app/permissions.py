@@ -63,6 +63,7 @@ ON_ANSWERS = frozenset({Ability.COUNT, Ability.READ, Ability.REVEAL, Ability.HAN
 ON_A_FORM = ON_ANSWERS | {Ability.VIEW, Ability.DESIGN, Ability.SHARE}
 CREATING = (Ability.CREATE, Ability.CREATE_FOR_CLASSES)
 AUTHORING = (Ability.VIEW, *CREATING)
+WORKING_ON_FORMS = (*AUTHORING, Ability.COUNT)
 
 BY_MODULE: Mapping[Module, Abilities] = {
     Module.STATS: frozenset({Ability.COUNT}),

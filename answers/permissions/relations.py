@@ -4,7 +4,7 @@ from uuid import UUID
 from forms_app.permissions import Ability, forms_shared_with
 from identity.permissions import Viewer
 from identity.selectors import rosters
-from identity.selectors.classes import children_of
+from identity.selectors.classes import children_of, classes_taught_by, pupils_taught_by
 
 
 class Relations:
@@ -28,6 +28,14 @@ class Relations:
     @cached_property
     def roles(self) -> dict[int, set[int]]:
         return rosters.roles_by_member(self.viewer.school_id, self.family)
+
+    @cached_property
+    def pupils(self) -> list[int]:
+        return sorted(pupils_taught_by(self.viewer.user_id, self.viewer.school_id))
+
+    @cached_property
+    def classes_taught(self) -> set[UUID]:
+        return set(classes_taught_by(self.viewer.user_id, self.viewer.school_id))
 
     @cached_property
     def handled_forms(self) -> set[int]:

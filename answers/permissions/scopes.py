@@ -28,7 +28,6 @@ from identity.models import Membership
 from identity.models.roles import PLATFORM, STAFF_ROLES, Role
 from identity.permissions import Viewer
 from identity.selectors import rosters
-from identity.selectors.classes import pupils_taught_by
 
 SINGLING_OUT = ("$submitterId", "$subjectId", "$subject", "$answerNo", STEP, WAITING_FOR)
 """A step can have a condition on any value, and whom it waits for can tell whose child it is about."""
@@ -128,14 +127,18 @@ def own_scope(relations: Relations, form: Form) -> DataScope:
     return DataScope(people)
 
 
-def staff_scope(rights: FormRights, ability: Ability) -> DataScope:
+def staff_scope(rights: FormRights, ability: Ability, relations: Relations | None = None) -> DataScope:
     """A share and a module right can cover different answers, so each ability has its own scope."""
     rights.require(ability)
-    return WHOLE_SCHOOL if ability in rights.by_share else module_scope(rights.viewer, rights.form)
+    return WHOLE_SCHOOL if ability in rights.by_share else module_scope(rights.viewer, rights.form, relations)
 
 
-def module_scope(viewer: Viewer, form: Form) -> DataScope:
-    if viewer.is_admin or Role.LEADER in viewer.roles or viewer.rights.sees_all:
+def oversees_school(viewer: Viewer) -> bool:
+    return viewer.is_admin or Role.LEADER in viewer.roles or viewer.rights.sees_all
+
+
+def module_scope(viewer: Viewer, form: Form, relations: Relations | None = None) -> DataScope:
+    if oversees_school(viewer):
         return WHOLE_SCHOOL
     visibility, people = visibility_of(form), {}
     if visibility.only_while_open and viewer.roles <= {Role.STUDENT, Role.PARENT}:
@@ -145,7 +148,7 @@ def module_scope(viewer: Viewer, form: Form) -> DataScope:
     if visibility.pupils and Role.STUDENT in viewer.roles:
         people[Scope.ABOUT_ME] = [viewer.user_id]
     if visibility.teachers and Role.TEACHER in viewer.roles:
-        people[Scope.TEACHING_CLASS] = sorted(pupils_taught_by(viewer.user_id, viewer.school_id))
+        people[Scope.TEACHING_CLASS] = (relations or Relations(viewer)).pupils
     return DataScope(people)
 
 

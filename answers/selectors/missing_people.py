@@ -14,15 +14,16 @@ from django.utils.translation import gettext as _
 from answers.models import Ledger
 from answers.permissions.filling import expected_in_family, expected_people
 from answers.permissions.relations import Relations
-from answers.permissions.scopes import WHOLE_SCHOOL, DataScope
+from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, staff_scope
 from answers.selectors.answers import ScopedAnswers
+from answers.storage.ledger import release_held
 from answers.storage.lookup import ledger_of, ledgers_of
 from answers.submission.active_answers import LatestAnswer, answered, answered_now, looked
 from answers.submission.admission import why_closed
 from answers.submission.anonymity import require_not_anonymous
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
-from forms_app.permissions import Ability
+from forms_app.permissions import Ability, FormRights
 from forms_app.schema.periods import Period, period_named, period_of
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import prefetch_schemas, schema_of
@@ -44,6 +45,19 @@ class Collection:
     def for_viewer(cls, viewer: Viewer, form: Form, ability: Ability, period: str | None = None) -> Self:
         answers = ScopedAnswers.for_viewer(viewer, form, ability)
         return cls(answers.ledger, answers.data_scope, period_named(settings_of(form), period))
+
+    @classmethod
+    def for_each(cls, relations: Relations, rights: Sequence[FormRights]) -> list[Self]:
+        """As `for_viewer`, to count the current period of many forms. The number of queries is constant."""
+        ledgers = ledgers_of([each.form for each in rights], relations.viewer.school_id)
+        return [
+            cls(
+                release_held(ledger),
+                staff_scope(each, Ability.COUNT, relations),
+                period_of(settings_of(each.form)),
+            )
+            for each, ledger in zip(rights, ledgers, strict=True)
+        ]
 
     @classmethod
     def for_reminders(cls, form: Form, school_id: int) -> Self:

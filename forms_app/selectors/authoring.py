@@ -2,13 +2,24 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from forms_app.dictionaries.references import with_references
 from forms_app.models import Form, FormVersion
-from forms_app.permissions import Ability, FormRights, forms_open_to, may_change, require, rights_on
+from forms_app.permissions import (
+    AUTHORING,
+    WORKING_ON_FORMS,
+    Ability,
+    FormRights,
+    forms_open_to,
+    may,
+    may_change,
+    require,
+    rights_on,
+)
 from forms_app.schema.versions import VersionNotFound
-from forms_app.selectors.forms import FormNotFound, live_forms
+from forms_app.selectors.forms import FormNotFound, current_versions, live_forms
+from forms_app.selectors.keywords import mentioning
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 
@@ -18,6 +29,21 @@ def listed_forms(viewer: Viewer, *, deleted: bool = False) -> QuerySet[Form]:
     in_bin = Form.objects.filter(school_id=viewer.school_id, live=None).defer("groups")
     forms = in_bin if deleted else live_forms(viewer.school_id)
     return forms.filter(forms_open_to(viewer, Ability.VIEW)).order_by("-updated_at", "-id")
+
+
+def forms_at_hand(viewer: Viewer, keyword: str = "") -> QuerySet[Form]:
+    """The live forms that the viewer may view or count, the last changed first.
+
+    Counting shows nothing of a draft, so it finds a form only by its published name.
+    """
+    require(viewer, *WORKING_ON_FORMS)
+    forms, ways = live_forms(viewer.school_id), []
+    if may(viewer, *AUTHORING):
+        ways.append(forms_open_to(viewer, Ability.VIEW) & mentioning(keyword))
+    if may(viewer, Ability.COUNT):
+        named = Q(id__in=current_versions(forms).filter(mentioning(keyword)).values("form"))
+        ways.append(forms_open_to(viewer, Ability.COUNT) & (named if keyword else Q(version__gt=0)))
+    return forms.filter(Q(*ways, _connector=Q.OR)).order_by("-updated_at", "-id")
 
 
 def visible_form(viewer: Viewer, uuid: UUID) -> Form:

@@ -239,6 +239,7 @@ def survey_calls(our):
         *design_calls(our, our, SURVEY),
         *answer_calls(our, SURVEY),
         (get(f"{at}/forms"), STATS | SURVEY.count | ELSEWHERE),
+        (get("/api/form/admin/overview"), DESIGNERS | STATS | SURVEY.count | ELSEWHERE),
         (post(f"{at}/batch", answerIds=[our.answer], action="delete"), DATA | SURVEY.handle | ELSEWHERE),
     ]
 
@@ -379,7 +380,7 @@ def page_rules(our):
         (get("/requests"), PEOPLE),
         (get(f"/requests/{our.answer}"), PEOPLE),
         (get("/admin/school"), PEOPLE),
-        (get("/admin/forms"), DESIGNERS | ELSEWHERE),
+        (get("/admin/forms"), DESIGNERS | STATS | SURVEY.count | ELSEWHERE),
         (get("/admin/forms/preview"), DESIGNERS | ELSEWHERE),
         (get(f"/admin/forms/{our.form}"), FORMS | SURVEY.manage),
         (get("/admin/dicts"), DICTS | ELSEWHERE),

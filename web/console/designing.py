@@ -5,14 +5,14 @@ from django.utils.translation import gettext_lazy as _
 
 from forms_app.fields.palette import palette
 from forms_app.models import DEFAULT_APP_CODE
-from forms_app.permissions import AUTHORING, Ability
+from forms_app.permissions import AUTHORING, WORKING_ON_FORMS, Ability
 from forms_app.selectors.authoring import visible_form
 from web.console.base import ConsolePage
 from web.console.form_files import fill_link
 
 
 class FormsPage(ConsolePage):
-    needs = AUTHORING
+    needs = WORKING_ON_FORMS
     title = _("Forms")
     script = "web/form_list/main.js"
     stylesheets = ("web/form_list/form_list.css",)

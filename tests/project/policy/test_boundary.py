@@ -91,9 +91,13 @@ def test_nothing_but_the_policy_tests_a_right_a_role_or_a_relation():
     assert found == EXCUSED
 
 
-@pytest.mark.parametrize("path", ["forms_app/permissions.py", "answers/permissions/scopes.py"])
-def test_the_policy_itself_is_noticed(path):
-    assert {"is_admin", "roles", "pupils_taught_by"} <= set(questions_in(modules()[path]))
+@pytest.mark.parametrize("policy", POLICY)
+def test_the_policy_itself_is_noticed(policy):
+    trees = [tree for path, tree in modules().items() if path.startswith(policy)]
+
+    assert {"is_admin", "roles", "pupils_taught_by"} <= {
+        name for tree in trees for name in questions_in(tree)
+    }
 
 
 @pytest.mark.parametrize(

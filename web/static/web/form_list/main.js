@@ -1,11 +1,12 @@
-// /admin/forms: the list. Its search, status and page are kept in the address.
+// /admin/forms: every form that I may view or count. Its search, filters and page are kept in the address.
 
-import { badge, button, debounced, emptyState, linkButton, loadInto, menu, select, table, tabs } from "../lib/console/components.js";
+import { badge, button, checkbox, debounced, emptyState, linkButton, loadInto, menu, select, table, tabs } from "../lib/console/components.js";
 import { admin, app, context, may, mayOn, pageActions } from "../lib/console/context.js";
 import { deleteForm, designerPath, disableForm, downloadDefinition, enableForm, resultPages } from "../lib/console/forms/actions.js";
 import { myClasses, noClassAdvice, ownClassesOnly } from "../lib/console/forms/audience.js";
 import { chooseStart, copyForm, mayCreate, restoreForm } from "../lib/console/forms/create.js";
 import { AUDIENCES, managersOf, STATUSES, statusBadge, stepsLine, versionName } from "../lib/console/forms/labels.js";
+import { bestTab, stateBadge, timing, turnout } from "../lib/console/forms/overview.js";
 import { openShares } from "../lib/console/forms/shares.js";
 import { el, put } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
@@ -15,11 +16,12 @@ import { toast } from "../lib/toast.js";
 const PAGE_SIZE = 20;
 const BIN = "bin";
 
-const query = { keyword: "", status: "", appCode: "", needsManager: "", page: "", ...Object.fromEntries(new URLSearchParams(location.search)) };
+const query = { keyword: "", status: "", mine: "", appCode: "", needsManager: "", page: "", ...Object.fromEntries(new URLSearchParams(location.search)) };
 const results = el(".stack", { tabindex: -1 });
 const withoutManager = el("div", { hidden: true });
 // If the server does not answer, the list says so, and "New form" asks again.
 const lacksClass = mayCreate && ownClassesOnly && (await myClasses().catch(() => null))?.length === 0;
+const isAuthor = mayCreate || may("view");
 const mayStart = mayCreate && !lacksClass;
 const newButton = () => button(gettext("New form"), chooseStart, { look: "primary", symbol: "add" });
 
@@ -71,13 +73,6 @@ function actions(form) {
   ];
 }
 
-/** A published form may still be outside its window. */
-function windowBadge({ status, settings: { opensAt, closesAt } }) {
-  if (status !== "published") return null;
-  if (new Date(closesAt) <= new Date()) return badge(gettext("Past its deadline"), "warn");
-  return new Date(opensAt) > new Date() && badge(gettext("Not open yet"), "info");
-}
-
 /** Who can fill it today. A draft's other audience counts only once it is published. */
 function audienceCell({ audience, published, settings: { roster } }) {
   const named = (audiences) => Object.keys(AUDIENCES).filter((each) => audiences.includes(each)).map((each) => AUDIENCES[each]).join(" · ");
@@ -89,22 +84,41 @@ function audienceCell({ audience, published, settings: { roster } }) {
   ];
 }
 
-const row = (form) => [
-  [
-    form.deleted || !mayOn(form, "view") ? el("span.row-title", {}, form.name) : el("a.row-title", { href: designerPath(form) }, form.name),
-    el("p.hint", {}, [form.classForm ? gettext("Class form") : form.code, form.version > 0 && versionName(form.version)].filter(Boolean).join(" · ")),
-    form.published && form.published.name !== form.name && el("p.hint", {}, gettext("Published as “%(name)s”", form.published)),
-    stepsLine(form) && el("p.hint", {}, stepsLine(form)),
-    form.managers.length > 0 && el("p.hint", {}, gettext("Managed by %(names)s", { names: managersOf(form) })),
-  ],
-  el(".row", {}, statusBadge(form), windowBadge(form), form.settings.lookup && badge(gettext("For looking up only"), "info"), form.schId === 0 && badge(gettext("Platform"), "info"), form.needsManager && badge(gettext("No manager"), "bad")),
-  audienceCell(form),
-  el("span.hint", {}, formatTime(form.updatedAt)),
-  el(".row-actions", {}, actions(form)),
-];
+/** Someone who may only count a form is told nothing of its draft. */
+function about({ definition, code }) {
+  if (!definition) return el("p.hint", {}, code);
+  const { classForm, version, published, name, managers } = definition;
+  return [
+    el("p.hint", {}, [classForm ? gettext("Class form") : code, version > 0 && versionName(version)].filter(Boolean).join(" · ")),
+    published && published.name !== name && el("p.hint", {}, gettext("Published as “%(name)s”", published)),
+    stepsLine(definition) && el("p.hint", {}, stepsLine(definition)),
+    managers.length > 0 && el("p.hint", {}, gettext("Managed by %(names)s", { names: managersOf(definition) })),
+  ];
+}
+
+function row(listed) {
+  const { definition, settings, counts } = listed;
+  const form = definition ?? { ...listed, expectsEveryone: settings.expectsEveryone };
+  const badges = [
+    statusBadge(form),
+    stateBadge(listed),
+    settings.lookup && badge(gettext("For looking up only"), "info"),
+    form.schId === 0 && badge(gettext("Platform"), "info"),
+    form.needsManager && badge(gettext("No manager"), "bad"),
+    !mayOn(form, "read") && !definition && badge(pgettext("share", "Counts only")),
+  ];
+  const changed = () => el("span.hint", {}, gettext("Last changed %(time)s", { time: formatTime(form.updatedAt) }));
+  return [
+    [form.deleted ? el("span.row-title", {}, form.name) : el("a.row-title", { href: bestTab(listed) }, form.name), about(listed)],
+    el(".row", {}, badges),
+    definition && audienceCell(definition),
+    counts ? [turnout(listed), timing(listed)] : (form.status === "published" && !form.deleted && timing(listed)) || changed(),
+    el(".row-actions", {}, actions(form)),
+  ];
+}
 
 function nothing() {
-  if (query.keyword || query.appCode || query.needsManager || query.status in STATUSES) {
+  if (query.keyword || query.mine || query.appCode || query.needsManager || query.status in STATUSES) {
     return emptyState("search", gettext("Nothing matches"), gettext("Try other words, or another status."), linkButton(gettext("Show all forms"), "/admin/forms"));
   }
   if (query.status === BIN) return emptyState("delete", gettext("The bin is empty"), gettext("A deleted form waits here with its answers until you restore it."));
@@ -116,7 +130,7 @@ function nothing() {
 async function listing() {
   const page = Number(query.page) || 1;
   const status = query.status === BIN ? { deleted: true } : { status: query.status };
-  const { items, total } = await admin.get("forms", { keyword: query.keyword, appCode: query.appCode, needsManager: query.needsManager, ...status, page, pageSize: PAGE_SIZE });
+  const { items, total } = await admin.get("overview", { keyword: query.keyword, mine: query.mine, appCode: query.appCode, needsManager: query.needsManager, ...status, page, pageSize: PAGE_SIZE });
   const pages = Math.ceil(total / PAGE_SIZE);
   if (!total) return nothing();
   if (page > pages) return narrow({ page: pages });
@@ -127,7 +141,7 @@ async function listing() {
   ];
   return [
     lacksClass && el("p.notice.info", {}, noClassAdvice()),
-    el(".form-list", {}, table([gettext("Form name"), gettext("Status"), gettext("Who fills it"), gettext("Last changed"), ""], items.map(row))),
+    el(".form-list", {}, table([gettext("Form name"), gettext("Status"), gettext("Who fills it"), gettext("Progress"), ""], items.map(row))),
     el(".row", {}, el("span.hint", { role: "status" }, ngettext("%(count)s form", "%(count)s forms", total)), pages > 1 && pager),
   ];
 }
@@ -141,7 +155,7 @@ async function offerQuickApps(place) {
 }
 
 async function warnOfMissingManagers() {
-  if (!may("administer")) return;
+  if (!may("administer") || !isAuthor) return;
   const { total } = await admin.get("forms", { needsManager: true, pageSize: 1 }).catch(() => ({ total: 0 }));
   const [label, href] = query.needsManager ? [gettext("Show all forms"), "/admin/forms"] : [gettext("Show them"), "/admin/forms?needsManager=true"];
   const warning = ngettext("%(count)s form has been left without a manager.", "%(count)s forms have been left without a manager.", total);
@@ -151,15 +165,16 @@ async function warnOfMissingManagers() {
 const searchLabel = ownClassesOnly ? pgettext("list of forms", "Search by name") : gettext("Search by name or code");
 const search = el("input.input", { type: "search", value: query.keyword, placeholder: searchLabel, "aria-label": searchLabel });
 search.addEventListener("input", debounced(() => narrow({ keyword: search.value.trim() }), 250));
-const statuses = [["", gettext("All")], ...Object.entries(STATUSES), [BIN, gettext("Bin")]];
+const statuses = [["", gettext("All")], ...Object.entries(STATUSES), [BIN, gettext("Bin")]].filter(([status]) => isAuthor || !["draft", BIN].includes(status));
+const onlyMine = checkbox(gettext("Only mine"), { checked: Boolean(query.mine), onchange: (event) => narrow({ mine: event.target.checked ? "true" : "" }) });
 
 const marksButton = context.schId !== 0 && linkButton(gettext("Publish marks"), "/admin/import?kind=marks", { symbol: "grading" });
 put(pageActions, mayStart && [marksButton, linkButton(gettext("Import from a sheet"), "/admin/import?kind=form", { symbol: "upload" }), newButton()]);
 put(
   app,
-  context.schId === 0 && el("p.notice.info", {}, gettext("What is made here is offered to every school.")),
+  context.schId === 0 && mayStart && el("p.notice.info", {}, gettext("What is made here is offered to every school.")),
   withoutManager,
-  el(".row", {}, tabs(gettext("Status"), statuses, query.status, (status) => narrow({ status })), el(".row.push", {}, search)),
+  el(".row", {}, tabs(gettext("Status"), statuses, query.status, (status) => narrow({ status })), onlyMine, el(".row.push", {}, search)),
   results,
 );
 loadInto(results, listing);
