@@ -16,6 +16,7 @@ from answers.api import (
 )
 from answers.api.export import views as export
 from answers.api.overview import views as overview
+from answers.api.saved_views import views as saved_views
 
 urlpatterns = [
     path("api/form/admin/data/export", export.AnswerExportView.as_view()),
@@ -62,6 +63,8 @@ urlpatterns = [
     path("api/form/admin/data/detail", reading.DetailView.as_view()),
     path("api/form/admin/data/log", reading.HistoryView.as_view()),
     path("api/form/admin/data/stats", counting.StatisticsView.as_view()),
+    path("api/form/admin/data/views", saved_views.SavedViewsView.as_view()),
+    path("api/form/admin/data/views/<hex:uuid>", saved_views.OneSavedViewView.as_view()),
     path("api/form/admin/data/edit", managing.EditView.as_view()),
     path("api/form/admin/data/status", managing.StatusView.as_view()),
     path("api/form/admin/data/delete", managing.DeleteView.as_view()),

@@ -12,6 +12,7 @@ from answers.models.answers import (
 )
 from answers.models.filling import Draft, HeldAnswer, Look, Participation, PrefillRow
 from answers.models.review import Approver
+from answers.models.saved_views import SavedView
 from answers.models.uploads import AnswerFile, Upload
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Participation",
     "PrefillRow",
     "ReviewState",
+    "SavedView",
     "Status",
     "Tally",
     "TargetTotals",

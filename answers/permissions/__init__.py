@@ -5,6 +5,7 @@
 - `filling`: who is asked, and for whom a person may answer.
 - `marks`: to which classes a person may publish a sheet of marks.
 - `prefill`: who gets the row that a form starts with.
+- `saved_views`: who sees and changes a saved view.
 - `widening`: which changes to a form are refused once it has answers.
 
 They work from the form's `visibility_settings` and the person's `relations`.

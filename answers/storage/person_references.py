@@ -8,8 +8,12 @@ from forms_app.models import Form
 from forms_app.schema.versions import Schema, fields_ever
 
 
+def person_keys(form: Form) -> set[str]:
+    return {key for key, field in fields_ever(form).items() if isinstance(field, PersonField)}
+
+
 def may_name_people(form: Form) -> bool:
-    return any(isinstance(field, PersonField) for field in fields_ever(form).values())
+    return bool(person_keys(form))
 
 
 def without_people(schema: Schema, values: Mapping[str, Any], people: Set[int]) -> dict[str, Any]:

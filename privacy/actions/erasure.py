@@ -16,6 +16,7 @@ from answers.actions.erasure import (
     pass_requests_on,
 )
 from answers.actions.files import expire_unattached
+from answers.actions.saved_views import erase_people_from_views
 from answers.models import Upload
 from formcenter.db.transactions import writing
 from formcenter.errors import BadRequest, Conflict, NotFound
@@ -138,6 +139,7 @@ class Erasure:
         erase_people_from_history(self.people, self.school_id)
         erase_approvers_from_webhooks(self.people, self.school_id)
         erase_people_from_drafts(self.people, self.school_id)
+        erase_people_from_views(self.people, self.school_id)
         erase_notices(self.people, self.school_id)
         remove_from_settings(self.people, self.school_id)
         audit.erase_values(self.people, self.school_id)

@@ -1,4 +1,4 @@
-"""Erasing the answers, drafts, prefilled rows and notices that are past their form's retention period."""
+"""Erasing the answers, drafts, prefilled rows, views and notices that are past their retention period."""
 
 from datetime import date, timedelta
 
@@ -7,7 +7,8 @@ from django.utils import timezone
 from answers.actions.drafts import erase_drafts
 from answers.actions.erasure import erase_before, ledgers_in
 from answers.actions.prefill import erase_rows
-from answers.models import Draft, Ledger, PrefillRow
+from answers.actions.saved_views import erase_views_naming_anyone
+from answers.models import Draft, Ledger, PrefillRow, SavedView
 from formcenter.db.transactions import writing
 from formcenter.stopping import until_stopping
 from forms_app.models import Form
@@ -32,6 +33,9 @@ def erase_expired() -> int:
             drafts += erase_drafts(Draft.objects.filter(form=form, saved_at__lt=start_of(cutoff)))
             if form.has_prefill_rows:
                 rows += erase_rows(form, PrefillRow.objects.filter(imported_at__lt=start_of(cutoff)))
+            rows += erase_views_naming_anyone(
+                SavedView.objects.filter(form=form, saved_at__lt=start_of(cutoff))
+            )
             answers += _expire(form, cutoff)
     if answers or drafts or rows:
         remove_leftovers()
@@ -42,7 +46,8 @@ def _erase_rows_of_deleted_forms() -> int:
     """Nobody can reach them to remove them. They wait a while, since the form may be restored."""
     deleted = Form.objects.filter(live=None, updated_at__lt=timezone.now() - ROWS_OUTLAST_FORM)
     forms = deleted.filter(has_prefill_rows=True).defer("groups")
-    return sum(erase_rows(form, PrefillRow.objects.all()) for form in forms)
+    views = erase_views_naming_anyone(SavedView.objects.filter(form__in=deleted))
+    return views + sum(erase_rows(form, PrefillRow.objects.all()) for form in forms)
 
 
 def _expire(form: Form, cutoff: date) -> int:

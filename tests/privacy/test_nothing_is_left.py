@@ -57,6 +57,9 @@ def everywhere(admin, person, form, family, settings):
     given = ok(them.submit(form, {"files": [them.upload("a.txt", b"a")]}, subjectId=family.pupil.id))
     ok(them.post("admin/data/status", answerId=given["answerId"], status="done"))
     family.sibling.answer(form, friends=[them.id])
+    typed = [{"field": "note", "op": "prefix", "value": MARKER}]
+    for owner, name, filters in ((them, "我的", []), (admin, f"{MARKER}的答卷", []), (admin, "备注", typed)):
+        ok(owner.post("admin/data/views", formUuid=form, kind="table", name=name, filters=filters))
     save_draft(them, form, {"note": MARKER})
     ok(admin.post("admin/data/stats", formUuid=form, field="note"))
     them.answer(them.publish(settings={"anonymous": True}), note="匿名")

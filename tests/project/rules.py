@@ -240,6 +240,10 @@ def survey_calls(our):
         *answer_calls(our, SURVEY),
         (get(f"{at}/forms"), STATS | SURVEY.count | ELSEWHERE),
         (get("/api/form/admin/overview"), DESIGNERS | STATS | SURVEY.count | ELSEWHERE),
+        (get(f"{at}/views", formUuid=our.form, kind="table"), DATA | SURVEY.read),
+        (post(f"{at}/views", formUuid=our.form, kind="pivot", name="新的"), STATS | SURVEY.count),
+        (send("PATCH", f"{at}/views/{our.view}", name="改名"), ROOT),
+        (send("DELETE", f"{at}/views/{our.view}"), ROOT),
         (post(f"{at}/batch", answerIds=[our.answer], action="delete"), DATA | SURVEY.handle | ELSEWHERE),
     ]
 

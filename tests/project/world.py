@@ -212,6 +212,7 @@ class World:
             school=self.school.id,
             groups=groups(*FIELDS),
             definition=ok(root.get(f"admin/forms/{form}/definition")),
+            view=ok(root.post("admin/data/views", formUuid=form, kind="table", name="常用"))["viewId"],
             request=request,
             notice=notice,
             disabled=disabled,

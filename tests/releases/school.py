@@ -70,6 +70,8 @@ def furnish():
     leaver.answer(form, **REQUIRED)
     erase(leaver)
     PrefillRows(admin.viewer, Form.objects.get(uuid=form)).store({absent.id: {"text": "预填"}})
+    tall = [{"field": "number", "op": "range", "from": 170}]
+    ok(admin.post("admin/data/views", formUuid=form, kind="table", name="高个子", filters=tall))
     save_draft(absent, form, {"text": "写到一半"})
     poll = admin.publish(audience=["STUDENT"], settings={"anonymous": True, "oncePer": "subject"})
     pupil.answer(poll, note="匿名")
@@ -166,6 +168,7 @@ def _questions(admin, absent, app, form, poll, answers, files):
         *((f"file/{each}", {}) for each in files),
         (f"files/{FormFile.objects.get().uuid.hex}", {}),
         ("admin/data/progress", {"formUuid": poll}),
+        ("admin/data/views", this | {"kind": "table"}),
     ]
     searches = [
         *(("list", this | more) for more in ({}, {"deleted": True}, {"filters": filters}, {"filters": days})),

@@ -11,6 +11,7 @@ import { filterBar, unlessRefused } from "../filters/bar.js";
 import { filterFields } from "../filters/fields.js";
 import { showResults } from "../layout.js";
 import { STATE, stateIn } from "../requests.js";
+import { savedViews } from "../saved_views.js";
 import { showScopes } from "../scope.js";
 import { STATES } from "../status.js";
 import { urlSelect } from "../url_select.js";
@@ -91,16 +92,18 @@ showResults(async (form) => {
   const importLink = mayOn(form, "handle") && !form.anonymous && linkButton(pgettext("page", "Import"), `/admin/import?kind=${importKind}&form=${form.formUuid}`, { symbol: "upload" });
   put(pageActions, button(gettext("Refresh"), reload, { symbol: "refresh" }), importLink, exportButton);
   follow(() => params().bin, () => (exportButton.disabled = Boolean(params().bin)));
-  follow(listQuery, load);
+  follow(() => [listQuery(), params().show], load);
 
   const order = urlSelect("order", gettext("Order"), [["", gettext("Newest first")], ["asc", gettext("Oldest first")]]);
   const sizes = [["", 20], ["50", 50], ["100", 100]].map(([value, count]) => [value, gettext("%(count)s a page", { count })]);
   const chooseColumns = button(gettext("Columns"), async () => (await columns.choose()) && load(), { symbol: "view_column" });
+  const views = savedViews(form, "table", { current: () => ({ ...params(), show: columns.chosen() }), apply: go });
+  follow(() => params().bin, () => (views.hidden = Boolean(params().bin)));
   const hasTab = ({ field }, filters) => field === STATE && !params().bin && STATES.some(([state]) => state === stateIn(filters));
   return [
     statuses.element,
     todayView(form, reload),
-    el(".row.table-tools", {}, filterBar(fields, (filter, filters) => hasTab(filter, filters) || isOfTodayView(form, filter)), el(".row.push.no-print", {}, order, chooseColumns, revealButton)),
+    el(".row.table-tools", {}, filterBar(fields, (filter, filters) => hasTab(filter, filters) || isOfTodayView(form, filter)), el(".row.push.no-print", {}, views, order, chooseColumns, revealButton)),
     rows,
     selection.element,
     el(".row.no-print", {}, urlSelect("size", gettext("Rows per page"), sizes), el(".push", {}, pages.element)),

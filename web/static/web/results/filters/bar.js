@@ -76,7 +76,7 @@ export const nothingMatches = () => emptyState("filter_list_off", gettext("No an
 export function unlessRefused(load) {
   return async () => {
     if (filtersInForce().some(lacksValue)) {
-      const why = gettext("A sensitive value is never part of a link. Tap its filter above to enter it again.");
+      const why = gettext("Its value is private, so the link or the saved view does not hold it. Tap the filter above to enter it again.");
       return emptyState("visibility_off", gettext("A filter needs its value"), why, clearButton());
     }
     try {

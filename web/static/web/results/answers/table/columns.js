@@ -7,7 +7,7 @@ import { formatNames, formatTime } from "../../../lib/format.js";
 import { gettext, pgettext } from "../../../lib/i18n.js";
 import { NO_STEPS, STATE, stateIn, waitedText } from "../../requests.js";
 import { answerBadge } from "../../status.js";
-import { filtersInForce, params } from "../../url_state.js";
+import { filtersInForce, go, params } from "../../url_state.js";
 import { columnPicker } from "../column_picker.js";
 import { briefValue } from "./cells.js";
 import { periodInView } from "./today.js";
@@ -78,6 +78,9 @@ function subjectHeadings(taken) {
   return Object.entries(plain).map(([key, heading]) => [key, taken.includes(heading) ? gettext("%(heading)s (school's record)", { heading }) : heading]);
 }
 
+/** The number is always shown, and keeps the list from being empty. */
+const addressed = (keys) => ["$answerNo", ...keys].join();
+
 /** Only departures from the standard are kept, so that a field added later shows up. */
 export async function columnsOf(form) {
   const exported = await admin.get("data/export/columns", { formUuid: form.formUuid });
@@ -87,7 +90,10 @@ export async function columnsOf(form) {
   const storageKey = `formcenter:columns:${context.userId}:${form.formUuid}`;
   const departures = () => new Map(JSON.parse(localStorage.getItem(storageKey)));
 
+  /** A saved view brings its columns in the address, and leaves the person's own choice as it is. */
   function shown() {
+    const named = params().show?.split(",");
+    if (named) return all.filter(({ key }) => named.includes(key));
     const chosen = departures();
     return all.filter(({ key, standard }) => chosen.get(key) ?? standard);
   }
@@ -98,11 +104,12 @@ export async function columnsOf(form) {
     const list = columnPicker(all, shown().map(({ key }) => key), [[gettext("Standard"), standard]]);
     function submit() {
       const chosen = new Set(list.chosen());
+      if (params().show) return go({ show: addressed(chosen) }, { state: history.state });
       const changed = all.filter((column) => chosen.has(column.key) !== column.standard);
       localStorage.setItem(storageKey, JSON.stringify(changed.map(({ key }) => [key, chosen.has(key)])));
     }
     return ask({ title: gettext("Columns"), intro: list.element, action: gettext("Apply"), submit });
   }
 
-  return { shown: () => forThisView(form, shown()), choose, numberHeading: headings.get("$answerNo") };
+  return { shown: () => forThisView(form, shown()), chosen: () => addressed(shown().map(({ key }) => key)), choose, numberHeading: headings.get("$answerNo") };
 }
