@@ -112,7 +112,7 @@ class HistoryLineSerializer(Serializer):
     remark = Text(allow_blank=True, help_text="The remark after a change of status; a decision's comment.")
     decision = serializers.ChoiceField(Decision.choices, allow_null=True)
     step = Integer(allow_null=True)
-    step_name = Text(allow_null=True, help_text="Of a decision, unless it rejects what was approved.")
+    step_name = Text(allow_null=True, help_text="Of a decision, unless the answer had been approved.")
     assignee_id = Integer(allow_null=True)
     assignee_name = Text(allow_null=True, allow_blank=True)
 

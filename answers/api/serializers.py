@@ -168,7 +168,7 @@ class ShownStepSerializer(Serializer):
 
 class DecisionSerializer(Serializer):
     decision = serializers.ChoiceField(Decision.choices)
-    step = Integer(allow_null=True, help_text="Null if it rejects an answer that was approved.")
+    step = Integer(allow_null=True, help_text="Null if the answer had been approved.")
     step_name = Text(allow_null=True)
     user_id = Integer(allow_null=True)
     user_name = Text(allow_null=True, allow_blank=True)

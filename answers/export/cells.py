@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from answers.export.columns import Column
 from answers.models import Status
-from answers.models.items import Item
+from answers.models.items import Item, status_label
 from answers.models.review import MadeDecision, Review
 from answers.selectors.headings import MetaColumn
 from forms_app.fields.base import Cell, Field, is_empty
@@ -53,7 +53,7 @@ def _each(attribute: str) -> Callable[[Items], list[Cell]]:
 
 
 def _statuses(items: Items) -> list[str]:
-    labels = {status.value: str(status.label) for status in Status}
+    labels = {status.value: status_label(items[0].form, status) for status in Status}
     return [labels[item.status] for item in items]
 
 

@@ -52,9 +52,10 @@ class Column:
         return {} if self.field is None or self.masked else self.field.columns
 
 
-def columns_of(form: Form, masked: Container[str] = ()) -> dict[str, Column]:
+def columns_of(form: Form, masked: Container[str] = (), *, across_schools: bool = False) -> dict[str, Column]:
     fields, current = fields_ever(form), schema_of(form).fields
     of_review = review_headings(fields.values()) if uses_steps(form) else {}
+    of_school = (MetaColumn.SCHOOL, MetaColumn.SCHOOL_ID) if across_schools else ()
     columns = [
         *(Column(meta, meta.heading) for meta in LEADING),
         *(Column(meta, name, standard=meta is not MetaColumn.DECISIONS) for meta, name in of_review.items()),
@@ -64,7 +65,11 @@ def columns_of(form: Form, masked: Container[str] = ()) -> dict[str, Column]:
         ),
         *(Column(meta, meta.heading) for meta in TRAILING),
         *(
-            Column(meta, meta.heading, standard=meta is MetaColumn.CHANGED and uses_rows(form))
+            Column(
+                meta,
+                meta.heading,
+                standard=uses_rows(form) if meta is MetaColumn.CHANGED else meta in of_school,
+            )
             for meta in MetaColumn
             if meta not in LEADING + TRAILING + REVIEW_COLUMNS
         ),

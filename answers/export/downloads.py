@@ -19,7 +19,7 @@ from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import InvalidInput, Problem, refuse_any
 from forms_app.models import Form
 from forms_app.permissions import Ability, require, rights_on
-from forms_app.schema.versions import schema_of, sensitive_keys
+from forms_app.schema.versions import schema_of
 from forms_app.selectors.forms import FormRef, find_form
 from forms_app.selectors.open_or_closed import require_ever_published
 from identity.actions import audit
@@ -52,7 +52,7 @@ def export_answers(
 ) -> Download:
     answers = _scoped(viewer, wanted)
     form = answers.form
-    columns = _chosen(answers, _columns(form, wanted), wanted)
+    columns = _chosen(_columns(answers, wanted), wanted)
     batches = _logged_batches(answers, wanted, columns, sheet_format)
     book = answer_book(schema_of(form).name, columns, batches)
     return replace(
@@ -68,9 +68,9 @@ def export_attachments(
 ) -> Download:
     answers = _scoped(viewer, wanted)
     form = answers.form
-    known = _columns(form, wanted)
+    known = _columns(answers, wanted)
     refuse_any([*key_problems(known, "folderBy", folder_by), *key_problems(known, "nameBy", name_by)])
-    columns = _chosen(answers, known, wanted)
+    columns = _chosen(known, wanted)
     left_out = _left_out(columns, "zip")
     if not any(column.files for column in columns):
         message = " ".join(left_out) or _("None of these columns holds files.")
@@ -104,8 +104,9 @@ def dated_name(form: Form, *more: str) -> str:
     return "-".join([schema_of(form).name, *more, f"{timezone.localdate():%Y%m%d}"])
 
 
-def _columns(form: Form, wanted: ExportRequest) -> dict[str, Column]:
-    return columns_of(form, masked=() if wanted.reveal else sensitive_keys(form))
+def _columns(answers: ScopedAnswers, wanted: ExportRequest) -> dict[str, Column]:
+    masked = () if wanted.reveal else answers.masked_keys
+    return columns_of(answers.form, masked, across_schools=answers.covered is not None)
 
 
 def _scoped(viewer: Viewer, wanted: ExportRequest) -> ScopedAnswers:
@@ -124,11 +125,9 @@ def in_all_schools(viewer: Viewer, form: Form) -> Viewer:
     return viewer.acting_in(PLATFORM)
 
 
-def _chosen(answers: ScopedAnswers, known: Mapping[str, Column], wanted: ExportRequest) -> list[Column]:
+def _chosen(known: Mapping[str, Column], wanted: ExportRequest) -> list[Column]:
     refuse_any(key_problems(known, "columns", wanted.columns))
     standard = [key for key, column in known.items() if column.standard]
-    if answers.covered is not None:
-        standard += [MetaColumn.SCHOOL, MetaColumn.SCHOOL_ID]
     return [known[key] for key in wanted.columns or standard]
 
 

@@ -175,7 +175,7 @@ class AnswerEvent(models.Model):
     remark = models.TextField(blank=True)
     decision = models.CharField(max_length=16, choices=Decision, blank=True, default="")
     step = models.PositiveSmallIntegerField(null=True)
-    """At which the decision was made; null if it rejects an answer that was approved."""
+    """At which the decision was made; null if the answer had been approved."""
     assignee = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
 
     class Meta:

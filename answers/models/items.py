@@ -11,11 +11,12 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import pgettext
 
-from answers.models import Answer, Ledger, Status
+from answers.models import Answer, Ledger, ReviewState, Status
 from answers.models.changes import changed_from_row, known_on
 from answers.models.review import NamedPerson, Review, reviews_of
 from forms_app.fields.base import Field
 from forms_app.models import Form
+from forms_app.schema.settings import settings_of
 from forms_app.schema.values import filled_values
 from forms_app.schema.versions import Schema, schema_of
 from identity.selectors.names import names_of
@@ -59,7 +60,9 @@ class Item:
 
     @property
     def status_label(self) -> str:
-        return pgettext("answer status", "Withdrawn") if self.withdrawn else str(Status(self.status).label)
+        return (
+            pgettext("answer status", "Withdrawn") if self.withdrawn else status_label(self.form, self.status)
+        )
 
     @property
     def review_state(self) -> str:
@@ -78,6 +81,14 @@ class Item:
     def schema(self) -> Schema:
         """The version that the answer is pinned to."""
         return schema_of(self.form, self.version)
+
+
+def status_label(form: Form, status: str) -> str:
+    """A school corrects an answer that is rejected without steps, so that is called returned."""
+    is_returned = (
+        status == Status.REJECTED and (settings := settings_of(form)).per_school and not settings.steps
+    )
+    return str((ReviewState.RETURNED if is_returned else Status(status)).label)
 
 
 def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int, Item]:

@@ -82,7 +82,7 @@ class ShownStep(NamedTuple):
 class MadeDecision:
     decision: Decision
     step: int | None
-    """None if it rejects an answer that was approved."""
+    """None if the answer had been approved."""
     step_name: str | None
     user_id: int | None
     user_name: str | None

@@ -8,6 +8,7 @@
   admins, never to the school that is being checked.
 - They read the answer while it waits for them and once they have decided on it; an assignee reads it masked.
 - The last to approve, or someone who handles the answer, may still reject it.
+- A bureau leader who handles it may return it to the school, also from another's step or after the approval.
 """
 
 from collections import defaultdict
@@ -25,6 +26,7 @@ from answers.permissions.changing import is_bureaus, is_own_request, own_request
 from formcenter.errors import Forbidden, StaleRevision
 from forms_app.models import Access, Form
 from forms_app.permissions import holders_of, leaders_of, leads_a_bureau, rights_on, shared_across, viewer_in
+from forms_app.schema.settings import settings_of
 from forms_app.schema.steps import By, Step
 from identity.models import ClassMember, Guardianship, Person, SchoolClass
 from identity.models.roles import PLATFORM, STAFF_ROLES, Role
@@ -203,9 +205,12 @@ class Reviewer:
     def may_decide(self) -> tuple[Decision, ...]:
         if self._is_waited_for:
             return AT_A_STEP
-        if self.route and self.answer.review_state == ReviewState.APPROVED and self._may_overturn(self.route):
-            return (Decision.REJECT,)
-        return ()
+        state = self.answer.review_state if self.route else None
+        returning = state in (ReviewState.WAITING, ReviewState.APPROVED) and self._oversees
+        back = (Decision.RETURN,) if returning else ()
+        if self.route and state == ReviewState.APPROVED and self._may_overturn(self.route):
+            return (*back, Decision.REJECT)
+        return back
 
     @property
     def needs_assignee(self) -> bool:
@@ -254,6 +259,12 @@ class Reviewer:
     @cached_property
     def _takes_charge(self) -> bool:
         return takes_charge(rights_on(self.viewer, self.answer.ledger.form), self.answer)
+
+    @cached_property
+    def _oversees(self) -> bool:
+        """Whether the viewer handles a school's answer for the bureau or the platform."""
+        of_platform = self.viewer.super_admin and settings_of(self.answer.ledger.form).per_school
+        return (self.viewer.is_guest or of_platform) and self._takes_charge
 
     def _was_asked(self) -> bool:
         """Whether they could have decided on it at some earlier revision, as far as can be told."""

@@ -12,11 +12,13 @@ from django.utils.translation import pgettext
 
 from answers.models import Status
 from answers.models.answers import CLASS_COLUMNS, NO_STEPS, SCHOOL, STATE, STATE_CHOICES, STEP, WAITING_FOR
+from answers.models.items import status_label
 from answers.search.filters import searchable_field
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.combinations import STATUS
 from forms_app.fields.base import Field
 from forms_app.fields.search_terms import Bucket, Operator
+from forms_app.models import Form
 from identity.models.grades import grade_order
 from identity.selectors.names import names_of, school_names
 
@@ -53,7 +55,7 @@ def statistics(answers: ScopedAnswers, key: str | None = None, fresh: bool = Fal
     buckets = field.buckets if field else _BUCKETS[key] if key else class_buckets
     return Statistics(
         total=sum(by_status.values()),
-        by_status=status_buckets(by_status),
+        by_status=status_buckets(answers.form, by_status),
         by_field=buckets(dict(list(by_term.items())[:most])),
         truncated=most is not None and len(by_term) > most,
         cached=cached,
@@ -83,8 +85,8 @@ def class_buckets(counts: Mapping[str, int]) -> list[Bucket]:
     return [*named, Bucket(None, pgettext("class or grade", "None"), counts[""])] if "" in counts else named
 
 
-def status_buckets(counts: Mapping[str, int]) -> list[Bucket]:
-    return [Bucket(status.value, str(status.label), counts.get(status, 0)) for status in Status]
+def status_buckets(form: Form, counts: Mapping[str, int]) -> list[Bucket]:
+    return [Bucket(status.value, status_label(form, status), counts.get(status, 0)) for status in Status]
 
 
 def state_buckets(counts: Mapping[str, int]) -> list[Bucket]:

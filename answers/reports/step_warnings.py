@@ -9,10 +9,11 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
+from answers.permissions.changing import is_bureaus
 from answers.permissions.reached import classes_reached, guardians_answer
 from answers.permissions.steps import Staffing
 from forms_app.models import Audience, Form
-from forms_app.permissions import is_limited_to_classes, own_classes
+from forms_app.permissions import is_limited_to_classes, leaders_of, own_classes, schools_covered
 from forms_app.schema.publish_checks import draft_schema
 from forms_app.schema.settings import FormSettings
 from forms_app.schema.steps import By, Step, checked_condition
@@ -49,11 +50,27 @@ class StepWarnings:
                 yield _about(step, message)
 
     def _gaps(self, step: Step) -> Iterator[str]:
-        if step.by is By.PEOPLE:
+        if is_bureaus(self.form, step):
+            yield from self._schools_left_out(step)
+        elif step.by is By.PEOPLE:
             yield from self._named_gaps(step)
         elif step.by is not By.ASSIGNEE:
             yield from self._class_gaps(step)
             yield from self._classless(step)
+
+    def _schools_left_out(self, step: Step) -> Iterator[str]:
+        """A school that looks at the form is not told of the others."""
+        asked = set(filter(self.settings.asks_school, schools_covered(self.viewer, self.form) or ()))
+        named = (each for each in leaders_of(self.form, PLATFORM) if each.user_id in step.people)
+        if count := len(asked.difference(*(leader.schools for leader in named))):
+            message = ngettext(
+                "In %(count)d school the form is shared with nobody whom it names, "
+                "so its requests go to the platform's admins.",
+                "In %(count)d schools the form is shared with nobody whom it names, "
+                "so their requests go to the platform's admins.",
+                count,
+            )
+            yield message % {"count": count}
 
     def _named_gaps(self, step: Step) -> Iterator[str]:
         present = self._staffing.own_people(step, None)

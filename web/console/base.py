@@ -9,7 +9,7 @@ from django.middleware.csrf import get_token
 from django.utils.functional import Promise
 from django.views.generic import TemplateView
 
-from forms_app.permissions import Ability, abilities_anywhere, require
+from forms_app.permissions import Ability, abilities_anywhere, require, works_across_schools
 from identity.api.session import viewer_of
 from identity.permissions import Viewer
 
@@ -41,6 +41,7 @@ class ConsolePage(TemplateView):
         return {
             "userId": self.viewer.user_id,
             "schId": self.viewer.school_id,
+            "acrossSchools": works_across_schools(self.viewer),
             "abilities": sorted(abilities_anywhere(self.viewer)),
         }
 

@@ -23,7 +23,7 @@ from answers.export.report import export_report
 from formcenter.api.parsers import read_json
 from formcenter.api.serializers import Serializer, parse
 from forms_app.api.base import PolicyView
-from forms_app.permissions import Ability
+from forms_app.permissions import Ability, rights_on
 from spreadsheets.writing.downloads import SHEET_RESPONSES
 
 
@@ -77,4 +77,5 @@ class ExportColumnsView(PolicyView):
     def get(self, request: Request) -> Response:
         """The columns that an export of a form can have."""
         form = exportable_form(self.viewer, parse(FormRefSerializer, request.query_params)["form"])
-        return Response(ExportColumnSerializer(columns_of(form).values(), many=True).data)
+        columns = columns_of(form, across_schools=rights_on(self.viewer, form).spans_schools)
+        return Response(ExportColumnSerializer(columns.values(), many=True).data)

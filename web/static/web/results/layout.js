@@ -11,6 +11,7 @@ import { fieldsOf } from "../form/values.js";
 import { el } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { scopeNote, showScopes } from "./scope.js";
+import { nameStatusesOf } from "./status.js";
 import { ANSWERS, PROGRESS, REPORT, address, criteria, follow, keepOutOfAddress, params, statusAsFilter } from "./url_state.js";
 
 /** This page, unless it is the table and I may only count the form's answers. */
@@ -31,6 +32,7 @@ export function showResults(draw) {
     }
     const form = formOf(schema);
     keepOutOfAddress(form.sensitiveKeys);
+    nameStatusesOf(form);
     if (form.hasSteps) statusAsFilter();
     const allowed = viewFor(schema);
     if (allowed !== location.pathname) return location.replace(allowed + location.search);

@@ -1,15 +1,22 @@
 // Says whose answers a page shows.
 
 import { icon } from "../lib/console/components.js";
-import { context, mayOn } from "../lib/console/context.js";
+import { mayOn } from "../lib/console/context.js";
 import { formatList } from "../lib/console/format.js";
 import { el, put } from "../lib/dom.js";
-import { gettext } from "../lib/i18n.js";
+import { gettext, ngettext } from "../lib/i18n.js";
+import { isAcrossSchools } from "./schools.js";
 
 export const scopeNote = el("p.scope");
 
+function describeSchools(form) {
+  const count = form.schools.length;
+  if (mayOn(form, "read")) return ngettext("You see the answers of %(count)s school", "You see the answers of %(count)s schools", count);
+  return ngettext("You see the totals of %(count)s school", "You see the totals of %(count)s schools", count);
+}
+
 function describe(form, scopes) {
-  if (context.schId === 0) return gettext("Each school keeps its own answers. Switch to a school to read them.");
+  if (isAcrossSchools(form)) return describeSchools(form);
   if (scopes.includes("ALL")) return mayOn(form, "read") ? gettext("You see all answers to this form") : gettext("You see totals only, without names");
   const parts = {
     SELF_SUBMITTED: gettext("answers that you sent"),
@@ -23,7 +30,7 @@ function describe(form, scopes) {
 
 /** Each reply has its own scopes: someone may count the whole school, and read only their class. */
 export function showScopes(form, scopes) {
-  const isNarrow = context.schId !== 0 && !scopes.includes("ALL");
+  const isNarrow = !scopes.includes("ALL");
   scopeNote.classList.toggle("narrow", isNarrow);
   put(scopeNote, icon(isNarrow ? "lock_person" : "domain"), describe(form, scopes));
 }

@@ -2,6 +2,7 @@
 
 import { button, control, iconButton, loadInto, select } from "../../lib/console/components.js";
 import { context } from "../../lib/console/context.js";
+import { LEADER_WORDS, onPlatform } from "../../lib/console/forms/bureau_shares.js";
 import { asMatch } from "../../form/people.js";
 import { pick } from "../../form/picker.js";
 import { api, ApiError } from "../../lib/api.js";
@@ -20,7 +21,7 @@ import { KINDS, loadNames, staffNames, stepsInWords } from "./words.js";
 function pickStaff(taken) {
   const match = (person) => ({ ...asMatch(person), disabled: taken.includes(person.userId) });
   const find = async (keyword) => (await api.get("people", { keyword, staff: true, schId: context.schId })).items.map(match);
-  return pick({ title: gettext("Add an approver"), delay: 250, find, placeholder: gettext("Search by name"), whenNone: gettext("No member of staff has this name.") });
+  return pick({ title: gettext("Add an approver"), delay: 250, find, placeholder: gettext("Search by name"), whenNone: onPlatform ? LEADER_WORDS.nobody : gettext("No member of staff has this name.") });
 }
 
 function peopleEditor(step) {
@@ -50,7 +51,8 @@ function peopleEditor(step) {
   const adder = () => button(gettext("Add an approver"), add, { look: "small", symbol: "person_add", disabled: people.length >= MOST_PEOPLE });
   const draw = () => loadInto(row, () => loadNames([step]).then(() => [people.map(chip), adder()]));
   draw();
-  return [row, el("p.hint", {}, gettext("Any one of them decides. They need no other right."))];
+  const rule = onPlatform ? gettext("Any one of them decides, in the schools for which the form is shared with them.") : gettext("Any one of them decides. They need no other right.");
+  return [row, el("p.hint", {}, rule)];
 }
 
 function isAboutPupils() {
@@ -101,10 +103,12 @@ export function stepsCard() {
       const name = step.name.startsWith(usualName) ? step.name.replace(usualName, KINDS[target.value].name) : step.name;
       change(all.with(index, { ...step, name, by: byOf(target.value) }), target.name);
     }
-    const isOffered = (kind) => kind === kindOf(step) || !({ assignee: index === 0, people: draft.form.schId === 0 }[kind] ?? false);
-    const kinds = Object.entries(KINDS).filter(([kind]) => isOffered(kind));
-    const who = at(`${path}.by`, control(gettext("Who decides"), select(kinds.map(([kind, { label }]) => [kind, label]), kindOf(step), { name: `by${index}`, onchange })));
-    if (step.by.people && draft.form.schId !== 0) who.lastChild.before(...peopleEditor(step));
+    const ofPlatform = draft.form.schId === 0;
+    const labelOfKind = (kind) => (ofPlatform && kind === "people" ? gettext("Bureau leaders whom I name") : KINDS[kind].label);
+    const isOffered = (kind) => kind === kindOf(step) || kind !== "assignee" || (index > 0 && !(ofPlatform && all[index - 1].by.people));
+    const kinds = Object.keys(KINDS).filter(isOffered);
+    const who = at(`${path}.by`, control(gettext("Who decides"), select(kinds.map((kind) => [kind, labelOfKind(kind)]), kindOf(step), { name: `by${index}`, onchange })));
+    if (step.by.people && (!ofPlatform || onPlatform)) who.lastChild.before(...peopleEditor(step));
 
     const name = inputsFor(step, `${path}.`).text("name", gettext("Name of the step"), { maxlength: 50, placeholder: usualName, read: (text) => text.trim() || usualName });
     const head = el(

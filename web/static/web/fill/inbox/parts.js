@@ -22,12 +22,13 @@ export async function switchedBack() {
 
 export const switchedText = () => gettext("Another tab had switched to another school. Please try again.");
 
-export function requestFacts({ subjectId, subjectName, subjectClass, submitterId, submitterName, submitTime }, ...more) {
+export function requestFacts({ schId, schoolName, subjectId, subjectName, subjectClass, submitterId, submitterName, submitTime }, ...more) {
   const facts = [
     [gettext("Filled in for"), [subjectName, subjectClass].filter(Boolean).join(" · ")],
     submitterId !== subjectId && [gettext("Submitter"), submitterName],
     [gettext("Submitted at"), formatTime(submitTime)],
     ...more,
+    (schId !== me.schId || me.otherSchools.length > 0) && schoolName && [gettext("School"), schoolName],
   ];
   return el("dl.facts", {}, facts.filter(Boolean).map(([term, value]) => [el("dt", {}, term), el("dd", {}, value)]));
 }

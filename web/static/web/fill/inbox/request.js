@@ -10,6 +10,7 @@ import { gettext, ngettext } from "../../lib/i18n.js";
 import { link, load, me, notice, outcome, page, show } from "../layout.js";
 import { changedKeys, justDecided, ownDecision, whatHappened, whyGone } from "./changes.js";
 import { inboxLink, readRequest, requestFacts, requestValues, switchedBack, switchedText } from "./parts.js";
+import { aboutWhom } from "./rows.js";
 
 /** On a slower line, the decision is confirmed without the next request, which is then a link away. */
 const NEXT_MS = 3000;
@@ -34,7 +35,7 @@ function wayOn() {
   function draw(inbox) {
     const next = firstRequest(inbox);
     if (!next) return put(place, el("p.fc-muted", {}, gettext("Nothing else waits for you.")), inboxLink(".fc-primary"));
-    const label = next.answerId === answerId ? gettext("Next: its step “%(step)s”", { step: next.stepName }) : gettext("Next: %(form)s, %(name)s", { form: next.formName, name: next.subjectName });
+    const label = next.answerId === answerId ? gettext("Next: its step “%(step)s”", { step: next.stepName }) : gettext("Next: %(form)s, %(name)s", { form: next.formName, name: aboutWhom(next) });
     return put(place, el("p.fc-muted", {}, stillWaiting(inbox.waiting)), link(label, `/requests/${next.answerId}`, ".fc-primary"), inboxLink());
   }
   api.get("inbox", { size: 10 }).then(draw, () => put(place, inboxLink(".fc-primary")));
@@ -73,7 +74,7 @@ async function goOn(decided) {
   const back = !isSame && el("a", { href: `/requests/${answerId}` }, gettext("Look at it again"));
   const goesTo = !isSame && decided.review.state === "waiting" && `\n${waitingText(decided.review)}`;
   const lead = [
-    el(`.notice.just-decided${TONES[decided.review.state] || ".good"}`, { role: "alert" }, el("span", {}, el("strong", {}, justDecided(decided, me.userId)), goesTo), back),
+    el(`.notice.just-decided${TONES[decided.review.state] || ".good"}`, { role: "alert" }, el("span", {}, el("strong", {}, justDecided({ ...decided, subjectName: aboutWhom(decided) }, me.userId)), goesTo), back),
     el("p.next-up", {}, isSame ? gettext("Its next step is yours too.") : gettext("Here is the next one."), " ", stillWaiting(next.waiting)),
   ];
   if (!isSame) moveTo(next.answer.answerId);
@@ -104,7 +105,7 @@ function showRequest(answer, { before, why, lead } = {}) {
       before && el(".notice.warning", { role: "alert" }, gettext("Your decision was not taken."), " ", why || whatHappened(before, answer, me.userId)),
       isMine && !before && correctedAfter(lastOf(review)),
       !isMine && [!before && standing(answer), unsent(), wayOn()],
-      requestFacts(answer, isMine && [gettext("Step"), review.stepName], me.otherSchools.length > 0 && me.schoolName && [gettext("School"), me.schoolName]),
+      requestFacts(answer, isMine && [gettext("Step"), review.stepName]),
     ),
     values,
     el("section.card", { "aria-label": gettext("Steps") }, renderReview(review)),

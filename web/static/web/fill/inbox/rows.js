@@ -19,14 +19,19 @@ export function section(title, rows, whenEmpty, ...after) {
   return el("section.list", {}, el("h2", {}, title), body, after);
 }
 
-const who = (...names) => el("span", {}, names.filter(Boolean).join(" · "));
+/** Whom a request is about. A bureau leader's come from other schools. */
+export const aboutWhom = ({ schId, schoolName, subjectName }) => (schId === me.schId ? subjectName : `${schoolName} · ${subjectName}`);
 
-export function requestRow({ answerId, formName, subjectName, subjectClass, stepName, time }) {
-  return row(`/requests/${answerId}`, formName, badge(stepName, ".accent"), who(subjectName, subjectClass), facts(gettext("since %(time)s", { time: formatTime(time) })));
+const who = (request) => el("span", {}, [aboutWhom(request), request.subjectClass].filter(Boolean).join(" · "));
+
+export function requestRow(request) {
+  const { answerId, formName, stepName, time } = request;
+  return row(`/requests/${answerId}`, formName, badge(stepName, ".accent"), who(request), facts(gettext("since %(time)s", { time: formatTime(time) })));
 }
 
-export function decidedRow({ answerId, formName, subjectName, subjectClass, review }) {
-  return row(`/requests/${answerId}`, formName, reviewBadge(review), who(subjectName, subjectClass), facts(ownDecision(review, me.userId)));
+export function decidedRow(request) {
+  const { answerId, formName, review } = request;
+  return row(`/requests/${answerId}`, formName, reviewBadge(review), who(request), facts(ownDecision(review, me.userId)));
 }
 
 export function noticeRow({ kind, formUuid, formName, answerId, subjectId, subjectName, time }) {

@@ -11,13 +11,14 @@ import { isLost } from "../../lib/retry.js";
 import { button, link, load, me, notice, outcome, show } from "../layout.js";
 import { whatHappened, whyGone } from "./changes.js";
 import { inboxLink, readRequest, requestFacts, requestValues, switchedBack, switchedText } from "./parts.js";
+import { aboutWhom } from "./rows.js";
 import { requestRow, row, section } from "./rows.js";
 
 /** Few enough to be read before they are approved. */
 const AT_ONCE = 20;
 const kept = unsentComment(me.userId, "several");
 
-const titleOf = ({ formName, subjectName }) => `${formName} · ${subjectName}`;
+const titleOf = (request) => `${request.formName} · ${aboutWhom(request)}`;
 
 /** The oldest that need no assignee, and those that do and were passed on the way. */
 async function waitingItems() {
@@ -35,7 +36,7 @@ const readIfThere = ({ answerId }) => readRequest(answerId).catch((error) => (er
 
 function card(answer) {
   const tick = el("input", { type: "checkbox" });
-  const label = isWork(answer) ? gettext("Mark as done: %(name)s", { name: answer.subjectName }) : gettext("Approve: %(name)s", { name: answer.subjectName });
+  const label = isWork(answer) ? gettext("Mark as done: %(name)s", { name: aboutWhom(answer) }) : gettext("Approve: %(name)s", { name: aboutWhom(answer) });
   const element = el(
     "article.card.open-request",
     {},

@@ -17,8 +17,10 @@ export const may = (...anyOf) => anyOf.some((ability) => context.abilities.inclu
 export const mayOn = (form, ability) => form.abilities.includes(ability);
 
 // The school is always named: after a switch in another tab, this page must not write to the wrong one.
-const inSchool = (query) => ({ ...query, schId: context.schId });
-const send = (method, path, body, query) => request(method, `admin/${path}`, { body, query: inSchool(query) });
+// A bureau leader names none to read or to work on answers, and so reaches all the schools of their shares.
+const namesNone = (method, path) => context.acrossSchools && (method === "GET" || path.startsWith("data/"));
+const inSchool = (method, path, query) => ({ ...query, schId: namesNone(method, path) ? undefined : context.schId });
+const send = (method, path, body, query) => request(method, `admin/${path}`, { body, query: inSchool(method, path, query) });
 
 /** As `api`, with paths relative to /api/form/admin/. */
 export const admin = {
@@ -27,8 +29,8 @@ export const admin = {
   put: (path, body, query) => send("PUT", path, body, query),
   patch: (path, body, query) => send("PATCH", path, body, query),
   delete: (path, query) => send("DELETE", path, undefined, query),
-  download: (method, path, { body, query } = {}) => download(method, `admin/${path}`, { body, query: inSchool(query) }),
-  url: (path, query) => apiUrl(`admin/${path}`, inSchool(query)),
+  download: (method, path, { body, query } = {}) => download(method, `admin/${path}`, { body, query: inSchool(method, path, query) }),
+  url: (path, query) => apiUrl(`admin/${path}`, inSchool("GET", path, query)),
 };
 
 export function setTitle(title) {

@@ -5,7 +5,7 @@ import { admin } from "../../lib/console/context.js";
 import { confirm } from "../../lib/dialog.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { isMyLastChange } from "./detail/history.js";
-import { askStatus } from "./status_dialog.js";
+import { askStatus, askWhyReturned } from "./status_dialog.js";
 
 // What a change meets when it has been made already.
 const REASONS_OF_A_REPEAT = ["stale_revision", "answer_not_found", "not_deleted"];
@@ -24,6 +24,11 @@ export function changeStatus(form, items) {
   // Without a new remark, the line has whichever one the server kept.
   const line = ({ status, remark }) => ({ action: "answer.status_changed", after: status, ...(remark !== "" && { remark: remark ?? "" }) });
   return askStatus(form, items, (change) => send(items, { action: "status", ...change }, line(change)));
+}
+
+/** Without steps, a school's answer is returned by rejecting it with a remark. */
+export function returnToSchool(items) {
+  return askWhyReturned(items, (remark) => send(items, { action: "status", status: "rejected", remark }, { action: "answer.status_changed", after: "rejected", remark }));
 }
 
 export async function moveToBin(items) {

@@ -1,7 +1,7 @@
 // The export dialog: what is filtered, as a sheet or as a zip with the attachments.
 
 import { checkbox, control, icon, select, tabs } from "../../lib/console/components.js";
-import { admin, context, may, mayOn } from "../../lib/console/context.js";
+import { admin, mayOn } from "../../lib/console/context.js";
 import { ask } from "../../lib/console/input_dialog.js";
 import { ApiError } from "../../lib/api.js";
 import { el, put } from "../../lib/dom.js";
@@ -16,7 +16,7 @@ function naming(columns) {
   const choices = columns.filter((column) => !column.files).map(({ key, name }) => [key, name]);
   const has = (key) => (choices.some(([one]) => one === key) ? key : "");
   const choice = (value) => select([["", "—"], ...choices], value, { onchange: showExample });
-  const [folders, names] = [[choice(""), choice("")], [choice(has("$subject") || "$answerNo"), choice("")]];
+  const [folders, names] = [[choice(columns.some(({ key, standard }) => key === "$school" && standard) ? "$school" : ""), choice("")], [choice(has("$subject") || "$answerNo"), choice("")]];
   const picked = (selects) => selects.filter((one) => one.value);
   const keys = (selects) => [...new Set(picked(selects).map((one) => one.value))];
   const example = el("p.hint");
@@ -42,7 +42,6 @@ export async function exportAnswers(form, tableKeys) {
   const list = columnPicker(entries, standard, [[gettext("Standard"), standard], [gettext("As in the table"), ["$answerNo", ...tableKeys]]]);
   const zip = columns.some((column) => column.files) && naming(columns);
   const reveal = columns.some((column) => column.sensitive) && mayOn(form, "reveal") && checkbox(gettext("Include sensitive values in full (this is logged)"));
-  const allSchools = may("crossSchools") && form.schId === 0 && checkbox(gettext("All schools in one file"), { checked: context.schId === 0 });
   const formats = [["xlsx", "Excel"], ["csv", "CSV"], zip && ["zip", gettext("Excel and attachments (zip)")]].filter(Boolean);
   let format = "xlsx";
 
@@ -63,8 +62,7 @@ export async function exportAnswers(form, tableKeys) {
   function submit() {
     const chosen = list.chosen();
     if (!chosen.length) throw new ApiError({ msg: gettext("Choose at least one column.") });
-    const school = ticked(allSchools) && !chosen.includes("$school") ? ["$school"] : [];
-    const body = { ...criteria(), columns: [...chosen, ...school], reveal: ticked(reveal), allSchools: ticked(allSchools) };
+    const body = { ...criteria(), columns: chosen, reveal: ticked(reveal) };
     if (format !== "zip") return admin.download("POST", "data/export", { body: { ...body, format } });
     return admin.download("POST", "data/export/attachments", { body: { ...body, ...zip.chosen() } });
   }
@@ -72,7 +70,7 @@ export async function exportAnswers(form, tableKeys) {
   const what = isFiltered() ? gettext("Exports every answer that matches the filters, on all pages.") : gettext("Exports every answer that you may see.");
   const formatTabs = el(".row", {}, tabs(gettext("File format"), formats, format, chooseFormat));
   // Every choice here is made by a click, also from the keyboard.
-  const intro = el(".stack", { onclick: showLeftOut }, el("p.hint", {}, what), formatTabs, reveal, lacks, zip?.element, list.element, allSchools);
+  const intro = el(".stack", { onclick: showLeftOut }, el("p.hint", {}, what), formatTabs, reveal, lacks, zip?.element, list.element);
   showLeftOut();
   return ask({ title: gettext("Export answers"), intro, action: gettext("Download"), submit, wide: true });
 }

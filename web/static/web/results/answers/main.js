@@ -12,6 +12,7 @@ import { filterFields } from "../filters/fields.js";
 import { showResults } from "../layout.js";
 import { STATE, stateIn } from "../requests.js";
 import { savedViews } from "../saved_views.js";
+import { isAcrossSchools } from "../schools.js";
 import { showScopes } from "../scope.js";
 import { STATES } from "../status.js";
 import { urlSelect } from "../url_select.js";
@@ -89,7 +90,7 @@ showResults(async (form) => {
   const showNeighbours = followDetail(form, { ids: () => items.map((item) => item.answerId), query: listQuery, reload, isRevealed: () => revealed });
   const exportButton = button(gettext("Export"), () => exportAnswers(form, columns.shown().map(({ key }) => key)), { look: "primary", symbol: "download" });
   const importKind = form.settings.staffFill && !form.settings.lookup && form.status === "published" ? "answers" : "update";
-  const importLink = mayOn(form, "handle") && !form.anonymous && linkButton(pgettext("page", "Import"), `/admin/import?kind=${importKind}&form=${form.formUuid}`, { symbol: "upload" });
+  const importLink = mayOn(form, "handle") && !form.anonymous && !isAcrossSchools(form) && linkButton(pgettext("page", "Import"), `/admin/import?kind=${importKind}&form=${form.formUuid}`, { symbol: "upload" });
   put(pageActions, button(gettext("Refresh"), reload, { symbol: "refresh" }), importLink, exportButton);
   follow(() => params().bin, () => (exportButton.disabled = Boolean(params().bin)));
   follow(() => [listQuery(), params().show], load);

@@ -1,9 +1,9 @@
 // Asking for a status and a remark. What becomes of an earlier remark is the server's rule.
 
 import { checkbox, control } from "../../lib/console/components.js";
-import { ask } from "../../lib/console/input_dialog.js";
+import { ask, problemAt } from "../../lib/console/input_dialog.js";
 import { el } from "../../lib/dom.js";
-import { gettext, ngettext } from "../../lib/i18n.js";
+import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
 import { STATUSES } from "../status.js";
 
 // A remark that was refused is offered again with its status, once the person has read what changed.
@@ -53,6 +53,27 @@ export function askStatus(form, items, send) {
     intro: statuses,
     controls: { remark },
     action: gettext("Save"),
+    submit,
+  });
+}
+
+/** As `askStatus`, but `send` gets only the remark, which is required. */
+export function askWhyReturned(items, send) {
+  const selection = items.map((item) => item.answerId).join();
+  const input = el("textarea.input", { rows: 3, autofocus: true, "aria-required": true, value: unsent.get(selection)?.typed ?? "" });
+
+  async function submit() {
+    if (!input.value.trim()) throw problemAt("remark", gettext("Please write a comment first."));
+    const outcomes = await send(input.value.trim());
+    if (outcomes.every(({ ok }) => ok)) unsent.delete(selection);
+    else unsent.set(selection, { status: "rejected", typed: input.value });
+    return outcomes;
+  }
+
+  return ask({
+    title: items.length > 1 ? gettext("Return the answers of %(count)s schools", { count: items.length }) : gettext("Return to %(schoolName)s", items[0]),
+    controls: { remark: control(gettext("What needs correcting?"), input, gettext("The school is told, reads this, and can then correct its answer.")) },
+    action: pgettext("decision", "Return"),
     submit,
   });
 }

@@ -1,7 +1,7 @@
 // An answer is labelled by the version that it was given in.
 
 import { readable } from "../../form/masks.js";
-import { admin, context } from "../../lib/console/context.js";
+import { admin } from "../../lib/console/context.js";
 
 const loaded = new Map();
 
@@ -15,4 +15,4 @@ export async function withGroups(form, items) {
 }
 
 /** What the renderer needs to name an answer's people and to reach its files. */
-export const rendering = ({ people }) => ({ people, query: { schId: context.schId } });
+export const rendering = ({ people, schId }) => ({ people, query: { schId } });

@@ -3,6 +3,7 @@
 import { admin, mayOn } from "../../lib/console/context.js";
 import { gettext } from "../../lib/i18n.js";
 import { STATE } from "../requests.js";
+import { isAcrossSchools, isPerSchool } from "../schools.js";
 import { STATES, STATUSES } from "../status.js";
 import { approverFilter, choiceFilter, nameFilter, personFilter, rangeFilter, textFilter, waitFilter } from "./types.js";
 
@@ -23,7 +24,8 @@ export async function filterFields(form) {
   const searchable = await admin.get("data/filterFields", { formUuid: form.formUuid });
   const own = (key, label, type, op) => ({ key, label, type, ops: [op], ready: true });
   const people = [own("$submitterId", gettext("Submitter"), PERSON, "eq"), own("$subjectId", gettext("Filled in for"), PERSON, "eq")];
-  const singling = [...(form.anonymous ? [] : people), own("$answerNo", gettext("Answer number"), "text", "eq")];
+  // Nobody searches another school's people.
+  const singling = [...(form.anonymous || isAcrossSchools(form) ? [] : people), own("$answerNo", gettext("Answer number"), "text", "eq")];
   const classes = [own("$subjectClass", gettext("Class"), NAME, "in"), own("$subjectGrade", gettext("Grade"), NAME, "in")];
   const choice = (key, label, pairs) => ({ ...own(key, label, "select", "in"), options: pairs.map(([value, text]) => ({ value, label: text })) });
   const ofRequests = [
@@ -32,10 +34,11 @@ export async function filterFields(form) {
     own("$waitingSince", gettext("Time waited"), WAIT, "range"),
   ];
   const all = [
+    ...(isAcrossSchools(form) ? [choice("$school", gettext("School"), form.schools.map(({ schId, name }) => [schId, name]))] : []),
     ...(form.hasSteps ? ofRequests : []),
     // A computed field is filtered as what it gives.
     ...searchable.map((field) => ({ ...field, type: form.fields.find(({ key }) => key === field.key)?.resultType ?? field.type })),
-    ...(form.anonymous ? [] : classes),
+    ...(form.anonymous || isPerSchool(form) ? [] : classes),
     own("$submitTime", gettext("Submitted at"), "date", "range"),
     // Where people have the status tabs, only the report's links make this one.
     { ...choice("$status", gettext("Status"), STATUSES), unlisted: !form.hasSteps, note: gettext("For answers without steps") },

@@ -8,6 +8,7 @@ import { toast } from "../../toast.js";
 import { badge, control, debounced, icon, iconButton, loadInto, select } from "../components.js";
 import { admin, context } from "../context.js";
 import { ask } from "../input_dialog.js";
+import { LEADER_WORDS, chooseSchools, fixedRow, isFixed, onPlatform, schoolsLine } from "./bureau_shares.js";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -19,10 +20,19 @@ const LEVELS = {
   manage: { label: pgettext("share", "Can manage"), allows: gettext("Becomes a manager: handles the answers, and changes, publishes, shares or deletes the form.") },
 };
 
+const WORDS = onPlatform
+  ? LEADER_WORDS
+  : {
+      intro: gettext("A share gives a colleague rights on this form alone. Those who only fill it in need the link, not a share."),
+      add: gettext("Add a colleague"),
+      nobody: gettext("No member of staff has this name."),
+    };
+
 const accessOf = (shares, userId) => shares.find((share) => share.userId === userId)?.access;
 const rank = (access) => Object.keys(LEVELS).indexOf(access);
 const hasManager = (shares) => shares.some(({ access }) => access === "manage");
-const alike = (one, other) => one.length === other.length && one.every(({ userId, access }) => accessOf(other, userId) === access);
+const terms = (shares) => String(shares.filter((share) => !isFixed(share)).map(({ userId, access, schools }) => [userId, access, schools].join()).sort());
+const alike = (one, other) => terms(one) === terms(other);
 
 /** A promise of whether the shares have changed, or may have. Whoever is added starts at the level `offered`. */
 export async function openShares({ formUuid, name }, offered = "read") {
@@ -36,24 +46,28 @@ export async function openShares({ formUuid, name }, offered = "read") {
   const list = el("ul.shares", { "aria-label": gettext("Shared with") });
   const search = staffSearch(add, (userId) => Boolean(accessOf(wanted(), userId)));
 
-  const wanted = () => [...new Map([...stored.items.map((share) => [share.userId, share]), ...edits]).values()].filter(({ access }) => access);
+  const wanted = () => [...new Map([...stored.items.filter((share) => !isFixed(share)).map((share) => [share.userId, share]), ...edits]).values()].filter(({ access }) => access);
   const givesUpOwn = () => rank(accessOf(wanted(), context.userId)) < rank(accessOf(stored.items, context.userId));
 
   function draw() {
     const nobody = el("li.hint", {}, gettext("It is shared with nobody yet."));
-    put(list, wanted().length ? wanted().map(row) : nobody);
+    const rows = [...stored.items.filter(isFixed).map((share) => fixedRow(share, LEVELS[share.access])), ...wanted().map(row)];
+    put(list, rows.length ? rows : nobody);
   }
 
-  function add(person) {
-    edits.set(person.userId, { userId: person.userId, name: person.name, access: stored.levels.includes(offered) ? offered : stored.levels[0] });
+  async function add(person) {
+    const schools = onPlatform ? await chooseSchools(person, stored.schools) : undefined;
+    if (onPlatform && !schools) return;
+    edits.set(person.userId, { userId: person.userId, name: person.name, schools, access: stored.levels.includes(offered) ? offered : stored.levels[0] });
     draw();
     list.querySelector(`[data-user="${person.userId}"] select`).focus();
   }
 
   function row(share) {
     const allows = el("p.hint", { id: uniqueId() }, LEVELS[share.access].allows);
+    const edit = (change) => edits.set(share.userId, { ...share, ...edits.get(share.userId), ...change });
     function onchange({ target: { value: access } }) {
-      edits.set(share.userId, { ...share, access });
+      edit({ access });
       put(allows, LEVELS[access].allows);
     }
     function remove() {
@@ -69,6 +83,7 @@ export async function openShares({ formUuid, name }, offered = "read") {
       select(levels, share.access, { "aria-label": gettext("What %(name)s may do", share), "aria-describedby": allows.id, onchange }),
       iconButton("close", gettext("Remove %(name)s", share), remove, { look: "quiet" }),
       allows,
+      share.schools && schoolsLine(share, stored.schools, (schools) => edit({ schools })),
     );
     return element;
   }
@@ -84,7 +99,7 @@ export async function openShares({ formUuid, name }, offered = "read") {
   async function send() {
     const [items, earlier] = [wanted(), unconfirmed];
     try {
-      await admin.put(path, { revision: stored.revision, items: items.map(({ userId, access }) => ({ userId, access })) });
+      await admin.put(path, { revision: stored.revision, items: items.map(({ userId, access, schools }) => ({ userId, access, schools })) });
     } catch (error) {
       if (error.status === 0 || error.status >= 500) unconfirmed = items;
       // The earlier save may already have taken away my right to share.
@@ -109,7 +124,7 @@ export async function openShares({ formUuid, name }, offered = "read") {
   draw();
   await ask({
     title: gettext("Share “%(name)s”", { name }),
-    intro: [el("p.hint", {}, gettext("A share gives a colleague rights on this form alone. Those who only fill it in need the link, not a share.")), search, list],
+    intro: [el("p.hint", {}, WORDS.intro), search, list],
     action: gettext("Save"),
     submit,
     holdsWork: () => !alike(wanted(), stored.items),
@@ -129,7 +144,7 @@ function staffSearch(onPick, isTaken) {
       dropSecondTap(); // The dialog has just changed its shape.
     }
     const taken = isTaken(person.userId);
-    const note = taken ? gettext("Already in the list") : person.number;
+    const note = taken ? gettext("Already in the list") : onPlatform ? person.className : person.number;
     return el("button", { type: "button", disabled: taken, onclick }, icon("person_add"), person.name, el("span.hint", {}, note));
   }
 
@@ -137,11 +152,11 @@ function staffSearch(onPick, isTaken) {
     const keyword = input.value.trim();
     if (!keyword) return null;
     const { items } = await api.get("people", { keyword, staff: true, schId: context.schId });
-    return items.length ? items.map(match) : el("p.hint", {}, gettext("No member of staff has this name."));
+    return items.length ? items.map(match) : el("p.hint", {}, WORDS.nobody);
   }
 
   input.addEventListener("input", debounced(() => loadInto(found, matches), TYPING_PAUSE_MS));
   // Enter here means "search", not "save".
   input.addEventListener("keydown", (event) => event.key === "Enter" && event.stopPropagation());
-  return el(".stack.tight", {}, control(gettext("Add a colleague"), input), found);
+  return el(".stack.tight", {}, control(WORDS.add, input), found);
 }

@@ -8,10 +8,11 @@ import { decisionBar } from "../../../form/decision.js";
 import { renderReview } from "../../../form/review.js";
 import { openDialog } from "../../../lib/dialog.js";
 import { el, put } from "../../../lib/dom.js";
-import { gettext } from "../../../lib/i18n.js";
+import { gettext, pgettext } from "../../../lib/i18n.js";
+import { isAcrossSchools, isPerSchool } from "../../schools.js";
 import { answerBadge } from "../../status.js";
 import { follow, go, params } from "../../url_state.js";
-import { changeStatus, moveToBin } from "../actions.js";
+import { changeStatus, moveToBin, returnToSchool } from "../actions.js";
 import { sayDone, whyFailed } from "../outcomes.js";
 import { timeOn } from "../table/columns.js";
 import { focusAnswer } from "../table/table.js";
@@ -28,7 +29,8 @@ function facts(form, answer) {
   const entries = [
     [gettext("Answer number"), answer.answerNo],
     [gettext("Status"), answerBadge(answer)],
-    !form.anonymous && [gettext("Filled in for"), answer.subjectName],
+    isAcrossSchools(form) && [gettext("School"), answer.schoolName],
+    !form.anonymous && !isPerSchool(form) && [gettext("Filled in for"), answer.subjectName],
     answer.subjectClass && [gettext("Class"), answer.subjectClass],
     answer.subjectGrade && [gettext("Grade"), answer.subjectGrade],
     answer.subjectNumber && [gettext("Pupil number"), answer.subjectNumber],
@@ -62,6 +64,7 @@ export function followDetail(form, list) {
   const edit = async () => answer && (await editAnswer(answer)) && Promise.all([load(), list.reload()]);
   const buttons = {
     status: button(gettext("Set the status"), () => act((one) => changeStatus(form, one), load), { look: "primary", symbol: "task_alt" }),
+    return: button(pgettext("decision", "Return"), () => act(returnToSchool, load), { symbol: "undo" }),
     reassign: button(gettext("Reassign"), () => act(reassign, load), { symbol: "forward" }),
     edit: button(gettext("Edit"), edit, { symbol: "edit" }),
     print: button(gettext("Print"), () => window.print(), { symbol: "print" }),
@@ -76,7 +79,7 @@ export function followDetail(form, list) {
     const reload = (options) => Promise.all([params().answer === found.answerId && load(options), list.reload()]);
     const onDone = () => (sayDone(1), reload());
     const onStale = ({ reason, message }) => reload({ refusal: whyFailed({ reason, msg: message }) });
-    const bar = decisionBar({ answer: found, userId: context.userId, query: { schId: context.schId }, onDone, onStale });
+    const bar = decisionBar({ answer: found, userId: context.userId, query: { schId: found.schId }, onDone, onStale });
     // A step may show its approver what their share masks.
     const lacksValues = found.mayDecide.includes("approve") && found.masked.length > 0 && !found.actions.includes("reveal");
     const inFull = lacksValues && linkButton(gettext("Open it as its approver"), `/requests/${found.answerId}`);
@@ -102,7 +105,8 @@ export function followDetail(form, list) {
         historyList(form, found, lines, reveal),
       ];
     });
-    offer(answer ? [...answer.actions, "print"] : []);
+    const mayReturn = isPerSchool(form) && answer?.actions.includes("status") && answer.status !== "rejected";
+    offer(answer ? [...answer.actions, mayReturn && "return", "print"] : []);
     if (refusal) content.parentElement?.scrollTo({ top: 0 });
   }
 

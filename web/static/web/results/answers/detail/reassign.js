@@ -1,6 +1,5 @@
 // Passing a waiting request to another member of staff.
 
-import { context } from "../../../lib/console/context.js";
 import { pickPerson } from "../../../form/people.js";
 import { ApiError, request } from "../../../lib/api.js";
 import { confirm } from "../../../lib/dialog.js";
@@ -8,8 +7,8 @@ import { gettext } from "../../../lib/i18n.js";
 import { isMyLastChange } from "./history.js";
 
 /** An action, as those of actions.js. */
-export async function reassign([{ answerId, revision, review }]) {
-  const query = { schId: context.schId };
+export async function reassign([{ answerId, revision, review, schId }]) {
+  const query = { schId };
   const whenNone = gettext("No member of staff has this name. Try fewer characters.");
   const person = await pickPerson(gettext("Pass it to a colleague"), { query: { ...query, staff: true }, whenNone });
   const question = () => ({

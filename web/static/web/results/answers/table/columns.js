@@ -6,6 +6,7 @@ import { fieldsOf } from "../../../form/values.js";
 import { formatNames, formatTime } from "../../../lib/format.js";
 import { gettext, pgettext } from "../../../lib/i18n.js";
 import { NO_STEPS, STATE, stateIn, waitedText } from "../../requests.js";
+import { isAcrossSchools, isPerSchool } from "../../schools.js";
 import { answerBadge } from "../../status.js";
 import { filtersInForce, go, params } from "../../url_state.js";
 import { columnPicker } from "../column_picker.js";
@@ -61,7 +62,8 @@ function allColumns(form, hasRows) {
     column("$submitter", false, (item) => item.submitterName),
   ];
   return [
-    ...(form.anonymous ? [] : people),
+    ...(isAcrossSchools(form) ? [column("$school", true, (item) => item.schoolName)] : []),
+    ...(form.anonymous ? [] : isPerSchool(form) ? [column("$submitter", true, (item) => item.submitterName)] : people),
     column(form.hasSteps ? STATE : "$status", true, (item) => answerBadge(item)),
     ...(form.hasSteps ? waitColumns() : []),
     column("$submitTime", true, (item) => timeOn(form, item.submitTime)),
@@ -74,7 +76,7 @@ function allColumns(form, hasRows) {
 
 /** Whom an answer is about, in a teacher's words. A question may have the same heading. */
 function subjectHeadings(taken) {
-  const plain = { $subject: pgettext("person", "Name"), $subjectClass: gettext("Class"), $subjectGrade: gettext("Grade"), $subjectNumber: pgettext("person", "Number") };
+  const plain = { $school: gettext("School"), $subject: pgettext("person", "Name"), $subjectClass: gettext("Class"), $subjectGrade: gettext("Grade"), $subjectNumber: pgettext("person", "Number") };
   return Object.entries(plain).map(([key, heading]) => [key, taken.includes(heading) ? gettext("%(heading)s (school's record)", { heading }) : heading]);
 }
 

@@ -4,11 +4,12 @@ import { button, tabs } from "../../../lib/console/components.js";
 import { admin, mayOn } from "../../../lib/console/context.js";
 import { formatNumber } from "../../../lib/console/format.js";
 import { el, put } from "../../../lib/dom.js";
-import { gettext, ngettext } from "../../../lib/i18n.js";
+import { gettext, ngettext, pgettext } from "../../../lib/i18n.js";
 import { NO_STEPS, STATE, stateIn, withState } from "../../requests.js";
+import { isPerSchool } from "../../schools.js";
 import { STATES, STATUSES } from "../../status.js";
 import { criteria, filtersInForce, follow, go, params } from "../../url_state.js";
-import { changeStatus, moveToBin, restore } from "../actions.js";
+import { changeStatus, moveToBin, restore, returnToSchool } from "../actions.js";
 import { report } from "../outcomes.js";
 
 const BIN = "bin";
@@ -74,10 +75,11 @@ export function selectionBar(form, onChanged) {
     const action = (label, symbol, run, { look, some = items } = {}) => some.length > 0 && button(label, () => act(run, some), { symbol, look });
     // A request's status follows from its decisions.
     const plain = items.filter((item) => !item.review);
+    const returnable = isPerSchool(form) ? plain.filter(({ status }) => status !== "rejected") : [];
     const setStatus = plain.length < items.length ? gettext("Set the status of those without steps") : gettext("Set the status");
     const actions = params().bin
       ? action(gettext("Restore"), "restore_from_trash", restore)
-      : [action(setStatus, "task_alt", (some) => changeStatus(form, some), { some: plain }), action(gettext("Delete"), "delete", moveToBin, { look: "danger" })];
+      : [action(setStatus, "task_alt", (some) => changeStatus(form, some), { some: plain }), action(pgettext("decision", "Return"), "undo", returnToSchool, { some: returnable }), action(gettext("Delete"), "delete", moveToBin, { look: "danger" })];
     element.hidden = !items.length;
     put(element, el("strong", { role: "status" }, ngettext("%(count)s selected", "%(count)s selected", items.length)), actions);
   }
