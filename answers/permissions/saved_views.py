@@ -46,8 +46,11 @@ class ViewRights:
 
     @property
     def shares(self) -> bool:
-        """Whether they share views and get those of others. Someone who reads only their own does not."""
-        return self._scopes[TO_OPEN[self.kind]].is_staffs
+        """Whether they share views and get those of others. Someone who reads only their own does not.
+
+        Nor does a bureau leader in a school, whose staff are not their colleagues.
+        """
+        return self._scopes[TO_OPEN[self.kind]].is_staffs and not self.rights.viewer.is_guest
 
     def owns(self, view: SavedView) -> bool:
         return view.owner_id == self.rights.viewer.user_id

@@ -138,3 +138,12 @@ def test_the_super_admin_finds_bureau_leaders_from_the_platform(district):
     found = ok(district.root.get("people", schId=0, keyword="示例"))["items"]
 
     assert [(each["name"], each["className"]) for each in found] == [("示例局长", "示例教育局")]
+
+
+def test_a_school_keeps_its_saved_views_to_its_own_staff(district):
+    form, admin = district.publish(), district.admins[0]
+    ok(admin.post("admin/data/views", formUuid=form, kind="table", name="校内用", shared=True))
+
+    seen = district.leader.get("admin/data/views", formUuid=form, kind="table", schId=admin.school_id)
+
+    assert ok(seen)["items"] == []

@@ -2,7 +2,8 @@
 
 import pytest
 
-from identity.models import AuditEntry
+from identity.models import AuditEntry, School
+from identity.models.roles import Role
 from tests.callers import faults, ids, ok, refusal
 from tests.factories import field, groups
 
@@ -83,3 +84,34 @@ def test_a_platform_step_names_only_leaders_who_name_no_assignee(district, fault
     reply = district.root.post("admin/forms?schId=0", **form, settings={"steps": steps})
 
     assert f"settings.{fault}" in faults(reply)
+
+
+def test_a_leader_who_handles_returns_what_the_school_has_approved_itself(district, person):
+    form, admin = (
+        district.publish("read", steps=[{"name": "校内审核", "by": "gradeHead"}]),
+        district.admins[0],
+    )
+    teacher = person(Role.TEACHER, school=School.objects.get(id=admin.school_id))
+    answer = teacher.answer(form, note="初稿")
+    ok(decide(admin, answer))
+    returning = {"answerId": answer, "revision": 2, "decision": "return", "comment": "请补充"}
+    for caller in (district.leader, admin):
+        assert refusal(caller.post("answer/decide", **returning))[1] == 3
+
+    district.share("handle")
+    assert ok(district.leader.post("answer/decide", **returning))["review"]["state"] == "returned"
+
+    ok(teacher.post("answer/edit", answerId=answer, values={"note": "二稿"}))
+    assert waits_for(admin, answer) == [admin.id]
+
+
+def test_the_author_is_told_of_schools_where_the_step_has_nobody(district):
+    form = district.publish(
+        steps=[{"name": "审核", "by": {"people": [district.leader.id]}}],
+        oncePer="school",
+        schools=district.schools,
+    )
+
+    [warning] = ok(district.root.post(f"admin/forms/{form}/reach?schId=0"))["stepWarnings"]
+
+    assert "1 所学校" in warning

@@ -97,6 +97,12 @@ class Answer:
     revision: int = 1
 
 
+@dataclass(frozen=True)
+class BureauShare:
+    access: str
+    schools: list
+
+
 def roles_in(audience):
     return {role for name in audience for role in AUDIENCES[name]}
 
@@ -140,6 +146,11 @@ def reaches(person, ability, answer):
     """By the admin calls."""
     in_scope = has_module(person, ability) and scopes_holding(person, answer)
     return bool(in_scope or is_shared(person, ability, answer.form))
+
+
+def reaches_across(share, ability, school):
+    """A bureau leader, whatever their rights in the bureau."""
+    return school in share.schools and share.access in LEVELS[LEVELS.index(LEVEL_FOR[ability]) :]
 
 
 def subject_roles_that_see(form, settings):

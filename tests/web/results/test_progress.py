@@ -12,7 +12,7 @@ from tests.factories import field
 from tests.notifications.families import reminded_of, seat
 from tests.web.fill.steps import assert_usable, press
 from tests.web.pages import PHONE, log_in
-from tests.web.results.steps import card, dialog, downloaded, first_sheet, open_answer, rows
+from tests.web.results.steps import card, dialog, downloaded, expect_column, first_sheet, open_answer, rows
 
 
 @pytest.fixture
@@ -77,7 +77,8 @@ def test_the_super_admin_follows_a_platform_form_school_by_school(
     switch = "url => import(url).then(({ api }) => api.post('me/school', { schId: 0 }))"
     page.evaluate(switch, static("web/lib/api.js"))
     page.goto(f"/admin/data?form={form}")
-    page.get_by_role("link", name="各校进度").click()
+    expect_column(page, "学校", [other_school.name, school.name])
+    page.get_by_role("link", name="进度").click()
 
     expect(page.get_by_role("link", name=other_school.name)).to_contain_text("1 / 1")
     assert len(first_sheet(downloaded(page, "导出所有学校的答卷"))) == 1 + 2

@@ -1,7 +1,6 @@
 // The bureau's part of a form's shares. The platform picks a leader's schools; a school only sees the share.
 
 import { ApiError } from "../../api.js";
-import { searchableList } from "../../../form/picker.js";
 import { el, put } from "../../dom.js";
 import { gettext, ngettext, pgettext } from "../../i18n.js";
 import { matching } from "../../search.js";
@@ -34,6 +33,10 @@ export function chooseSchools(person, all, ticked = []) {
   const chosen = new Set(ticked);
   const options = all.map(({ schId, name }) => ({ value: schId, label: name }));
   const [count, list] = [el("span.hint", { role: "status" }), el(".stack.tight", { role: "group", "aria-label": gettext("Schools") })];
+  // Enter here means "search", not "apply".
+  const onkeydown = (event) => event.key === "Enter" && event.stopPropagation();
+  const search = el("input.input", { type: "search", "aria-label": gettext("Search"), placeholder: gettext("Search"), oninput: draw, onkeydown });
+  const shown = () => matching(options, search.value.trim());
   const recount = () => put(count, ngettext("%(count)s selected", "%(count)s selected", chosen.size));
 
   function row({ value, label }) {
@@ -45,13 +48,12 @@ export function chooseSchools(person, all, ticked = []) {
   }
 
   function draw() {
-    put(list, options.length > MOST_WITHOUT_SEARCH ? searchableList({ find: (keyword) => matching(options, keyword), row }) : options.map(row));
+    put(list, shown().map(row));
     recount();
   }
 
-  function tick(some) {
-    chosen.clear();
-    for (const { value } of some) chosen.add(value);
+  function tickShown(isTicked) {
+    for (const { value } of shown()) chosen[isTicked ? "add" : "delete"](value);
     draw();
   }
 
@@ -61,9 +63,9 @@ export function chooseSchools(person, all, ticked = []) {
   }
 
   draw();
-  const tools = el(".row", {}, button(gettext("Tick every school"), () => tick(options), { look: "small" }), button(gettext("Untick every school"), () => tick([]), { look: "small" }), count);
+  const tools = el(".row", {}, button(gettext("Tick every school"), () => tickShown(true), { look: "small" }), button(gettext("Untick every school"), () => tickShown(false), { look: "small" }), count);
   const hint = el("p.hint", {}, gettext("They get this form alone, in these schools alone. Each of these schools can see that they do."));
-  return ask({ title: gettext("The schools of %(name)s", person), intro: [hint, tools, list], action: gettext("Apply"), submit });
+  return ask({ title: gettext("The schools of %(name)s", person), intro: [hint, options.length > MOST_WITHOUT_SEARCH && search, tools, list], action: gettext("Apply"), submit });
 }
 
 /** The line under a leader's name. `onChange` gets the ids of their new schools. */
