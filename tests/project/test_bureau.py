@@ -23,7 +23,7 @@ def test_a_share_across_schools_opens_nothing_else_of_a_school(world, person):
     # Every right in the bureau, so that any which leaked into our school would show.
     roles, bureau = (Role.BUREAU, Role.SCHOOL_ADMIN), SchoolFactory()
     world.people["leader"], world.people["unshared"] = (
-        person(*roles, school=bureau, modules=Module, sees_all=True) for _ in "ab"
+        person(*roles, school=bureau, modules=Module, sees_all=True, name="示例局长") for _ in "ab"
     )
     form = root.publish(school=0)
     ok(share(root, form, world.people["leader"], "handle", [our.school]))
@@ -50,4 +50,4 @@ def test_a_share_across_schools_opens_nothing_else_of_a_school(world, person):
         elif reply.status_code != send("unshared", call)[0].status_code:
             faults.append((call.target, "opens", reply.status_code))
 
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
