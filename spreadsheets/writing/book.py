@@ -20,7 +20,14 @@ class Marked:
     content: str | float
 
 
-Row = Sequence[str | int | float | date | datetime | time | Link | Marked | None]
+@dataclass(frozen=True)
+class Highlighted:
+    """A number that should catch the eye."""
+
+    number: float
+
+
+Row = Sequence[str | int | float | date | datetime | time | Link | Marked | Highlighted | None]
 """Times are wall-clock: a sheet knows no zone."""
 
 Batch = Sequence[Sequence[Row]]
@@ -33,6 +40,8 @@ class Sheet:
     header: Sequence[str]
     to_fill_in: bool = False
     """Its empty cells are formatted as text, so that what is typed there stays as typed."""
+    preface: Sequence[str] = ()
+    """Lines above a workbook's header, such as a title. CSV has none."""
 
 
 @dataclass(frozen=True)

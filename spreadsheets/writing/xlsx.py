@@ -48,7 +48,7 @@ class _Workbook:
         """The sheet, and further ones like it for the rows that do not fit."""
         unwritten: list[Row] = []
         while True:
-            number, xml = len(self._sheets) + 1, SheetXml(sheet.header)
+            number, xml = len(self._sheets) + 1, SheetXml(sheet.header, sheet.preface)
             yield from self._zip.add(sheet_path(number), _sheet_xml(sheet, xml, unwritten, batches))
             if links := xml.relationships():
                 yield from self._zip.add(f"xl/worksheets/_rels/sheet{number}.xml.rels", [links])

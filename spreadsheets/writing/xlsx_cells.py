@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from spreadsheets.writing.book import Link, Marked
+from spreadsheets.writing.book import Highlighted, Link, Marked
 from spreadsheets.writing.xlsx_parts import Style, cut_to_units
 
 Encoded = tuple[bytes, Sequence[object]]
@@ -54,6 +54,8 @@ def _encode(kind: type, values: Sequence[Any]) -> Encoded:
         return text_xml([link.text for link in values], Style.LINK)
     if kind is Marked:
         return _one_by_one([_marked(cell.content) for cell in values])
+    if kind is Highlighted:
+        return _styled(Style.HIGHLIGHTED, [cell.number for cell in values])
     if kind is NoneType:
         return b"%b", [_BLANK] * len(values)
     return text_xml(values if kind is str else list(map(str, values)))

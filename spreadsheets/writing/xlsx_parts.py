@@ -18,6 +18,7 @@ from spreadsheets.writing.book import Sheet
 TITLE_LENGTH = 31
 NOT_IN_TITLES = re.compile(r"[\\/?*:\[\]'\x00-\x1f\ufffe\uffff]+|_(?=x[0-9A-Fa-f]{4}_)")
 MIN_WIDTH, MAX_WIDTH = 20, 50
+BOLD = Font(name="Calibri", size=11, bold=True)
 
 
 class Style(IntEnum):
@@ -31,13 +32,15 @@ class Style(IntEnum):
     DATETIME = 6
     TIME = 7
     MARKED = 8
+    HIGHLIGHTED = 9
+    PREFACE = 10
 
 
 STYLE_ATTRIBUTES: dict[Style, dict[str, object]] = {
     Style.TEXT: {"number_format": "@"},
     Style.HEADER: {
         "number_format": "@",
-        "font": Font(name="Calibri", size=11, bold=True),
+        "font": BOLD,
         "fill": PatternFill("solid", fgColor="FFE8EEF7"),
         "alignment": Alignment(vertical="center", wrap_text=True),
     },
@@ -50,6 +53,8 @@ STYLE_ATTRIBUTES: dict[Style, dict[str, object]] = {
     Style.DATETIME: {"number_format": "yyyy-mm-dd hh:mm:ss"},
     Style.TIME: {"number_format": "hh:mm:ss"},
     Style.MARKED: {"number_format": "@", "fill": PatternFill("solid", fgColor="FFFFC7CE")},
+    Style.HIGHLIGHTED: {"font": BOLD, "fill": PatternFill("solid", fgColor="FFFFC7CE")},
+    Style.PREFACE: {"number_format": "@", "font": BOLD},
 }
 
 
@@ -66,7 +71,7 @@ def sheet_opening(sheet: Sheet) -> bytes:
     """A sheet's XML up to its first row: the widths and the frozen header."""
     workbook = Workbook(write_only=True)
     worksheet = workbook.create_sheet()
-    worksheet.freeze_panes = "A2"
+    worksheet.freeze_panes = f"A{len(sheet.preface) + 2}"
     for number, name in enumerate(sheet.header, 1):
         width = 4 + sum(2 if east_asian_width(character) in "WF" else 1 for character in name)
         column = worksheet.column_dimensions[get_column_letter(number)]

@@ -20,10 +20,10 @@ _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationship
 class SheetXml:
     """Gives the XML piece by piece, and remembers what the sheet's end must say."""
 
-    def __init__(self, header: Sequence[str]) -> None:
-        self._header = header
+    def __init__(self, header: Sequence[str], preface: Sequence[str] = ()) -> None:
+        self._header, self._preface = header, preface
         self._letters = [get_column_letter(number) for number in range(1, len(header) + 1)]
-        self._rows = 1
+        self._rows = len(preface) + 1
         self._size = 0
         self._links: list[tuple[str, str]] = []
 
@@ -36,13 +36,18 @@ class SheetXml:
 
     @property
     def filled_range(self) -> str:
-        return f"A1:{self._letters[-1]}{self._rows}"
+        return f"A{len(self._preface) + 1}:{self._letters[-1]}{self._rows}"
 
     def header(self) -> bytes:
-        template, names = text_xml(self._header, Style.HEADER)
-        named = zip(self._letters, names, strict=True)
-        cells = b"".join(f'<c r="{letter}1'.encode() + template % name for letter, name in named)
-        return b'<row r="1">%b</row>' % cells
+        """With the preface above it."""
+        lines = [*(([line], Style.PREFACE) for line in self._preface), (self._header, Style.HEADER)]
+        return b"".join(self._texts(number, *line) for number, line in enumerate(lines, 1))
+
+    def _texts(self, number: int, texts: Sequence[str], style: Style) -> bytes:
+        template, encoded = text_xml(texts, style)
+        placed = zip(self._letters, encoded, strict=False)
+        cells = b"".join(f'<c r="{letter}{number}'.encode() + template % text for letter, text in placed)
+        return b'<row r="%d">%b</row>' % (number, cells)
 
     def rows(self, rows: Sequence[Row]) -> bytes:
         """The columns make one template for all these rows, which keeps the loop over cells in C."""

@@ -213,6 +213,7 @@ def answer_calls(its, related):
         (post(f"{at}/pivot", **form, rows="$subjectClass", columns="colour", measure={"op": "count"}), count),
         (get(f"{at}/pivotFields", **form), count),
         (get(f"{at}/progress", **form), count),
+        (post(f"{at}/export/pivot", **form, rows="colour", format="csv"), count),
         (post(f"{at}/export/stats", **form, format="csv"), count),
         (post(f"{at}/list", **form), read),
         (get(f"{at}/missing", **form), read),

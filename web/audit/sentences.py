@@ -116,6 +116,9 @@ WORDINGS = {
     ),
     "people.removed": Wording(_("Removed people"), _("%(who)s removed %(people)s from the school.")),
     "people.saved": Wording(_("Added or changed people"), _("%(who)s changed %(people)s."), people.saved),
+    "pivot.exported": Wording(
+        _("Exported a pivot"), _("%(who)s exported a pivot of “%(form)s” as %(format)s."), forms.read
+    ),
     "pupils.moved": Wording(_("Moved pupils"), _("%(who)s changed the class of %(people)s."), people.moved),
     "reminders.sent": Wording(
         _("Sent reminders"),

@@ -48,11 +48,12 @@ def _pupil(number: str, name: str, school_class: str, parent: str) -> PersonReco
     return PersonRecord(number, name=name, roles=roles, classes=(school_class,), guardians=(parent,))
 
 
-def _class_teacher(school_class: str, name: str, subject: str) -> Login:
+def _class_teacher(school_class: str, name: str, subject: str, *more: Module) -> Login:
     number = CLASS_TEACHERS[school_class]
+    rights = "class forms, and her pupils' answers" if more else "class forms alone"
     return Login(
-        f"class teacher of {school_class}: class forms alone; decides its leave requests",
-        _teacher(number, name, subject, Module.CLASS_FORMS, class_teacher_of=(school_class,)),
+        f"class teacher of {school_class}: {rights}; decides its leave requests",
+        _teacher(number, name, subject, Module.CLASS_FORMS, *more, class_teacher_of=(school_class,)),
     )
 
 
@@ -63,7 +64,7 @@ LOGINS = (
         f"teacher of {CLASSES[0]}, with the forms and answers rights",
         _teacher("teacher", "白杨老师", "语文", Module.DATA, Module.FORMS, classes=CLASSES[:1]),
     ),
-    _class_teacher(CLASSES[0], "翠柏老师", "地理"),
+    _class_teacher(CLASSES[0], "翠柏老师", "地理", Module.DATA),
     _class_teacher(CLASSES[1], "垂柳老师", "数学"),
     Login(
         "teacher of both classes, with no rights",

@@ -47,14 +47,17 @@ class AnswerPlan:
     share: float
     days_ago: Sequence[int] = range(1, DAYS + 1)
     by_parent: bool = False
+    one_in_each_class: Callable[[Respondent], Values] | None = None
+    """What one family of each class answers instead."""
 
 
 ANSWER_PLANS = {
     "teaching-feedback": [AnswerPlan(values.teaching_feedback, 0.7)],
     "health-check": [
-        AnswerPlan(values.health_check, share, [DAYS - day], by_parent=True)
-        for day, share in enumerate((0.7, 0.82, 0.95, 0.88, 1, 0.92, 0.96, 0.8))
+        AnswerPlan(values.health_check, share, [DAYS - day], by_parent=True, one_in_each_class=values.fever)
+        for day, share in enumerate((0.9, 0.96, 0.98, 0.94, 1, 0.96, 0.98, 0.9))
     ],
+    "uniform-order": [AnswerPlan(values.uniform_order, 0.9, by_parent=True)],
     "club-sign-up": [AnswerPlan(values.club_sign_up, 0.8)],
     "trip-consent": [AnswerPlan(values.trip_consent, 0.7, range(1, 5), by_parent=True)],
     "quiz": [AnswerPlan(values.quiz, 0.85, range(1, 4))],
@@ -97,8 +100,10 @@ class DemoSchool:
         for plan in plans:
             families = self.random.sample(self.families, round(len(self.families) * plan.share))
             times = sorted(self._morning(self.random.choice(plan.days_ago)) for _ in families)
+            odd_ones = {family.pupil.classes: family for family in families}.values()
+            odd_plan = replace(plan, answer=plan.one_in_each_class or plan.answer)
             for family, when in zip(families, times, strict=True):
-                self._submit(form, plan, family, when)
+                self._submit(form, odd_plan if family in odd_ones else plan, family, when)
 
     def take_requests(self, code: str, requests: Sequence[Request]) -> None:
         form, (holder, access) = self._publish(code), SHARES[code]

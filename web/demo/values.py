@@ -49,15 +49,30 @@ class Respondent:
 
 
 def health_check(respondent: Respondent) -> Values:
+    return {"temperature": respondent.random.randint(361, 369) / 10, "unwell": False, "attending": True}
+
+
+def fever(respondent: Respondent) -> Values:
     random = respondent.random
-    if random.random() < 0.94:
-        return {"temperature": round(random.gauss(36.5, 0.2), 1), "unwell": False, "attending": True}
     return {
         "temperature": round(random.uniform(37.3, 38.6), 1),
         "unwell": True,
         "symptoms": ["fever", random.choice(["cough", "stomach"])],
         "sawDoctor": random.random() < 0.6,
         "attending": False,
+    }
+
+
+def uniform_order(respondent: Respondent) -> Values:
+    if respondent.random.random() < 0.1:
+        return {"orders": False}
+    return {
+        "orders": True,
+        "cut": respondent.pick({"boys": 1, "girls": 1}),
+        "size": respondent.pick({"140": 2, "150": 6, "160": 7, "170": 3, "180": 1}),
+        "summer": respondent.pick({1: 2, 2: 3}),
+        "autumn": respondent.pick({0: 1, 1: 4, 2: 2}),
+        "winter": respondent.pick({0: 2, 1: 3}),
     }
 
 

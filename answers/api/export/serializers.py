@@ -6,6 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from answers.api.counting import ReportQuerySerializer
+from answers.api.pivots import PivotQuerySerializer
 from answers.api.progress import PeriodQuerySerializer
 from answers.api.serializers import QuerySerializer, RevealSerializer
 from answers.export.columns import Column
@@ -63,6 +64,12 @@ class AttachmentExportSerializer(ExportRequestSerializer):
 
 class ReportExportSerializer(ReportQuerySerializer, SheetFormatSerializer):
     pass
+
+
+class PivotExportSerializer(PivotQuerySerializer, SheetFormatSerializer):
+    mark_from = serializers.FloatField(
+        required=False, allow_null=True, help_text="A workbook highlights the cells of at least this."
+    )
 
 
 class MissingExportSerializer(PeriodQuerySerializer, AllSchoolsSerializer, SheetFormatSerializer):

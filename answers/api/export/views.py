@@ -13,13 +13,16 @@ from answers.api.export.serializers import (
     AttachmentExportSerializer,
     ExportColumnSerializer,
     MissingExportSerializer,
+    PivotExportSerializer,
     ReportExportSerializer,
 )
-from answers.api.serializers import FormRefSerializer
+from answers.api.serializers import FormRefSerializer, queried_answers
 from answers.export.columns import columns_of
 from answers.export.downloads import export_answers, export_attachments, exportable_form
 from answers.export.missing import export_missing
+from answers.export.pivot import export_pivot
 from answers.export.report import export_report
+from answers.reports.pivots.slices import Measure
 from formcenter.api.parsers import read_json
 from formcenter.api.serializers import Serializer, parse
 from forms_app.api.base import PolicyView
@@ -61,6 +64,24 @@ class ReportExportView(DownloadView):
     def post(self, request: Request) -> StreamingHttpResponse:
         """The statistics report as one table."""
         return export_report(self.viewer, **self.parse_body(ReportExportSerializer)).response()
+
+
+class PivotExportView(DownloadView):
+    needs = (Ability.COUNT,)
+
+    @extend_schema(request=PivotExportSerializer, responses=SHEET_RESPONSES)
+    def post(self, request: Request) -> StreamingHttpResponse:
+        """A pivot with its totals, as a workbook of numbers or as CSV."""
+        query = self.parse_body(PivotExportSerializer)
+        return export_pivot(
+            self.viewer,
+            queried_answers(self.viewer, query),
+            query["criteria"],
+            [key for key in (query["rows"], query.get("columns")) if key is not None],
+            query.get("measure") or Measure(),
+            query["sheet_format"],
+            query.get("mark_from"),
+        ).response()
 
 
 class MissingExportView(DownloadView):

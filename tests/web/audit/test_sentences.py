@@ -73,6 +73,7 @@ OLDEST = {
     "people.saved": ("", {"added": [901], "changed": {"902": ["name", "classes"]}}),
     "pupils.moved": (FORM, {"people": [901]}),
     "reminders.sent": (FORM, {"reminded": 2, "emails": 1}),
+    "pivot.exported": (FORM, EXPORT),
     "report.exported": (FORM, EXPORT),
     "robot.removed": ("wecom", {}),
     "robot.set": ("dingtalk", {"host": "robot.example"}),

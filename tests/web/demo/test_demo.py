@@ -2,6 +2,7 @@ import io
 import json
 import re
 import subprocess
+from datetime import timedelta
 
 import pytest
 import requests
@@ -65,6 +66,23 @@ def assert_requests_at_each_stage(people):
     assert {each["values"][key] for each in leaves for key in ("kind", "reason")} == {"****"}
 
 
+def assert_a_class_teacher_finds_fevers_and_gaps_on_each_day(people):
+    """On each of the last seven, so whichever day the week has reached."""
+    since = str(timezone.localdate() - timedelta(6))
+    week = people["teacher1@1"](
+        "admin/data/pivot",
+        "POST",
+        code="health-check",
+        rows="$day",
+        columns="$subject",
+        measure={"op": "max", "field": "temperature"},
+        filters=[{"field": "$submitTime", "op": "range", "from": since, "to": "today"}],
+    )
+    assert (len(week["rows"]), len(week["columns"])) == (7, 24)
+    assert all(day["total"] >= 37.3 for day in week["rows"])
+    assert all(None in day for day in week["cells"])
+
+
 def test_the_demo_is_as_it_says_and_the_same_next_time(tmp_path):
     with Demo(tmp_path) as demo:
         people = {
@@ -76,9 +94,10 @@ def test_the_demo_is_as_it_says_and_the_same_next_time(tmp_path):
         assert {role for call in people.values() for role in call("me")["roleIds"]} == set(Role)
         assert people["root"]("me")["superAdmin"]
         assert len(people["parent@1"]("me")["children"]) == 2
-        assert [people[name]("me")["modules"] for name in ("teacher1@1", "teacher2@1", "head@1")] == [
+        assert [people[name]("me")["modules"] for name in ("teacher2@1", "head@1")] == [
             [Module.CLASS_FORMS]
-        ] * 3
+        ] * 2
+        assert_a_class_teacher_finds_fevers_and_gaps_on_each_day(people)
         assert not any(
             people[f"{name}@1"]("me")["modules"] for name in ("teacher3", "office", "worker", "gate")
         )

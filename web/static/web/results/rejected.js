@@ -9,6 +9,8 @@ import { urlSelect } from "./url_select.js";
 import { ANY_STATUS, criteria, linkTo, params } from "./url_state.js";
 
 export const REJECTED = "rejected";
+const allBut = (field, choices) => ({ field, op: "in", values: choices.map(([value]) => value).filter((value) => ![REJECTED, NO_STEPS].includes(value)) });
+export const NOT_REJECTED = allBut("$status", STATUSES);
 
 export function reportQuery() {
   const isAskedFor = params().status || criteria().filters.some(({ field }) => ["$status", STATE].includes(field));
@@ -22,8 +24,7 @@ export const statusSelect = ({ hasSteps }) =>
 /** The filters that make the table show the answers that this report counted. */
 export function asCounted({ rejectedLeftOut, byReviewState }) {
   const areAllRequests = byReviewState.some(({ value, count }) => value === NO_STEPS && !count);
-  const [field, choices] = areAllRequests ? [STATE, STATES] : ["$status", STATUSES];
-  return rejectedLeftOut ? [{ field, op: "in", values: choices.map(([value]) => value).filter((value) => ![REJECTED, NO_STEPS].includes(value)) }] : [];
+  return rejectedLeftOut ? [areAllRequests ? allBut(STATE, STATES) : NOT_REJECTED] : [];
 }
 
 export function rejectedNotice({ rejectedLeftOut, byStatus }) {

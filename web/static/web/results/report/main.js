@@ -14,6 +14,7 @@ import { NO_STEPS, STATE } from "../requests.js";
 import { showScopes } from "../scope.js";
 import { statusLabel, statusTone } from "../status.js";
 import { follow, isFiltered } from "../url_state.js";
+import { pivotFieldsOf, usualLinks } from "../usual/links.js";
 import { bars } from "./bars.js";
 import { daysCard } from "./days.js";
 import { leadingTo, leadingToBucket } from "./drill_down.js";
@@ -48,7 +49,7 @@ function uncounted(form, inQuiz) {
 }
 
 showResults(async (form) => {
-  const fields = await filterFields(form);
+  const [fields, pivotFields] = await Promise.all([filterFields(form), pivotFieldsOf(form)]);
   const specs = new Map(form.fields.map((field) => [field.key, field]));
   const report = el(".stack");
 
@@ -79,5 +80,5 @@ showResults(async (form) => {
     button(gettext("Export the report"), () => admin.download("POST", "data/export/stats", { body: reportQuery() }), { look: "primary", symbol: "download" }),
   );
   follow(reportQuery, load);
-  return [el(".row", {}, statusSelect(form), filterBar(fields)), report];
+  return [usualLinks(form, pivotFields), el(".row", {}, statusSelect(form), filterBar(fields)), report];
 });
