@@ -51,6 +51,7 @@ urlpatterns = [
     path("api/form/admin/forms/<hex:uuid>/readers", forms.DisclosureView.as_view()),
     path("api/form/admin/forms/<hex:uuid>/reach", forms.ReachView.as_view()),
     path("api/form/admin/overview", overview.OverviewView.as_view()),
+    path("api/form/admin/forms/<hex:uuid>/delegates", managing.DelegatesView.as_view()),
     path("api/form/admin/data/forms", forms.AnsweredFormListView.as_view()),
     path("api/form/admin/data/schema", forms.ReadersSchemaView.as_view()),
     path("api/form/admin/data/report", counting.ReportView.as_view()),

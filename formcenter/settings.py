@@ -196,7 +196,13 @@ if S3_BUCKET := env.text("FORMCENTER_S3_BUCKET"):
 STATIC_URL = "/static/"
 # Each has the translations that these scripts and folders use, with their imports; with none, all of them.
 SCRIPT_CATALOGUES = {
-    "fill": ("web/fill/fill.js", "web/form/fields/", "web/form/logic/", "web/form/markdown/"),
+    "fill": (
+        "web/fill/fill.js",
+        "web/form/fields/",
+        "web/form/logic/",
+        "web/form/markdown/",
+        "web/form/tables/",
+    ),
     "own": ("web/fill/", "web/form/"),
     "login": ("web/login/",),
     "console": (),

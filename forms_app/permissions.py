@@ -8,6 +8,8 @@ Two things give abilities, and they add up:
   A bureau leader's share of a platform form gives them in the schools that it names, while they hold that
   post. From their bureau they work in all of those at once, and their rights in the bureau add nothing.
 
+A school that a platform form does not pick gets nothing on it from either.
+
 Three rules limit design:
 
 - Only the super admin designs the platform's forms.
@@ -30,7 +32,7 @@ from django.utils.translation import gettext as _
 from formcenter.db.prepared import prepared
 from formcenter.errors import Forbidden
 from forms_app.models import Access, BureauShare, Form, Share
-from forms_app.schema.settings import Roster
+from forms_app.schema.settings import Roster, settings_of
 from identity.directory import directory
 from identity.models import MembershipRole, School
 from identity.models.roles import PLATFORM, STAFF_ROLES, Module, Role
@@ -135,10 +137,29 @@ def require_may_change(viewer: Viewer, school_id: int) -> None:
 def forms_open_to(viewer: Viewer, ability: Ability) -> Q:
     """A condition on the school's and the platform's forms."""
     require(viewer, ability, *(CREATING if ability is Ability.VIEW else ()))
-    if ability in school_wide(viewer):
+    if viewer.super_admin:
         return Q()
+    here = Q() if ability in school_wide(viewer) else Q(id__in=forms_shared_with(viewer, ability))
     as_leader = _bureau_shares_here(viewer).filter(access__in=_levels_with(ability))
-    return Q(id__in=forms_shared_with(viewer, ability)) | Q(id__in=as_leader.values("form"))
+    return (here & asking_school(viewer)) | Q(id__in=as_leader.values("form"))
+
+
+def asks_school(viewer: Viewer, form: Form) -> bool:
+    """A school that a platform form does not pick has no sight of it."""
+    return form.school_id != PLATFORM or viewer.super_admin or settings_of(form).asks_school(viewer.school_id)
+
+
+def asking_school(viewer: Viewer) -> Q:
+    """`asks_school` as a condition on forms."""
+    if viewer.super_admin:
+        return Q()
+    picks = Q(school_id=PLATFORM, settings__regex=r'"schools":\[[0-9]')
+    return ~picks | Q(settings__regex=rf'"schools":\[([0-9]+,)*{viewer.school_id}(,|\])')
+
+
+def require_asked_school(viewer: Viewer, form: Form) -> None:
+    if not asks_school(viewer, form):
+        raise Forbidden("not_in_audience", _("This form is not meant for your school."))
 
 
 # With one form
@@ -203,6 +224,8 @@ class FormRights:
     @property
     def by_share(self) -> Abilities:
         own = [holder for holder in self.holders if holder.user_id == self.viewer.user_id]
+        if not asks_school(self.viewer, self.form):
+            own = []
         if self.as_leader and self.spans_schools:
             own = [self.as_leader]
         elif self.as_leader and self.viewer.school_id in self.as_leader.schools:
@@ -211,6 +234,8 @@ class FormRights:
 
     @property
     def by_module(self) -> Abilities:
+        if not asks_school(self.viewer, self.form):
+            return frozenset()
         abilities = school_wide(self.viewer) & ON_A_FORM
         if self.as_leader and self.spans_schools:
             abilities -= ON_ANSWERS
@@ -231,6 +256,7 @@ class FormRights:
             raise Forbidden("not_a_manager", _("Only the form's managers and school admins may change it."))
         if self.by_share:
             raise Forbidden("module_forbidden", _("Your share of this form does not allow this."))
+        require_asked_school(self.viewer, self.form)
         raise _lacking(any_of[0])
 
 

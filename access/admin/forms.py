@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from forms_app.models import Form
+from forms_app.permissions import asking_school
 from forms_app.selectors.forms import live_forms
 from identity.admin.editing import RowForm
 from identity.directory import directory, is_built_in
@@ -45,7 +46,11 @@ class FormAndAppForm(AppChoiceForm):
         chosen = row.form.uuid.hex if row else request.GET.get("form")
         super().__init__(request, row, form_uuid=chosen, **initial)
         offered = (
-            [row.form] if row else live_forms(self.viewer.school_id).only("uuid", "name", "code", "school_id")
+            [row.form]
+            if row
+            else live_forms(self.viewer.school_id)
+            .filter(asking_school(self.viewer))
+            .only("uuid", "name", "code", "school_id")
         )
         choices = sorted(((form.uuid.hex, title_of(form)) for form in offered), key=lambda choice: choice[1])
         self.fields["form_uuid"].choices = [*BLANK_CHOICE_DASH, *choices]  # type: ignore[attr-defined]

@@ -34,7 +34,7 @@ from answers.storage.rerouting import reroute
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.schema.periods import FIRST_DAY_PATTERNS, period_of
-from forms_app.schema.settings import FormSettings
+from forms_app.schema.settings import FormSettings, settings_of
 from forms_app.schema.versions import schema_of
 
 WRITE_CHUNK_SIZE, READ_CHUNK_SIZE = 100, 2000
@@ -104,6 +104,8 @@ class AffectedAnswers:
             set(_not_erased(ledger).filter(**{f"{end}__in": people}).values_list("id", flat=True))
             for end in ("subject", "submitter")
         )
+        if settings_of(ledger.form).per_school:  # it is about the school, whoever sent it
+            about = set()
         theirs = about | given if with_given else about
         return cls(
             ledger, people, sorted(theirs), sorted(given.union(_answers_naming(ledger, people)) - theirs)
@@ -212,12 +214,14 @@ def _remove_names(
             edit.save(update_fields=["before", "after"])
         if answer.submitter_id in people:
             answer.submitter_id, answer.request_key = None, None
+        if answer.subject_id in people:
+            answer.subject_id, answer.known = None, None
         # Together with the remaining values, the digest would confirm a guess at who was named.
         answer.request_digest = ""
         # Store it as an edit, so that the index is updated and consumers get the remaining values.
         ledger.rewrite(answer, without_people(schema, answer.values, people), uploads=[], by=by)
         ledger.events[-1].before = answer.values
-        answer.save(update_fields=["submitter", "request_key", "request_digest"])
+        answer.save(update_fields=["submitter", "subject", "known", "request_key", "request_digest"])
 
 
 def _answers_naming(ledger: Ledger, people: frozenset[int]) -> Iterator[int]:

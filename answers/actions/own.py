@@ -1,4 +1,7 @@
-"""What a submitter does to their own answer, where the form allows it, and a family to its row."""
+"""What a submitter does to their own answer, where the form allows it, and a family to its row.
+
+A school's answer is the own answer of all who answer for that school.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -9,12 +12,13 @@ from django.utils.translation import gettext as _
 from answers.actions.manage import checked_edit, require_revision
 from answers.models import Answer, Look, ReviewState, Status
 from answers.models.items import Item
-from answers.permissions.changing import require_submitter
+from answers.permissions.changing import require_submitter, require_unsigned
 from answers.permissions.filling import Filler
 from answers.permissions.relations import Relations
 from answers.selectors.detail import own_answer
 from answers.storage.ledger import locked_answer
-from answers.submission.active_answers import not_looked_at
+from answers.storage.lookup import ledger_of
+from answers.submission.active_answers import is_sent_back, not_looked_at, school_answers
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
@@ -30,10 +34,15 @@ def correct_answer(
 ) -> Answer:
     seen = _changeable_answer(viewer, answer_id)
     content = checked_edit(viewer, seen, values)
+    require_unsigned(viewer, seen, content.values)
     with locked_answer(seen) as (ledger, answer):
         _require_changeable(viewer, ledger.form, answer)
         require_revision(answer, revision)
+        require_unsigned(viewer, answer, answer.values)
         ledger.edit(answer, content.values, content.uploads, by=viewer.user_id)
+        # Nobody has seen these values, so a school's answer is no longer returned or done.
+        if ledger.events and answer.status != Status.PENDING and not answer.review:
+            ledger.set_status(answer, Status.PENDING, "", by=viewer.user_id)
     return answer
 
 
@@ -62,6 +71,19 @@ def is_changeable(relations: Relations, item: Item) -> bool:
     return True
 
 
+def is_returned(viewer: Viewer, form: Form, answer: Answer | Item) -> bool:
+    """Whether it waits for a correction. A school's does so only until it has sent another."""
+    if not settings_of(form).per_school:
+        return answer.review_state == ReviewState.RETURNED
+    return is_sent_back(answer.status, answer.review_state) and _is_schools_current(viewer, form, answer)
+
+
+def _is_schools_current(viewer: Viewer, form: Form, answer: Answer | Item) -> bool:
+    ledger = ledger_of(form, viewer.school_id)
+    answer_id = answer.uuid if isinstance(answer, Answer) else answer.answer_id
+    return school_answers([ledger])[ledger.id].answer_id == answer_id
+
+
 def _changeable_answer(viewer: Viewer, answer_id: UUID) -> Answer:
     answer = own_answer(viewer, answer_id)
     _require_own(Relations(viewer), answer.ledger.form, answer)
@@ -72,19 +94,22 @@ def _require_own(relations: Relations, form: Form, answer: Answer | Item) -> Non
     """This may call the directory, so do not hold a lock."""
     viewer = relations.viewer
     _require_changeable(viewer, form, answer)
-    # Someone who is no longer the subject's guardian may not change the answer.
-    Filler(viewer, form, relations).require_subject(answer.subject_id or viewer.user_id)
+    # Someone who is no longer the subject's guardian, or no longer answers for the school, may not change it.
+    subject_id = None if settings_of(form).per_school else answer.subject_id
+    Filler(viewer, form, relations).require_subject(subject_id or viewer.user_id)
 
 
 def _require_changeable(viewer: Viewer, form: Form, answer: Answer | Item) -> None:
-    require_submitter(viewer, answer)
-    if answer.review_state == ReviewState.RETURNED:
+    settings = settings_of(form)
+    if not settings.per_school:
+        require_submitter(viewer, answer)
+    if is_returned(viewer, form, answer):
         return
-    if not settings_of(form).allow_edit or schema_of(form, answer.version).results:
+    if not (settings.allow_edit or settings.per_school) or schema_of(form, answer.version).results:
         raise Conflict(
             "edit_not_allowed", _("This form does not allow an answer to be changed once it is sent.")
         )
-    if answer.status != Status.PENDING:
+    if answer.status == Status.REJECTED or (answer.status != Status.PENDING and not settings.per_school):
         raise Conflict(
             "not_pending", _("Staff have already taken up this answer, so it can no longer be changed.")
         )

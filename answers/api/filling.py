@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from answers.actions.submit import Submission, submit
 from answers.api.serializers import FormRefSerializer, NamedSerializer, ResultSerializer, SettingsSerializer
 from answers.selectors.filling import filling_of, find_subjects, prefill_of, todo
+from answers.submission.active_answers import SchoolState
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from formcenter.errors import InvalidInput, Problem
 from forms_app.api.serializers import PageSchemaSerializer
@@ -51,6 +52,12 @@ class ReturnedSerializer(Serializer):
     subject_name = Text(allow_null=True, allow_blank=True)
 
 
+class SchoolAnswerSerializer(Serializer):
+    state = serializers.ChoiceField([each.value for each in SchoolState])
+    answer_id = HexId(allow_null=True)
+    remark = Text(allow_blank=True, help_text="Such as why it was returned.")
+
+
 class FillingSerializer(Serializer):
     settings = SettingsSerializer()
     state = serializers.ChoiceField(STATES)
@@ -67,6 +74,8 @@ class FillingSerializer(Serializer):
     right_answers = serializers.DictField(help_text="By key, once they may be shown.")
     steps = AnnouncedStepSerializer(many=True, source="settings.steps")
     returned = ReturnedSerializer(many=True, help_text="My newest requests that wait for my correction.")
+    school = SchoolAnswerSerializer(allow_null=True, help_text="Null unless I answer it for my school.")
+    can_name_delegates = serializers.BooleanField()
 
 
 class ResolvedSerializer(PageSchemaSerializer):
@@ -128,6 +137,7 @@ class TaskSerializer(Serializer):
     meant_for_me = serializers.BooleanField(help_text=MEANT_FOR_ME)
     can_fill_for_others = serializers.BooleanField()
     on_demand = serializers.BooleanField(source="settings.on_demand")
+    school = SchoolAnswerSerializer(allow_null=True)
     opens_at = serializers.DateTimeField(source="settings.opens_at", allow_null=True)
     closes_at = serializers.DateTimeField(source="settings.closes_at", allow_null=True)
     once_per = Text(source="settings.once_per", allow_null=True)

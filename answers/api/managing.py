@@ -10,15 +10,24 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from answers.actions.delegates import MAX_DELEGATES, listed_delegates, name_delegates, revision_of
 from answers.actions.manage import delete_answer, edit_answer, for_each, restore_answer, set_status
 from answers.actions.prefill import PrefillRows
-from answers.api.serializers import MAX_REMARK_LENGTH, ChangeSerializer, EditSerializer, FormRefSerializer
+from answers.api.serializers import (
+    MAX_REMARK_LENGTH,
+    ChangeSerializer,
+    EditSerializer,
+    FormRefSerializer,
+    NamedSerializer,
+)
 from answers.models import Status
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
+from forms_app.fields.inputs import Items
 from forms_app.permissions import Ability
 from forms_app.selectors.forms import find_form
 from identity.permissions import Viewer
+from identity.selectors.rosters import Member
 
 MAX_BATCH = 500
 BATCH_ACTIONS: dict[str, Any] = {"status": set_status, "delete": delete_answer, "restore": restore_answer}
@@ -156,3 +165,30 @@ class RemovePrefillRowsView(OwnSchoolView):
         """Remove a form's prefilled rows in my scope. No answer changes."""
         form = find_form(self.viewer.school_id, parse(FormRefSerializer, request.data)["form"])
         return Response({"removed": PrefillRows(self.viewer, form).remove()})
+
+
+class NamingSerializer(Serializer):
+    user_ids = Items(child=Integer(min_value=1), max_length=MAX_DELEGATES)
+    revision = Integer(required=False, help_text="Refuse if the list has changed since this revision.")
+
+
+class DelegatesSerializer(Serializer):
+    items = NamedSerializer(many=True)
+    revision = Integer()
+
+
+class DelegatesView(PolicyView):
+    needs = (Ability.ADMINISTER,)
+
+    def reply(self, delegates: list[Member]) -> Response:
+        return Response(DelegatesSerializer({"items": delegates, "revision": revision_of(delegates)}).data)
+
+    @extend_schema(responses=DelegatesSerializer)
+    def get(self, request: Request, uuid: UUID) -> Response:
+        """List the staff who answer a form for this school, beside its admins and leaders."""
+        return self.reply(listed_delegates(self.viewer, uuid))
+
+    @extend_schema(request=NamingSerializer, responses=DelegatesSerializer)
+    def put(self, request: Request, uuid: UUID) -> Response:
+        """Replace the staff who answer a form for this school."""
+        return self.reply(name_delegates(self.viewer, uuid, **parse(NamingSerializer, request.data)))

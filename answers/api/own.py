@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.actions.own import correct_answer, is_changeable, note_looks, withdraw_answer
+from answers.actions.own import correct_answer, is_changeable, is_returned, note_looks, withdraw_answer
 from answers.api.managing import AnswerStateSerializer
 from answers.api.serializers import (
     AnswerRefSerializer,
@@ -22,6 +22,7 @@ from answers.api.serializers import (
 )
 from answers.models import ReviewState
 from answers.models.items import Item, item_of
+from answers.permissions.changing import require_unsigned
 from answers.permissions.relations import Relations
 from answers.reports.gate import gate_page
 from answers.selectors.detail import opened_answer, own_answer
@@ -31,6 +32,7 @@ from answers.selectors.own import own_page
 from answers.submission.quiz_results import answered_rightly, shown_correct
 from answers.submission.validation import subject_problems
 from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
+from formcenter.errors import Forbidden
 from forms_app.schema.settings import settings_of
 from forms_app.selectors.forms import form_by_uuid
 from identity.api.base import PersonView
@@ -47,6 +49,14 @@ class OwnItemSerializer(ShownItemSerializer):
     form_name = Text(source="schema.name")
     editable = serializers.SerializerMethodField("is_editable")
     lookup = serializers.SerializerMethodField("is_lookup", help_text="Whether it is a lookup form's row.")
+    per_school = serializers.SerializerMethodField("is_schools", help_text="Whether it is my school's.")
+    returned = serializers.SerializerMethodField("waits", help_text="Whether it waits for a correction.")
+
+    def is_schools(self, item: Item) -> bool:
+        return settings_of(item.form).per_school
+
+    def waits(self, item: Item) -> bool:
+        return is_returned(self.context["relations"].viewer, item.form, item)
 
     def is_lookup(self, item: Item) -> bool:
         return settings_of(item.form).lookup
@@ -88,7 +98,14 @@ class OwnDetailSerializer(OwnItemSerializer, PageDetailSerializer, OriginSeriali
         return answered_rightly(item.form, item.schema, item.values)
 
     def subject_problem(self, item: Item) -> str | None:
-        problems = self.is_editable(item) and subject_problems(self.context["relations"].viewer, item)
+        viewer, answer = self.context["relations"].viewer, self.context["reviewer"].answer
+        if not self.is_editable(item):
+            return None
+        try:
+            require_unsigned(viewer, answer, answer.values)
+        except Forbidden as refusal:
+            return refusal.message
+        problems = subject_problems(viewer, item)
         return problems[0].msg if problems else None
 
 

@@ -1,5 +1,7 @@
 """The API that tells who has answered."""
 
+from collections.abc import Sequence
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -7,8 +9,10 @@ from rest_framework.response import Response
 
 from answers.api.filling import ObstacleSerializer
 from answers.api.serializers import FormRefSerializer, ScopesField
-from answers.reports.progress import by_class, by_school, missing_people
+from answers.reports.progress import Turnout, by_class, by_school, missing_people
 from answers.selectors.missing_people import Collection
+from answers.selectors.missing_schools import SchoolProgress, missing_schools, school_progress
+from answers.submission.active_answers import SchoolState
 from formcenter.api.paging import PageQuerySerializer
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text, parse
 from forms_app.api.base import PolicyView
@@ -16,7 +20,6 @@ from forms_app.permissions import Ability
 from forms_app.schema.periods import neighbours
 from forms_app.schema.settings import settings_of
 from forms_app.selectors.forms import find_form
-from identity.models.roles import PLATFORM
 
 
 class PeriodQuerySerializer(FormRefSerializer):
@@ -40,6 +43,10 @@ class ClassTurnoutSerializer(TurnoutSerializer):
 class SchoolTurnoutSerializer(TurnoutSerializer):
     sch_id = Integer(source="id")
     name = Text(allow_blank=True)
+    # Null unless the form takes one answer for each school.
+    state = serializers.ChoiceField([each.value for each in SchoolState], allow_null=True)
+    answered_at = serializers.DateTimeField(allow_null=True)
+    can_answer = serializers.BooleanField(allow_null=True, help_text="Whether anyone may answer for it.")
 
 
 class ProgressSerializer(TurnoutSerializer):
@@ -58,12 +65,16 @@ class ProgressView(PolicyView):
 
     @extend_schema(parameters=[PeriodQuerySerializer], responses=ProgressSerializer)
     def get(self, request: Request) -> Response:
-        """How many have answered, by class; in school 0, by school."""
+        """How many have answered, by class; over several schools, or with one answer for each, by school."""
         query = parse(PeriodQuerySerializer, request.query_params)
         form, period = find_form(self.viewer.school_id, query["form"]), query.get("period")
         collection = Collection.for_viewer(self.viewer, form, Ability.COUNT, period)
-        classes = by_class(collection)
-        schools = by_school(self.viewer, form, period) if self.viewer.school_id == PLATFORM else None
+        schools: Sequence[SchoolProgress | Turnout] | None = None
+        if settings_of(form).per_school:
+            schools = school_progress(collection)
+        elif collection.covered is not None:
+            schools = by_school(collection)
+        classes = by_class(collection) if schools is None else []
         previous, following = neighbours(settings_of(form), collection.period)
         progress = {
             "expected": sum(each.expected for each in schools or classes),
@@ -89,7 +100,9 @@ class MissingQuerySerializer(PeriodQuerySerializer, PageQuerySerializer):
 
 
 class MissingPersonSerializer(Serializer):
-    user_id = Integer()
+    user_id = Integer(allow_null=True, help_text="Null where schools are missing, and not people.")
+    sch_id = Integer(source="id", allow_null=True, help_text="Of a missing school.")
+    state = serializers.ChoiceField([each.value for each in SchoolState], allow_null=True)
     name = Text(allow_blank=True)
     number = Text(allow_null=True)
     class_name = Text(allow_null=True)
@@ -105,12 +118,18 @@ class MissingView(PolicyView):
 
     @extend_schema(parameters=[MissingQuerySerializer], responses=MissingSerializer)
     def get(self, request: Request) -> Response:
-        """Who has not answered, by class and number."""
+        """Who has not answered, by class and number; or which schools have not."""
         query = parse(MissingQuerySerializer, request.query_params)
         form = find_form(self.viewer.school_id, query["form"])
+        stop = query["page"] * query["page_size"]
+        if settings_of(form).per_school:
+            schools = missing_schools(
+                Collection.for_viewer(self.viewer, form, Ability.READ, query.get("period"))
+            )
+            shown = schools[stop - query["page_size"] : stop]
+            return Response(MissingSerializer({"items": shown, "total": len(schools)}).data)
         missing = missing_people(
             self.viewer, form, query.get("period"), query.get("class_id"), query["looked"]
         )
-        stop = query["page"] * query["page_size"]
         page = {"items": missing.listed(stop - query["page_size"], stop), "total": missing.people.count()}
         return Response(MissingSerializer(page).data)

@@ -8,7 +8,11 @@ from django.utils.translation import pgettext
 from answers.export.downloads import dated_name, exportable_form, in_all_schools, log_export
 from answers.reports.progress import missing_people
 from answers.selectors.headings import MetaColumn
-from forms_app.permissions import schools_covered, viewer_in
+from answers.selectors.missing_people import Collection
+from answers.selectors.missing_schools import missing_schools
+from answers.submission.active_answers import SchoolState
+from forms_app.models import Form
+from forms_app.permissions import Ability, schools_covered, viewer_in
 from forms_app.schema.periods import period_named
 from forms_app.schema.settings import settings_of
 from forms_app.selectors.forms import FormRef
@@ -29,6 +33,8 @@ def export_missing(
     found = exportable_form(viewer, form)
     period = period_named(settings_of(found), period).key
     viewer = in_all_schools(viewer, found) if all_schools else viewer
+    if settings_of(found).per_school:
+        return _export_schools(viewer, found, sheet_format)
     schools = school_names(schools_covered(viewer, found) or ())
     viewers = [viewer_in(viewer, school_id) for school_id in schools] or [viewer]
 
@@ -58,3 +64,13 @@ def export_missing(
     state = pgettext("export", "Not looked at") if is_lookup else pgettext("export", "Not answered")
     title = " ".join(filter(None, [state, period]))
     return sheet_download(dated_name(found, title), Book([Sheet(title, header)], batches), sheet_format)
+
+
+def _export_schools(viewer: Viewer, form: Form, sheet_format: SheetFormat) -> Download:
+    title = pgettext("export", "Not answered")
+    states = {SchoolState.MISSING: title, SchoolState.RETURNED: pgettext("request", "Returned")}
+    schools = missing_schools(Collection.for_viewer(viewer, form, Ability.READ))
+    rows: Batch = [[(each.name, each.id, states[each.state]) for each in schools]]
+    log_export(viewer, [viewer.school_id], "missing.exported", form, format=sheet_format, period="")
+    header = [MetaColumn.SCHOOL.heading, MetaColumn.SCHOOL_ID.heading, MetaColumn.STATUS.heading]
+    return sheet_download(dated_name(form, title), Book([Sheet(title, header)], [rows]), sheet_format)

@@ -10,7 +10,7 @@ from answers.models.answers import (
     Tally,
     TargetTotals,
 )
-from answers.models.filling import Draft, HeldAnswer, Look, Participation, PrefillRow
+from answers.models.filling import Delegate, Draft, HeldAnswer, Look, Participation, PrefillRow
 from answers.models.review import Approver
 from answers.models.saved_views import SavedView
 from answers.models.uploads import AnswerFile, Upload
@@ -21,6 +21,7 @@ __all__ = [
     "AnswerFile",
     "Approver",
     "Decision",
+    "Delegate",
     "Draft",
     "EventType",
     "HeldAnswer",

@@ -78,6 +78,11 @@ class Changes:
         self.form, self.school_id = ledger.form, ledger.school_id
         self._ledger, self._rows = ledger, rows
         self.decisions = [row for row in rows if row.decision]
+        self.rejections = [
+            row
+            for row in rows
+            if row.type == EventType.STATUS_CHANGED and row.after == Status.REJECTED and not row.decision
+        ]
 
     @cached_property
     def events(self) -> list[Event]:

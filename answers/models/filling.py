@@ -83,6 +83,19 @@ class PrefillRow(models.Model):
         return f"{self.form} for {self.member_id}"
 
 
+class Delegate(models.Model):
+    """Someone whom a school's admin named to answer one form for it. It is deleted with their membership."""
+
+    form = models.ForeignKey(Form, models.PROTECT, related_name="+", db_index=False)
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["form", "member"], name="each_delegate_once")]
+
+    def __str__(self) -> str:
+        return f"{self.form} by {self.member_id}"
+
+
 class Draft(models.Model):
     """A half-filled form, seen by nobody but its author."""
 

@@ -3,6 +3,7 @@
 - The audience answers for itself. So does someone with `canManage`, except on a form with seats.
 - Guardians answer for their children under `guardiansFill`, and staff in charge for anyone under `staffFill`.
 - Nobody fills a lookup form. Staff in charge import its rows, and it is offered to those who may read theirs.
+- A form with one answer for each school is filled by those of `schools` alone, each in their own name.
 """
 
 from collections.abc import Collection, Iterable
@@ -13,12 +14,13 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.permissions.relations import Relations
+from answers.permissions.schools import NotForSchool, answerers, answers_for_school
 from answers.permissions.scopes import DataScope, with_visible_number
 from answers.permissions.visibility_settings import Visibility, asked_roles, roles_of
 from formcenter.db.chunks import chunks
 from formcenter.errors import Conflict, Forbidden, Refusal
 from forms_app.models import Form
-from forms_app.permissions import FormRights, rights_on
+from forms_app.permissions import FormRights, require_asked_school, rights_on
 from forms_app.schema.settings import FormSettings, settings_of
 from forms_app.schema.versions import Schema, schema_of
 from identity.models import Membership
@@ -63,7 +65,7 @@ def asked_people(settings: FormSettings, schema: Schema, school_id: int) -> Quer
 def notifies_guardians(form: Form) -> bool:
     """Whether guardians are told that their child has yet to answer."""
     settings = settings_of(form)
-    return settings.guardians_see if settings.lookup else not settings.anonymous
+    return settings.guardians_see if settings.lookup else not (settings.anonymous or settings.per_school)
 
 
 def reminded_about(form: Form, school_id: int, subject_ids: Collection[int]) -> list[tuple[int, int]]:
@@ -78,6 +80,8 @@ def reminded_about(form: Form, school_id: int, subject_ids: Collection[int]) -> 
 def offered_to(form: Form, school_id: int) -> QuerySet[Membership]:
     """Those who answer the form or look it up, for themselves or for a child."""
     settings, schema = settings_of(form), schema_of(form)
+    if settings.per_school:
+        return answerers(form, school_id)
     visibility, expected = Visibility.of(settings, schema), expected_people(settings, schema, school_id)
     roles = visibility.subjects if settings.lookup else roles_of(schema.audiences)
     people = Q(pk__in=(expected & rosters.members_with_roles(school_id, roles)).values("pk"))
@@ -105,6 +109,10 @@ class Filler:
         return self.relations.children if self.visibility.answering_guardians else []
 
     @property
+    def answers_for_school(self) -> bool:
+        return answers_for_school(self.relations, self.form)
+
+    @property
     def fills_for_anyone(self) -> bool:
         return self.settings.staff_fill and not self.settings.anonymous and self._is_in_charge
 
@@ -116,6 +124,8 @@ class Filler:
     def subjects(self) -> list[int]:
         """Those about whom this person is offered the form: themselves, their children, or both."""
         me, roster = self.viewer.user_id, self.settings.roster
+        if self.settings.per_school:
+            return [me] * self.answers_for_school
         if self.settings.lookup:
             expected = expected_in_family(self.settings, schema_of(self.form), self.relations)
             return [each for each in self.relations.family if each in expected and self._looks_up(each)]
@@ -154,6 +164,8 @@ class Filler:
 
     def answers_as_family(self, subject_id: int) -> bool:
         """Whether they answer for that subject as themselves or as a guardian, and not by a right."""
+        if self.settings.per_school:
+            return subject_id in self.subjects()
         is_self = subject_id == self.viewer.user_id and self._in_audience(self.viewer.roles)
         return is_self or subject_id in self.children
 
@@ -162,12 +174,15 @@ class Filler:
         return subject_id in self.children or bool(is_seeing_subject)
 
     def why_not_asked(self) -> Refusal:
+        if self.settings.per_school:
+            return NotForSchool()
         if self.settings.roster and (self.children or self._in_audience(self.viewer.roles)):
             return _not_on_roster()
         return _not_in_audience()
 
     def require_access(self) -> None:
         """Those in charge of a form may look at it, even with nobody to answer for."""
+        require_asked_school(self.viewer, self.form)
         if not (self.subjects() or self._is_in_charge):
             raise self.why_not_asked()
 
@@ -181,6 +196,8 @@ class Filler:
 
     def require_subject(self, subject_id: int) -> None:
         self.require_school()
+        if self.settings.per_school:
+            return self._require_answers_for_school(subject_id)
         if self.settings.lookup and not self.fills_for_anyone:  # or a pupil could import their own marks
             raise SubjectForbidden
         if subject_id == self.viewer.user_id:
@@ -188,12 +205,20 @@ class Filler:
                 raise _not_in_audience()
         elif subject_id not in self.children and not self.fills_for_anyone:
             raise SubjectForbidden
+        return None
+
+    def _require_answers_for_school(self, subject_id: int) -> None:
+        require_asked_school(self.viewer, self.form)
+        if not self.answers_for_school:
+            raise NotForSchool
+        if subject_id != self.viewer.user_id:
+            raise SubjectForbidden
 
     def require_asked(self, subject_id: int, class_id: UUID | None) -> None:
         """Checks a new answer about a member of the school. Staff may not take a seat meant for others."""
         if (roster := self.settings.roster) and not roster.lists(subject_id, class_id):
             raise _not_on_roster()
-        if not self._has_seats:
+        if self.settings.per_school or not self._has_seats:
             return
         if subject_id == self.viewer.user_id:
             if not self._in_audience(self.viewer.roles):

@@ -1,7 +1,9 @@
 from functools import cached_property
 from uuid import UUID
 
+from answers.models import Delegate
 from forms_app.permissions import Ability, forms_shared_with
+from identity.models.roles import STAFF_ROLES
 from identity.permissions import Viewer
 from identity.selectors import rosters
 from identity.selectors.classes import children_of, classes_taught_by, pupils_taught_by
@@ -40,3 +42,13 @@ class Relations:
     @cached_property
     def handled_forms(self) -> set[int]:
         return set(forms_shared_with(self.viewer, Ability.HANDLE))
+
+    @cached_property
+    def delegated_forms(self) -> set[int]:
+        """Those that an admin has named this person to answer for the school."""
+        if self.viewer.roles.isdisjoint(STAFF_ROLES):
+            return set()
+        own = Delegate.objects.filter(
+            member__person=self.viewer.user_id, member__school=self.viewer.school_id
+        )
+        return set(own.values_list("form", flat=True))

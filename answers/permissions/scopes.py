@@ -2,6 +2,7 @@
 
 - Anyone reads what they sent; under `subjectSees` what is about them; under `guardiansSee` their child's.
 - A lookup form's rows are the school's. Families read theirs only while it is open, whatever their rights.
+- Those who answer a form for their school read the school's answers to it, whoever sent them.
 - A share covers all of that form's answers in the school, for the abilities of that share.
 - A module right covers the whole school for an admin, a leader or someone who sees all. For anyone else it
   covers what they sent; a teacher's pupils, under `teachersSeeClass`; a pupil's own, on a form for pupils.
@@ -18,6 +19,7 @@ from django.utils.translation import gettext as _
 from answers.models import Answer
 from answers.models.answers import QUIZ_KEYS, STEP, WAITING_FOR
 from answers.permissions.relations import Relations
+from answers.permissions.schools import answers_for_school
 from answers.permissions.visibility_settings import visibility_of
 from formcenter.errors import Forbidden
 from forms_app.models import Form
@@ -116,6 +118,8 @@ WHOLE_SCHOOL = DataScope({Scope.ALL: ()})
 
 def own_scope(relations: Relations, form: Form) -> DataScope:
     """The answers that a person may read without a share or a module right."""
+    if answers_for_school(relations, form):
+        return WHOLE_SCHOOL
     viewer, visibility = relations.viewer, visibility_of(form)
     people = {Scope.SELF_SUBMITTED: [] if visibility.only_while_open else [viewer.user_id]}
     if visibility.only_while_open and not is_open(form):

@@ -15,7 +15,7 @@ from answers.permissions.visibility_settings import Visibility, visibility_of
 from formcenter.errors import Forbidden
 from forms_app.models import Form
 from forms_app.permissions import FormRights
-from forms_app.schema.settings import FormSettings
+from forms_app.schema.settings import FormSettings, settings_of
 from forms_app.schema.succession import earlier_definitions
 from forms_app.schema.versions import Schema, schema_of, sensitive_keys
 
@@ -38,6 +38,12 @@ def require_no_widening(
     )
     if after.only_while_open > before.only_while_open and has_answers(form):
         message = _("A form that has answers cannot become a lookup form. Copy it, and change the copy.")
+        raise Forbidden("would_widen", message)
+    if settings.per_school != settings_of(form).per_school and has_answers(form):
+        message = _(
+            "A form that has answers cannot change to or from one answer for each school. "
+            "Copy it, and change the copy."
+        )
         raise Forbidden("would_widen", message)
     if to_families and not stays_lookup and has_answers(form):
         message = _(

@@ -1,23 +1,27 @@
-"""How many have answered, by class or school, and who has not, in a constant number of queries per school."""
+"""How many have answered, by class or school, and who has not, in a few queries."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import BooleanField, ExpressionWrapper, QuerySet
+from django.db.models import BooleanField, Count, ExpressionWrapper, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.permissions.scopes import with_visible_number
 from answers.selectors.missing_people import Collection
 from answers.submission.anonymity import GROUP_SIZE, require_not_anonymous
+from formcenter.db.chunks import chunks
 from formcenter.errors import InvalidInput, Problem
 from forms_app.models import Form
-from forms_app.permissions import Ability, require
+from forms_app.permissions import Ability
 from forms_app.schema.settings import settings_of
-from identity.models import Membership, School
+from identity.models import Membership
+from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
+from identity.selectors.names import school_names
 from identity.selectors.rosters import Member, hide_numbers_except, list_members, with_class
+
+SCHOOLS_IN_QUERY = 200
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,8 @@ def missing_people(
     """With `looked`, the others: those whose row of a lookup form has been opened."""
     collection = Collection.for_viewer(viewer, form, Ability.READ, period).in_class(class_id)
     require_not_anonymous(form)
+    if collection.covered is not None and viewer.school_id != PLATFORM:
+        raise InvalidInput(Problem("schId", _("People are listed for one school at a time. Name it.")))
     if not looked:
         return MissingPeople(viewer, collection.missing())
     if not settings_of(form).lookup:
@@ -75,11 +81,16 @@ def missing_people(
     return MissingPeople(viewer, collection.expected.filter(collection.has_answered(with_held=False)))
 
 
-def by_school(viewer: Viewer, form: Form, period: str | None = None) -> Sequence[Turnout]:
-    require(viewer, Ability.CROSS_SCHOOLS)
-    schools = []
-    for school in School.objects.order_by("id"):
-        classes = by_class(Collection.for_viewer(viewer.acting_in(school.id), form, Ability.COUNT, period))
-        expected, done = sum(each.expected for each in classes), sum(each.answered for each in classes)
-        schools.append(Turnout(school.id, school.name, expected, done))
-    return schools
+def by_school(collection: Collection) -> list[Turnout]:
+    """Each school's count is a part of one query, which takes as many as SQLite can join."""
+    counted = {}
+    for parts in chunks(collection.parts, SCHOOLS_IN_QUERY):
+        first, *others = (
+            part.expected.values_list("school").annotate(
+                Count("id"), done=Count("id", filter=part.has_answered(with_held=False))
+            )
+            for part in parts
+        )
+        counted |= {school_id: counts for school_id, *counts in first.union(*others, all=True)}
+    names = school_names(part.ledger.school_id for part in collection.parts)
+    return [Turnout(school_id, name, *counted.get(school_id, (0, 0))) for school_id, name in names.items()]

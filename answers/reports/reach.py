@@ -25,6 +25,7 @@ from forms_app.selectors.open_or_closed import shown_time
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from identity.selectors.classes import classes_in
+from identity.selectors.names import school_names
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,10 @@ def _when(settings: FormSettings) -> Iterator[str]:
 
 
 def _who(school_id: int, settings: FormSettings, schema: Schema, reached: Reached | None) -> Iterator[str]:
-    if settings.roster and reached:
+    if settings.per_school:
+        where = _listed(iter(school_names(sorted(settings.schools or ())).values())) or _("All schools")
+        who = _("its admins and leaders, and the staff whom an admin names")
+    elif settings.roster and reached:
         where = _listed(_roster_parts(school_id, settings.roster))
         who = _listed(_numbers(reached)) or pgettext("who can answer", "nobody")
     else:

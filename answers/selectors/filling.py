@@ -10,13 +10,14 @@ from answers.models.review import NamedPerson
 from answers.permissions.filling import Filler, LookupOnly, SubjectForbidden, expected_people
 from answers.permissions.prefill import looks_as_staff, uses_rows
 from answers.permissions.relations import Relations
+from answers.permissions.schools import may_name_delegates
 from answers.permissions.visibility_settings import visibility_of
 from answers.selectors.masking import log_row_disclosure
 from answers.selectors.own import ReturnedRequest, returned_to
 from answers.selectors.readers_notice import readers_of
 from answers.storage.lookup import ledgers_of
-from answers.submission.active_answers import answered_now
-from answers.submission.admission import AlreadyAnswered, why_closed
+from answers.submission.active_answers import SchoolAnswer, SchoolState, answered_now, school_answers
+from answers.submission.admission import AlreadyAnswered, SchoolHasAnswered, why_closed
 from answers.submission.anonymity import is_guessable
 from answers.submission.known import known_about
 from answers.submission.quiz_results import shown_correct
@@ -60,6 +61,8 @@ class Filling:
     subjects: Sequence[Subject]
     meant_for_me: bool
     can_fill_for_others: bool
+    school: SchoolAnswer | None
+    """For someone who answers for their school."""
 
     @property
     def form(self) -> Form:
@@ -80,7 +83,13 @@ class Filling:
 
     @property
     def returned(self) -> list[ReturnedRequest]:
-        return returned_to(self.viewer, self.ledger)
+        if self.school and self.school.answer_id and self.school.state is SchoolState.RETURNED:
+            return [ReturnedRequest(self.school.answer_id, None, None)]
+        return [] if self.settings.per_school else returned_to(self.viewer, self.ledger)
+
+    @property
+    def can_name_delegates(self) -> bool:
+        return self.settings.per_school and may_name_delegates(self.viewer)
 
     @property
     def readers(self) -> str:
@@ -161,10 +170,20 @@ def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
     asked = [filler.subjects() for filler in fillers]
     everyone = set[int]().union(*asked)
     done = answered_now(ledgers, everyone)
-    named = everyone | {latest.by for latest in done.values() if latest}
+    schools = school_answers(ledgers)
+    named = everyone | {latest.by for latest in [*done.values(), *schools.values()] if latest}
     names = names_of(named - {viewer.user_id}) | {viewer.user_id: viewer.profile.name}
 
     def subject(filler: Filler, ledger: Ledger, person: int) -> Subject:
+        if filler.settings.per_school:
+            sent = schools[ledger.id]
+            return Subject(
+                user_id=person,
+                name=names[person],
+                answered=sent.state is SchoolState.ANSWERED,
+                answered_by=NamedPerson(sent.by, names[sent.by]) if sent.by else None,
+                answered_at=sent.at,
+            )
         latest = done.get((ledger.id, person))
         if filler.settings.lookup:
             row = latest if is_open(ledger.form) else None
@@ -178,12 +197,12 @@ def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
         return Subject(user_id=person, name=names[person], answered=(ledger.id, person) in done)
 
     return [
-        _filling(filler, ledger, [subject(filler, ledger, person) for person in people])
+        _filling(filler, ledger, [subject(filler, ledger, person) for person in people], schools[ledger.id])
         for filler, ledger, people in zip(fillers, ledgers, asked, strict=True)
     ]
 
 
-def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) -> Filling:
+def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject], school: SchoolAnswer) -> Filling:
     closed = why_closed(ledger)
     return Filling(
         viewer=filler.viewer,
@@ -191,20 +210,23 @@ def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) -> Fil
         schema=schema_of(ledger.form),
         settings=filler.settings,
         state=closed.reason if closed else "open",
-        refusal=_own_refusal(filler, subjects) or closed,
+        refusal=_own_refusal(filler, ledger, subjects) or closed,
+        school=school if filler.answers_for_school else None,
         subjects=subjects,
         meant_for_me=filler.is_asked,
         can_fill_for_others=filler.fills_for_others,
     )
 
 
-def _own_refusal(filler: Filler, subjects: Sequence[Subject]) -> Refusal | None:
+def _own_refusal(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) -> Refusal | None:
     if filler.settings.lookup:
         return LookupOnly()
     if filler.fills_for_anyone:
         return None
     if not subjects:
         return filler.why_not_asked()
+    if filler.settings.per_school:
+        return SchoolHasAnswered() if ledger.active else None
     if filler.settings.once_per and all(subject.answered for subject in subjects):
         return AlreadyAnswered(period_of(filler.settings))
     return None

@@ -13,6 +13,8 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from answers.models import Answer, HeldAnswer, Status
+from answers.permissions.relations import Relations
+from answers.permissions.schools import answers_for_school
 from answers.storage.lookup import live_ledgers
 from answers.submission.quiz_results import Result, results_of
 from formcenter.db.prepared import prepared
@@ -97,9 +99,12 @@ def outcome_of_request(
 
 
 def outcome_of_answer(viewer: Viewer, answer_id: UUID) -> Outcome | None:
-    sent = Answer.objects.filter(submitter=viewer.user_id, ledger__in=live_ledgers(viewer.school_id))
-    answer = sent.filter(uuid=answer_id).first()
-    return _outcome(answer.ledger.form, answer) if answer else None
+    here = Answer.objects.filter(ledger__in=live_ledgers(viewer.school_id), deleted__isnull=False)
+    if (answer := here.filter(uuid=answer_id).first()) is None:
+        return None
+    form = answer.ledger.form
+    is_theirs = answer.submitter_id == viewer.user_id or answers_for_school(Relations(viewer), form)
+    return _outcome(form, answer) if is_theirs else None
 
 
 def _outcome(form: Form, answer: Answer | HeldAnswer, same_values: bool | None = None) -> Outcome:

@@ -1,6 +1,7 @@
 """Who should answer a form in one period, and who has not.
 
-On a lookup form, those who have a row are expected, and opening it counts as answering.
+On a lookup form, those who have a row are expected, and opening it counts as answering. On a form with one
+answer for each school, those who answer for it are expected, and one answer counts for them all.
 """
 
 from collections.abc import Sequence
@@ -14,11 +15,19 @@ from django.utils.translation import gettext as _
 from answers.models import Ledger
 from answers.permissions.filling import expected_in_family, expected_people
 from answers.permissions.relations import Relations
+from answers.permissions.schools import answerers, answers_for_school
 from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, staff_scope
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.ledger import release_held
 from answers.storage.lookup import ledger_of, ledgers_of
-from answers.submission.active_answers import LatestAnswer, answered, answered_now, looked
+from answers.submission.active_answers import (
+    LatestAnswer,
+    SchoolState,
+    answered,
+    answered_now,
+    looked,
+    school_answers,
+)
 from answers.submission.admission import why_closed
 from answers.submission.anonymity import require_not_anonymous
 from formcenter.errors import Conflict, Refusal
@@ -40,11 +49,18 @@ class Collection:
     data_scope: DataScope
     period: Period
     class_id: UUID | None = None
+    covered: Sequence[Ledger] | None = None
+    """The ledgers of several schools together. Its `parts` then have the people, and it has none itself."""
 
     @classmethod
     def for_viewer(cls, viewer: Viewer, form: Form, ability: Ability, period: str | None = None) -> Self:
         answers = ScopedAnswers.for_viewer(viewer, form, ability)
-        return cls(answers.ledger, answers.data_scope, period_named(settings_of(form), period))
+        return cls(
+            answers.ledger,
+            answers.data_scope,
+            period_named(settings_of(form), period),
+            covered=answers.covered,
+        )
 
     @classmethod
     def for_each(cls, relations: Relations, rights: Sequence[FormRights]) -> list[Self]:
@@ -63,6 +79,14 @@ class Collection:
     def for_reminders(cls, form: Form, school_id: int) -> Self:
         """The current period, for the reminders that the form's author has scheduled."""
         return cls(ledger_of(form, school_id), WHOLE_SCHOOL, period_named(settings_of(form), None))
+
+    @property
+    def parts(self) -> list[Self]:
+        return (
+            [self]
+            if self.covered is None
+            else [replace(self, ledger=each, covered=None) for each in self.covered]
+        )
 
     def in_class(self, class_id: UUID | None) -> Self:
         """On an anonymous form, even the count of a small class would name its pupils."""
@@ -93,7 +117,12 @@ class Collection:
     @property
     def expected(self) -> QuerySet[Membership]:
         form = self.ledger.form
-        people = expected_people(settings_of(form), schema_of(form), self.ledger.school_id)
+        if self.covered is not None:
+            return Membership.objects.none()
+        if settings_of(form).per_school:
+            people = answerers(form, self.ledger.school_id)
+        else:
+            people = expected_people(settings_of(form), schema_of(form), self.ledger.school_id)
         if settings_of(form).lookup:
             people = people.filter(person__in=answered(self.ledger, self.period, self._members))
         if self.class_id:
@@ -103,6 +132,9 @@ class Collection:
         )
 
     def has_answered(self, with_held: bool) -> Q:
+        if settings_of(self.ledger.form).per_school:
+            is_done = school_answers([self.ledger])[self.ledger.id].state is SchoolState.ANSWERED
+            return Q(pk__isnull=not is_done)
         if settings_of(self.ledger.form).lookup:
             return Q(person__in=looked(self.ledger, self._members))
         return Q(person__in=answered(self.ledger, self.period, self._members, with_held))
@@ -120,10 +152,16 @@ def missing_in_family(relations: Relations, forms: Sequence[Form]) -> set[tuple[
     asking = [form for form in forms if settings_of(form).expects_everyone]
     ledgers = [ledger for ledger in ledgers_of(asking, relations.viewer.school_id) if not why_closed(ledger)]
     prefetch_schemas(ledger.form for ledger in ledgers)
-    done = answered_now(ledgers, relations.family)
-    return {
+    done, schools = answered_now(ledgers, relations.family), school_answers(ledgers)
+    for_school = {
+        (ledger.form.id, relations.viewer.user_id)
+        for ledger in ledgers
+        if answers_for_school(relations, ledger.form) and schools[ledger.id].state is not SchoolState.ANSWERED
+    }
+    return for_school | {
         (ledger.form.id, person)
         for ledger in ledgers
+        if not settings_of(ledger.form).per_school
         for person in expected_in_family(settings_of(ledger.form), schema_of(ledger.form), relations)
         if (
             _is_unopened(done.get((ledger.id, person)))

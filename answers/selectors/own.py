@@ -16,7 +16,7 @@ from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE, page_of, span_aft
 from answers.storage.lookup import live_ledgers
 from forms_app.models import Form
 from forms_app.schema.versions import prefetch_schemas
-from forms_app.selectors.forms import lookup_forms
+from forms_app.selectors.forms import lookup_forms, per_school_forms
 from identity.permissions import Viewer
 
 MOST_RETURNED = 5
@@ -53,7 +53,7 @@ def _own_branches(relations: Relations, ledgers: QuerySet[Ledger]) -> dict[Scope
     people: dict[Scope, Sequence[int]] = {}
     ledger_ids = defaultdict[Scope, list[int]](list)
     about_family = Exists(Answer.objects.filter(ledger=OuterRef("id"), subject__in=relations.family))
-    for ledger in _with_schemas(ledgers.filter(about_family)):
+    for ledger in _with_schemas(ledgers.filter(about_family | Q(form__in=per_school_forms()))):
         data_scope = own_scope(relations, ledger.form)
         people |= data_scope.people
         for scope in data_scope.scopes:

@@ -83,6 +83,8 @@ def _relations(settings: FormSettings, schema: Schema) -> Iterator[str]:
         return
     visibility = Visibility.of(settings, schema)
     yield _("the member of staff who imports it") if settings.lookup else _("the person who sends it")
+    if settings.per_school:
+        yield _("the staff whom the school's admin names to answer this form")
     if visibility.answering_guardians or settings.staff_fill:  # else its subject is the person who sends it
         yield _subjects(settings, visibility)
     if visibility.guardians:

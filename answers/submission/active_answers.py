@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
+from enum import StrEnum
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Value
+from django.db.models import BooleanField, Exists, ExpressionWrapper, Max, OuterRef, Q, QuerySet, Value
 
-from answers.models import Answer, Ledger, Look, Participation, Status
+from answers.models import Answer, Ledger, Look, Participation, ReviewState, Status
 from forms_app.schema.periods import ALL_TIME, Period, period_of
 from forms_app.schema.settings import settings_of
 
@@ -18,6 +19,44 @@ class LatestAnswer(NamedTuple):
     at: datetime
     looked_at: bool
     """It is a row of a lookup form, and its family has opened it."""
+
+
+class SchoolState(StrEnum):
+    ANSWERED = "answered"
+    RETURNED = "returned"
+    MISSING = "missing"
+
+
+class SchoolAnswer(NamedTuple):
+    """Where a school stands with a form that takes one answer from each."""
+
+    state: SchoolState = SchoolState.MISSING
+    answer_id: UUID | None = None
+    by: int | None = None
+    at: datetime | None = None
+    remark: str = ""
+
+
+def is_sent_back(status: str, review_state: str | None) -> bool:
+    """Of a school's answer. Without steps, it is returned by rejecting it."""
+    return review_state == ReviewState.RETURNED if review_state else status == Status.REJECTED
+
+
+def school_answers(ledgers: Iterable[Ledger]) -> dict[int, SchoolAnswer]:
+    """By ledger, in one query: the active answer, or else the latest, if that one was returned."""
+    ids = [ledger.id for ledger in ledgers if ledger.id and settings_of(ledger.form).per_school]
+    rows = Answer.objects.filter(ledger__in=ids, deleted=Value(False))
+    rows = rows.order_by(ExpressionWrapper(~Q(status=Status.REJECTED), BooleanField()), "id")
+    found = {}
+    columns = "ledger", "status", "review_state", "uuid", "submitter", "submitted_at", "remark"
+    for ledger_id, status, review_state, *answer in rows.values_list(*columns):
+        if is_sent_back(status, review_state):
+            found[ledger_id] = SchoolAnswer(SchoolState.RETURNED, *answer)
+        elif status == Status.REJECTED:
+            found[ledger_id] = SchoolAnswer()
+        else:
+            found[ledger_id] = SchoolAnswer(SchoolState.ANSWERED, *answer)
+    return defaultdict(SchoolAnswer, found)
 
 
 def is_active(answer: Answer) -> bool:

@@ -1,4 +1,4 @@
-"""Whether a form takes one more answer: while it is open, once per person, and within its seats."""
+"""Whether a form takes one more answer: while it is open, once per person or school, and within its seats."""
 
 from collections.abc import Collection, Mapping
 from datetime import date
@@ -23,6 +23,11 @@ class AlreadyAnswered(Conflict):
         else:
             message = _("This form has already been answered.")
         super().__init__("already_answered", message)
+
+
+class SchoolHasAnswered(Conflict):
+    def __init__(self) -> None:
+        super().__init__("already_answered", _("This form has already been answered for the school."))
 
 
 class VersionOutdated(Conflict):
@@ -58,7 +63,9 @@ class Admission:
         self._answered: dict[Period, set[int]] = {}
 
     def admit(self, subject_id: int | None, day: date, version: int, values: Mapping[str, Any]) -> None:
-        if not (self.settings.once_per and subject_id):
+        if self.settings.per_school and self.ledger.active:
+            raise SchoolHasAnswered
+        if self.settings.per_school or not (self.settings.once_per and subject_id):
             take_seats(self.ledger, version, values)
             return
         period = period_of(self.settings, day)

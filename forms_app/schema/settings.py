@@ -95,6 +95,8 @@ def read_settings(stored: Mapping[str, Any]) -> FormSettings:
     """From settings that were checked when they were saved."""
     if stored.get("lookup"):
         stored = _for_lookup(stored)
+    elif stored.get("oncePer") == OncePer.SCHOOL:  # it is about no person, whatever the defaults say
+        stored = {**stored, "staffFill": False, "subjectSees": False}
     roster = stored.get("roster", {})
     classes, people = frozenset(map(UUID, roster.get("classes", ()))), frozenset(roster.get("people", ()))
     subject_sees = stored.get("subjectSees", False)

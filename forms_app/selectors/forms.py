@@ -51,6 +51,10 @@ def lookup_forms() -> QuerySet[Form]:
     return Form.objects.filter(settings__contains='"lookup":true')
 
 
+def per_school_forms() -> QuerySet[Form]:
+    return Form.objects.filter(school_id=PLATFORM, settings__contains='"oncePer":"school"')
+
+
 def current_versions(forms: QuerySet[Form]) -> QuerySet[FormVersion]:
     """The published name and audience are here, because a form's own columns hold its draft."""
     versions = FormVersion.objects.filter(form__in=forms, number=F("form__version"))

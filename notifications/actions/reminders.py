@@ -1,6 +1,7 @@
 """Sending one round of reminders, on request or at a set time."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -10,12 +11,14 @@ from django.utils import timezone
 
 from answers.permissions.filling import reminded_about
 from answers.selectors.missing_people import Collection
+from answers.selectors.missing_schools import missing_schools
 from formcenter.db.chunks import delete_in
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from forms_app.models import Form
-from forms_app.permissions import Ability
+from forms_app.permissions import Ability, viewer_in
 from forms_app.schema.periods import start_of
+from forms_app.schema.settings import settings_of
 from identity.actions import audit
 from identity.models import School
 from identity.models.roles import PLATFORM
@@ -35,13 +38,14 @@ class ReminderResult:
     reminded: int
     emails: int
     robot: bool
+    unreachable: int = 0
+    """Missing schools in which nobody may answer."""
 
     @property
     def already_reminded(self) -> int:
-        return self.missing - self.reminded
+        return self.missing - self.reminded - self.unreachable
 
 
-@retried_on_deadlock
 def remind(
     viewer: Viewer, form: Form, period: str | None = None, class_id: UUID | None = None
 ) -> ReminderResult:
@@ -49,18 +53,49 @@ def remind(
     collection = Collection.for_viewer(viewer, form, Ability.HANDLE, period).in_class(class_id)
     if refusal := collection.why_not_remind:
         raise refusal
-    with writing():
-        campaign = locked_campaign(form, viewer.school_id)
-        result = remind_missing(campaign, collection, since=start_of(timezone.localdate()))
-        if result.reminded:
-            audit.record(
-                viewer, "reminders.sent", form.uuid.hex, reminded=result.reminded, emails=result.emails
-            )
+    if settings_of(form).per_school:
+        return _remind_schools(viewer, collection)
+    results = [_remind_in(viewer, part) for part in collection.parts if part.why_not_remind is None]
+    return _added_up(results)
+
+
+def _remind_schools(viewer: Viewer, collection: Collection) -> ReminderResult:
+    """The result counts schools, not the people who answer for them."""
+    missing = missing_schools(collection)
+    reachable = {school.id for school in missing if school.can_answer}
+    rounds = [_remind_in(viewer, part) for part in collection.parts if part.ledger.school_id in reachable]
+    return replace(
+        _added_up(rounds),
+        missing=len(missing),
+        reminded=sum(each.reminded > 0 for each in rounds),
+        unreachable=len(missing) - len(reachable),
+    )
+
+
+@retried_on_deadlock
+@writing()
+def _remind_in(viewer: Viewer, collection: Collection) -> ReminderResult:
+    """One school at a time, so that no submit waits for them all."""
+    form, school_id = collection.ledger.form, collection.ledger.school_id
+    result = remind_missing(locked_campaign(form, school_id), collection, start_of(timezone.localdate()))
+    if result.reminded:
+        detail = {"reminded": result.reminded, "emails": result.emails}
+        audit.record(viewer_in(viewer, school_id), "reminders.sent", form.uuid.hex, **detail)
     return result
 
 
+def _added_up(results: Sequence[ReminderResult]) -> ReminderResult:
+    return ReminderResult(
+        missing=sum(each.missing for each in results),
+        reminded=sum(each.reminded for each in results),
+        emails=sum(each.emails for each in results),
+        robot=any(each.robot for each in results),
+    )
+
+
 def schools_of(form: Form) -> QuerySet[School]:
-    return School.objects.filter(Q() if form.school_id == PLATFORM else Q(id=form.school_id)).order_by("id")
+    picked = settings_of(form).schools if form.school_id == PLATFORM else [form.school_id]
+    return School.objects.filter(Q(id__in=picked) if picked else Q()).order_by("id")
 
 
 def campaign_for(form: Form, school_id: int) -> Campaign:

@@ -10,11 +10,13 @@ from django.utils import timezone
 
 from answers.models import Answer, AnswerEvent, Approver, Decision, Ledger, Status
 from answers.models.feed import Changes
+from answers.permissions.schools import answerers
 from formcenter.db.chunks import CHUNK_SIZE, chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert
 from formcenter.stopping import stopping
 from forms_app.models import Form
+from forms_app.schema.settings import settings_of
 from notifications.models import Kind, Notice, WaitingCount
 from notifications.models.notices import OVERDUE
 from notifications.outbox.notices import notify, pass_on
@@ -92,22 +94,27 @@ def _count_waiting(ledger: Ledger, came: Sequence[int], left: Sequence[int]) -> 
 
 
 def notify_submitters(changes: Changes, **signal: Any) -> None:
+    """A school's answer is that of all who answer for it. Without steps, rejecting it returns it."""
+    if not (changes.decisions or changes.rejections):
+        return
+    per_school = settings_of(changes.form).per_school
+    school = answerers(changes.form, changes.school_id).values_list("person", flat=True)
     notify(
         [
             Notice(
-                key=derived_id(kind, event.uuid),
+                key=derived_id(kind, event.uuid, person_id),
                 kind=kind,
-                person_id=submitter_id,
+                person_id=person_id,
                 form=changes.form,
                 school_id=changes.school_id,
                 answer_id=event.answer.id,
-                subject_id=event.answer.subject_id,
+                subject_id=None if per_school else event.answer.subject_id,
                 time=event.time,
             )
-            for event in changes.decisions
-            if (kind := _kind_of(event))
-            and (submitter_id := event.answer.submitter_id)
-            and submitter_id != event.operator_id
+            for event in [*changes.decisions, *(changes.rejections if per_school else ())]
+            if (kind := _kind_of(event) if event.decision else Kind.RETURNED)
+            for person_id in (school if per_school else [event.answer.submitter_id])
+            if person_id and person_id != event.operator_id
         ]
     )
 

@@ -21,6 +21,7 @@ class RoundSerializer(Serializer):
     missing = Integer()
     reminded = Integer()
     already_reminded = Integer(help_text="Those missing who had a reminder earlier today.")
+    unreachable = Integer(help_text="Missing schools in which nobody may answer.")
     emails = Integer()
     robot = Boolean(help_text="Whether the counts go to the school's group robot.")
 

@@ -6,9 +6,11 @@ from django.db.models import F, Q, QuerySet
 
 from answers.models import ReviewState, Status
 from answers.permissions.filling import offered_to, reminded_about
+from answers.permissions.schools import person_answers_for_school
 from answers.selectors.missing_people import Collection
 from formcenter.db.chunks import chunks
 from forms_app.models import Form
+from forms_app.selectors.forms import per_school_forms
 from forms_app.selectors.open_or_closed import is_open
 from identity.selectors.rosters import members
 from notifications.models import Kind, Notice
@@ -17,10 +19,13 @@ from notifications.notices.pending import pending_reminders
 STILL_SO: dict[str, Q] = {
     Kind.APPROVED: Q(answer__review_state=ReviewState.APPROVED),
     Kind.STEP_APPROVED: Q(answer__status=Status.PROCESSING),  # one that has started again is pending
-    Kind.RETURNED: Q(answer__review_state=ReviewState.RETURNED),
+    Kind.RETURNED: Q(answer__review_state=ReviewState.RETURNED)
+    | Q(answer__review_state="", answer__status=Status.REJECTED),
     Kind.REJECTED: Q(answer__review_state=ReviewState.REJECTED),
 }
-ANSWER_IS_THEIRS = Q(answer__deleted=False, answer__submitter=F("person"))
+ANSWER_IS_THEIRS = Q(answer__deleted=False) & (
+    Q(answer__submitter=F("person")) | Q(person_answers_for_school(), form__in=per_school_forms())
+)
 """A condition on notices of decisions."""
 
 

@@ -44,6 +44,8 @@ def _due(form: Form, notices: Sequence[Notice]) -> list[str]:
     params = {"form": _name_of(form), "names": "、".join(subjects[each] for each in sorted(subjects))}
     if settings_of(form).lookup:
         text = _("“%(form)s” is ready to be looked at for: %(names)s")
+    elif settings_of(form).per_school:
+        text = _("“%(form)s” still waits for your school's answer.")
     else:
         text = _("“%(form)s” has not been answered yet for: %(names)s")
     return [_("Reminder: %(form)s") % params, text % params, *_deadline_and_link(form)]
@@ -74,6 +76,8 @@ def _decided(form: Form, notices: Sequence[Notice]) -> list[str]:
         Kind.REJECTED: _("Rejected: %(form)s"),
     }
     text = _("Your requests of “%(form)s” that have a new decision: %(count)d")
+    if settings_of(form).per_school:
+        text = _("There is a new decision on your school's answer to “%(form)s”.")
     return [titles[notices[0].kind] % params, text % params, *_link_to_answers("sent-answer", notices)]
 
 

@@ -1,4 +1,4 @@
-"""The rows of a CSV file, whichever separator it has."""
+"""The rows of a CSV file, whichever separator it has, and those of cells on the clipboard."""
 
 import csv
 import io
@@ -19,6 +19,17 @@ SAMPLE_LENGTH = 100_000
 _names_separator = re.compile(r'"?sep=([^"\r\n])"?(?=[\r\n])', re.IGNORECASE).match
 _text_formula = re.compile(r'="([^"]*)"').fullmatch
 """Some programs write a code as `="007"`, to stop Excel from reading it as a number."""
+_copied_cells = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\r\n]*))(\t|\r\n?|\n|\Z)').finditer
+
+
+def clipboard_rows(text: str) -> Iterator[list[object]]:
+    """Not by `csv`: Excel quotes a cell with a line break, but leaves one like `"A" wing` as it is."""
+    row: list[object] = []
+    for cell in _copied_cells(text.removeprefix("\ufeff")):
+        row.append(cell[2] if cell[1] is None else cell[1].replace('""', '"').replace("\r\n", "\n"))
+        if cell[3] != "\t":
+            yield row
+            row = []
 
 
 def csv_rows(text: str) -> Iterator[tuple[str, list[object], bool]]:

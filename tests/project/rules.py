@@ -115,6 +115,14 @@ def filling_calls(our):
             post(f"{at}/answer/submit", **form, values={}, subjectId=our.subject),
             FORMS | DATA | SURVEY.handle | {Who.SUBJECT},
         ),
+        (
+            post(
+                f"{at}/answer/paste", formUuid=our.census, key="rows", text="a", version=1, columns=["item"]
+            ),
+            FORMS | DATA | {Who.ADMIN, Who.LEADER, Who.ANALYST},
+        ),
+        (get(f"{at}/admin/forms/{our.census}/delegates"), ADMINS),
+        (send("PUT", f"{at}/admin/forms/{our.census}/delegates", userIds=[our.teacher]), ADMINS),
         (get(f"{at}/answer/mine"), PEOPLE),
         (get(f"{at}/answer/decided"), PEOPLE),
         (post(f"{at}/answer/edit", answerId=our.answer, values={"note": "changed"}), {Who.AUTHOR}),

@@ -202,6 +202,8 @@ class World:
         survey = self._answered(form, author, author, SECRET, SENSITIVE)
         steps = [{"name": "审批", "by": {"people": [self.people[Who.WORK_ACCOUNT].id]}}]
         request = author.answer(root.publish(settings={"steps": steps}, shares=shares))
+        table = field("rows", "table", columns=[field("item")])
+        census = root.publish(table, school=0, settings={"oncePer": "school", "schools": [self.school.id]})
         people = uploaded(root, "people", "学号,姓名\n1,示例甲\n2,\n")["id"]
         ok(root.post(f"admin/imports/{people}/start", skipBadRows=True))
         return SimpleNamespace(
@@ -214,6 +216,7 @@ class World:
             definition=ok(root.get(f"admin/forms/{form}/definition")),
             view=ok(root.post("admin/data/views", formUuid=form, kind="table", name="常用"))["viewId"],
             request=request,
+            census=census,
             notice=notice,
             disabled=disabled,
             deleted=deleted,

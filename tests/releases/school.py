@@ -87,6 +87,8 @@ def furnish():
     with patch.object(counts, "STEP_SIZE", 2):
         counts.advance(Ledger.objects.get(form__uuid=form))
     TargetTotals.objects.create(ledger=Ledger.objects.get(form__uuid=poll), target=admin.person)
+    census = root.publish(school=0, audience=["TEACHER"], settings={"oncePer": "school"})
+    ok(admin.call("PUT", f"admin/forms/{census}/delegates", {"userIds": [admin.id]}))
     requests = _requests(admin, app, pupil, clerk=member(Role.TEACHER), worker=member(Role.WORK_ACCOUNT))
     return [*_questions(admin, absent, app, form, poll, answers, files), *requests]
 

@@ -37,6 +37,7 @@ SETTINGS = SWITCHES | {
     "opensAt": gettext_lazy("Opens at"),
     "remindBefore": gettext_lazy("Reminders, in minutes before the deadline"),
     "retentionDays": gettext_lazy("Days to keep"),
+    "schools": gettext_lazy("Schools that answer"),
     "steps": gettext_lazy("Approval steps"),
 }
 FREQUENCIES = {
@@ -75,6 +76,13 @@ def shared(entry: Entry) -> Iterator[str]:
     return entry.person_changes(before, after)
 
 
+def delegated(entry: Entry) -> Iterator[str]:
+    before, after = (
+        entry.people(logged.get("people", ())) for logged in (entry.previous or {}, entry.detail)
+    )
+    yield change_text(_("Staff who answer for the school"), before, after)
+
+
 def read(entry: Entry) -> Iterator[str]:
     """What an export or a disclosure covered."""
     detail = entry.detail
@@ -107,7 +115,7 @@ def _setting(entry: Entry, name: str, value: Any) -> str:
     match name:
         case "subjectSees":
             return entry.listed(value, lambda audience: Audience(audience).label)
-        case "remindBefore":
+        case "remindBefore" | "schools":
             return entry.listed(value)
         case "steps":
             return steps_text(entry, value)

@@ -99,6 +99,11 @@ WORDINGS = {
         _("%(who)s changed the settings of “%(form)s”."),
         forms.settings_changed,
     ),
+    "form.delegated": Wording(
+        _("Named who answers for the school"),
+        _("%(who)s set who answers “%(form)s” for the school."),
+        forms.delegated,
+    ),
     "form.shared": Wording(
         _("Changed a form's shares"), _("%(who)s set who “%(form)s” is shared with."), forms.shared
     ),

@@ -8,6 +8,7 @@ from formcenter.assets.sources import with_imports
 from forms_app.schema.versions import Schema
 
 ALL_RENDERERS = "web/form/fields/index.js"
+TABLE_PASTE = "web/form/tables/paste.js"
 FORMULAS = "web/form/logic/formulas.js"
 FUNCTIONS = "web/form/logic/functions.js"
 MARKDOWN = "web/form/markdown/text.js"

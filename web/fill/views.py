@@ -23,7 +23,7 @@ from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
 from notifications.selectors.inbox import unread_about, waiting_by_school
 from web.console.landing import to_first_school
-from web.fill.renderers import ALL_RENDERERS, renderers_of
+from web.fill.renderers import ALL_RENDERERS, TABLE_PASTE, renderers_of
 
 
 @require_safe
@@ -55,7 +55,7 @@ def sent_answer(request: HttpRequest, uuid: UUID) -> HttpResponse:
     with suppress(Refusal):  # the script meets it too, and shows it
         answer = own_answer(viewer, uuid)
         schema = schema_of(answer.ledger.form, answer.version)
-        if answer.review:
+        if answer.review or settings_of(answer.ledger.form).per_school:
             unread = [notice_id.hex for notice_id in unread_about(viewer, answer.id)]
     return _page(request, viewer, "my_answer", schema, answerId=uuid.hex, unreadNotices=unread)
 
@@ -106,7 +106,12 @@ def _page(
         "script": f"web/fill/{script}.js",
         "catalogue": "fill" if script == "fill" else "own",  # a form to fill loads no other page's words
         "renderers": renderers_of(schema) if schema else (),
-        "page_data": {"me": me, "allRenderers": static(ALL_RENDERERS), **page_data},
+        "page_data": {
+            "me": me,
+            "allRenderers": static(ALL_RENDERERS),
+            "tablePaste": static(TABLE_PASTE),
+            **page_data,
+        },
         "school_name": schools.get(viewer.school_id, ""),
         "has_console": may_open_console(viewer),
         "has_password": uses_passwords(),

@@ -57,11 +57,11 @@ class TableField(Field):
             column["key"]: self.column_types[column["type"]](column, self.label) for column in spec["columns"]
         }
 
-    def _lengths(self) -> tuple[int, int]:
+    def lengths(self) -> tuple[int, int]:
         return self.spec.get("minItems", 0), self.spec.get("maxItems", DEFAULT_MAX_ROWS)
 
     def spec_problems(self) -> Iterator[Problem]:
-        yield from limit_order_problems("minItems", *self._lengths())
+        yield from limit_order_problems("minItems", *self.lengths())
         message = _("A table's column cannot have this.")
         for index, column in enumerate(self.columns.values()):
             for setting in NOT_IN_COLUMNS:
@@ -81,7 +81,7 @@ class TableField(Field):
         return known
 
     def problems(self, value: Any) -> Iterator[Problem]:
-        yield from list_problems(value, *self._lengths()) or (
+        yield from list_problems(value, *self.lengths()) or (
             problem.under(f"[{index}]")
             for index, row in enumerate(value)
             for problem in self._row_problems(row)
@@ -102,7 +102,7 @@ class TableField(Field):
         return {name for column, cell in cells if not is_empty(cell) for name in column.disabled_in(cell)}
 
     def value_schema(self) -> dict[str, Any]:
-        fewest, most = self._lengths()
+        fewest, most = self.lengths()
         row = {
             "type": "object",
             "properties": {key: column.stored_schema() for key, column in self.columns.items()},
