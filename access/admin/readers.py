@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from access.admin.forms import title_of
 from access.models import Grant, Ownership, PublishedForm
+from forms_app.permissions import asking_school
 from forms_app.selectors.forms import published_forms
 from identity.admin.base import ConsoleAdmin
 from identity.api.session import viewer_of
@@ -48,6 +49,7 @@ class ReadersAdmin(ConsoleAdmin):
         owners = Ownership.objects.exclude(app_key="")
         return (
             published_forms(school_id)
+            .filter(asking_school(viewer_of(request)))
             .annotate(
                 readable=Exists(grants.filter(form=OuterRef("pk")))
                 | Exists(owners.filter(form=OuterRef("pk")))

@@ -114,7 +114,7 @@ def read_paste(table: TableField, text: str, columns: Columns | None = None) -> 
             skipped.append(_skipped(line, Skipped.CLOSING))
         elif any(not is_blank(line.cell(at)) for at in places.values()):
             rows.append(_row(table, line, places))
-        elif len(line.filled()) > 1 or not _is_serial(line.filled()[0]):
+        elif len(line.filled()) > 1 or not _is_serial(line.cell(filled[0])):  # else numbered in advance
             skipped.append(_skipped(line, Skipped.UNREAD))
     if len(rows) > (most := table.lengths()[1]):
         message = _("You pasted %(count)d rows, and this table takes at most %(limit)d.")

@@ -1,0 +1,109 @@
+"""Progress and reminders that count schools."""
+
+from datetime import timedelta
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from identity.models import School
+from identity.models.roles import Role
+from notifications.actions.scheduled_reminders import send_due_reminders
+from notifications.models import Notice
+from tests.callers import faults, ok
+from tests.factories import SchoolFactory
+
+
+def progress(caller, form, **query):
+    return ok(caller.get("admin/data/progress", formUuid=form, **query))
+
+
+def states(reply):
+    return [(each["schId"], each["state"]) for each in reply]
+
+
+def reminded():
+    return set(Notice.objects.filter(kind="due").values_list("person", flat=True))
+
+
+def test_each_school_is_answered_returned_or_missing(district):
+    form, root = district.publish(oncePer="school", schools=district.schools), district.root
+    first, second, third = district.schools
+    _done, wrong = (admin.answer(form, note="好") for admin in district.admins[:2])
+    ok(district.leader.post("admin/data/status", answerId=wrong, status="rejected", remark="有误"))
+
+    whole, shared = progress(root, form, schId=0), progress(district.leader, form)
+    assert states(whole["schools"]) == [(first, "answered"), (second, "returned"), (third, "missing")]
+    assert states(shared["schools"]) == [(first, "answered"), (second, "returned")]
+    assert [(each["answered"], each["expected"]) for each in (whole, shared)] == [(1, 3), (1, 2)]
+    assert states(progress(district.admins[1], form)["schools"]) == [(second, "returned")]
+    assert states(ok(district.leader.get("admin/data/missing", formUuid=form))["items"]) == [
+        (second, "returned")
+    ]
+    sheet = root.post("admin/data/export/missing?schId=0", formUuid=form, format="csv").getvalue()
+    assert sheet.decode("utf-8-sig").splitlines()[1:] == [
+        f"示例乙校,{second},已退回",
+        f"示例丙校,{third},未填写",
+    ]
+
+
+def test_a_reminder_reaches_those_who_may_answer_in_the_missing_schools(district, person):
+    empty = SchoolFactory()
+    form = district.publish(oncePer="school", schools=[*district.schools, empty.id])
+    school, (done, late, unshared) = School.objects.get(id=district.schools[1]), district.admins
+    clerk, _teacher = (person(Role.TEACHER, school=school) for _ in "ab")
+    ok(late.call("PUT", f"admin/forms/{form}/delegates", {"userIds": [clerk.id]}))
+    done.answer(form, note="好")
+
+    first = ok(district.leader.post("admin/data/remind", formUuid=form))
+    assert (first["missing"], first["reminded"], reminded()) == (1, 1, {late.id, clerk.id})
+    second = ok(district.root.post("admin/data/remind?schId=0", formUuid=form))
+    assert [second[key] for key in ("missing", "reminded", "alreadyReminded", "unreachable")] == [3, 1, 1, 1]
+    assert reminded() == {late.id, clerk.id, unshared.id}
+
+    assert len(ok(clerk.get("reminders"))["items"]) == 1
+    late.answer(form, note="补上")
+    assert ok(clerk.get("reminders"))["items"] == []
+
+
+def test_a_scheduled_reminder_keeps_to_the_picked_schools_that_are_missing(district):
+    closes = (timezone.now() + timedelta(minutes=30)).isoformat()
+    form = district.publish(
+        oncePer="school", schools=district.schools[:2], closesAt=closes, remindBefore=[60]
+    )
+    district.admins[0].answer(form, note="好")
+
+    send_due_reminders()
+
+    assert reminded() == {district.admins[1].id}
+
+
+def test_another_platform_form_counts_people_by_school(district, person):
+    form = district.publish(oncePer="subject")
+    person(Role.TEACHER, school=School.objects.get(id=district.schools[0]))
+    person(Role.TEACHER, school=School.objects.get(id=district.leader.school_id))
+    district.admins[0].answer(form, note="好")
+
+    schools = progress(district.leader, form)["schools"]
+
+    assert [(each["name"], each["answered"], each["expected"]) for each in schools] == [
+        ("示例甲校", 1, 2),
+        ("示例乙校", 0, 1),
+    ]
+    assert list(faults(district.leader.get("admin/data/missing", formUuid=form))) == ["schId"]
+
+
+def test_more_schools_take_no_more_queries(district, person):
+    forms = [district.publish(oncePer=each) for each in ("school", "subject")]
+
+    def queries(admins):
+        for admin in admins:
+            for form in forms:
+                admin.answer(form, note="好")
+        with CaptureQueriesContext(connection) as captured:
+            for form in forms:
+                progress(district.root, form, schId=0)
+        return len(captured)
+
+    few = queries(district.admins)
+    assert queries([person(Role.LEADER, school=SchoolFactory()) for _ in range(4)]) == few
