@@ -68,7 +68,10 @@ def export_missing(
 
 def _export_schools(viewer: Viewer, form: Form, sheet_format: SheetFormat) -> Download:
     title = pgettext("export", "Not answered")
-    states = {SchoolState.MISSING: title, SchoolState.RETURNED: pgettext("request", "Returned")}
+    states = {
+        SchoolState.MISSING: pgettext("school", "Not answered"),
+        SchoolState.RETURNED: pgettext("request", "Returned"),
+    }
     schools = missing_schools(Collection.for_viewer(viewer, form, Ability.READ))
     rows: Batch = [[(each.name, each.id, states[each.state]) for each in schools]]
     log_export(viewer, [viewer.school_id], "missing.exported", form, format=sheet_format, period="")

@@ -59,7 +59,13 @@ class Span:
 
 def first_ids(answers: QuerySet[Answer], branches: Iterable[Q], span: Span, limit: int) -> list[int]:
     """One query for each scope, in the index of its people: an OR of them would scan the whole ledger."""
-    return _merged((_by_person(answers, branch) for branch in branches), span, limit)
+    narrowed = (
+        _by_person(answers, each)
+        if each.referenced_base_fields & PERSON_INDEXES.keys()
+        else answers.filter(each)
+        for each in branches
+    )
+    return _merged(narrowed, span, limit)
 
 
 @dataclass(frozen=True)

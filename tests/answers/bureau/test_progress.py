@@ -43,7 +43,7 @@ def test_each_school_is_answered_returned_or_missing(district):
     sheet = root.post("admin/data/export/missing?schId=0", formUuid=form, format="csv").getvalue()
     assert sheet.decode("utf-8-sig").splitlines()[1:] == [
         f"示例乙校,{second},已退回",
-        f"示例丙校,{third},未填写",
+        f"示例丙校,{third},未填报",
     ]
 
 
@@ -105,5 +105,6 @@ def test_more_schools_take_no_more_queries(district, person):
                 progress(district.root, form, schId=0)
         return len(captured)
 
+    queries([])  # fills the caches
     few = queries(district.admins)
     assert queries([person(Role.LEADER, school=SchoolFactory()) for _ in range(4)]) == few
