@@ -43,10 +43,10 @@ class ClassTurnoutSerializer(TurnoutSerializer):
 class SchoolTurnoutSerializer(TurnoutSerializer):
     sch_id = Integer(source="id")
     name = Text(allow_blank=True)
-    # Null unless the form takes one answer for each school.
-    state = serializers.ChoiceField([each.value for each in SchoolState], allow_null=True)
+    # Only if the form takes one answer for each school.
+    state = serializers.ChoiceField([each.value for each in SchoolState], required=False)
     answered_at = serializers.DateTimeField(allow_null=True)
-    can_answer = serializers.BooleanField(allow_null=True, help_text="Whether anyone may answer for it.")
+    can_answer = serializers.BooleanField(required=False, help_text="Whether anyone may answer for it.")
 
 
 class ProgressSerializer(TurnoutSerializer):
@@ -101,8 +101,8 @@ class MissingQuerySerializer(PeriodQuerySerializer, PageQuerySerializer):
 
 class MissingPersonSerializer(Serializer):
     user_id = Integer(allow_null=True, help_text="Null where schools are missing, and not people.")
-    sch_id = Integer(source="id", allow_null=True, help_text="Of a missing school.")
-    state = serializers.ChoiceField([each.value for each in SchoolState], allow_null=True)
+    sch_id = Integer(source="id", required=False, help_text="Of a missing school.")
+    state = serializers.ChoiceField([each.value for each in SchoolState], required=False)
     name = Text(allow_blank=True)
     number = Text(allow_null=True)
     class_name = Text(allow_null=True)

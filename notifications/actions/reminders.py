@@ -1,7 +1,7 @@
 """Sending one round of reminders, on request or at a set time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -38,12 +38,21 @@ class ReminderResult:
     reminded: int
     emails: int
     robot: bool
-    unreachable: int = 0
-    """Missing schools in which nobody may answer."""
 
     @property
     def already_reminded(self) -> int:
-        return self.missing - self.reminded - self.unreachable
+        return self.missing - self.reminded
+
+
+@dataclass(frozen=True)
+class SchoolsReminded(ReminderResult):
+    """It counts schools, not the people who answer for them."""
+
+    unreachable: int
+
+    @property
+    def already_reminded(self) -> int:
+        return super().already_reminded - self.unreachable
 
 
 def remind(
@@ -59,13 +68,14 @@ def remind(
     return _added_up(results)
 
 
-def _remind_schools(viewer: Viewer, collection: Collection) -> ReminderResult:
-    """The result counts schools, not the people who answer for them."""
+def _remind_schools(viewer: Viewer, collection: Collection) -> SchoolsReminded:
     missing = missing_schools(collection)
     reachable = {school.id for school in missing if school.can_answer}
     rounds = [_remind_in(viewer, part) for part in collection.parts if part.ledger.school_id in reachable]
-    return replace(
-        _added_up(rounds),
+    total = _added_up(rounds)
+    return SchoolsReminded(
+        emails=total.emails,
+        robot=total.robot,
         missing=len(missing),
         reminded=sum(each.reminded > 0 for each in rounds),
         unreachable=len(missing) - len(reachable),

@@ -21,7 +21,9 @@ class RoundSerializer(Serializer):
     missing = Integer()
     reminded = Integer()
     already_reminded = Integer(help_text="Those missing who had a reminder earlier today.")
-    unreachable = Integer(help_text="Missing schools in which nobody may answer.")
+    unreachable = Integer(
+        required=False, help_text="Where schools are counted: those that have nobody to tell."
+    )
     emails = Integer()
     robot = Boolean(help_text="Whether the counts go to the school's group robot.")
 
