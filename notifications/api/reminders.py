@@ -22,7 +22,7 @@ class RoundSerializer(Serializer):
     reminded = Integer()
     already_reminded = Integer(help_text="Those missing who had a reminder earlier today.")
     unreachable = Integer(
-        required=False, help_text="Where schools are counted: those that have nobody to tell."
+        required=False, help_text="Missing schools that have nobody to remind."
     )
     emails = Integer()
     robot = Boolean(help_text="Whether the counts go to the school's group robot.")
