@@ -30,8 +30,8 @@ class ViewFilterSerializer(FilterSerializer):
 
 
 class Key(Text, serializers.RegexField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(regex=KEY, **options)
+    def __init__(self, regex: str = KEY, **options: Any) -> None:
+        super().__init__(regex=regex, **options)
 
 
 class LayoutSerializer(Serializer):
@@ -44,6 +44,11 @@ class LayoutSerializer(Serializer):
     columns = Key(required=False)
     op = serializers.ChoiceField(["count", "sum", "mean", "min", "max"], required=False)
     field = Key(required=False)
+    sort = Key(
+        r"\A-?(total|\d{1,6})\Z", required=False, help_text="`total` or a column's index; `-` for falling."
+    )
+    mark = Key(r"\A(off|[-+.\de]{1,24})\Z", required=False, help_text="The lowest number to mark, or `off`.")
+    only = serializers.ChoiceField(["flagged"], required=False, help_text="Only rows with a gap or a mark.")
 
 
 class ViewsQuerySerializer(FormRefSerializer):

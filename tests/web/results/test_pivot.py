@@ -15,7 +15,7 @@ from tests.callers import ok
 from tests.factories import field, options
 from tests.web.fill.steps import assert_usable, press
 from tests.web.pages import PHONE
-from tests.web.results.steps import card, downloaded, expect_column, first_sheet, rows
+from tests.web.results.steps import card, dialog, downloaded, expect_column, first_sheet, rows
 
 
 def seated(school, person, name, count):
@@ -90,8 +90,19 @@ def test_a_class_teacher_finds_this_weeks_fevers_and_gaps_on_a_phone(visit, admi
     )
     assert_usable(page)
 
-    page.get_by_label("标红：达到").fill("37")
+    page.get_by_label("达到此值标红").fill("37")
     expect(names).to_have_count(3)
-    page.reload()
+    press(page, "常用视图")
+    press(dialog(page), "保存当前视图")
+    dialog(page).get_by_role("textbox").fill("晨检")
+    press(dialog(page), "保存")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    [saved] = ok(teacher.get("admin/data/views", formUuid=uuid, kind="pivot"))["items"]
+    assert saved["filters"] == [{"field": "$submitTime", "op": "range", "from": "weekStart", "to": "today"}]
+
+    page.goto(f"/admin/stats/pivot?form={uuid}&rows=$status")
+    press(page, "常用视图")
+    press(dialog(page), "晨检")
+    expect(page.locator(".pivot .marked")).to_have_text(["37.2", "37.3"])
     page.locator(".pivot .marked a").first.click()
     expect(rows(page)).to_have_count(1)

@@ -15,7 +15,7 @@ test("opening a view clears what it lacks", () => {
   const { rows, ...others } = parametersOf({ filters: [], layout: { rows: "$day" } });
 
   assert.equal(rows, "$day");
-  assert.deepEqual(others, { filters: null, status: null, order: null, show: null, columns: null, op: null, field: null });
+  assert.deepEqual(others, { filters: null, status: null, order: null, show: null, columns: null, op: null, field: null, sort: null, mark: null, only: null });
 });
 
 test("a filter without its value is never dropped", () => {

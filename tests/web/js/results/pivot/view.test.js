@@ -50,8 +50,8 @@ test("an empty cell is a gap only on a daily form, under filters that keep all o
 
 test("rows sort by a total or a column, and are found by name", () => {
   const order = (sort, more) => week({ sort, ...more }).rowOrder;
-  assert.deepEqual([order("-total"), order("total"), order("column:gone")], [[2, 0, 1], [1, 0, 2], [0, 1, 2]]);
-  assert.deepEqual([order("-column:2027-03-03"), order("column:2027-03-03")], [[2, 1, 0], [0, 2, 1]]);
+  assert.deepEqual([order("-total"), order("total"), order("7")], [[2, 0, 1], [1, 0, 2], [0, 1, 2]]);
+  assert.deepEqual([order("-2"), order("2")], [[2, 1, 0], [0, 2, 1]]);
   assert.deepEqual(order("", { find: " bo" }), [1]);
 });
 

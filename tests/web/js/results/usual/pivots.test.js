@@ -6,7 +6,7 @@ import { test } from "node:test";
 
 import { THIS_WEEK, thresholdOf, usualPivots } from "#web/results/usual/pivots.js";
 
-const formOf = (groups, settings = {}) => ({ groups, settings, anonymous: Boolean(settings.anonymous), fields: groups.flatMap(({ fields }) => fields) });
+const formOf = (groups, settings = {}) => ({ groups, settings, audiences: ["PARENT"], anonymous: Boolean(settings.anonymous), fields: groups.flatMap(({ fields }) => fields) });
 
 function preset(code) {
   const text = readFileSync(new URL(`../../../../../forms_app/presets/${code}.json`, import.meta.url), "utf8");
@@ -33,6 +33,8 @@ test("a uniform order starts with the sizes of those who order, and sums each ga
 test("sizes in several questions get a pivot each", () => {
   const form = formOf([{ fields: ["shirt", "trousers"].map((key) => field(key, "select", { options: [{}, {}] })) }]);
   assert.deepEqual(offered(form).map(({ name }) => name), ["shirt by class", "trousers by class"]);
+  assert.deepEqual(offered({ ...form, audiences: ["TEACHER"] }), []);
+  assert.deepEqual(offered({ ...form, audiences: ["TEACHER"] }, ["$subjectClass", "$school"])[0].name, "shirt by school");
 });
 
 test("the morning check starts with this week, unless one may not see names", () => {

@@ -2,7 +2,7 @@
 
 import { deepEqual } from "../../lib/console/equality.js";
 
-const LAYOUT = ["status", "order", "show", "rows", "columns", "op", "field"];
+const LAYOUT = ["status", "order", "show", "rows", "columns", "op", "field", "sort", "mark", "only"];
 /** No tab has made this reference, so the page asks for the value. */
 const NOT_KEPT = "view";
 

@@ -12,7 +12,7 @@ const LONGEST_TICK = 10;
 
 let chart;
 
-function plot(canvas, { kind, stacked, labels, series }) {
+function plot(canvas, { kind, stacked, labels, series, isSplit }) {
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name);
   const datasets = series.map(({ label, numbers, tone }, index) => {
     const own = TONES[tone] ?? COLOURS[index];
@@ -32,7 +32,7 @@ function plot(canvas, { kind, stacked, labels, series }) {
       maintainAspectRatio: false,
       indexAxis: kind === "bars" ? "y" : "x",
       interaction: { mode: "index", intersect: false, axis: kind === "bars" ? "y" : "x" },
-      plugins: { legend: { display: series.length > 1 || Boolean(series[0].tone), position: "bottom", labels: { boxWidth: 12 } }, tooltip: { filter: ({ raw }) => raw !== null } },
+      plugins: { legend: { display: isSplit, position: "bottom", labels: { boxWidth: 12 } }, tooltip: { filter: ({ raw }) => raw !== null } },
       scales: kind === "bars" ? { x: amounts, y: names } : { x: names, y: amounts },
     },
   });

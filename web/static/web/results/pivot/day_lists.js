@@ -10,7 +10,7 @@ import { weekdayOf } from "./table.js";
 import { GAP, MARKED } from "./view.js";
 
 function dayList(day, threshold) {
-  const title = `${day.day} ${weekdayOf(day.day)}`;
+  const title = `${day.day.slice(5)} ${weekdayOf(day.day)}`;
   if (day.isOff) return el("p.day-list.hint", {}, title, " · ", gettext("Nobody answered. This day does not count as a gap."));
   const parts = [threshold !== null && [`≥ ${threshold}`, day[MARKED], "bad"], [gettext("Not sent"), day[GAP], "warn"]].filter(Boolean);
   const counted = ([label, people]) => gettext("%(label)s: %(count)s people", { label, count: formatNumber(people.length) });

@@ -3,16 +3,17 @@
 import { button, emptyState, icon, loadInto } from "../../lib/console/components.js";
 import { admin, context, mayOn, pageActions } from "../../lib/console/context.js";
 import { el, put, set } from "../../lib/dom.js";
-import { gettext, ngettext } from "../../lib/i18n.js";
+import { gettext, ngettext, pgettext } from "../../lib/i18n.js";
 import { noAnswers } from "../empty_states.js";
 import { filterBar, unlessRefused } from "../filters/bar.js";
 import { filterFields } from "../filters/fields.js";
 import { showResults } from "../layout.js";
 import { NOT_REJECTED, reportQuery, statusSelect } from "../rejected.js";
+import { savedViews } from "../saved_views.js";
 import { showScopes } from "../scope.js";
 import { ANSWERS, address, criteria, follow, go, params } from "../url_state.js";
 import { pivotFieldsOf, usualLinks } from "../usual/links.js";
-import { CLASS, GRADE, TARGET, TARGET_SUBJECT, usualPivots } from "../usual/pivots.js";
+import { CLASS, DAY, GRADE, TARGET, TARGET_SUBJECT, usualPivots } from "../usual/pivots.js";
 import { filtersBehind } from "./behind.js";
 import { chartCard } from "./chart.js";
 import { choices, chosen, labelIn, measureLabel } from "./choices.js";
@@ -35,7 +36,7 @@ function pivotQuery(form) {
 /** An address without rows gets the likeliest pivot, and one that can take no filters loses them. */
 function completeAddress(form, pivotFields) {
   if (!params().rows) {
-    const { filters = [], ...usual } = usualPivots(form, pivotFields)[0]?.parameters ?? { rows: pivotFields.dimensions[0].key };
+    const { filters = [], ...usual } = usualPivots(form, pivotFields)[0]?.parameters ?? { rows: pivotFields.dimensions.find(({ type, ready }) => type && ready)?.key ?? DAY };
     const own = criteria().filters;
     go({ ...usual, filters: [...own, ...filters.filter(({ field }) => !own.some((filter) => filter.field === field))] }, { replace: true });
   }
@@ -48,8 +49,8 @@ function smallGroupsNotice({ hidden }) {
   return el(".notice", {}, icon("shield"), el("p", {}, count && [el("strong", {}, count), " "], why));
 }
 
-/** Only if the table would list exactly the answers that were counted. Nobody lists those that rate themselves. */
-const mayOpen = (form, pivot) => mayOn(form, "read") && String(form.scopes) === String(pivot.scopes) && !hidesGroups(form) && !(form.anonymous && form.settings.oncePer === "teacher");
+/** Only if the table would list exactly the answers that were counted. */
+const mayOpen = (form, pivot) => mayOn(form, "read") && String(form.scopes) === String(pivot.scopes) && !hidesGroups(form);
 
 showResults(async (form) => {
   const [fields, pivotFields] = await Promise.all([filterFields(form), pivotFieldsOf(form)]);
@@ -111,7 +112,10 @@ showResults(async (form) => {
     counted = { query, pivot };
     const shown = content();
     // Also after "Try again", which does not come through `load`.
-    requestAnimationFrame(chart.draw);
+    requestAnimationFrame(() => {
+      chart.draw();
+      if (query.columns === DAY) result.querySelector(".pivot-box")?.scrollTo({ left: Number.MAX_SAFE_INTEGER });
+    });
     exportButton.disabled = false;
     return shown;
   }
@@ -127,12 +131,16 @@ showResults(async (form) => {
     if (!counted) tools.element.hidden = true;
   }
 
-  const filtering = el(".row", {}, statusSelect(form), filterBar(fields));
+  const filtering = el(".chips", {}, statusSelect(form), filterBar(fields));
+  const views = savedViews(form, "pivot", { current: params, apply: go });
+  // On a phone the choices would push the table off the screen.
+  const summary = el("summary", {}, title, el("span.link.no-print", {}, pgettext("pivot", "Change")));
+  const setup = el("details.pivot-setup", { open: matchMedia("(min-width: 641px)").matches }, summary, choices(pivotFields));
   follow(params, () => completeAddress(form, pivotFields));
   follow(() => hidesGroups(form), () => (filtering.hidden = hidesGroups(form)));
   follow(() => pivotQuery(form), load);
   follow(() => [params().sort, params().mark, params().only], redraw);
   window.addEventListener("beforeprint", () => counted && table.showAll());
   put(pageActions, button(gettext("Refresh"), load, { symbol: "refresh" }), button(gettext("Print"), () => window.print(), { symbol: "print" }), exportButton);
-  return [usualLinks(form, pivotFields), choices(pivotFields), filtering, title, tools.element, result];
+  return [usualLinks(form, pivotFields), setup, el(".row", {}, filtering, views), tools.element, result];
 });

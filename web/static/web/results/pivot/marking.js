@@ -20,10 +20,10 @@ export function thresholdFor(form, { op, field }) {
 
 /** Gives { element, find, show }. What is looked for is a name, so it stays out of the address. */
 export function markingTools(onFind) {
-  const mark = el("input.input", { type: "number", step: "any", inputmode: "decimal", oninput: debounced(() => go({ mark: mark.value || NO_MARK }, { replace: true }), PAUSE_MS) });
+  const mark = el("input.input", { type: "number", step: "any", inputmode: "decimal", oninput: debounced(() => go({ mark: mark.value ? String(mark.valueAsNumber) : NO_MARK }, { replace: true }), PAUSE_MS) });
   const marking = el("label", {}, gettext("Mark values from"), mark);
   const words = el("span");
-  const only = checkbox(words, { onchange: ({ target }) => go({ only: target.checked && "1" }, { replace: true }) });
+  const only = checkbox(words, { onchange: ({ target }) => go({ only: target.checked && "flagged" }, { replace: true }) });
   const label = gettext("Find a row");
   const search = el("input.input", { type: "search", placeholder: label, "aria-label": label, oninput: debounced(onFind, PAUSE_MS) });
 

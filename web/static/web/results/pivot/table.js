@@ -5,9 +5,9 @@ import { formatNumber } from "../../lib/console/format.js";
 import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { DAY } from "../usual/pivots.js";
-import { BY_TOTAL, GAP, sortKeyOf } from "./view.js";
+import { BY_TOTAL, GAP } from "./view.js";
 
-const ROWS_AT_ONCE = 100;
+const ROWS_AT_ONCE = 60;
 const COLUMNS_AT_ONCE = 62;
 
 export const weekdayOf = (day) => new Date(day).toLocaleDateString(document.documentElement.lang, { weekday: "short", timeZone: "UTC" });
@@ -30,14 +30,16 @@ export function pivotTable(view, query, { title, rowsLabel, measureLabel, addres
   const status = el("span.hint", { role: "status" });
   const moreRows = button(gettext("Show more"), () => extend(ROWS_AT_ONCE), { look: "small" });
   const moreColumns = button(gettext("Show more columns"), () => draw(shown.length + COLUMNS_AT_ONCE), { look: "small" });
+  // `formatNumber` would make a formatter for each cell, which takes longer than the cell.
+  const { format } = new Intl.NumberFormat(document.documentElement.lang, { maximumFractionDigits: isMean ? 2 : 6 });
   let shown;
 
   function cell(number, count, flag, row, column, look) {
     if (flag === GAP) return el("td.gap", {}, el("span", {}, gettext("Not sent")));
     if (number === null) return el("td.none", { class: look }, el("span", {}, count === null ? "" : "–"));
     const href = count > 0 && addressOf(row, column);
-    const beside = isMean && el("small", { title: ngettext("%(count)s answer", "%(count)s answers", count) }, `(${formatNumber(count)})`);
-    return el("td", { class: `${look ?? ""} ${flag ?? ""}` }, el(href ? "a" : "span", href ? { href } : {}, formatNumber(number, isMean ? 2 : 6), beside));
+    const beside = isMean && el("small", { title: ngettext("%(count)s answer", "%(count)s answers", count) }, `(${format(count)})`);
+    return el("td", { class: `${look ?? ""} ${flag ?? ""}` }, el(href ? "a" : "span", href ? { href } : {}, format(number), beside));
   }
 
   function sorting(key, content, look) {
@@ -66,7 +68,7 @@ export function pivotTable(view, query, { title, rowsLabel, measureLabel, addres
     shown = columnOrder.slice(0, columnCount);
     moreColumns.hidden = shown.length === columnOrder.length;
     const all = ["count", "sum"].includes(query.measure.op) ? gettext("Total") : gettext("Overall");
-    const headings = shown.map((index) => sorting(sortKeyOf(columns[index]), heading(query.columns, columns[index], spansAYear)));
+    const headings = shown.map((index) => sorting(String(index), heading(query.columns, columns[index], spansAYear)));
     put(head, el("tr", {}, el("th", { scope: "col" }, el("div", {}, rowsLabel)), headings, sorting(BY_TOTAL, el("span", {}, columns.length ? all : measureLabel), "total")));
     const totals = shown.map((index) => cell(columns[index].total, columns[index].count, null, null, columns[index], "total"));
     put(foot, el("tr", {}, el("th", { scope: "row" }, el("div", {}, all)), totals, cell(view.total, view.count, null, null, null, "total")));
@@ -85,6 +87,6 @@ export function pivotTable(view, query, { title, rowsLabel, measureLabel, addres
   }
 
   draw(COLUMNS_AT_ONCE);
-  const box = el(".pivot-box", { tabindex: 0, role: "region", "aria-label": title, onscroll }, el("table.pivot", {}, head, body, foot));
+  const box = el(".pivot-box", { tabindex: 0, role: "region", "aria-label": title, onscroll }, el("table.pivot", { class: view.days ? null : "totals-stay" }, head, body, foot));
   return { element: el(".stack.tight", {}, box, el(".row.no-print", {}, status, moreRows, moreColumns)), showAll };
 }

@@ -7,8 +7,6 @@ export const BY_TOTAL = "total";
 /** Under any other filter, an empty cell may be an answer that does not match. */
 const KEEP_GAPS_TRUE = ["$submitTime", "$subjectId", CLASS, GRADE, SCHOOL];
 
-export const sortKeyOf = ({ value }) => `column:${value ?? ""}`;
-
 /** Whether an empty cell means that someone did not answer that day. */
 export function hasGaps(form, { rows, columns }, { filters, status }) {
   const isByDay = [rows, columns].includes(SUBJECT) && [rows, columns].includes(DAY);
@@ -17,7 +15,7 @@ export function hasGaps(form, { rows, columns }, { filters, status }) {
 
 /**
  * Adds to the reply: `flag(row, column)` by their indexes, `flagOf(number)`, the `days` of a pivot with gaps, and the indexes
- * `rowOrder` and `columnOrder` of the lines to show. `sort` is a key, with "-" before it for the highest first.
+ * `rowOrder` and `columnOrder` of the lines to show. `sort` is "total" or a column's index, with "-" before it for the highest first.
  */
 export function viewOf(pivot, { rows: rowKey, gaps = false, threshold = null, onlyFlagged = false, sort = "", find = "", today }) {
   const { rows, columns, cells, counts } = pivot;
@@ -40,7 +38,7 @@ export function viewOf(pivot, { rows: rowKey, gaps = false, threshold = null, on
   if (wanted) rowOrder = rowOrder.filter((row) => `${rows[row].label} ${rows[row].detail}`.toLowerCase().includes(wanted));
 
   const [, falling, key] = sort.match(/^(-?)(.*)$/s);
-  const sorted = columns.findIndex((column) => sortKeyOf(column) === key);
+  const sorted = columns.findIndex((_, index) => String(index) === key);
   if (key === BY_TOTAL || sorted >= 0) {
     const numberIn = (row) => (sorted < 0 ? rows[row].total : cells[row][sorted]);
     // Those who need attention that day come first, and rows without a number last.

@@ -38,7 +38,8 @@ export function usualPivots(form, pivotFields) {
   const isNumber = ({ key }) => numbers.some((number) => number.key === key);
   const optionCount = ({ key }) => specOf(form, key).options?.length ?? 0;
   const choices = dimensions.filter((one) => one.type && !isNumber(one) && one.type !== "date").sort((one, other) => optionCount(other) - optionCount(one));
-  const rows = has(SCHOOL) ? SCHOOL : CLASS;
+  const asksFamilies = form.audiences.some((role) => ["STUDENT", "PARENT"].includes(role)) && form.settings.oncePer !== "school";
+  const rows = has(SCHOOL) ? SCHOOL : asksFamilies && CLASS;
   const each = (label) => (rows === SCHOOL ? gettext("%(label)s by school", { label }) : gettext("%(label)s by class", { label }));
   /** The choice with the most options beside a quantity is its size. */
   const sizeOf = ({ key }) => isQuantity(specOf(form, key)) && choices.find((choice) => optionCount(choice) && groupOf(form, choice.key) === groupOf(form, key));
