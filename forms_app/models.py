@@ -162,7 +162,7 @@ class BureauShare(models.Model):
 
     form = models.ForeignKey(Form, models.PROTECT, related_name="+", db_index=False)
     person = models.ForeignKey("identity.Person", models.CASCADE, related_name="+")
-    bureau_id = models.BigIntegerField()
+    bureau_school_id = models.BigIntegerField()
     """The school in which they have the role. The share ends with that post."""
     school_id = models.BigIntegerField()
     access = models.CharField(max_length=16, choices=Access)

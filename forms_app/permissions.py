@@ -377,7 +377,7 @@ def leads_a_bureau(viewer: Viewer) -> bool:
 
 def works_across_schools(viewer: Viewer) -> bool:
     """Whether the viewer is in their bureau, and has a share across schools."""
-    return _bureau_shares_of(viewer).filter(bureau_id=viewer.school_id).exists()
+    return _bureau_shares_of(viewer).filter(bureau_school_id=viewer.school_id).exists()
 
 
 def bureau_of(user_id: int) -> int | None:
@@ -397,13 +397,13 @@ def leaders_of(form: Form, school_id: int) -> list[Leader]:
 
 
 def lapsed_bureau_shares(bureau_id: int) -> QuerySet[BureauShare]:
-    return BureauShare.objects.filter(~_holds_the_post(), bureau_id=bureau_id)
+    return BureauShare.objects.filter(~_holds_the_post(), bureau_school_id=bureau_id)
 
 
 def _leaders(shares: QuerySet[BureauShare]) -> dict[tuple[int, int], Leader]:
     """By form and person."""
     leaders: dict[tuple[int, int], Leader] = {}
-    rows = shares.values_list("form", "school_id", "person", "person__name", "access", "bureau_id")
+    rows = shares.values_list("form", "school_id", "person", "person__name", "access", "bureau_school_id")
     for form_id, school_id, person, name, access, bureau_id in rows.order_by("person", "school_id"):
         leader = leaders.setdefault((form_id, person), Leader(person, name, access, bureau_id, []))
         leader.schools.append(school_id)
@@ -411,7 +411,7 @@ def _leaders(shares: QuerySet[BureauShare]) -> dict[tuple[int, int], Leader]:
 
 
 def _holds_the_post() -> Exists:
-    post = {"membership__person": OuterRef("person"), "membership__school": OuterRef("bureau_id")}
+    post = {"membership__person": OuterRef("person"), "membership__school": OuterRef("bureau_school_id")}
     return Exists(MembershipRole.objects.filter(role=Role.BUREAU, membership__person__is_active=True, **post))
 
 
@@ -426,7 +426,7 @@ def _bureau_shares_of(viewer: Viewer) -> QuerySet[BureauShare]:
 
 
 def _bureau_shares_here(viewer: Viewer) -> QuerySet[BureauShare]:
-    from_bureau = Q() if viewer.names_school else Q(bureau_id=viewer.school_id)
+    from_bureau = Q() if viewer.names_school else Q(bureau_school_id=viewer.school_id)
     return _bureau_shares_of(viewer).filter(Q(school_id=viewer.school_id) | from_bureau)
 
 

@@ -129,7 +129,9 @@ def _store_for_leaders(viewer: Viewer, form: Form, shares: Mapping[NewShare, int
     before = list(stored)
     stored.delete()
     after = BureauShare.objects.bulk_create(
-        BureauShare(form=form, person_id=each.user_id, bureau_id=home, school_id=school, access=each.access)
+        BureauShare(
+            form=form, person_id=each.user_id, bureau_school_id=home, school_id=school, access=each.access
+        )
         for each, home in shares.items()
         for school in each.schools
     )

@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("bureau_id", models.BigIntegerField()),
+                ("bureau_school_id", models.BigIntegerField()),
                 ("school_id", models.BigIntegerField()),
                 (
                     "access",

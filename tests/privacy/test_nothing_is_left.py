@@ -19,6 +19,7 @@ from tests.factories import field
 from tests.imports.sheets import imported, uploaded
 from tests.notifications.families import from_now, guard, remind, seat
 from tests.privacy.traces import erase, places_holding, run, save_draft
+from tests.project.bureau.conftest import share
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -33,17 +34,18 @@ STAYS = {
 
 
 @pytest.fixture
-def everywhere(admin, person, form, family, settings):
+def everywhere(admin, super_admin, person, form, family, settings):
     """Someone who is a pupil, a parent and an admin at once, and has left the marker wherever they can."""
     settings.EMAIL_URL = "memorymail://"
     details = {"name": MARKER, "username": MARKER, "email": f"{MARKER}@example.com", "modules": Module}
-    them = person(Role.STUDENT, Role.PARENT, Role.SCHOOL_ADMIN, **details)
+    them = person(Role.STUDENT, Role.PARENT, Role.SCHOOL_ADMIN, Role.BUREAU, **details)
     them.person.memberships.update(number=MARKER)
     guard(them, family.pupil)
     guard(family.mother, them)
     seat("示例班", them, family.sibling)
     GradeHead.objects.create(school_id=them.school_id, grade="高一", person=them.person)
     ok(admin.share(form, (them, "read")))
+    ok(share(super_admin, super_admin.publish(school=0), them, "read", [them.school_id]))
     kept = ok(admin.get(f"admin/forms/{form}"))["settings"]
     ok(admin.change(form, settings=kept | {"closesAt": from_now(days=1)}))
     assert ok(remind(admin, form))["emails"]

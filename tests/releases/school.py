@@ -20,6 +20,7 @@ from tests.identity.browsing import log_in
 from tests.notifications.dispatching import set_endpoint
 from tests.notifications.families import guard, remind, seat
 from tests.privacy.traces import erase, save_draft
+from tests.project.bureau.conftest import share
 from tests.web.fill.every_type import FIELDS
 
 VALUES = {
@@ -80,6 +81,7 @@ def furnish():
     ok(admin.post(f"admin/forms/{poll}/enable"))
     pupil.answer(admin.publish(settings={"anonymous": True}), note="尚未放出")
     ok(admin.share(form, (admin, "manage")))
+    ok(share(root, root.publish(school=0), member(Role.BUREAU), "read", [school.id]))
     ok(remind(admin, poll))
     marks = admin.publish(audience=["STUDENT"], settings={"lookup": True})
     import_rows(admin, marks, (pupil, {"note": "优"}))

@@ -7,7 +7,7 @@ from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 
 from identity.models.roles import Module, Role
-from tests.answers.bureau.conftest import share
+from tests.project.bureau.conftest import share
 from tests.callers import ok
 from tests.factories import SchoolFactory
 from tests.project.rules import CONSOLE_LISTS, MAY_SEE, api_rules, get, page_rules
