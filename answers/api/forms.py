@@ -133,7 +133,7 @@ class DisclosureSerializer(Serializer):
 
 
 class DisclosureView(PolicyView):
-    needs = AUTHORING
+    needs = (*AUTHORING, Ability.SHARE)
 
     @extend_schema(responses=DisclosureSerializer)
     def get(self, request: Request, uuid: UUID) -> Response:

@@ -36,7 +36,7 @@ class Disclosure:
 
 
 def disclosure_of(viewer: Viewer, uuid: UUID) -> Disclosure:
-    rights = form_for(viewer, uuid, Ability.VIEW)
+    rights = form_for(viewer, uuid, Ability.VIEW, Ability.SHARE)
     form = rights.form
     schema = draft_schema(form)
     defaults = defaults_for(form, schema)

@@ -54,9 +54,14 @@ def editable_form(viewer: Viewer, uuid: UUID) -> Form:
     return form_for(viewer, uuid, Ability.DESIGN).form
 
 
-def form_for(viewer: Viewer, uuid: UUID, ability: Ability) -> FormRights:
+def form_for(viewer: Viewer, uuid: UUID, *any_of: Ability) -> FormRights:
     """A live form with its draft."""
-    return _fetched(viewer, live_forms(viewer.school_id).defer(None), uuid, ability)
+    return _fetched(viewer, live_forms(viewer.school_id).defer(None), uuid, *any_of)
+
+
+def form_with_any_ability(viewer: Viewer, uuid: UUID) -> FormRights:
+    """A live form without its draft, for what all who work on it may know: its state and its link."""
+    return _fetched(viewer, live_forms(viewer.school_id), uuid, Ability.COUNT, Ability.VIEW, Ability.SHARE)
 
 
 def version_as_draft(viewer: Viewer, uuid: UUID, number: int) -> FormVersion:
@@ -79,10 +84,10 @@ def locked(form: Form) -> Form:
     return _one(Form.objects.select_for_update().filter(pk=form.pk, live=form.live), form.uuid)
 
 
-def _fetched(viewer: Viewer, forms: QuerySet[Form], uuid: UUID, ability: Ability) -> FormRights:
-    require(viewer, ability)
+def _fetched(viewer: Viewer, forms: QuerySet[Form], uuid: UUID, *any_of: Ability) -> FormRights:
+    require(viewer, *any_of)
     rights = rights_on(viewer, _one(forms, uuid))
-    rights.require(ability)
+    rights.require(*any_of)
     return rights
 
 

@@ -192,7 +192,7 @@ def design_calls(our, its, related):
         (post(f"{form}/reach"), look),
         (get(f"{form}/definition"), look),
         (get(f"{form}/definition/file"), look),
-        (get(f"{form}/qr"), look),
+        (get(f"{form}/qr"), look | STATS | related.count),
         (get(f"{form}/readers"), look),
         (get("/api/form/admin/filterFields", formUuid=its.form), look),
         (post(f"{form}/copy", code="new", name="新的"), look & AUTHORS),

@@ -19,7 +19,7 @@ class ConsolePage(TemplateView):
 
     template_name = "console/page.html"
     needs: ClassVar[tuple[Ability, ...]]
-    title: ClassVar[str | Promise]
+    title: ClassVar[str | Promise] = ""
     script: ClassVar[str] = ""
     """The static path of the ES module that fills `#app`."""
     libraries: ClassVar[tuple[str, ...]] = ()

@@ -4,11 +4,9 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from forms_app.fields.palette import palette
-from forms_app.models import DEFAULT_APP_CODE
 from forms_app.permissions import AUTHORING, WORKING_ON_FORMS, Ability
-from forms_app.selectors.authoring import visible_form
 from web.console.base import ConsolePage
-from web.console.form_files import fill_link
+from web.console.place import QUESTIONS, SHARING, FormPage
 
 
 class FormsPage(ConsolePage):
@@ -18,23 +16,22 @@ class FormsPage(ConsolePage):
     stylesheets = ("web/form_list/form_list.css",)
 
 
-class DesignerPage(ConsolePage):
-    title = _("Forms")
+class DesignerPage(FormPage):
+    """Its script also draws the settings tab."""
+
+    tab = QUESTIONS
     template_name = "console/designer.html"
     script = "web/designer/main.js"
     stylesheets = ("web/form/form.css", "web/designer/designer.css", "web/lib/console/options/options.css")
 
-    def authorize(self) -> None:
-        self.form = visible_form(self.viewer, self.kwargs["uuid"])
-
     def page_data(self) -> dict[str, object]:
-        return super().page_data() | {
-            "formUuid": self.form.uuid.hex,
-            "link": fill_link(self.request, self.form.uuid),
-            "defaultAppCode": DEFAULT_APP_CODE,
-            "timeZone": settings.TIME_ZONE,
-            "types": palette(),
-        }
+        return super().page_data() | {"timeZone": settings.TIME_ZONE, "types": palette()}
+
+
+class SharingPage(FormPage):
+    tab = SHARING
+    script = "web/sharing/main.js"
+    stylesheets = ("web/sharing/sharing.css",)
 
 
 class PreviewPage(ConsolePage):

@@ -13,9 +13,11 @@ from rest_framework.request import Request
 
 from formcenter.api.public_urls import public_url
 from forms_app.actions.export_import import export_form
+from forms_app.api.base import PolicyView
 from forms_app.api.export_import import serialize_package
 from forms_app.api.forms import AuthorView
-from forms_app.selectors.authoring import visible_form
+from forms_app.permissions import WORKING_ON_FORMS
+from forms_app.selectors.authoring import form_with_any_ability
 from spreadsheets.writing.downloads import named_file
 
 
@@ -33,11 +35,13 @@ class DefinitionFileView(AuthorView):
         return named_file(content, f"{package['form']['code']}.form.json", "application/octet-stream")
 
 
-class QrCodeView(AuthorView):
+class QrCodeView(PolicyView):
+    needs = WORKING_ON_FORMS
+
     @extend_schema(responses={(200, "image/png"): OpenApiTypes.BINARY})
     def get(self, request: Request, uuid: UUID) -> FileResponse:
         """The QR code of a form's link."""
-        form, picture = visible_form(self.viewer, uuid), BytesIO()
+        form, picture = form_with_any_ability(self.viewer, uuid).form, BytesIO()
         segno.make_qr(fill_link(request, form.uuid), error="m").save(picture, kind="png", scale=16)
         picture.seek(0)
         return named_file(picture, f"{form.code}.png", "image/png")

@@ -9,17 +9,18 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
-from forms_app.permissions import AUTHORING, Ability, abilities_anywhere, may
+from forms_app.permissions import WORKING_ON_FORMS, Abilities, Ability, abilities_anywhere, may
 from identity.admin.base import ConsoleAdmin
 from identity.api.session import viewer_of
 from identity.models import School
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from identity.selectors.login_modes import uses_passwords
-from notifications.selectors.inbox import waiting_by_school
+from web.console.waiting import waiting_count
 from web.importing.kinds import kinds_open_to
 
 PLATFORM_NAME = gettext_lazy("The platform (all schools)")
+HOME, TO_DO = "/admin/", "/"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class Link:
     icon: str
     """The name of a Material Symbol."""
     purpose: str = ""
+
+    def holds(self, path: str) -> bool:
+        """Whether that page is this one, or lies below it."""
+        if self.path in (HOME, TO_DO):
+            return path == self.path
+        return path.startswith(self.path)
 
 
 @dataclass(frozen=True)
@@ -40,31 +47,31 @@ class Section:
 def frame_context(request: HttpRequest) -> dict[str, object]:
     """Unfold adds this to the context of every console page, the Django admin's included."""
     viewer = viewer_of(request)
-    sections = [Section(_("Collect"), list(_pages(viewer))), *_admin_lists(request)]
-    links = [link for section in sections for link in section.links]
-    waiting = waiting_by_school(viewer)
+    abilities = abilities_anywhere(viewer)
+    work = list(_work(abilities))
+    sections = [Section(_("Upkeep"), list(_upkeep(viewer, abilities))), *_admin_lists(request)]
+    links = [*work, *(link for section in sections for link in section.links)]
     return {
         "viewer": viewer,
-        # The home page leads on to the requests in one's other schools.
-        "waiting": sum(waiting.get(each, 0) for each in {viewer.school_id, *viewer.profile.schools}),
+        "work": work,
+        "waiting": waiting_count(viewer),
         "school_name": _school_name(viewer),
         "may_switch_school": may(viewer, Ability.CROSS_SCHOOLS) or len(viewer.profile.schools) > 1,
         "has_password": uses_passwords(),
         "sections": [section for section in sections if section.links],
-        "current_link": next((link for link in links if request.path.startswith(link.path)), None),
+        "current_link": next((link for link in links if link.holds(request.path)), None),
     }
 
 
-def _pages(viewer: Viewer) -> Iterator[Link]:
-    abilities = abilities_anywhere(viewer)
-    if not abilities.isdisjoint(AUTHORING):
-        yield Link(
-            "/admin/forms", _("Forms"), "edit_document", _("Design a form, publish it and send its link.")
-        )
-    if Ability.READ in abilities:
-        yield Link("/admin/data", _("Answers"), "table", _("Read, filter, handle and export what was sent."))
-    if Ability.COUNT in abilities:
-        yield Link("/admin/stats", _("Statistics"), "bar_chart", _("See the results of a form at a glance."))
+def _work(abilities: Abilities) -> Iterator[Link]:
+    if abilities:
+        yield Link(HOME, pgettext("sidebar", "Home"), "home")
+    yield Link(TO_DO, _("My to-do list"), "inbox")
+    if not abilities.isdisjoint(WORKING_ON_FORMS):
+        yield Link("/admin/forms", _("Forms"), "edit_document")
+
+
+def _upkeep(viewer: Viewer, abilities: Abilities) -> Iterator[Link]:
     if Ability.MANAGE_DICTIONARIES in abilities:
         purpose = _("Keep lists of options that many forms share.")
         yield Link("/admin/dicts", _("Dictionaries"), "menu_book", purpose)

@@ -1,35 +1,51 @@
 """The pages that show what was answered. Their scripts read everything through the API."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
+from uuid import UUID
 
+from django.http import HttpRequest, HttpResponseRedirect
+from django.http.response import HttpResponseBase
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from answers.models import Status
 from answers.models.answers import STATE_CHOICES
 from forms_app.fields.base import Chart
 from forms_app.fields.registry import FIELD_TYPES
-from forms_app.permissions import Ability
-from web.console.base import ConsolePage
+from forms_app.permissions import require
+from forms_app.selectors.forms import FormNotFound
+from identity.api.session import viewer_of
+from web.console.place import ANSWERS, FORM_LIST, PIVOT, PROGRESS, REPORT, FormPage
 
 
-class ResultsPage(ConsolePage):
+class ResultsPage(FormPage):
+    """Without a form in its address, it leads to the list of forms."""
+
     stylesheets: ClassVar[tuple[str, ...]] = ("web/form/form.css", "web/results/results.css")
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if request.GET.get("form"):
+            return super().dispatch(request, *args, **kwargs)
+        require(viewer_of(request), *self.tab.needs)
+        return HttpResponseRedirect(FORM_LIST)
+
+    def form_uuid(self) -> UUID:
+        try:
+            return UUID(self.request.GET["form"])
+        except ValueError:
+            raise FormNotFound(self.request.GET["form"][:40]) from None
 
     def page_data(self) -> dict[str, object]:
         return super().page_data() | {"statuses": Status.choices, "reviewStates": STATE_CHOICES}
 
 
 class AnswersPage(ResultsPage):
-    needs = (Ability.READ,)
-    title = _("Answers")
+    tab = ANSWERS
     script = "web/results/answers/main.js"
     stylesheets = (*ResultsPage.stylesheets, "web/results/answers/answers.css")
 
 
 class ReportPage(ResultsPage):
-    needs = (Ability.COUNT,)
-    title = _("Statistics")
+    tab = REPORT
     script = "web/results/report/main.js"
     libraries = ("unfold/js/chart/chart.js",)
 
@@ -39,8 +55,7 @@ class ReportPage(ResultsPage):
 
 
 class PivotPage(ResultsPage):
-    needs = (Ability.COUNT,)
-    title = _("Pivot")
+    tab = PIVOT
     script = "web/results/pivot/main.js"
     libraries = ReportPage.libraries
     stylesheets = (*ResultsPage.stylesheets, "web/results/pivot/pivot.css")
@@ -50,6 +65,5 @@ class PivotPage(ResultsPage):
 
 
 class ProgressPage(ResultsPage):
-    needs = (Ability.COUNT,)
-    title = _("Progress")
+    tab = PROGRESS
     script = "web/results/progress/main.js"

@@ -18,7 +18,7 @@ const controlInUse = () => document.activeElement.closest("input, textarea, sele
 export const isIdle = () => !hasDialog() && !controlInUse();
 
 // On an iPhone, a tap on a button leaves the focus where it was.
-document.addEventListener("click", ({ target }) => target.closest(".alerts button, #page-actions button") && controlInUse()?.blur(), true);
+document.addEventListener("click", ({ target }) => target.closest(".alerts button, #page-actions button, .page-header a") && controlInUse()?.blur(), true);
 
 export function wouldDisturb(doc) {
   if (hasDialog()) return true; // A dialog writes to what it was opened on.

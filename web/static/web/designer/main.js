@@ -1,44 +1,43 @@
-// /admin/forms/<uuid>: the designer's layout, with its tabs, its toolbar and the state of saving.
+// /admin/forms/<uuid>: the tabs for a form's questions and settings, with their toolbar and the state of saving.
 
 import "../form/fields/index.js";
-import { badge, button, emptyState, icon, iconButton, loadInto, tabs } from "../lib/console/components.js";
-import { admin, app, mayOn, pageActions, setTitle } from "../lib/console/context.js";
+import { badge, button, emptyState, icon, iconButton, linkButton, loadInto } from "../lib/console/components.js";
+import { admin, app, context, mayOn, pageActions, setTitle } from "../lib/console/context.js";
+import { sharingPath } from "../lib/console/forms/actions.js";
 import { copyForm, mayCreate } from "../lib/console/forms/create.js";
-import { managersOf, statusBadge } from "../lib/console/forms/labels.js";
+import { managersOf } from "../lib/console/forms/labels.js";
+import { guardLeaving, markTab, openLink, showState } from "../lib/console/place/header.js";
+import { confirm } from "../lib/dialog.js";
 import { el, put, set } from "../lib/dom.js";
 import { gettext, ngettext, pgettext } from "../lib/i18n.js";
 import { formPath, save, saving, startSaving, takeBackSettings } from "./draft/autosave.js";
 import { allBlocks, canRedo, canUndo, draft, on, redo, selectBlock, undo } from "./draft/state.js";
 import { livePreview, previewDraft } from "./preview/panel.js";
 import { faultyBlocks, FORM, incompleteInputs, problemsOf, showProblems } from "./problems.js";
-import { linkView } from "./publishing/link.js";
 import { publish } from "./publishing/publish.js";
 import { versionsView } from "./publishing/versions.js";
 import { canvas, focusEditor } from "./questions/canvas.js";
 import { palette } from "./questions/palette.js";
 import { settleSettings } from "./settings/apply.js";
-import { readersCard, shareForm } from "./settings/readers.js";
+import { readersCard } from "./settings/readers.js";
 import { SETTINGS_PARTS, settingsView } from "./settings/tab.js";
 
-const TABS = {
-  questions: { label: pgettext("designer", "Questions"), view: () => (draft.form.editable ? canvas : readOnly()) },
-  settings: { label: pgettext("designer", "Settings"), view: settingsView, authorsOnly: true },
-  link: { label: gettext("Send the link"), view: () => linkView(publishButton(), () => openTab("link")) },
-  versions: { label: pgettext("designer", "Versions"), view: versionsView },
+/** By the hash of the address: the tab that each lies under. */
+const VIEWS = {
+  questions: { tab: "questions", draw: () => (draft.form.editable ? canvas : readOnly()) },
+  settings: { tab: "settings", draw: settingsView },
+  versions: { tab: "questions", draw: versions },
 };
 
 const view = el("div");
 const alerts = el(".alerts", { role: "alert" });
 const formProblems = el("p.notice.bad", { role: "alert", hidden: true });
-const status = el(".row");
 const saveState = el("span.save-state.hint", { role: "status" });
 const undoButton = iconButton("undo", gettext("Undo"), undo, { look: "quiet" });
 const redoButton = iconButton("redo", gettext("Redo"), redo, { look: "quiet" });
 const previewButton = iconButton("smartphone", gettext("Preview"), previewDraft, { look: "quiet preview-button" });
-const shareButton = button(el("span", {}, gettext("Share")), shareForm, { look: "quiet share-button", symbol: "group_add", "aria-label": gettext("Share") });
-let tabBar;
-
-const publishButton = () => button(gettext("Publish"), publishAndGoOn, { look: "primary", symbol: "send" });
+const versionsButton = linkButton(null, "#versions", { look: "quiet square", symbol: "history", "aria-label": pgettext("designer", "Versions"), title: pgettext("designer", "Versions") });
+const publishButton = button(gettext("Publish"), publishAndGoOn, { look: "primary", symbol: "send" });
 
 function whyReadOnly(form) {
   if (form.schId === 0) return ["public", gettext("The platform provides this form"), gettext("Your school can use it as it is. To change it, make a copy of your own.")];
@@ -52,19 +51,30 @@ function readOnly() {
   return el(".stack", {}, emptyState(...whyReadOnly(draft.form), questions, copy), readersCard());
 }
 
+function versions() {
+  const back = linkButton(gettext("Back to the questions"), "#questions", { look: "small push", symbol: "arrow_back" });
+  return el(".stack", {}, el(".row", {}, el("h2.heading", {}, pgettext("designer", "Versions")), back), versionsView());
+}
+
+/** The view that the address names, if I may open it. */
+function viewInAddress() {
+  const name = location.hash.slice(1) || "questions";
+  return Object.hasOwn(VIEWS, name) && (name !== "settings" || mayOn(context.form, "design")) ? name : undefined;
+}
+
 function openTab(name) {
   draft.tab = name;
   history.replaceState(null, "", `#${name}`);
-  tabBar.mark(name);
+  markTab(VIEWS[name].tab);
   palette.hidden = name !== "questions" || !draft.form.editable;
-  const content = TABS[name].view();
+  const content = VIEWS[name].draw();
   if (view.firstChild !== content) put(view, content);
   drawFormProblems();
 }
 
 async function publishAndGoOn() {
   const outcome = incompleteInputs().length ? "faulty" : (await settleSettings()) && (await publish());
-  if (outcome === "published") openTab("link");
+  if (outcome === "published") openLink();
   if (outcome === "faulty") goToProblem();
 }
 
@@ -117,12 +127,22 @@ function drawStatus() {
   const { form } = draft;
   const [symbol, words] = { saved: ["cloud_done", gettext("Saved")], saving: ["sync", gettext("Saving…")] }[saving.state] ?? ["cloud_off", gettext("Not saved")];
   if (saveState.textContent !== words) put(saveState, icon(symbol), words);
-  put(status, statusBadge(form), form.editable && form.version > 0 && form.draftChanged && badge(gettext("Changes to publish"), "info"));
+  showState(form, form.editable && form.version > 0 && form.draftChanged && badge(gettext("Changes to publish"), "info"));
   // One that stays is left alone: it may be under a finger, and a screen reader would say it again.
   const drawn = new Map([...alerts.children].map((notice) => [notice.firstChild.textContent, notice]));
   const wanted = notices().map(([text, action, run]) => drawn.get(text) ?? el(".notice.warn", {}, el("p", {}, text), button(action, run, { look: "small" })));
   for (const notice of drawn.values()) if (!wanted.includes(notice)) notice.remove();
   alerts.prepend(...wanted.filter((notice) => !notice.parentNode));
+}
+
+/** Before another page opens. Gives whether to go there. */
+async function settleEdits() {
+  await save();
+  if (saving.state === "waiting" && !(await settleSettings())) return false;
+  if (saving.state === "saved") return true;
+  const comeBack = saving.isKept ? gettext("They are kept in this browser, and come back when you open the questions or settings here again.") : gettext("This browser cannot keep them, so they will be lost.");
+  const message = saving.state === "incomplete" ? gettext("A date or time is incomplete, and will be lost.") : comeBack;
+  return confirm({ title: gettext("Some changes are not saved"), message, action: gettext("Leave anyway"), danger: true });
 }
 
 function onShortcut(event) {
@@ -136,15 +156,12 @@ function onShortcut(event) {
   act();
 }
 
-loadInto(app, async () => {
+async function workbench() {
   const [form, choices] = await Promise.all([admin.get(formPath), admin.get("forms/choices")]);
-  const offered = Object.entries(TABS).filter(([, tab]) => form.editable || !tab.authorsOnly);
   const preview = livePreview();
   draft.choices = choices;
-  draft.tab = offered.find(([name]) => `#${name}` === location.hash)?.[0] ?? "questions";
-  tabBar = tabs(gettext("Parts of the designer"), offered.map(([name, { label }]) => [name, label]), draft.tab, openTab);
-  pageActions.before(status, tabBar);
-  put(pageActions, form.editable && [saveState, undoButton, redoButton, previewButton], mayOn(form, "share") && shareButton, form.editable && publishButton());
+  draft.tab = viewInAddress() ?? "questions";
+  put(pageActions, form.editable && [saveState, undoButton, redoButton, previewButton], versionsButton, form.editable && publishButton);
 
   on("replace", () => openTab(draft.tab));
   on("merge", ({ detail: parts }) => draft.tab === "settings" && parts.some((part) => SETTINGS_PARTS.includes(part)) && openTab("settings"));
@@ -157,6 +174,15 @@ loadInto(app, async () => {
   });
   document.addEventListener("keydown", onShortcut);
   await startSaving(form);
+  window.addEventListener("hashchange", () => viewInAddress() && openTab(viewInAddress()));
+  guardLeaving({ holdsWork: () => saving.state !== "saved", settle: settleEdits });
   drawStatus();
   return el(".workbench", {}, palette, el(".desk", {}, el(".desk-scroller", {}, el(".stack", {}, formProblems, view)), alerts), preview);
-});
+}
+
+// The link was a view of this page, and bookmarks still name it.
+if (location.hash === "#link") location.replace(sharingPath(context.form));
+else {
+  markTab(VIEWS[viewInAddress() ?? "questions"].tab);
+  loadInto(app, workbench);
+}

@@ -2,12 +2,11 @@
 
 import { badge, button, checkbox, debounced, emptyState, linkButton, loadInto, menu, select, table, tabs } from "../lib/console/components.js";
 import { admin, app, context, may, mayOn, pageActions } from "../lib/console/context.js";
-import { deleteForm, designerPath, disableForm, downloadDefinition, enableForm, resultPages } from "../lib/console/forms/actions.js";
+import { deleteForm, designerPath, disableForm, downloadDefinition, enableForm, resultPages, sharingPath } from "../lib/console/forms/actions.js";
 import { myClasses, noClassAdvice, ownClassesOnly } from "../lib/console/forms/audience.js";
 import { chooseStart, copyForm, mayCreate, restoreForm } from "../lib/console/forms/create.js";
 import { AUDIENCES, managersOf, STATUSES, statusBadge, stepsLine, versionName } from "../lib/console/forms/labels.js";
 import { bestTab, stateBadge, timing, turnout } from "../lib/console/forms/overview.js";
-import { openShares } from "../lib/console/forms/shares.js";
 import { el, put } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext, ngettext, pgettext } from "../lib/i18n.js";
@@ -46,24 +45,18 @@ async function restore(form) {
   if (await restoreForm(form)) toast(gettext("“%(name)s” is back in the list.", form));
 }
 
-async function share(form, offered) {
-  if (!(await openShares(form, offered))) return;
-  await turnTo(query.page);
-  warnOfMissingManagers();
-}
-
 function actions(form) {
   if (form.deleted) return form.editable && button(gettext("Restore"), thenRedraw(restore, form), { symbol: "restore_from_trash" });
   const look = "quiet";
   const pages = resultPages(form).map(({ label, href }) => linkButton(label, href, { look }));
   if (!mayOn(form, "view")) return pages;
   return [
-    form.needsManager && mayOn(form, "share") && button(gettext("Name a manager"), () => share(form, "manage"), { look }),
+    form.needsManager && mayOn(form, "share") && linkButton(gettext("Name a manager"), `${sharingPath(form)}?offered=manage`, { look }),
     pages,
-    form.status === "published" && linkButton(pgettext("list of forms", "Link"), `${designerPath(form)}#link`, { look }),
+    form.status === "published" && linkButton(pgettext("list of forms", "Link"), sharingPath(form), { look }),
     linkButton(form.editable ? gettext("Edit") : gettext("View"), designerPath(form), { look }),
     menu(gettext("More for “%(name)s”", form), [
-      mayOn(form, "share") && { label: gettext("Share with colleagues"), symbol: "group_add", run: () => share(form) },
+      mayOn(form, "share") && { label: gettext("Share with colleagues"), symbol: "group_add", href: sharingPath(form) },
       mayStart && { label: gettext("Copy the form"), symbol: "content_copy", run: () => copyForm(form) },
       { label: gettext("Download the definition"), symbol: "download", run: () => downloadDefinition(form) },
       form.editable && form.status === "published" && { label: gettext("Stop collecting"), symbol: "pause_circle", run: thenRedraw(disableForm, form) },

@@ -32,5 +32,7 @@ function describe(form, scopes) {
 export function showScopes(form, scopes) {
   const isNarrow = !scopes.includes("ALL");
   scopeNote.classList.toggle("narrow", isNarrow);
+  // A phone has no room to say that nothing is left out.
+  scopeNote.classList.toggle("whole", !isAcrossSchools(form) && !isNarrow && mayOn(form, "read"));
   put(scopeNote, icon(isNarrow ? "lock_person" : "domain"), describe(form, scopes));
 }

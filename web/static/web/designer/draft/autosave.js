@@ -62,7 +62,6 @@ export async function startSaving(form) {
   document.addEventListener("visibilitychange", () => document.hidden && saving.state === "saving" && saveQuietly());
   // Not on leaving the control: a press must not have the page move under it.
   for (const type of ["click", "keyup"]) document.addEventListener(type, () => saving.hasNews && inTurn(() => sync.takeIn()));
-  window.addEventListener("beforeunload", (event) => saving.state !== "saved" && event.preventDefault());
   window.addEventListener("pagehide", () => {
     isOpen = false;
     changed();

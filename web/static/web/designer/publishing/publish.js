@@ -17,7 +17,7 @@ import { withItems } from "../questions/value_input.js";
 import { describeReaders } from "../settings/readers.js";
 import { stepsInWords } from "../steps/words.js";
 import { labelOf } from "../words.js";
-import { reachOf, sentences, warnings } from "./reach.js";
+import { reachOf, sentences, warnings } from "../../lib/console/place/reach.js";
 
 const section = (title, ...content) => el("section.stack.tight", {}, el("h3.heading", {}, title), content);
 

@@ -11,7 +11,7 @@ import { el, put } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { draft, edited, on } from "../draft/state.js";
 import { panel } from "../inputs.js";
-import { reachOf, warnings, withoutWarnings } from "../publishing/reach.js";
+import { reachOf, warnings, withoutWarnings } from "../../lib/console/place/reach.js";
 
 const NAMES_PER_CALL = 200;
 

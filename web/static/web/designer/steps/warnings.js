@@ -6,7 +6,7 @@ import { draft } from "../draft/state.js";
 import { stepsOf } from "../draft/steps.js";
 import { following } from "../inputs.js";
 import { FORM, problemsOf } from "../problems.js";
-import { reachOf, warnings, withoutWarnings } from "../publishing/reach.js";
+import { reachOf, warnings, withoutWarnings } from "../../lib/console/place/reach.js";
 
 /** Only what the warnings depend on, so that a fault in another setting cannot hide them. */
 function planned() {

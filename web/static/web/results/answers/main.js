@@ -3,6 +3,7 @@
 import { button, emptyState, linkButton, loadInto } from "../../lib/console/components.js";
 import { admin, mayOn, pageActions } from "../../lib/console/context.js";
 import { pager } from "../../lib/console/pager.js";
+import { recountWaiting } from "../../lib/console/waiting.js";
 import { confirm } from "../../lib/dialog.js";
 import { el, put, set } from "../../lib/dom.js";
 import { gettext, pgettext } from "../../lib/i18n.js";
@@ -78,7 +79,7 @@ showResults(async (form) => {
     rows.firstElementChild?.scrollTo({ left: scrolled });
   }
 
-  const reload = () => Promise.all([load(), statuses.recount()]);
+  const reload = () => Promise.all([load(), statuses.recount(), form.hasSteps && recountWaiting()]);
 
   async function toggleReveal() {
     const question = { title: gettext("Show sensitive values?"), message: gettext("The log will record that you looked at them."), action: gettext("Show") };

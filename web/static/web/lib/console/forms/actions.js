@@ -5,6 +5,7 @@ import { gettext } from "../../i18n.js";
 import { admin, mayOn } from "../context.js";
 
 export const designerPath = (form) => `/admin/forms/${form.formUuid}`;
+export const sharingPath = (form) => `${designerPath(form)}/sharing`;
 
 /** The pages of its results that I may open. */
 export function resultPages(form) {

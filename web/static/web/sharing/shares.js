@@ -1,16 +1,15 @@
-// The dialog in which a form is shared with colleagues.
+// The colleagues with whom a form is shared.
 
-import { api, ApiError } from "../../api.js";
-import { confirm, dropSecondTap } from "../../dialog.js";
-import { el, put, uniqueId } from "../../dom.js";
-import { gettext, pgettext } from "../../i18n.js";
-import { toast } from "../../toast.js";
-import { badge, control, debounced, icon, iconButton, loadInto, select } from "../components.js";
-import { admin, context } from "../context.js";
-import { ask } from "../input_dialog.js";
+import { ApiError } from "../lib/api.js";
+import { badge, button, iconButton, select } from "../lib/console/components.js";
+import { admin, context } from "../lib/console/context.js";
+import { staffSearch } from "../lib/console/forms/staff_search.js";
+import { guardLeaving } from "../lib/console/place/header.js";
+import { confirm, openDialog } from "../lib/dialog.js";
+import { el, put, uniqueId } from "../lib/dom.js";
+import { gettext, pgettext } from "../lib/i18n.js";
+import { toast } from "../lib/toast.js";
 import { LEADER_WORDS, chooseSchools, fixedRow, isFixed, onPlatform, schoolsLine } from "./bureau_shares.js";
-
-const TYPING_PAUSE_MS = 250;
 
 /** From the weakest to the strongest. */
 const LEVELS = {
@@ -34,22 +33,28 @@ const hasManager = (shares) => shares.some(({ access }) => access === "manage");
 const terms = (shares) => String(shares.filter((share) => !isFixed(share)).map(({ userId, access, schools }) => [userId, access, schools].join()).sort());
 const alike = (one, other) => terms(one) === terms(other);
 
-/** A promise of whether the shares have changed, or may have. Whoever is added starts at the level `offered`. */
-export async function openShares({ formUuid, name }, offered = "read") {
+/** A promise of the editor. Whoever is added starts at the level `offered`. `onSaved({ isOwnChanged })` follows each save. */
+export async function sharesEditor({ formUuid }, { offered = "read", onSaved }) {
   const path = `forms/${formUuid}/shares`;
   let stored = await admin.get(path);
-  let changed = false;
   /** What was last sent and got no reply, so the server may or may not have it. */
   let unconfirmed;
   /** By user id, without `access` for a removal. Kept apart from `stored`, so that they outlive a colleague's save. */
   const edits = new Map();
   const list = el("ul.shares", { "aria-label": gettext("Shared with") });
-  const search = staffSearch(add, (userId) => Boolean(accessOf(wanted(), userId)));
+  const search = staffSearch(add, (userId) => Boolean(accessOf(wanted(), userId)), WORDS);
+  const problem = el("p.problem", { role: "alert" });
+  const tools = el(".row", {}, button(gettext("Save"), async () => (await submit()) && onSaved(saved), { look: "primary" }), button(gettext("Cancel"), discard), el("span.hint", {}, gettext("Not saved")));
+  /** What the last save did. */
+  let saved;
 
   const wanted = () => [...new Map([...stored.items.filter((share) => !isFixed(share)).map((share) => [share.userId, share]), ...edits]).values()].filter(({ access }) => access);
   const givesUpOwn = () => rank(accessOf(wanted(), context.userId)) < rank(accessOf(stored.items, context.userId));
+  const holdsWork = () => Boolean(unconfirmed) || !alike(wanted(), stored.items);
+  const offerSaving = () => (tools.hidden = !edits.size);
 
   function draw() {
+    offerSaving();
     const nobody = el("li.hint", {}, gettext("It is shared with nobody yet."));
     const rows = [...stored.items.filter(isFixed).map((share) => fixedRow(share, LEVELS[share.access])), ...wanted().map(row)];
     put(list, rows.length ? rows : nobody);
@@ -65,13 +70,17 @@ export async function openShares({ formUuid, name }, offered = "read") {
 
   function row(share) {
     const allows = el("p.hint", { id: uniqueId() }, LEVELS[share.access].allows);
-    const edit = (change) => edits.set(share.userId, { ...share, ...edits.get(share.userId), ...change });
+    function edit(change) {
+      edits.set(share.userId, { ...share, ...edits.get(share.userId), ...change });
+      offerSaving();
+    }
     function onchange({ target: { value: access } }) {
       edit({ access });
       put(allows, LEVELS[access].allows);
     }
     function remove() {
       edits.set(share.userId, { userId: share.userId });
+      offerSaving();
       // The row keeps its place, or a double tap would remove the next person too.
       put(element, el("s.hint", {}, share.name), el("p.hint", { tabindex: -1 }, gettext("Will be removed when you save."))).lastChild.focus();
     }
@@ -99,64 +108,57 @@ export async function openShares({ formUuid, name }, offered = "read") {
   async function send() {
     const [items, earlier] = [wanted(), unconfirmed];
     try {
-      await admin.put(path, { revision: stored.revision, items: items.map(({ userId, access, schools }) => ({ userId, access, schools })) });
+      stored = await admin.put(path, { revision: stored.revision, items: items.map(({ userId, access, schools }) => ({ userId, access, schools })) });
     } catch (error) {
       if (error.status === 0 || error.status >= 500) unconfirmed = items;
       // The earlier save may already have taken away my right to share.
       if (earlier && givesUpOwn() && [403, 404].includes(error.status)) return;
       if (error.reason !== "stale_revision") throw error;
-      [stored, changed] = [await admin.get(path), true];
+      stored = await admin.get(path);
       if (earlier && alike(stored.items, earlier)) return send();
       draw();
       throw new ApiError({ msg: gettext("Someone else has just changed the shares. Their changes and yours are shown together: check them and save again.") });
     }
   }
 
+  function showStored() {
+    edits.clear();
+    unconfirmed = undefined;
+    put(problem);
+    draw();
+  }
+
+  /** Gives whether the shares are saved. */
   async function submit() {
-    if (!unconfirmed && alike(wanted(), stored.items)) return true;
     if (!(await agreed())) return false;
-    await send();
-    changed = true;
+    saved = { isOwnChanged: edits.has(context.userId) };
+    try {
+      if (holdsWork()) await send();
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      put(problem, error.message);
+      return false;
+    }
+    showStored();
     toast(gettext("The shares are saved."));
     return true;
   }
 
+  async function discard() {
+    if (unconfirmed) stored = await admin.get(path);
+    showStored();
+  }
+
+  async function settle() {
+    const actions = [{ label: gettext("Keep editing") }, { label: gettext("Discard"), result: "discard" }, { label: gettext("Save"), result: "save", kind: "primary" }];
+    const choice = await openDialog({ title: gettext("Save these shares?"), actions }).closed;
+    if (choice !== "save") return choice === "discard";
+    if (!(await submit())) return false;
+    if (saved.isOwnChanged) onSaved(saved); // The page that was asked for may no longer open.
+    return !saved.isOwnChanged;
+  }
+
   draw();
-  await ask({
-    title: gettext("Share “%(name)s”", { name }),
-    intro: [el("p.hint", {}, WORDS.intro), search, list],
-    action: gettext("Save"),
-    submit,
-    holdsWork: () => !alike(wanted(), stored.items),
-  });
-  return changed || Boolean(unconfirmed);
-}
-
-function staffSearch(onPick, isTaken) {
-  const found = el(".found-staff", { "aria-live": "polite" });
-  const input = el("input.input", { type: "search", autocomplete: "off", placeholder: gettext("Type a name") });
-
-  function match(person) {
-    function onclick() {
-      input.value = "";
-      put(found);
-      onPick(person);
-      dropSecondTap(); // The dialog has just changed its shape.
-    }
-    const taken = isTaken(person.userId);
-    const note = taken ? gettext("Already in the list") : onPlatform ? person.className : person.number;
-    return el("button", { type: "button", disabled: taken, onclick }, icon("person_add"), person.name, el("span.hint", {}, note));
-  }
-
-  async function matches() {
-    const keyword = input.value.trim();
-    if (!keyword) return null;
-    const { items } = await api.get("people", { keyword, staff: true, schId: context.schId });
-    return items.length ? items.map(match) : el("p.hint", {}, WORDS.nobody);
-  }
-
-  input.addEventListener("input", debounced(() => loadInto(found, matches), TYPING_PAUSE_MS));
-  // Enter here means "search", not "save".
-  input.addEventListener("keydown", (event) => event.key === "Enter" && event.stopPropagation());
-  return el(".stack.tight", {}, control(WORDS.add, input), found);
+  guardLeaving({ holdsWork, settle });
+  return el(".stack", {}, el("p.hint", {}, WORDS.intro), search, list, problem, tools);
 }

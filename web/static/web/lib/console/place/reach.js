@@ -1,12 +1,11 @@
 // Who can answer and when, in the server's own words.
 
-import { admin } from "../../lib/console/context.js";
-import { ApiError } from "../../lib/api.js";
-import { el } from "../../lib/dom.js";
-import { formPath } from "../draft/autosave.js";
+import { ApiError } from "../../api.js";
+import { el } from "../../dom.js";
+import { admin, context } from "../context.js";
 
 /** Of the form as people meet it, but for the `audience` or `settings` that are given. */
-export const reachOf = (planned = {}) => admin.post(`${formPath}/reach`, planned);
+export const reachOf = (planned = {}) => admin.post(`forms/${context.formUuid}/reach`, planned);
 
 export function withoutWarnings(error) {
   if (!(error instanceof ApiError)) throw error;
