@@ -371,6 +371,11 @@ def class_form_making(our, class_id):
     ]
 
 
+def form_tabs(form):
+    results = (get(f"/admin/{each}", form=form) for each in ("data", "data/progress", "stats", "stats/pivot"))
+    return [get(f"/admin/forms/{form}"), get(f"/admin/forms/{form}/sharing"), *results]
+
+
 def page_rules(our):
     """A page that is only a frame is for everyone: what it shows comes through the calls above."""
     return [
@@ -395,7 +400,8 @@ def page_rules(our):
         (get("/admin/school"), PEOPLE),
         (get("/admin/forms"), DESIGNERS | STATS | SURVEY.count | ELSEWHERE),
         (get("/admin/forms/preview"), DESIGNERS | ELSEWHERE),
-        (get(f"/admin/forms/{our.form}"), FORMS | SURVEY.manage),
+        *((tab, FORMS | STATS | SURVEY.count) for tab in form_tabs(our.form)),
+        (get("/admin/waiting"), PEOPLE),
         (get("/admin/dicts"), DICTS | ELSEWHERE),
         (get("/admin/apps"), ADMINS | ELSEWHERE),
         (get("/admin/import"), ADMINS | AUTHORS | DICTS | DATA | SURVEY.handle | ELSEWHERE),

@@ -25,6 +25,8 @@ from tests.project.world import Who, strongest, undone
 
 API = ("api/", "oapi/", "health")
 REDIRECTS = {"/login", "/logout", "/language", "/admin/login/", "/admin/logout/", "/admin/password_change/"}
+FORM_TAB = re.compile(r"/admin/(forms(/\w{32}(/sharing)?)?|data(/progress)?|stats(/pivot)?)")
+"""These lead to a tab that the caller may open, or without a form to the list."""
 WRITE = re.compile("(INSERT|UPDATE|DELETE) (?!.*django_session)")
 
 
@@ -71,7 +73,8 @@ def judge(world, who, call, allowed):
     if any(text.encode() in reply.whole and who not in readers for text, readers in MAY_SEE.items()):
         return "shows the answer"
     if allowed:
-        is_redirect = status == 302 and call.path in REDIRECTS
+        leads_on = FORM_TAB.fullmatch(call.path) and FORM_TAB.fullmatch(location.partition("?")[0])
+        is_redirect = status == 302 and (call.path in REDIRECTS or leads_on)
         return None if status == 200 or is_redirect else f"fails: {status} {reply.whole[:200]}"
     if wrote:
         return "writes"

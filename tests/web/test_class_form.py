@@ -14,7 +14,7 @@ from tests.web.designer.steps import Design, add_colleague, labelled, start_from
 from tests.web.fill.steps import assert_usable, box, press, submit, text_of
 from tests.web.importing.steps import choose
 from tests.web.pages import PHONE
-from tests.web.results.steps import card, dialog, expect_column
+from tests.web.results.steps import card, dialog, expect_column, open_tab
 
 CONSENT = "研学活动家长知情同意书"
 
@@ -72,19 +72,22 @@ def test_she_collects_a_consent_and_shares_it_with_one_colleague(
 
     sign(visit(parent, labelled(page, "填写链接").input_value(), PHONE))
 
-    press(page, "共享给同事")
+    press(dialog(page), "关闭")
+    form.tab("共享")
     add_colleague(page, "示例同事")
     assert_usable(page)
-    press(dialog(page), "保存")
+    press(page, "保存")
     expect(page.locator(".readers")).to_contain_text("示例同事")
-    page.get_by_role("link", name="谁还没交").click()
+    form.tab("进度")
     expect(card(page, "未填写").get_by_role("listitem")).to_contain_text(["示例乙"])
 
     shared = visit(colleague, "/", PHONE)
     shared.get_by_role("main").get_by_role("link", name="进入管理后台").click()
-    expect(shared.locator(".tile strong")).to_have_text(["答卷", "统计"])
-    shared.locator(".tile").first.click()
-    shared.get_by_role("link", name=CONSENT).click()
+    press(shared, "菜单")
+    expect(shared.locator("#sidebar li")).to_have_text(["首页", "我的待办", "表单"])
+    shared.locator("#sidebar").get_by_role("link", name="表单", exact=True).click()
+    shared.get_by_role("link", name=CONSENT, exact=True).click()
+    open_tab(shared, "答卷")
     expect_column(shared, "姓名", ["示例甲"])
     assert bystander.rows(form.uuid) == []
     assert bystander.post(f"admin/forms/{form.uuid}/disable").status_code == 403

@@ -12,7 +12,7 @@ from tests.answers.wire import at
 from tests.factories import MembershipFactory
 from tests.web.fill.steps import box, press, submit, text_of
 from tests.web.pages import DESKTOP, PHONE
-from tests.web.results.steps import card, dialog
+from tests.web.results.steps import card, dialog, open_tab
 from web.demo.people import CLASSES
 from web.demo.school import build_demo_school
 
@@ -67,7 +67,7 @@ def sign_for(page, child):
 
 def open_progress(page):
     page.get_by_role("link", name=NAME).click()
-    page.get_by_role("link", name="填写进度").click()
+    open_tab(page, "进度")
     return page
 
 

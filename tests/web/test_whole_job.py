@@ -46,7 +46,7 @@ def test_design_publish_fill_filter_chart_export(visit, live_server, settings, a
         press(filling, "Submit")
         expect(filling.get_by_text("-0000")).to_be_visible()
 
-    answers = designer.locator("#app").get_by_role("link", name="Answers").get_attribute("href")
+    answers = designer.locator("#form-tabs").get_by_role("link", name="Answers").get_attribute("href")
     page = visit(admin, answers, size=size, language="en")
     expect(rows(page)).to_have_count(3)
     press(page, "Filter")

@@ -50,8 +50,8 @@ def test_the_designer_is_usable_and_keeps_text_as_text(visit, admin, hostile, si
     page.locator(".block-name").last.click()
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     assert_sound(page)
-    for tab in page.locator(".page-header .tabs button").all()[1:]:
-        tab.click()
+    for link in ('[href="#versions"]', '[data-tab="settings"]', '[data-tab="sharing"]'):
+        page.locator(link).click()
         assert_sound(page)
 
 
@@ -79,7 +79,7 @@ def test_a_row_that_is_only_read_needs_no_script_that_the_policy_forbids(visit, 
 def test_the_sidebar_offers_only_what_the_person_may_open(visit, person):
     page = visit(person(Role.TEACHER, modules=[Module.DICTS, Module.STATS]), "/admin/")
 
-    expect(page.locator("#sidebar li")).to_have_text(["统计", "字典", "导入"])
+    expect(page.locator("#sidebar li")).to_have_text(["首页", "我的待办", "表单", "字典", "导入"])
     expect(page.get_by_role("link", name="修改密码")).to_have_attribute("href", "/password?back=/admin/")
 
 

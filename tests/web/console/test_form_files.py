@@ -22,5 +22,5 @@ def test_the_definition_and_the_qr_code_reach_a_downloader_without_the_cookie(vi
     assert (name, json.loads(content)) == ("trip.form.json", ok(admin.get(f"admin/forms/{form}/definition")))
 
     page.goto(f"/admin/forms/{form}")
-    press(page, "发链接")
+    press(page, "链接和二维码")
     assert handed_over("下载二维码") == ("trip.png", admin.get(f"admin/forms/{form}/qr").getvalue())

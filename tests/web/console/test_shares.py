@@ -8,7 +8,7 @@ from tests.callers import ok
 from tests.factories import field
 from tests.web.designer.steps import add_colleague, labelled
 from tests.web.fill.steps import press
-from tests.web.results.steps import dialog
+from tests.web.results.steps import card, dialog, open_tab, tabs
 
 
 @pytest.fixture
@@ -31,25 +31,25 @@ def test_shares_outlive_a_colleagues_save_and_a_lost_reply(visit, admin, staff, 
     share(admin, form, (staff[0], "read"))
     page = visit(admin, "/admin/forms")
     labelled(page, "“请假”的更多操作").click()
-    press(page, "共享给同事")
-    dialog(page).get_by_role("searchbox").fill(student.person.name)
+    page.get_by_role("link", name="共享给同事").click()
+    labelled(page, "添加同事").fill(student.person.name)
     expect(page.get_by_text("没有找到这位教职工。")).to_be_visible()
     add_colleague(page, "示例同事乙", "仅统计")
     expect(page.get_by_text("看不到姓名和单份答卷")).to_be_visible()
     labelled(page, "移除 示例同事甲").dblclick()
 
     share(admin, form, (staff[0], "read"), (staff[2], "handle"))
-    press(dialog(page), "保存")
-    expect(dialog(page).get_by_role("alert")).to_contain_text("刚才有人修改了共享设置")
+    press(page, "保存")
+    expect(card(page, "共享给同事").get_by_role("alert")).to_contain_text("刚才有人修改了共享设置")
     expect(page.locator(".shares strong")).to_have_text(["示例同事丙", "示例同事乙"])
 
     page.route("**/shares?*", lambda route: (route.fetch(), route.abort()), times=1)
-    press(dialog(page), "保存")
-    expect(dialog(page).get_by_role("alert")).to_contain_text("服务器")
+    press(page, "保存")
+    expect(card(page, "共享给同事").get_by_role("alert")).to_contain_text("服务器")
     labelled(page, "示例同事乙的权限").select_option(label="可管理")
-    dialog(page).get_by_role("button", name="保存").dblclick()
+    page.get_by_role("button", name="保存").dblclick()
 
-    expect(page.get_by_text("负责人：示例同事乙")).to_be_visible()
+    expect(page.locator(".readers")).to_contain_text("示例同事乙")
     assert shares_of(admin, form) == {"示例同事乙": "manage", "示例同事丙": "handle"}
 
 
@@ -62,10 +62,10 @@ def test_the_last_manager_is_warned_and_an_admin_names_the_next(visit, admin, st
     expect(page.locator(".row-title")).to_have_text(["请假"])
     expect(page.get_by_role("button", name="新建表单")).to_have_count(0)
     page.get_by_role("link", name="编辑").click()
-    press(page, "共享")
+    open_tab(page, "共享")
     press(page, "移除 示例同事甲")
 
-    press(dialog(page), "保存")
+    press(page, "保存")
     expect(dialog(page)).to_contain_text("放弃自己对这张表单的权限")
     expect(dialog(page)).to_contain_text("将没有负责人")
     assert shares_of(admin, form) == {"示例同事甲": "manage"}
@@ -75,9 +75,11 @@ def test_the_last_manager_is_warned_and_an_admin_names_the_next(visit, admin, st
     page = visit(admin, "/admin/forms")
     page.get_by_role("link", name="查看这些表单").click()
     expect(page.locator(".row-title")).to_have_text(["请假"])
-    press(page, "指定负责人")
+    page.get_by_role("link", name="指定负责人").click()
     add_colleague(page, "示例同事乙")
+    page.get_by_role("link", name="返回表单列表").click()
     press(dialog(page), "保存")
+    expect(page.get_by_text("负责人：示例同事乙")).to_be_visible()
     expect(page.get_by_text("已没有负责人")).to_be_hidden()
     assert shares_of(admin, form) == {"示例同事乙": "manage"}
 
@@ -95,8 +97,11 @@ def test_another_author_only_looks_and_is_told_who_manages_it(visit, admin, staf
 
     expect(page.get_by_text("它的负责人是示例同事甲")).to_be_visible()
     expect(page.frame_locator(".preview iframe").get_by_text("事由")).to_be_visible()
-    for name in ("发布", "共享", "设置"):
-        expect(page.get_by_role("button", name=name)).to_have_count(0)
+    expect(page.get_by_role("button", name="发布")).to_have_count(0)
+    expect(tabs(page)).to_have_text(["题目", "共享"])
+    open_tab(page, "共享")
+    expect(page.locator(".readers")).to_contain_text("示例同事甲")
+    expect(card(page, "共享给同事")).to_have_count(0)
 
 
 def test_a_manager_who_is_replaced_while_typing_keeps_the_text(visit, admin, staff, person, browser_errors):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.callers import ok
 from tests.web.fill.steps import press
-from tests.web.results.steps import dialog
+from tests.web.results.steps import dialog, open_tab
 
 
 def labelled(within, label):
@@ -20,8 +20,8 @@ def start_from(page, name):
 
 
 def add_colleague(page, name, level=None):
-    """In the share dialog."""
-    dialog(page).get_by_role("searchbox").fill(name)
+    """On the sharing tab."""
+    labelled(page, "添加同事").fill(name)
     page.locator(".found-staff").get_by_role("button", name=name).dblclick()
     if level:
         labelled(page, f"{name}的权限").select_option(label=level)
@@ -70,7 +70,7 @@ class Design:
             labelled(self.editor, label).fill(text)
 
     def tab(self, name):
-        press(self.page.get_by_role("group", name="设计器栏目"), name)
+        open_tab(self.page, name)
 
     def expect_questions(self, *names):
         expect(self.page.locator(".members .block-name")).to_have_text(list(names))
@@ -101,3 +101,4 @@ class Design:
     def publish(self):
         press(self.start_publishing(), "发布")
         expect(self.page.get_by_alt_text("填写链接的二维码")).to_be_visible()
+        press(dialog(self.page), "关闭")

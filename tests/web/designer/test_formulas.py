@@ -85,6 +85,7 @@ def test_a_leave_request_with_the_pupils_name_needs_no_formula_typed(design):
     press(form.phone, "提交")
     expect(question(form, "结束")).to_contain_text("不能早于“开始”。")
     form.publish()
+    form.tab("共享")
     form.page.get_by_role("link", name="导入预填信息").click()
     expect(form.page.get_by_role("heading", level=1)).to_contain_text("预填信息")
 

@@ -51,7 +51,7 @@ def test_an_old_version_is_viewed_and_put_back_into_the_draft_with_its_dictionar
     form = design(first, published=True)
     admin.republish(form.uuid, field("b", label="新题"))
     form.page.reload()
-    form.tab("版本")
+    form.page.get_by_role("link", name="版本").click()
     oldest = form.page.locator("section.card", has_text="第 1 版")
 
     press(oldest, "查看")
@@ -101,9 +101,9 @@ def test_the_author_is_told_who_can_answer_and_when_before_and_after_publishing(
         expect(review).to_contain_text(said)
     press(review, "发布")
 
-    standing = form.page.locator(".notice.warn", has=form.page.get_by_role("button", name="停用"))
+    standing = form.page.locator(".standing .notice.warn").first
     expect(standing).to_contain_text("2020-03-02 17:00")
-    expect(no_parents).to_be_visible()
+    expect(dialog(form.page).get_by_text("家长都无法填写")).to_be_visible()
     expect(form.page.get_by_text("我的表单”")).to_have_count(0)
 
 
@@ -116,7 +116,7 @@ def test_the_link_of_a_platform_form_is_not_said_to_be_listed_once_the_school_ha
     admin.publish(code="leave", name="本校请假")
     page.reload()
 
-    expect(page.locator(".notice.warn")).to_contain_text("本校请假")
+    expect(page.locator(".standing .notice.warn")).to_contain_text("本校请假")
     expect(page.locator(".notice.good")).to_have_count(0)
 
 

@@ -111,6 +111,7 @@ def test_a_live_forms_settings_wait_for_the_button_that_says_what_changes(design
     press(dialog(page), "放弃改动")
     press(dialog(page), "发布")
     expect(page.get_by_alt_text("填写链接的二维码")).to_be_visible()
+    press(dialog(page), "关闭")
     assert form.saved()["settings"] == settings
 
     form.tab("题目")
@@ -140,7 +141,6 @@ def test_an_anonymous_form_names_what_clashes_and_stays_anonymous(design, browse
     expect(form.editor.get_by_role("checkbox", name="名额")).to_have_count(0)
     expect(form.page.get_by_role("button", name="签名", exact=True)).to_be_disabled()
     form.publish()
-    expect(form.page.locator("#app").get_by_role("link", name="填写进度")).to_be_visible()
 
     form.tab("设置")
     expect(labelled(form.page, "匿名")).to_be_disabled()

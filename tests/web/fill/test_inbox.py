@@ -158,8 +158,8 @@ def test_someone_in_two_schools_is_led_to_the_request_from_the_other(teacher, le
     ]
     assert data(teacher, link)["switchTo"] == teacher.school_id
     assert data(stranger, link)["switchTo"] is None
-    assert "待我审批" in teacher.client.get("/admin/").text
-    assert "待我审批" not in person(Role.SCHOOL_ADMIN).client.get("/admin/").text
+    assert teacher.client.get("/admin/").context["waiting"] == 3
+    assert person(Role.SCHOOL_ADMIN).client.get("/admin/").context["waiting"] == 0
 
 
 def test_my_latest_decisions_are_listed_while_i_may_open_their_requests(teacher, admin, leave):

@@ -10,6 +10,16 @@ def dialog(page):
     return page.get_by_role("dialog").last
 
 
+def tabs(page):
+    return page.locator("#form-tabs a")
+
+
+def open_tab(page, name):
+    tab = page.locator("#form-tabs").get_by_role("link", name=name, exact=True)
+    tab.click()
+    expect(tab).to_have_attribute("aria-current", "page")
+
+
 def rows(page):
     return page.locator(".answers tbody tr")
 

@@ -12,7 +12,7 @@ from tests.factories import field
 from tests.notifications.families import reminded_of, seat
 from tests.web.fill.steps import assert_usable, press
 from tests.web.pages import PHONE, log_in
-from tests.web.results.steps import card, dialog, downloaded, expect_column, first_sheet, open_answer, rows
+from tests.web.results.steps import open_tab, card, dialog, downloaded, expect_column, first_sheet, open_answer, rows
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_an_anonymous_form_shows_answers_in_fives_and_no_name_class_or_hour(visi
     press(page, "筛选")
     expect(dialog(page).locator(".fc-option")).to_have_text(["提交时间", "答卷编号"])
     page.keyboard.press("Escape")
-    page.get_by_role("link", name="填写进度").click()
+    open_tab(page, "进度")
     expect(card(page, "各班进度").get_by_role("listitem")).to_have_text(["3班4 / 580%", "其他人员1 / 520%"])
     expect(card(page, "未填写")).to_have_count(0)
     press(page, "提醒未填写的人")

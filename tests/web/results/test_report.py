@@ -20,6 +20,7 @@ from tests.web.results.steps import (
     filter_by_choice,
     first_sheet,
     open_answer,
+    open_tab,
     rows,
     start_filter,
 )
@@ -62,7 +63,8 @@ def test_the_report_follows_the_filters_and_each_bar_leads_to_its_rows(visit, ad
 
 def test_someone_with_only_statistics_gets_the_counts_and_no_way_to_a_row(visit, person, answered):
     page = visit(person(Role.LEADER, modules=[Module.STATS]), "/admin/stats", size=PHONE)
-    page.get_by_role("link", name="社团报名").click()
+    page.get_by_role("link", name="社团报名", exact=True).click()
+    open_tab(page, "报告")
 
     expect(card(page, "社团").get_by_role("listitem").first).to_have_text("选项a375%")
     expect(page.locator('a[href^="/admin/data?"]')).to_have_count(0)

@@ -9,7 +9,7 @@ from tests.factories import field
 from tests.notifications.families import seat
 from tests.web.fill.steps import assert_usable, box, press
 from tests.web.pages import PHONE
-from tests.web.results.steps import card, dialog, expect_column, open_answer, rows
+from tests.web.results.steps import card, expect_column, open_answer, open_tab, rows, tabs
 
 
 def shared(holder, access):
@@ -31,48 +31,33 @@ def test_a_colleague_reads_one_form_and_only_counts_another(visit, admin, person
         student.answer(form, needs="过敏")
     admin.publish(name="别人的")
     page = visit(colleague, "/admin/data", PHONE)
-    expect(page.locator(".tile strong")).to_have_text(["视力", "体检"])
+    expect(page.locator(".row-title")).to_have_text(["视力", "体检"])
 
-    page.get_by_role("link", name="体检").click()
+    page.get_by_role("link", name="体检", exact=True).click()
+    expect(tabs(page)).to_have_text(["进度", "答卷", "报告", "交叉表"])
+    open_tab(page, "答卷")
     expect_column(page, "班级", ["1班"])
     expect(page.locator("#page-actions .btn")).to_have_text(["刷新", "导出"])
     expect(page.get_by_role("checkbox")).to_have_count(0)
-    for name in ("回收站", "显示敏感信息", "共享"):
+    for name in ("回收站", "显示敏感信息"):
         expect(page.get_by_role("button", name=name)).to_have_count(0)
     panel = open_answer(page)
     expect(box(panel, "needs")).to_contain_text("****")
     expect(panel.get_by_role("button")).to_have_text(["打印", "×"])
     page.keyboard.press("Escape")
-    page.get_by_role("link", name="填写进度").click()
+    open_tab(page, "进度")
     expect(card(page, "未填写").get_by_role("listitem")).to_have_text(["示例乙"])
     expect(page.get_by_role("button", name="提醒未填写的人")).to_have_count(0)
 
     page.goto(f"/admin/data?form={form}")
     expect(page.locator(".figure strong").first).to_have_text("1")
-    expect(page.locator(".results-top a")).to_have_text(["统计报告", "填写进度"])
+    expect(tabs(page)).to_have_text(["进度", "报告", "交叉表"])
     expect(page.locator("a.figure")).to_have_count(0)
-    page.get_by_role("link", name="填写进度").click()
+    open_tab(page, "进度")
     expect(card(page, "各班进度").get_by_role("listitem")).to_have_text(["1班1 / 250%"])
     expect(card(page, "各班进度").get_by_role("link")).to_have_count(0)
     expect(card(page, "未填写")).to_have_count(0)
     assert_usable(page)
-
-
-def test_a_manager_shares_the_form_from_its_results(visit, admin, person):
-    manager, colleague = person(Role.TEACHER), person(Role.TEACHER, name="示例同事")
-    form = admin.publish(shares=shared(manager, "manage"))
-    admin.answer(form)
-    page = visit(manager, f"/admin/data?form={form}", PHONE)
-    expect(page.get_by_role("link", name="编辑表单")).to_have_attribute("href", f"/admin/forms/{form}")
-    assert_usable(page)
-
-    press(page, "共享")
-    dialog(page).get_by_role("searchbox").fill("示例同事")
-    dialog(page).get_by_role("button", name="示例同事").click()
-    press(page, "保存")
-
-    expect(page.get_by_role("dialog")).to_have_count(0)
-    assert len(colleague.rows(form)) == 1
 
 
 def test_counting_the_school_and_reading_one_class_are_told_apart(visit, admin, person, teacher, student):
@@ -90,7 +75,7 @@ def test_counting_the_school_and_reading_one_class_are_told_apart(visit, admin, 
     expect(rows(page)).to_have_count(1)
     expect(page.locator(".statuses .count").first).to_have_text("1")
     expect(page.locator(".scope.narrow")).to_be_visible()
-    page.get_by_role("link", name="填写进度").click()
+    open_tab(page, "进度")
     expect(card(page, "未填写")).to_contain_text("共 1 人，你有权查看其中 0 人")
 
 

@@ -11,6 +11,7 @@ from tests.web.results.steps import (
     expect_column,
     filter_by_choice,
     first_sheet,
+    open_tab,
     rows,
     start_filter,
 )
@@ -22,7 +23,8 @@ def test_filters_narrow_the_table_and_live_in_the_address(visit, admin, student,
     student.answer(survey, name="Bo", club="c", height=170, boards=False)
     admin.answer(survey, name="Cy", club="a")
     page = visit(admin, "/admin/data")
-    page.get_by_role("link", name="社团报名").click()
+    page.get_by_role("link", name="社团报名", exact=True).click()
+    open_tab(page, "答卷")
     expect_column(page, "身高", ["–", "170 cm", "150.5 cm", "0 cm"])
     assert_usable(page)
 
@@ -61,7 +63,7 @@ def test_a_damaged_link_says_so_and_never_shows_everything(visit, browser_errors
     admin.answer(survey, name="Ann")
     browser_errors.allow("status of 400", "status of 404")
     page = visit(admin, f"/admin/data?form={'0' * 32}")
-    expect(page.get_by_role("link", name="选择表单")).to_be_visible()
+    expect(page.get_by_text("表单不存在")).to_be_visible()
 
     for filters in ('[{"field":"club","op":"eq"', "[null]", '[{"field":"gone","op":"eq","value":1}]'):
         page.goto(f"/admin/data?form={survey}&filters={filters}")
@@ -168,6 +170,6 @@ def test_two_hundred_fields_and_five_thousand_options_are_drawn_a_part_at_a_time
     press(editor, "确定")
     expect_column(page, "town", ["选项4999"])
 
-    page.get_by_role("link", name="统计报告").click()
+    open_tab(page, "报告")
     expect(page.locator(".bar")).to_have_count(12)
     expect(page.locator(".bar").first).to_contain_text("选项4999")
