@@ -25,6 +25,10 @@ def opened(caller, address):
     return page
 
 
+def lose_saves(route):
+    return route.abort() if route.request.method == "PATCH" else route.continue_()
+
+
 def assert_offers(caller, form, names):
     offered = opened(caller, f"/admin/forms/{form}").context["form_tabs"]
     assert [tab.name for tab, _address in offered] == names
@@ -47,9 +51,7 @@ def test_each_person_is_offered_the_tabs_that_open_for_them(admin, super_admin, 
     assert holders["read"].person.name in ok(shares_only.get(f"admin/forms/{form}/readers"))["readers"]
 
 
-def test_a_bureau_leader_gets_the_results_of_the_form_that_is_shared(
-    super_admin, admin, person, other_school
-):
+def test_a_bureau_leader_gets_the_results_of_the_shared_form(super_admin, admin, person, other_school):
     leader = person(Role.BUREAU, school=other_school)
     form, other = (super_admin.publish(code=code, school=0) for code in ("shared", "other"))
     share = {"userId": leader.id, "access": "read", "schools": [admin.school_id]}
@@ -107,9 +109,7 @@ def test_a_form_that_does_not_exist_is_not_found(admin, form):
     assert admin.client.get("/admin/data", {"form": form}).status_code == 404
 
 
-def test_a_teacher_goes_through_the_tabs_on_her_phone_and_loses_nothing(
-    visit, admin, student, browser_errors
-):
+def test_a_teacher_goes_through_the_tabs_on_a_phone_and_loses_nothing(visit, admin, student, browser_errors):
     browser_errors.allow("net::ERR_FAILED")
     club = field("club", "radio", label="社团", options=options("a", "b"), searchable=True)
     body = {"code": "clubs", "name": "社团", "audience": ["STUDENT"], "groups": groups(club)}
