@@ -66,7 +66,7 @@ def sign_for(page, child):
 
 
 def open_progress(page):
-    page.get_by_role("link", name=NAME).click()
+    page.get_by_role("link", name=NAME, exact=True).click()
     open_tab(page, "进度")
     return page
 
@@ -87,11 +87,11 @@ def test_a_trip_consent_is_sent_signed_chased_and_closes_by_itself(log_in_as):
     parent.get_by_role("link", name="继续为林李子填写").click()
     sign_for(parent, "林李子")
 
-    leader = open_progress(log_in_as("leader", "/admin/data"))
+    leader = open_progress(log_in_as("leader", "/admin/forms"))
     expect(card(leader, "各班进度").get_by_role("listitem")).to_have_text(
         [f"{name}1 / 244.2%" for name in CLASSES]
     )
-    teacher = open_progress(log_in_as("teacher", "/admin/data"))
+    teacher = open_progress(log_in_as("teacher", "/admin/forms"))
     expect(teacher.get_by_text(f"{shown_deadline} 截止")).to_be_visible()
     expect(card(teacher, "各班进度").get_by_role("listitem")).to_have_text([f"{CLASSES[0]}1 / 244.2%"])
     expect(card(teacher, "未填写").locator("li .hint")).to_have_text([f"202601{n:02d}" for n in range(1, 24)])

@@ -68,10 +68,9 @@ def test_the_name_of_a_draft_is_only_for_those_who_may_see_the_draft(admin, pers
     draft = ok(admin.post(f"admin/forms/{form}/copy", code="copy", name="还没定的名字"))["formUuid"]
 
     for uuid, name in ((form, "春游"), (draft, "尚未发布的表单")):
-        assert (
-            opened(counter, f"/admin/stats?form={uuid}").context["view"].page_data()["form"]["name"] == name
-        )
-        assert "还没定的名字" not in opened(counter, f"/admin/stats?form={uuid}").text
+        page = opened(counter, f"/admin/stats?form={uuid}")
+        assert page.context["view"].page_data()["form"]["name"] == name
+        assert "还没定的名字" not in page.text
         assert "还没定的名字" in opened(admin, f"/admin/stats?form={uuid}").text
 
 
@@ -146,10 +145,7 @@ def test_a_teacher_goes_through_the_tabs_on_a_phone_and_loses_nothing(visit, adm
     expect(rows(page)).to_have_count(1)
 
     form.tab("题目")
-    page.route(
-        f"**/admin/forms/{uuid}?*",
-        lambda route: route.abort() if route.request.method == "PATCH" else route.continue_(),
-    )
+    page.route(f"**/api/form/admin/forms/{uuid}?*", lose_saves)
     labelled(page, "表单名称").fill("没存上的名字")
     tabs(page).get_by_text("共享").click()
     press(dialog(page), "仍然离开")

@@ -2,10 +2,10 @@
 
 import { emptyState, linkButton, loadInto, tabs } from "../lib/console/components.js";
 import { admin, app, context, setTitleUnder } from "../lib/console/context.js";
-import { chooseForm } from "../lib/console/forms/chooser.js";
 import { gettext } from "../lib/i18n.js";
 import { chooseDictionary } from "./dictionary_chooser.js";
 import { fileChooser, downloadButton, upload } from "./files.js";
+import { chooseForm } from "./form_chooser.js";
 import { importMarks } from "./form_import/marks.js";
 import { importForm } from "./form_import/wizard.js";
 import { home } from "./home.js";
