@@ -21,9 +21,7 @@ class RoundSerializer(Serializer):
     missing = Integer()
     reminded = Integer()
     already_reminded = Integer(help_text="Those missing who had a reminder earlier today.")
-    unreachable = Integer(
-        required=False, help_text="Missing schools that have nobody to remind."
-    )
+    unreachable = Integer(required=False, help_text="Missing schools that have nobody to remind.")
     emails = Integer()
     robot = Boolean(help_text="Whether the counts go to the school's group robot.")
 

@@ -12,7 +12,16 @@ from tests.factories import field
 from tests.notifications.families import reminded_of, seat
 from tests.web.fill.steps import assert_usable, press
 from tests.web.pages import PHONE, log_in
-from tests.web.results.steps import open_tab, card, dialog, downloaded, expect_column, first_sheet, open_answer, rows
+from tests.web.results.steps import (
+    card,
+    dialog,
+    downloaded,
+    expect_column,
+    first_sheet,
+    open_answer,
+    open_tab,
+    rows,
+)
 
 
 @pytest.fixture

@@ -3,13 +3,13 @@
 import { ApiError } from "../lib/api.js";
 import { badge, button, iconButton, select } from "../lib/console/components.js";
 import { admin, context } from "../lib/console/context.js";
+import { LEADER_WORDS, chooseSchools, fixedRow, isFixed, onPlatform, schoolsLine } from "../lib/console/forms/bureau_shares.js";
 import { staffSearch } from "../lib/console/forms/staff_search.js";
 import { guardLeaving } from "../lib/console/place/header.js";
 import { confirm, openDialog } from "../lib/dialog.js";
 import { el, put, uniqueId } from "../lib/dom.js";
 import { gettext, pgettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
-import { LEADER_WORDS, chooseSchools, fixedRow, isFixed, onPlatform, schoolsLine } from "./bureau_shares.js";
 
 /** From the weakest to the strongest. */
 const LEVELS = {

@@ -1,12 +1,12 @@
 // The bureau's part of a form's shares. The platform picks a leader's schools; a school only sees the share.
 
-import { ApiError } from "../lib/api.js";
-import { el, put } from "../lib/dom.js";
-import { gettext, ngettext, pgettext } from "../lib/i18n.js";
-import { matching } from "../lib/search.js";
-import { badge, button, checkbox } from "../lib/console/components.js";
-import { context } from "../lib/console/context.js";
-import { ask } from "../lib/console/input_dialog.js";
+import { ApiError } from "../../api.js";
+import { el, put } from "../../dom.js";
+import { gettext, ngettext, pgettext } from "../../i18n.js";
+import { matching } from "../../search.js";
+import { badge, button, checkbox } from "../components.js";
+import { context } from "../context.js";
+import { ask } from "../input_dialog.js";
 
 const MOST_WITHOUT_SEARCH = 12;
 const MOST_NAMED = 5;
