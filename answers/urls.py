@@ -16,6 +16,7 @@ from answers.api import (
 )
 from answers.api.export import views as export
 from answers.api.overview import views as overview
+from answers.api.ratings import views as ratings
 from answers.api.saved_views import views as saved_views
 
 urlpatterns = [
@@ -27,6 +28,8 @@ urlpatterns = [
     path("api/form/admin/data/export/stats", export.ReportExportView.as_view()),
     path("api/form/resolve", filling.ResolveView.as_view()),
     path("api/form/todo", filling.TodoView.as_view()),
+    path("api/form/ratings", ratings.RatedFormsView.as_view()),
+    path("api/form/ratings/totals", ratings.OwnTotalsView.as_view()),
     path("api/form/file/upload", files.UploadView.as_view()),
     path("api/form/file/<hex:uuid>", files.FileView.as_view()),
     path("api/form/files/<hex:uuid>", files.FormFileView.as_view()),

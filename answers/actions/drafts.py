@@ -13,6 +13,7 @@ from answers.actions.files import expire_unattached
 from answers.files.attachments import UNATTACHED_LIFETIME
 from answers.models import Draft, Upload
 from answers.permissions.filling import Filler
+from answers.permissions.targets import checked_target
 from answers.selectors.idempotency import is_request_stored, request_key_of
 from answers.storage.person_references import may_name_people, without_people
 from formcenter.api.hex_ids import HEX_ID
@@ -35,14 +36,17 @@ class AlreadySent(Conflict):
         super().__init__("already_sent", _("This draft has already been sent."))
 
 
-def draft_of(viewer: Viewer, form: Form, subject_id: int | None = None) -> QuerySet[Draft]:
-    return Draft.objects.filter(**_draft_key(viewer, form, subject_id))
+def draft_of(
+    viewer: Viewer, form: Form, subject_id: int | None = None, target_id: int | None = None
+) -> QuerySet[Draft]:
+    return Draft.objects.filter(**_draft_key(viewer, form, subject_id, target_id))
 
 
-def stored_draft(viewer: Viewer, form: Form, subject_id: int | None = None) -> Draft | None:
-    return _unsent(
-        viewer, form, _drafts(form.id, viewer.school_id, viewer.user_id, subject_id or viewer.user_id)
-    )
+def stored_draft(
+    viewer: Viewer, form: Form, subject_id: int | None = None, target_id: int | None = None
+) -> Draft | None:
+    about = subject_id or viewer.user_id, target_id or 0
+    return _unsent(viewer, form, _drafts(form.id, viewer.school_id, viewer.user_id, *about))
 
 
 def require_draft_revision(draft: Draft | None, revision: str | None) -> None:
@@ -60,14 +64,20 @@ def _is_sent(viewer: Viewer, form: Form, request_id: str | None) -> bool:
 
 
 @prepared()
-def _drafts(form_id: int, school_id: int, author_id: int, subject_id: int) -> QuerySet[Draft]:
-    return Draft.objects.filter(form=form_id, school_id=school_id, author=author_id, subject_id=subject_id)
+def _drafts(form_id: int, school_id: int, author_id: int, subject_id: int, target_id: int) -> QuerySet[Draft]:
+    return Draft.objects.filter(
+        form=form_id, school_id=school_id, author=author_id, subject_id=subject_id, target_id=target_id
+    )
 
 
 @prepared()
-def _locked_drafts(form_id: int, school_id: int, author_id: int, subject_id: int) -> QuerySet[Draft]:
+def _locked_drafts(
+    form_id: int, school_id: int, author_id: int, subject_id: int, target_id: int
+) -> QuerySet[Draft]:
     drafts = Draft.objects.select_for_update()
-    return drafts.filter(form=form_id, school_id=school_id, author=author_id, subject_id=subject_id)
+    return drafts.filter(
+        form=form_id, school_id=school_id, author=author_id, subject_id=subject_id, target_id=target_id
+    )
 
 
 @retried_on_deadlock
@@ -79,20 +89,22 @@ def save_draft(
     subject_id: int | None = None,
     request_id: str | None = None,
     revision: str | None = None,
+    target_id: int | None = None,
 ) -> Draft:
     """The values are unfinished, so only their keys are checked. They grew from `revision`."""
     require_published(form)
-    filler, key = Filler(viewer, form), _draft_key(viewer, form, subject_id)
+    filler, key = Filler(viewer, form), _draft_key(viewer, form, subject_id, target_id)
     filler.require_fillable()
     filler.require_subject(key["subject_id"])
     if filler.settings.anonymous:
         raise Conflict("anonymous", _("An anonymous form keeps no draft on the server."))
+    checked_target(filler.settings, viewer.school_id, key["subject_id"], target_id)
     schema = schema_of(form, version)
     refuse_any(unknown_key_problems(schema, values))
     if _is_sent(viewer, form, request_id):
         raise AlreadySent
     with writing():
-        rows = _locked_drafts(form.id, viewer.school_id, viewer.user_id, key["subject_id"])
+        rows = _locked_drafts(form.id, viewer.school_id, viewer.user_id, key["subject_id"], key["target_id"])
         stored = _unsent(viewer, form, rows)
         request_id = request_id or (stored.request_id if stored else None)
         draft = Draft(**key, version=schema.version, values=values, request_id=request_id)
@@ -111,9 +123,13 @@ def save_draft(
 @retried_on_deadlock
 @writing()
 def discard_draft(
-    viewer: Viewer, form: Form, subject_id: int | None = None, revision: str | None = None
+    viewer: Viewer,
+    form: Form,
+    subject_id: int | None = None,
+    revision: str | None = None,
+    target_id: int | None = None,
 ) -> None:
-    drafts = draft_of(viewer, form, subject_id)
+    drafts = draft_of(viewer, form, subject_id, target_id)
     if stored := _unsent(viewer, form, drafts.select_for_update()):
         require_draft_revision(stored, revision)
     drafts.delete()
@@ -144,7 +160,7 @@ def _erase(drafts: QuerySet[Draft], draft_id: int) -> bool:
 def erase_people_from_drafts(people: frozenset[int], school_id: int | None) -> None:
     """Deletes the drafts by or about these people, and removes them from the values of the others."""
     drafts = Draft.objects.filter(Q() if school_id is None else Q(school_id=school_id))
-    erase_drafts(drafts.filter(Q(author__in=people) | Q(subject_id__in=people)))
+    erase_drafts(drafts.filter(Q(author__in=people) | Q(subject_id__in=people) | Q(target_id__in=people)))
     for form in filter(may_name_people, Form.objects.filter(id__in=drafts.values("form")).defer("groups")):
         for draft in drafts.filter(form=form):
             values = without_people(schema_of(form, draft.version), draft.values, people)
@@ -158,12 +174,12 @@ def _files_in(draft: Draft) -> list[str]:
     return re.findall(HEX_ID, str(draft.values))
 
 
-def _draft_key(viewer: Viewer, form: Form, subject_id: int | None) -> dict[str, Any]:
+def _draft_key(viewer: Viewer, form: Form, subject_id: int | None, target_id: int | None) -> dict[str, Any]:
     subject_id = subject_id or viewer.user_id
     return {
         "form": form,
         "school_id": viewer.school_id,
         "author_id": viewer.user_id,
         "subject_id": subject_id,
-        "target_id": 0,
+        "target_id": target_id or 0,
     }

@@ -20,10 +20,12 @@ from answers.models import (
     AnswerFile,
     Approver,
     EventType,
+    HeldAnswer,
     IndexEntry,
     Ledger,
     Look,
     Participation,
+    TargetTotals,
     Upload,
 )
 from answers.signals import answers_redacted
@@ -31,6 +33,7 @@ from answers.storage.approvers import update_approvers
 from answers.storage.ledger import LockedLedger, locked_ledger, release_held
 from answers.storage.person_references import may_name_people, without_people
 from answers.storage.rerouting import reroute
+from answers.submission.seats import free_seats
 from formcenter.db.chunks import chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from forms_app.schema.periods import FIRST_DAY_PATTERNS, period_of
@@ -81,6 +84,8 @@ def appears_in_answers(school_id: int | None) -> Q:
     return Q(
         Exists(answers.filter(subject=person))
         | Exists(answers.filter(submitter=person))
+        | Exists(answers.filter(target=person))
+        | Exists(HeldAnswer.objects.filter(in_school, target=person))
         | Exists(Participation.objects.filter(in_school, person=person))
         | Exists(events.filter(operator=person))
         | Exists(events.filter(assignee=person))
@@ -100,13 +105,13 @@ class AffectedAnswers:
 
     @classmethod
     def find(cls, ledger: Ledger, people: frozenset[int], with_given: bool) -> "AffectedAnswers":
-        about, given = (
+        about, rating, given = (
             set(_not_erased(ledger).filter(**{f"{end}__in": people}).values_list("id", flat=True))
-            for end in ("subject", "submitter")
+            for end in ("subject", "target", "submitter")
         )
         if settings_of(ledger.form).per_school:  # it is about the school, whoever sent it
             about = set()
-        theirs = about | given if with_given else about
+        theirs = about | rating | (given if with_given else set())
         return cls(
             ledger, people, sorted(theirs), sorted(given.union(_answers_naming(ledger, people)) - theirs)
         )
@@ -130,7 +135,18 @@ def erase_people_from_history(people: frozenset[int], school_id: int | None) -> 
             with writing():
                 AnswerEvent.objects.filter(id__in=chunk).update(**{column: None})
     with writing():
-        Participation.objects.filter(in_ledgers, person__in=people).delete()
+        Participation.objects.filter(in_ledgers, Q(person__in=people) | Q(target_id__in=people)).delete()
+
+
+@retried_on_deadlock
+def erase_held_ratings(people: frozenset[int], school_id: int | None) -> None:
+    """The held answers that rate these teachers. Releasing them first would show them to readers and apps."""
+    rating = Q(target__in=people)
+    for ledger in ledgers_in(school_id).filter(id__in=HeldAnswer.objects.filter(rating).values("ledger")):
+        with locked_ledger(ledger.form, ledger.school_id) as locked:
+            for held in HeldAnswer.objects.filter(rating, ledger=ledger.id):
+                free_seats(locked.row, held.version, held.values)
+            locked.drop_held(rating)
 
 
 def pass_requests_on(people: frozenset[int], school_id: int | None) -> None:
@@ -193,6 +209,8 @@ def _erase(ledger: LockedLedger, answers: list[Answer], by: int | None) -> None:
         vars(answer).update(BLANK)
     Answer.objects.filter(id__in=[answer.id for answer in answers]).update(**BLANK)
     AnswerEvent.objects.filter(answer__in=answers).update(**BLANK_EVENT)
+    still_rated = Exists(_not_erased(ledger.row).filter(target=OuterRef("target")))
+    TargetTotals.objects.filter(~still_rated, ledger=ledger.row).delete()
     IndexEntry.objects.filter(answer__in=answers).delete()
     Look.objects.filter(answer__in=answers).delete()
     files = AnswerFile.objects.filter(answer__in=answers)

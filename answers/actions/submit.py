@@ -12,6 +12,7 @@ from answers.actions.drafts import AlreadySent, draft_of, require_draft_revision
 from answers.models import Answer, HeldAnswer
 from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.permissions.filling import Filler
+from answers.permissions.targets import checked_target
 from answers.selectors.idempotency import (
     answer_by_request_key,
     request_digest_of,
@@ -44,6 +45,7 @@ class Submission:
     request_id: str | None = None
     readers_key: str | None = None
     draft_revision: str | None = None
+    target_id: int | None = None
 
     def subject(self, viewer: Viewer) -> int:
         return viewer.user_id if self.subject_id is None else self.subject_id
@@ -91,11 +93,12 @@ def _check(viewer: Viewer, form: Form, submission: Submission) -> PendingSubmit:
         require_version(form, submission.version)
     if submission.readers_key is not None and submission.readers_key != filler.visibility.readers_key:
         raise Conflict("readers_changed", _("Who can see the answer has changed. Read that again first."))
-    stored = stored_draft(viewer, form, subject_id)
+    stored = stored_draft(viewer, form, subject_id, submission.target_id)
     require_draft_revision(stored, submission.draft_revision)
     new = answer_checker(filler)(submission.values, subject_id)
+    new = rating(filler, new, submission.target_id)
     key, digest = _fingerprint(viewer, form, submission)
-    draft = draft_of(viewer, form, subject_id) if stored else None
+    draft = draft_of(viewer, form, subject_id, submission.target_id) if stored else None
     return PendingSubmit(replace(new, request_key=key, request_digest=digest), draft)
 
 
@@ -120,7 +123,13 @@ def _fingerprint(viewer: Viewer, form: Form, submission: Submission) -> tuple[st
     if not submission.request_id:
         return None, ""
     key = request_key_of(viewer, form, submission.request_id)
-    return key, request_digest_of(viewer, submission.values, submission.subject_id)
+    return key, request_digest_of(viewer, submission.values, submission.subject_id, submission.target_id)
+
+
+def rating(filler: Filler, new: NewAnswer, target_id: int | None) -> NewAnswer:
+    """A checked answer with the teacher whom it rates, if the form rates any."""
+    target = checked_target(filler.settings, filler.viewer.school_id, new.subject_id or 0, target_id)
+    return replace(new, target_id=target.user_id, target_subject=target.subject) if target else new
 
 
 def checked_answer(viewer: Viewer, form: Form, values: Mapping[str, Any], subject_id: int) -> NewAnswer:

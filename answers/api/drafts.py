@@ -16,6 +16,7 @@ from identity.api.base import PersonView
 
 class AnswerDraftQuerySerializer(FormRefSerializer):
     subject_id = Integer(required=False)
+    target_id = Integer(required=False, help_text="The teacher whom it rates: each has a draft of their own.")
 
 
 class DiscardQuerySerializer(AnswerDraftQuerySerializer):

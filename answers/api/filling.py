@@ -31,6 +31,12 @@ class SubjectSerializer(NamedSerializer):
     has_row = serializers.BooleanField(help_text="Whether a lookup form has a row about them to read now.")
     answered_by = NamedSerializer(allow_null=True, help_text="Who sent the latest answer, if I may know.")
     answered_at = serializers.DateTimeField(allow_null=True)
+    targets_left = Integer(help_text="How many of their teachers they have yet to rate.")
+
+
+class TargetSerializer(NamedSerializer):
+    subject = Text(allow_blank=True, help_text="What they teach the class.")
+    answered = serializers.BooleanField()
 
 
 class ObstacleSerializer(Serializer):
@@ -65,6 +71,7 @@ class FillingSerializer(Serializer):
     subjects = SubjectSerializer(many=True, help_text="Whom the form asks me about: myself, my children.")
     meant_for_me = serializers.BooleanField(help_text=MEANT_FOR_ME)
     can_fill_for_others = serializers.BooleanField()
+    targets = TargetSerializer(many=True, help_text="The teachers to rate, under `oncePer: teacher`.")
     seats_left = serializers.DictField(child=serializers.DictField(child=Integer()))
     answers_left = Integer(allow_null=True)
     readers = Text(help_text="A sentence on who will be able to read the answer.")
@@ -82,12 +89,17 @@ class ResolvedSerializer(PageSchemaSerializer):
     filling = FillingSerializer()
 
 
+class ResolveQuerySerializer(FormRefSerializer):
+    subject_id = Integer(required=False, help_text="Whose `targets` to list. By default the first subject's.")
+
+
 class ResolveView(PersonView):
-    @extend_schema(parameters=[FormRefSerializer], responses=ResolvedSerializer)
+    @extend_schema(parameters=[ResolveQuerySerializer], responses=ResolvedSerializer)
     def get(self, request: Request) -> Response:
         """The current version of a form that is meant for me, and whether I can fill it now."""
-        form = find_form(self.viewer.school_id, parse(FormRefSerializer, request.query_params)["form"])
-        filling = filling_of(self.viewer, form)
+        query = parse(ResolveQuerySerializer, request.query_params)
+        form = find_form(self.viewer.school_id, query["form"])
+        filling = filling_of(self.viewer, form, query.get("subject_id"))
         return Response(ResolvedSerializer(vars(served_schema(form)) | {"filling": filling}).data)
 
 
@@ -162,6 +174,7 @@ class SubmissionSerializer(FormRefSerializer):
     readers_key = Text(required=False, allow_null=True, max_length=20)
     values = serializers.DictField()
     subject_id = Integer(required=False, allow_null=True)
+    target_id = Integer(required=False, allow_null=True, help_text="One of `filling.targets`.")
     request_id = Text(required=False, allow_null=True, max_length=200)
     draft_revision = Text(
         required=False,

@@ -188,6 +188,7 @@ class OutcomeQuerySerializer(Serializer):
     request_id = Text(required=False, max_length=200)
     values = serializers.DictField(required=False, help_text="To compare with those of the request.")
     subject_id = Integer(required=False, allow_null=True)
+    target_id = Integer(required=False, allow_null=True)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         names_request = "answer_id" not in attrs and {"form_uuid", "request_id"} <= attrs.keys()

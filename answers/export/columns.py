@@ -8,11 +8,19 @@ from django.utils.translation import gettext as _
 from answers.models.answers import CLASS_COLUMNS
 from answers.permissions.prefill import uses_rows
 from answers.search.filters import class_columns
-from answers.selectors.headings import REVIEW_COLUMNS, MetaColumn, field_headings, review_headings
+from answers.selectors.headings import (
+    OPTIONAL_COLUMNS,
+    REVIEW_COLUMNS,
+    TARGET_COLUMNS,
+    MetaColumn,
+    field_headings,
+    optional_headings,
+)
 from answers.storage.lookup import uses_steps
 from formcenter.errors import Problem
 from forms_app.fields.base import Field, duplicate_problems
 from forms_app.models import Form
+from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import fields_ever, schema_of
 
 LEADING = (
@@ -54,11 +62,12 @@ class Column:
 
 def columns_of(form: Form, masked: Container[str] = (), *, across_schools: bool = False) -> dict[str, Column]:
     fields, current = fields_ever(form), schema_of(form).fields
-    of_review = review_headings(fields.values()) if uses_steps(form) else {}
+    metas = TARGET_COLUMNS * settings_of(form).per_teacher + REVIEW_COLUMNS * uses_steps(form)
+    optional = optional_headings(fields.values(), metas)
     of_school = (MetaColumn.SCHOOL, MetaColumn.SCHOOL_ID) if across_schools else ()
     columns = [
         *(Column(meta, meta.heading) for meta in LEADING),
-        *(Column(meta, name, standard=meta is not MetaColumn.DECISIONS) for meta, name in of_review.items()),
+        *(Column(meta, name, standard=meta is not MetaColumn.DECISIONS) for meta, name in optional.items()),
         *(
             Column(key, heading, field=fields[key], removed=key not in current, masked=key in masked)
             for key, heading in field_headings(fields.values()).items()
@@ -71,7 +80,7 @@ def columns_of(form: Form, masked: Container[str] = (), *, across_schools: bool 
                 standard=uses_rows(form) if meta is MetaColumn.CHANGED else meta in of_school,
             )
             for meta in MetaColumn
-            if meta not in LEADING + TRAILING + REVIEW_COLUMNS
+            if meta not in LEADING + TRAILING + OPTIONAL_COLUMNS
         ),
     ]
     hidden = CLASS_COLUMNS.keys() - class_columns(form)

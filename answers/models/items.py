@@ -37,6 +37,9 @@ class Item:
     subject_name: str | None
     stored_class: str
     stored_grade: str
+    target_id: int | None
+    target_name: str | None
+    target_subject: str | None
     withdrawn: bool
     submit_time: datetime
     remark: str
@@ -102,6 +105,7 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
         *("id", "ledger_id", "uuid_text", "number", "version", "revision", "status"),
         *("submitter_id", "submitter__name", "subject_id", "subject__name", "subject_class", "subject_grade"),
         *("withdrawn", "utc_text", "remark", "values", "known", "review", "review_state", "waiting_since"),
+        *("target_id", "target__name", "target_subject"),
         named=True,
     )
     reviews = reviews_of(rows)
@@ -120,6 +124,9 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
             subject_name=row.subject__name,
             stored_class=row.subject_class,
             stored_grade=row.subject_grade,
+            target_id=row.target_id,
+            target_name=row.target__name,
+            target_subject=row.target_subject or None,
             withdrawn=row.withdrawn,
             submit_time=(time := datetime.fromisoformat(f"{row.utc_text}Z")),
             remark=row.remark,
@@ -133,7 +140,9 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
 
 def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]:
     ledgers_by_id = {ledger.id: ledger for ledger in ledgers}
-    names = names_of(person for answer in answers for person in (answer.submitter_id, answer.subject_id))
+    names = names_of(
+        person for answer in answers for person in (answer.submitter_id, answer.subject_id, answer.target_id)
+    )
     reviews = reviews_of(answers)
     return [
         Item(
@@ -150,6 +159,9 @@ def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]
             subject_name=names.get(answer.subject_id),
             stored_class=answer.subject_class,
             stored_grade=answer.subject_grade,
+            target_id=answer.target_id,
+            target_name=names.get(answer.target_id),
+            target_subject=answer.target_subject or None,
             withdrawn=answer.withdrawn,
             submit_time=answer.submitted_at,
             remark=answer.remark,

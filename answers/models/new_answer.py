@@ -33,3 +33,5 @@ class NewAnswer:
     time: datetime | None = None
     """When it counts as submitted, if not now."""
     known: dict[str, Any] | None = None
+    target_id: int | None = None
+    target_subject: str = ""

@@ -27,7 +27,7 @@ from identity.models import Membership
 from identity.models.roles import PLATFORM, STAFF_ROLES, Role
 from identity.permissions import Viewer
 from identity.selectors import rosters
-from identity.selectors.classes import guardianships_in
+from identity.selectors.classes import guardianships_in, pupils_with_teachers
 from identity.selectors.rosters import Member
 from identity.selectors.search import nameable
 
@@ -45,15 +45,21 @@ class LookupOnly(Conflict):
 def expected_people(settings: FormSettings, schema: Schema, school_id: int) -> QuerySet[Membership]:
     """The people about whom an answer is expected: the roster, or else the whole audience."""
     if roster := settings.roster:
-        return rosters.roster(school_id, roster.classes, roster.people)
-    return rosters.members_with_roles(school_id, asked_roles(settings, schema))
+        people = rosters.roster(school_id, roster.classes, roster.people)
+    else:
+        people = rosters.members_with_roles(school_id, asked_roles(settings, schema))
+    return people.filter(person__in=pupils_with_teachers(school_id)) if settings.per_teacher else people
 
 
 def expected_in_family(settings: FormSettings, schema: Schema, relations: Relations) -> list[int]:
     """Those of `expected_people` who are the person or their children. It takes no query for each form."""
     if roster := settings.roster:
-        return [person for person, class_id in relations.classes.items() if roster.lists(person, class_id)]
-    return [person for person, roles in relations.roles.items() if roles & asked_roles(settings, schema)]
+        people = [person for person, class_id in relations.classes.items() if roster.lists(person, class_id)]
+    else:
+        people = [
+            person for person, roles in relations.roles.items() if roles & asked_roles(settings, schema)
+        ]
+    return [person for person in people if not settings.per_teacher or person in relations.with_teachers]
 
 
 def asked_people(settings: FormSettings, schema: Schema, school_id: int) -> QuerySet[Membership]:

@@ -6,7 +6,7 @@ from forms_app.permissions import Ability, forms_shared_with
 from identity.models.roles import STAFF_ROLES
 from identity.permissions import Viewer
 from identity.selectors import rosters
-from identity.selectors.classes import children_of, classes_taught_by, pupils_taught_by
+from identity.selectors.classes import children_of, classes_taught_by, pupils_taught_by, pupils_with_teachers
 
 
 class Relations:
@@ -26,6 +26,10 @@ class Relations:
     @cached_property
     def classes(self) -> dict[int, UUID | None]:
         return rosters.classes_of(self.viewer.school_id, self.family)
+
+    @cached_property
+    def with_teachers(self) -> set[int]:
+        return set(pupils_with_teachers(self.viewer.school_id).filter(person__in=self.family))
 
     @cached_property
     def roles(self) -> dict[int, set[int]]:

@@ -7,10 +7,12 @@
 - A module right covers the whole school for an admin, a leader or someone who sees all. For anyone else it
   covers what they sent; a teacher's pupils, under `teachersSeeClass`; a pupil's own, on a form for pupils.
 - A quiz's key and the values for staff only go to those who read as staff: the school, or their pupils.
+- On an anonymous form no right covers the answers that rate its holder. Not in a count either, since the
+  list could be subtracted from it.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from django.db.models import Q, QuerySet
@@ -24,6 +26,7 @@ from answers.permissions.visibility_settings import visibility_of
 from formcenter.errors import Forbidden
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights
+from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import fields_ever
 from forms_app.selectors.open_or_closed import is_open
 from identity.models import Membership
@@ -60,6 +63,8 @@ class DataScope:
     """A union of scopes, each with the people whose answers it holds."""
 
     people: Mapping[Scope, Sequence[int]]
+    without_target: int | None = None
+    """The answers that rate this teacher are left out, even if it is whole."""
 
     def __post_init__(self) -> None:
         if not self.people:
@@ -74,12 +79,18 @@ class DataScope:
         return Scope.ALL in self.people
 
     @property
+    def holds_all(self) -> bool:
+        """Whether a ledger's stored counts and positions can stand for it."""
+        return self.is_whole and not self.without_target
+
+    @property
     def branches(self) -> list[Q]:
         return [scope.condition(people) for scope, people in self.people.items()]
 
     @property
     def condition(self) -> Q:
-        return Q(*self.branches, _connector=Q.OR)
+        covered = Q(*self.branches, _connector=Q.OR)
+        return covered & ~Q(target=self.without_target) if self.without_target else covered
 
     @property
     def tracked_people(self) -> Sequence[int]:
@@ -102,10 +113,12 @@ class DataScope:
 
     def searching(self, form: Form, keys: Collection[str]) -> "DataScope":
         """A filter or a count would give away the secret values of those whom it does not cover as staff."""
-        return DataScope(self._as_staff) if has_secret(form, keys) else self
+        return replace(self, people=self._as_staff) if has_secret(form, keys) else self
 
     def scopes_of(self, answer: Answer) -> set[Scope]:
         """The scopes that contain this answer of the ledger. Empty if the caller may not see it."""
+        if self.without_target and answer.target_id == self.without_target:
+            return set()
         return {
             scope
             for scope, people in self.people.items()
@@ -134,7 +147,9 @@ def own_scope(relations: Relations, form: Form) -> DataScope:
 def staff_scope(rights: FormRights, ability: Ability, relations: Relations | None = None) -> DataScope:
     """A share and a module right can cover different answers, so each ability has its own scope."""
     rights.require(ability)
-    return WHOLE_SCHOOL if ability in rights.by_share else module_scope(rights.viewer, rights.form, relations)
+    viewer, form = rights.viewer, rights.form
+    scope = WHOLE_SCHOOL if ability in rights.by_share else module_scope(viewer, form, relations)
+    return replace(scope, without_target=viewer.user_id) if settings_of(form).hides_from_targets else scope
 
 
 def oversees_school(viewer: Viewer) -> bool:

@@ -35,6 +35,8 @@ class Visibility:
     """Guardians could have answered, and so learn who did and when."""
     only_while_open: bool
     """A lookup form: subjects and guardians read nothing outside its window."""
+    targets: bool
+    """A teacher who is rated gets totals."""
 
     @classmethod
     def of(cls, settings: FormSettings, schema: Schema) -> Self:
@@ -46,6 +48,7 @@ class Visibility:
             pupils=Audience.STUDENT in schema.audiences and not settings.lookup,
             answering_guardians=settings.guardians_fill and Role.STUDENT in asked_roles(settings, schema),
             only_while_open=settings.lookup,
+            targets=settings.targets_see,
         )
 
     @property

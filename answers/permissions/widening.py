@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 
 from answers.models import Ledger
 from answers.permissions.scopes import reveals_all
+from answers.permissions.targets import lacks_own_ratings
 from answers.permissions.visibility_settings import Visibility, visibility_of
-from formcenter.errors import Forbidden
+from formcenter.errors import Forbidden, InvalidInput, Problem
 from forms_app.models import Form
 from forms_app.permissions import FormRights
 from forms_app.schema.settings import FormSettings, settings_of
@@ -32,6 +33,7 @@ def require_no_widening(
         (to_families and stays_lookup)
         or after.teachers > before.teachers
         or after.pupils > before.pupils
+        or after.targets > before.targets
         or after.answering_guardians > before.answering_guardians
         or after.only_while_open < before.only_while_open
         or _exposes_sensitive(form, schema)
@@ -57,12 +59,28 @@ def require_no_widening(
             "sensitive values too, may change the steps of a published form."
         )
         raise Forbidden("would_widen", message)
-    if to_others and (form.has_prefill_rows or has_answers(form)) and not reveals_all(rights):
+    if to_others and (form.has_prefill_rows or has_answers(form)) and not _sees_all(rights):
         message = _(
             "This would show more of the answers already given. "
             "Only someone who may see all of them, sensitive values too, may do that."
         )
         raise Forbidden("would_widen", message)
+
+
+def _sees_all(rights: FormRights) -> bool:
+    return reveals_all(rights) and not lacks_own_ratings(rights.viewer, rights.form)
+
+
+def require_same_targets(rights: FormRights, settings: FormSettings, **signal: Any) -> None:
+    """Earlier answers would rate nobody, or be shown to the teachers whom they rate."""
+    if settings.per_teacher == settings_of(rights.form).per_teacher:
+        return
+    list(Ledger.objects.select_for_update().filter(form=rights.form))  # waits for a submit that is under way
+    if has_answers(rights.form):
+        message = _(
+            "A form that has answers cannot start or stop rating teachers. Copy it, and change the copy."
+        )
+        raise InvalidInput(Problem("settings.oncePer", message))
 
 
 def may_change_steps(rights: FormRights) -> bool:

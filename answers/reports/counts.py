@@ -32,7 +32,7 @@ def counts_of(collections: Sequence[Collection]) -> list[Counts]:
     for place, each in enumerate(collections):
         if settings_of(each.ledger.form).expects_everyone:
             parts.append((_totals(place, each.expected, each.has_answered(with_held=False)), _ids(each)))
-        elif each.data_scope.is_whole:
+        elif each.data_scope.holds_all:
             answered[place] = each.ledger.active - each.ledger.held
         else:
             in_scope = active_answers(each.ledger).filter(each.data_scope.condition)

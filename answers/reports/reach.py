@@ -91,6 +91,7 @@ def _when(settings: FormSettings) -> Iterator[str]:
         None: _("Each person can answer any number of times."),
         OncePer.SCHOOL: _("One answer for each school."),
         OncePer.SUBJECT: _("One answer for each person."),
+        OncePer.TEACHER: _("Each pupil answers once for each teacher of their class."),
         OncePer.DAY: _("One answer a day for each person."),
         OncePer.WEEK: _("One answer a week for each person."),
         OncePer.MONTH: _("One answer a month for each person."),

@@ -76,7 +76,7 @@ def report(answers: ScopedAnswers, without_rejected: bool = False) -> Report:
     def by_field(field: Field) -> FieldReport:
         if not answers.ledger.can_search(field.key):
             return FieldReport(field, ready=False)
-        return _field_report(field, by_term(field.key))
+        return field_report(field, by_term(field.key))
 
     charted = [field for field in searchable_fields(answers.ledger) if field.chart != Chart.NONE]
     return Report(
@@ -95,7 +95,7 @@ def report(answers: ScopedAnswers, without_rejected: bool = False) -> Report:
     )
 
 
-def _field_report(field: Field, counts: Mapping[str, int]) -> FieldReport:
+def field_report(field: Field, counts: Mapping[str, int]) -> FieldReport:
     buckets = field.buckets(counts)
     given = [bucket for bucket in buckets if bucket.count]
     summary = summary_of(given) if field.numeric and given else None

@@ -17,6 +17,8 @@ from answers.models.answers import (
     SCHOOL,
     STATE,
     STEP,
+    TARGET,
+    TARGET_SUBJECT,
     UNDECIDED,
     WAITING_FOR,
     WAITING_SINCE,
@@ -176,6 +178,8 @@ def class_columns(form: Form) -> list[str]:
 def require_column(form: Form, key: str) -> None:
     if key in CLASS_COLUMNS and key not in class_columns(form):
         raise InvalidInput(Problem("field", _("An anonymous form cannot be searched by class or grade.")))
+    if key in (TARGET, TARGET_SUBJECT) and settings_of(form).anonymous:
+        raise InvalidInput(Problem("field", _("An anonymous form cannot be searched by teacher or subject.")))
 
 
 def searchable_fields(ledger: Ledger) -> list[Field]:
@@ -319,12 +323,16 @@ def _status_in(ledger: Ledger, wanted: Filter) -> Q:
 
 EMPTY_COLUMNS = {
     "$subjectId": Q(subject=None),
+    TARGET: Q(target=None),
+    TARGET_SUBJECT: Q(target_subject=""),
     **{key: Q((column, "")) for key, column in CLASS_COLUMNS.items()},
 }
 COLUMN_FILTERS: dict[str, tuple[Sequence[Operator], ColumnFilter]] = {
     "$submitTime": ([Operator.RANGE], _submitted_between),
     "$submitterId": ([Operator.EQ], _person_is("submitter")),
     "$subjectId": ([Operator.EQ], _person_is("subject")),
+    TARGET: ([Operator.EQ], _person_is("target")),
+    TARGET_SUBJECT: ([Operator.EQ, Operator.IN], _name_in("target_subject")),
     "$answerNo": ([Operator.EQ], _number_is),
     "$status": ([Operator.EQ, Operator.IN], _status_in),
     SCHOOL: ([Operator.EQ, Operator.IN], _school_in),

@@ -288,14 +288,14 @@ class ScopedAnswers:
         if (searched := self.searching(keys)) is not self:
             return searched.count_combinations(keys)
         self._log("sensitive.searched", keys)
-        is_stored = self.data_scope.is_whole and self.selection.is_by_status_alone
+        is_stored = self.data_scope.holds_all and self.selection.is_by_status_alone
         if is_stored and (counts := tallied_by_class(self.ledger, keys, self.selection.statuses)) is not None:
             return counts.items()
         return count_combinations(self.form, self._plan.matches(), keys)
 
     @property
     def _is_whole_ledger(self) -> bool:
-        return self.data_scope.is_whole and not self.selection.is_filtered
+        return self.data_scope.holds_all and not self.selection.is_filtered
 
     def _tallied(self, key: str) -> dict[str, int] | None:
         return tallied(self.ledgers, key) if self._is_whole_ledger else None
@@ -355,12 +355,11 @@ class ScopedAnswers:
     def _plan(self) -> Plan:
         # A plain False would be compiled to `NOT deleted`, for which SQLite uses no index.
         in_ledger = self._in_ledgers & Q(deleted=Value(self.selection.deleted))
-        return Plan(
-            Answer.objects.filter(in_ledger),
-            IndexEntry.objects.filter(in_ledger),
-            self.data_scope,
-            self.selection,
-        )
+        answers, entries = Answer.objects.filter(in_ledger), IndexEntry.objects.filter(in_ledger)
+        if target := self.data_scope.without_target:
+            entries = entries.exclude(answer__in=answers.filter(target=target).values("id"))
+            answers = answers.exclude(target=target)
+        return Plan(answers, entries, self.data_scope, self.selection)
 
 
 def _at(positions: Sequence[int]) -> Iterator[Q]:

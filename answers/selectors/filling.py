@@ -1,7 +1,7 @@
 """What a person is told before they fill: whether they can, for whom, and what is left."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -11,12 +11,19 @@ from answers.permissions.filling import Filler, LookupOnly, SubjectForbidden, ex
 from answers.permissions.prefill import looks_as_staff, uses_rows
 from answers.permissions.relations import Relations
 from answers.permissions.schools import may_name_delegates
+from answers.permissions.targets import NoTeachers, Target
 from answers.permissions.visibility_settings import visibility_of
 from answers.selectors.masking import log_row_disclosure
 from answers.selectors.own import ReturnedRequest, returned_to
 from answers.selectors.readers_notice import readers_of
 from answers.storage.lookup import ledgers_of
-from answers.submission.active_answers import SchoolAnswer, SchoolState, answered_now, school_answers
+from answers.submission.active_answers import (
+    SchoolAnswer,
+    SchoolState,
+    answered_now,
+    school_answers,
+    targets_now,
+)
 from answers.submission.admission import AlreadyAnswered, SchoolHasAnswered, why_closed
 from answers.submission.anonymity import is_guessable
 from answers.submission.known import known_about
@@ -46,6 +53,11 @@ class Subject:
     answered_at: datetime | None = None
     has_row: bool = False
     """A lookup form has a row about them that can be read now. `answered` then says that it was opened."""
+    targets: Sequence[Target] = ()
+
+    @property
+    def targets_left(self) -> int:
+        return sum(not target.answered for target in self.targets)
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,7 @@ class Filling:
     can_fill_for_others: bool
     school: SchoolAnswer | None
     """For someone who answers for their school."""
+    targets: Sequence[Target]
 
     @property
     def form(self) -> Form:
@@ -101,7 +114,8 @@ class Filling:
 
     @property
     def guessable(self) -> bool:
-        return is_guessable(self.settings, self.schema, self.ledger.school_id)
+        targets = [target.user_id for target in self.targets]
+        return is_guessable(self.settings, self.schema, self.ledger.school_id, targets)
 
     @property
     def right_answers(self) -> dict[str, Any]:
@@ -141,8 +155,15 @@ def find_subjects(viewer: Viewer, form: Form, keyword: str) -> list[Member]:
     return find_among(viewer, keyword, expected_people(filler.settings, schema_of(form), viewer.school_id))
 
 
-def filling_of(viewer: Viewer, form: Form) -> Filling:
-    return _fillings(viewer, [_admitted(viewer, form)])[0]
+def filling_of(viewer: Viewer, form: Form, subject_id: int | None = None) -> Filling:
+    """`subject_id` says whose teachers to list."""
+    filler = _admitted(viewer, form)
+    [filling] = _fillings(viewer, [filler])
+    if subject_id is None or not filler.settings.per_teacher:
+        return filling
+    filler.require_subject(subject_id)
+    targets = targets_now([filling.ledger], [subject_id])
+    return replace(filling, targets=targets.get((filling.ledger.id, subject_id), ()))
 
 
 def schema_to_fill(viewer: Viewer, form: Form) -> Schema:
@@ -169,7 +190,7 @@ def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
     ledgers = ledgers_of([filler.form for filler in fillers], viewer.school_id)
     asked = [filler.subjects() for filler in fillers]
     everyone = set[int]().union(*asked)
-    done = answered_now(ledgers, everyone)
+    done, targets = answered_now(ledgers, everyone), targets_now(ledgers, everyone)
     schools = school_answers(ledgers)
     named = everyone | {latest.by for latest in [*done.values(), *schools.values()] if latest}
     names = names_of(named - {viewer.user_id}) | {viewer.user_id: viewer.profile.name}
@@ -194,7 +215,8 @@ def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
             return Subject(
                 user_id=person, name=names[person], answered=True, answered_by=by, answered_at=latest.at
             )
-        return Subject(user_id=person, name=names[person], answered=(ledger.id, person) in done)
+        key = ledger.id, person
+        return Subject(user_id=person, name=names[person], answered=key in done, targets=targets.get(key, ()))
 
     return [
         _filling(filler, ledger, [subject(filler, ledger, person) for person in people], schools[ledger.id])
@@ -204,6 +226,7 @@ def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
 
 def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject], school: SchoolAnswer) -> Filling:
     closed = why_closed(ledger)
+    subjects = [subject for subject in subjects if subject.targets or not filler.settings.per_teacher]
     return Filling(
         viewer=filler.viewer,
         ledger=ledger,
@@ -215,6 +238,7 @@ def _filling(filler: Filler, ledger: Ledger, subjects: Sequence[Subject], school
         subjects=subjects,
         meant_for_me=filler.is_asked,
         can_fill_for_others=filler.fills_for_others,
+        targets=subjects[0].targets if subjects else (),
     )
 
 
@@ -224,7 +248,7 @@ def _own_refusal(filler: Filler, ledger: Ledger, subjects: Sequence[Subject]) ->
     if filler.fills_for_anyone:
         return None
     if not subjects:
-        return filler.why_not_asked()
+        return NoTeachers() if filler.settings.per_teacher and filler.subjects() else filler.why_not_asked()
     if filler.settings.per_school:
         return SchoolHasAnswered() if ledger.active else None
     if filler.settings.once_per and all(subject.answered for subject in subjects):

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import pgettext_lazy
 
-from answers.models.answers import STATE, STEP, WAITING_FOR, WAITING_SINCE
+from answers.models.answers import STATE, STEP, TARGET, TARGET_SUBJECT, WAITING_FOR, WAITING_SINCE
 from forms_app.fields.base import Field
 from spreadsheets.reading.cells import folded
 
@@ -28,6 +28,9 @@ class MetaColumn(StrEnum):
     SUBJECT_CLASS = "$subjectClass"
     SUBJECT_GRADE = "$subjectGrade"
     SUBJECT_NUMBER = "$subjectNumber"
+    TARGET = TARGET
+    TARGET_SUBJECT = TARGET_SUBJECT
+    TARGET_ID = "$targetId"
     REMARK = "$remark"
     CHANGED = "$changed"
     SCHOOL = "$school"
@@ -57,6 +60,9 @@ _HEADINGS = {
     MetaColumn.SUBJECT_CLASS: pgettext_lazy("column", "Filled in for: class"),
     MetaColumn.SUBJECT_GRADE: pgettext_lazy("column", "Filled in for: grade"),
     MetaColumn.SUBJECT_NUMBER: pgettext_lazy("column", "Filled in for: number"),
+    MetaColumn.TARGET: pgettext_lazy("column", "Teacher rated"),
+    MetaColumn.TARGET_SUBJECT: pgettext_lazy("column", "Subject rated"),
+    MetaColumn.TARGET_ID: pgettext_lazy("column", "Teacher rated: ID"),
     MetaColumn.REMARK: pgettext_lazy("column", "Staff remark"),
     MetaColumn.CHANGED: pgettext_lazy("column", "Changed from prefilled"),
     MetaColumn.SCHOOL: pgettext_lazy("column", "Answering school"),
@@ -76,7 +82,9 @@ REVIEW_COLUMNS = (
     MetaColumn.WAITING_DAYS,
     MetaColumn.DECISIONS,
 )
-"""Only a form with steps has these. They give way to a field of the same name, which keeps its heading."""
+TARGET_COLUMNS = (MetaColumn.TARGET, MetaColumn.TARGET_SUBJECT, MetaColumn.TARGET_ID)
+OPTIONAL_COLUMNS = REVIEW_COLUMNS + TARGET_COLUMNS
+"""Only some forms have these. They give way to a field of the same name, which keeps its heading."""
 
 
 def meta_headings() -> dict[str, MetaColumn]:
@@ -88,11 +96,11 @@ def meta_headings() -> dict[str, MetaColumn]:
     return found
 
 
-def review_headings(fields: Collection[Field]) -> dict[MetaColumn, str]:
+def optional_headings(fields: Collection[Field], metas: Collection[MetaColumn]) -> dict[MetaColumn, str]:
     """None of them is anything that an import would take for one of these fields."""
     names = [*field_headings(fields).values(), *(name for each in fields for name in (each.label, each.key))]
-    taken, headings = set(map(folded, names)), {meta: meta.heading for meta in REVIEW_COLUMNS}
-    for meta in REVIEW_COLUMNS:
+    taken, headings = set(map(folded, names)), {meta: meta.heading for meta in metas}
+    for meta in metas:
         while folded(headings[meta]) in taken:
             headings[meta] += f" ({meta})"
     return headings
@@ -105,7 +113,7 @@ def field_headings(fields: Iterable[Field]) -> dict[str, str]:
     are the same in every language.
     """
     unnamed = list(fields)
-    taken = {heading for heading, meta in meta_headings().items() if meta not in REVIEW_COLUMNS}
+    taken = {heading for heading, meta in meta_headings().items() if meta not in OPTIONAL_COLUMNS}
     headings = {field.key: field.label for field in unnamed}
     for with_title in (False, True):
         if with_title:

@@ -31,8 +31,10 @@ def request_key_of(viewer: Viewer, form: Form, request_id: str) -> str:
     ).hexdigest()
 
 
-def request_digest_of(viewer: Viewer, values: Mapping[str, Any], subject_id: int | None) -> str:
-    said = [values, None if subject_id == viewer.user_id else subject_id]
+def request_digest_of(
+    viewer: Viewer, values: Mapping[str, Any], subject_id: int | None, target_id: int | None
+) -> str:
+    said = [values, None if subject_id == viewer.user_id else subject_id, *([target_id] if target_id else [])]
     return sha256(json.dumps(said, sort_keys=True).encode()).hexdigest()
 
 
@@ -90,11 +92,16 @@ def outcome_of_request(
     request_id: str,
     values: Mapping[str, Any] | None = None,
     subject_id: int | None = None,
+    target_id: int | None = None,
 ) -> Outcome | None:
     answer = answer_by_request_key(request_key_of(viewer, form, request_id))
     if answer is None:
         return None
-    same = None if values is None else was_sent_with(answer, request_digest_of(viewer, values, subject_id))
+    same = (
+        None
+        if values is None
+        else was_sent_with(answer, request_digest_of(viewer, values, subject_id, target_id))
+    )
     return _outcome(form, answer, same)
 
 

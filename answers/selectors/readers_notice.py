@@ -74,8 +74,19 @@ def readers_of(form: Form, school_id: int, settings: FormSettings, schema: Schem
         "counters": _listed(holder.name for holder in holders if not holder.may(Ability.READ)),
     }
     if words["counters"]:
-        return _("The answer can be read by: %(readers)s. Only totals are seen by: %(counters)s.") % words
-    return _("The answer can be read by: %(readers)s.") % words
+        said = _("The answer can be read by: %(readers)s. Only totals are seen by: %(counters)s.") % words
+    else:
+        said = _("The answer can be read by: %(readers)s.") % words
+    if settings.hides_from_targets:
+        said = _("%(readers)s The teacher whom it rates cannot read it, whoever they are.") % {
+            "readers": said
+        }
+    if settings.targets_see:
+        said = _(
+            "%(readers)s After the form closes, a teacher whom at least 5 have rated sees their own totals, "
+            "without written comments."
+        ) % {"readers": said}
+    return said
 
 
 def _relations(settings: FormSettings, schema: Schema) -> Iterator[str]:

@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import IntegrityError
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from answers.models import (
@@ -40,7 +40,7 @@ from answers.storage.counts import CountChange, amend, counted_terms
 from answers.storage.index import add_entries, entries_for, start_indexing_new_fields
 from answers.submission.active_answers import is_active
 from answers.submission.admission import Admission, require_version
-from answers.submission.anonymity import is_release_due
+from answers.submission.anonymity import GROUP_SIZE, is_release_due
 from answers.submission.seats import change_seats, count_new_quotas, free_seats
 from answers.submission.steps import decided, restarted, started
 from formcenter.db.prepared import prepared
@@ -77,23 +77,41 @@ class LockedLedger:
         timed = [(new, timezone.localtime(new.time) if new.time else now) for new in new_answers]
         self.release_if_due()
         for new, time in timed:
-            admission.admit(new.subject_id, time.date(), new.version, new.values)
+            admission.admit(new, time.date(), new.values)
         if not self.settings.anonymous:
             return self._store(timed)
         self._hold([(new, time.date()) for new, time in timed])
+        self._release_full_groups()
         self.release_if_due()
         return []
 
     def release_if_due(self) -> None:
-        """Releases the held answers together and in random order, with no person and only their day."""
-        if not is_release_due(self.row):
+        if is_release_due(self.row):
+            self._release(Q())
+
+    def _release_full_groups(self) -> None:
+        """Answers about one teacher are a group: a teacher tells the class, and a pupil rates each once."""
+        if self.row.held < GROUP_SIZE:
             return
-        held = list(HeldAnswer.objects.filter(ledger=self.row))
+        if not self.settings.per_teacher:
+            self._release(Q())
+            return
+        groups = HeldAnswer.objects.filter(ledger=self.row).values("target").annotate(size=Count("id"))
+        if full := list(groups.filter(size__gte=GROUP_SIZE).values_list("target", flat=True)):
+            self._release(Q(target_id__in=full))
+
+    def _release(self, which: Q) -> None:
+        """Releases held answers together and in random order, with no person and only their day."""
+        held = list(HeldAnswer.objects.filter(which, ledger=self.row))
         secrets.SystemRandom().shuffle(held)
         self._store([(_from_held(each), start_of(each.submitted_on)) for each in held])
-        HeldAnswer.objects.filter(ledger=self.row).delete()
-        Participation.objects.filter(ledger=self.row, held=True).update(held=False)
-        self.row.held, self.row.held_on = 0, None
+        Participation.objects.filter(which, ledger=self.row, held=True).update(held=False)
+        self.drop_held(which)
+
+    def drop_held(self, which: Q) -> None:
+        self.row.held -= HeldAnswer.objects.filter(which, ledger=self.row).delete()[0]
+        if not self.row.held:
+            self.row.held_on = None
 
     def edit(self, answer: Answer, values: dict[str, Any], uploads: Sequence[Upload], by: int) -> None:
         """An answer with steps starts again, as nobody has decided on these values."""
@@ -169,6 +187,8 @@ class LockedLedger:
             subject_id=new.subject_id,
             subject_class=new.subject_class.name,
             subject_grade=new.subject_class.grade,
+            target_id=new.target_id,
+            target_subject=new.target_subject,
             submitted_at=now,
             submitted_on=now.date(),
             request_key=new.request_key,
@@ -183,9 +203,11 @@ class LockedLedger:
             raise IntegrityError("request_key")  # the first copy was released, so no unique key catches it
         took_part, held = [], []
         for new, day in dated:
-            period = period_of(self.settings, day).key
+            period, target_id = period_of(self.settings, day).key, new.target_id or 0
             took_part.append(
-                Participation(ledger=self.row, person_id=new.subject_id, period=period, held=True)
+                Participation(
+                    ledger=self.row, person_id=new.subject_id, period=period, target_id=target_id, held=True
+                )
             )
             held.append(_to_held(self.row, new, day))
             self.row.held, self.row.held_on = self.row.held + 1, day
@@ -209,7 +231,7 @@ class LockedLedger:
             free_seats(self.row, answer.version, answer.values)
         elif is_active(answer) and not was_active:
             admission = Admission(self.row, [answer.subject_id])
-            admission.admit(answer.subject_id, answer.submitted_on, answer.version, answer.values)
+            admission.admit(answer, answer.submitted_on, answer.values)
         answer.save(update_fields=list(changes))
         self.count_changes.append(CountChange(answer.position, terms_before, counted_terms(self.row, answer)))
 
@@ -237,6 +259,8 @@ def _to_held(ledger: Ledger, new: NewAnswer, day: date) -> HeldAnswer:
         version=new.version,
         subject_class=new.subject_class.name,
         subject_grade=new.subject_class.grade,
+        target_id=new.target_id,
+        target_subject=new.target_subject,
         submitted_on=day,
         request_key=new.request_key,
         request_digest=new.request_digest,
@@ -253,6 +277,8 @@ def _from_held(held: HeldAnswer) -> NewAnswer:
         subject_class=SubjectClass(name=held.subject_class, grade=held.subject_grade),
         request_key=held.request_key,
         request_digest=held.request_digest,
+        target_id=held.target_id,
+        target_subject=held.target_subject,
     )
 
 
@@ -284,7 +310,7 @@ def dry_run(ledger: Ledger, new_answers: Sequence[NewAnswer]) -> Iterator[tuple[
     admission, today = Admission(ledger, {new.subject_id for new in new_answers}), timezone.localdate()
     for position, new in enumerate(new_answers):
         try:
-            admission.admit(new.subject_id, today, new.version, new.values)
+            admission.admit(new, today, new.values)
         except Refusal as refusal:
             yield position, refusal
 
@@ -300,7 +326,7 @@ def dry_run_edits(
             if is_active(answer):
                 change_seats(ledger, answer.version, answer.values, values)
             elif answer.review:  # a rejected request starts again
-                admission.admit(answer.subject_id, answer.submitted_on, answer.version, values)
+                admission.admit(answer, answer.submitted_on, values)
         except Refusal as refusal:
             yield position, refusal
 

@@ -2,16 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import BooleanField, Exists, ExpressionWrapper, Max, OuterRef, Q, QuerySet, Value
+from django.db.models import (
+    BooleanField,
+    Count,
+    Exists,
+    ExpressionWrapper,
+    F,
+    Max,
+    OuterRef,
+    Q,
+    QuerySet,
+    Value,
+)
 
 from answers.models import Answer, Ledger, Look, Participation, ReviewState, Status
+from answers.permissions.targets import Target, targets_of
 from forms_app.schema.periods import ALL_TIME, Period, period_of
 from forms_app.schema.settings import settings_of
+from identity.selectors.classes import teachers_of
 
 
 class LatestAnswer(NamedTuple):
@@ -68,13 +82,64 @@ def active_answers(ledger: Ledger) -> QuerySet[Answer]:
 
 
 def answered(ledger: Ledger, period: Period, among: Any, with_held: bool = True) -> QuerySet[Any, int]:
-    """Those of `among` (user ids, or a subquery) who are the subject of an active answer in the period."""
+    """Those of `among` (user ids, or a subquery) who are the subject of an active answer in the period.
+
+    Where teachers are rated, a pupil needs one for each of theirs.
+    """
     in_ledger = Q(ledger=ledger.id)
+    if settings_of(ledger.form).per_teacher:
+        return _rated_all(ledger, among, with_held)
     if not settings_of(ledger.form).anonymous:
         return _about(in_ledger, period, among).values_list("subject", flat=True)
     return _took_part(in_ledger if with_held else in_ledger & Q(held=False), period, among).values_list(
         "person", flat=True
     )
+
+
+def _rated_all(ledger: Ledger, among: Any, with_held: bool) -> QuerySet[Any, int]:
+    given: QuerySet[Any] = active_answers(ledger).filter(subject=OuterRef("pupil"))
+    if settings_of(ledger.form).anonymous:
+        took_part = Participation.objects.filter(ledger=ledger.id, period="", person=OuterRef("pupil"))
+        given = took_part if with_held else took_part.filter(held=False)
+    # Adding 0 keeps the databases from starting at the teacher, who has far more answers than the pupil.
+    rating = given.alias(teacher=F("target_id") + 0).filter(teacher=OuterRef("person"))
+    pupils = teachers_of(ledger.school_id, among).values("pupil")
+    return (
+        pupils.alias(left=Count("id", filter=~Exists(rating))).filter(left=0).values_list("pupil", flat=True)
+    )
+
+
+def rated(ledgers: Iterable[Ledger], among: Collection[int]) -> set[tuple[int, int, int]]:
+    """The ledger, pupil and teacher of each active or held answer, in one query."""
+    parts: list[QuerySet[Any, Any]] = []
+    ids = [(ledger.id, settings_of(ledger.form).anonymous) for ledger in ledgers]
+    if named := [ledger_id for ledger_id, anonymous in ids if not anonymous]:
+        parts.append(_about(Q(ledger__in=named), ALL_TIME, among).values_list("ledger", "subject", "target"))
+    if others := [ledger_id for ledger_id, anonymous in ids if anonymous]:
+        took_part = Participation.objects.filter(ledger__in=others, period="", person__in=among)
+        parts.append(took_part.values_list("ledger", "person", "target_id"))
+    return set(_union(parts))
+
+
+def targets_now(ledgers: Iterable[Ledger], among: Collection[int]) -> dict[tuple[int, int], list[Target]]:
+    """By ledger and pupil, for those of one school's ledgers that rate teachers, and pupils who have any."""
+    rating = [ledger for ledger in ledgers if settings_of(ledger.form).per_teacher]
+    if not rating:
+        return {}
+    teachers, done = targets_of(rating[0].school_id, among), rated(rating, among)
+    return {
+        (ledger.id, pupil): [
+            replace(each, answered=(ledger.id, pupil, each.user_id) in done) for each in theirs
+        ]
+        for ledger in rating
+        for pupil, theirs in teachers.items()
+    }
+
+
+def ledgers_rating(target_id: int, least: int) -> QuerySet[Any, int]:
+    """The ids of the ledgers in which at least so many active answers rate this teacher."""
+    sizes = _active(Q(target=target_id)).values("ledger").alias(size=Count("id"))
+    return sizes.filter(size__gte=least).values_list("ledger", flat=True)
 
 
 def looked(ledger: Ledger, among: Any) -> QuerySet[Any, int]:
@@ -92,17 +157,18 @@ def _has_look() -> Exists:
 
 
 def answered_now(
-    ledgers: Iterable[Ledger], among: Collection[int]
+    ledgers: Sequence[Ledger], among: Collection[int]
 ) -> dict[tuple[int, int], LatestAnswer | None]:
     """Like `answered` for each ledger's current period, by ledger and person.
 
-    The value is the latest answer's submitter and time, or None on an anonymous form. It takes at most three
-    queries, whatever the forms' settings.
+    The value is the latest answer's submitter and time, or None on a form that is anonymous or rates
+    teachers. It takes at most five queries, whatever the forms' settings.
     """
     groups = defaultdict(list)
     for ledger in ledgers:
         settings = settings_of(ledger.form)
-        groups[settings.anonymous, period_of(settings)].append(ledger.id)
+        if not settings.per_teacher:
+            groups[settings.anonymous, period_of(settings)].append(ledger.id)
     took_part, latest = [], []
     for (anonymous, period), ledger_ids in groups.items():
         in_ledgers = Q(ledger__in=ledger_ids)
@@ -112,6 +178,9 @@ def answered_now(
             about = _about(in_ledgers, period, among).values("ledger", "subject")
             latest.append(about.annotate(last=Max("id")).values_list("last", flat=True))
     found: dict[tuple[int, int], LatestAnswer | None] = dict.fromkeys(_union(took_part))
+    for key, targets in targets_now(ledgers, among).items():
+        if all(target.answered for target in targets):
+            found[key] = None
     rows = Answer.objects.filter(id__in=_union(latest))
     columns = "ledger", "subject", "submitter", "submitted_at"
     for ledger_id, subject, by, at, looked_at in rows.values_list(*columns, _has_look()):

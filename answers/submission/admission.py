@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Mapping
 from datetime import date
+from functools import cached_property
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from answers.models import Ledger
-from answers.submission.active_answers import answered
+from answers.models import Answer, Ledger
+from answers.models.new_answer import NewAnswer
+from answers.submission.active_answers import answered, rated
 from answers.submission.seats import require_room, take_seats
 from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
@@ -51,6 +53,12 @@ def why_closed(ledger: Ledger) -> Refusal | None:
     return None
 
 
+def has_ended(ledger: Ledger) -> bool:
+    """Its deadline has passed, or it is disabled or full."""
+    closed = why_closed(ledger)
+    return closed is not None and closed.reason in ("closed", "disabled", "full")
+
+
 class Admission:
     """Admits answers about `subjects` one by one, each counting against those after it.
 
@@ -62,7 +70,16 @@ class Admission:
         self.settings: FormSettings = settings_of(ledger.form)
         self._answered: dict[Period, set[int]] = {}
 
-    def admit(self, subject_id: int | None, day: date, version: int, values: Mapping[str, Any]) -> None:
+    def admit(self, answer: Answer | NewAnswer, day: date, values: Mapping[str, Any]) -> None:
+        subject_id, version = answer.subject_id, answer.version
+        if self.settings.per_teacher != (answer.target_id is not None):
+            raise Conflict("settings_changed", _("The form's settings have just changed. Reload it."))
+        if subject_id and answer.target_id:
+            if (rating := (self.ledger.id, subject_id, answer.target_id)) in self._rated:
+                raise Conflict("already_answered", _("This teacher has already been rated."))
+            take_seats(self.ledger, version, values)
+            self._rated.add(rating)
+            return
         if self.settings.per_school and self.ledger.active:
             raise SchoolHasAnswered
         if self.settings.per_school or not (self.settings.once_per and subject_id):
@@ -75,3 +92,7 @@ class Admission:
             raise AlreadyAnswered(period)
         take_seats(self.ledger, version, values)
         self._answered[period].add(subject_id)
+
+    @cached_property
+    def _rated(self) -> set[tuple[int, int, int]]:
+        return rated([self.ledger], self.subjects)

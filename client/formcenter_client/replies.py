@@ -108,6 +108,10 @@ class Answer(TypedDict):
     subjectName: str | None
     subjectClass: str | None
     subjectGrade: str | None
+    targetId: int | None
+    """The teacher whom it rates, on a form with one answer for each pupil and teacher."""
+    targetName: str | None
+    targetSubject: str | None
     submitTime: str
     remark: str
     values: dict[str, Any]

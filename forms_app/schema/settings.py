@@ -11,7 +11,7 @@ from forms_app.models import Audience, Form
 from forms_app.schema.steps import Step
 from forms_app.schema.versions import Schema
 
-ONLY_FOR_FILLING = ("allowEdit", "guardiansFill", "maxAnswers", "onDemand", "steps")
+ONLY_FOR_FILLING = ("allowEdit", "guardiansFill", "maxAnswers", "onDemand", "steps", "targetsSee")
 
 
 class OncePer(StrEnum):
@@ -49,6 +49,8 @@ class FormSettings:
     """Whether subjects read what others sent about them; or which of them do."""
     guardians_see: bool = False
     staff_fill: bool = False
+    targets_see: bool = False
+    """A teacher who is rated gets their own totals."""
     roster: Roster | None = None
     """None for the whole audience."""
     schools: frozenset[int] | None = None
@@ -73,6 +75,14 @@ class FormSettings:
     @property
     def per_school(self) -> bool:
         return self.once_per is OncePer.SCHOOL
+
+    @property
+    def per_teacher(self) -> bool:
+        return self.once_per is OncePer.TEACHER
+
+    @property
+    def hides_from_targets(self) -> bool:
+        return self.anonymous and self.per_teacher
 
     def asks_school(self, school_id: int) -> bool:
         return self.schools is None or school_id in self.schools
@@ -111,6 +121,7 @@ def read_settings(stored: Mapping[str, Any]) -> FormSettings:
         teachers_see_class=stored.get("teachersSeeClass", False),
         subject_sees=subject_sees if isinstance(subject_sees, bool) else tuple(map(Audience, subject_sees)),
         guardians_see=stored.get("guardiansSee", False),
+        targets_see=stored.get("targetsSee", False),
         staff_fill=stored.get("staffFill", False),
         roster=Roster(classes, people) if classes or people else None,
         schools=frozenset(stored.get("schools", ())) or None,

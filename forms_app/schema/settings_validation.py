@@ -95,6 +95,7 @@ class FormSettingsSerializer(Serializer):
     subject_sees = Boolean(required=False, allow_null=True)
     guardians_see = Boolean(required=False, allow_null=True)
     staff_fill = Boolean(required=False, allow_null=True)
+    targets_see = Boolean(required=False)
     roster = RosterSerializer(required=False, allow_null=True)
     schools = Items(child=Integer(min_value=1), max_length=MAX_ROSTER, required=False, allow_null=True)
     anonymous = Boolean(required=False)
@@ -134,6 +135,10 @@ def audience_problems(audience: Sequence[str], settings: FormSettings) -> Iterat
             "A class lists its pupils, so parents can answer only if they may fill for their children."
         )
         yield Problem("settings.roster.classes", message)
+    asks_pupils = Audience.STUDENT in audience or (Audience.PARENT in audience and settings.guardians_fill)
+    if settings.per_teacher and not asks_pupils:
+        message = _("Teachers are rated by their pupils, so the form must be for pupils or filled for them.")
+        yield Problem("settings.oncePer", message)
 
 
 def score_problems(schemas: Iterable[Schema], settings: FormSettings) -> Iterator[Problem]:
@@ -153,6 +158,8 @@ def _combination_problems(settings: FormSettings, stored: Mapping[str, Any]) -> 
     elif settings.remind_before and not settings.closes_at and settings.once_per not in FIRST_DAY_PATTERNS:
         message = _("Reminders need a deadline: a closing time, or one answer a day, week or month.")
         yield Problem("remindBefore", message)
+    if settings.targets_see and not settings.per_teacher:
+        yield Problem("targetsSee", _("This form does not rate teachers."))
     yield from _assignee_problems(settings.steps)
     if settings.anonymous:
         message = _("An anonymous form cannot have this, as it needs to know whose answer it is.")

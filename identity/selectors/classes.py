@@ -6,7 +6,7 @@ Each function returns a lazy queryset, to iterate over or to use as a subquery.
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from identity.models import ClassMember, GradeHead, Guardianship, SchoolClass
@@ -49,6 +49,19 @@ def pupils_taught_by(user_id: int, school_id: int) -> QuerySet[ClassMember, int]
         school_class__in=classes_taught_by(user_id, school_id), teaches=False
     )
     return class_members.values_list("person", flat=True)
+
+
+def teachers_of(school_id: int, pupils: Any) -> QuerySet[ClassMember]:
+    """The teachers' places in the classes of `pupils` (user ids, or a subquery), once for each `pupil`."""
+    places = class_members_in(school_id).filter(
+        teaches=True, school_class__members__person__in=pupils, school_class__members__teaches=False
+    )
+    return places.annotate(pupil=F("school_class__members__person"))
+
+
+def pupils_with_teachers(school_id: int) -> QuerySet[ClassMember, int]:
+    taught = class_members_in(school_id).filter(teaches=True).values("school_class")
+    return ClassMember.objects.filter(school_class__in=taught, teaches=False).values_list("person", flat=True)
 
 
 def children_of(user_id: int, school_id: int) -> QuerySet[Guardianship, int]:

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter
 
-from answers.selectors.headings import REVIEW_COLUMNS, MetaColumn, meta_headings
+from answers.selectors.headings import OPTIONAL_COLUMNS, MetaColumn, meta_headings
 from formcenter.errors import InvalidInput, Problem, refuse_any
 from forms_app.schema.drafts import refuse_oversized
 from imports.form_import.column import TYPES, Column
@@ -25,7 +25,7 @@ AMBIGUOUS_COLUMNS = {
     MetaColumn.VERSION,
     MetaColumn.SUBMITTER,
     MetaColumn.REMARK,
-    *REVIEW_COLUMNS,
+    *OPTIONAL_COLUMNS,
 }
 """Outside an export, a column of such a name is the school's own."""
 SENSITIVE = ("idcard", "phone")

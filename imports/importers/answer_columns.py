@@ -6,9 +6,10 @@ from operator import attrgetter
 from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 
-from answers.selectors.headings import MetaColumn, field_headings
+from answers.selectors.headings import TARGET_COLUMNS, MetaColumn, field_headings, optional_headings
 from forms_app.fields.base import Field
 from forms_app.models import Form
+from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import Schema, fields_ever, schema_of
 from imports.importers.base import Target, in_every_language
 from imports.importers.people.columns import CLASSES, NAMES, REGISTER_NUMBERS, STUDENT_NUMBERS
@@ -37,6 +38,7 @@ def answer_targets(form: Form) -> list[Target]:
     schema = schema_of(form)
     return [
         *subject_targets(_("Whom the answer is about. Left empty, it is about you.")),
+        *_teacher_targets(form),
         *field_targets(form, schema.fields.values(), required={each.key for each in always_required(schema)}),
         *map(_distinguishing, (*DISTINGUISHING, MetaColumn.ANSWER_NO)),
     ]
@@ -48,6 +50,7 @@ def correction_targets(form: Form) -> list[Target]:
     return [
         _meta_target(MetaColumn.ANSWER_ID, "", hint=which),
         *subject_targets(_("Whom the answer is about.")),
+        *_teacher_targets(form),
         *field_targets(form, fields_ever(form).values()),
         *map(_distinguishing, (MetaColumn.SUBMIT_TIME, MetaColumn.ANSWER_NO)),
     ]
@@ -88,6 +91,14 @@ def subject_targets(about: str) -> list[Target]:
         _meta_target(MetaColumn.SUBJECT_CLASS, f"班级|class|{CLASSES}"),
         _meta_target(MetaColumn.SUBJECT_ID, "用户ID|user id"),
     ]
+
+
+def _teacher_targets(form: Form) -> Iterator[Target]:
+    metas = TARGET_COLUMNS if settings_of(form).per_teacher else ()
+    for meta, heading in optional_headings(fields_ever(form).values(), metas).items():
+        hint = _("One of the teachers of the pupil's class.") if meta is MetaColumn.TARGET else ""
+        spellings = [_headings(meta) if heading == meta.heading else {meta, heading}]
+        yield Target(key=meta, label=heading, spellings=spellings, in_template=bool(hint), hint=hint)
 
 
 def field_targets(

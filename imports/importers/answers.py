@@ -13,11 +13,11 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from answers.actions.bulk import refusals_ahead, store_answers
-from answers.actions.submit import answer_checker
+from answers.actions.submit import answer_checker, rating
 from answers.models.new_answer import NewAnswer
 from answers.permissions.filling import Filler
 from answers.selectors.answers import ScopedAnswers
-from answers.selectors.headings import MetaColumn
+from answers.selectors.headings import TARGET_COLUMNS, MetaColumn
 from answers.selectors.idempotency import stored_request_keys
 from formcenter.api.serializers import HexId, Serializer, parse
 from formcenter.db.chunks import chunks
@@ -40,7 +40,7 @@ from imports.importers.answer_columns import DISTINGUISHING, always_required, an
 from imports.importers.base import CheckResult, Importer, Row, RowProblem, WriteResult
 from imports.importers.known_answers import CELL_CACHE_SIZE, KnownAnswers, answer_id
 from imports.importers.preview import Entry, Section
-from imports.importers.subjects import Subjects, subject_column
+from imports.importers.subjects import Subjects, subject_column, teacher_in
 
 
 class UuidSerializer(Serializer):
@@ -158,6 +158,9 @@ class AnswerImporter(Importer[NewAnswer]):
     def _answer(self, row: Row, values: Mapping[str, Any], subject: int | None) -> NewAnswer | None:
         with refusals_noted(row, subject_column(row)):
             new = self._checked(values, subject or self.viewer.user_id)
+            if self._filler.settings.per_teacher and subject:
+                teacher = teacher_in(row, self.viewer.school_id, subject)
+                new = rating(self._filler, new, teacher) if teacher else new
         return None if row.problems else new
 
     def _request_keys(self) -> Callable[[Row, int | None, Mapping[str, Any]], str]:
@@ -174,6 +177,7 @@ class AnswerImporter(Importer[NewAnswer]):
             # What the form works out may differ from day to day.
             given_values = {key: each for key, each in values.items() if not self.schema.fields[key].is_fixed}
             identity = [subject, given_values, *(str(cells.get(key, "")) for key in DISTINGUISHING)]
+            identity += (str(cells[key]) for key in TARGET_COLUMNS if key in cells)
             digest = blake2b(orjson.dumps(identity, option=orjson.OPT_SORT_KEYS), key=secret, digest_size=20)
             copies[content := digest.hexdigest()] += 1
             return f"{content}-{copies[content]}"

@@ -20,13 +20,19 @@ from answers.models.items import Item
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.headings import MetaColumn
 from forms_app.fields.base import is_empty
+from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import schema_of
 from imports.importers.answer_cells import is_masked, meaning, unmasked_keys
 from imports.importers.base import Row, RowProblem
 from spreadsheets.reading.cells import BadCell, as_datetime, as_number, as_text, folded
 
 CELL_CACHE_SIZE = 4096
-SUBJECT_CELLS = {MetaColumn.SUBJECT: "subject_name", MetaColumn.SUBJECT_ID: "subject_id"}
+SUBJECT_CELLS = {
+    MetaColumn.SUBJECT: "subject_name",
+    MetaColumn.SUBJECT_ID: "subject_id",
+    MetaColumn.TARGET: "target_name",
+    MetaColumn.TARGET_ID: "target_id",
+}
 _answer_number = re.compile(r"(?P<code>.+)-\d{8}-(?P<position>\d{5,12})", re.ASCII).fullmatch
 
 Found = dict[int, list[RowProblem]]
@@ -130,7 +136,8 @@ class KnownAnswers:
 
     def _by_subject(self, rows: Sequence[Row], subjects: Mapping[int, int], since: date) -> Found:
         named = [row for row in rows if row.position in subjects]
-        if not named or not any(self.answers.oldest(1, since)):
+        # A pupil may say the same of two teachers, and a second answer about one is refused anyway.
+        if not named or settings_of(self.form).per_teacher or not any(self.answers.oldest(1, since)):
             return {}
         waiting = _queues(named, lambda row: (subjects[row.position], *self._in_row(row, self.fields)))
         people = sorted({subjects[row.position] for row in named})
@@ -168,9 +175,8 @@ class KnownAnswers:
     def _read(self, key: str, cell: object) -> str:
         if key in self.fields:
             return meaning(cell, self.fields[key].parse)
-        return meaning(
-            cell, as_number if key == MetaColumn.SUBJECT_ID else lambda name: folded(as_text(name))
-        )
+        is_id = key in (MetaColumn.SUBJECT_ID, MetaColumn.TARGET_ID)
+        return meaning(cell, as_number if is_id else lambda name: folded(as_text(name)))
 
 
 def _exported(item: Item, key: str) -> object:

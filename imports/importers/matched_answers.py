@@ -14,12 +14,14 @@ from forms_app.models import Form
 from forms_app.permissions import Ability
 from forms_app.schema.settings import OncePer, settings_of
 from forms_app.schema.versions import fields_ever
+from identity.models.spellings import name_key
 from identity.permissions import Viewer
 from identity.selectors.names import names_of
 from imports.importers.answer_cells import unmasked_keys
 from imports.importers.base import Row
 from imports.importers.known_answers import answer_id
 from imports.importers.subjects import Subjects
+from spreadsheets.reading.cells import as_text
 
 
 def has_one_answer_each(form: Form) -> bool:
@@ -56,7 +58,9 @@ class MatchedAnswers:
         ids = [answer_id(row) for row in rows]
         stored = self._answers.positions_of(list(filter(None, ids)))
         in_scope = {seen.answer.uuid: seen for seen in self._answers.to_edit(positions=list(stored.values()))}
-        self._names |= names_of(seen.answer.subject_id for seen in in_scope.values())
+        self._names |= names_of(
+            person for seen in in_scope.values() for person in (seen.answer.subject_id, seen.answer.target_id)
+        )
         found = {}
         for row, wanted in zip(rows, ids, strict=True):
             if wanted is None or wanted not in stored:
@@ -68,9 +72,16 @@ class MatchedAnswers:
             elif column := self._subjects.contradiction(row, seen.answer.subject_id, self.name(seen.answer)):
                 message = _("The answer with this row's ID is about “%(name)s”.")
                 row.add_problem(column, message % {"name": self.name(seen.answer)})
+            elif self._names_another_teacher(row, seen.answer):
+                message = _("The answer with this row's ID rates “%(name)s”.")
+                row.add_problem(MetaColumn.TARGET, message % {"name": self._names[seen.answer.target_id]})
             else:
                 found[row.position] = seen
         return found
+
+    def _names_another_teacher(self, row: Row, answer: Answer) -> bool:
+        said = row.read(MetaColumn.TARGET, as_text)
+        return bool(said and answer.target_id and name_key(said) != name_key(self._names[answer.target_id]))
 
     def _by_subject(self, rows: Sequence[Row]) -> dict[int, VisibleAnswer]:
         people = [self._subjects.named_in(row) for row in rows]

@@ -1,4 +1,4 @@
-"""Whom a row of answers is about: by user id, by number, or by name and class."""
+"""Whom a row of answers is about: by user id, by number, or by name and class. And which teacher it rates."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from answers.permissions.filling import Filler, SubjectForbidden
 from answers.permissions.scopes import DataScope
-from answers.selectors.headings import MetaColumn
+from answers.permissions.targets import targets_of
+from answers.selectors.headings import TARGET_COLUMNS, MetaColumn
 from identity.models.spellings import may_be_class, name_key, number_key
 from identity.selectors.rosters import Member
 from imports.importers.base import Row
@@ -116,6 +117,25 @@ class Subjects:
             for key in zip(SUBJECT_COLUMNS, keys, strict=True):
                 people[key].append(member)
         return people
+
+
+def teacher_in(row: Row, school_id: int, pupil_id: int) -> int | None:
+    """The one teacher of the pupil's who fits all of the row's cells. Otherwise the row gets a problem."""
+    user_id, name = row.read(MetaColumn.TARGET_ID, as_user_id), row.read(MetaColumn.TARGET, as_text)
+    # The subject only tells namesakes apart: an export has it as it was then.
+    subject = row.read(MetaColumn.TARGET_SUBJECT, as_text)
+    found = [
+        each
+        for each in targets_of(school_id, [pupil_id]).get(pupil_id, ())
+        if user_id in (None, each.user_id) and (not name or name_key(name) == name_key(each.name))
+    ]
+    if len(found) > 1 or not (user_id or name):
+        found = [each for each in found if each.subject == subject]
+    if len(found) == 1:
+        return found[0].user_id
+    column = next((key for key in TARGET_COLUMNS if key in row.cells), None)
+    row.add_problem(column, _("This row must name one of the teachers of the pupil's class."))
+    return None
 
 
 def _is_not(member: Member, name: str | None, number: str | None) -> bool:

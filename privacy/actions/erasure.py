@@ -11,6 +11,7 @@ from answers.actions.drafts import erase_people_from_drafts
 from answers.actions.erasure import (
     AffectedAnswers,
     appears_in_answers,
+    erase_held_ratings,
     erase_people_from_history,
     ledgers_in,
     pass_requests_on,
@@ -136,6 +137,7 @@ class Erasure:
     def _erase(self, found: list[AffectedAnswers]) -> None:
         for traces in found:
             traces.erase(self.by)
+        erase_held_ratings(self.people, self.school_id)
         erase_people_from_history(self.people, self.school_id)
         erase_approvers_from_webhooks(self.people, self.school_id)
         erase_people_from_drafts(self.people, self.school_id)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from identity.models.roles import STAFF_ROLES
 from tests.project.world import CLASS_SECRET, ENDPOINT, SECRET, SENSITIVE, STAFF_SECRET, STANDING, Call, Who
 
 ANYONE = set(Who)
@@ -23,6 +24,7 @@ IN_SCOPE = DATA - {Who.NARROW_READER}
 STATS = DATA | {Who.ANALYST}
 CLASS_TEACHERS = {Who.CLASS_TEACHER, Who.OTHER_CLASS_TEACHER}
 AUTHORS = FORMS | CLASS_TEACHERS
+STAFF = {who for who, (role, _modules) in STANDING.items() if role in STAFF_ROLES} - ELSEWHERE
 FAMILY = {Who.SUBJECT, Who.GUARDIAN}
 FILLERS = {Who.AUTHOR, Who.STUDENT, Who.SUBJECT} | FORMS | DATA
 
@@ -104,6 +106,8 @@ def filling_calls(our):
     return [
         (get(f"{at}/todo"), PEOPLE),
         (get(f"{at}/reminders"), PEOPLE),
+        (get(f"{at}/ratings"), PEOPLE),
+        (get(f"{at}/ratings/totals", formUuid=our.disabled), STAFF),
         (get(f"{at}/inbox"), PEOPLE),
         (post(f"{at}/inbox/read", ids=["0" * 32]), PEOPLE),
         (get(f"{at}/resolve", **form), FILLERS | SURVEY.handle),

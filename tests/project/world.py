@@ -191,7 +191,7 @@ class World:
         notice = root.add_file(form, "通知.txt", b"notice")
         ok(root.change(form, description=f"[通知](file:{notice})", format="markdown"))
         ok(root.post(f"admin/forms/{form}/publish"))
-        disabled, deleted = root.publish(), root.publish()
+        disabled, deleted = root.publish(settings={"oncePer": "teacher", "targetsSee": True}), root.publish()
         ok(root.post(f"admin/forms/{disabled}/disable"))
         ok(root.call("DELETE", f"admin/forms/{deleted}"))
 

@@ -7,7 +7,7 @@ from django.test import override_settings
 from PIL import Image
 
 from answers.actions.prefill import PrefillRows
-from answers.models import Ledger, TargetTotals
+from answers.models import Ledger
 from answers.storage import counts
 from forms_app.models import Form, FormFile
 from identity.models import GradeHead, RegisteredApp
@@ -88,11 +88,11 @@ def furnish():
     ok(mother.get("answer/mine", formUuid=marks))
     with patch.object(counts, "STEP_SIZE", 2):
         counts.advance(Ledger.objects.get(form__uuid=form))
-    TargetTotals.objects.create(ledger=Ledger.objects.get(form__uuid=poll), target=admin.person)
+    ratings = _ratings(admin, member(Role.TEACHER), [member(Role.STUDENT) for _ in range(5)])
     census = root.publish(school=0, audience=["TEACHER"], settings={"oncePer": "school"})
     ok(admin.call("PUT", f"admin/forms/{census}/delegates", {"userIds": [admin.id]}))
     requests = _requests(admin, app, pupil, clerk=member(Role.TEACHER), worker=member(Role.WORK_ACCOUNT))
-    return [*_questions(admin, absent, app, form, poll, answers, files), *requests]
+    return [*_questions(admin, absent, app, form, poll, answers, files), *ratings, *requests]
 
 
 def _form_read_by(app, root, admin):
@@ -124,6 +124,17 @@ def _answer(form, admin, pupil, mother):
     ok(admin.post("admin/data/status", answerId=second, status="done", remark="已核对"))
     ok(admin.post("admin/data/delete", answerId=pupil.answer(form, **REQUIRED)))
     return [first, second], [file["id"] for [file] in files.values()]
+
+
+def _ratings(admin, teacher, pupils):
+    seat("二班", *pupils, teacher=teacher)
+    settings = {"oncePer": "teacher", "anonymous": True, "targetsSee": True}
+    form = admin.publish(field("stars", "rating"), audience=["STUDENT"], settings=settings)
+    for stars, pupil in enumerate(pupils, 1):
+        ok(pupil.submit(form, {"stars": stars}, targetId=teacher.id))
+    ok(admin.post(f"admin/forms/{form}/disable"))
+    ok(teacher.get("ratings/totals", formUuid=form))
+    return [(teacher.id, "get", "ratings/totals", {"formUuid": form})]
 
 
 def _requests(admin, app, pupil, clerk, worker):

@@ -28,6 +28,7 @@ SWITCHES = {
     "showCorrect": gettext_lazy("Show the right answers after the deadline"),
     "staffFill": gettext_lazy("Staff may fill it for someone else"),
     "subjectSees": gettext_lazy("People read what others sent about them"),
+    "targetsSee": gettext_lazy("Teachers see their own totals"),
     "teachersSeeClass": gettext_lazy("Teachers see their classes' answers"),
 }
 SETTINGS = SWITCHES | {
@@ -43,6 +44,7 @@ SETTINGS = SWITCHES | {
 FREQUENCIES = {
     OncePer.SCHOOL: gettext_lazy("Once per school"),
     OncePer.SUBJECT: gettext_lazy("Once per person"),
+    OncePer.TEACHER: gettext_lazy("Once for each teacher"),
     OncePer.DAY: gettext_lazy("Once a day"),
     OncePer.WEEK: gettext_lazy("Once a week"),
     OncePer.MONTH: gettext_lazy("Once a month"),

@@ -221,7 +221,8 @@ def test_the_record_of_who_took_part_does_not_keep_their_order(person, form):
     stored = list(Participation.objects.order_by("id").values_list("person", flat=True))
 
     assert sorted(stored) == [each.id for each in people] != stored
-    assert {each.name for each in Participation._meta.fields} == {"id", "ledger", "period", "person", "held"}
+    columns = {each.name for each in Participation._meta.fields}
+    assert columns == {"id", "ledger", "period", "person", "target_id", "held"}
 
 
 def test_nobody_fills_for_another_drafts_or_corrects(admin, student, form):
