@@ -40,7 +40,7 @@ def rated(admin, person, school):
                     school_class=row,
                     person=teacher.person,
                     teaches=True,
-                    subject=f"课{(subject + number) % 2}",
+                    school_subject=f"课{(subject + number) % 2}",
                 )
             for seat in range(max(size, 1)):
                 pupil = person(Role.STUDENT)
