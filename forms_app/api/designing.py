@@ -9,15 +9,18 @@ from rest_framework.response import Response
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from forms_app.api.base import PolicyView
 from forms_app.api.forms import AuthorView
-from forms_app.api.serializers import DefinitionSerializer
+from forms_app.api.serializers import DefinitionSerializer, SchoolSerializer
 from forms_app.dictionaries.items import has_levels, item_count
 from forms_app.dictionaries.references import dictionaries_of
 from forms_app.fields.limits import MAX_FILE_SIZE
 from forms_app.models import Dictionary
-from forms_app.permissions import AUTHORING, Ability, is_limited_to_classes, own_classes
+from forms_app.permissions import AUTHORING, Ability, is_limited_to_classes, may, own_classes
 from forms_app.selectors.presets import class_templates, preset_templates
 from forms_app.selectors.quick_apps import quick_apps_of
+from identity.models import School
+from identity.models.roles import PLATFORM
 from identity.selectors.classes import classes_in
+from identity.selectors.names import school_names
 
 
 class DictionaryChoiceSerializer(Serializer):
@@ -42,6 +45,7 @@ class QuickAppChoiceSerializer(Serializer):
 class AuthorChoicesSerializer(Serializer):
     dicts = DictionaryChoiceSerializer(many=True)
     apps = QuickAppChoiceSerializer(many=True)
+    schools = SchoolSerializer(many=True, help_text="For the super admin: those that a form can pick.")
     max_file_size = Integer(help_text="In bytes, of a picture or file in its texts.")
 
 
@@ -53,7 +57,13 @@ class ChoicesView(AuthorView):
     @extend_schema(responses=AuthorChoicesSerializer)
     def get(self, request: Request) -> Response:
         """Name the dictionaries and quick apps that a form can use."""
+        schools = (
+            School.objects.order_by("id")
+            if may(self.viewer, Ability.CROSS_SCHOOLS)
+            else School.objects.none()
+        )
         choices = {
+            "schools": school_names(schools.values_list("id", flat=True)).items(),
             "dicts": dictionaries_of(self.viewer.school_id).order_by("code"),
             "apps": quick_apps_of(self.viewer.school_id).filter(enabled=True),
             "max_file_size": min(MAX_FILE_SIZE, settings.MAX_UPLOAD_SIZE),
@@ -67,7 +77,8 @@ class TemplatesView(AuthorView):
     @extend_schema(responses=TemplateListSerializer)
     def get(self, request: Request) -> Response:
         """List the ready templates in the request's language. Each is a body for making a form."""
-        templates = class_templates() if is_limited_to_classes(self.viewer) else preset_templates()
+        on_platform = self.viewer.school_id == PLATFORM
+        templates = class_templates() if is_limited_to_classes(self.viewer) else preset_templates(on_platform)
         return Response(TemplateListSerializer({"items": templates}).data)
 
 

@@ -23,10 +23,11 @@ CODES = (
     "physical-check",
     "uniform-order",
 )
+PLATFORM_CODES = ("school-statistics",)
 
 
-def preset_templates() -> list[Definition]:
-    return [preset_template(code) for code in CODES]
+def preset_templates(on_platform: bool = False) -> list[Definition]:
+    return [preset_template(code) for code in (*(PLATFORM_CODES if on_platform else ()), *CODES)]
 
 
 def class_templates() -> list[Definition]:

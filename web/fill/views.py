@@ -87,6 +87,8 @@ def _fill_page(request: HttpRequest, names: dict[str, str]) -> HttpResponse:
         form = find_form(viewer.school_id, parse(FormRefSerializer, names)["form"])
         if settings_of(form).lookup:
             script, names = "lookup/main", {"formUuid": form.uuid.hex}
+        elif settings_of(form).per_school:
+            script = "school/main"
         schema = schema_to_fill(viewer, form)
     return _page(request, viewer, script, schema, form=names)
 

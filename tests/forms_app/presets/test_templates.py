@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from forms_app.selectors.presets import CODES
+from forms_app.selectors.presets import CODES, PLATFORM_CODES
 from tests.callers import ok
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -18,7 +18,7 @@ def templates(caller, language):
 def test_every_template_file_is_offered():
     names = {file.name for file in files("forms_app.presets").iterdir() if file.name.endswith(".json")}
 
-    assert names == {f"{code}.json" for code in CODES}
+    assert names == {f"{code}.json" for code in (*CODES, *PLATFORM_CODES)}
 
 
 @pytest.mark.parametrize("language", ["zh-CN", "en"])
@@ -29,6 +29,14 @@ def test_every_template_publishes_as_it_is_in_the_language_asked_for(author, lan
     for template in offered.values():
         author.publish(**template)
         assert bool(CHINESE.search(json.dumps(template, ensure_ascii=False))) == (language != "en")
+
+
+def test_the_platform_also_gets_those_for_schools(super_admin):
+    offered = ok(super_admin.get("admin/forms/templates", schId=0))["items"]
+
+    assert tuple(each["code"] for each in offered) == (*PLATFORM_CODES, *CODES)
+    assert offered[0]["settings"] == {"oncePer": "school"}
+    super_admin.publish(school=0, **offered[0])
 
 
 def test_the_templates_use_the_settings_that_their_jobs_need(author):

@@ -16,6 +16,7 @@ import { draft } from "./draft/state.js";
 import { vocabulary } from "./formulas/vocabulary.js";
 import { DICTIONARY, withItems } from "./questions/value_input.js";
 import { namesOf } from "./settings/roster.js";
+import { schoolsInWords } from "./settings/schools.js";
 import { stepsInWords } from "./steps/words.js";
 
 export const HOUR = 60;
@@ -29,6 +30,7 @@ const LABELS = {
   appCode: gettext("Quick app"),
   audience: gettext("Audience"),
   roster: gettext("Roster"),
+  schools: gettext("Schools that answer"),
   guardiansFill: gettext("Parents may fill it for their children"),
   anonymous: gettext("Anonymous"),
   lookup: gettext("For looking up only"),
@@ -181,6 +183,7 @@ const VALUES = {
   audience: (names) => formatList(names.map((name) => AUDIENCES[name])),
   format: (format) => plain(format === "markdown"),
   roster,
+  schools: schoolsInWords,
   steps: (steps, owner, doc) => stepsInWords(steps, doc),
   opensAt: formatTime,
   closesAt: formatTime,
@@ -205,7 +208,7 @@ function absent(name) {
   if (["subjectSees", "guardiansSee", "staffFill"].includes(name)) return gettext("As by default");
   if (["oncePer", "maxAnswers", "quota"].includes(name)) return gettext("No limit");
   if (["guardiansFill", "anonymous", "teachersSeeClass", "onDemand", "paged", "allowEdit", "showCorrect", "staffOnly", "readOnly", "required", "searchable", "sensitive"].includes(name)) return gettext("No");
-  return { retentionDays: retention(), roster: gettext("The whole audience") }[name] ?? gettext("None");
+  return { retentionDays: retention(), roster: gettext("The whole audience"), schools: gettext("All schools") }[name] ?? gettext("None");
 }
 
 /** A promise of text or nodes. `owner` has the setting, and lies in `doc`. */

@@ -22,6 +22,9 @@ const HOUR_MS = 60 * 60 * 1000;
 /** The server recognises an anonymous answer's request for at least this long. */
 const ANONYMOUS_TRACE_MS = 24 * HOUR_MS;
 
+/** A kind of form can add to this page from a script of its own. `insteadOfForm` may give a function of the schema and the draft. */
+export const extras = { belowHeading: () => null, insteadOfForm: () => null };
+
 const drafts = new Map();
 /** By subject: the { values, facts, fixed } that their form starts with, or the server's `denial` of those. */
 const known = new Map();
@@ -53,6 +56,7 @@ async function learnAbout(subjectId, options) {
   }
 }
 
+const heading = () => [formHeading(schema), extras.belowHeading(schema)];
 const schemaFor = (subjectId) => ({ ...schema, ...known.get(subjectId) });
 
 /** Why there is nothing to fill for this subject, if so. */
@@ -72,13 +76,15 @@ async function open(subject, carried) {
   const rejected = rejectedId && subject && !obstacle(subject) && (await rejectedValues(rejectedId, subject));
   const draft = subject && draftOf(subject);
   // A form that takes no answer is no reason to leave a lost reply unsettled.
-  const isWanted = draft && (!obstacle(subject) || draft.needsCopy() || draft.storage.hasOthers());
+  const isWanted = draft && (!obstacle(subject) || schema.filling.school || draft.needsCopy() || draft.storage.hasOthers());
   const { arrived, lostAt } = isWanted ? await draft.load() : {};
   rememberSubject(subject);
   // Soon after a try, the person has come back for its receipt. Later, they have come to fill in another.
   const isAwaited = arrived && arrived.state === "active" && arrived.triedAt > Date.now() - HOUR_MS;
   if (isAwaited && !rejected) return show(receipt(schema, subject, arrived));
   if (draft && draft.sent && (obstacle(subject) || isFinal(draft.sent))) return showUnsent(draft);
+  const instead = extras.insteadOfForm(schema);
+  if (instead) return show(heading(), instead(schema, draft));
   if (!subject || obstacle(subject)) return showWithoutForm(subject, lostAt);
   const remarks = [arrived && sentNotice(arrived), draft.values && resumed(subject, draft, lostAt)];
   if (carried && carried.values && !draft.values && isEmpty(schemaFor(subject.userId).values)) {
@@ -145,7 +151,7 @@ function sentNotice(sent, more) {
 /** A signature is given to what it stands under, so it is asked for again. */
 async function rejectedValues(answerId, subject) {
   const answer = await api.get("answer/detail", { answerId });
-  const isMine = answer.submitterId === me.userId && answer.subjectId === subject.userId && answer.schemaRef.formUuid === schema.formUuid;
+  const isMine = (answer.perSchool || (answer.submitterId === me.userId && answer.subjectId === subject.userId)) && answer.schemaRef.formUuid === schema.formUuid;
   const signatures = fieldsOf(answer.groups).filter((field) => field.type === "signature");
   return isMine && withValuesOf({}, signatures.map((field) => field.key), answer.values);
 }
@@ -189,13 +195,13 @@ async function showWithoutForm(subject, lostAt) {
   const { refusal, subjects, canFillForOthers, rightAnswers } = schema.filling;
   const reason = obstacle(subject);
   const answers = reason && (await answerLinks(refusal ? null : subject));
-  const senders = (subject && !refusal ? [subject] : subjects).map(answeredByAnother);
+  const senders = (subject && !refusal ? [subject] : subjects).map((each) => answeredByAnother(each));
   const onlyLooking = !subjects.length && !canFillForOthers && gettext("You may open it, but there is nobody for whom you can answer. Those whom it asks see the questions here.");
   const notes = [lostAt && lostText(lostAt), ...senders, onlyLooking].filter(Boolean).map((text) => el("p", {}, text));
   const retry = refusal && refusal.reason === "not_open" && button(gettext("Try again"), () => load(start), ".fc-primary");
   show(
     returnedNotices(),
-    formHeading(schema),
+    heading(),
     !refusal && subjectChooser(schema, subject, (next) => load(() => open(next))),
     reason && el("section.card.outcome", {}, el("h2", {}, reason), notes, el(".buttons", {}, retry, answers, homeLink())),
     !isEmpty(rightAnswers) && FORMULAS.answerKey(schema.groups, rightAnswers),
@@ -223,7 +229,7 @@ function showForm(subject, draft, remark) {
   const choose = (next, wasSearched) => load(() => open(next, wasSearched && mayCarry && draft));
   const sender = answeredByAnother(subject);
   renewFacts = factsRenewer(subject, filled);
-  show(returnedNotices(), formHeading(schema), subjectChooser(schema, subject, choose), sender && notice(sender), remark, filled.element);
+  show(returnedNotices(), heading(), subjectChooser(schema, subject, choose), sender && notice(sender), remark, filled.element);
   return filled;
 }
 
@@ -289,7 +295,7 @@ function showUnsent(draft) {
     location.assign(`/a/${sent.answerId}`);
   }
   const { settings, returned } = schema.filling;
-  const mayCorrect = sent.answerId && sent.state === "active" && (settings.allowEdit || returned.some(({ answerId }) => answerId === sent.answerId));
+  const mayCorrect = sent.answerId && sent.state === "active" && (settings.allowEdit || schema.filling.school || returned.some(({ answerId }) => answerId === sent.answerId));
   const actions = [mayCorrect && button(gettext("Correct my answer with this"), correct, ".fc-primary"), sentLink(sent), homeLink()];
   show(outcome(gettext("Your earlier try did arrive"), el("p", {}, sentText(sent)), actions), unsent(schema, values));
   // A tab in the background may be closed before anyone has read this.
@@ -298,6 +304,7 @@ function showUnsent(draft) {
 }
 
 async function recover(error, subject, draft) {
+  if (error.reason === "already_answered" && schema.filling.school) return load(start); // A colleague was first.
   if (!["version_outdated", "readers_changed", "option_full"].includes(error.reason)) throw error;
   await resolve();
   await learnAbout(subject.userId);

@@ -17,7 +17,7 @@ import { answeredByAnother } from "./subjects.js";
 const isOffered = (form) => form.state === "open" && form.onDemand;
 const isDue = (form) => form.state === "open" && !form.onDemand && !form.answered && form.subjects.some(({ hasRow }) => hasRow || !form.lookup);
 const isAbout = (form, { formUuid, subjectId }) => form.formUuid === formUuid && form.subjects.some(({ userId }) => userId === subjectId);
-const isToCorrect = ({ review, editable }) => editable && Boolean(review) && review.state === "returned";
+const isToCorrect = ({ returned, editable }) => editable && returned;
 
 /** The account menu has this link too, but a teacher who comes to make a form does not look there. */
 function consoleSection() {
@@ -38,6 +38,7 @@ function formRow(form, isNew = false) {
   const subjects = form.onDemand && !form.oncePer ? [] : form.subjects;
   const mark =
     (form.answered && subjects.length > 0 && badge(form.lookup ? gettext("Looked at") : gettext("Answered"), ".good")) ||
+    (form.school && form.school.state === "returned" && badge(gettext("Returned"), ".warn")) ||
     (states[form.state] && badge(states[form.state])) ||
     (form.reminded && badge(gettext("Reminder"), ".bad")) ||
     (isNew && badge(gettext("Newly published"), ".accent"));
@@ -54,7 +55,7 @@ function formRow(form, isNew = false) {
     form.description && el("span.excerpt", {}, form.description),
     facts(opening || deadline(form.closesAt), form.lookup ? gettext("For looking up only") : frequency(form.oncePer), form.anonymous && gettext("Anonymous")),
     el("span.badges", {}, form.lookup ? lookupBadges(form) : children.map(childBadge)),
-    subjects.map((subject) => facts(answeredByAnother(subject))),
+    subjects.map((subject) => facts(answeredByAnother(subject, form.school))),
   );
 }
 
@@ -153,7 +154,7 @@ function noticeEntries({ inbox, forms, reminders, sent }) {
 }
 
 function formSections(allForms, shown) {
-  const forms = allForms.filter(({ formUuid }) => !shown.has(formUuid));
+  const forms = allForms.filter(({ formUuid, school }) => !shown.has(formUuid) && !(school && school.answerId && shown.has(school.answerId)));
   const due = [...forms.filter((form) => form.reminded), ...forms.filter((form) => !form.reminded)].filter(isDue);
   const rows = (some) => some.map((form) => formRow(form));
   const whenNone = !allForms.some((form) => isDue(form) && !form.lookup) && gettext("Nothing to fill just now. New forms from your school appear here.");

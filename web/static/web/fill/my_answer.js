@@ -1,5 +1,5 @@
 // An answer that I sent, or that is about me or my child. Its sender corrects or withdraws it, where the form allows
-// or an approver has returned it.
+// or an approver has returned it. A school's answer is the own answer of all who answer for it.
 
 import { renderAnswer } from "../form/answer.js";
 import { decisionText, renderReview } from "../form/review.js";
@@ -28,10 +28,10 @@ let answer;
 let shown = null;
 
 const mayCorrect = () => answer.editable && !answer.whyNotEditable;
-const isReturned = () => Boolean(answer.review) && answer.review.state === "returned";
+const isReturned = () => answer.returned;
 const lastDecision = ({ review }) => review.decisions[review.decisions.length - 1];
 const warning = (text) => el("div", { role: "alert" }, notice(text, ".warning"));
-const savedText = () => (answer.review ? gettext("Your corrected request is sent.") : gettext("Your correction is saved."));
+const savedText = () => (answer.review && !answer.perSchool ? gettext("Your corrected request is sent.") : gettext("Your correction is saved."));
 const withdrawnText = () => gettext("Your answer is withdrawn.");
 
 async function isWithdrawn(options) {
@@ -120,6 +120,7 @@ async function seatsFor({ formUuid, values }) {
 /** The comment that asks something of the family. Those of a request's other decisions stand with their steps. */
 function comment() {
   const { review, remark, status } = answer;
+  if (!review && isReturned()) return notice([el("strong", {}, gettext("The school's answer was returned")), remark && `\n${remark}`], ".warning");
   if (!review) return remark && notice(gettext("Remark: %(remark)s", { remark }), status === "rejected" ? ".error" : "");
   if (!["returned", "rejected"].includes(review.state)) return null;
   const decision = lastDecision(answer);
@@ -141,7 +142,7 @@ function heading(news, ...more) {
       fact(gettext("Status"), statusBadge(answer)),
       fact(gettext("Answer number"), answer.answerNo),
       fact(gettext("Submitted at"), formatTime(answer.submitTime)),
-      !isAllMine && [fact(gettext("Submitter"), answer.submitterName), fact(gettext("Filled in for"), answer.subjectName)],
+      !isAllMine && [fact(gettext("Submitter"), answer.submitterName), !answer.perSchool && fact(gettext("Filled in for"), answer.subjectName)],
     ),
     news,
     comment(),
@@ -151,15 +152,15 @@ function heading(news, ...more) {
 
 function showAnswer(news, ...after) {
   const { editable, status, submitterId, submitterName, subjectId, schemaRef, whyNotEditable, hasGatePage } = answer;
-  const mayRepeat = status === "rejected" && submitterId === me.userId;
+  const mayRepeat = status === "rejected" && (answer.perSchool ? !isReturned() : submitterId === me.userId);
   const actions = [
-    mayCorrect() && button(gettext("Correct my answer"), () => redraw(correct), ".fc-primary"),
+    mayCorrect() && button(answer.perSchool ? gettext("Correct the school's answer") : gettext("Correct my answer"), () => redraw(correct), ".fc-primary"),
     editable && button(gettext("Withdraw"), withdraw),
-    mayRepeat && link(gettext("Fill it in again"), fillUrl(schemaRef.formUuid, subjectId, answerId), ".fc-primary"),
+    mayRepeat && link(gettext("Fill it in again"), fillUrl(schemaRef.formUuid, !answer.perSchool && subjectId, answerId), ".fc-primary"),
   ];
   const notes = [
     whyNotEditable && notice(whyNotEditable),
-    isReturned() && submitterId !== me.userId && submitterName && notice(gettext("Only %(name)s, who sent it, can correct it.", { name: submitterName })),
+    isReturned() && !answer.perSchool && submitterId !== me.userId && submitterName && notice(gettext("Only %(name)s, who sent it, can correct it.", { name: submitterName })),
     hasGatePage && link(gettext("Show at the gate"), `/a/${answerId}/gate`, ".fc-primary.to-gate"),
   ];
   shown = { answer };
@@ -175,8 +176,8 @@ async function correct() {
 
 async function showCorrection(news) {
   async function send(values) {
-    const { review } = answer;
-    if (review && isSame(values, shownValues(answer, draft.base.values))) return unchanged();
+    const mustDiffer = answer.review || isReturned();
+    if (mustDiffer && isSame(values, shownValues(answer, draft.base.values))) return unchanged();
     function edit() {
       draft.writes(values);
       return request("POST", "answer/edit", { body: { answerId, values, revision: draft.base.revision }, repeatable: true });
@@ -184,7 +185,7 @@ async function showCorrection(news) {
     try {
       const { reply } = await draft.send(edit);
       // The server may find no change where the page saw one, such as a space at the end.
-      if (review && reply && reply.revision === answer.revision) return unchanged();
+      if (mustDiffer && reply && reply.revision === answer.revision) return unchanged();
     } catch (error) {
       if (error.reason !== "option_full") throw error;
       return (await showCorrection()).showFailure(error);
@@ -209,7 +210,7 @@ async function showCorrection(news) {
   };
   // A decision gives a new revision too, but no question differs.
   if (answer.review && draft.news && !draft.news.taken.length && !draft.clashes.length) draft.news = null;
-  const action = answer.review ? gettext("Send it again") : gettext("Save the correction");
+  const action = answer.review || isReturned() ? gettext("Send it again") : gettext("Save the correction");
   const notes = [
     news && draft.hasChanges() && notice(gettext("Your correction is still here, and has not been sent.")),
     answer.review && el("p.fc-muted", {}, gettext("A corrected request starts again at the first step.")),
@@ -222,7 +223,8 @@ async function showCorrection(news) {
 
 async function withdraw() {
   const before = shown ? shown.answer : answer;
-  const message = answer.review ? gettext("Nobody will decide on it, and any seat that it holds goes to others.") : gettext("The school will no longer count it, and any seat that it holds goes to others.");
+  const forOneself = answer.review ? gettext("Nobody will decide on it, and any seat that it holds goes to others.") : gettext("The school will no longer count it, and any seat that it holds goes to others.");
+  const message = answer.perSchool ? gettext("This is the whole school's answer. It cannot be brought back, and the school will count as missing.") : forOneself;
   if (!(await confirm({ title: gettext("Withdraw this answer?"), message, action: gettext("Withdraw"), danger: true }))) return;
   try {
     await writeOrAsk(() => request("POST", "answer/withdraw", { body: { answerId }, repeatable: true }), isWithdrawn);
@@ -234,7 +236,7 @@ async function withdraw() {
 }
 
 function showWithdrawn() {
-  const again = answer && link(gettext("Fill it in again"), fillUrl(answer.schemaRef.formUuid, answer.subjectId), ".fc-primary");
+  const again = answer && link(gettext("Fill it in again"), fillUrl(answer.schemaRef.formUuid, !answer.perSchool && answer.subjectId), ".fc-primary");
   shown = null;
   draft.end();
   show(outcome(withdrawnText(), null, [again, homeLink()]));

@@ -6,8 +6,9 @@ import { badge } from "./layout.js";
 
 const KINDS = { processing: ".accent", done: ".good", rejected: ".bad" };
 
-export function statusBadge({ review, status, statusLabel, remark }) {
+export function statusBadge({ review, status, statusLabel, remark, returned }) {
   if (review) return reviewBadge(review);
+  if (returned) return badge(gettext("Returned"), ".warn");
   // Every answer starts as pending, and nobody is going to handle a survey.
   const isUntouched = status === "pending" && !remark;
   return badge(isUntouched ? gettext("Sent") : statusLabel, KINDS[status]);

@@ -32,10 +32,10 @@ export function rememberSubject(subject) {
 }
 
 /** Who has answered for a subject, and when, unless that was I. */
-export function answeredByAnother({ userId, name, answeredBy, answeredAt }) {
+export function answeredByAnother({ userId, name, answeredBy, answeredAt }, isForSchool) {
   if (!answeredBy || answeredBy.userId === me.userId) return null;
   const facts = { sender: answeredBy.name, name, time: formatTime(answeredAt) };
-  if (answeredBy.userId === userId) return gettext("%(sender)s answered on %(time)s.", facts);
+  if (answeredBy.userId === userId || isForSchool) return gettext("%(sender)s answered on %(time)s.", facts);
   return userId === me.userId ? gettext("%(sender)s answered for you on %(time)s.", facts) : gettext("%(sender)s answered for %(name)s on %(time)s.", facts);
 }
 

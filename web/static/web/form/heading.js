@@ -8,6 +8,7 @@ export const deadline = (closesAt) => closesAt && gettext("Closes %(time)s", { t
 export function frequency(oncePer) {
   const words = {
     subject: gettext("Once per person"),
+    school: gettext("Once per school"),
     day: gettext("Once a day"),
     week: gettext("Once a week"),
     month: gettext("Once a month"),

@@ -14,7 +14,8 @@ import { DAY, duration, HOUR, labelOf } from "../words.js";
 import { readersCard } from "./readers.js";
 import { retentionEditor } from "./retention.js";
 import { rosterEditor } from "./roster.js";
-import { forFilling, readerSettings, staffFillSetting } from "./visibility.js";
+import { schoolPicker } from "./schools.js";
+import { aboutPeople, forFilling, readerSettings, staffFillSetting } from "./visibility.js";
 
 const USUAL_REMINDERS = [30, HOUR, 3 * HOUR, 12 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY];
 
@@ -41,7 +42,7 @@ export function settingsView() {
     "No names with the answers, and no list of who is missing. Answers are held back until there are 5, the form closes or the day ends. Options cannot have seats. Fixed by the first publishing.",
   );
   const lookupHint = gettext("For marks, placements or fees. Nobody fills it in: you import a row for each pupil, and each family reads only its own, while the form is open.");
-  const periods = [["", gettext("No limit")], ...["subject", "day", "week", "month"].map((period) => [period, frequency(period)])];
+  const periods = [["", gettext("No limit")], ...["subject", "day", "week", "month", ...(form.schId === 0 ? ["school"] : [])].map((period) => [period, frequency(period)])];
 
   const view = el(
     ".stack",
@@ -49,11 +50,12 @@ export function settingsView() {
     fixed && el("p.notice.info", {}, gettext("The form is published, so changes here take effect only when you apply them. A new audience waits for the next publishing.")),
     card(
       gettext("Who fills it"),
-      panel("audience", labelOf("audience"), ticks(audienceChoices(doc.audience, form.classForm), doc.audience, (audience) => parts.write("audience", audience, null, true))),
+      aboutPeople("audience", panel("audience", labelOf("audience"), ticks(audienceChoices(doc.audience, form.classForm), doc.audience, (audience) => parts.write("audience", audience, null, true)))),
+      form.schId === 0 && schoolPicker(doc.settings, labelOf("schools")),
       form.schId !== 0 && rosterEditor(doc.settings),
-      inputs.flag("lookup", labelOf("lookup"), { hint: lookupHint }),
+      aboutPeople("lookup", inputs.flag("lookup", labelOf("lookup"), { hint: lookupHint })),
       forFilling("guardiansFill", inputs.flag("guardiansFill", labelOf("guardiansFill"), { hint: gettext("One answer is about one child.") })),
-      inputs.flag("anonymous", labelOf("anonymous"), { disabled: fixed, hint: anonymity }),
+      aboutPeople("anonymous", inputs.flag("anonymous", labelOf("anonymous"), { disabled: fixed, hint: anonymity })),
       staffFillSetting(),
     ),
     stepsCard(),

@@ -15,6 +15,17 @@ const updateAll = () => updates.forEach((update) => update());
 on("readers", updateAll);
 on("edit", updateAll);
 
+const ABOUT_PEOPLE = ["audience", "lookup", "anonymous", "guardiansFill", "staffFill", "subjectSees", "guardiansSee", "teachersSeeClass", "allowEdit"];
+
+/** A school's answer is about no person. A setting that is still on stays in sight, to be turned off. */
+const isMoot = (name) => draft.doc.settings.oncePer === "school" && ABOUT_PEOPLE.includes(name) && !draft.doc.settings[name];
+
+export function aboutPeople(name, box) {
+  updates.set(name, () => (box.hidden = isMoot(name)));
+  updates.get(name)();
+  return box;
+}
+
 /** Yes, no, or the default, which is the server's to work out and is never written here. */
 function yesOrNo(name, hint) {
   const { settings } = draft.doc;
@@ -24,7 +35,7 @@ function yesOrNo(name, hint) {
   updates.set(name, () => {
     const value = draft.readers?.defaults[name] ? YES : NO;
     input.options[0].text = draft.readers ? gettext("Default (%(value)s)", { value }) : gettext("As by default");
-    box.hidden = Boolean((settings.anonymous && !settings[name]) || (settings.lookup && name === "staffFill"));
+    box.hidden = isMoot(name) || Boolean((settings.anonymous && !settings[name]) || (settings.lookup && name === "staffFill"));
   });
   updates.get(name)();
   return box;
@@ -32,7 +43,7 @@ function yesOrNo(name, hint) {
 
 /** Hides a setting's control while the form is for looking up, where it has no effect. */
 export function forFilling(name, box) {
-  updates.set(name, () => (box.hidden = Boolean(draft.doc.settings.lookup)));
+  updates.set(name, () => (box.hidden = isMoot(name) || Boolean(draft.doc.settings.lookup)));
   updates.get(name)();
   return box;
 }
@@ -41,7 +52,7 @@ export function readerSettings() {
   const { doc, form } = draft;
   const inputs = inputsFor(doc.settings, "settings.");
   const final = el("p.hint.whole", {}, gettext("There are answers already, given on the terms above. You can still hide them from pupils or parents, but never show them again."));
-  updates.set("final", () => (final.hidden = !draft.readers?.hasAnswers || Boolean(doc.settings.anonymous || doc.settings.lookup)));
+  updates.set("final", () => (final.hidden = !draft.readers?.hasAnswers || Boolean(doc.settings.anonymous || doc.settings.lookup || isMoot("subjectSees"))));
   updates.get("final")();
   return el(
     ".settings-grid",
@@ -50,7 +61,7 @@ export function readerSettings() {
     yesOrNo("subjectSees", gettext("A pupil reads what a parent or teacher filled in for them, sensitive values too.")),
     yesOrNo("guardiansSee", gettext("Otherwise a parent reads only what they sent themselves.")),
     (!form.classForm || doc.settings.teachersSeeClass) &&
-      inputs.flag("teachersSeeClass", labelOf("teachersSeeClass"), { hint: gettext("They also need the right to answers or statistics.") }),
+      aboutPeople("teachersSeeClass", inputs.flag("teachersSeeClass", labelOf("teachersSeeClass"), { hint: gettext("They also need the right to answers or statistics.") })),
   );
 }
 

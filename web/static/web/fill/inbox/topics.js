@@ -13,7 +13,7 @@ export function topicsOf(items) {
 
 /** The news of a form is old once it is answered or closed, and that of a return once the request has moved on. */
 export function isOutdated({ latest }, forms, answers) {
-  if (latest.kind === "returned") return answers.some(({ answerId, review }) => answerId === latest.answerId && review.state !== "returned");
+  if (latest.kind === "returned") return answers.some(({ answerId, returned }) => answerId === latest.answerId && !returned);
   const form = latest.kind === "published" && forms.find(({ formUuid }) => formUuid === latest.formUuid);
   return Boolean(form) && (form.answered || !["open", "not_open"].includes(form.state));
 }

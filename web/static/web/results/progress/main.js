@@ -9,15 +9,18 @@ import { el, put } from "../../lib/dom.js";
 import { gettext } from "../../lib/i18n.js";
 import { bar, card, figure, plain } from "../charts.js";
 import { showResults } from "../layout.js";
+import { isPerSchool } from "../schools.js";
 import { showScopes } from "../scope.js";
 import { follow, go, linkTo, params } from "../url_state.js";
 import { lookedCard, missingCard } from "./missing.js";
 import { periodPicker } from "./periods.js";
 import { remind } from "./remind.js";
+import { schoolStatesCard } from "./schools.js";
 import { wordsFor } from "./words.js";
 
-/** From the platform, the super admin looks into one school without switching to it. */
-const asked = () => ({ formUuid: params().form, period: params().period, schId: (context.schId === 0 && params().school) || context.schId });
+/** The super admin on the platform and a bureau leader look into one school without switching to it. */
+const visited = () => (context.schId === 0 || context.acrossSchools) && params().school;
+const asked = () => ({ formUuid: params().form, period: params().period, schId: visited() || (context.acrossSchools ? undefined : context.schId) });
 
 /** How long answers are still taken, or why they are not. */
 function deadlineNotice({ settings: { closesAt } }, { refusal }) {
@@ -46,7 +49,7 @@ function groupBar({ name, expected, answered }, changes) {
 
 function schoolsCard(form, schools) {
   const everything = () => admin.download("POST", "data/export", { body: { formUuid: form.formUuid, allSchools: true } });
-  const save = button(gettext("Export all schools' answers"), everything, { look: "small", symbol: "download" });
+  const save = mayOn(form, "read") && button(gettext("Export all schools' answers"), everything, { look: "small", symbol: "download" });
   const most = Math.max(...schools.map(({ answered }) => answered));
   const countBar = ({ name, answered }) => bar({ label: name, part: answered, whole: most, figure: formatNumber(answered) }, plain);
   const row = form.settings.expectsEveryone ? (school) => groupBar(school, { school: school.schId }) : countBar;
@@ -71,6 +74,11 @@ function classCards(form, { classes, canRemind }, { chosen, count, query }) {
   // An answer counts for the period that is running, and in the school that one is in.
   const mayFill = form.canFillForOthers && canRemind && query.schId === context.schId;
   return el(".charts.uneven", {}, byClass(rows), el(".stack", {}, missingCard(form, query, filter, count, mayFill), form.settings.lookup && lookedCard(query)));
+}
+
+function bySchools(form, progress) {
+  if (!progress.expected) return emptyState("group_off", gettext("There is nobody to follow"), gettext("The form asks no school whose answer you may count."));
+  return [deadlineNotice(form, progress), figures(form, progress), schoolStatesCard(form, progress.schools, asked().schId)];
 }
 
 function nobodyMissing(form, { answered, schools }) {
@@ -106,7 +114,8 @@ showResults((form) => {
     shown = shownBy(form, progress);
     showScopes(form, progress.scopes);
     periods.show(progress);
-    remindButton.hidden = !mayOn(form, "handle") || !progress.canRemind || !shown.count || Boolean(progress.schools);
+    remindButton.hidden = !mayOn(form, "handle") || !progress.canRemind || !shown.count || (Boolean(progress.schools) && !isPerSchool(form));
+    if (isPerSchool(form)) return bySchools(form, progress);
     if (!form.settings.expectsEveryone) return nobodyMissing(form, progress);
     if (!progress.expected) return form.settings.lookup ? noRows(form) : nobodyExpected(progress);
     return [deadlineNotice(form, progress), figures(form, progress), progress.schools ? schoolsCard(form, progress.schools) : classCards(form, progress, shown)];
@@ -116,7 +125,7 @@ showResults((form) => {
     // Until the reply, a reminder would be about what the page showed before.
     remindButton.hidden = true;
     const hadFocus = view.contains(document.activeElement);
-    toSchools.hidden = asked().schId === context.schId;
+    toSchools.hidden = !visited();
     await loadInto(view, cards);
     if (hadFocus) view.focus({ preventScroll: true });
   }

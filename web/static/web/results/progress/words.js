@@ -1,6 +1,7 @@
 // People answer a form, but only look at a lookup form.
 
 import { gettext } from "../../lib/i18n.js";
+import { isPerSchool } from "../schools.js";
 
 const ANSWERING = {
   share: gettext("Complete"),
@@ -24,4 +25,13 @@ const LOOKING = {
   chatTitle: (parts) => gettext("Still to look at “%(form)s” (%(count)s):", parts),
 };
 
-export const wordsFor = (form) => (form.settings.lookup ? LOOKING : ANSWERING);
+const BY_SCHOOLS = {
+  ...ANSWERING,
+  expected: gettext("Schools asked"),
+  done: gettext("Schools that answered"),
+  missing: gettext("Missing or returned"),
+  remind: gettext("Remind the missing schools"),
+  remindQuestion: gettext("Remind the schools that are missing or were returned?"),
+};
+
+export const wordsFor = (form) => (form.settings.lookup ? LOOKING : isPerSchool(form) ? BY_SCHOOLS : ANSWERING);

@@ -23,6 +23,7 @@ const TEMPLATE_ICONS = {
   "teaching-feedback": "rate_review",
   "family-details": "family_restroom",
   "check-details": "fact_check",
+  "school-statistics": "account_balance",
   quiz: "quiz",
   marks: "grading",
   "physical-check": "monitor_weight",
@@ -48,9 +49,9 @@ function askForNames({ title, name, more, make }) {
 async function create(definition, classes) {
   const isForChildren = definition.settings?.guardiansFill && !definition.audience.includes("PARENT");
   const hint = isForChildren && gettext("Parents can fill this form for their children without being ticked here.");
-  const more = { classes: classControl(classes), audience: audienceControl(definition.audience, hint) };
+  const more = { classes: classControl(classes), audience: definition.settings?.oncePer === "school" ? undefined : audienceControl(definition.audience, hint) };
   function make(asked) {
-    const [audience, settings] = [more.audience.chosen(), { ...definition.settings }];
+    const [audience, settings] = [more.audience?.chosen() ?? definition.audience, { ...definition.settings }];
     // A class lists its pupils, so it reaches parents only through their children.
     if (asked.classes && audience.includes("PARENT") && !settings.anonymous) settings.guardiansFill = true;
     return admin.post("forms", { ...definition, ...asked, audience, settings });
