@@ -7,9 +7,9 @@ from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 
 from identity.models.roles import Module, Role
-from tests.project.bureau.conftest import share
 from tests.callers import ok
 from tests.factories import SchoolFactory
+from tests.project.bureau.conftest import share
 from tests.project.rules import CONSOLE_LISTS, MAY_SEE, api_rules, get, page_rules
 from tests.project.test_permissions import WRITE
 from tests.project.world import Who, undone

@@ -6,8 +6,8 @@ from forms_app.models import BureauShare
 from identity.models import AuditEntry, MembershipRole, Person
 from identity.models.roles import Module, Role
 from identity.signals import people_changed
-from tests.project.bureau.conftest import share
 from tests.callers import faults, ids, ok, refusal
+from tests.project.bureau.conftest import share
 
 
 def listed(caller, form, **query):

@@ -5,9 +5,9 @@ from random import Random
 
 from identity.models import Membership
 from identity.models.roles import Module, Role
-from tests.project.bureau.conftest import FIELDS, share
 from tests.callers import ids, ok
 from tests.factories import SchoolFactory
+from tests.project.bureau.conftest import FIELDS, share
 from tests.project.policy import model
 
 ROUNDS = 12

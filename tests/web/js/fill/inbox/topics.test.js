@@ -41,7 +41,7 @@ test("the news of a form is old once it is answered or closed, but not that of a
 
 test("the news of a return is old once the request is corrected", () => {
   const isOld = (answers) => isOutdated({ latest: notice(1, { kind: "returned", answerId: "a" }) }, [], answers);
-  const inState = (state) => [{ answerId: "a", review: { state } }];
+  const inState = (state) => [{ answerId: "a", returned: state === "returned" }];
 
   assert.deepEqual([inState("returned"), inState("waiting"), []].map(isOld), [false, true, false]);
 });

@@ -119,7 +119,6 @@ function paste({ field, form, held, most, text = "" }) {
 
   const advice = gettext("In Excel or WPS, copy the rows together with their headings. Then paste them here; on a phone, hold your finger on the box.");
   const actions = [
-    { label: gettext("Cancel") },
     held > 0 && { label: gettext("Replace the rows"), run: () => take(true) },
     { label: held ? gettext("Add after the rows") : gettext("Put into the table"), kind: "primary", run: () => take(false) },
   ];
