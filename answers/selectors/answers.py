@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
-from operator import attrgetter
 from typing import Self
 from uuid import UUID
 
@@ -13,7 +12,7 @@ from django.db.models import Count, Q, Value
 from answers.models import Answer, AnswerEvent, Approver, IndexEntry, Ledger, Status
 from answers.models.answers import STEP, UNDECIDED, WAITING_FOR
 from answers.models.feed import Feed, events_of
-from answers.models.items import Item, Page, load_items
+from answers.models.items import Item, Page
 from answers.permissions.scopes import (
     WHOLE_SCHOOL,
     DataScope,
@@ -24,12 +23,12 @@ from answers.permissions.scopes import (
     staff_scope,
 )
 from answers.search.filters import Criteria, Selection, require_column, selection_for
-from answers.search.plans import Plan, Span
-from answers.selectors.detail import VisibleAnswer, checked_in_scope, fetch_answer, shown_item
+from answers.search.plans import Plan
+from answers.selectors.bulk.batches import at_once, by_plan, by_position, grouped
+from answers.selectors.detail import checked_in_scope, fetch_answer, shown_item
 from answers.selectors.masking import (
     keys_masked_for,
     log_disclosure,
-    masked_items,
     with_pupil_numbers,
     with_school_names,
 )
@@ -37,7 +36,6 @@ from answers.selectors.paging import (
     MAX_PAGE_SIZE,
     PAGE_SIZE,
     Order,
-    load_in_order,
     page_of,
     span_after,
 )
@@ -45,15 +43,12 @@ from answers.storage.combinations import COLUMNS, DAY, Combination, count_combin
 from answers.storage.counts import tallied, tallied_by_class
 from answers.storage.ledger import release_held
 from answers.storage.lookup import ledger_of, ledgers_covered, summed
-from formcenter.db.chunks import chunks
 from forms_app.fields.search_terms import Operator
 from forms_app.models import Form
 from forms_app.permissions import Ability, FormRights, Permit, rights_on
 from forms_app.schema.versions import fields_ever
 from forms_app.selectors.open_or_closed import require_ever_published
 from identity.permissions import Viewer
-
-BATCH_SIZE = 500
 
 WEAKEST_FIRST = (Ability.COUNT, Ability.READ, Ability.REVEAL, Ability.HANDLE)
 
@@ -72,7 +67,6 @@ class ScopedAnswers:
     """None for an app."""
     ability: Ability = Ability.COUNT
     masked_keys: frozenset[str] = frozenset()
-    compared_keys: frozenset[str] = frozenset()
     searched_keys: frozenset[str] = frozenset()
     covered: Sequence[Ledger] | None = None
     """The ledgers of several schools together. `ledger` is then a blank one, which holds no answer."""
@@ -168,46 +162,6 @@ class ScopedAnswers:
         self._log("sensitive.revealed", self.masked_keys)
         return unmasked
 
-    def comparing(self, keys: Iterable[str]) -> Self:
-        """Unmasks these fields for `at` and its kin, which log a search once they find an answer."""
-        compared = frozenset(keys)
-        return replace(
-            self.searching(compared), masked_keys=self.masked_keys - compared, compared_keys=compared
-        )
-
-    def positions_of(self, answer_ids: Sequence[UUID]) -> dict[UUID, int]:
-        """For those that the ledger has or had, in or out of scope: nobody can guess an id."""
-        # The ledger is compared here, or SQLite would walk all its answers for each chunk.
-        stored = Answer.objects.values_list("uuid", "position", "ledger")
-        found = (each for some in chunks(answer_ids) for each in stored.filter(uuid__in=some))
-        return {uuid: position for uuid, position, ledger_id in found if ledger_id == self.ledger.id}
-
-    def at(self, positions: Sequence[int]) -> Iterator[Item]:
-        """Live or in the bin."""
-        return self._compared(_at(positions))
-
-    def submitted_on(self, days: Sequence[date]) -> Iterator[Item]:
-        """Live or in the bin."""
-        return self._compared(Q(submitted_on__in=some, deleted__in=[False, True]) for some in chunks(days))
-
-    def about(self, people: Sequence[int], since: date) -> Iterator[Item]:
-        return self._compared(Q(subject__in=some) & _live_since(since) for some in chunks(people))
-
-    def oldest(self, count: int, since: date) -> Iterator[Item]:
-        return self._compared([_live_since(since)], count)
-
-    def to_edit(self, positions: Sequence[int] = (), people: Sequence[int] = ()) -> Iterator[VisibleAnswer]:
-        """Those at these positions, live or in the bin, and the active ones about these people."""
-        active = _live_since(date.min) & ~Q(status=Status.REJECTED)
-        conditions = [*_at(positions), *(Q(subject__in=some) & active for some in chunks(people))]
-        if self.rights is None:
-            raise OutsideScope
-        editable = self.needing(Ability.HANDLE)
-        for some in chunks(editable._compared_ids(conditions), BATCH_SIZE):
-            for answer in Answer.objects.filter(id__in=some):
-                answer.ledger = self.ledger
-                yield VisibleAnswer(answer, self.rights, editable.data_scope)
-
     def get(self, answer_id: UUID) -> Item:
         data_scope = self.needing(Ability.READ).data_scope
         answer = checked_in_scope(data_scope, fetch_answer(self.ledger, answer_id, deleted=False))
@@ -230,7 +184,9 @@ class ScopedAnswers:
         readable = self.needing(Ability.READ)
         if self.covered is not None:
             return readable._by_school()
-        return readable._by_position() if readable._is_whole_ledger else readable._by_plan()
+        if readable._is_whole_ledger:
+            return by_position(self.ledger, readable.data_scope, self.masked_keys)
+        return by_plan(self.ledger, readable._plan, self.masked_keys)
 
     def events(self, after: int = 0, size: int = PAGE_SIZE) -> Feed:
         """For apps only: the feed is neither narrowed nor masked."""
@@ -301,45 +257,11 @@ class ScopedAnswers:
         return tallied(self.ledgers, key) if self._is_whole_ledger else None
 
     def _by_school(self) -> Iterator[list[Item]]:
-        """Small schools are read together, so that 200 schools with one answer each are one batch."""
-        answered = (each for each in self.ledgers if each.last_position)
-        for group in _grouped(answered):
+        for group in grouped(self.ledgers):
             if len(group) == 1:
                 yield from replace(self, ledger=group[0], covered=None).batches()
-            elif ids := sorted(replace(self, covered=group)._plan.matches().values_list("id", flat=True)):
-                items = load_in_order(ids, group, self.masked_keys, self.data_scope)
-                yield sorted(items, key=attrgetter("school_id"))
-
-    def _by_position(self) -> Iterator[list[Item]]:
-        """Positions have no gaps, so with nothing to search for, a batch is one range of them."""
-        # A plain False makes SQLite use the index of positions.
-        live, last = Answer.objects.filter(ledger=self.ledger.id, deleted=False), self.ledger.last_position
-        for first in range(1, last + 1, BATCH_SIZE):
-            batch = live.filter(position__range=(first, min(first + BATCH_SIZE - 1, last)))
-            if by_id := load_items(batch, [self.ledger]):
-                yield masked_items([by_id[each] for each in sorted(by_id)], self.masked_keys, self.data_scope)
-
-    def _by_plan(self) -> Iterator[list[Item]]:
-        newest = Answer.objects.filter(ledger=self.ledger.id, position=self.ledger.last_position)
-        span = Span(descending=False, below=(newest.values_list("id", flat=True).first() or 0) + 1)
-        while ids := self._plan.ids(span, BATCH_SIZE):
-            yield load_in_order(ids, [self.ledger], self.masked_keys, self.data_scope)
-            span = span.past(ids[-1])
-
-    def _compared(self, conditions: Iterable[Q], most: int | None = None) -> Iterator[Item]:
-        readable = self.needing(Ability.READ)
-        for some in chunks(readable._compared_ids(conditions, most), BATCH_SIZE):
-            yield from load_in_order(list(some), [self.ledger], self.masked_keys, readable.data_scope)
-
-    def _compared_ids(self, conditions: Iterable[Q], most: int | None = None) -> list[int]:
-        """The readable answers that meet any of the conditions, oldest first."""
-        data_scope = self.needing(Ability.READ).data_scope
-        in_scope = Answer.objects.filter(data_scope.condition, ledger=self.ledger.id)
-        found = in_scope.values_list("id", flat=True).order_by(*(["id"] if most else []))
-        ids = sorted(each for condition in conditions for each in found.filter(condition)[:most])
-        if ids:
-            self._log("sensitive.searched", self.compared_keys)
-        return ids
+            else:
+                yield from at_once(group, replace(self, covered=group)._plan, self.masked_keys)
 
     def _log(self, action: str, keys: Collection[str]) -> None:
         if self.rights is not None:
@@ -360,25 +282,3 @@ class ScopedAnswers:
             entries = entries.exclude(answer__in=answers.filter(target=target).values("id"))
             answers = answers.exclude(target=target)
         return Plan(answers, entries, self.data_scope, self.selection)
-
-
-def _at(positions: Sequence[int]) -> Iterator[Q]:
-    # Negated, so that SQLite uses the index of positions.
-    return (Q(position__in=some) & ~Q(deleted=None) for some in chunks(positions))
-
-
-def _live_since(day: date) -> Q:
-    return Q(deleted=Value(False)) & (Q(submitted_on__gte=day) if day > date.min else Q())
-
-
-def _grouped(ledgers: Iterable[Ledger]) -> Iterator[list[Ledger]]:
-    """Runs of ledgers whose answers fit into one batch. A larger ledger is a run of its own."""
-    group, size = list[Ledger](), 0
-    for ledger in ledgers:
-        if group and size + ledger.last_position > BATCH_SIZE:
-            yield group
-            group, size = [], 0
-        group.append(ledger)
-        size += ledger.last_position
-    if group:
-        yield group

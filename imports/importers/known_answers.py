@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 
 from answers.models.items import Item
 from answers.selectors.answers import ScopedAnswers
+from answers.selectors.bulk.compared import ComparedAnswers
 from answers.selectors.headings import MetaColumn
 from forms_app.fields.base import is_empty
 from forms_app.schema.settings import settings_of
@@ -49,7 +50,7 @@ class KnownAnswers:
     def __init__(self, answers: ScopedAnswers, rows: Sequence[Row], keys: Collection[str]) -> None:
         self.form, self.rows = answers.form, rows
         self.fields = {key: field for key, field in schema_of(self.form).fields.items() if key in keys}
-        self.answers = answers.comparing(unmasked_keys(rows, self.fields, answers.masked_keys))
+        self.answers = ComparedAnswers(answers, unmasked_keys(rows, self.fields, answers.masked_keys))
         self._meaning = lru_cache(CELL_CACHE_SIZE, typed=True)(self._read)
 
     def find(self, subjects: Mapping[int, int], since: date) -> Found:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from answers.models import Answer
 from answers.permissions.filling import Filler
 from answers.selectors.answers import ScopedAnswers
+from answers.selectors.bulk.compared import ComparedAnswers
 from answers.selectors.detail import VisibleAnswer
 from answers.selectors.headings import MetaColumn
 from forms_app.models import Form
@@ -33,7 +34,7 @@ class MatchedAnswers:
 
     def __init__(self, viewer: Viewer, form: Form, rows: Sequence[Row]) -> None:
         answers = ScopedAnswers.for_viewer(viewer, form, Ability.HANDLE)
-        self._answers = answers.comparing(unmasked_keys(rows, fields_ever(form), answers.masked_keys))
+        self._answers = ComparedAnswers(answers, unmasked_keys(rows, fields_ever(form), answers.masked_keys))
         self.data_scope = answers.data_scope
         self._subjects = Subjects(Filler(viewer, form), self.data_scope)
         self._names: dict[int | None, str] = {}

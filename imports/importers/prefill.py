@@ -12,6 +12,7 @@ from answers.models.changes import changed_keys
 from answers.permissions.filling import Filler
 from answers.permissions.prefill import require_takes_rows
 from answers.selectors.answers import ScopedAnswers
+from answers.selectors.bulk.compared import ComparedAnswers
 from forms_app.fields.base import is_empty
 from forms_app.permissions import Ability
 from forms_app.schema.periods import period_of
@@ -96,7 +97,7 @@ class PrefillImporter(Importer[NewRow]):
                 added.append(Entry(names[subject_id], described(shown, sensitive, values)))
             elif keys:
                 changed.append(Entry(names[subject_id], described(shown, sensitive, old, values)))
-        answers = ScopedAnswers.for_viewer(self.viewer, self.form, Ability.HANDLE)
+        answers = ComparedAnswers(ScopedAnswers.for_viewer(self.viewer, self.form, Ability.HANDLE))
         answered = {
             each.subject_id for each in answers.about(people, period_of(settings_of(self.form)).first)
         }

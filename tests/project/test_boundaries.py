@@ -16,6 +16,7 @@ from formcenter import errors
 SCOPED_QUERY = {
     f"answers/selectors/{name}.py" for name in ("answers", "detail", "own", "paging", "idempotency", "review")
 }
+SCOPED_QUERY |= {f"answers/selectors/bulk/{name}.py" for name in ("batches", "compared")}
 STORAGE = {f"answers/storage/{name}.py" for name in ("ledger", "backfill", "counts", "rerouting")}
 KEEPERS = SCOPED_QUERY | STORAGE | {"answers/actions/erasure.py"}
 QUERIED_BY = {

@@ -7,8 +7,17 @@ from typing import Any
 
 from identity.actions.records import PersonRecord
 from identity.models.roles import Module, Role
+from identity.permissions import Viewer, viewer_for
 
 SCHOOL = "示例实验中学"
+BUREAU = "示例区教育局"
+OTHER_SCHOOLS = {
+    "示例第一小学": "水杉主任",
+    "示例第二中学": "雪松主任",
+    "示例溪畔小学": "白桦主任",
+    "示例山前学校": "黄杨主任",
+}
+"""With the name of each one's admin."""
 GRADE = "初一"
 CLASSES = (f"{GRADE}(1)班", f"{GRADE}(2)班")
 SURNAMES = "赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦尤许何吕施"
@@ -77,16 +86,6 @@ LOGINS = (
     Login(f"pupil of {CLASSES[0]}", _pupil(STUDENT, "林桃子", CLASSES[0], PARENT)),
     Login(f"pupil of {CLASSES[1]}", _pupil(SIBLING, "林李子", CLASSES[1], PARENT)),
     Login("parent of those two", _person(PARENT, "林果树", Role.PARENT)),
-    Login(
-        "bureau leader: statistics alone",
-        PersonRecord(
-            "bureau",
-            name="梧桐科长",
-            roles=frozenset({Role.BUREAU}),
-            modules=frozenset({Module.STATS}),
-            sees_all=True,
-        ),
-    ),
     Login("office, with no rights: gives out the repairs", _person(OFFICE, "榆树干事", Role.WORK_ACCOUNT)),
     Login("worker, with no rights: does the repairs", _person(WORKER, "槐树师傅", Role.WORK_ACCOUNT)),
     Login(
@@ -94,6 +93,19 @@ LOGINS = (
         _person(GATE, "铁杉门卫", Role.WORK_ACCOUNT),
     ),
 )
+BUREAU_LEADER = Login(
+    f"leader of {BUREAU}: handles one form in five schools", _person("bureau", "梧桐科长", Role.BUREAU)
+)
+
+
+def admin_of(school: str) -> PersonRecord:
+    return _person(ADMIN, OTHER_SCHOOLS[school], Role.SCHOOL_ADMIN, *Module)
+
+
+def viewer_of(user_id: int) -> Viewer:
+    viewer = viewer_for(user_id)
+    assert viewer, "just made"
+    return viewer
 
 
 def own_family(number: str) -> Family:

@@ -27,10 +27,11 @@ from forms_app.selectors.presets import preset_template
 from identity.actions.people import save_people
 from identity.actions.platform import add_school, create_super_admin, register_app
 from identity.models import AuditEntry, Person
-from identity.permissions import Viewer, viewer_for
+from identity.permissions import Viewer
 from identity.selectors.classes import classes_in
 from web.demo import people, values
-from web.demo.people import Family
+from web.demo.bureau import collect_from_schools
+from web.demo.people import Family, viewer_of
 from web.demo.requests import REQUESTS, Request
 from web.demo.values import Respondent, Values
 
@@ -74,9 +75,10 @@ def is_built() -> bool:
 def build_demo_school(password: str) -> None:
     """One transaction, so that an interrupted start can simply be repeated."""
     with translation.override("zh-hans"):
-        root = _viewer(create_super_admin(people.ROOT, "示例平台管理员", None, None).user_id)
+        root = viewer_of(create_super_admin(people.ROOT, "示例平台管理员", None, None).user_id)
         register_app(root, APP_KEY, "示例办事大厅")
         school = DemoSchool(root.acting_in(add_school(root, people.SCHOOL).id))
+        collect_from_schools(root, school.admin.school_id, closes_at=_day(-10, hour=17))
         Person.objects.update(password=make_password(password), must_change_password=False)
         for code, plans in ANSWER_PLANS.items():
             school.collect(code, plans)
@@ -92,7 +94,7 @@ class DemoSchool:
         self.families = list(people.families())
         records = [login.record for login in people.LOGINS]
         records += [record for family in self.families for record in (family.pupil, family.parent)]
-        self.viewers = {saved.number: _viewer(saved.user_id) for saved in save_people(root, records)}
+        self.viewers = {saved.number: viewer_of(saved.user_id) for saved in save_people(root, records)}
         self.admin = self.viewers[people.ADMIN]
 
     def collect(self, code: str, plans: Sequence[AnswerPlan]) -> None:
@@ -158,12 +160,6 @@ class DemoSchool:
 
 def _day(days_ago: int, hour: int) -> datetime:
     return timezone.make_aware(datetime.combine(timezone.localdate() - timedelta(days_ago), time(hour)))
-
-
-def _viewer(user_id: int) -> Viewer:
-    viewer = viewer_for(user_id)
-    assert viewer, "just made"
-    return viewer
 
 
 def _upload(viewer: Viewer, name: str, content: bytes) -> Values:

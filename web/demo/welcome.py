@@ -22,6 +22,8 @@ def welcome(url: str, password: str, app_secret: str) -> str:
     school_id = form.school_id
     names = dict(Membership.objects.filter(school=school_id).values_list("number", "person__username"))
     logins = [(names.get(login.record.number), login.about) for login in people.LOGINS]
+    leader = Membership.objects.filter(number=people.BUREAU_LEADER.record.number).order_by("school")
+    logins.append((leader.values_list("person__username", flat=True).first(), people.BUREAU_LEADER.about))
     logins.append((people.ROOT, "super admin of the platform"))
     call = SIGNED_CALL.format(
         url=url, school_id=school_id, form_uuid=form.uuid.hex, key=APP_KEY, secret=app_secret

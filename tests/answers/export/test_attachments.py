@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from django.core.files.storage import default_storage
 
-from answers.selectors import answers
+from answers.selectors.bulk import batches
 from formcenter.backends.outages import Outage
 from identity.models.roles import Role
 from tests.answers.export.downloads import zipped
@@ -35,7 +35,7 @@ def links(files):
 
 
 def test_files_are_named_by_the_chosen_fields_and_the_cells_link_to_them(admin, person, form, monkeypatch):
-    monkeypatch.setattr(answers, "BATCH_SIZE", 2)
+    monkeypatch.setattr(batches, "BATCH_SIZE", 2)
     for number, class_name in enumerate(["一班", "一班", None]):
         pupil = person(Role.STUDENT)
         pupil.answer(

@@ -23,7 +23,7 @@ def form(admin):
 
 @pytest.fixture
 def batches_of_two(monkeypatch):
-    monkeypatch.setattr("answers.selectors.answers.BATCH_SIZE", 2)
+    monkeypatch.setattr("answers.selectors.bulk.batches.BATCH_SIZE", 2)
 
 
 def answer_ids(rows):

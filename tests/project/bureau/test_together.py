@@ -10,8 +10,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from answers.models import Ledger
-from answers.selectors import answers as scoped
 from answers.selectors.answers import ScopedAnswers
+from answers.selectors.bulk import batches
 from answers.storage import counts
 from forms_app.models import Form
 from identity.models import AuditEntry, Membership
@@ -146,7 +146,7 @@ def test_one_export_goes_school_after_school_and_is_logged_in_each(district, bat
     district.answer()
     district.answer()
 
-    with patch.object(scoped, "BATCH_SIZE", batch_size):
+    with patch.object(batches, "BATCH_SIZE", batch_size):
         rows = exported_csv(district.leader, form)[1:]
 
     assert [row[-2] for row in rows] == ["示例甲校", "示例甲校", "示例乙校", "示例乙校"]

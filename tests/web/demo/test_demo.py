@@ -86,7 +86,7 @@ def assert_a_class_teacher_finds_fevers_and_gaps_on_each_day(people):
 def test_the_demo_is_as_it_says_and_the_same_next_time(tmp_path):
     with Demo(tmp_path) as demo:
         people = {
-            name: demo.log_in(name) for name in re.findall(r"(?m)^  (\w+@1|root) ", demo.log.read_text())
+            name: demo.log_in(name) for name in re.findall(r"(?m)^  (\w+@\d|root) ", demo.log.read_text())
         }
         password, read = demo.password, demo.signed_call()
         trip = people["admin@1"]("resolve", code="trip-consent")["formUuid"]
@@ -102,6 +102,9 @@ def test_the_demo_is_as_it_says_and_the_same_next_time(tmp_path):
             people[f"{name}@1"]("me")["modules"] for name in ("teacher3", "office", "worker", "gate")
         )
         assert_requests_at_each_stage(people)
+        [collection] = people["bureau@2"]("admin/data/forms")["items"]
+        turnout = people["bureau@2"]("admin/data/progress", formUuid=collection["formUuid"])
+        assert (turnout["answered"], turnout["expected"]) == (2, 5)
         assert len(read["data"]["items"]) == 2
         everyone, own = (
             people[name]("admin/data/progress", formUuid=trip) for name in ("admin@1", "teacher@1")
