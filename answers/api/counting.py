@@ -49,6 +49,9 @@ class StatisticsView(PolicyView):
 
 class ReportQuerySerializer(QuerySerializer):
     without_rejected = Boolean(default=False, help_text="Leave rejected answers out, as progress does.")
+    rank_by = Text(
+        required=False, allow_null=True, max_length=100, help_text="The question to rank teachers by."
+    )
 
 
 class DaySerializer(Serializer):
@@ -104,6 +107,32 @@ class QuizReportSerializer(Serializer):
     questions = QuestionReportSerializer(many=True)
 
 
+class RankedSerializer(Serializer):
+    rank = Integer()
+    value = serializers.JSONField(allow_null=True)
+    label = Text()  # type: ignore[assignment]
+    detail = Text(allow_blank=True, help_text="A teacher's subjects today.")
+    mean = serializers.FloatField()
+    count = Integer()
+
+
+class RankedTableSerializer(Serializer):
+    by = Text(help_text="`$target`, `$targetSubject` or `$subjectClass`.")
+    lines = RankedSerializer(many=True)
+    hidden = Integer(help_text="How many answers are left out to keep them anonymous.")
+
+
+class RankingChoiceSerializer(Serializer):
+    key = Text()
+    label = Text()  # type: ignore[assignment]
+
+
+class RankingSerializer(Serializer):
+    key = Text(allow_null=True)
+    choices = RankingChoiceSerializer(many=True, help_text="What `rankBy` may be.")
+    tables = RankedTableSerializer(many=True, help_text="Empty if an anonymous form is filtered.")
+
+
 class ReportSerializer(Serializer):
     wire_names = {"field_reports": "fields"}
 
@@ -117,6 +146,7 @@ class ReportSerializer(Serializer):
     by_grade = BucketSerializer(many=True)
     field_reports = FieldReportSerializer(many=True)
     quiz = QuizReportSerializer(allow_null=True)
+    ranking = RankingSerializer(allow_null=True, help_text="Under `oncePer: teacher`.")
 
 
 class ReportView(PolicyView):
@@ -126,5 +156,5 @@ class ReportView(PolicyView):
     def post(self, request: Request) -> Response:
         """The answers in my scope by day, status, class, and each charted field that is not sensitive."""
         query = parse(ReportQuerySerializer, request.data)
-        counted = report(queried_answers(self.viewer, query), query["without_rejected"])
+        counted = report(queried_answers(self.viewer, query), query["without_rejected"], query.get("rank_by"))
         return Response(ReportSerializer(counted).data)

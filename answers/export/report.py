@@ -8,6 +8,7 @@ from answers.export.downloads import criteria_for_log, dated_name, log_export
 from answers.models import Status
 from answers.models.answers import NO_STEPS
 from answers.reports.quiz import QuizReport
+from answers.reports.ratings.ranking import Ranking
 from answers.reports.report import FieldReport, Report, report
 from answers.reports.spread import Bin, Summary
 from answers.search.filters import Criteria, index_not_ready, searchable_field
@@ -27,9 +28,10 @@ def export_report(
     criteria: Criteria,
     sheet_format: SheetFormat,
     without_rejected: bool = False,
+    rank_by: str | None = None,
 ) -> Download:
     answers = ScopedAnswers.for_viewer(viewer, find_form(viewer.school_id, form)).where(criteria)
-    counted = report(answers, without_rejected)
+    counted = report(answers, without_rejected, rank_by)
     for each in counted.field_reports:
         if not each.ready:  # a file cannot be refreshed as a page is, so it is refused rather than partial
             searchable_field(answers.ledger, each.field.key)
@@ -38,6 +40,7 @@ def export_report(
     headings = field_headings(fields_ever(answers.form).values())
     scores = {each.key for each in counted.quiz.scores} if counted.quiz else set()
     rows = [
+        *(_of_ranking(counted.ranking, headings, counted.total) if counted.ranking else ()),
         *_overview(counted),
         *_by_class(counted),
         *(
@@ -93,6 +96,16 @@ def _overview(counted: Report) -> Iterator[Row]:
     yield from (
         _row(MetaColumn.SUBMIT_TIME.heading, each.day, each.count, counted.total) for each in counted.by_day
     )
+
+
+def _of_ranking(ranking: Ranking, headings: Mapping[str, str], total: int) -> Iterator[Row]:
+    for table in ranking.tables:
+        heading = f"{MetaColumn(table.by).heading}: {headings[str(ranking.key)]}"
+        for line in table.lines:
+            name = f"{line.label} ({line.detail})" if line.detail else line.label
+            yield _row(heading, name, line.count, total, (None, line.mean, None))
+        if table.hidden:
+            yield _row(heading, pgettext("export", "Left out"), table.hidden, total)
 
 
 def _by_class(counted: Report) -> Iterator[Row]:

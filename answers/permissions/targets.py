@@ -70,8 +70,12 @@ def lacks_own_ratings(viewer: Viewer, form: Form) -> bool:
     return classes_taught_by(viewer.user_id, viewer.school_id).exists() or rated.exists()
 
 
+def may_be_rated(viewer: Viewer) -> bool:
+    return not viewer.roles.isdisjoint(STAFF_ROLES)
+
+
 def sees_own_totals(viewer: Viewer, form: Form) -> bool:
-    return settings_of(form).targets_see and not viewer.roles.isdisjoint(STAFF_ROLES)
+    return settings_of(form).targets_see and may_be_rated(viewer)
 
 
 def target_sees(field: Field) -> bool:

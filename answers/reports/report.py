@@ -11,6 +11,7 @@ from answers.models import Status
 from answers.models.answers import CLASS, GRADE, STATE
 from answers.permissions.scopes import Scope
 from answers.reports.quiz import QuizReport, quiz_report
+from answers.reports.ratings.ranking import Ranking, ranking_of
 from answers.reports.spread import Bin, Summary, bins_of, summary_of
 from answers.reports.statistics import class_buckets, state_buckets, status_buckets
 from answers.search.filters import class_columns, searchable_fields
@@ -19,6 +20,7 @@ from answers.storage.combinations import STATUS
 from answers.storage.lookup import uses_steps
 from forms_app.fields.base import Chart, Field
 from forms_app.fields.search_terms import Bucket
+from forms_app.schema.settings import settings_of
 
 Key = TypeVar("Key")
 
@@ -50,9 +52,10 @@ class Report:
     by_grade: Sequence[Bucket]
     field_reports: Sequence[FieldReport]
     quiz: QuizReport | None
+    ranking: Ranking | None
 
 
-def report(answers: ScopedAnswers, without_rejected: bool = False) -> Report:
+def report(answers: ScopedAnswers, without_rejected: bool = False, rank_by: str | None = None) -> Report:
     by_status = answers.count_by_column(STATUS)
     left_out = by_status.pop(Status.REJECTED, 0) if without_rejected else 0
     rejected = answers.with_status(Status.REJECTED)
@@ -92,6 +95,9 @@ def report(answers: ScopedAnswers, without_rejected: bool = False) -> Report:
             by_field(field) for field in charted if not field.sensitive and answers.can_group_by(field.key)
         ],
         quiz=quiz_report(answers, by_term),
+        ranking=ranking_of(answers, rank_by, bool(left_out))
+        if settings_of(answers.form).per_teacher
+        else None,
     )
 
 

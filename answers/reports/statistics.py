@@ -11,7 +11,17 @@ from django.utils import timezone
 from django.utils.translation import pgettext
 
 from answers.models import Status
-from answers.models.answers import CLASS_COLUMNS, NO_STEPS, SCHOOL, STATE, STATE_CHOICES, STEP, WAITING_FOR
+from answers.models.answers import (
+    CLASS_COLUMNS,
+    NO_STEPS,
+    SCHOOL,
+    STATE,
+    STATE_CHOICES,
+    STEP,
+    TARGET,
+    TARGET_SUBJECT,
+    WAITING_FOR,
+)
 from answers.models.items import status_label
 from answers.search.filters import searchable_field
 from answers.selectors.answers import ScopedAnswers
@@ -101,15 +111,17 @@ def _commonest_first(counts: Mapping[Any, int], labels: Mapping[Any, str]) -> li
     return sorted(buckets, key=lambda bucket: (-bucket.count, bucket.label))
 
 
-def _approver_buckets(counts: Mapping[int, int]) -> list[Bucket]:
+def _people_buckets(counts: Mapping[int, int]) -> list[Bucket]:
     return _commonest_first(counts, names_of(counts))
 
 
 _BUCKETS: Mapping[str, Callable[[Mapping[Any, int]], list[Bucket]]] = {
     **dict.fromkeys(CLASS_COLUMNS, class_buckets),
+    TARGET_SUBJECT: class_buckets,
+    TARGET: lambda counts: _people_buckets({int(key): counts[key] for key in counts if key.isdigit()}),
     STATE: state_buckets,
     STEP: lambda counts: _commonest_first(counts, {name: name for name in counts}),
-    WAITING_FOR: _approver_buckets,
+    WAITING_FOR: _people_buckets,
     SCHOOL: lambda counts: _commonest_first(counts, school_names(counts)),
 }
 

@@ -3,6 +3,7 @@
 Each function returns a lazy queryset, to iterate over or to use as a subquery.
 """
 
+from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
@@ -62,6 +63,14 @@ def teachers_of(school_id: int, pupils: Any) -> QuerySet[ClassMember]:
 def pupils_with_teachers(school_id: int) -> QuerySet[ClassMember, int]:
     taught = class_members_in(school_id).filter(teaches=True).values("school_class")
     return ClassMember.objects.filter(school_class__in=taught, teaches=False).values_list("person", flat=True)
+
+
+def subjects_taught(school_ids: Collection[int]) -> QuerySet[ClassMember, tuple[int, str]]:
+    """Each teacher with each of their subjects."""
+    places = ClassMember.objects.filter(school_class__school__in=school_ids, teaches=True).exclude(
+        school_subject=""
+    )
+    return places.values_list("person", "school_subject").distinct().order_by("school_subject")
 
 
 def children_of(user_id: int, school_id: int) -> QuerySet[Guardianship, int]:

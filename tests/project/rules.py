@@ -399,6 +399,7 @@ def page_rules(our):
         (get(f"/f/u/{our.form}"), PEOPLE),
         (get(f"/a/{our.answer}"), PEOPLE),
         (get(f"/a/{our.answer}/gate"), PEOPLE),
+        (get(f"/ratings/{our.disabled}"), PEOPLE),
         (get("/requests"), PEOPLE),
         (get(f"/requests/{our.answer}"), PEOPLE),
         (get("/admin/school"), PEOPLE),

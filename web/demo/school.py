@@ -14,8 +14,10 @@ from access.actions.grants import grant_access
 from answers.actions.bulk import store_answers
 from answers.actions.files import store_upload
 from answers.actions.review import decide
-from answers.actions.submit import checked_answer
+from answers.actions.submit import checked_answer, rating
 from answers.models import Answer
+from answers.permissions.filling import Filler
+from answers.permissions.targets import targets_of
 from formcenter.db.transactions import writing
 from forms_app.actions.dictionaries import create_dictionary
 from forms_app.actions.drafting import create_form
@@ -38,6 +40,7 @@ from web.demo.values import Respondent, Values
 APP_KEY = "demo-hall"
 GRANTED_FORM = "repair-request"
 DAYS = 7
+USUAL_STARS = {"语文": 4.5, "数学": 4.1, "英语": 4.8, "历史": 3.9, "地理": 3.6}
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,6 @@ class AnswerPlan:
 
 
 ANSWER_PLANS = {
-    "teaching-feedback": [AnswerPlan(values.teaching_feedback, 0.7)],
     "health-check": [
         AnswerPlan(values.health_check, share, [DAYS - day], by_parent=True, one_in_each_class=values.fever)
         for day, share in enumerate((0.9, 0.96, 0.98, 0.94, 1, 0.96, 0.98, 0.9))
@@ -85,6 +87,7 @@ def build_demo_school(password: str) -> None:
         for code, requests in REQUESTS.items():
             school.take_requests(code, requests)
         school.enter_marks()
+        school.rate_teachers()
         create_form(school.admin, preset_template("family-details"))
 
 
@@ -128,6 +131,22 @@ class DemoSchool:
         rows = [checked_answer(self.admin, form, values.marks(self.random), pupil) for pupil in pupils]
         store_answers(self.admin, form, rows)
 
+    def rate_teachers(self) -> None:
+        """Most pupils have rated all of theirs. Their answers are of yesterday, so none is still held."""
+        form = self._publish("teaching-feedback")
+        families = self.random.sample(self.families, round(len(self.families) * 0.8))
+        pupils = [self.viewers[family.pupil.number] for family in families]
+        teachers = targets_of(self.admin.school_id, [pupil.user_id for pupil in pupils])
+        ratings, when = [], self._morning(1)
+        for pupil in pupils:
+            for teacher in teachers[pupil.user_id]:
+                said = values.teaching_feedback(self.random, USUAL_STARS[teacher.subject])
+                new = rating(
+                    Filler(pupil, form), checked_answer(pupil, form, said, pupil.user_id), teacher.user_id
+                )
+                ratings.append(replace(new, time=when))
+        store_answers(self.admin, form, ratings)
+
     def _publish(self, code: str) -> Form:
         return publish_form(self.admin, create_form(self.admin, self._definition(code)).uuid)
 
@@ -138,9 +157,9 @@ class DemoSchool:
             more = {"roster": {"classes": classes}, "closesAt": _day(-14, hour=18).isoformat()}
             return replace(template, settings=template.settings | more)
         if code == "teaching-feedback":
-            subject = template.groups[0]["fields"][0]
-            create_dictionary(self.admin, "school-subjects", "学科", subject["options"])
-            subject["options"] = "dict:school-subjects"
+            homework = template.groups[0]["fields"][-1]
+            create_dictionary(self.admin, "homework-amounts", "作业量", homework["options"])
+            homework["options"] = "dict:homework-amounts"
         if code == "repair-request":
             template.settings["steps"][0]["by"]["people"] = [self.viewers[people.OFFICE].user_id]
         return template

@@ -118,15 +118,12 @@ def repair_request(what: str, respondent: Respondent) -> Values:
     return dict(zip(keys, REPAIRS[what], strict=True))
 
 
-def teaching_feedback(respondent: Respondent) -> Values:
-    agreement = {"4": 6, "3": 5, "2": 2, "1": 1}
+def teaching_feedback(random: Random, usual_stars: float) -> Values:
+    aspects = ("clear", "pace", "feedback", "fair")
     return {
-        "subject": respondent.pick({"chinese": 3, "math": 4, "english": 3, "history": 1}),
-        "aspects": {aspect: respondent.pick(agreement) for aspect in ("clear", "pace", "feedback", "fair")},
-        "homework": respondent.pick({"light": 1, "right": 6, "heavy": 3}),
-        "overall": respondent.pick({5: 5, 4: 6, 3: 2, 2: 1}),
-        "more": respondent.random.sample(["examples", "discussion", "practice", "questions"], 4),
-        "comment": respondent.random.choice(COMMENTS),
+        **{aspect: min(max(round(random.gauss(usual_stars, 0.7)), 1), 5) for aspect in aspects},
+        "homework": random.choices(("light", "right", "heavy"), (1, 6, 3))[0],
+        "comment": random.choice(COMMENTS),
     }
 
 

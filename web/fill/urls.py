@@ -8,6 +8,7 @@ urlpatterns = [
     path("f/u/<hex:uuid>", views.fill_by_uuid, name="fill-by-uuid"),
     path("a/<hex:uuid>", views.sent_answer, name="sent-answer"),
     path("a/<hex:uuid>/gate", views.gate, name="gate"),
+    path("ratings/<hex:uuid>", views.own_totals, name="own-totals"),
     path("requests", views.requests_to_decide, name="requests"),
     path("requests/<hex:uuid>", views.request_to_decide, name="request"),
 ]

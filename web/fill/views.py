@@ -10,6 +10,7 @@ from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
 from answers.api.serializers import FormRefSerializer
+from answers.permissions.targets import may_be_rated
 from answers.selectors.detail import locate_answer, own_answer
 from answers.selectors.filling import schema_to_fill
 from formcenter.api.serializers import parse
@@ -35,7 +36,9 @@ def home(request: HttpRequest) -> HttpResponse:
         for school_id, count in waiting_by_school(viewer).items()
         if school_id in schools and school_id != viewer.school_id
     ]
-    return to_first_school(viewer) or _page(request, viewer, "home", waitingElsewhere=elsewhere)
+    return to_first_school(viewer) or _page(
+        request, viewer, "home", waitingElsewhere=elsewhere, mayBeRated=may_be_rated(viewer)
+    )
 
 
 @require_safe
@@ -81,6 +84,11 @@ def requests_to_decide(request: HttpRequest) -> HttpResponse:
     return _page(request, viewer_of(request), "inbox/several")
 
 
+@require_safe
+def own_totals(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    return _page(request, viewer_of(request), "ratings/totals", form={"formUuid": uuid.hex})
+
+
 def _fill_page(request: HttpRequest, names: dict[str, str]) -> HttpResponse:
     viewer, script, schema = viewer_of(request), "fill", None
     with suppress(Refusal):  # the script meets it too, and shows it
@@ -89,6 +97,8 @@ def _fill_page(request: HttpRequest, names: dict[str, str]) -> HttpResponse:
             script, names = "lookup/main", {"formUuid": form.uuid.hex}
         elif settings_of(form).per_school:
             script = "school/main"
+        elif settings_of(form).per_teacher:
+            script = "ratings/main"
         schema = schema_to_fill(viewer, form)
     return _page(request, viewer, script, schema, form=names)
 

@@ -43,6 +43,7 @@ def test_the_templates_use_the_settings_that_their_jobs_need(author):
     offered = templates(author, "en")
 
     assert offered["teaching-feedback"]["settings"]["anonymous"]
+    assert offered["teaching-feedback"]["settings"]["oncePer"] == "teacher"
     assert offered["health-check"]["settings"]["oncePer"] == "day"
     assert all(option["quota"] for option in offered["club-sign-up"]["groups"][0]["fields"][0]["options"])
     assert offered["trip-consent"]["groups"][-1]["fields"][-1]["type"] == "signature"

@@ -105,6 +105,12 @@ def test_the_demo_is_as_it_says_and_the_same_next_time(tmp_path):
         [collection] = people["bureau@2"]("admin/data/forms")["items"]
         turnout = people["bureau@2"]("admin/data/progress", formUuid=collection["formUuid"])
         assert (turnout["answered"], turnout["expected"]) == (2, 5)
+        ranking = people["leader@1"]("admin/data/report", "POST", code="teaching-feedback")["ranking"]
+        assert [(len(table["lines"]), table["hidden"]) for table in ranking["tables"]] == [
+            (5, 0),
+            (5, 0),
+            (2, 0),
+        ]
         assert len(read["data"]["items"]) == 2
         everyone, own = (
             people[name]("admin/data/progress", formUuid=trip) for name in ("admin@1", "teacher@1")

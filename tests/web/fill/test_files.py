@@ -64,7 +64,19 @@ def test_every_console_page_that_draws_fields_loads_every_type():
     ("group", "pages"),
     [
         ("fill", ["fill"]),
-        ("own", ["home", "my_answer", "lookup/main", "gate/main", "inbox/request", "inbox/several"]),
+        (
+            "own",
+            [
+                "home",
+                "my_answer",
+                "lookup/main",
+                "gate/main",
+                "inbox/request",
+                "inbox/several",
+                "ratings/main",
+                "ratings/totals",
+            ],
+        ),
     ],
 )
 def test_the_filling_pages_get_all_their_messages_and_not_the_consoles(group, pages):

@@ -38,6 +38,7 @@ const LABELS = {
   subjectSees: gettext("People read what others sent about them"),
   guardiansSee: gettext("Parents read all answers about their child"),
   teachersSeeClass: gettext("Teachers see their classes' answers"),
+  targetsSee: gettext("Teachers see their own totals"),
   steps: gettext("Approval steps"),
   opensAt: gettext("Opens at"),
   closesAt: gettext("Closes at"),

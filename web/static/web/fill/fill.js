@@ -23,7 +23,7 @@ const HOUR_MS = 60 * 60 * 1000;
 const ANONYMOUS_TRACE_MS = 24 * HOUR_MS;
 
 /** A kind of form can add to this page from a script of its own. `insteadOfForm` may give a function of the schema and the draft. */
-export const extras = { belowHeading: () => null, insteadOfForm: () => null };
+export const extras = { belowHeading: () => null, insteadOfForm: () => null, withTarget: (_, subject) => subject };
 
 const drafts = new Map();
 /** By subject: the { values, facts, fixed } that their form starts with, or the server's `denial` of those. */
@@ -64,13 +64,15 @@ function obstacle(subject) {
   const { refusal, settings } = schema.filling;
   if (refusal) return refusal.msg;
   if (!subject) return "";
+  if (subject.obstacle) return subject.obstacle;
   if (!subject.answered || !settings.oncePer) return schemaFor(subject.userId).denial || "";
   if (settings.oncePer !== "subject") return gettext("This has been answered for now. Come back when it is due again.");
   return gettext("This has been answered, and takes one answer per person.");
 }
 
 /** `carried` is the draft on the screen. It moves along, if the new subject has none, and no values to start with. */
-async function open(subject, carried) {
+async function open(chosen, carried) {
+  const subject = chosen && (await extras.withTarget(schema, chosen));
   if (subject) await learnAbout(subject.userId);
   const rejectedId = new URLSearchParams(location.search).get("from");
   const rejected = rejectedId && subject && !obstacle(subject) && (await rejectedValues(rejectedId, subject));
@@ -82,7 +84,7 @@ async function open(subject, carried) {
   // Soon after a try, the person has come back for its receipt. Later, they have come to fill in another.
   const isAwaited = arrived && arrived.state === "active" && arrived.triedAt > Date.now() - HOUR_MS;
   if (isAwaited && !rejected) return show(receipt(schema, subject, arrived));
-  if (draft && draft.sent && (obstacle(subject) || isFinal(draft.sent))) return showUnsent(draft);
+  if (draft && draft.sent && (obstacle(subject) || isFinal(draft.sent))) return showUnsent(subject, draft);
   const instead = extras.insteadOfForm(schema);
   if (instead) return show(heading(), instead(schema, draft));
   if (!subject || obstacle(subject)) return showWithoutForm(subject, lostAt);
@@ -95,20 +97,20 @@ async function open(subject, carried) {
   return rejected && fillAgain(subject, draft, rejected);
 }
 
-function draftOf({ userId }) {
-  if (!drafts.has(userId)) drafts.set(userId, newDraft(userId));
-  return drafts.get(userId);
+function draftOf({ userId, targetId }) {
+  const name = [schema.formUuid, userId, targetId].filter(Boolean).join(".");
+  if (!drafts.has(name)) drafts.set(name, newDraft(name, userId, targetId));
+  return drafts.get(name);
 }
 
-function newDraft(subjectId) {
+function newDraft(name, subjectId, targetId) {
   const { formUuid, filling } = schema;
-  const name = `${formUuid}.${subjectId}`;
-  const ask = ({ requestId, values }, options) => outcomeOf({ formUuid, subjectId, requestId, values: shownValues(schemaFor(subjectId), values) }, options);
+  const ask = ({ requestId, values }, options) => outcomeOf({ formUuid, subjectId, targetId, requestId, values: shownValues(schemaFor(subjectId), values) }, options);
   // An anonymous draft has its writer's name on it, so it is kept nowhere but in the tab.
   if (filling.settings.anonymous) {
     return new Draft(draftStorage("sessionStorage", me, name), { read: () => null, outcome: (draft, theirs, options) => draft.triedAt && ask(draft, options) });
   }
-  const call = (method, options, revision) => request(method, "answer/draft", { query: { formUuid, subjectId, revision }, repeatable: true, ...options });
+  const call = (method, options, revision) => request(method, "answer/draft", { query: { formUuid, subjectId, targetId, revision }, repeatable: true, ...options });
   return new Draft(draftStorage("localStorage", me, name), {
     async read(options) {
       const theirs = await call("GET", options);
@@ -151,7 +153,7 @@ function sentNotice(sent, more) {
 /** A signature is given to what it stands under, so it is asked for again. */
 async function rejectedValues(answerId, subject) {
   const answer = await api.get("answer/detail", { answerId });
-  const isMine = (answer.perSchool || (answer.submitterId === me.userId && answer.subjectId === subject.userId)) && answer.schemaRef.formUuid === schema.formUuid;
+  const isMine = (answer.perSchool || (answer.submitterId === me.userId && answer.subjectId === subject.userId)) && answer.targetId === (subject.targetId || null) && answer.schemaRef.formUuid === schema.formUuid;
   const signatures = fieldsOf(answer.groups).filter((field) => field.type === "signature");
   return isMine && withValuesOf({}, signatures.map((field) => field.key), answer.values);
 }
@@ -203,7 +205,8 @@ async function showWithoutForm(subject, lostAt) {
     returnedNotices(),
     heading(),
     !refusal && subjectChooser(schema, subject, (next) => load(() => open(next))),
-    reason && el("section.card.outcome", {}, el("h2", {}, reason), notes, el(".buttons", {}, retry, answers, homeLink())),
+    subject && subject.heading,
+    reason && el("section.card.outcome", {}, el("h2", {}, reason), notes, el(".buttons", {}, retry, !refusal && subject.next && subject.next(), answers, homeLink())),
     !isEmpty(rightAnswers) && FORMULAS.answerKey(schema.groups, rightAnswers),
   );
 }
@@ -214,7 +217,7 @@ function showForm(subject, draft, remark) {
     draft,
     paged: Boolean(settings.paged),
     seatsLeft,
-    action: subject.userId === me.userId ? gettext("Submit") : gettext("Submit for %(name)s", { name: subject.name }),
+    action: subject.action || (subject.userId === me.userId ? gettext("Submit") : gettext("Submit for %(name)s", { name: subject.name })),
     send: (values) => send(subject, draft, values),
     elsewhere: {
       notice: gettext("This draft was also changed on another device or tab. Those changes are here now."),
@@ -225,11 +228,12 @@ function showForm(subject, draft, remark) {
     redraw: () => showForm(subject, draft, warning(updatedText())),
   });
   // What began as the school's record of one person must never become another's.
-  const mayCarry = isEmpty(schemaFor(subject.userId).values);
+  const mayCarry = !subject.targetId && isEmpty(schemaFor(subject.userId).values);
   const choose = (next, wasSearched) => load(() => open(next, wasSearched && mayCarry && draft));
   const sender = answeredByAnother(subject);
   renewFacts = factsRenewer(subject, filled);
-  show(returnedNotices(), heading(), subjectChooser(schema, subject, choose), sender && notice(sender), remark, filled.element);
+  show(returnedNotices(), heading(), subjectChooser(schema, subject, choose), subject.heading, sender && notice(sender), remark, filled.element);
+  if (subject.onShown) subject.onShown();
   return filled;
 }
 
@@ -253,7 +257,7 @@ async function send(subject, draft, values) {
   const { formUuid, version, filling: { readersKey } } = schema;
   const about = subject.userId === me.userId ? {} : { subjectId: subject.userId };
   function submit() {
-    const body = { formUuid, version, readersKey, values, requestId: draft.requestId, draftRevision: draft.base.revision, ...about };
+    const body = { formUuid, version, readersKey, values, requestId: draft.requestId, draftRevision: draft.base.revision, targetId: subject.targetId, ...about };
     return request("POST", "answer/submit", { body, repeatable: true });
   }
   const { reply, sent, error } = await draft.send(submit).catch((failure) => ({ error: failure }));
@@ -284,11 +288,11 @@ function concludes(subject, draft) {
   if (isAllSent) {
     draft.end();
     show(receipt(schema, subject, sent));
-  } else if (isFinal(sent)) showUnsent(draft);
+  } else if (isFinal(sent)) showUnsent(subject, draft);
   return isAllSent || isFinal(sent);
 }
 
-function showUnsent(draft) {
+function showUnsent(subject, draft) {
   const { sent, values, version } = draft;
   function correct() {
     correctionStorage(me, sent.answerId).write({ values, version });
@@ -296,7 +300,7 @@ function showUnsent(draft) {
   }
   const { settings, returned } = schema.filling;
   const mayCorrect = sent.answerId && sent.state === "active" && (settings.allowEdit || schema.filling.school || returned.some(({ answerId }) => answerId === sent.answerId));
-  const actions = [mayCorrect && button(gettext("Correct my answer with this"), correct, ".fc-primary"), sentLink(sent), homeLink()];
+  const actions = [mayCorrect && button(gettext("Correct my answer with this"), correct, ".fc-primary"), subject.next && subject.next(), sentLink(sent), homeLink()];
   show(outcome(gettext("Your earlier try did arrive"), el("p", {}, sentText(sent)), actions), unsent(schema, values));
   // A tab in the background may be closed before anyone has read this.
   if (document.hidden) document.addEventListener("visibilitychange", () => draft.end(), { once: true });

@@ -5,12 +5,12 @@ import { waitingText } from "../form/review.js";
 import { api, request } from "../lib/api.js";
 import { el, put } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
-import { gettext, pgettext } from "../lib/i18n.js";
+import { gettext, ngettext, pgettext } from "../lib/i18n.js";
 import { toast } from "../lib/toast.js";
 import { facts, noticeRow, row, section } from "./inbox/rows.js";
 import { decidedSection, earlierSection, loadInbox, noticeSection, requestSections } from "./inbox/sections.js";
 import { isOutdated, topicsOf } from "./inbox/topics.js";
-import { badge, button, fillUrl, load, me, onReturn, othersUrl, show } from "./layout.js";
+import { badge, button, fillUrl, load, me, onReturn, othersUrl, page, show } from "./layout.js";
 import { statusBadge } from "./status.js";
 import { answeredByAnother } from "./subjects.js";
 
@@ -54,6 +54,7 @@ function formRow(form, isNew = false) {
     mark,
     form.description && el("span.excerpt", {}, form.description),
     facts(opening || deadline(form.closesAt), form.lookup ? gettext("For looking up only") : frequency(form.oncePer), form.anonymous && gettext("Anonymous")),
+    isOwed && subjects.map(({ userId, targetsLeft }) => userId === me.userId && targetsLeft > 0 && facts(ngettext("%(count)s teacher is left.", "%(count)s teachers are left.", targetsLeft))),
     el("span.badges", {}, form.lookup ? lookupBadges(form) : children.map(childBadge)),
     subjects.map((subject) => facts(answeredByAnother(subject, form.school))),
   );
@@ -91,7 +92,7 @@ function answerRow(answer) {
     `/a/${answer.answerId}`,
     answer.formName,
     statusBadge(answer),
-    facts(formatTime(answer.submitTime), ...whose(answer)),
+    facts(formatTime(answer.submitTime), ...whose(answer), answer.targetName && gettext("Rates %(teacher)s", { teacher: answer.targetName })),
     review && review.state === "waiting" && facts(review.stepName, waitingText(review)),
     remark && el("span.excerpt", {}, review ? gettext("Comment: %(comment)s", { comment: remark }) : gettext("Remark: %(remark)s", { remark })),
     isToCorrect(answer) && el("span.call", {}, gettext("Please correct it and send it again.")),
@@ -125,6 +126,11 @@ function sentSection({ items, nextCursor }) {
   }
 
   return element;
+}
+
+async function ratingsSection() {
+  const { items } = page.mayBeRated ? await api.get("ratings") : { items: [] };
+  return section(gettext("How my pupils rated me"), items.map(({ formUuid, name }) => row(`/ratings/${formUuid}`, name)));
 }
 
 async function readAll() {
@@ -180,9 +186,9 @@ function draw(home) {
 }
 
 load(async () => {
-  const home = await readAll();
+  const [home, ratings] = await Promise.all([readAll(), ratingsSection()]);
   draw(home);
-  show(el("h1.page-title", {}, gettext("My forms")), top, sentSection(home.sent), bottom);
+  show(el("h1.page-title", {}, gettext("My forms")), top, ratings, sentSection(home.sent), bottom);
   // The page may stay open all day. It is loaded again only for news, so that a list keeps its place.
   onReturn(async () => {
     const now = await request("GET", "inbox", { query: { size: 1 }, quietly: true }).catch(() => home.inbox);

@@ -20,8 +20,8 @@ export const notice = (content, kind = "") => el(`.notice${kind}`, {}, content);
 export const badge = (label, kind = "") => el(`span.badge${kind}`, {}, label);
 
 /** `from` is the id of an answer whose values to start from. */
-export function fillUrl(formUuid, subjectId, from) {
-  const query = [subjectId && subjectId !== me.userId && `subjectId=${subjectId}`, from && `from=${from}`].filter(Boolean).join("&");
+export function fillUrl(formUuid, subjectId, from, targetId) {
+  const query = [subjectId && subjectId !== me.userId && `subjectId=${subjectId}`, from && `from=${from}`, targetId && `targetId=${targetId}`].filter(Boolean).join("&");
   return `/f/u/${formUuid}${query && `?${query}`}`;
 }
 

@@ -140,6 +140,7 @@ function heading(news, ...more) {
       "dl.facts",
       {},
       fact(gettext("Status"), statusBadge(answer)),
+      answer.targetId && fact(gettext("Teacher rated"), answer.targetName),
       fact(gettext("Answer number"), answer.answerNo),
       fact(gettext("Submitted at"), formatTime(answer.submitTime)),
       !isAllMine && [fact(gettext("Submitter"), answer.submitterName), !answer.perSchool && fact(gettext("Filled in for"), answer.subjectName)],
@@ -156,7 +157,7 @@ function showAnswer(news, ...after) {
   const actions = [
     mayCorrect() && button(answer.perSchool ? gettext("Correct the school's answer") : gettext("Correct my answer"), () => redraw(correct), ".fc-primary"),
     editable && button(gettext("Withdraw"), withdraw),
-    mayRepeat && link(gettext("Fill it in again"), fillUrl(schemaRef.formUuid, !answer.perSchool && subjectId, answerId), ".fc-primary"),
+    mayRepeat && link(gettext("Fill it in again"), fillUrl(schemaRef.formUuid, !answer.perSchool && subjectId, answerId, answer.targetId), ".fc-primary"),
   ];
   const notes = [
     whyNotEditable && notice(whyNotEditable),
@@ -236,7 +237,7 @@ async function withdraw() {
 }
 
 function showWithdrawn() {
-  const again = answer && link(gettext("Fill it in again"), fillUrl(answer.schemaRef.formUuid, !answer.perSchool && answer.subjectId), ".fc-primary");
+  const again = answer && link(gettext("Fill it in again"), fillUrl(answer.schemaRef.formUuid, !answer.perSchool && answer.subjectId, null, answer.targetId), ".fc-primary");
   shown = null;
   draft.end();
   show(outcome(withdrawnText(), null, [again, homeLink()]));

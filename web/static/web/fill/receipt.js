@@ -9,6 +9,7 @@ import { rememberSubject } from "./subjects.js";
 
 /** What was sent, and what to do next: above all, the next child. */
 export function receipt({ formUuid, name, groups, filling: { settings, subjects, canFillForOthers, steps } }, subject, { answerId, answerNo, results }) {
+  if (subject.receipt) return subject.receipt();
   const waiting = subjects.filter(({ userId, answered }) => !answered && ![subject.userId, me.userId].includes(userId));
   const goOn = (child) => link(gettext("Go on with %(name)s", { name: child.name }), fillUrl(formUuid, child.userId), ".fc-primary");
   const wasForOther = canFillForOthers && !subjects.some(({ userId }) => userId === subject.userId);

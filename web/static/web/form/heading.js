@@ -9,6 +9,7 @@ export function frequency(oncePer) {
   const words = {
     subject: gettext("Once per person"),
     school: gettext("Once per school"),
+    teacher: gettext("Once for each teacher"),
     day: gettext("Once a day"),
     week: gettext("Once a week"),
     month: gettext("Once a month"),

@@ -54,10 +54,14 @@ export function readerSettings() {
   const final = el("p.hint.whole", {}, gettext("There are answers already, given on the terms above. You can still hide them from pupils or parents, but never show them again."));
   updates.set("final", () => (final.hidden = !draft.readers?.hasAnswers || Boolean(doc.settings.anonymous || doc.settings.lookup || isMoot("subjectSees"))));
   updates.get("final")();
+  const totals = inputs.flag("targetsSee", labelOf("targetsSee"), { hint: gettext("Once the form has closed, and from 5 answers up. Never single answers or written comments.") });
+  updates.set("targetsSee", () => (totals.hidden = Boolean(doc.settings.lookup) || (doc.settings.oncePer !== "teacher" && !doc.settings.targetsSee)));
+  updates.get("targetsSee")();
   return el(
     ".settings-grid",
     {},
     final,
+    totals,
     yesOrNo("subjectSees", gettext("A pupil reads what a parent or teacher filled in for them, sensitive values too.")),
     yesOrNo("guardiansSee", gettext("Otherwise a parent reads only what they sent themselves.")),
     (!form.classForm || doc.settings.teachersSeeClass) &&

@@ -5,13 +5,13 @@ import { gettext } from "../../lib/i18n.js";
 import { STATE } from "../requests.js";
 import { isAcrossSchools, isPerSchool } from "../schools.js";
 import { STATES, STATUSES } from "../status.js";
-import { approverFilter, choiceFilter, nameFilter, personFilter, rangeFilter, textFilter, waitFilter } from "./types.js";
+import { choiceFilter, nameFilter, personFilter, rangeFilter, staffFilter, textFilter, waitFilter } from "./types.js";
 
 const PERSON = "person";
 const NAME = "name";
-const APPROVER = "approver";
+const STAFF = "staff";
 const WAIT = "wait";
-const BY_TYPE = { [PERSON]: personFilter, [NAME]: nameFilter, [APPROVER]: approverFilter, [WAIT]: waitFilter };
+const BY_TYPE = { [PERSON]: personFilter, [NAME]: nameFilter, [STAFF]: staffFilter, [WAIT]: waitFilter };
 
 function filterTypeOf({ type, ops, options }) {
   if (type in BY_TYPE) return BY_TYPE[type];
@@ -27,10 +27,11 @@ export async function filterFields(form) {
   // Nobody searches another school's people.
   const singling = [...(form.anonymous || isAcrossSchools(form) ? [] : people), own("$answerNo", gettext("Answer number"), "text", "eq")];
   const classes = [own("$subjectClass", gettext("Class"), NAME, "in"), own("$subjectGrade", gettext("Grade"), NAME, "in")];
+  const teachers = form.settings.oncePer === "teacher" ? [own("$target", gettext("Teacher rated"), STAFF, "eq"), own("$targetSubject", gettext("Subject rated"), NAME, "in")] : [];
   const choice = (key, label, pairs) => ({ ...own(key, label, "select", "in"), options: pairs.map(([value, text]) => ({ value, label: text })) });
   const ofRequests = [
     choice(STATE, gettext("Approval state"), STATES),
-    ...(mayOn(form, "read") ? [own("$step", gettext("Current step"), NAME, "in"), own("$waitingFor", gettext("Waiting for"), APPROVER, "eq")] : []),
+    ...(mayOn(form, "read") ? [own("$step", gettext("Current step"), NAME, "in"), own("$waitingFor", gettext("Waiting for"), STAFF, "eq")] : []),
     own("$waitingSince", gettext("Time waited"), WAIT, "range"),
   ];
   const all = [
@@ -38,7 +39,7 @@ export async function filterFields(form) {
     ...(form.hasSteps ? ofRequests : []),
     // A computed field is filtered as what it gives.
     ...searchable.map((field) => ({ ...field, type: form.fields.find(({ key }) => key === field.key)?.resultType ?? field.type })),
-    ...(form.anonymous || isPerSchool(form) ? [] : classes),
+    ...(form.anonymous || isPerSchool(form) ? [] : [...teachers, ...classes]),
     own("$submitTime", gettext("Submitted at"), "date", "range"),
     // Where people have the status tabs, only the report's links make this one.
     { ...choice("$status", gettext("Status"), STATUSES), unlisted: !form.hasSteps, note: gettext("For answers without steps") },

@@ -159,5 +159,5 @@ export const personFilter = {
   },
 };
 
-/** One of the people whom some request waits for. */
-export const approverFilter = { describe: personFilter.describe, edit: chooseOccurring };
+/** One of the people whom some request waits for, or some answer rates. */
+export const staffFilter = { describe: personFilter.describe, edit: chooseOccurring };

@@ -28,6 +28,8 @@ function deadlineNotice({ settings: { closesAt } }, { refusal }) {
   return closesAt && el("p.row.hint", {}, icon("schedule"), deadline(closesAt));
 }
 
+const ratingHint = ({ settings }) => settings.oncePer === "teacher" && el("p.hint", {}, gettext("A pupil has answered once all their teachers are rated. Classes with no teachers are not counted."));
+
 function figures(form, { expected, answered }) {
   const words = wordsFor(form);
   return el(
@@ -118,7 +120,7 @@ showResults((form) => {
     if (isPerSchool(form)) return bySchools(form, progress);
     if (!form.settings.expectsEveryone) return nobodyMissing(form, progress);
     if (!progress.expected) return form.settings.lookup ? noRows(form) : nobodyExpected(progress);
-    return [deadlineNotice(form, progress), figures(form, progress), progress.schools ? schoolsCard(form, progress.schools) : classCards(form, progress, shown)];
+    return [deadlineNotice(form, progress), figures(form, progress), ratingHint(form), progress.schools ? schoolsCard(form, progress.schools) : classCards(form, progress, shown)];
   }
 
   async function load() {

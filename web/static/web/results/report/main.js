@@ -13,14 +13,17 @@ import { showResults } from "../layout.js";
 import { NO_STEPS, STATE } from "../requests.js";
 import { showScopes } from "../scope.js";
 import { statusLabel, statusTone } from "../status.js";
-import { follow, isFiltered } from "../url_state.js";
+import { follow, isFiltered, params } from "../url_state.js";
 import { pivotFieldsOf, usualLinks } from "../usual/links.js";
 import { bars } from "./bars.js";
 import { daysCard } from "./days.js";
 import { leadingTo, leadingToBucket } from "./drill_down.js";
 import { fieldCard } from "./fields.js";
 import { quizCards } from "./quiz.js";
+import { rankingCards } from "./ranking.js";
 import { REJECTED, asCounted, rejectedNotice, reportQuery, statusSelect } from "../rejected.js";
+
+const query = () => ({ ...reportQuery(), rankBy: params().rankBy });
 
 function figures(form, { total, byStatus, byReviewState, rejectedLeftOut }) {
   const all = figure({ label: isFiltered() || rejectedLeftOut ? gettext("Matching answers") : gettext("Answers in all"), value: formatNumber(total), tone: "main" }, leadingTo(form, {}, total));
@@ -56,7 +59,7 @@ showResults(async (form) => {
   async function load() {
     let days;
     async function cards() {
-      const counted = await admin.post("data/report", reportQuery());
+      const counted = await admin.post("data/report", query());
       showScopes(form, counted.scopes);
       if (!counted.total) return rejectedNotice(counted) ?? noAnswers(form, counted.scopes);
       const shown = { ...form, implied: asCounted(counted) };
@@ -65,7 +68,7 @@ showResults(async (form) => {
       const others = counted.fields.filter((field) => !scores.some(({ key }) => key === field.key));
       const fieldCards = others.map((field) => fieldCard({ ...field, form: shown, spec: specs.get(field.key) ?? {} }, counted.total));
       const charts = [...fieldCards, ...classCards(shown, counted)];
-      return [rejectedNotice(counted), figures(shown, counted), counted.quiz && quizCards(shown, counted.quiz), days.element, charts.length > 0 && el(".charts", {}, charts), uncounted(form, [...scores, ...questions])];
+      return [counted.ranking && rankingCards(form, counted.ranking), rejectedNotice(counted), figures(shown, counted), counted.quiz && quizCards(shown, counted.quiz), days.element, charts.length > 0 && el(".charts", {}, charts), uncounted(form, [...scores, ...questions])];
     }
     set(report, "aria-busy", true);
     await loadInto(report, unlessRefused(cards));
@@ -77,8 +80,8 @@ showResults(async (form) => {
     pageActions,
     button(gettext("Refresh"), load, { symbol: "refresh" }),
     button(gettext("Print"), () => window.print(), { symbol: "print" }),
-    button(gettext("Export the report"), () => admin.download("POST", "data/export/stats", { body: reportQuery() }), { look: "primary", symbol: "download" }),
+    button(gettext("Export the report"), () => admin.download("POST", "data/export/stats", { body: query() }), { look: "primary", symbol: "download" }),
   );
-  follow(reportQuery, load);
+  follow(query, load);
   return [usualLinks(form, pivotFields), el(".row", {}, statusSelect(form), filterBar(fields)), report];
 });

@@ -31,6 +31,8 @@ function facts(form, answer) {
     [gettext("Status"), answerBadge(answer)],
     isAcrossSchools(form) && [gettext("School"), answer.schoolName],
     !form.anonymous && !isPerSchool(form) && [gettext("Filled in for"), answer.subjectName],
+    answer.targetId && [gettext("Teacher rated"), answer.targetName],
+    answer.targetSubject && [gettext("Subject rated"), answer.targetSubject],
     answer.subjectClass && [gettext("Class"), answer.subjectClass],
     answer.subjectGrade && [gettext("Grade"), answer.subjectGrade],
     answer.subjectNumber && [gettext("Pupil number"), answer.subjectNumber],

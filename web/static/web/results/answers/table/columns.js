@@ -64,6 +64,7 @@ function allColumns(form, hasRows) {
   return [
     ...(isAcrossSchools(form) ? [column("$school", true, (item) => item.schoolName)] : []),
     ...(form.anonymous ? [] : isPerSchool(form) ? [column("$submitter", true, (item) => item.submitterName)] : people),
+    ...(form.settings.oncePer === "teacher" ? [column("$target", true, (item) => item.targetName), column("$targetSubject", true, (item) => item.targetSubject)] : []),
     column(form.hasSteps ? STATE : "$status", true, (item) => answerBadge(item)),
     ...(form.hasSteps ? waitColumns() : []),
     column("$submitTime", true, (item) => timeOn(form, item.submitTime)),
