@@ -53,6 +53,7 @@ urlpatterns = [
     path("api/form/admin/forms/try", checking.DraftTryView.as_view()),
     path("api/form/admin/forms/<hex:uuid>/readers", forms.DisclosureView.as_view()),
     path("api/form/admin/forms/<hex:uuid>/reach", forms.ReachView.as_view()),
+    path("api/form/admin/home", overview.HomeView.as_view()),
     path("api/form/admin/overview", overview.OverviewView.as_view()),
     path("api/form/admin/forms/<hex:uuid>/delegates", managing.DelegatesView.as_view()),
     path("api/form/admin/data/forms", forms.AnsweredFormListView.as_view()),

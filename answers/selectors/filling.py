@@ -186,6 +186,16 @@ def todo(viewer: Viewer) -> list[Filling]:
     return [filling for filling in fillings if filling.subjects or filling.can_fill_for_others]
 
 
+def owed(viewer: Viewer) -> list[Filling]:
+    """Those of `todo` that ask everyone, and take an answer now that this person has yet to give."""
+    forms, relations = unshadowed(published_forms(viewer.school_id).order_by("-id")), Relations(viewer)
+    fillers = (Filler(viewer, form, relations) for form in forms)
+    asking = [each for each in fillers if each.settings.expects_everyone and not each.settings.lookup and is_open(each.form)]
+    prefetch_schemas(filler.form for filler in asking)
+    fillings = _fillings(viewer, [filler for filler in asking if filler.is_asked])
+    return [filling for filling in fillings if filling.state == "open" and not filling.answered]
+
+
 def _fillings(viewer: Viewer, fillers: Sequence[Filler]) -> list[Filling]:
     ledgers = ledgers_of([filler.form for filler in fillers], viewer.school_id)
     asked = [filler.subjects() for filler in fillers]

@@ -252,6 +252,7 @@ def survey_calls(our):
         *design_calls(our, our, SURVEY),
         *answer_calls(our, SURVEY),
         (get(f"{at}/forms"), STATS | SURVEY.count | ELSEWHERE),
+        (get("/api/form/admin/home"), CONSOLE),
         (get("/api/form/admin/overview"), DESIGNERS | STATS | SURVEY.count | ELSEWHERE),
         (get(f"{at}/views", formUuid=our.form, kind="table"), DATA | SURVEY.read),
         (post(f"{at}/views", formUuid=our.form, kind="pivot", name="新的"), STATS | SURVEY.count),

@@ -1,10 +1,29 @@
+from typing import Any
+
 from django.http import HttpResponseRedirect
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
-from forms_app.permissions import Ability, may
+from forms_app.permissions import WORKING_ON_FORMS, Ability, may
 from identity.directory import is_built_in
 from identity.models import School
 from identity.permissions import Viewer
+from web.console.base import ConsolePage
+from web.console.waiting import waiting_count
+
+
+class HomePage(ConsolePage):
+    needs = tuple(Ability)
+    title = _("Form Center")
+    template_name = "admin/index.html"
+    script = "web/home/main.js"
+    stylesheets = ("web/home/home.css",)
+
+    def page_data(self) -> dict[str, object]:
+        return super().page_data() | {"waiting": waiting_count(self.viewer)}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(works_on_forms=may(self.viewer, *WORKING_ON_FORMS), **kwargs)
 
 
 def to_first_school(viewer: Viewer) -> HttpResponseRedirect | None:

@@ -9,7 +9,7 @@ from unfold.sites import UnfoldAdminSite
 from formcenter.errors import Forbidden
 from forms_app.permissions import may_open_console
 from identity.api.session import viewer_of
-from web.console.landing import to_first_school
+from web.console.landing import HomePage, to_first_school
 
 
 class ConsoleSite(UnfoldAdminSite):
@@ -19,7 +19,7 @@ class ConsoleSite(UnfoldAdminSite):
         return may_open_console(viewer_of(request))
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return to_first_school(viewer_of(request)) or super().index(request, extra_context)
+        return to_first_school(viewer_of(request)) or HomePage.as_view()(request)
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
         """Leaves out the lists that Django's own apps bring, such as groups: they know nothing of schools."""

@@ -39,3 +39,36 @@ class ListedOverviewSerializer(OverviewSerializer):
 class OverviewListSerializer(Serializer):
     items = ListedOverviewSerializer(many=True)
     total = Integer()
+
+
+class NamedFormSerializer(Serializer):
+    form_uuid = HexId(source="uuid")
+    name = Text()
+
+
+class OwedFormSerializer(Serializer):
+    form_uuid = HexId(source="form.uuid")
+    name = Text(source="schema.name")
+    settings = SettingsSerializer()
+
+
+class OwedFormListSerializer(Serializer):
+    items = OwedFormSerializer(many=True)
+    total = Integer()
+
+
+class OwnDraftListSerializer(Serializer):
+    items = NamedFormSerializer(many=True)
+    total = Integer()
+
+
+class FollowedListSerializer(Serializer):
+    items = OverviewSerializer(many=True)
+    total = Integer()
+
+
+class HomeSerializer(Serializer):
+    to_fill = OwedFormListSerializer()
+    drafts = OwnDraftListSerializer(help_text="Those that I manage, and that were never published.")
+    running = FollowedListSerializer(help_text="The soonest deadline first.")
+    ended = FollowedListSerializer(help_text="Closed or disabled within two weeks, the latest first.")

@@ -4,12 +4,13 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.api.overview.serializers import OverviewListSerializer, OverviewQuerySerializer
+from answers.api.overview.serializers import HomeSerializer, OverviewListSerializer, OverviewQuerySerializer
+from answers.reports.home import home_of
 from answers.reports.overview import overview_page
 from formcenter.api.serializers import parse
 from forms_app.api.base import PolicyView
 from forms_app.api.filters import FormFilter
-from forms_app.permissions import WORKING_ON_FORMS, left_without_manager
+from forms_app.permissions import WORKING_ON_FORMS, Ability, left_without_manager
 from forms_app.selectors.authoring import forms_at_hand, listed_forms
 
 
@@ -29,3 +30,12 @@ class OverviewView(PolicyView):
             forms = forms.filter(left_without_manager(self.viewer.school_id))
         page = overview_page(self.viewer, forms, query["page"], query["page_size"], query["mine"])
         return Response(OverviewListSerializer(page).data)
+
+
+class HomeView(PolicyView):
+    needs = tuple(Ability)
+
+    @extend_schema(responses=HomeSerializer)
+    def get(self, request: Request) -> Response:
+        """What I have yet to fill or publish, and the collections that I follow."""
+        return Response(HomeSerializer(home_of(self.viewer)).data)
