@@ -12,7 +12,14 @@ from answers.reports.overview import Overview, overviews
 from answers.selectors.filling import Filling, owed
 from formcenter.api.paging import NumberedPage, numbered_page
 from forms_app.models import Form, FormStatus
-from forms_app.permissions import WORKING_ON_FORMS, Ability, FormRights, forms_shared_with, may, rights_on_each
+from forms_app.permissions import (
+    WORKING_ON_FORMS,
+    Ability,
+    FormRights,
+    forms_shared_with,
+    may,
+    rights_on_each,
+)
 from forms_app.schema.periods import deadline
 from forms_app.schema.settings import FormSettings, settings_of
 from forms_app.schema.versions import prefetch_schemas

@@ -190,7 +190,11 @@ def owed(viewer: Viewer) -> list[Filling]:
     """Those of `todo` that ask everyone, and take an answer now that this person has yet to give."""
     forms, relations = unshadowed(published_forms(viewer.school_id).order_by("-id")), Relations(viewer)
     fillers = (Filler(viewer, form, relations) for form in forms)
-    asking = [each for each in fillers if each.settings.expects_everyone and not each.settings.lookup and is_open(each.form)]
+    asking = [
+        each
+        for each in fillers
+        if each.settings.expects_everyone and not each.settings.lookup and is_open(each.form)
+    ]
     prefetch_schemas(filler.form for filler in asking)
     fillings = _fillings(viewer, [filler for filler in asking if filler.is_asked])
     return [filling for filling in fillings if filling.state == "open" and not filling.answered]

@@ -9,7 +9,6 @@ from identity.directory import is_built_in
 from identity.models import School
 from identity.permissions import Viewer
 from web.console.base import ConsolePage
-from web.console.waiting import waiting_count
 
 
 class HomePage(ConsolePage):
@@ -18,9 +17,6 @@ class HomePage(ConsolePage):
     template_name = "admin/index.html"
     script = "web/home/main.js"
     stylesheets = ("web/home/home.css",)
-
-    def page_data(self) -> dict[str, object]:
-        return super().page_data() | {"waiting": waiting_count(self.viewer)}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(works_on_forms=may(self.viewer, *WORKING_ON_FORMS), **kwargs)

@@ -1,7 +1,7 @@
 // /admin/: what waits for me, and the collections that I follow.
 
 import { badge, button, emptyState, icon, linkButton, loadInto } from "../lib/console/components.js";
-import { admin, app, context, may, mayOn, pageActions } from "../lib/console/context.js";
+import { admin, app, may, mayOn, pageActions } from "../lib/console/context.js";
 import { designerPath } from "../lib/console/forms/actions.js";
 import { chooseStart, mayCreate } from "../lib/console/forms/create.js";
 import { statusBadge } from "../lib/console/forms/labels.js";
@@ -11,6 +11,7 @@ import { gettext, ngettext, pgettext } from "../lib/i18n.js";
 
 const FORM_LIST = "/admin/forms";
 
+const requests = Number(app.parentElement.dataset.requests);
 const hasForms = mayCreate || may("view", "count");
 const newButton = () => button(gettext("New form"), chooseStart, { look: "primary", symbol: "add" });
 const section = (title, more, content) => el("section.stack.tight", { "aria-label": title }, el(".row", {}, el("h2.heading", {}, title), more), content);
@@ -19,7 +20,7 @@ const left = ({ items, total }) => total - items.length;
 function waiting({ toFill, drafts }) {
   const row = (symbol, href, title, ...facts) => el("li", {}, el("a", { href }, icon(symbol), el("span.row", {}, el("strong", {}, title), facts), icon("chevron_right")));
   const rows = [
-    context.waiting > 0 && row("approval", "/", ngettext("%(count)s request to decide", "%(count)s requests to decide", context.waiting)),
+    requests > 0 && row("approval", "/", ngettext("%(count)s request to decide", "%(count)s requests to decide", requests)),
     ...toFill.items.map((form) => row("edit_note", `/f/u/${form.formUuid}`, form.name, badge(gettext("To fill"), "info"), timing(form))),
     left(toFill) > 0 && row("more_horiz", "/", ngettext("%(count)s more form to fill", "%(count)s more forms to fill", left(toFill))),
     ...drafts.items.map((form) => row("edit_document", designerPath(form), form.name, badge(gettext("Not published yet")))),
@@ -67,5 +68,3 @@ async function home() {
 
 put(pageActions, mayCreate && newButton());
 loadInto(app, home);
-// The way back from a form may show the page as it was left.
-addEventListener("pageshow", ({ persisted }) => persisted && loadInto(app, home));
