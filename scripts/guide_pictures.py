@@ -69,7 +69,6 @@ def design(page: Page) -> None:
     console = page.get_by_role("main").get_by_role("link", name="进入管理后台")
     take("console", console.get_by_text("进入管理后台"), end=console)
     console.click()
-    page.locator(".tile").first.click()
     button(page, "新建表单").click()
     dialog = page.get_by_role("dialog")
     dialog.get_by_role("button", name="空白表单").click()

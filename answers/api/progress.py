@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from answers.api.filling import ObstacleSerializer
 from answers.api.serializers import FormRefSerializer, ScopesField
+from answers.reports.counts import count_answers
 from answers.reports.progress import Turnout, by_class, by_school, missing_people
 from answers.selectors.missing_people import Collection
 from answers.selectors.missing_schools import SchoolProgress, missing_schools, school_progress
@@ -50,6 +51,9 @@ class SchoolTurnoutSerializer(TurnoutSerializer):
 
 
 class ProgressSerializer(TurnoutSerializer):
+    answers = Integer(
+        allow_null=True, help_text="If nobody is missing: how many are not deleted or rejected."
+    )
     classes = ClassTurnoutSerializer(many=True)
     schools = SchoolTurnoutSerializer(many=True, allow_null=True)
     period = Text(allow_null=True)
@@ -79,6 +83,7 @@ class ProgressView(PolicyView):
         progress = {
             "expected": sum(each.expected for each in schools or classes),
             "answered": sum(each.answered for each in schools or classes),
+            "answers": None if settings_of(form).expects_everyone else sum(count_answers(collection.parts)),
             "classes": classes,
             "schools": schools,
             "period": collection.period.key or None,

@@ -25,4 +25,7 @@ def is_mine(rights: FormRights, relations: Relations) -> bool:
 
 
 def follows(rights: FormRights, relations: Relations) -> bool:
+    """Whether the console's home shows it. A platform form that leaves the school out is not its business."""
+    if not (rights.spans_schools or settings_of(rights.form).asks_school(rights.viewer.school_id)):
+        return False
     return oversees_school(rights.viewer) or is_mine(rights, relations)

@@ -1,6 +1,6 @@
-"""The totals of the progress tab, for many forms in one query.
+"""The totals of the progress tab, for many forms and schools in one query.
 
-Each form adds the querysets of its own `Collection` to a union, so no rule of who counts is repeated here.
+Each adds the querysets of its own `Collection` to a union, so no rule of who counts is repeated here.
 """
 
 from collections import Counter
@@ -8,63 +8,94 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Value
+from django.db.models import Count, QuerySet, Value
 
 from answers.selectors.missing_people import Collection
-from answers.submission.active_answers import active_answers
+from answers.submission.active_answers import SchoolState, school_answers
+from forms_app.models import Form
 from forms_app.schema.settings import settings_of
 
-MOST_IDS = 15_000
-"""In one query, which names each at most twice. SQLite may take no more than 32,766 parameters."""
+# SQLite joins at most 500 selects, and may take no more than 32,766 parameters.
+MOST_SELECTS, MOST_IDS = 200, 25_000
 
 
 @dataclass(frozen=True)
 class Counts:
     expected: int | None
-    """None if the form does not ask everyone."""
+    """People or schools. None if the form does not ask everyone."""
     answered: int
     """Of those expected; else how many answers are neither deleted nor rejected."""
 
 
 def counts_of(collections: Sequence[Collection]) -> list[Counts]:
-    expected, answered = Counter[int](), Counter[int]()
-    parts = []
-    for place, each in enumerate(collections):
-        if settings_of(each.ledger.form).expects_everyone:
-            parts.append((_totals(place, each.expected, each.has_answered(with_held=False)), _ids(each)))
-        elif each.data_scope.holds_all:
-            answered[place] = each.ledger.active - each.ledger.held
+    """Of different forms."""
+    of_answers, of_schools, of_people = list[Collection](), list[Collection](), list[Collection]()
+    for each in collections:
+        settings = settings_of(each.ledger.form)
+        if not settings.expects_everyone:
+            of_answers += each.parts
+        elif settings.per_school:
+            of_schools.append(each)
         else:
-            in_scope = active_answers(each.ledger).filter(each.data_scope.condition)
-            parts.append((_totals(place, in_scope, Q()), _ids(each)))
-    for first, *rest in _batches(parts):
-        for place, total, done in first.union(*rest, all=True) if rest else first:
-            expected[place], answered[place] = total, done
+            of_people += each.parts
+    expected, answered = Counter[Form](), Counter[Form]()
+    for part, count in zip(of_answers, count_answers(of_answers), strict=True):
+        answered[part.ledger.form] += count
+    for part, (people, done) in zip(of_people, count_people(of_people), strict=True):
+        expected[part.ledger.form] += people
+        answered[part.ledger.form] += done
+    ledgers = [ledger for each in of_schools for ledger in each.schools_asked]
+    sent = school_answers(ledgers)
+    expected.update(ledger.form for ledger in ledgers)
+    answered.update(ledger.form for ledger in ledgers if sent[ledger.id].state is SchoolState.ANSWERED)
     return [
-        Counts(expected[place] if settings_of(each.ledger.form).expects_everyone else None, answered[place])
-        for place, each in enumerate(collections)
+        Counts(expected[form] if settings_of(form).expects_everyone else None, answered[form])
+        for form in (each.ledger.form for each in collections)
     ]
 
 
-def _totals(place: int, rows: QuerySet[Any], done: Q) -> QuerySet[Any, Any]:
-    return rows.values_list(Value(place)).annotate(total=Count("pk"), done=Count("pk", filter=done or None))
+def count_people(parts: Sequence[Collection]) -> list[tuple[int, int]]:
+    """How many are expected in each, and how many of them have answered. Each is about one school."""
+    selects = {
+        place: _totals(place, part.expected).annotate(
+            done=Count("pk", filter=part.has_answered(with_held=False))
+        )
+        for place, part in enumerate(parts)
+    }
+    found = {place: (expected, answered) for place, expected, answered in _rows(parts, selects)}
+    return [found.get(place, (0, 0)) for place in range(len(parts))]
 
 
-def _ids(collection: Collection) -> int:
+def count_answers(parts: Sequence[Collection]) -> list[int]:
+    """Those that are neither deleted, rejected nor held. For a whole school, the ledger has the number."""
+    narrow = {place: part for place, part in enumerate(parts) if not part.data_scope.holds_all}
+    found = dict(_rows(parts, {place: _totals(place, part.active_answers) for place, part in narrow.items()}))
+    return [
+        found.get(place, 0) if place in narrow else part.ledger.active - part.ledger.held
+        for place, part in enumerate(parts)
+    ]
+
+
+def _totals(place: int, rows: QuerySet[Any]) -> QuerySet[Any, Any]:
+    return rows.values_list(Value(place)).annotate(total=Count("pk"))
+
+
+def _rows(collections: Sequence[Collection], selects: dict[int, QuerySet[Any, Any]]) -> Iterator[Any]:
+    """In one query, unless that would be too large for SQLite."""
+    batches: list[list[QuerySet[Any, Any]]] = []
+    room = 0
+    for place, select in selects.items():
+        ids = _ids_in(collections[place])
+        if not batches or len(batches[-1]) == MOST_SELECTS or ids > room:
+            batches.append([])
+            room = MOST_IDS
+        batches[-1].append(select)
+        room -= ids
+    for first, *rest in batches:
+        yield from first.union(*rest, all=True)
+
+
+def _ids_in(collection: Collection) -> int:
     roster = settings_of(collection.ledger.form).roster
     listed = len(roster.classes) + len(roster.people) if roster else 0
     return listed + sum(map(len, collection.data_scope.people.values()))
-
-
-def _batches(parts: Sequence[tuple[QuerySet[Any, Any], int]]) -> Iterator[list[QuerySet[Any, Any]]]:
-    """One, unless the rosters name thousands of people each."""
-    batch: list[QuerySet[Any, Any]] = []
-    size = 0
-    for part, ids in parts:
-        if batch and size + ids > MOST_IDS:
-            yield batch
-            batch, size = [], 0
-        batch.append(part)
-        size += ids
-    if batch:
-        yield batch

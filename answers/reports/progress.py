@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import BooleanField, Count, ExpressionWrapper, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.permissions.scopes import with_visible_number
+from answers.reports.counts import count_people
 from answers.selectors.missing_people import Collection
 from answers.submission.anonymity import GROUP_SIZE, require_not_anonymous
-from formcenter.db.chunks import chunks
 from formcenter.errors import InvalidInput, Problem
 from forms_app.models import Form
 from forms_app.permissions import Ability
@@ -20,8 +20,6 @@ from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from identity.selectors.names import school_names
 from identity.selectors.rosters import Member, hide_numbers_except, list_members, with_class
-
-SCHOOLS_IN_QUERY = 200
 
 
 @dataclass(frozen=True)
@@ -82,15 +80,6 @@ def missing_people(
 
 
 def by_school(collection: Collection) -> list[Turnout]:
-    """Each school's count is a part of one query, which takes as many as SQLite can join."""
-    counted = {}
-    for parts in chunks(collection.parts, SCHOOLS_IN_QUERY):
-        first, *others = (
-            part.expected.values_list("school").annotate(
-                Count("id"), done=Count("id", filter=part.has_answered(with_held=False))
-            )
-            for part in parts
-        )
-        counted |= {school_id: counts for school_id, *counts in first.union(*others, all=True)}
     names = school_names(part.ledger.school_id for part in collection.parts)
-    return [Turnout(school_id, name, *counted.get(school_id, (0, 0))) for school_id, name in names.items()]
+    counts = count_people(collection.parts)
+    return [Turnout(*school, *its) for school, its in zip(names.items(), counts, strict=True)]

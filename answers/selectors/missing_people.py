@@ -12,17 +12,18 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from answers.models import Ledger
+from answers.models import Answer, Ledger
 from answers.permissions.filling import expected_in_family, expected_people
 from answers.permissions.relations import Relations
 from answers.permissions.schools import answerers, answers_for_school
 from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, staff_scope
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.ledger import release_held
-from answers.storage.lookup import ledger_of, ledgers_of
+from answers.storage.lookup import ledger_of, ledgers_covered_by_each, ledgers_of
 from answers.submission.active_answers import (
     LatestAnswer,
     SchoolState,
+    active_answers,
     answered,
     answered_now,
     looked,
@@ -37,6 +38,7 @@ from forms_app.schema.periods import Period, period_named, period_of
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import prefetch_schemas, schema_of
 from identity.models import Membership
+from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
 from identity.selectors.rosters import with_class
 
@@ -66,14 +68,17 @@ class Collection:
     def for_each(cls, relations: Relations, rights: Sequence[FormRights]) -> list[Self]:
         """As `for_viewer`, to count the current period of many forms. The number of queries is constant."""
         ledgers = ledgers_of([each.form for each in rights], relations.viewer.school_id)
-        return [
-            cls(
-                release_held(ledger),
-                staff_scope(each, Ability.COUNT, relations),
-                period_of(settings_of(each.form)),
-            )
-            for each, ledger in zip(rights, ledgers, strict=True)
-        ]
+        spanned = ledgers_covered_by_each([each for each in rights if each.spans_schools])
+        collections = []
+        for each, ledger in zip(rights, ledgers, strict=True):
+            scope, period = staff_scope(each, Ability.COUNT, relations), period_of(settings_of(each.form))
+            if each.spans_schools:
+                blank = Ledger(id=0, form=each.form, school_id=ledger.school_id)
+                covered = [release_held(part) for part in spanned[each.form.id]]
+                collections.append(cls(blank, scope, period, covered=covered))
+            else:
+                collections.append(cls(release_held(ledger), scope, period))
+        return collections
 
     @classmethod
     def for_reminders(cls, form: Form, school_id: int) -> Self:
@@ -87,6 +92,20 @@ class Collection:
             if self.covered is None
             else [replace(self, ledger=each, covered=None) for each in self.covered]
         )
+
+    @property
+    def schools_asked(self) -> list[Ledger]:
+        """Those that a form per school picks and the caller covers. A narrower scope covers none."""
+        settings = settings_of(self.ledger.form)
+        covered = [part.ledger for part in self.parts if self.data_scope.is_whole]
+        return [
+            each for each in covered if each.school_id != PLATFORM and settings.asks_school(each.school_id)
+        ]
+
+    @property
+    def active_answers(self) -> QuerySet[Answer]:
+        """In the caller's scope, of any period, and only to be counted."""
+        return active_answers(self.ledger).filter(self.data_scope.condition)
 
     def in_class(self, class_id: UUID | None) -> Self:
         """On an anonymous form, even the count of a small class would name its pupils."""

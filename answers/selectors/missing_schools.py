@@ -6,8 +6,6 @@ from datetime import datetime
 from answers.permissions.schools import answerers_in_all_schools
 from answers.selectors.missing_people import Collection
 from answers.submission.active_answers import SchoolState, school_answers
-from forms_app.schema.settings import settings_of
-from identity.models.roles import PLATFORM
 from identity.selectors.names import school_names
 
 
@@ -27,12 +25,7 @@ class SchoolProgress:
 
 
 def school_progress(collection: Collection) -> list[SchoolProgress]:
-    """The schools that the form picks and the caller covers. A scope that is not a whole school has none."""
-    form, settings = collection.ledger.form, settings_of(collection.ledger.form)
-    covered = [part.ledger for part in collection.parts if collection.data_scope.is_whole]
-    ledgers = [
-        each for each in covered if each.school_id != PLATFORM and settings.asks_school(each.school_id)
-    ]
+    form, ledgers = collection.ledger.form, collection.schools_asked
     names, sent = school_names(each.school_id for each in ledgers), school_answers(ledgers)
     staffed = set(answerers_in_all_schools(form).filter(school__in=names).values_list("school", flat=True))
     return [

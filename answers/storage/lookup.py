@@ -1,5 +1,6 @@
 """Finding ledgers, without locking them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import QuerySet
@@ -28,13 +29,30 @@ def ledger_of(form: Form, school_id: int) -> Ledger:
 
 def ledgers_covered(rights: FormRights) -> list[Ledger]:
     """One for each school that the rights span, by school id. A school without answers gets a blank one."""
-    stored = Ledger.objects.filter(within_reach(rights.viewer), form=rights.form)
-    ledgers = {each: Ledger(id=0, school_id=each) for each in rights.schools_covered or ()}
-    # The super admin also reads what was sent in a school that the directory has not told us of.
-    ledgers |= {each.school_id: each for each in stored if each.school_id in ledgers or not rights.as_leader}
-    for ledger in ledgers.values():
-        ledger.form = rights.form
-    return [ledgers[each] for each in sorted(ledgers)]
+    return ledgers_covered_by_each([rights])[rights.form.id]
+
+
+def ledgers_covered_by_each(rights: Sequence[FormRights]) -> dict[int, list[Ledger]]:
+    """By form id, for one viewer's rights on many forms, in at most two queries."""
+    if not rights:
+        return {}
+    stored = defaultdict[int, dict[int, Ledger]](dict)
+    for ledger in Ledger.objects.filter(
+        within_reach(rights[0].viewer), form__in=[each.form for each in rights]
+    ):
+        stored[ledger.form_id][ledger.school_id] = ledger
+    without_share = next((each.schools_covered or () for each in rights if not each.as_leader), ())
+    covered = {}
+    for each in rights:
+        found = stored[each.form.id]
+        # The super admin also reads what was sent in a school that the directory has not told us of.
+        schools = (each.schools_covered or ()) if each.as_leader else {*without_share, *found}
+        covered[each.form.id] = [
+            found.get(school) or Ledger(id=0, school_id=school) for school in sorted(schools)
+        ]
+        for ledger in covered[each.form.id]:
+            ledger.form = each.form
+    return covered
 
 
 def summed(form: Form, school_id: int, ledgers: Sequence[Ledger]) -> Ledger:

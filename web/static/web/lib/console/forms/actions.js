@@ -1,7 +1,7 @@
 // A whole form: its pages, and downloading, stopping and deleting it.
 
 import { confirm } from "../../dialog.js";
-import { gettext } from "../../i18n.js";
+import { gettext, pgettext } from "../../i18n.js";
 import { admin, mayOn } from "../context.js";
 
 export const designerPath = (form) => `/admin/forms/${form.formUuid}`;
@@ -15,7 +15,7 @@ export function resultPages(form) {
   return [
     page("count", "/admin/data/progress", namesMissing ? names : gettext("Progress"), "checklist"),
     page("read", "/admin/data", gettext("Answers"), "table"),
-    page("count", "/admin/stats", gettext("Statistics"), "bar_chart"),
+    page("count", "/admin/stats", pgettext("tab", "Report"), "bar_chart"),
   ].filter(Boolean);
 }
 
