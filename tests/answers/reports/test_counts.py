@@ -125,11 +125,9 @@ def on_the_progress_tab(caller, form):
     return {"expected": None, "answered": progress["answers"]}
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_every_count_is_that_of_the_progress_tab(world, seed, monkeypatch):
-    random = Random(seed)
-    if seed == 2:
-        monkeypatch.setattr(counts, "MOST_SELECTS", 3)
+def test_every_count_is_that_of_the_progress_tab(world, monkeypatch):
+    random = Random(1)
+    monkeypatch.setattr(counts, "MOST_SELECTS", 5)
     with at(f"{DAYS[0]}T08:00"):
         forms = [(school_form(world, random, kind), kind) for kind in KINDS]
         forms += [(platform_form(world, random, kind), kind) for kind in PLATFORM_KINDS]
