@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
-from django.db.models.lookups import IsNull
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from answers.models import Approver, IndexEntry, Ledger, ReviewState, Status
+from answers.models import Approver, Ledger, ReviewState, Status
 from answers.models.answers import (
     CLASS_COLUMNS,
     NO_STEPS,
@@ -26,7 +25,7 @@ from answers.models.answers import (
 from formcenter.api.serializers import MAX_ID
 from formcenter.errors import Conflict, InvalidInput, Problem, refuse_any
 from forms_app.fields.base import Field
-from forms_app.fields.search_terms import PRESENCE, Filter, Match, Operator
+from forms_app.fields.search_terms import PRESENCE, Between, Filter, Match, Operator
 from forms_app.fields.types.dates import named_day
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
@@ -68,6 +67,8 @@ class Condition:
 class Selection:
     columns: Q = field(default_factory=Q)
     conditions: Sequence[Condition] = ()
+    empty_keys: Sequence[str] = ()
+    """Fields that must have no value, and so no index entry."""
     deleted: bool = False
     criteria: Criteria = field(default_factory=Criteria)
     ranges: Sequence[Q] = (Q(),)
@@ -75,7 +76,7 @@ class Selection:
 
     @property
     def is_filtered(self) -> bool:
-        return bool(self.columns or self.conditions or self.deleted)
+        return bool(self.columns or self.conditions or self.empty_keys or self.deleted)
 
     def takes(self, ledger: Ledger) -> bool:
         """A filter by school chooses among ledgers, so stored counts still apply."""
@@ -111,15 +112,21 @@ class Selection:
 def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
     columns, conditions = Q(status=criteria.status) if criteria.status else Q(), []
     problems: list[Problem] = []
+    empty_keys = []
     for index, wanted in enumerate(criteria.filters):
         try:
-            if wanted.op in PRESENCE and (empty := _without_value(ledger, wanted.field)):
+            if wanted.op in PRESENCE and (empty := EMPTY_COLUMNS.get(wanted.field)):
+                require_column(ledger.form, wanted.field)
                 columns &= empty if wanted.op is Operator.EMPTY else ~empty
             elif wanted.field in COLUMN_FILTERS:
                 operators, condition_for = COLUMN_FILTERS[wanted.field]
                 require_column(ledger.form, wanted.field)
                 _require_operator(wanted, operators, wanted.field)
                 columns &= condition_for(ledger, wanted)
+            elif wanted.op is Operator.EMPTY:
+                empty_keys.append(searchable_field(ledger, wanted.field).key)
+            elif wanted.op is Operator.FILLED:
+                conditions.append(Condition(searchable_field(ledger, wanted.field).key, Between(None, None)))
             else:
                 searched = searchable_field(ledger, wanted.field)
                 _require_operator(wanted, searched.operators, searched.label)
@@ -133,24 +140,11 @@ def selection_for(ledger: Ledger, criteria: Criteria) -> Selection:
     return Selection(
         columns=columns,
         conditions=conditions,
+        empty_keys=empty_keys,
         deleted=criteria.deleted,
         criteria=criteria,
         ranges=_ranges(criteria.filters, statuses),
     )
-
-
-def _without_value(ledger: Ledger, key: str) -> Q | None:
-    """The answers that lack this field or column. None for a column that cannot be asked that."""
-    if key in COLUMN_FILTERS:
-        require_column(ledger.form, key)
-        return EMPTY_COLUMNS.get(key)
-    entries = IndexEntry.objects.filter(field=searchable_field(ledger, key).key, answer=OuterRef("id"))
-    return ~Q(has_row(entries))
-
-
-def has_row(rows: QuerySet[Any]) -> IsNull:
-    # Not EXISTS, which MySQL rewrites as a semijoin and then materializes.
-    return IsNull(Subquery(rows.values_list(Value(1))[:1]), False)
 
 
 def _implied_statuses(filters: Sequence[Filter]) -> list[Status]:

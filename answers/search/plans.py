@@ -12,14 +12,14 @@ from math import ceil
 from typing import Any, Self, TypeVar, assert_never
 
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import F, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models import F, Model, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Left
-from django.db.models.lookups import Exact
+from django.db.models.lookups import Exact, IsNull
 from django.db.models.sql.datastructures import BaseTable
 
 from answers.models import Answer, IndexEntry
 from answers.permissions.scopes import DataScope, Scope
-from answers.search.filters import Condition, Selection, has_row
+from answers.search.filters import Condition, Selection
 from forms_app.fields.search_terms import AnyOf, Between, StartsWith
 from identity.models import Person
 
@@ -101,9 +101,16 @@ class Plan:
             return entries
         return entries.filter(answer__in=self.matches().values("id"))
 
+    @cached_property
+    def _columns(self) -> Q:
+        """What is asked of the answer's own row. A missing value has no entry to drive from."""
+        own = IndexEntry.objects.filter(answer=OuterRef("id"))
+        lacking = (~Q(_has_row(own.filter(field=key))) for key in self.selection.empty_keys)
+        return self.selection.columns & Q(*lacking)
+
     @property
     def _candidates(self) -> QuerySet[Answer]:
-        return self.answers.filter(self.selection.columns)
+        return self.answers.filter(self._columns)
 
     @cached_property
     def _driver(self) -> tuple[Condition, bool] | None:
@@ -111,7 +118,7 @@ class Plan:
         conditions: Sequence[Condition] = self.selection.conditions
         if not conditions or not self.data_scope.is_whole:
             return None
-        if self.selection.columns and _capped_count(self._candidates) < RARE:
+        if self._columns and _capped_count(self._candidates) < RARE:
             return None
         counted = [(_capped_count(self.entries.filter(_matching(each))), each) for each in conditions]
         count, driver = min(counted, key=lambda pair: (pair[0], not _is_one_term(pair[1])))
@@ -128,7 +135,7 @@ class Plan:
         if self.data_scope.is_whole:
             return _merged(map(answers.filter, self.selection.ranges), span, limit)
         pupils = self.data_scope.people.get(Scope.TEACHING_CLASS)
-        if self.selection.columns:
+        if self._columns:
             # A column's own index is the better start, unless the class has few answers.
             if not pupils or _capped_count(_by_person(self.answers, Q(subject_id__in=pupils))) >= RARE:
                 return _merged(map(answers.filter, branches), span, limit)
@@ -141,9 +148,9 @@ class Plan:
         return self._probed(entries, "answer", skip=driver)
 
     def _with_columns(self, rows: QuerySet[Row], column: str) -> QuerySet[Row]:
-        if not self.selection.columns:
+        if not self._columns:
             return rows
-        return rows.filter(has_row(self._candidates.filter(id=OuterRef(column))))
+        return rows.filter(_has_row(self._candidates.filter(id=OuterRef(column))))
 
     def _walk(self, driver: Condition | None, span: Span, limit: int) -> tuple[list[int], Span | None]:
         """The matches among the nearest rows, and the remaining span.
@@ -162,7 +169,7 @@ class Plan:
     def _intersection(self, span: Span) -> QuerySet[Any, int]:
         """Where matches are scarce, reading each filter's ids once is quicker than probing."""
         sets = [_sorted_ids(self.entries.filter(_matching(each)), span) for each in self.selection.conditions]
-        if self.selection.columns:
+        if self._columns:
             sets.append(_sorted_ids(self._candidates, span, "id"))
         first, *others = sets
         if not others:
@@ -177,7 +184,7 @@ class Plan:
             if condition is not skip:
                 # Without the ledger only `entry_by_answer` fits, so a range is never scanned for each row.
                 entries = self.entries if _is_one_term(condition) else IndexEntry.objects.all()
-                rows = rows.filter(has_row(entries.filter(_matching(condition), answer=OuterRef(column))))
+                rows = rows.filter(_has_row(entries.filter(_matching(condition), answer=OuterRef(column))))
         return rows
 
 
@@ -228,6 +235,11 @@ class _IndexedTable(BaseTable):
 def _sorted_ids(rows: QuerySet[Any], span: Span, column: str = "answer_id") -> QuerySet[Any, int]:
     # Sorting by an expression keeps MySQL from scanning another index for the sake of its order.
     return span.ids(rows.annotate(found=F(column) + 0), "found")
+
+
+def _has_row(rows: QuerySet[Any]) -> IsNull:
+    # Not EXISTS, which MySQL rewrites as a semijoin and then materializes.
+    return IsNull(Subquery(rows.values_list(Value(1))[:1]), False)
 
 
 def _capped_count(rows: QuerySet[Any]) -> int:

@@ -86,9 +86,10 @@ def test_answers_are_counted_filtered_and_exported_by_the_class_they_were_sent_i
     admin.answer(form)
     SchoolClass.objects.filter(name="1班").update(name="新1班")
     page = visit(admin, f"/admin/stats?form={form}", PHONE)
-    expect(card(page, "各年级答卷数").get_by_role("link")).to_have_text(["初一266.7%"])
-    expect(card(page, "各班答卷数").get_by_role("listitem")).to_have_count(3)
-    expect(card(page, "各班答卷数").get_by_role("link")).to_have_text(["1班133.3%", "2班133.3%"])
+    expect(card(page, "各年级答卷数").get_by_role("link")).to_have_text(["初一266.7%", "未分班133.3%"])
+    expect(card(page, "各班答卷数").get_by_role("link")).to_have_text(
+        ["1班133.3%", "2班133.3%", "未分班133.3%"]
+    )
 
     card(page, "各班答卷数").get_by_role("link", name="2班").click()
     expect_column(page, "班级", ["2班"])

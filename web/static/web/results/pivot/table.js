@@ -87,6 +87,9 @@ export function pivotTable(view, query, { title, rowsLabel, measureLabel, addres
   }
 
   draw(COLUMNS_AT_ONCE);
-  const box = el(".pivot-box", { tabindex: 0, role: "region", "aria-label": title, onscroll }, el("table.pivot", { class: view.days ? null : "totals-stay" }, head, body, foot));
-  return { element: el(".stack.tight", {}, box, el(".row.no-print", {}, status, moreRows, moreColumns)), showAll };
+  const box = el(".pivot-box", { tabindex: 0, role: "region", "aria-label": title, onscroll }, el("table.pivot", { class: view.days ? "with-gaps" : "totals-stay" }, head, body, foot));
+  // A phone shows no scroll bar, and the cells in sight would seem not to add up.
+  const more = el("p.hint.no-print", { hidden: true }, gettext("Scroll sideways for the other columns."));
+  new ResizeObserver(() => (more.hidden = box.scrollWidth <= box.clientWidth)).observe(box);
+  return { element: el(".stack.tight", {}, more, box, el(".row.no-print", {}, status, moreRows, moreColumns)), showAll };
 }

@@ -81,7 +81,7 @@ def test_a_class_teacher_finds_this_weeks_fevers_and_gaps_on_a_phone(visit, admi
     names = page.locator(".pivot tbody th span")
     expect(names).to_have_count(3)
     expect(page.locator(".pivot .marked")).to_have_text(["37.3"])
-    expect(line(page, absent.person.name).nth(-2)).to_have_text("未填")
+    expect(line(page, absent.person.name).last).to_have_text("未填")
     page.get_by_label("只看有未填或标红的人").check()
     expect(names).to_have_text([hot.person.name, absent.person.name])
     card(page, "每日名单").locator("summary").first.click()
