@@ -65,8 +65,9 @@ def columns_of(form: Form, masked: Container[str] = (), *, across_schools: bool 
     metas = TARGET_COLUMNS * settings_of(form).per_teacher + REVIEW_COLUMNS * uses_steps(form)
     optional = optional_headings(fields.values(), metas)
     of_school = (MetaColumn.SCHOOL, MetaColumn.SCHOOL_ID) if across_schools else ()
+    leading = (MetaColumn.SCHOOL, *LEADING) if across_schools and settings_of(form).per_school else LEADING
     columns = [
-        *(Column(meta, meta.heading) for meta in LEADING),
+        *(Column(meta, meta.heading) for meta in leading),
         *(Column(meta, name, standard=meta is not MetaColumn.DECISIONS) for meta, name in optional.items()),
         *(
             Column(key, heading, field=fields[key], removed=key not in current, masked=key in masked)
@@ -80,7 +81,7 @@ def columns_of(form: Form, masked: Container[str] = (), *, across_schools: bool 
                 standard=uses_rows(form) if meta is MetaColumn.CHANGED else meta in of_school,
             )
             for meta in MetaColumn
-            if meta not in LEADING + TRAILING + OPTIONAL_COLUMNS
+            if meta not in leading + TRAILING + OPTIONAL_COLUMNS
         ),
     ]
     hidden = CLASS_COLUMNS.keys() - class_columns(form)

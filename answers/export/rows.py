@@ -17,7 +17,13 @@ from spreadsheets.writing.book import Batch, Book, Row, Sheet
 CellSource = Callable[[Column, Items], Row]
 """Returns a column's cells."""
 
-REPEATED_IN_TABLES = (MetaColumn.ANSWER_ID, MetaColumn.ANSWER_NO, MetaColumn.SUBJECT, MetaColumn.TARGET)
+REPEATED_IN_TABLES = (
+    MetaColumn.SCHOOL,
+    MetaColumn.ANSWER_ID,
+    MetaColumn.ANSWER_NO,
+    MetaColumn.SUBJECT,
+    MetaColumn.TARGET,
+)
 
 
 def answer_book(

@@ -18,7 +18,8 @@ from identity.models import AuditEntry, Membership
 from identity.models.roles import Module, Role
 from tests.answers.export.downloads import exported_csv
 from tests.callers import faults, ids, ok, refusal
-from tests.factories import SchoolFactory
+from tests.factories import SchoolFactory, field
+from tests.spreadsheets.readers import by_calamine
 
 
 def in_schools(*school_ids):
@@ -222,3 +223,17 @@ def test_more_schools_take_no_more_queries(district, person):
         admin.answer(form, size="m")
 
     assert queries() == few
+
+
+def test_a_schools_answer_and_the_rows_of_its_table_start_with_the_school(district):
+    rooms = field("rooms", "table", columns=[field("name")])
+    district.form = district.root.publish(rooms, school=0, settings={"oncePer": "school"})
+    district.share("handle")
+    answers = [admin.answer(district.form, rooms=[{"name": "食堂"}]) for admin in district.admins]
+    ok(district.leader.post("admin/data/status", answerId=answers[0], status="rejected", remark="请补充"))
+
+    reply = district.leader.post("admin/data/export", formUuid=district.form)
+
+    sheets = list(by_calamine(reply.getvalue()).values())
+    assert [[row[0] for row in sheet[1:]] for sheet in sheets] == [["示例甲校", "示例乙校"]] * 2
+    assert "已退回" in sheets[0][1]

@@ -4,13 +4,32 @@ import { icon } from "../lib/console/components.js";
 import { el } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { NO_STEPS, STATE } from "./requests.js";
-import { STATES, STATUSES } from "./status.js";
+import { STATES, STATUSES, rejectedIsReturned } from "./status.js";
 import { urlSelect } from "./url_select.js";
 import { ANY_STATUS, criteria, linkTo, params } from "./url_state.js";
 
 export const REJECTED = "rejected";
 const allBut = (field, choices) => ({ field, op: "in", values: choices.map(([value]) => value).filter((value) => ![REJECTED, NO_STEPS].includes(value)) });
 export const NOT_REJECTED = allBut("$status", STATUSES);
+
+function wording(count = 0) {
+  if (rejectedIsReturned) {
+    return {
+      allBut: gettext("All but returned"),
+      leftOut: ngettext("%(count)s returned answer is left out.", "%(count)s returned answers are left out.", count),
+      counted: ngettext("%(count)s returned answer is counted.", "%(count)s returned answers are counted.", count),
+      countThem: gettext("Count returned answers too"),
+      leaveOut: gettext("Leave returned answers out"),
+    };
+  }
+  return {
+    allBut: gettext("All but rejected"),
+    leftOut: ngettext("%(count)s rejected answer is left out.", "%(count)s rejected answers are left out.", count),
+    counted: ngettext("%(count)s rejected answer is counted.", "%(count)s rejected answers are counted.", count),
+    countThem: gettext("Count rejected answers too"),
+    leaveOut: gettext("Leave rejected answers out"),
+  };
+}
 
 export function reportQuery() {
   const isAskedFor = params().status || criteria().filters.some(({ field }) => ["$status", STATE].includes(field));
@@ -19,7 +38,7 @@ export function reportQuery() {
 
 /** With steps, the filter bar has the states. */
 export const statusSelect = ({ hasSteps }) =>
-  urlSelect("status", gettext("Status"), [["", gettext("All but rejected")], [ANY_STATUS, gettext("Any status")], ...(hasSteps ? [] : STATUSES)]);
+  urlSelect("status", gettext("Status"), [["", wording().allBut], [ANY_STATUS, gettext("Any status")], ...(hasSteps ? [] : STATUSES)]);
 
 /** The filters that make the table show the answers that this report counted. */
 export function asCounted({ rejectedLeftOut, byReviewState }) {
@@ -30,9 +49,9 @@ export function asCounted({ rejectedLeftOut, byReviewState }) {
 export function rejectedNotice({ rejectedLeftOut, byStatus }) {
   const notice = (text, action, status) => el(".notice.info", {}, icon("info"), el("p", {}, text, " ", linkTo({ status }, { class: "link no-print" }, action)));
   if (rejectedLeftOut) {
-    return notice(ngettext("%(count)s rejected answer is left out.", "%(count)s rejected answers are left out.", rejectedLeftOut), gettext("Count rejected answers too"), ANY_STATUS);
+    return notice(wording(rejectedLeftOut).leftOut, wording().countThem, ANY_STATUS);
   }
   const { count } = byStatus.find(({ value }) => value === REJECTED);
   if (!count || params().status !== ANY_STATUS) return null;
-  return notice(ngettext("%(count)s rejected answer is counted.", "%(count)s rejected answers are counted.", count), gettext("Leave rejected answers out"), null);
+  return notice(wording(count).counted, wording().leaveOut, null);
 }

@@ -11,9 +11,13 @@ export const STATUSES = context.statuses.map(([value, label]) => [value, value =
 /** The same for the states of a request, and last for an answer that was sent without steps. */
 export const STATES = context.reviewStates;
 
-/** Before anything is drawn. A school corrects an answer that is rejected without steps, so that is called returned. */
+/** A school corrects an answer that is rejected without steps, so that is called returned. */
+export let rejectedIsReturned = false;
+
+/** Before anything is drawn. */
 export function nameStatusesOf(form) {
-  if (isPerSchool(form) && !form.hasSteps) STATUSES.find(([value]) => value === "rejected")[1] = new Map(STATES).get("returned");
+  rejectedIsReturned = isPerSchool(form) && !form.hasSteps;
+  if (rejectedIsReturned) STATUSES.find(([value]) => value === "rejected")[1] = new Map(STATES).get("returned");
 }
 
 export const statusLabel = (status) => new Map(STATUSES).get(status) ?? status;

@@ -2,6 +2,7 @@
 
 import { linkButton, loadInto } from "../lib/console/components.js";
 import { admin, app, context, mayOn } from "../lib/console/context.js";
+import { LEADER_WORDS, onPlatform } from "../lib/console/forms/bureau_shares.js";
 import { showState, tabAddress } from "../lib/console/place/header.js";
 import { linkView } from "../lib/console/place/link.js";
 import { fetchReaders, readersNotices } from "../lib/console/place/readers.js";
@@ -37,7 +38,7 @@ put(
   app,
   card(gettext("Link and QR code"), null, link),
   card(gettext("Who can see this"), toSettings, readers),
-  mayOn(form, "share") && card(gettext("Share with colleagues"), null, shares),
+  mayOn(form, "share") && card(onPlatform ? LEADER_WORDS.title : gettext("Share with colleagues"), null, shares),
 );
 // Only the definition has the code, for the link by code.
 loadInto(link, async () => linkView(mayOn(form, "view") ? await admin.get(`forms/${form.formUuid}`) : form, { onSwitched: drawLink }));

@@ -10,8 +10,8 @@ import { reachOf, warnings, withoutWarnings } from "../../lib/console/place/reac
 
 /** Only what the warnings depend on, so that a fault in another setting cannot hide them. */
 function planned() {
-  const { audience, settings: { steps, roster, guardiansFill, lookup } } = draft.doc;
-  return { audience, settings: { steps, roster, guardiansFill, lookup } };
+  const { audience, settings: { steps, roster, guardiansFill, lookup, oncePer, schools } } = draft.doc;
+  return { audience, settings: { steps, roster, guardiansFill, lookup, ...(oncePer === "school" && { oncePer, schools }) } };
 }
 
 /** A condition with a mistake does not fit the published form either, but publishing would not mend it. */

@@ -15,6 +15,7 @@ const MOST_NAMED = 5;
 export const onPlatform = context.schId === 0;
 
 export const LEADER_WORDS = {
+  title: gettext("Share with the education bureau"),
   intro: gettext("Share this form with a bureau leader, for the schools that you tick. Each school shares its own answers with its staff."),
   add: gettext("Add a bureau leader"),
   nobody: gettext("No bureau leader has this name. Someone from the school platform is found once they have logged in here."),
@@ -37,7 +38,7 @@ export function chooseSchools(person, all, ticked = []) {
   const onkeydown = (event) => event.key === "Enter" && event.stopPropagation();
   const search = el("input.input", { type: "search", "aria-label": gettext("Search"), placeholder: gettext("Search"), oninput: draw, onkeydown });
   const shown = () => matching(options, search.value.trim());
-  const recount = () => put(count, ngettext("%(count)s selected", "%(count)s selected", chosen.size));
+  const recount = () => put(count, ngettext("%(count)s school ticked", "%(count)s schools ticked", chosen.size));
 
   function row({ value, label }) {
     function onchange({ target }) {
