@@ -26,6 +26,7 @@ urlpatterns = [
     path("api/form/admin/data/export/missing", export.MissingExportView.as_view()),
     path("api/form/admin/data/export/pivot", export.PivotExportView.as_view()),
     path("api/form/admin/data/export/stats", export.ReportExportView.as_view()),
+    path("api/form/admin/data/print", export.PrintView.as_view()),
     path("api/form/resolve", filling.ResolveView.as_view()),
     path("api/form/todo", filling.TodoView.as_view()),
     path("api/form/ratings", ratings.RatedFormsView.as_view()),

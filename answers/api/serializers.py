@@ -12,7 +12,6 @@ from answers.permissions.scopes import Scope
 from answers.search.filters import MAX_FILTERS, Criteria
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.paging import MAX_PAGE_SIZE, PAGE_SIZE
-from answers.submission.known import known_at_submit
 from formcenter.api.parsers import read_json
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text, parse
 from formcenter.errors import Problem, refuse_any
@@ -242,23 +241,14 @@ class DetailSerializer(ShownItemSerializer):
     groups = serializers.ListField(source="schema.groups", child=serializers.DictField())
 
 
-class PageDetailSerializer(DetailSerializer):
-    """With what a page needs to edit the answer or decide on it. Needs a `Reviewer` in its context."""
+class KnownSerializer(Serializer):
+    """What a page needs beside the values, to tell which questions an answer was asked."""
 
-    logic = LogicJson(source="schema.logic")
     facts = serializers.SerializerMethodField("facts_at_submit", help_text="Those that `logic` reads.")
     fixed = serializers.SerializerMethodField("fixed_at_submit", help_text="As `answer/prefill` gave.")
-    may_decide = serializers.SerializerMethodField("decisions", help_text="The decisions open to me now.")
-    needs_assignee = serializers.SerializerMethodField("names_assignee", help_text="For me to approve it.")
-
-    def decisions(self, item: Item) -> list[str]:
-        return list(self.context["reviewer"].may_decide)
-
-    def names_assignee(self, item: Item) -> bool:
-        return bool(self.context["reviewer"].needs_assignee)
 
     def facts_at_submit(self, item: Item) -> dict[str, str]:
-        facts = served_facts(item.schema, known_at_submit(self.context["reviewer"].answer))
+        facts = served_facts(item.schema, item.known)
         if item.masked and not self.may_reveal():
             facts.pop("number", None)  # a masked value may hold it. The item shows the other facts anyway
         return facts
@@ -267,7 +257,21 @@ class PageDetailSerializer(DetailSerializer):
         return False
 
     def fixed_at_submit(self, item: Item) -> list[str]:
-        return fixed_keys(item.schema, known_at_submit(self.context["reviewer"].answer))
+        return fixed_keys(item.schema, item.known)
+
+
+class PageDetailSerializer(DetailSerializer, KnownSerializer):
+    """With what a page needs to edit the answer or decide on it. Needs a `Reviewer` in its context."""
+
+    logic = LogicJson(source="schema.logic")
+    may_decide = serializers.SerializerMethodField("decisions", help_text="The decisions open to me now.")
+    needs_assignee = serializers.SerializerMethodField("names_assignee", help_text="For me to approve it.")
+
+    def decisions(self, item: Item) -> list[str]:
+        return list(self.context["reviewer"].may_decide)
+
+    def names_assignee(self, item: Item) -> bool:
+        return bool(self.context["reviewer"].needs_assignee)
 
 
 class ResultSerializer(Serializer):

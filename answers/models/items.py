@@ -17,7 +17,7 @@ from answers.models.review import NamedPerson, Review, reviews_of
 from forms_app.fields.base import Field
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
-from forms_app.schema.values import filled_values
+from forms_app.schema.values import Known, filled_values
 from forms_app.schema.versions import Schema, schema_of
 from identity.selectors.names import names_of
 
@@ -46,6 +46,8 @@ class Item:
     values: Mapping[str, Any]
     prefilled: Mapping[str, Any]
     """For staff only: what the form started with, where the values differ from an imported row."""
+    stored_known: Mapping[str, Any] | None
+    """Unmasked; see `known`."""
     review: Review | None = None
     masked: frozenset[str] = frozenset()
     """The keys whose values are only a mask."""
@@ -79,6 +81,11 @@ class Item:
     @property
     def subject_grade(self) -> str | None:
         return (self.stored_grade or None) if self.subject_id else None
+
+    @property
+    def known(self) -> Known:
+        """What the form's formulas knew at the submit. It holds the prefilled row in full: never show it."""
+        return known_on(timezone.localdate(self.submit_time), self.stored_known)
 
     @property
     def schema(self) -> Schema:
@@ -132,6 +139,7 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
             remark=row.remark,
             values=row.values,
             prefilled=_prefilled(ledgers_by_id[row.ledger_id], row, time) if row.known else {},
+            stored_known=row.known,
             review=reviews.get(row.id),
         )
         for row in rows
@@ -167,6 +175,7 @@ def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]
             remark=answer.remark,
             values=answer.values,
             prefilled=_prefilled(ledgers_by_id[answer.ledger_id], answer, answer.submitted_at),
+            stored_known=answer.known,
             review=reviews.get(answer.id),
         )
         for answer in answers

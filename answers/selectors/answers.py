@@ -155,6 +155,12 @@ class ScopedAnswers:
         criteria = replace(self.selection.criteria, status=status)
         return replace(self, selection=replace(self.selection, columns=columns, criteria=criteria))
 
+    def among(self, answer_ids: Sequence[UUID]) -> Self:
+        """To read them, not to count: stored counts know nothing of this."""
+        ids = list(Answer.objects.filter(uuid__in=answer_ids).values_list("id", flat=True))
+        columns = self.selection.columns & Q(id__in=ids or [0])
+        return replace(self, selection=replace(self.selection, columns=columns))
+
     def revealed(self) -> Self:
         if not self.masked_keys:
             return self
@@ -178,6 +184,10 @@ class ScopedAnswers:
             return page
         viewer = self.rights.viewer
         return replace(page, items=with_school_names(viewer, with_pupil_numbers(viewer, page.items)))
+
+    def count_up_to(self, most: int) -> int:
+        """How many `batches` would give, at the cost of a page of ids."""
+        return len(self.needing(Ability.READ)._plan.ids(Span(descending=False), most))
 
     def batches(self) -> Iterator[list[Item]]:
         """Every match that was submitted before this query was made, oldest first, school after school."""

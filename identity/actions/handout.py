@@ -8,7 +8,7 @@ from formcenter.db.chunks import chunks
 from identity.actions.records import SavedPerson
 from identity.actions.snapshot import PersonState, read_snapshot
 from identity.models import Guardianship
-from identity.models.grades import grade_order
+from identity.models.grades import place_in_school
 from identity.models.roles import Role
 from identity.selectors.person_values import value_text
 
@@ -40,4 +40,4 @@ def by_class(school_id: int, people: Iterable[SavedPerson]) -> list[SavedPerson]
 
 def _place(state: PersonState) -> tuple[object, ...]:
     class_name = min(state.classes, default="") if state.is_pupil else ""
-    return not class_name, grade_order(class_name), len(state.number or ""), state.number or "", state.name
+    return *place_in_school(class_name, state.number), state.name

@@ -54,6 +54,11 @@ def grade_order(name: str) -> tuple[str, int, str]:
     return in_digits[:2], len(name), in_digits
 
 
+def place_in_school(class_name: str | None, number: str | None) -> tuple[object, ...]:
+    """For `sorted`: by class, then number, with 2 before 10. Those without a class come last."""
+    return not class_name, grade_order(class_name or ""), len(number or ""), number or ""
+
+
 def promoted(name: str) -> str:
     """Suggests next year's name for a class or a grade. A final year keeps its name, as does `2026级1班`."""
     return GRADE.sub(lambda grade: _next(grade[0]), name, count=1)

@@ -58,6 +58,9 @@ WORDINGS = {
         _("Imported answers"),
         _("%(who)s imported answers %(first)s to %(last)s into “%(form)s”, %(count)s in all."),
     ),
+    "answers.printed": Wording(
+        _("Printed answers"), _("%(who)s printed answers to “%(form)s”, %(count)s in all."), forms.read
+    ),
     "answers.updated": Wording(
         _("Corrected answers from a sheet"),
         _("%(who)s corrected answers to “%(form)s” from a sheet, %(count)s in all."),

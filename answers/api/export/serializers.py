@@ -8,9 +8,11 @@ from rest_framework import serializers
 from answers.api.counting import ReportQuerySerializer
 from answers.api.pivots import PivotQuerySerializer
 from answers.api.progress import PeriodQuerySerializer
-from answers.api.serializers import QuerySerializer, RevealSerializer
+from answers.api.reading import StaffItemSerializer
+from answers.api.serializers import KnownSerializer, QuerySerializer, RevealSerializer
 from answers.export.columns import Column
 from answers.export.downloads import ExportRequest, omission
+from answers.export.printing import MAX_PRINTED
 from formcenter.api.serializers import Boolean, HexId, Serializer, Text
 from spreadsheets.writing.downloads import SheetFormat
 
@@ -100,3 +102,17 @@ class ExportColumnSerializer(Serializer):
             for file_format, reveal in product(FORMATS, (False, True))
             if (said := omission(replace(column, masked=column.sensitive and not reveal), file_format))
         ]
+
+
+class PrintQuerySerializer(QuerySerializer, RevealSerializer):
+    answer_ids = serializers.ListField(
+        child=HexId(), required=False, allow_empty=False, max_length=MAX_PRINTED, help_text="Only these."
+    )
+
+
+class PrintedItemSerializer(StaffItemSerializer, KnownSerializer):
+    pass
+
+
+class PrintRunSerializer(Serializer):
+    items = PrintedItemSerializer(many=True)

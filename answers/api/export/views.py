@@ -14,6 +14,8 @@ from answers.api.export.serializers import (
     ExportColumnSerializer,
     MissingExportSerializer,
     PivotExportSerializer,
+    PrintQuerySerializer,
+    PrintRunSerializer,
     ReportExportSerializer,
 )
 from answers.api.serializers import FormRefSerializer, queried_answers
@@ -21,6 +23,7 @@ from answers.export.columns import columns_of
 from answers.export.downloads import export_answers, export_attachments, exportable_form
 from answers.export.missing import export_missing
 from answers.export.pivot import export_pivot
+from answers.export.printing import answers_to_print
 from answers.export.report import export_report
 from answers.reports.pivots.slices import Measure
 from formcenter.api.parsers import read_json
@@ -89,6 +92,16 @@ class MissingExportView(DownloadView):
     def post(self, request: Request) -> StreamingHttpResponse:
         """Who has not answered, by class and number."""
         return export_missing(self.viewer, **self.parse_body(MissingExportSerializer)).response()
+
+
+class PrintView(PolicyView):
+    needs = (Ability.READ,)
+
+    @extend_schema(request=PrintQuerySerializer, responses=PrintRunSerializer)
+    def post(self, request: Request) -> Response:
+        """The matching answers in my scope by school, class and number, to print. This is logged."""
+        items = answers_to_print(self.viewer, **parse(PrintQuerySerializer, request.data))
+        return Response(PrintRunSerializer({"items": items}).data)
 
 
 class ExportColumnsView(PolicyView):

@@ -21,7 +21,7 @@ from forms_app.fields.base import Field
 from forms_app.schema.periods import ALL_TIME
 from forms_app.schema.settings import OncePer, settings_of
 from identity.models import Membership
-from identity.models.grades import grade_order
+from identity.models.grades import grade_order, place_in_school
 from identity.selectors.names import names_of, school_names
 from identity.selectors.rosters import Member, list_members, members, narrowed, with_class
 
@@ -135,8 +135,7 @@ def _subjects(answers: ScopedAnswers, terms: Collection[str]) -> list[Heading]:
 
 
 def _place(member: Member) -> tuple[Any, ...]:
-    number = member.number or ""
-    return not member.class_name, grade_order(member.class_name or ""), len(number), number, member.user_id
+    return *place_in_school(member.class_name, member.number), member.user_id
 
 
 def _people(user_ids: Collection[int]) -> list[Heading]:

@@ -20,6 +20,7 @@ import { urlSelect } from "../url_select.js";
 import { criteria, follow, go, isFiltered, params } from "../url_state.js";
 import { followDetail } from "./detail/panel.js";
 import { exportAnswers } from "./export.js";
+import { printAnswers } from "./printing/dialog.js";
 import { columnsOf } from "./table/columns.js";
 import { answerTable, focusAnswer } from "./table/table.js";
 import { isOfTodayView, nobodyToday, todayView } from "./table/today.js";
@@ -44,7 +45,8 @@ showResults(async (form) => {
   const [fields, columns] = await Promise.all([filterFields(form), columnsOf(form)]);
   const [statuses, pages] = [statusTabs(form), pager()];
   const rows = el("div", { tabindex: -1 });
-  const selection = selectionBar(form, () => reload().then(() => rows.focus({ preventScroll: true })));
+  const print = (which) => printAnswers(form, which, revealed);
+  const selection = selectionBar(form, { print, onChanged: () => reload().then(() => rows.focus({ preventScroll: true })) });
   const revealButton = button(gettext("Show sensitive values"), toggleReveal, { symbol: "visibility", hidden: true, "aria-pressed": false });
   // Not in the address: a link must not reveal anything by being opened.
   let revealed = false;
@@ -64,7 +66,7 @@ showResults(async (form) => {
     pages.showSteps(trail().length + 1, { back, on: found.nextCursor && (() => turn([...trail(), found.nextCursor])) });
     revealButton.hidden = !mayOn(form, "reveal") || (!revealed && !items.some((item) => item.masked.length));
     showNeighbours();
-    return items.length ? answerTable(form, items, columns, { inBin: Boolean(params().bin), onSelect: selection.show }) : emptyPage(form, found.scopes);
+    return items.length ? answerTable(items, columns, { inBin: Boolean(params().bin), onSelect: selection.show }) : emptyPage(form, found.scopes);
   }
 
   async function load() {
@@ -90,10 +92,11 @@ showResults(async (form) => {
 
   const showNeighbours = followDetail(form, { ids: () => items.map((item) => item.answerId), query: listQuery, reload, isRevealed: () => revealed });
   const exportButton = button(gettext("Export"), () => exportAnswers(form, columns.shown().map(({ key }) => key)), { look: "primary", symbol: "download" });
+  const printButton = button(gettext("Print all"), () => print(criteria()), { symbol: "print" });
   const importKind = form.settings.staffFill && !form.settings.lookup && form.status === "published" ? "answers" : "update";
   const importLink = mayOn(form, "handle") && !form.anonymous && !isAcrossSchools(form) && linkButton(pgettext("page", "Import"), `/admin/import?kind=${importKind}&form=${form.formUuid}`, { symbol: "upload" });
-  put(pageActions, button(gettext("Refresh"), reload, { symbol: "refresh" }), importLink, exportButton);
-  follow(() => params().bin, () => (exportButton.disabled = Boolean(params().bin)));
+  put(pageActions, button(gettext("Refresh"), reload, { symbol: "refresh" }), importLink, printButton, exportButton);
+  follow(() => params().bin, () => (exportButton.disabled = printButton.disabled = Boolean(params().bin)));
   follow(() => [listQuery(), params().show], load);
 
   const order = urlSelect("order", gettext("Order"), [["", gettext("Newest first")], ["asc", gettext("Oldest first")]]);

@@ -9,39 +9,20 @@ import { renderReview } from "../../../form/review.js";
 import { openDialog } from "../../../lib/dialog.js";
 import { el, put } from "../../../lib/dom.js";
 import { gettext, pgettext } from "../../../lib/i18n.js";
-import { isAcrossSchools, isPerSchool } from "../../schools.js";
-import { answerBadge } from "../../status.js";
+import { isPerSchool } from "../../schools.js";
 import { follow, go, params } from "../../url_state.js";
 import { changeStatus, moveToBin, returnToSchool } from "../actions.js";
 import { sayDone, whyFailed } from "../outcomes.js";
-import { timeOn } from "../table/columns.js";
+import { printAnswers } from "../printing/dialog.js";
 import { focusAnswer } from "../table/table.js";
 import { rendering } from "../versions.js";
 import { editAnswer } from "./edit.js";
+import { facts } from "./facts.js";
 import { changesFromRow, historyList } from "./history.js";
 import { answerQueue } from "./queue.js";
 import { reassign } from "./reassign.js";
 
 const turnTo = (answer) => go({ answer }, { state: history.state, replace: true });
-
-function facts(form, answer) {
-  const older = answer.version < form.version;
-  const entries = [
-    [gettext("Answer number"), answer.answerNo],
-    [gettext("Status"), answerBadge(answer)],
-    isAcrossSchools(form) && [gettext("School"), answer.schoolName],
-    !form.anonymous && !isPerSchool(form) && [gettext("Filled in for"), answer.subjectName],
-    answer.targetId && [gettext("Teacher rated"), answer.targetName],
-    answer.targetSubject && [gettext("Subject rated"), answer.targetSubject],
-    answer.subjectClass && [gettext("Class"), answer.subjectClass],
-    answer.subjectGrade && [gettext("Grade"), answer.subjectGrade],
-    answer.subjectNumber && [gettext("Pupil number"), answer.subjectNumber],
-    !form.anonymous && [gettext("Submitter"), answer.submitterName],
-    [gettext("Submitted at"), timeOn(form, answer.submitTime)],
-    [gettext("Version"), older ? gettext("%(version)s (the form is now at %(current)s)", { version: answer.version, current: form.version }) : answer.version],
-  ];
-  return el("dl.facts", {}, entries.filter(Boolean).map(([term, value]) => el("div", {}, el("dt.hint", {}, term), el("dd", {}, value))));
-}
 
 function masking({ actions }, reveal) {
   if (!actions.includes("reveal")) return el(".notice.no-print", {}, el("p", {}, gettext("Sensitive values are masked. Only those who handle this form's answers can see them.")));
@@ -53,7 +34,7 @@ function masking({ actions }, reveal) {
 export function followDetail(form, list) {
   const queue = answerQueue(list, turnTo);
   const [tools, content] = [el(".row"), el(".stack.flat")];
-  let dialog, answer;
+  let dialog, answer, isRevealed;
 
   /** Runs an action on the answer as it is shown. After a refusal, shows it as it is now, and why. */
   async function act(action, onDone) {
@@ -69,7 +50,7 @@ export function followDetail(form, list) {
     return: button(pgettext("decision", "Return"), () => act(returnToSchool, load), { symbol: "undo" }),
     reassign: button(gettext("Reassign"), () => act(reassign, load), { symbol: "forward" }),
     edit: button(gettext("Edit"), edit, { symbol: "edit" }),
-    print: button(gettext("Print"), () => window.print(), { symbol: "print" }),
+    print: button(gettext("Print"), () => answer && printAnswers(form, { answerIds: [answer.answerId] }, isRevealed), { symbol: "print" }),
     delete: button(gettext("Delete"), () => act(moveToBin, () => dialog?.close()), { look: "danger", symbol: "delete" }),
   };
   const offer = (actions) => Object.entries(buttons).forEach(([action, element]) => (element.hidden = !actions.includes(action)));
@@ -94,7 +75,7 @@ export function followDetail(form, list) {
     content.querySelector(".steps")?.setAttribute("inert", "");
     await loadInto(content, async () => {
       const [found, lines] = await Promise.all([admin.get("data/detail", query), admin.get("data/log", query)]);
-      if (query.answerId === params().answer) answer = found;
+      if (query.answerId === params().answer) [answer, isRevealed] = [found, reveal];
       return [
         refusal && el(".notice.warn.no-print", { role: "alert" }, icon("warning"), el("p", {}, refusal)),
         mayOn(form, "handle") && found.whyNotEditable && el(".notice.no-print", {}, icon("lock"), el("p", {}, found.whyNotEditable)),

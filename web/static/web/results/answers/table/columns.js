@@ -42,7 +42,7 @@ function waitColumns() {
   ];
 }
 
-/** On a phone's narrow table, what the view is about must not come after columns that say nothing in it. */
+/** A phone's card has only the first values, so what the view is about comes first. */
 function forThisView(form, columns) {
   const nothingWaits = params().bin || ["approved", "rejected", NO_STEPS].includes(stateIn(filtersInForce()));
   const telling = columns.filter(({ ofWaiting }) => !(ofWaiting && nothingWaits));

@@ -1,9 +1,20 @@
-import { mayOn } from "../../../lib/console/context.js";
 import { el } from "../../../lib/dom.js";
-import { gettext } from "../../../lib/i18n.js";
+import { gettext, ngettext } from "../../../lib/i18n.js";
+import { STATE } from "../../requests.js";
 import { linkTo } from "../../url_state.js";
 
-/** A phone shows only the serial at the end, so that the next columns fit beside it. */
+// On a phone each row is a card, on which a cell's class says where it goes.
+const WHO = ["$school", "$subject", "$subjectClass", "$target"];
+const STATES = ["$status", STATE];
+const VALUES_ON_A_CARD = 4;
+
+function placeOnCard(key) {
+  if (WHO.includes(key)) return "who";
+  if (STATES.includes(key)) return "standing";
+  return key.startsWith("$") ? "about" : "value";
+}
+
+/** A phone shows only the serial at the end, so that the name fits beside it. */
 function shortenable(answerNo) {
   const serialAt = answerNo.lastIndexOf("-") + 1;
   return [el("span.number-stem", {}, answerNo.slice(0, serialAt)), answerNo.slice(serialAt)];
@@ -12,10 +23,10 @@ function shortenable(answerNo) {
 export const focusAnswer = (answerId) => document.querySelector(`[data-answer="${CSS.escape(answerId)}"]`)?.focus();
 
 /** `columns` is what `columnsOf` gives. `onSelect` gets the ticked items. Each row leads to its answer, unless `inBin`. */
-export function answerTable(form, items, columns, { inBin, onSelect }) {
+export function answerTable(items, columns, { inBin, onSelect }) {
   const shown = columns.shown();
   const tickBox = (label, onclick) => el("input", { type: "checkbox", "aria-label": label, onclick });
-  const tickCell = (box) => mayOn(form, "handle") && el("td.tick", {}, box && el("label", {}, box));
+  const tickCell = (box, words) => el("td.tick", {}, box && el("label", {}, box, words));
   // Only its sender can bring a withdrawn answer back, by sending it again.
   const tickable = items.filter((item) => !item.withdrawn);
   const boxes = tickable.map((item, index) => tickBox(gettext("Select %(number)s", { number: item.answerNo }), (event) => tick(index, event)));
@@ -36,10 +47,10 @@ export function answerTable(form, items, columns, { inBin, onSelect }) {
     onSelect(chosen);
   }
 
-  function cell(content) {
+  function cell(content, { key, label }) {
     const line = el(".cell.fc-form", {}, content ?? el("span.blank", { "aria-hidden": true }, "–"));
     if (content) line.title = line.textContent.slice(0, 300);
-    return el("td", {}, line);
+    return el("td", { class: content === null || content === undefined ? "not-on-card" : placeOnCard(key), "data-label": label }, line);
   }
 
   function row(item) {
@@ -47,11 +58,15 @@ export function answerTable(form, items, columns, { inBin, onSelect }) {
     const digits = shortenable(item.answerNo);
     const number = inBin ? digits : linkTo({ answer: item.answerId }, { class: "link", "data-answer": item.answerId }, digits);
     const onclick = ({ target }) => !target.closest("a, label") && getSelection().isCollapsed && (inBin ? box : number)?.click();
-    const cells = shown.map((column) => cell(column.cell(item)));
-    return el("tr", { onclick }, tickCell(box), el("th", { scope: "row" }, number), cells);
+    const cells = shown.map((column) => cell(column.cell(item), column));
+    const values = cells.filter(({ className }) => className === "value");
+    const rest = values.slice(VALUES_ON_A_CARD);
+    for (const one of rest) one.className = "not-on-card";
+    const more = rest.length > 0 && ngettext("%(count)s more value", "%(count)s more values", rest.length);
+    return el("tr", { onclick, "data-more": more }, tickCell(box), el("th", { scope: "row" }, number), cells);
   }
 
   const heading = ({ label }) => el("th", { scope: "col" }, el(".cell", { title: label }, label));
-  const head = el("tr", {}, tickCell(boxes.length > 0 && everyBox), [{ label: columns.numberHeading }, ...shown].map(heading));
+  const head = el("tr", {}, tickCell(boxes.length > 0 && everyBox, el("span.on-phone", { "aria-hidden": true }, gettext("Select this page"))), [{ label: columns.numberHeading }, ...shown].map(heading));
   return el(".scroller.answers", {}, el("table.data-table", {}, el("thead", {}, head), el("tbody", {}, items.map(row))));
 }

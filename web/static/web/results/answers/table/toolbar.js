@@ -61,8 +61,8 @@ export function statusTabs(form) {
   return { element, recount };
 }
 
-/** What can be done with the ticked answers. `onChanged` follows each action. */
-export function selectionBar(form, onChanged) {
+/** What can be done with the ticked answers. `onChanged` follows each change. */
+export function selectionBar(form, { print, onChanged }) {
   const element = el(".row.selection", { role: "group", "aria-label": gettext("Selected answers"), hidden: true });
 
   function show(items) {
@@ -80,8 +80,9 @@ export function selectionBar(form, onChanged) {
     const actions = params().bin
       ? action(gettext("Restore"), "restore_from_trash", restore)
       : [action(setStatus, "task_alt", (some) => changeStatus(form, some), { some: plain }), action(pgettext("decision", "Return"), "undo", returnToSchool, { some: returnable }), action(gettext("Delete"), "delete", moveToBin, { look: "danger" })];
+    const printing = !params().bin && button(gettext("Print"), () => print({ answerIds: items.map(({ answerId }) => answerId) }), { symbol: "print" });
     element.hidden = !items.length;
-    put(element, el("strong", { role: "status" }, ngettext("%(count)s selected", "%(count)s selected", items.length)), actions);
+    put(element, el("strong", { role: "status" }, ngettext("%(count)s selected", "%(count)s selected", items.length)), printing, mayOn(form, "handle") && actions);
   }
   return { element, show };
 }
