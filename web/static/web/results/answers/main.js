@@ -17,7 +17,7 @@ import { isAcrossSchools } from "../schools.js";
 import { showScopes } from "../scope.js";
 import { STATES } from "../status.js";
 import { urlSelect } from "../url_select.js";
-import { criteria, follow, go, isFiltered, params } from "../url_state.js";
+import { criteria, follow, go, isFiltered, params, statusAsFilter } from "../url_state.js";
 import { followDetail } from "./detail/panel.js";
 import { exportAnswers } from "./export.js";
 import { printAnswers } from "./printing/dialog.js";
@@ -102,7 +102,8 @@ showResults(async (form) => {
   const order = urlSelect("order", gettext("Order"), [["", gettext("Newest first")], ["asc", gettext("Oldest first")]]);
   const sizes = [["", 20], ["50", 50], ["100", 100]].map(([value, count]) => [value, gettext("%(count)s a page", { count })]);
   const chooseColumns = button(gettext("Columns"), async () => (await columns.choose()) && load(), { symbol: "view_column" });
-  const views = savedViews(form, "table", { current: () => ({ ...params(), show: columns.chosen() }), apply: go });
+  const openView = (parameters) => (go(parameters), form.hasSteps && statusAsFilter());
+  const views = savedViews(form, "table", { current: () => ({ ...params(), show: columns.chosen() }), apply: openView });
   follow(() => params().bin, () => (views.hidden = Boolean(params().bin)));
   const hasTab = ({ field }, filters) => field === STATE && !params().bin && STATES.some(([state]) => state === stateIn(filters));
   return [

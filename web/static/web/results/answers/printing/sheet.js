@@ -33,7 +33,7 @@ export async function sheetOf(form, answer, position) {
   const element = el(
     "article.sheet.flat",
     {},
-    el("header", {}, el("h3", {}, name), el("span.hint", {}, position)),
+    el("header", {}, el("h3", {}, name), el("strong", {}, [answer.subjectClass, answer.subjectClass && answer.subjectName].filter(Boolean).join(" ")), el("span.hint", {}, position)),
     facts(form, answer),
     description && el(".fc-form.sheet-text", {}, textOf(description, descriptionHtml)),
     renderAnswer({ ...answer, logic: answer.schema.logic }, answer.values, rendering(answer)),

@@ -59,8 +59,9 @@ export function answerTable(items, columns, { inBin, onSelect }) {
     const number = inBin ? digits : linkTo({ answer: item.answerId }, { class: "link", "data-answer": item.answerId }, digits);
     const onclick = ({ target }) => !target.closest("a, label") && getSelection().isCollapsed && (inBin ? box : number)?.click();
     const cells = shown.map((column) => cell(column.cell(item), column));
-    const values = cells.filter(({ className }) => className === "value");
-    const rest = values.slice(VALUES_ON_A_CARD);
+    // A mask says little, so it is the first to give up its place.
+    const values = (isMasked) => cells.filter(({ className }, index) => className === "value" && item.masked.includes(shown[index].key) === isMasked);
+    const rest = [...values(false), ...values(true)].slice(VALUES_ON_A_CARD);
     for (const one of rest) one.className = "not-on-card";
     const more = rest.length > 0 && ngettext("%(count)s more value", "%(count)s more values", rest.length);
     return el("tr", { onclick, "data-more": more }, tickCell(box), el("th", { scope: "row" }, number), cells);
