@@ -37,8 +37,9 @@ def test_a_colleague_reads_one_form_and_only_counts_another(visit, admin, person
     expect(tabs(page)).to_have_text(["进度", "答卷", "报告", "交叉表"])
     open_tab(page, "答卷")
     expect_column(page, "班级", ["1班"])
-    expect(page.locator("#page-actions .btn")).to_have_text(["刷新", "导出"])
-    expect(page.get_by_role("checkbox")).to_have_count(0)
+    expect(page.locator("#page-actions .btn")).to_have_text(["刷新", "打印全部", "导出"])
+    page.get_by_label("选择本页全部").check()
+    expect(page.locator(".selection").get_by_role("button")).to_have_text(["打印"])
     for name in ("回收站", "显示敏感信息"):
         expect(page.get_by_role("button", name=name)).to_have_count(0)
     panel = open_answer(page)

@@ -142,7 +142,7 @@ def test_the_table_is_headed_as_the_export_and_a_phone_finds_the_number_that_it_
     press(page, "导出")
     press(page, "与表格一致")
     exported = first_sheet(downloaded(page, "下载"))[0]
-    assert sorted(page.get_by_role("columnheader").all_text_contents()) == sorted(exported)
+    assert sorted(page.locator(".answers thead th").all_text_contents()) == sorted(exported)
 
 
 def test_a_teacher_is_told_why_they_see_only_their_own(visit, admin, teacher, survey):
