@@ -23,7 +23,7 @@ from forms_app.schema.settings import OncePer, settings_of
 from identity.models import Membership
 from identity.models.grades import grade_order, place_in_school
 from identity.selectors.names import names_of, school_names
-from identity.selectors.rosters import Member, list_members, members, narrowed, with_class
+from identity.selectors.rosters import Member, list_members, members, narrowed
 
 MAX_UNUSED_OPTIONS = 100
 """Of a longer list, only the options that were chosen get a heading."""
@@ -94,7 +94,7 @@ def _classes(answers: ScopedAnswers, terms: Collection[str]) -> list[Heading]:
     """On an anonymous form every class that was asked, so that a row does not tell that someone answered."""
     names = set(terms)
     for part in answers.parts if settings_of(answers.form).anonymous else ():
-        names.update(filter(None, with_class(_roster(part)).values_list("class_name", flat=True).distinct()))
+        names.update(each.class_name for each in list_members(_roster(part)) if each.class_name)
     return _names(answers, names)
 
 

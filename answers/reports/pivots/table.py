@@ -163,19 +163,16 @@ def _added_up(
                 totals[term].add(each)
 
     def line(heading: Heading, total: Aggregate | None) -> Line:
-        return Line(
-            heading.value, heading.label, heading.detail, total and total.result(op), total and total.count
-        )
+        numbers = (total.result(op), total.count) if total else (None, None)
+        return Line(heading.value, heading.label, heading.detail, *numbers)
 
-    grid, total = (
-        [[by_cell.get((row.term, column.term)) for column in columns] for row in rows],
-        Aggregate(slices),
-    )
+    grid = [[by_cell.get((row.term, column.term)) for column in columns] for row in rows]
+    total = Aggregate(slices)
     return Pivot(
         rows=[line(each, by_line[0].get(each.term)) for each in rows],
         columns=[line(each, by_line[1].get(each.term)) for each in columns],
-        cells=[[cell and cell.result(op) for cell in row] for row in grid],
-        counts=[[cell and cell.count for cell in row] for row in grid],
+        cells=[[cell.result(op) if cell else None for cell in row] for row in grid],
+        counts=[[cell.count if cell else None for cell in row] for row in grid],
         total=total.result(op),
         count=total.count,
         hidden=hidden,
