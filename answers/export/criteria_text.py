@@ -36,7 +36,9 @@ def _options(answers: ScopedAnswers, key: str) -> dict[str, str]:
     if field := fields_ever(answers.form).get(key):
         return {str(option.value): option.label for option in field.filter_options()}
     if key == SCHOOL:
-        return {str(each): name for each, name in school_names(answers.covered or ()).items()}
+        return {
+            str(each): name for each, name in school_names(one.school_id for one in answers.ledgers).items()
+        }
     choices = {MetaColumn.STATUS.value: Status.choices, STATE: STATE_CHOICES}.get(key, [])
     return {str(value): str(label) for value, label in choices}
 

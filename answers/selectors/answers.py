@@ -23,7 +23,7 @@ from answers.permissions.scopes import (
     staff_scope,
 )
 from answers.search.filters import Criteria, Selection, require_column, selection_for
-from answers.search.plans import Plan
+from answers.search.plans import Plan, Span
 from answers.selectors.bulk.batches import at_once, by_plan, by_position, grouped
 from answers.selectors.detail import checked_in_scope, fetch_answer, shown_item
 from answers.selectors.masking import (
