@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from answers.permissions.reached import Reached, guardians_answer, reached_by
+from answers.permissions.reached import Reached, classes_reached, guardians_answer, reached_by
 from answers.reports.step_warnings import StepWarnings
 from answers.storage.lookup import ledger_of
 from answers.submission.admission import why_closed
@@ -24,7 +24,7 @@ from forms_app.selectors.forms import form_by_code
 from forms_app.selectors.open_or_closed import shown_time
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
-from identity.selectors.classes import classes_in
+from identity.selectors.classes import class_members_in, classes_in
 from identity.selectors.names import school_names
 
 
@@ -33,7 +33,7 @@ class Reach:
     who: Sequence[str]
     when: Sequence[str]
     shut_out: Sequence[str]
-    """Those of the audience whom the roster leaves no way to answer."""
+    """Those of the audience whom the roster, or a class without teachers, leaves no way to answer."""
     obstacle: str
     """Why the published form is on nobody's list of forms to fill; empty if it is."""
     step_warnings: Sequence[str] = ()
@@ -58,7 +58,10 @@ def reach_of(viewer: Viewer, uuid: UUID, audience: Sequence[str] = (), settings:
     return Reach(
         who=list(_who(form.school_id, wanted, schema, reached)),
         when=list(_when(wanted)),
-        shut_out=list(_shut_out(wanted, schema, reached)) if reached else [],
+        shut_out=[
+            *(_shut_out(wanted, schema, reached) if reached else ()),
+            *_without_teachers(form.school_id, wanted, schema),
+        ],
         obstacle=_obstacle(form, viewer.school_id),
         step_warnings=list(warnings),
         until_published=list(warnings.until_published()),
@@ -188,6 +191,17 @@ def _shut_out(settings: FormSettings, schema: Schema, reached: Reached) -> Itera
             count,
         )
         yield words % {"count": count}
+
+
+def _without_teachers(school_id: int, settings: FormSettings, schema: Schema) -> Iterator[str]:
+    if not settings.per_teacher:
+        return
+    taught = set(class_members_in(school_id).filter(teaches=True).values_list("school_class", flat=True))
+    bare = classes_reached(settings, schema, school_id) - taught
+    if names := _listed(each.name for each in classes_in(school_id) if each.id in bare):
+        yield _("These classes have no teachers to rate: %(classes)s.") % {"classes": names}
+    if None in bare:
+        yield _("Pupils who are in no class have no teachers to rate.")
 
 
 def _advice(audience: Audience, settings: FormSettings, schema: Schema) -> str:

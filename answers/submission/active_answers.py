@@ -25,7 +25,7 @@ from answers.models import Answer, Ledger, Look, Participation, ReviewState, Sta
 from answers.permissions.targets import Target, targets_of
 from forms_app.schema.periods import ALL_TIME, Period, period_of
 from forms_app.schema.settings import settings_of
-from identity.selectors.classes import teachers_of
+from identity.selectors.classes import pupils_with_teachers, teachers_of
 
 
 class LatestAnswer(NamedTuple):
@@ -103,10 +103,8 @@ def _rated_all(ledger: Ledger, among: Any, with_held: bool) -> QuerySet[Any, int
         given = took_part if with_held else took_part.filter(held=False)
     # Adding 0 keeps the databases from starting at the teacher, who has far more answers than the pupil.
     rating = given.alias(teacher=F("target_id") + 0).filter(teacher=OuterRef("person"))
-    pupils = teachers_of(ledger.school_id, among).values("pupil")
-    return (
-        pupils.alias(left=Count("id", filter=~Exists(rating))).filter(left=0).values_list("pupil", flat=True)
-    )
+    unfinished = teachers_of(ledger.school_id, among).filter(~Exists(rating)).values("pupil")
+    return pupils_with_teachers(ledger.school_id).filter(person__in=among).exclude(person__in=unfinished)
 
 
 def rated(ledgers: Iterable[Ledger], among: Collection[int]) -> set[tuple[int, int, int]]:

@@ -55,6 +55,7 @@ def test_a_class_without_teachers_is_not_asked(admin, staff, feedback, person):
 
     assert ok(pupil.get("resolve", formUuid=form))["filling"]["refusal"]["reason"] == "no_teachers"
     assert reason(rate(pupil, form, staff.li)) == "no_teachers"
+    assert ok(admin.post(f"admin/forms/{form}/reach"))["shutOut"] == ["这些班级没有可评价的任课教师：三班。"]
     assert (ok(pupil.get("todo"))["items"], reminded_of(pupil), turnout(admin, form)) == ([], [], (0, 7))
 
 

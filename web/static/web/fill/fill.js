@@ -209,6 +209,7 @@ async function showWithoutForm(subject, lostAt) {
     reason && el("section.card.outcome", {}, el("h2", {}, reason), notes, el(".buttons", {}, retry, !refusal && subject.next && subject.next(), answers, homeLink())),
     !isEmpty(rightAnswers) && FORMULAS.answerKey(schema.groups, rightAnswers),
   );
+  if (subject && subject.onShown) subject.onShown();
 }
 
 function showForm(subject, draft, remark) {

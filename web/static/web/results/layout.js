@@ -36,6 +36,8 @@ function formOf(schema) {
 }
 
 function anonymity() {
-  const text = gettext("This form is anonymous. New answers appear five at a time, in random order. Fewer than five appear when the form closes, or by the next day.");
+  const text = form.settings.oncePer === "teacher"
+    ? gettext("This form is anonymous. New answers appear once five rate the same teacher, when the form closes, or by the next day. If you teach, those that rate you are left out of every list and number.")
+    : gettext("This form is anonymous. New answers appear five at a time, in random order. Fewer than five appear when the form closes, or by the next day.");
   return el(".notice.info", {}, icon("visibility_off"), el("p", {}, text));
 }

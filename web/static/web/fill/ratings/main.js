@@ -6,7 +6,7 @@ import { api } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
 import { extras } from "../fill.js";
-import { fillUrl, homeLink, link, me, outcome } from "../layout.js";
+import { fillUrl, hideName, homeLink, link, me, outcome } from "../layout.js";
 import { currentOf, leftAfter, titleOf } from "./order.js";
 
 async function targetsOf({ formUuid, filling }, { userId }) {
@@ -47,9 +47,10 @@ extras.withTarget = async (schema, subject) => {
   const list = teacherList(targets, target, urlOf);
 
   function receipt() {
+    if (schema.filling.settings.anonymous) hideName();
     const rated = targets.map((each) => (each === target ? { ...each, answered: true } : each));
     const more = el("p", {}, ngettext("%(count)s teacher is left.", "%(count)s teachers are left.", left.length));
-    return [outcome(gettext("Your rating of %(teacher)s is sent", { teacher }), more, [next(), homeLink()], el(".tick")), teacherList(rated, null, urlOf)];
+    return [outcome(gettext("Your rating of %(teacher)s is sent", { teacher: target.name }), more, [next(), homeLink()], el(".tick")), teacherList(rated, null, urlOf)];
   }
 
   return {

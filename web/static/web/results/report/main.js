@@ -68,7 +68,7 @@ showResults(async (form) => {
       const others = counted.fields.filter((field) => !scores.some(({ key }) => key === field.key));
       const fieldCards = others.map((field) => fieldCard({ ...field, form: shown, spec: specs.get(field.key) ?? {} }, counted.total));
       const charts = [...fieldCards, ...classCards(shown, counted)];
-      return [counted.ranking && rankingCards(form, counted.ranking), rejectedNotice(counted), figures(shown, counted), counted.quiz && quizCards(shown, counted.quiz), days.element, charts.length > 0 && el(".charts", {}, charts), uncounted(form, [...scores, ...questions])];
+      return [counted.ranking && rankingCards(counted.ranking), rejectedNotice(counted), figures(shown, counted), counted.quiz && quizCards(shown, counted.quiz), days.element, charts.length > 0 && el(".charts", {}, charts), uncounted(form, [...scores, ...questions])];
     }
     set(report, "aria-busy", true);
     await loadInto(report, unlessRefused(cards));

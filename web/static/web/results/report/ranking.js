@@ -23,7 +23,7 @@ function tableCard({ by, lines, hidden }) {
 }
 
 /** `ranking` is the report's. */
-export function rankingCards(form, ranking) {
+export function rankingCards(ranking) {
   if (!ranking.choices.length) return notice(gettext("To rank the teachers, the form needs a rating or a score that is searchable."));
   if (!ranking.tables.length) return notice(gettext("An anonymous form's ranking cannot be filtered. Clear the filters to see it."));
   const choices = ranking.choices.map(({ key, label }) => [key, label]);
@@ -33,6 +33,5 @@ export function rankingCards(form, ranking) {
     el("label.row", {}, gettext("Ranked by the mean of"), chooser),
     teachers,
     el(".charts.uneven", {}, others),
-    form.anonymous && el("p.hint", {}, gettext("If you teach, the answers that rate you are left out of everything that you see here.")),
   ];
 }

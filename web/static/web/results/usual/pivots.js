@@ -65,7 +65,7 @@ export function usualPivots(form, pivotFields) {
 
   return [
     form.settings.oncePer === "day" && has(SUBJECT) && has(DAY) && week(),
-    has(TARGET) && numbers.map(byTeacher),
+    has(TARGET) && [...numbers.filter(isResult), ...numbers.filter((number) => !isResult(number))].map(byTeacher),
     has(rows) && [numbers.filter(isResult).map(byNumber), first, numbers.filter((number) => !isResult(number)).map(byNumber), others],
   ].flat(2).filter(Boolean);
 }
