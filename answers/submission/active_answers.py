@@ -103,8 +103,12 @@ def _rated_all(ledger: Ledger, among: Any, with_held: bool) -> QuerySet[Any, int
         given = took_part if with_held else took_part.filter(held=False)
     # Adding 0 keeps the databases from starting at the teacher, who has far more answers than the pupil.
     rating = given.alias(teacher=F("target_id") + 0).filter(teacher=OuterRef("person"))
-    unfinished = teachers_of(ledger.school_id, among).filter(~Exists(rating)).values("pupil")
-    return pupils_with_teachers(ledger.school_id).filter(person__in=among).exclude(person__in=unfinished)
+    unrated: QuerySet[Any] = teachers_of(ledger.school_id, among).filter(~Exists(rating))
+    return (
+        pupils_with_teachers(ledger.school_id)
+        .filter(person__in=among)
+        .exclude(person__in=unrated.values("pupil"))
+    )
 
 
 def rated(ledgers: Iterable[Ledger], among: Collection[int]) -> set[tuple[int, int, int]]:

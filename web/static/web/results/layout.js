@@ -24,7 +24,7 @@ export function showResults(draw) {
     if (form.hasSteps) statusAsFilter();
     follow(params, () => leadResultTabs((path) => address(path, { form: params().form, filters: params().filters, status: criteria().status })));
     showScopes(form, schema.scopes);
-    return [scopeNote, form.anonymous && anonymity(), await draw(form)];
+    return [scopeNote, form.anonymous && anonymity(form), await draw(form)];
   });
 }
 
@@ -35,7 +35,7 @@ function formOf(schema) {
   return { ...schema, fields, retiredFields, sensitiveKeys, anonymous: Boolean(schema.settings.anonymous) };
 }
 
-function anonymity() {
+function anonymity(form) {
   const text = form.settings.oncePer === "teacher"
     ? gettext("This form is anonymous. New answers appear once five rate the same teacher, when the form closes, or by the next day. If you teach, those that rate you are left out of every list and number.")
     : gettext("This form is anonymous. New answers appear five at a time, in random order. Fewer than five appear when the form closes, or by the next day.");

@@ -8,7 +8,7 @@ from answers.models import Answer, Draft, HeldAnswer, Ledger, Participation
 from identity.models import ClassMember
 from identity.models.roles import Role
 from tests.answers.export.downloads import download, exported
-from tests.answers.ratings.steps import all_rate, close, rate, targets, turnout
+from tests.answers.reports.ratings.steps import all_rate, close, rate, targets, turnout
 from tests.answers.wire import act, eq, reason
 from tests.callers import Caller, at_once, faults, ok
 from tests.imports.sheets import counts, imported, problems, workbook

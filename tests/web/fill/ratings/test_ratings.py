@@ -2,8 +2,18 @@
 
 from playwright.sync_api import expect
 
-from tests.answers.ratings.steps import all_rate, close
-from tests.web.fill.steps import assert_usable, box, cut_off_after, expect_receipt, press, text_of
+from identity.models.roles import Role
+from tests.answers.reports.ratings.steps import all_rate, close
+from tests.notifications.families import guard
+from tests.web.fill.steps import (
+    assert_usable,
+    box,
+    cut_off_after,
+    expect_receipt,
+    expect_saved_to_account,
+    press,
+    text_of,
+)
 from tests.web.pages import PHONE
 
 
@@ -66,3 +76,25 @@ def test_the_report_ranks_the_teachers_and_a_teacher_finds_her_own_totals(visit,
     assert "悄悄话" not in teacher.content()
     assert_usable(teacher)
     assert_usable(report)
+
+
+def test_a_parent_keeps_a_draft_for_each_child_and_teacher(visit, admin, staff, feedback, person):
+    first, second = staff.pupils[0], staff.lone
+    guard(mother := person(Role.PARENT), first, second)
+    form = feedback(guardiansFill=True)
+    page = visit(mother, f"/f/u/{form}?subjectId={second.id}", PHONE)
+    expect(page.get_by_text("正在评价：王校长（物理）")).to_be_visible()
+    text_of(page, "note").fill("物理课")
+    expect_saved_to_account(page)
+
+    press(page, first.person.name)
+    expect(page.get_by_text("正在评价：李老师（语文）")).to_be_visible()
+    page.get_by_role("link", name="王校长（数学）").click()
+    expect(page.get_by_text("正在评价：王校长（数学）")).to_be_visible()
+    expect(text_of(page, "note")).to_have_value("")
+    press(page, second.person.name)
+    expect(text_of(page, "note")).to_have_value("物理课")
+    press(page, "提交对王校长的评价")
+
+    expect(page.get_by_role("link", name=first.person.name)).to_be_visible()
+    assert [(item["subjectId"], item["targetSubject"]) for item in admin.rows(form)] == [(second.id, "物理")]

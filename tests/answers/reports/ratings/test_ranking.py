@@ -1,7 +1,7 @@
 """The report's ranking of teachers, subjects and classes."""
 
 from tests.answers.export.downloads import exported_csv
-from tests.answers.ratings.steps import all_rate, close, rate
+from tests.answers.reports.ratings.steps import all_rate, close, rate
 from tests.answers.wire import act, eq
 from tests.callers import faults, ok
 from tests.factories import field

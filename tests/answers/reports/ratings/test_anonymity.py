@@ -9,7 +9,7 @@ from answers.storage import counts
 from identity.models import ClassMember
 from identity.models.roles import Role
 from tests.answers.export.downloads import exported
-from tests.answers.ratings.steps import all_rate, close, rate, reopen, turnout
+from tests.answers.reports.ratings.steps import all_rate, close, rate, reopen, turnout
 from tests.answers.wire import act, at, eq, prefix, reason
 from tests.callers import faults, ids, ok
 from tests.factories import field
