@@ -8,6 +8,7 @@ from tests.callers import at_once, faults, ids, ok, refusal
 from tests.factories import field, groups
 from tests.imports.sheets import uploaded
 from tests.privacy.traces import erase
+from tests.web.fill.steps import picture
 
 
 @pytest.fixture
@@ -137,6 +138,7 @@ def test_no_restore_status_or_import_makes_a_second_one(district, staff):
     assert refusal(correct(admin, rejected, "改"))[0] == 409
     job = uploaded(admin, "answers", "note\n四", form)["id"]
     admin.post(f"admin/imports/{job}/start", skipBadRows=True)
+    assert "本校已经填报过" in str(ok(admin.get(f"admin/imports/{job}"))["problems"])
     assert ids(admin.rows(form)) == [rejected, current]
     assert [each["returned"] for each in ok(admin.get("answer/mine"))["items"]] == [False, False]
 
@@ -181,6 +183,18 @@ def test_a_return_reaches_them_all_and_any_corrects_it_even_after_closing(distri
     assert ok(correct(clerk, answer, "改好了"))["status"] == "pending"
     assert ok(admin.get("answer/detail", answerId=answer))["returned"] is False
     assert refusal(correct(clerk, answer, "再改"))[2] == "disabled"
+
+
+def test_a_colleague_cannot_change_what_another_signed(district, staff):
+    fields, settings = [field("note"), field("sign", "signature")], {"oncePer": "school"}
+    form, leader = district.root.publish(*fields, school=0, settings=settings), staff(Role.LEADER)
+    answer = leader.answer(form, note="已签", sign=leader.upload("sign.png", picture()["buffer"]))
+    admin = district.admins[0]
+
+    assert refusal(correct(admin, answer, "改"))[2] == "signed"
+    assert ok(admin.get("answer/detail", answerId=answer))["whyNotEditable"]
+    ok(admin.post("answer/withdraw", answerId=answer))
+    assert ok(admin.post("answer/outcome", answerId=answer))["state"] == "withdrawn"
 
 
 def test_answers_that_people_gave_are_not_opened_to_the_school(district):
