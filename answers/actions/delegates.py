@@ -7,7 +7,7 @@ from zlib import crc32
 from django.utils.translation import gettext as _
 
 from answers.models import Delegate
-from answers.permissions.schools import delegates_of, require_may_name_delegates, staff_of
+from answers.permissions.once_per.schools import delegates_of, require_may_name_delegates, staff_of
 from answers.storage.ledger import locked_ledger
 from formcenter.db.transactions import retried_on_deadlock
 from formcenter.errors import Problem, StaleRevision, refuse_any

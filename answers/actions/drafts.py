@@ -13,7 +13,7 @@ from answers.actions.files import expire_unattached
 from answers.files.attachments import UNATTACHED_LIFETIME
 from answers.models import Draft, Upload
 from answers.permissions.filling import Filler
-from answers.permissions.targets import checked_target
+from answers.permissions.once_per.targets import checked_target
 from answers.selectors.idempotency import is_request_stored, request_key_of
 from answers.storage.person_references import may_name_people, without_people
 from formcenter.api.hex_ids import HEX_ID

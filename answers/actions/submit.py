@@ -12,7 +12,7 @@ from answers.actions.drafts import AlreadySent, draft_of, require_draft_revision
 from answers.models import Answer, HeldAnswer
 from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.permissions.filling import Filler
-from answers.permissions.targets import checked_target
+from answers.permissions.once_per.targets import checked_target
 from answers.selectors.idempotency import (
     answer_by_request_key,
     request_digest_of,

@@ -20,7 +20,7 @@ from forms_app.api.serializers import (
     AbilitiesField,
     Audiences,
     PageSchemaSerializer,
-    SchoolSerializer,
+    SchoolNameSerializer,
     SettingsJson,
 )
 from forms_app.models import FormStatus
@@ -81,7 +81,7 @@ class ReadersFactsSerializer(Serializer):
     has_steps = serializers.BooleanField(help_text="It has steps, or some answer was sent when it had.")
     can_fill_for_others = serializers.BooleanField()
     scopes = ScopesField(help_text="Of the answers that I may list; or count, if I may list none.")
-    schools = SchoolSerializer(many=True, help_text="Those that I read together; empty for one school.")
+    schools = SchoolNameSerializer(many=True, help_text="Those that I read together; empty for one school.")
     abilities = AbilitiesField()
 
 

@@ -11,8 +11,7 @@ from answers.api.filling import ObstacleSerializer
 from answers.api.serializers import FormRefSerializer, ScopesField
 from answers.reports.counts import count_answers
 from answers.reports.progress import Turnout, by_class, by_school, missing_people
-from answers.selectors.missing_people import Collection
-from answers.selectors.missing_schools import SchoolProgress, missing_schools, school_progress
+from answers.selectors.missing_people import Collection, SchoolProgress, missing_schools, school_progress
 from answers.submission.active_answers import SchoolState
 from formcenter.api.paging import PageQuerySerializer
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text, parse

@@ -8,8 +8,7 @@ from django.utils.translation import pgettext
 from answers.export.downloads import dated_name, exportable_form, in_all_schools, log_export
 from answers.reports.progress import missing_people
 from answers.selectors.headings import MetaColumn
-from answers.selectors.missing_people import Collection
-from answers.selectors.missing_schools import missing_schools
+from answers.selectors.missing_people import Collection, missing_schools
 from answers.submission.active_answers import SchoolState
 from forms_app.models import Form
 from forms_app.permissions import Ability, schools_covered, viewer_in

@@ -3,7 +3,7 @@
 - The audience answers for itself. So does someone with `canManage`, except on a form with seats.
 - Guardians answer for their children under `guardiansFill`, and staff in charge for anyone under `staffFill`.
 - Nobody fills a lookup form. Staff in charge import its rows, and it is offered to those who may read theirs.
-- A form with one answer for each school is filled by those of `schools` alone, each in their own name.
+- A form with one answer for each school is filled by those of `once_per.schools` alone, each in their own name.
 """
 
 from collections.abc import Collection, Iterable
@@ -13,8 +13,8 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from answers.permissions.once_per.schools import NotForSchool, answerers, answers_for_school
 from answers.permissions.relations import Relations
-from answers.permissions.schools import NotForSchool, answerers, answers_for_school
 from answers.permissions.scopes import DataScope, with_visible_number
 from answers.permissions.visibility_settings import Visibility, asked_roles, roles_of
 from formcenter.db.chunks import chunks

@@ -20,8 +20,8 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer
 from answers.models.answers import QUIZ_KEYS, STEP, WAITING_FOR
+from answers.permissions.once_per.schools import answers_for_school
 from answers.permissions.relations import Relations
-from answers.permissions.schools import answers_for_school
 from answers.permissions.visibility_settings import visibility_of
 from formcenter.errors import Forbidden
 from forms_app.models import Form

@@ -10,8 +10,8 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from answers.models import Ledger
+from answers.permissions.once_per.targets import lacks_own_ratings
 from answers.permissions.scopes import reveals_all
-from answers.permissions.targets import lacks_own_ratings
 from answers.permissions.visibility_settings import Visibility, visibility_of
 from formcenter.errors import Forbidden, InvalidInput, Problem
 from forms_app.models import Form

@@ -8,10 +8,10 @@ from typing import Any
 from answers.models import Ledger
 from answers.models.review import NamedPerson
 from answers.permissions.filling import Filler, LookupOnly, SubjectForbidden, expected_people
+from answers.permissions.once_per.schools import may_name_delegates
+from answers.permissions.once_per.targets import NoTeachers, Target
 from answers.permissions.prefill import looks_as_staff, uses_rows
 from answers.permissions.relations import Relations
-from answers.permissions.schools import may_name_delegates
-from answers.permissions.targets import NoTeachers, Target
 from answers.permissions.visibility_settings import visibility_of
 from answers.selectors.masking import log_row_disclosure
 from answers.selectors.own import ReturnedRequest, returned_to

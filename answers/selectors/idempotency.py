@@ -13,8 +13,8 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from answers.models import Answer, HeldAnswer, Status
+from answers.permissions.once_per.schools import answers_for_school
 from answers.permissions.relations import Relations
-from answers.permissions.schools import answers_for_school
 from answers.storage.lookup import live_ledgers
 from answers.submission.quiz_results import Result, results_of
 from formcenter.db.prepared import prepared

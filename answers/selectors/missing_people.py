@@ -6,6 +6,7 @@ answer for each school, those who answer for it are expected, and one answer cou
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
 
@@ -14,8 +15,8 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer, Ledger
 from answers.permissions.filling import expected_in_family, expected_people
+from answers.permissions.once_per.schools import answerers, answerers_in_all_schools, answers_for_school
 from answers.permissions.relations import Relations
-from answers.permissions.schools import answerers, answers_for_school
 from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, staff_scope
 from answers.selectors.answers import ScopedAnswers
 from answers.storage.ledger import release_held
@@ -40,6 +41,7 @@ from forms_app.schema.versions import prefetch_schemas, schema_of
 from identity.models import Membership
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
+from identity.selectors.names import school_names
 from identity.selectors.rosters import with_class
 
 
@@ -192,3 +194,39 @@ def missing_in_family(relations: Relations, forms: Sequence[Form]) -> set[tuple[
 
 def _is_unopened(row: LatestAnswer | None) -> bool:
     return row is not None and not row.looked_at
+
+
+@dataclass(frozen=True)
+class SchoolProgress:
+    id: int
+    name: str
+    state: SchoolState
+    answered_at: datetime | None
+    can_answer: bool
+    """Whether it has anyone who may answer for it."""
+    expected = 1
+
+    @property
+    def answered(self) -> int:
+        return int(self.state is SchoolState.ANSWERED)
+
+
+def school_progress(collection: Collection) -> list[SchoolProgress]:
+    form, ledgers = collection.ledger.form, collection.schools_asked
+    names, sent = school_names(each.school_id for each in ledgers), school_answers(ledgers)
+    staffed = set(answerers_in_all_schools(form).filter(school__in=names).values_list("school", flat=True))
+    return [
+        SchoolProgress(
+            id=ledger.school_id,
+            name=names[ledger.school_id],
+            state=sent[ledger.id].state,
+            answered_at=sent[ledger.id].at,
+            can_answer=ledger.school_id in staffed,
+        )
+        for ledger in ledgers
+    ]
+
+
+def missing_schools(collection: Collection) -> list[SchoolProgress]:
+    """A school whose answer was returned is one of them."""
+    return [school for school in school_progress(collection) if not school.answered]

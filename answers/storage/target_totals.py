@@ -11,7 +11,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from answers.models import Answer, Ledger, TargetTotals
-from answers.permissions.targets import target_sees
+from answers.permissions.once_per.targets import target_sees
 from answers.storage.ledger import locked_ledger, release_held
 from answers.submission.active_answers import active_answers
 from answers.submission.anonymity import GROUP_SIZE

@@ -22,7 +22,7 @@ from django.db.models import (
 )
 
 from answers.models import Answer, Ledger, Look, Participation, ReviewState, Status
-from answers.permissions.targets import Target, targets_of
+from answers.permissions.once_per.targets import Target, targets_of
 from forms_app.schema.periods import ALL_TIME, Period, period_of
 from forms_app.schema.settings import settings_of
 from identity.selectors.classes import pupils_with_teachers, teachers_of

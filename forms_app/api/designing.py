@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from formcenter.api.serializers import Boolean, HexId, Integer, Serializer, Text
 from forms_app.api.base import PolicyView
 from forms_app.api.forms import AuthorView
-from forms_app.api.serializers import DefinitionSerializer, SchoolSerializer
+from forms_app.api.serializers import DefinitionSerializer, SchoolNameSerializer
 from forms_app.dictionaries.items import has_levels, item_count
 from forms_app.dictionaries.references import dictionaries_of
 from forms_app.fields.limits import MAX_FILE_SIZE
@@ -45,7 +45,7 @@ class QuickAppChoiceSerializer(Serializer):
 class AuthorChoicesSerializer(Serializer):
     dicts = DictionaryChoiceSerializer(many=True)
     apps = QuickAppChoiceSerializer(many=True)
-    schools = SchoolSerializer(many=True, help_text="For the super admin: those that a form can pick.")
+    schools = SchoolNameSerializer(many=True, help_text="For the super admin: those that a form can pick.")
     max_file_size = Integer(help_text="In bytes, of a picture or file in its texts.")
 
 

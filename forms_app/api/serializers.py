@@ -67,7 +67,7 @@ class PageSchemaSerializer(ServedSchemaSerializer):
     logic = LogicJson()
 
 
-class SchoolSerializer(Serializer):
+class SchoolNameSerializer(Serializer):
     """Takes a pair of id and name."""
 
     sch_id = Integer()

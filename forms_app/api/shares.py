@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from formcenter.api.serializers import Integer, Serializer, parse
 from forms_app.actions.sharing import replaceable_shares, revision_of, share_form
 from forms_app.api.base import PolicyView
-from forms_app.api.serializers import SchoolSerializer, Shares
+from forms_app.api.serializers import SchoolNameSerializer, Shares
 from forms_app.models import Access
 from forms_app.permissions import Ability, FormRights, leaders_of, share_levels
 from forms_app.selectors.authoring import form_for
@@ -21,7 +21,7 @@ class SharesSerializer(Serializer):
     levels = serializers.ListField(
         child=serializers.ChoiceField(Access.values), read_only=True, help_text="Those that this form takes."
     )
-    schools = SchoolSerializer(
+    schools = SchoolNameSerializer(
         many=True, read_only=True, help_text="In school 0: those that a share can name."
     )
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from answers.permissions.filling import Filler, SubjectForbidden
+from answers.permissions.once_per.targets import targets_of
 from answers.permissions.scopes import DataScope
-from answers.permissions.targets import targets_of
 from answers.selectors.headings import TARGET_COLUMNS, MetaColumn
 from identity.models.spellings import may_be_class, name_key, number_key
 from identity.selectors.rosters import Member

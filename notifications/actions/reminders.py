@@ -10,8 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from answers.permissions.filling import reminded_about
-from answers.selectors.missing_people import Collection
-from answers.selectors.missing_schools import missing_schools
+from answers.selectors.missing_people import Collection, missing_schools
 from formcenter.db.chunks import delete_in
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert

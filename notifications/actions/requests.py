@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from answers.models import Answer, AnswerEvent, Approver, Decision, Ledger, Status
 from answers.models.feed import Changes
-from answers.permissions.schools import answerers
+from answers.permissions.once_per.schools import answerers
 from formcenter.db.chunks import CHUNK_SIZE, chunks
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.db.upserts import upsert

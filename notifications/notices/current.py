@@ -6,7 +6,7 @@ from django.db.models import F, Q, QuerySet
 
 from answers.models import ReviewState, Status
 from answers.permissions.filling import offered_to, reminded_about
-from answers.permissions.schools import person_answers_for_school
+from answers.permissions.once_per.schools import person_answers_for_school
 from answers.selectors.missing_people import Collection
 from formcenter.db.chunks import chunks
 from forms_app.models import Form

@@ -17,7 +17,7 @@ from answers.actions.review import decide
 from answers.actions.submit import checked_answer, rating
 from answers.models import Answer
 from answers.permissions.filling import Filler
-from answers.permissions.targets import targets_of
+from answers.permissions.once_per.targets import targets_of
 from formcenter.db.transactions import writing
 from forms_app.actions.dictionaries import create_dictionary
 from forms_app.actions.drafting import create_form

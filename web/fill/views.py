@@ -10,7 +10,7 @@ from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
 from answers.api.serializers import FormRefSerializer
-from answers.permissions.targets import may_be_rated
+from answers.permissions.once_per.targets import may_be_rated
 from answers.selectors.detail import locate_answer, own_answer
 from answers.selectors.filling import schema_to_fill
 from formcenter.api.serializers import parse

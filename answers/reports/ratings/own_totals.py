@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from answers.permissions.targets import sees_own_totals, target_sees
+from answers.permissions.once_per.targets import sees_own_totals, target_sees
 from answers.reports.report import FieldReport, field_report
 from answers.storage.lookup import ledger_of, live_ledgers
 from answers.storage.target_totals import totals_of

@@ -4,11 +4,11 @@ import pytest
 
 from identity.models import Membership, MembershipRole, School
 from identity.models.roles import Module, Role
+from tests.answers.wire import picture
 from tests.callers import at_once, faults, ids, ok, refusal
 from tests.factories import field, groups
 from tests.imports.sheets import uploaded
 from tests.privacy.traces import erase
-from tests.web.fill.steps import picture
 
 
 @pytest.fixture
@@ -188,7 +188,7 @@ def test_a_return_reaches_them_all_and_any_corrects_it_even_after_closing(distri
 def test_a_colleague_cannot_change_what_another_signed(district, staff):
     fields, settings = [field("note"), field("sign", "signature")], {"oncePer": "school"}
     form, leader = district.root.publish(*fields, school=0, settings=settings), staff(Role.LEADER)
-    answer = leader.answer(form, note="已签", sign=leader.upload("sign.png", picture()["buffer"]))
+    answer = leader.answer(form, note="已签", sign=[leader.upload("sign.png", picture())])
     admin = district.admins[0]
 
     assert refusal(correct(admin, answer, "改"))[2] == "signed"
