@@ -3,7 +3,7 @@
 - The audience answers for itself. So does someone with `canManage`, except on a form with seats.
 - Guardians answer for their children under `guardiansFill`, and staff in charge for anyone under `staffFill`.
 - Nobody fills a lookup form. Staff in charge import its rows, and it is offered to those who may read theirs.
-- A form with one answer for each school is filled by those of `once_per.schools` alone, each in their own name.
+- A form with one answer for each school is filled only by those of `once_per.schools`, in their own name.
 """
 
 from collections.abc import Collection, Iterable
