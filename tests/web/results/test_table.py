@@ -82,7 +82,7 @@ def test_pages_and_columns_survive_a_reload_and_old_rows_keep_their_labels(visit
     expect_column(page, "社团", ["新名"] + ["选项a"] * 19)
 
     press(page, "显示列")
-    dialog(page).get_by_label("姓名").check()
+    dialog(page).get_by_role("checkbox", name="姓名 已移除").check()
     press(page, "确定")
     press(page, "下一页")
     expect_column(page, "姓名", ["n1", "n0"])
@@ -142,7 +142,9 @@ def test_the_table_is_headed_as_the_export_and_a_phone_finds_the_number_that_it_
     press(page, "导出")
     press(page, "与表格一致")
     exported = first_sheet(downloaded(page, "下载"))[0]
-    assert sorted(page.locator(".answers thead th").all_text_contents()) == sorted(exported)
+    plain = {"填写对象": "姓名", "填写对象班级": "班级", "填写对象年级": "年级", "填写对象学工号": "学工号"}
+    shown = page.locator(".answers thead th").all_text_contents()
+    assert sorted(shown) == sorted(plain.get(heading, heading) for heading in exported)
 
 
 def test_a_teacher_is_told_why_they_see_only_their_own(visit, admin, teacher, survey):

@@ -155,7 +155,7 @@ async function warnOfMissingManagers() {
   put(withoutManager, el(".notice.warn", {}, el("p", {}, warning), linkButton(label, href, { look: "small" }))).hidden = !total;
 }
 
-const searchLabel = ownClassesOnly ? pgettext("list of forms", "Search by name") : gettext("Search by name or code");
+const searchLabel = pgettext("list of forms", "Search by name");
 const search = el("input.input", { type: "search", value: query.keyword, placeholder: searchLabel, "aria-label": searchLabel });
 search.addEventListener("input", debounced(() => narrow({ keyword: search.value.trim() }), 250));
 const statuses = [["", gettext("All")], ...Object.entries(STATUSES), [BIN, gettext("Bin")]].filter(([status]) => isAuthor || !["draft", BIN].includes(status));

@@ -25,14 +25,14 @@ function tile(form, href) {
 }
 
 function nothing(keyword) {
-  if (keyword) return emptyState("search", gettext("No form matches"), gettext("Try fewer characters, or the form's code."));
+  if (keyword) return emptyState("search", gettext("No form matches"), gettext("Try fewer characters."));
   const design = may("create", "createForClasses", "design") && linkButton(gettext("Design a form"), "/admin/forms", { look: "primary" });
   return emptyState("description", gettext("No form has been published yet"), gettext("A form appears here once it is published, if you may see its results."), design);
 }
 
 /** Fills the page with the forms. Each is a link to `addressOf(form)`. */
 export function chooseForm(addressOf) {
-  const label = gettext("Search by name or code");
+  const label = pgettext("list of forms", "Search by name");
   const search = el("input.input", { type: "search", placeholder: label, "aria-label": label, oninput: debounced(() => show(1), TYPING_PAUSE_MS) });
   const [list, pages] = [el("div"), pager()];
 

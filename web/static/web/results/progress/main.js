@@ -83,11 +83,12 @@ function bySchools(form, progress) {
   return [deadlineNotice(form, progress), figures(form, progress), schoolStatesCard(form, progress.schools, asked().schId)];
 }
 
-function nobodyMissing(form, { answered, answers, schools }) {
+function nobodyMissing(form, { answered, answers, schools, refusal }) {
   const advice = gettext("To follow who has not answered, give it a deadline, a roster or a limit of answers per person, and leave “People fill it only when they need to” off.");
   const notice = el(".notice.info", {}, icon("info"), el("p", {}, gettext("This form does not ask everyone, so nobody is missing."), " ", mayOn(form, "design") && advice));
   const total = el(".figures", {}, figure({ label: gettext("People who have answered"), value: formatNumber(answered), tone: "main" }), figure({ label: gettext("Answers, without rejected ones"), value: formatNumber(answers) }));
-  return [notice, total, schools && schoolsCard(form, schools)];
+  const fill = form.canFillForOthers && !refusal && !schools && !visited() && linkButton(gettext("Fill in for someone else"), `/f/u/${form.formUuid}?for=other`, { symbol: "edit" });
+  return [notice, total, fill && el(".row", {}, fill), schools && schoolsCard(form, schools)];
 }
 
 function nobodyExpected({ scopes }) {
