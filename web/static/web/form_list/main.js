@@ -51,12 +51,12 @@ function actions(form) {
   const pages = resultPages(form).map(({ label, href }) => linkButton(label, href, { look }));
   if (!mayOn(form, "view")) return pages;
   return [
-    form.needsManager && mayOn(form, "share") && linkButton(gettext("Name a manager"), `${sharingPath(form)}?offered=manage`, { look }),
+    form.needsManager && mayOn(form, "share") && linkButton(gettext("Name a manager"), sharingPath(form, "manage"), { look }),
     pages,
     form.status === "published" && linkButton(pgettext("list of forms", "Link"), sharingPath(form), { look }),
     linkButton(form.editable ? gettext("Edit") : gettext("View"), designerPath(form), { look }),
     menu(gettext("More for “%(name)s”", form), [
-      mayOn(form, "share") && { label: gettext("Share with colleagues"), symbol: "group_add", href: sharingPath(form) },
+      mayOn(form, "share") && { label: gettext("Share with colleagues"), symbol: "group_add", href: sharingPath(form, "read") },
       mayStart && { label: gettext("Copy the form"), symbol: "content_copy", run: () => copyForm(form) },
       { label: gettext("Download the definition"), symbol: "download", run: () => downloadDefinition(form) },
       form.editable && form.status === "published" && { label: gettext("Stop collecting"), symbol: "pause_circle", run: thenRedraw(disableForm, form) },

@@ -40,10 +40,15 @@ put(
   card(gettext("Who can see this"), toSettings, readers),
   mayOn(form, "share") && card(onPlatform ? LEADER_WORDS.title : gettext("Share with colleagues"), null, shares),
 );
-// Only the definition has the code, for the link by code.
-loadInto(link, async () => linkView(mayOn(form, "view") ? await admin.get(`forms/${form.formUuid}`) : form, { onSwitched: drawLink }));
-drawReaders();
-if (mayOn(form, "share")) {
-  const { offered } = Object.fromEntries(new URLSearchParams(location.search));
-  loadInto(shares, () => sharesEditor(form, { offered, onSaved })).then(() => offered && shares.querySelector("input")?.focus());
+const offered = new URLSearchParams(location.search).get("offered") ?? undefined;
+await Promise.all([
+  // Only the definition has the code, for the link by code.
+  loadInto(link, async () => linkView(mayOn(form, "view") ? await admin.get(`forms/${form.formUuid}`) : form, { onSwitched: drawLink })),
+  drawReaders(),
+  mayOn(form, "share") && loadInto(shares, () => sharesEditor(form, { offered, onSaved })),
+]);
+// Whoever came to add someone starts there, which on a phone is a screen further down.
+if (offered) {
+  shares.scrollIntoView({ block: "center" });
+  shares.querySelector("input")?.focus({ preventScroll: true });
 }

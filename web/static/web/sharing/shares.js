@@ -145,7 +145,9 @@ export async function sharesEditor({ formUuid }, { offered = "read", onSaved }) 
   }
 
   async function discard() {
-    if (unconfirmed) stored = await admin.get(path);
+    // A save whose reply was lost may have arrived all the same.
+    if (unconfirmed) await onSaved({ isOwnChanged: edits.has(context.userId) });
+    stored = await admin.get(path);
     showStored();
   }
 

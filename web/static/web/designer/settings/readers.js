@@ -27,7 +27,7 @@ function redraw() {
 on("status", () => note.isConnected && draft.form !== described && redraw());
 
 export function readersCard(...settings) {
-  const share = mayOn(draft.form, "share") && linkButton(gettext("Share with colleagues"), sharingPath(draft.form), { symbol: "group_add", look: "push" });
+  const share = mayOn(draft.form, "share") && linkButton(gettext("Share with colleagues"), sharingPath(draft.form, "read"), { symbol: "group_add", look: "push" });
   redraw();
   return el("section.card.stack", {}, el(".row", {}, el("h2.heading", {}, gettext("Who can see this")), share), note, settings);
 }

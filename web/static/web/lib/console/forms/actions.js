@@ -5,7 +5,8 @@ import { gettext, pgettext } from "../../i18n.js";
 import { admin, mayOn } from "../context.js";
 
 export const designerPath = (form) => `/admin/forms/${form.formUuid}`;
-export const sharingPath = (form) => `${designerPath(form)}/sharing`;
+/** With `offered`, the tab opens ready to add someone at that level. */
+export const sharingPath = (form, offered) => `${designerPath(form)}/sharing${offered ? `?offered=${offered}` : ""}`;
 
 /** The pages of its results that I may open. */
 export function resultPages(form) {

@@ -27,7 +27,10 @@ export function showState(form, ...badges) {
   for (const tab of resultTabs) tab.classList.toggle("empty", !form.version);
 }
 
-export const openLink = () => openDialog({ title: gettext("Link and QR code"), body: linkView(shown), wide: shown.version > 0 });
+export function openLink() {
+  const { element } = openDialog({ title: gettext("Link and QR code"), body: linkView(shown), wide: shown.version > 0 });
+  element.querySelector(".copyable button")?.focus({ preventScroll: true });
+}
 
 /** The address of a tab, if I may open it. */
 export const tabAddress = (name) => bar.querySelector(`[data-tab="${name}"]`)?.href;

@@ -59,6 +59,7 @@ export function linkView(form, { onSwitched } = {}) {
     const [look, said] = reach.obstacle ? ["warn", [reach.obstacle]] : [reach.shutOut.length ? "info" : "good", [onTheirLists(form, reach), ...reach.who]];
     return [el(".notice", { class: look }, el("div", {}, sentences(said)), stop), warnings(reach.shutOut)];
   }
+  const byCode = () => copyable(gettext("Link by code"), linkByCode(form), gettext("For a portal's menu. It opens whichever form has this code in the reader's school."));
   const state = el(".stack.tight.standing");
   if (form.status === "published" && mayOn(form, "view")) loadInto(state, standing);
   if (form.status === "disabled") state.append(el(".notice.warn", {}, el("p", {}, form.settings.lookup ? gettext("Disabled. No family can look now.") : gettext("Disabled. Nobody can fill it now.")), maySwitch && button(gettext("Resume collecting"), switching(enableForm), { look: "small" })));
@@ -73,8 +74,8 @@ export function linkView(form, { onSwitched } = {}) {
         ".stack",
         {},
         copyable(form.settings.lookup ? gettext("Link for families") : gettext("Link"), context.link, gettext("Post it in a class chat. It stays the same through new versions, and asks people to log in."), "primary"),
-        onSwitched && form.code && !form.classForm && copyable(gettext("Link by code"), linkByCode(form), gettext("For a portal's menu. It opens whichever form has this code in the reader's school.")),
         el(".row", {}, importButton(form), linkButton(gettext("Open the form"), context.link, { symbol: "open_in_new", target: "_blank" })),
+        onSwitched && form.code && !form.classForm && el("details.more", {}, el("summary", {}, gettext("Another link, for a portal")), el("div", {}, byCode())),
       ),
       el(
         ".stack.tight",
