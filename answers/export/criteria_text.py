@@ -22,7 +22,8 @@ def criteria_text(answers: ScopedAnswers, criteria: Criteria) -> Iterator[str]:
     """A line for each filter. A sensitive value is masked, as the file may go to anyone."""
     fields, sensitive = fields_ever(answers.form), sensitive_keys(answers.form)
     labels = {meta.value: meta.heading for meta in MetaColumn}
-    labels |= {key: each.label for key, each in (*dimensions_of(answers).items(), *fields.items())}
+    labels |= {key: each.label for key, each in dimensions_of(answers).items()}
+    labels |= {key: each.label for key, each in fields.items()}
     status = [Filter(MetaColumn.STATUS, Operator.EQ, criteria.status)] if criteria.status else []
     for wanted in (*criteria.filters, *status):
         words = MASK if wanted.field in sensitive else _words(wanted, _options(answers, wanted.field))
@@ -36,9 +37,8 @@ def _options(answers: ScopedAnswers, key: str) -> dict[str, str]:
     if field := fields_ever(answers.form).get(key):
         return {str(option.value): option.label for option in field.filter_options()}
     if key == SCHOOL:
-        return {
-            str(each): name for each, name in school_names(one.school_id for one in answers.ledgers).items()
-        }
+        names = school_names(ledger.school_id for ledger in answers.ledgers)
+        return {str(school_id): name for school_id, name in names.items()}
     choices = {MetaColumn.STATUS.value: Status.choices, STATE: STATE_CHOICES}.get(key, [])
     return {str(value): str(label) for value, label in choices}
 

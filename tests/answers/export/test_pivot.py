@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from answers.export import pivot
-from identity.models import AuditEntry
+from identity.models import AuditEntry, School
 from tests.answers.export.downloads import download, exported_csv, sheets
 from tests.callers import faults
 from tests.factories import field, options
@@ -105,3 +105,20 @@ def test_a_sheet_too_wide_for_excel_is_refused_and_not_logged(admin, form, monke
 
     assert list(faults(reply)) == ["columns"]
     assert not AuditEntry.objects.filter(action="pivot.exported").exists()
+
+
+def test_across_schools_it_names_them_and_is_logged_in_each(super_admin, admin, other_admin):
+    form = super_admin.publish(school=0, audience=["TEACHER"], settings={"oncePer": "school"})
+    for who in (admin, other_admin):
+        who.answer(form, note="x")
+    schools = dict(
+        School.objects.filter(id__in=[admin.school_id, other_admin.school_id]).values_list("id", "name")
+    )
+    filters = [{"field": "$school", "op": "in", "values": list(schools)}]
+
+    [rows] = sheets(super_admin, form, "export/pivot?schId=0", rows="$school", filters=filters).values()
+
+    assert rows[1][0] == f"筛选：学校：{' / '.join(schools.values())}"
+    assert rows[-1] == ["合计", 2]
+    logged = AuditEntry.objects.filter(action="pivot.exported").values_list("school_id", flat=True)
+    assert set(logged) >= schools.keys()
