@@ -37,6 +37,9 @@ def count_combinations(
     Each answer's entry is probed for, as a join would lose the answers without one. The database groups by
     keys of one term; for a list, it gives each answer's id, and the entries are read in a second query.
     """
+    if not keys:  # by school alone; `values_list()` would select every column
+        yield from [((), count)] if (count := answers.count()) else []
+        return
     fields = fields_ever(form)
     lists = [key for key in keys if key not in COLUMNS and fields[key].is_list]
     selected = ["id" if key in lists else COLUMNS.get(key) or _term_of(key) for key in keys]

@@ -45,8 +45,8 @@ test("the morning check starts with this week, unless one may not see names", ()
 
 test("marks start with the mean of their total, and feedback with the teachers", () => {
   assert.deepEqual(offered(preset("marks"))[0].parameters, { rows: "$subjectClass", op: "mean", field: "total" });
-  const feedback = formOf([{ fields: [field("stars", "rating")] }], { anonymous: true });
-  assert.deepEqual(offered(feedback, ["$target", "$subjectClass"])[0].parameters, { rows: "$target", op: "mean", field: "stars", sort: "-total" });
+  const feedback = preset("teaching-feedback");
+  assert.deepEqual(offered(feedback, ["$target", "$subjectClass"])[0].parameters, { rows: "$target", op: "mean", field: "overall", sort: "-total" });
 });
 
 test("no link searches a sensitive question, or filters an anonymous form", () => {

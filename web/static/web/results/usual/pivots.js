@@ -61,11 +61,12 @@ export function usualPivots(form, pivotFields) {
   const isSummed = ({ key, type }) => (numbers.some(sizeOf) && type === "computed") || (rows === SCHOOL && form.settings.oncePer === "school" && specOf(form, key).decimals === 0);
   // A calculation, such as a quiz's score or the sum of the marks, is what the other questions lead to.
   const isResult = (number) => number.type === "computed" && !isSummed(number);
+  const [results, plain] = [numbers.filter(isResult), numbers.filter((number) => !isResult(number))];
   const [first, ...others] = choices.map((choice) => byOption(choice));
 
   return [
     form.settings.oncePer === "day" && has(SUBJECT) && has(DAY) && week(),
-    has(TARGET) && [...numbers.filter(isResult), ...numbers.filter((number) => !isResult(number))].map(byTeacher),
-    has(rows) && [numbers.filter(isResult).map(byNumber), first, numbers.filter((number) => !isResult(number)).map(byNumber), others],
+    has(TARGET) && [...results, ...plain].map(byTeacher),
+    has(rows) && [results.map(byNumber), first, plain.map(byNumber), others],
   ].flat(2).filter(Boolean);
 }
