@@ -3,7 +3,7 @@
 import { badge, button, checkbox, debounced, emptyState, linkButton, loadInto, menu, select, table, tabs } from "../lib/console/components.js";
 import { admin, app, context, may, mayOn, pageActions } from "../lib/console/context.js";
 import { deleteForm, designerPath, disableForm, downloadDefinition, enableForm, resultPages, sharingPath } from "../lib/console/forms/actions.js";
-import { myClasses, noClassAdvice, ownClassesOnly } from "../lib/console/forms/audience.js";
+import { needsClassFirst, noClassAdvice, ownClassesOnly } from "../lib/console/forms/audience.js";
 import { chooseStart, copyForm, mayCreate, restoreForm } from "../lib/console/forms/create.js";
 import { AUDIENCES, managersOf, STATUSES, statusBadge, stepsLine, versionName } from "../lib/console/forms/labels.js";
 import { bestTab, stateBadge, timing, turnout } from "../lib/console/forms/overview.js";
@@ -18,8 +18,7 @@ const BIN = "bin";
 const query = { keyword: "", status: "", mine: "", appCode: "", needsManager: "", page: "", ...Object.fromEntries(new URLSearchParams(location.search)) };
 const results = el(".stack", { tabindex: -1 });
 const withoutManager = el("div", { hidden: true });
-// If the server does not answer, the list says so, and "New form" asks again.
-const lacksClass = mayCreate && ownClassesOnly && (await myClasses().catch(() => null))?.length === 0;
+const lacksClass = mayCreate && (await needsClassFirst());
 const isAuthor = mayCreate || may("view");
 const mayStart = mayCreate && !lacksClass;
 const newButton = () => button(gettext("New form"), chooseStart, { look: "primary", symbol: "add" });
@@ -77,10 +76,8 @@ function audienceCell({ audience, published, settings: { roster } }) {
   ];
 }
 
-/** Someone who may only count a form is told nothing of its draft. */
-function about({ definition, code }) {
-  if (!definition) return el("p.hint", {}, code);
-  const { classForm, version, published, name, managers } = definition;
+function about(definition) {
+  const { classForm, code, version, published, name, managers } = definition;
   return [
     el("p.hint", {}, [classForm ? gettext("Class form") : code, version > 0 && versionName(version)].filter(Boolean).join(" · ")),
     published && published.name !== name && el("p.hint", {}, gettext("Published as “%(name)s”", published)),
@@ -89,6 +86,7 @@ function about({ definition, code }) {
   ];
 }
 
+/** Someone who may only count a form gets no `definition`. */
 function row(listed) {
   const { definition, settings, counts } = listed;
   const form = definition ?? { ...listed, expectsEveryone: settings.expectsEveryone };
@@ -102,7 +100,7 @@ function row(listed) {
   ];
   const changed = () => el("span.hint", {}, gettext("Last changed %(time)s", { time: formatTime(form.updatedAt) }));
   return [
-    [form.deleted ? el("span.row-title", {}, form.name) : el("a.row-title", { href: bestTab(listed) }, form.name), about(listed)],
+    [form.deleted ? el("span.row-title", {}, form.name) : el("a.row-title", { href: bestTab(listed) }, form.name), definition && about(definition)],
     el(".row", {}, badges),
     definition && audienceCell(definition),
     counts ? [turnout(listed), timing(listed)] : (form.status === "published" && !form.deleted && timing(listed)) || changed(),

@@ -3,6 +3,7 @@
 import { badge, button, emptyState, icon, linkButton, loadInto } from "../lib/console/components.js";
 import { admin, app, may, mayOn, pageActions } from "../lib/console/context.js";
 import { designerPath } from "../lib/console/forms/actions.js";
+import { needsClassFirst, noClassAdvice } from "../lib/console/forms/audience.js";
 import { chooseStart, mayCreate } from "../lib/console/forms/create.js";
 import { statusBadge } from "../lib/console/forms/labels.js";
 import { bestTab, stateBadge, timing, turnout } from "../lib/console/forms/overview.js";
@@ -12,6 +13,8 @@ import { gettext, ngettext, pgettext } from "../lib/i18n.js";
 const FORM_LIST = "/admin/forms";
 
 const requests = Number(app.parentElement.dataset.requests);
+const lacksClass = mayCreate && (await needsClassFirst());
+const mayStart = mayCreate && !lacksClass;
 const hasForms = mayCreate || may("view", "count");
 const newButton = () => button(gettext("New form"), chooseStart, { look: "primary", symbol: "add" });
 const section = (title, more, content) => el("section.stack.tight", { "aria-label": title }, el(".row", {}, el("h2.heading", {}, title), more), content);
@@ -55,10 +58,11 @@ function collections(title, forms) {
 }
 
 function nothingRunning() {
-  const advice = mayCreate
+  if (lacksClass) return emptyState("school", gettext("You teach no class yet"), noClassAdvice());
+  const advice = mayStart
     ? gettext("Publish a form, and you see here how many have answered it.")
     : gettext("A form appears here once it is shared with you, or asks your classes.");
-  return emptyState("checklist", gettext("Nothing is being collected"), advice, mayCreate && newButton(), linkButton(gettext("Show all forms"), FORM_LIST));
+  return emptyState("checklist", gettext("Nothing is being collected"), advice, mayStart && newButton(), linkButton(gettext("Show all forms"), FORM_LIST));
 }
 
 async function home() {
@@ -66,5 +70,5 @@ async function home() {
   return [waiting(all), collections(gettext("Being collected"), all.running) || (hasForms && nothingRunning()), collections(gettext("Ended lately"), all.ended)];
 }
 
-put(pageActions, mayCreate && newButton());
+put(pageActions, mayStart && newButton());
 loadInto(app, home);

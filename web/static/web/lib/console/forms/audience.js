@@ -12,6 +12,8 @@ export const ownClassesOnly = !may("create");
 
 export const schoolClasses = async () => (context.schId === 0 ? [] : (await admin.get("classes")).items);
 export const myClasses = async () => (await schoolClasses()).filter(({ mine }) => mine);
+/** If the server does not answer, the page says so, and "New form" asks again. */
+export const needsClassFirst = async () => ownClassesOnly && (await myClasses().catch(() => null))?.length === 0;
 
 /** [value, label] pairs. A class lists no teachers, so a class form offers them only if they are `current` already. */
 export const audienceChoices = (current, isClassForm) => Object.entries(AUDIENCES).filter(([value]) => !isClassForm || value !== "TEACHER" || current.includes(value));

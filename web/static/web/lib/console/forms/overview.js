@@ -51,6 +51,7 @@ export function turnout(form) {
     const scope = scopeWords(form.scopes);
     return el(".turnout", {}, el("strong", {}, ngettext("%(count)s answer", "%(count)s answers", answered, { count: formatNumber(answered) })), scope && el("span.hint", {}, scope));
   }
-  const filled = el("span", { class: answered === expected && "good", style: { width: `${expected ? (100 * answered) / expected : 0}%` } });
+  if (!expected) return el(".turnout", {}, el("span.hint", {}, gettext("There is nobody to follow")));
+  const filled = el("span", { class: answered === expected && "good", style: { width: `${(100 * answered) / expected}%` } });
   return el(".turnout", {}, el("strong", {}, `${formatNumber(answered)} / ${formatNumber(expected)}`), el("span.hint", {}, countsLabel(form)), el(".track", {}, filled));
 }
