@@ -12,11 +12,12 @@ from django.db.models import Count, QuerySet, Value
 
 from answers.selectors.missing_people import Collection
 from answers.submission.active_answers import SchoolState, school_answers
+from formcenter.db.chunks import chunks
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
 
-# SQLite joins at most 500 selects, and may take no more than 32,766 parameters.
-MOST_SELECTS, MOST_IDS = 200, 25_000
+MOST_SELECTS = 200
+"""In one query. SQLite joins at most 500."""
 
 
 @dataclass(frozen=True)
@@ -56,20 +57,18 @@ def counts_of(collections: Sequence[Collection]) -> list[Counts]:
 
 def count_people(parts: Sequence[Collection]) -> list[tuple[int, int]]:
     """How many are expected in each, and how many of them have answered. Each is about one school."""
-    selects = {
-        place: _totals(place, part.expected).annotate(
-            done=Count("pk", filter=part.has_answered(with_held=False))
-        )
+    selects = [
+        _totals(place, part.expected).annotate(done=Count("pk", filter=part.has_answered(with_held=False)))
         for place, part in enumerate(parts)
-    }
-    found = {place: (expected, answered) for place, expected, answered in _rows(parts, selects)}
+    ]
+    found = {place: (expected, answered) for place, expected, answered in _rows(selects)}
     return [found.get(place, (0, 0)) for place in range(len(parts))]
 
 
 def count_answers(parts: Sequence[Collection]) -> list[int]:
     """Those that are neither deleted, rejected nor held. For a whole school, the ledger has the number."""
     narrow = {place: part for place, part in enumerate(parts) if not part.data_scope.holds_all}
-    found = dict(_rows(parts, {place: _totals(place, part.active_answers) for place, part in narrow.items()}))
+    found = dict(_rows([_totals(place, part.active_answers) for place, part in narrow.items()]))
     return [
         found.get(place, 0) if place in narrow else part.ledger.active - part.ledger.held
         for place, part in enumerate(parts)
@@ -80,22 +79,6 @@ def _totals(place: int, rows: QuerySet[Any]) -> QuerySet[Any, Any]:
     return rows.values_list(Value(place)).annotate(total=Count("pk"))
 
 
-def _rows(collections: Sequence[Collection], selects: dict[int, QuerySet[Any, Any]]) -> Iterator[Any]:
-    """In one query, unless that would be too large for SQLite."""
-    batches: list[list[QuerySet[Any, Any]]] = []
-    room = 0
-    for place, select in selects.items():
-        ids = _ids_in(collections[place])
-        if not batches or len(batches[-1]) == MOST_SELECTS or ids > room:
-            batches.append([])
-            room = MOST_IDS
-        batches[-1].append(select)
-        room -= ids
-    for first, *rest in batches:
+def _rows(selects: Sequence[QuerySet[Any, Any]]) -> Iterator[Any]:
+    for first, *rest in chunks(selects, MOST_SELECTS):
         yield from first.union(*rest, all=True)
-
-
-def _ids_in(collection: Collection) -> int:
-    roster = settings_of(collection.ledger.form).roster
-    listed = len(roster.classes) + len(roster.people) if roster else 0
-    return listed + sum(map(len, collection.data_scope.people.values()))

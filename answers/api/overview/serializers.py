@@ -7,6 +7,8 @@ from forms_app.models import FormStatus
 
 
 class OverviewQuerySerializer(FormQuerySerializer):
+    # The rosters of more forms could be too many parameters for one query on SQLite.
+    page_size = Integer(min_value=1, max_value=20, default=20)
     mine = Boolean(default=False, help_text="Only those that I hold a share of, or that ask my classes.")
 
 

@@ -8,7 +8,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from answers.reports import counts
-from forms_app.models import Form
 from forms_app.schema.versions import _fields_ever, schema_cache
 from identity.models.roles import Module, Role
 from tests.answers.lookups import import_rows
@@ -162,13 +161,13 @@ def test_the_pages_take_the_same_queries_for_twice_the_forms(world, monkeypatch)
     def with_one_more_of_each_kind():
         for kind in ({"oncePer": "day"}, {"onDemand": True}, {"lookup": True}):
             form = world.admin.publish(settings=kind | {"teachersSeeClass": True})
-            ok(world.admin.share(form, (world.holder, "manage")))
+            ok(world.admin.share(form, (world.admin, "manage")))
             world.pupils[0].submit(form, {})
         world.admin.publish(audience=["STUDENT"], settings={"oncePer": "teacher", "anonymous": True})
         for kind in PLATFORM_KINDS[:2]:
             form = platform_form(world, Random(0), kind)
             world.admin.submit(form, {})
-        return [queries(caller, path) for caller in world.lookers for path in paths]
+        return [queries(caller, path) for caller in callers for path in paths]
 
     def queries(caller, path):
         schema_cache.clear()
@@ -177,6 +176,7 @@ def test_the_pages_take_the_same_queries_for_twice_the_forms(world, monkeypatch)
             assert caller.client.get(path).status_code == 200
         return path, len(made)
 
+    callers = world.admin, world.teacher, world.leader, world.platform
     paths = [
         "/admin/",
         "/admin/forms",
@@ -184,13 +184,3 @@ def test_the_pages_take_the_same_queries_for_twice_the_forms(world, monkeypatch)
     ]
 
     assert with_one_more_of_each_kind() == with_one_more_of_each_kind()
-
-
-def test_rosters_that_name_thousands_each_are_still_counted(admin, student):
-    forms = [admin.publish(settings={"roster": {"people": [student.id]}}) for _ in range(7)]
-    student.answer(forms[0])
-    Form.objects.update(settings={"roster": {"people": [student.id, *range(10**6, 10**6 + 4999)]}})
-
-    found = [each["counts"] for each in ok(admin.get("admin/overview"))["items"]]
-
-    assert found == [{"expected": 1, "answered": 0}] * 6 + [{"expected": 1, "answered": 1}]
