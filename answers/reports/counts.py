@@ -76,7 +76,8 @@ def count_answers(parts: Sequence[Collection]) -> list[int]:
 
 
 def _totals(place: int, rows: QuerySet[Any]) -> QuerySet[Any, Any]:
-    return rows.values_list(Value(place)).annotate(total=Count("pk"))
+    totals: QuerySet[Any, Any] = rows.values_list(Value(place)).annotate(total=Count("pk"))
+    return totals
 
 
 def _rows(selects: Sequence[QuerySet[Any, Any]]) -> Iterator[Any]:
