@@ -9,7 +9,7 @@ from forms_app.models import Audience
 from forms_app.schema.settings import FormSettings, Roster
 from forms_app.schema.versions import Schema
 from identity.selectors import rosters
-from identity.selectors.classes import guardianships_in
+from identity.selectors.classes import class_members_in, guardianships_in
 
 
 @dataclass(frozen=True)
@@ -58,3 +58,8 @@ def classes_reached(settings: FormSettings, schema: Schema, school_id: int) -> s
     column = ["class_id"]
     found = rosters.with_class(pupils).values_list(*column, flat=True).distinct()
     return {*found, *(roster.classes if roster else ())}
+
+
+def classes_without_teachers(settings: FormSettings, schema: Schema, school_id: int) -> set[UUID | None]:
+    taught = class_members_in(school_id).filter(teaches=True).values_list("school_class", flat=True)
+    return classes_reached(settings, schema, school_id) - set(taught)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from answers.permissions.reached import Reached, classes_reached, guardians_answer, reached_by
+from answers.permissions.reached import Reached, classes_without_teachers, guardians_answer, reached_by
 from answers.reports.step_warnings import StepWarnings
 from answers.storage.lookup import ledger_of
 from answers.submission.admission import why_closed
@@ -24,7 +24,7 @@ from forms_app.selectors.forms import form_by_code
 from forms_app.selectors.open_or_closed import shown_time
 from identity.models.roles import PLATFORM
 from identity.permissions import Viewer
-from identity.selectors.classes import class_members_in, classes_in
+from identity.selectors.classes import classes_in
 from identity.selectors.names import school_names
 
 
@@ -196,8 +196,7 @@ def _shut_out(settings: FormSettings, schema: Schema, reached: Reached) -> Itera
 def _without_teachers(school_id: int, settings: FormSettings, schema: Schema) -> Iterator[str]:
     if not settings.per_teacher:
         return
-    taught = set(class_members_in(school_id).filter(teaches=True).values_list("school_class", flat=True))
-    bare = classes_reached(settings, schema, school_id) - taught
+    bare = classes_without_teachers(settings, schema, school_id)
     if names := _listed(each.name for each in classes_in(school_id) if each.id in bare):
         yield _("These classes have no teachers to rate: %(classes)s.") % {"classes": names}
     if None in bare:

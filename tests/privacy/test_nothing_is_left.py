@@ -74,7 +74,19 @@ def everywhere(admin, super_admin, person, form, family, settings):
         ok(admin.post("answer/decide", answerId=request, revision=1, decision="approve", assigneeId=them.id))
     for uploader in (admin, them):
         uploaded(uploader, "people", f"学号,姓名\n1,{MARKER}\n")
+    rate_them(them, admin, [person(Role.STUDENT) for _ in range(5)])
     return them
+
+
+def rate_them(them, admin, pupils):
+    seat("任教班", *pupils, teacher=them)
+    named = admin.publish(settings={"oncePer": "teacher", "targetsSee": True})
+    save_draft(pupils[0], admin.publish(settings={"oncePer": "teacher"}), {"note": MARKER}, targetId=them.id)
+    held = admin.publish(settings={"oncePer": "teacher", "anonymous": True})
+    for pupil, form in ((pupils[0], held), *((each, named) for each in pupils)):
+        ok(pupil.submit(form, {"note": MARKER}, targetId=them.id))
+    ok(admin.post(f"admin/forms/{named}/disable"))
+    ok(them.get("ratings/totals", formUuid=named))
 
 
 def database_file():
