@@ -63,6 +63,7 @@ OLDEST = {
         FORM,
         {"closesAt": "2026-09-01T08:00:00+08:00", "oncePer": "day", "remindBefore": [60], "roster": True},
     ),
+    "form.delegated": (FORM, {"people": [901]}),
     "form.shared": (FORM, {"read": [901]}),
     "missing.exported": (FORM, {"format": "csv", "period": None}),
     "people.erased": ("901", {"people": [901], "erased": 1, "changed": 0}),
