@@ -105,11 +105,12 @@ def changing(
 
 def log_changes(viewer: Viewer, ledger: LockedLedger, answer: Answer) -> None:
     """An anonymous answer's history names nobody, and a school is told what someone from outside does."""
-    if ledger.settings.anonymous or viewer.is_guest:
-        action = "anonymous.changed" if ledger.settings.anonymous else "bureau.changed"
-        for event in ledger.events:
-            detail = {"answer": answer.uuid.hex, "number": answer.number, "change": str(event.type)}
-            audit.record(viewer, action, ledger.form.uuid.hex, **detail)
+    for event in ledger.events:
+        detail = {"answer": answer.uuid.hex, "number": answer.number, "change": str(event.type)}
+        if ledger.settings.anonymous:
+            audit.record(viewer, "anonymous.changed", ledger.form.uuid.hex, **detail)
+        elif viewer.is_guest:
+            audit.record(viewer, "bureau.changed", ledger.form.uuid.hex, **detail)
 
 
 @dataclass(frozen=True)

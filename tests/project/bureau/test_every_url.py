@@ -14,7 +14,7 @@ from tests.project.rules import CONSOLE_LISTS, MAY_SEE, api_rules, get, page_rul
 from tests.project.test_permissions import WRITE
 from tests.project.world import Who, undone
 
-LISTS = re.compile(r"/api/form/admin/(data/(forms|batch)|overview.*|home)")
+LISTS = re.compile(r"/api/form/admin/data/(forms|batch)")
 """These name no form. They show only the shared one, and a batch refuses each of our answers."""
 
 

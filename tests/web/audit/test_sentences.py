@@ -49,6 +49,7 @@ OLDEST = {
     "app.registered": ("svc", {}),
     "app.renamed": ("svc", {"name": "乙", "previous": "甲"}),
     "app.unregistered": ("svc", {}),
+    "bureau.changed": (FORM, {"answer": FORM, "number": "A1", "change": "answer.status_changed"}),
     "class.saved": (FORM, {"name": "一班", "teachers": [901]}),
     "classes.rolled_over": ("", {"renamed": {"一班": "二班"}, "closed": ["三班"]}),
     "deliveries.replayed": (FORM, {"count": 2, "app": "svc"}),
