@@ -20,6 +20,7 @@ from benchmarks.process import ROOT, ServeProcess
 PICTURES = ROOT / "web/static/web/guide"
 WIDTH, HEIGHT, MARGIN = 390, 844, 16
 OUTLINE = "element => Object.assign(element.style, { outline: '3px solid #e11', outlineOffset: '3px' })"
+CENTRE = "element => element.scrollIntoView({ block: 'center' })"
 SHOWN_ADDRESS = "http://forms.school.example"
 """What the pages print in a link. The browser opens only the link's path."""
 
@@ -66,9 +67,7 @@ def take(name: str, *outlined: Locator, start: Locator | None = None, end: Locat
 
 
 def design(page: Page) -> None:
-    console = page.get_by_role("main").get_by_role("link", name="进入管理后台")
-    take("console", console.get_by_text("进入管理后台"), end=console)
-    console.click()
+    page.get_by_role("main").get_by_role("link", name="进入管理后台").click()
     button(page, "新建表单").click()
     dialog = page.get_by_role("dialog")
     dialog.get_by_role("button", name="空白表单").click()
@@ -83,7 +82,7 @@ def design(page: Page) -> None:
     button(page, "删除选项 3").click()
     page.get_by_label("必填").check()
     take("question", button(page, "单选"), page.locator("label", has_text="必填"))
-    button(page, "设置").click()
+    open_tab(page, "设置")
     page.get_by_label("每人填写次数").select_option(label="每人一次")
 
 
@@ -103,38 +102,46 @@ def answer(page: Page, link: str) -> None:
     page.close()
 
 
-def follow_up(page: Page, link: str) -> None:
-    page.get_by_role("link", name="谁还没交").click()
+def open_tab(page: Page, name: str) -> None:
+    page.locator("#form-tabs").get_by_role("link", name=name).click()
+
+
+def follow_up(page: Page) -> None:
+    page.goto("/admin/")
+    collection = page.get_by_role("link", name="家长会回执").first
+    take("console", button(page, "新建表单"), collection, end=page.get_by_role("link", name="交叉表").first)
+    collection.click()
+    open_tab(page, "进度")
     names = page.locator(".names li")
     take("progress", button(page, "提醒未填写的人"), button(page, "复制名单发群"), end=names.nth(3))
-    page.locator(".tabs").get_by_role("link", name="答卷").click()
-    rows = page.locator(".answers tbody tr")
-    take("answers", button(page, "导出"), rows.first.get_by_role("link"), end=rows.last)
-
-    page.goto(link)
-    button(page, "其他人…").click()
-    page.get_by_placeholder("按姓名搜索").fill("杨苹果")
-    page.get_by_role("dialog").get_by_text("杨苹果").click()
-    page.get_by_label("参加", exact=True).check()
-    take("fill", button(page, "其他人…"), button(page, "为杨苹果提交"), start=page.get_by_text("为谁填写？"))
+    open_tab(page, "答卷")
+    tools = [button(page, name) for name in ("打印全部", "导出", "常用视图")]
+    take("answers", *tools, end=page.locator(".answers tbody tr").nth(1))
 
 
 def share(page: Page) -> None:
-    page.goto("/admin/forms")
-    page.get_by_label("的更多操作").click()
-    button(page, "共享给同事").click()
-    dialog = page.get_by_role("dialog")
-    dialog.get_by_role("searchbox").fill("红枫")
-    dialog.get_by_role("button", name="红枫老师").click()
-    take("share", dialog.get_by_label("红枫老师的权限"), button(dialog, "保存"), start=dialog, end=dialog)
-    button(dialog, "保存").click()
-    page.get_by_text("共享设置已保存。").wait_for()
+    open_tab(page, "共享")
+    readers, shares = (page.get_by_role("region", name=name) for name in ("谁能看到", "共享给同事"))
+    shares.get_by_role("searchbox").fill("红枫")
+    shares.get_by_role("button", name="红枫老师").click()
+    shares.evaluate(CENTRE)
+    take("share", shares.get_by_label("红枫老师的权限"), button(shares, "保存"), start=shares, end=shares)
+    button(shares, "保存").click()
+    readers.get_by_text("红枫老师").wait_for()
+    readers.evaluate(CENTRE)
+    take("readers", readers, start=readers)
 
-    page.get_by_role("link", name="编辑").click()
-    button(page, "设置").click()
-    readers = page.locator(".readers")
-    readers.evaluate("element => element.scrollIntoView({ block: 'center' })")
-    take("readers", readers, start=button(page, "共享给同事"))
+
+def morning_check(page: Page) -> None:
+    others = page.locator(".for-others")
+    others.locator("summary").click()
+    check = others.get_by_role("link", name="每日健康晨检")
+    take("fill", others.get_by_text("代填", exact=True), check.locator("strong"), end=check)
+    page.goto("/admin/forms")
+    page.get_by_role("link", name="每日健康晨检").click()
+    open_tab(page, "交叉表")
+    usual = page.get_by_role("link", name="本周每天").locator("..")
+    take("pivot", usual, button(page, "导出 Excel"), end=page.get_by_role("row").nth(5))
 
 
 def decide(page: Page) -> None:
@@ -152,9 +159,10 @@ def take_all(log_in: Callable[[str], Page]) -> None:
     link = publish(teacher)
     for seat in range(1, 5):
         answer(log_in(f"p202602{seat:02d}@1"), link)
-    follow_up(teacher, link)
+    follow_up(teacher)
     share(teacher)
     decide(teacher)
+    morning_check(log_in("teacher@1"))
 
 
 def main() -> None:

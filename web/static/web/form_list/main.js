@@ -77,9 +77,9 @@ function audienceCell({ audience, published, settings: { roster } }) {
 }
 
 function about(definition) {
-  const { classForm, code, version, published, name, managers } = definition;
+  const { classForm, version, published, name, managers } = definition;
   return [
-    el("p.hint", {}, [classForm ? gettext("Class form") : code, version > 0 && versionName(version)].filter(Boolean).join(" · ")),
+    el("p.hint", {}, [classForm && gettext("Class form"), version > 0 && versionName(version)].filter(Boolean).join(" · ")),
     published && published.name !== name && el("p.hint", {}, gettext("Published as “%(name)s”", published)),
     stepsLine(definition) && el("p.hint", {}, stepsLine(definition)),
     managers.length > 0 && el("p.hint", {}, gettext("Managed by %(names)s", { names: managersOf(definition) })),
