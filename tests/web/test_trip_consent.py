@@ -45,7 +45,7 @@ def send_to_two_classes(page, closes_at):
     dialog(page).get_by_role("button", name="Trip consent").click()
     dialog(page).get_by_label("Form name").fill(NAME)
     press(page, "Create")
-    press(page, "Settings")
+    open_tab(page, "Settings")
     for name in CLASSES:
         page.get_by_label(name).check()
     page.get_by_label("Closes at").fill(closes_at)
