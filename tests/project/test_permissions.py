@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 import pytest
 from django.apps import apps
@@ -73,7 +74,7 @@ def judge(world, who, call, allowed):
     if any(text.encode() in reply.whole and who not in readers for text, readers in MAY_SEE.items()):
         return "shows the answer"
     if allowed:
-        leads_on = FORM_TAB.fullmatch(call.path) and FORM_TAB.fullmatch(location.partition("?")[0])
+        leads_on = FORM_TAB.fullmatch(call.path) and FORM_TAB.fullmatch(urlsplit(location).path)
         is_redirect = status == 302 and (call.path in REDIRECTS or leads_on)
         return None if status == 200 or is_redirect else f"fails: {status} {reply.whole[:200]}"
     if wrote:
