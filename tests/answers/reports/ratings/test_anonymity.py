@@ -61,6 +61,8 @@ def test_a_leader_who_teaches_neither_reads_nor_counts_the_answers_about_herself
     assert {item["targetId"] for item in wang.rows(form)} == {staff.li.id}
     assert wang.rows(form, eq("stars", 1)) == wang.rows(form, prefix("note", "太")) == []
     assert [row["note"] for row in exported(wang, form)] == ["好"] * 6
+    assert len(ok(wang.post("admin/data/print", formUuid=form))["items"]) == 6
+    assert hers not in wang.post("admin/data/print", formUuid=form, answerIds=[hers]).text
     for path in ("detail", "log"):
         assert reason(wang.get(f"admin/data/{path}", answerId=hers)) == "outside_scope"
     assert reason(act(wang, "delete", hers)) == "outside_scope"
