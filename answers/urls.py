@@ -9,13 +9,13 @@ from answers.api import (
     forms,
     managing,
     own,
-    pivots,
     progress,
     reading,
     review,
 )
 from answers.api.export import views as export
 from answers.api.overview import views as overview
+from answers.api.pivots import views as pivots
 from answers.api.ratings import views as ratings
 from answers.api.saved_views import views as saved_views
 

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from answers.api.counting import ReportQuerySerializer
-from answers.api.pivots import PivotQuerySerializer
+from answers.api.pivots.serializers import PivotQuerySerializer
 from answers.api.progress import PeriodQuerySerializer
 from answers.api.reading import StaffItemSerializer
 from answers.api.serializers import KnownSerializer, QuerySerializer, RevealSerializer

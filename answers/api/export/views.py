@@ -25,7 +25,6 @@ from answers.export.missing import export_missing
 from answers.export.pivot import export_pivot
 from answers.export.printing import answers_to_print
 from answers.export.report import export_report
-from answers.reports.pivots.slices import Measure
 from formcenter.api.parsers import read_json
 from formcenter.api.serializers import Serializer, parse
 from forms_app.api.base import PolicyView
@@ -81,7 +80,7 @@ class PivotExportView(DownloadView):
             queried_answers(self.viewer, query),
             query["criteria"],
             [key for key in (query["rows"], query.get("columns")) if key is not None],
-            query.get("measure") or Measure(),
+            query["measure"],
             query["sheet_format"],
             query.get("mark_from"),
         ).response()
