@@ -50,6 +50,8 @@ def correct_answer(
 def withdraw_answer(viewer: Viewer, answer_id: UUID) -> Answer:
     with locked_answer(_changeable_answer(viewer, answer_id)) as (ledger, answer):
         _require_changeable(viewer, ledger.form, answer)
+        if ledger.settings.per_school:
+            _require_may_send_again(ledger.form)
         ledger.set_deleted(answer, True, by=viewer.user_id, withdrawn=True)
     return answer
 
@@ -82,6 +84,15 @@ def _is_schools_current(viewer: Viewer, form: Form, answer: Answer | Item) -> bo
     ledger = ledger_of(form, viewer.school_id)
     answer_id = answer.uuid if isinstance(answer, Answer) else answer.answer_id
     return school_answers([ledger])[ledger.id].answer_id == answer_id
+
+
+def _require_may_send_again(form: Form) -> None:
+    """After closing, a returned answer is the school's only way to answer."""
+    try:
+        require_open(form)
+    except Refusal:
+        message = _("The form is closed, so the school could not send another answer. Correct this one.")
+        raise Conflict("cannot_send_again", message) from None
 
 
 def _changeable_answer(viewer: Viewer, answer_id: UUID) -> Answer:

@@ -180,6 +180,7 @@ def test_a_return_reaches_them_all_and_any_corrects_it_even_after_closing(distri
     assert (task(clerk, form)["answered"], task(clerk, form)["school"]["state"]) == (False, "returned")
     ok(district.root.call("POST", f"admin/forms/{form}/disable?schId=0"))
 
+    assert refusal(clerk.post("answer/withdraw", answerId=answer))[2] == "cannot_send_again"
     assert ok(correct(clerk, answer, "改好了"))["status"] == "pending"
     assert ok(admin.get("answer/detail", answerId=answer))["returned"] is False
     assert refusal(correct(clerk, answer, "再改"))[2] == "disabled"
