@@ -1,5 +1,6 @@
 """Reading a table question's rows from cells that were copied out of a sheet. It stores nothing."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -26,6 +27,9 @@ from spreadsheets.reading.tables import find_table
 from spreadsheets.reading.worksheets import Line, Worksheet
 
 MAX_PASTED_LINES, MAX_PASTED_COLUMNS = 2 * MAX_ROWS, 5 * MAX_COLUMNS
+
+_is_code_fence = re.compile(r"\s*```\w*\s*").fullmatch
+_words = re.compile(r"[^\s,，;；|]+").findall
 
 
 class Skipped(StrEnum):
@@ -96,6 +100,12 @@ def pasted_rows(
 def read_paste(table: TableField, text: str, columns: Columns | None = None) -> Paste:
     """`columns` has the key for each pasted column. Without it they go by their headings, else in order."""
     lines, targets = _lines(text), list(map(_target, table.columns.values()))
+    if "\t" not in text and _has_lost_its_tabs(lines, targets):
+        message = _(
+            "These rows are not split into cells: commas, spaces or bars are between their values. "
+            "Copy them from Excel or WPS. To paste a single column, copy its heading too."
+        )
+        raise InvalidInput(Problem("text", message))
     above, headings, below = _split_at_header(lines, targets)
     closing = closing_rows(below)
     body = [line for line in below if line.number not in closing]
@@ -132,7 +142,7 @@ def _lines(text: str) -> list[Line]:
     for number, cells in enumerate(clipboard_rows(text), 1):
         while len(cells) > MAX_PASTED_COLUMNS and is_blank(cells[-1]):  # whole rows were copied
             cells.pop()
-        if not all(map(is_blank, cells)):
+        if not all(map(is_blank, cells)) and not _is_code_fence("".join(map(str, cells))):
             lines.append(Line(number, cells))
         if len(lines) > MAX_PASTED_LINES or len(cells) > MAX_PASTED_COLUMNS:
             raise InvalidInput(
@@ -141,6 +151,16 @@ def _lines(text: str) -> list[Line]:
     if not lines:
         raise InvalidInput(Problem("text", _("Nothing was pasted. Copy the cells in your sheet first.")))
     return lines
+
+
+def _has_lost_its_tabs(lines: Sequence[Line], targets: Sequence[Target]) -> bool:
+    """As rows from a chat or a CSV file have. Splitting them would be a guess: a value may hold a comma."""
+    is_known, texts = known_headings(targets), [str(line.cell(0)) for line in lines]
+    if len(targets) == 1 or any(map(is_known, texts[:2])):
+        return False
+    split = list(map(_words, texts))
+    has_header = any(sum(map(is_known, words)) > 1 for words in split[:HEADER_WITHIN])
+    return has_header or 2 * sum(len(words) >= min(len(targets), 3) for words in split) > len(split)
 
 
 def _target(column: Field) -> Target:

@@ -41,6 +41,7 @@ def read(*lines, columns=None):
         ([ONE, TWO], []),
         ([HEADER, "", ONE, "\t\t\t", TWO], []),
         ([f"\t{ONE}\t", f"\t{TWO}\t"], []),
+        (["```tsv", HEADER, ONE, TWO, "```"], []),
         ([f"1\t{ONE}", f"2\t{TWO}", "3\t\t\t\t"], []),
         (["示例学校学生统计表\t\t\t", ONE, TWO, "合计\t1298\t\t"], ["title", "closing"]),
         (
@@ -81,6 +82,27 @@ def test_a_sheet_as_a_school_keeps_it_gives_the_same_rows(lines, skipped):
 )
 def test_quotes(cell, note):
     assert [row.values.get("note") for row in read(TWO + cell, TWO).rows] == [note, None]
+
+
+@pytest.mark.parametrize("gap", [",", "，", ";", " ", "\u3000", " | "])
+@pytest.mark.parametrize("lines", [[HEADER, ONE, TWO], [ONE, TWO], ["年级\t学生数", "一年级\t12"]])
+def test_rows_that_have_lost_their_tabs_are_not_read_as_one_column(lines, gap):
+    with pytest.raises(InvalidInput) as refused:
+        read(*(line.replace("\t", gap) for line in lines))
+
+    assert "没有分列" in refused.value.problems[0].msg
+
+
+@pytest.mark.parametrize(
+    ("lines", "values"),
+    [
+        (["一年级", "二年级"], [{"grade": "g1"}, {"grade": "g2"}]),
+        (["学 生 数", "1,200", "1 200"], [{"pupils": 1200}] * 2),
+        (["备注", "甲，乙，丙", "甲 乙 丙"], [{"note": "甲，乙，丙"}, {"note": "甲 乙 丙"}]),
+    ],
+)
+def test_a_single_column_has_no_tabs_either(lines, values):
+    assert [row.values for row in read(*lines).rows] == values
 
 
 def test_a_value_that_reads_like_a_heading_makes_no_header():
