@@ -6,7 +6,7 @@ other groups with it where it is not.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from answers.models.answers import CLASS, GRADE, SCHOOL, TARGET, TARGET_SUBJECT
@@ -18,6 +18,9 @@ Key = TypeVar("Key", bound=Hashable)
 
 GROUP_KEYS = (TARGET, TARGET_SUBJECT, GRADE, CLASS)
 
+Lines = Callable[[Cell], Iterable[Hashable]]
+"""The known totals that a cell is a part of."""
+
 
 class Grouped(NamedTuple):
     answers: Slice
@@ -27,6 +30,10 @@ class Grouped(NamedTuple):
     @property
     def teacher(self) -> Terms:
         return self.group[0]
+
+    @property
+    def grade(self) -> Term:
+        return next(iter(self.group[GROUP_KEYS.index(GRADE)]), None)
 
 
 def without_small_groups(
@@ -42,10 +49,30 @@ def without_small_groups(
         groups = {each.group for each in slices if each.teacher in teachers}
         if set(sides) & set(GROUP_KEYS) != {TARGET}:
             groups &= _safe_classes(slices)
-    shown = [each.answers for each in slices if each.group in groups]
+    kept = [each for each in slices if each.group in groups]
+    shown = [each.answers for each in kept]
     if not crossed:
         return _within(shown, _large(_cell_sizes(shown)))
-    return in_safe_cells(shown, [each.answers for each in slices if each.group not in groups], *crossed)
+    [side], hidden = crossed, [each.answers for each in slices if each.group not in groups]
+    lines = _split_by_grade(kept, hidden, side) if CLASS in sides else enumerate
+    return in_safe_cells(shown, hidden, side, lines)
+
+
+def _split_by_grade(slices: Sequence[Grouped], hidden: Sequence[Slice], side: int) -> Lines:
+    """For classes. Each cell that the same pivot by grade shows is a known total of that grade's classes."""
+    grades = {cell: each.grade for each in slices for cell in each.answers.cells}
+
+    def of_grade(cell: Cell) -> Cell:
+        return (grades[cell], cell[1]) if side else (cell[0], grades[cell])
+
+    by_grade = [each.answers._replace(cells=tuple(map(of_grade, each.answers.cells))) for each in slices]
+    known = {cell for each in in_safe_cells(by_grade, hidden, side) for cell in each.cells}
+
+    def lines(cell: Cell) -> list[Hashable]:
+        is_known = of_grade(cell) in known
+        return [(GRADE, of_grade(cell)) if is_known and line[0] == side else line for line in enumerate(cell)]
+
+    return lines
 
 
 def _safe_classes(slices: Iterable[Grouped]) -> set[Combination]:
@@ -55,21 +82,23 @@ def _safe_classes(slices: Iterable[Grouped]) -> set[Combination]:
     return {group for groups in by_teacher.values() for group in _safe(_sizes(groups))}
 
 
-def in_safe_cells(slices: Sequence[Slice], hidden: Sequence[Slice], side: int) -> list[Slice]:
+def in_safe_cells(
+    slices: Sequence[Slice], hidden: Sequence[Slice], side: int, lines: Lines = enumerate
+) -> list[Slice]:
     """For groups crossed with a question, a day or a status, which is on that `side`: 0 for the rows.
 
     The totals of that side are known for the whole form, so they hold the `hidden` groups as well. A row or
     column also never hides just one cell, which would give away the small one that it was hidden for.
     """
     sizes = _cell_sizes(slices)
-    outside = Counter({line: size for line, size in _line_sizes(hidden).items() if line[0] == side})
-    known, shown = _line_sizes(slices) + outside, _large(sizes)
+    outside = _line_sizes(hidden, lambda cell: [(side, cell[side])])
+    known, shown = _line_sizes(slices, lines) + outside, _large(sizes)
     while True:
         remaining = _within(slices, shown)
-        gaps = Counter(line for cell in +sizes if cell not in shown for line in enumerate(cell))
+        gaps = Counter(line for cell in +sizes if cell not in shown for line in lines(cell))
         exposed = {
             line
-            for line, size in _line_sizes(remaining).items()
+            for line, size in _line_sizes(remaining, lines).items()
             if 0 < known[line] - size < GROUP_SIZE or (gaps[line] == 1 and not outside[line])
         }
         if not exposed:
@@ -77,10 +106,10 @@ def in_safe_cells(slices: Sequence[Slice], hidden: Sequence[Slice], side: int) -
         # One at a time, where another line already has a gap: or each would open a new one.
         shown.remove(
             min(
-                (cell for cell in shown if not exposed.isdisjoint(enumerate(cell))),
+                (cell for cell in shown if not exposed.isdisjoint(lines(cell))),
                 key=lambda cell: (
-                    -len(exposed.intersection(enumerate(cell))),
-                    not all(gaps[line] for line in enumerate(cell)),
+                    -len(exposed.intersection(lines(cell))),
+                    not all(gaps[line] for line in lines(cell)),
                     sizes[cell],
                     repr(cell),
                 ),
@@ -100,9 +129,9 @@ def _cell_sizes(slices: Iterable[Slice]) -> Counter[Cell]:
     return _sizes((cell, each) for each in slices for cell in each.cells)
 
 
-def _line_sizes(slices: Iterable[Slice]) -> Counter[tuple[int, Term]]:
+def _line_sizes(slices: Iterable[Slice], lines: Lines) -> Counter[Hashable]:
     return _sizes(
-        (line, each) for each in slices for line in {line for cell in each.cells for line in enumerate(cell)}
+        (line, each) for each in slices for line in {line for cell in each.cells for line in lines(cell)}
     )
 
 

@@ -144,3 +144,15 @@ def test_no_row_or_column_gives_a_hidden_cell_back(grid):
         hidden = [size for cell, size in sizes.items() if line in cell and cell not in shown]
         assert not hidden or (len(hidden) > 1 and sum(hidden) >= 5)
     assert shown == set(sizes) or min(sizes.values()) < 5
+
+
+def test_a_grade_minus_its_other_class_is_not_a_small_cell(admin, rated):
+    """One boy in a grade and four in another add up to five, but each grade's boys are known."""
+    form = rated(0, 6, 10, 9, 10)
+
+    grades, classes = (
+        ok(pivot(admin, form, key, columns="sex")) for key in ("$subjectGrade", "$subjectClass")
+    )
+
+    assert grades["counts"] == [[10, 6], [10, 9]]
+    assert [boys for _girls, boys in classes["counts"]] == [None] * 5
