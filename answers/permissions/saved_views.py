@@ -64,9 +64,11 @@ class ViewRights:
             return False
         if not may_name_someone(view, form):
             return True
-        # Two people who work across schools need not have the same ones.
+        # If either works across schools, the two need not read the same ones.
+        if view.across_schools or self.rights.spans_schools:
+            return False
         reading = self._scopes.get(Ability.READ)
-        return bool(reading and reading.is_whole and searching.is_whole and not view.across_schools)
+        return bool(reading and reading.is_whole and searching.is_whole)
 
     def may_delete(self, view: SavedView) -> bool:
         return self.owns(view) or (self.sees(view) and Ability.SHARE in self.rights.abilities)

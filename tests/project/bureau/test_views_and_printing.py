@@ -1,5 +1,5 @@
 from answers.models import SavedView
-from identity.models.roles import Role
+from identity.models.roles import Module, Role
 from privacy.actions.erasure import Erasure
 from tests.callers import ids, ok
 
@@ -27,3 +27,13 @@ def test_a_view_across_schools_names_a_person_to_nobody_else_and_is_erased_with_
     assert ok(named.get("admin/data/views", **place))["items"] == []
     Erasure.for_operator([named.id], named.school_id).run()
     assert [view.name for view in SavedView.objects.all()] == ["全部"]
+
+
+def test_a_view_that_names_someone_in_the_leaders_own_school_is_not_listed_for_them(district, person):
+    form, leader = district.publish("read"), district.leader
+    at_home = person(Role.SCHOOL_ADMIN, school=leader.person.memberships.get().school, modules=Module)
+    place = {"formUuid": form, "kind": "table"}
+    by_person = [{"field": "$submitterId", "op": "eq", "value": at_home.id}]
+    ok(at_home.post("admin/data/views", **place, name="某人", shared=True, filters=by_person))
+
+    assert ok(leader.get("admin/data/views", **place))["items"] == []
