@@ -210,7 +210,7 @@ class ItemSerializer(Serializer):
     subject_grade = Text(allow_null=True)
     target_id = Integer(allow_null=True, help_text="The teacher whom it rates, under `oncePer: teacher`.")
     target_name = Text(allow_null=True, allow_blank=True)
-    target_subject = Text(allow_null=True, help_text="What they taught the class when the answer was sent.")
+    target_subject = Text(allow_null=True, help_text="What they taught the class then. Null if anonymous.")
     submit_time = serializers.DateTimeField()
     remark = Text(allow_blank=True)
     values = serializers.DictField()

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from answers.models.answers import CLASS_COLUMNS
+from answers.models.answers import CLASS_COLUMNS, TARGET_SUBJECT
 from answers.permissions.prefill import uses_rows
-from answers.search.filters import class_columns
 from answers.selectors.headings import (
     OPTIONAL_COLUMNS,
     REVIEW_COLUMNS,
@@ -84,7 +83,7 @@ def columns_of(form: Form, masked: Container[str] = (), *, across_schools: bool 
             if meta not in leading + TRAILING + OPTIONAL_COLUMNS
         ),
     ]
-    hidden = CLASS_COLUMNS.keys() - class_columns(form)
+    hidden = (*CLASS_COLUMNS, TARGET_SUBJECT) if settings_of(form).anonymous else ()
     return {column.key: column for column in columns if column.key not in hidden}
 
 

@@ -39,7 +39,7 @@ class Item:
     stored_grade: str
     target_id: int | None
     target_name: str | None
-    target_subject: str | None
+    stored_target_subject: str
     withdrawn: bool
     submit_time: datetime
     remark: str
@@ -81,6 +81,11 @@ class Item:
     @property
     def subject_grade(self) -> str | None:
         return (self.stored_grade or None) if self.subject_id else None
+
+    @property
+    def target_subject(self) -> str | None:
+        """Nor does it show this, as a teacher may teach a subject to just one of their classes."""
+        return (self.stored_target_subject or None) if self.subject_id else None
 
     @property
     def known(self) -> Known:
@@ -133,7 +138,7 @@ def load_items(answers: QuerySet[Answer], ledgers: Iterable[Ledger]) -> dict[int
             stored_grade=row.subject_grade,
             target_id=row.target_id,
             target_name=row.target__name,
-            target_subject=row.target_subject or None,
+            stored_target_subject=row.target_subject,
             withdrawn=row.withdrawn,
             submit_time=(time := datetime.fromisoformat(f"{row.utc_text}Z")),
             remark=row.remark,
@@ -169,7 +174,7 @@ def items_of(answers: Sequence[Answer], ledgers: Iterable[Ledger]) -> list[Item]
             stored_grade=answer.subject_grade,
             target_id=answer.target_id,
             target_name=names.get(answer.target_id),
-            target_subject=answer.target_subject or None,
+            stored_target_subject=answer.target_subject,
             withdrawn=answer.withdrawn,
             submit_time=answer.submitted_at,
             remark=answer.remark,

@@ -83,6 +83,19 @@ def test_on_a_named_form_a_leader_reads_the_answers_about_herself(staff, feedbac
     assert len(staff.wang.rows(form)) == 1
 
 
+def test_an_answer_does_not_show_the_subject_which_would_tell_its_class(admin, staff, feedback):
+    """Wang teaches physics only to the class of one pupil."""
+    form = feedback(anonymous=True)
+    all_rate([*staff.pupils, staff.lone], form, staff.wang)
+    close(admin, form)
+
+    rows, printed = admin.rows(form), ok(admin.post("admin/data/print", formUuid=form))["items"]
+
+    assert [(item["targetName"], item["targetSubject"]) for item in rows + printed] == [("王校长", None)] * 14
+    assert not any("物理" in admin.get("admin/data/detail", answerId=each).text for each in ids(rows))
+    assert {"被评教师", "被评学科"} & exported(admin, form)[0].keys() == {"被评教师"}
+
+
 def test_the_teacher_is_no_filter(admin, staff, feedback):
     form = feedback(anonymous=True)
 

@@ -64,7 +64,8 @@ function allColumns(form, hasRows) {
   return [
     ...(isAcrossSchools(form) ? [column("$school", true, (item) => item.schoolName)] : []),
     ...(form.anonymous ? [] : isPerSchool(form) ? [column("$submitter", true, (item) => item.submitterName)] : people),
-    ...(form.settings.oncePer === "teacher" ? [column("$target", true, (item) => item.targetName), column("$targetSubject", true, (item) => item.targetSubject)] : []),
+    ...(form.settings.oncePer === "teacher" ? [column("$target", true, (item) => item.targetName)] : []),
+    ...(form.settings.oncePer === "teacher" && !form.anonymous ? [column("$targetSubject", true, (item) => item.targetSubject)] : []),
     column(form.hasSteps ? STATE : "$status", true, (item) => answerBadge(item)),
     ...(form.hasSteps ? waitColumns() : []),
     column("$submitTime", true, (item) => timeOn(form, item.submitTime)),
