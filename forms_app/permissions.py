@@ -14,7 +14,8 @@ Three rules limit design:
 
 - Only the super admin designs the platform's forms.
 - A form with a manager is designed by its managers and by school admins with the right to forms.
-- Someone who may create only class forms must limit a roster to the classes that they teach.
+- Someone who may create only class forms must limit a roster to the classes that they teach, and cannot
+  make a form rate teachers.
 
 `answers.permissions` decides which answers an ability covers.
 """
@@ -32,7 +33,7 @@ from django.utils.translation import gettext as _
 from formcenter.db.prepared import prepared
 from formcenter.errors import Forbidden
 from forms_app.models import Access, BureauShare, Form, Share
-from forms_app.schema.settings import Roster, settings_of
+from forms_app.schema.settings import FormSettings, Roster, settings_of
 from identity.directory import directory
 from identity.models import MembershipRole, School
 from identity.models.roles import PLATFORM, STAFF_ROLES, Module, Role
@@ -449,6 +450,13 @@ def require_allowed_roster(viewer: Viewer, roster: Roster | None) -> None:
     if not (roster and roster.classes <= own_classes(viewer) and roster.people.issubset(pupils)):
         message = _("Your form can go only to classes that you teach. Choose at least one, and no other.")
         raise Forbidden("outside_classes", message)
+
+
+def require_allowed_targets(viewer: Viewer, settings: FormSettings) -> None:
+    """A form's manager reads its answers, and these would be about their colleagues."""
+    if settings.per_teacher and is_limited_to_classes(viewer):
+        message = _("A class form cannot rate teachers. That needs the right to the module “%(module)s”.")
+        raise Forbidden("rates_teachers", message % {"module": Module.FORMS.label})
 
 
 def _lacking(ability: Ability) -> Forbidden:

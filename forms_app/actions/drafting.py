@@ -27,6 +27,7 @@ from forms_app.permissions import (
     may_hold_share,
     require,
     require_allowed_roster,
+    require_allowed_targets,
     require_may_change,
 )
 from forms_app.schema.drafts import Definition, checked_groups, missing_dictionary
@@ -79,7 +80,9 @@ def create_form(viewer: Viewer, definition: Definition, options: FormOptions = N
         if Form.objects.filter(uuid=form.uuid).exists():
             return visible_form(viewer, form.uuid)
     changes = _checked(form, vars(definition.for_classes(options.classes)))
-    require_allowed_roster(viewer, read_settings(changes["settings"]).roster)
+    settings = read_settings(changes["settings"])
+    require_allowed_roster(viewer, settings.roster)
+    require_allowed_targets(viewer, settings)
     shares = checked_shares(FormRights(viewer, form, ()), options.shares, "shares")
     if (options.manage or form.class_form) and may_hold_share(viewer.user_id, viewer.school_id):
         shares = {share: home for share, home in shares.items() if share.user_id != viewer.user_id}
@@ -104,8 +107,11 @@ def change_form(viewer: Viewer, uuid: UUID, revision: int, **sent: Any) -> Form:
         sent = {name: value for name, value in sent.items() if name not in ("code", "app_code")}
     changes = _checked(form, sent)
     stored = changes.get("settings", form.settings)
-    if (roster := read_settings(stored).roster) != settings_of(form).roster:
-        require_allowed_roster(viewer, roster)
+    before, after = settings_of(form), read_settings(stored)
+    if after.roster != before.roster:
+        require_allowed_roster(viewer, after.roster)
+    if not before.per_teacher:
+        require_allowed_targets(viewer, after)
     with refusing_a_taken_code(changes.get("code", form.code)), writing():
         form = locked(form)
         if form.revision != revision:

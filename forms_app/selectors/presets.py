@@ -8,6 +8,7 @@ from django.utils.translation import get_language
 
 from forms_app.models import Audience
 from forms_app.schema.drafts import Definition
+from forms_app.schema.settings import read_settings
 
 CODES = (
     "leave-request",
@@ -35,7 +36,7 @@ def class_templates() -> list[Definition]:
     return [
         replace(each, settings={key: on for key, on in each.settings.items() if key != "teachersSeeClass"})
         for each in preset_templates()
-        if Audience.TEACHER not in each.audience
+        if Audience.TEACHER not in each.audience and not read_settings(each.settings).per_teacher
     ]
 
 

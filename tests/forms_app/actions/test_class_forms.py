@@ -83,6 +83,25 @@ def test_every_way_to_a_roster_keeps_it_within_her_classes(author, student, stra
     ok(author.change(form, settings={"roster": {"people": [student.id]}}))
 
 
+def test_she_cannot_have_her_colleagues_rated(admin, author, rooms, form):
+    rating = {"oncePer": "teacher", "roster": {"classes": rooms[:1]}}
+    schools = admin.publish(**DRAFT, settings=rating, shares=[{"userId": author.id, "access": "manage"}])
+    package = ok(author.get(f"admin/forms/{schools}/definition"))
+
+    replies = [
+        author.post("admin/forms", **DRAFT, settings=rating),
+        author.change(form, settings=rating),
+        author.post(f"admin/forms/{schools}/copy", code="c", name="副本", classes=rooms[:1]),
+        author.post(f"admin/forms/import?classes={rooms[0]}", **package),
+    ]
+
+    assert [refusal(reply) for reply in replies] == [(403, 3, "rates_teachers")] * 4
+    assert "teaching-feedback" not in [
+        each["code"] for each in ok(author.get("admin/forms/templates"))["items"]
+    ]
+    ok(author.change(schools, settings=rating | {"maxAnswers": 50}))
+
+
 def test_so_does_the_command(author, rooms, form, tmp_path):
     (file := tmp_path / "form.json").write_text(json.dumps(ok(author.get(f"admin/forms/{form}/definition"))))
 

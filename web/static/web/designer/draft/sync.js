@@ -9,7 +9,7 @@ import { merge, withArrived } from "./merge.js";
 import { isAboutSteps } from "./steps.js";
 
 /** Refusals of one change, which leave the author free to make others. */
-const REFUSALS = ["would_widen", "outside_classes", "anonymous"];
+const REFUSALS = ["would_widen", "outside_classes", "rates_teachers", "anonymous"];
 
 /**
  * Its calls must be made one at a time. They throw what the API throws.

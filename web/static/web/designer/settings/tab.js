@@ -42,7 +42,8 @@ export function settingsView() {
     "No names with the answers, and no list of who is missing. Answers are held back until there are 5, the form closes or the day ends. Options cannot have seats. Fixed by the first publishing.",
   );
   const lookupHint = gettext("For marks, placements or fees. Nobody fills it in: you import a row for each pupil, and each family reads only its own, while the form is open.");
-  const periods = [["", gettext("No limit")], ...["subject", "day", "week", "month", "teacher", ...(form.schId === 0 ? ["school"] : [])].map((period) => [period, frequency(period)])];
+  const mayRate = !ownClassesOnly || doc.settings.oncePer === "teacher";
+  const periods = [["", gettext("No limit")], ...["subject", "day", "week", "month", ...(mayRate ? ["teacher"] : []), ...(form.schId === 0 ? ["school"] : [])].map((period) => [period, frequency(period)])];
 
   const view = el(
     ".stack",
