@@ -6,7 +6,7 @@ import pytest
 
 from tests.project.test_boundaries import last_name, modules
 
-POLICY = ("forms_app/permissions.py", "answers/permissions/")
+POLICY = ("forms_app/permissions/", "answers/permissions/")
 OWN_RULES = ("identity/", "access/")
 """`identity` says who people are and keeps them. `access` decides for apps."""
 
