@@ -85,7 +85,10 @@ def change_view(
     allowed, view = visible_view(viewer, view_id)
     view.name, view.shared = name or view.name, view.shared if shared is None else shared
     allowed.require_to_save(view)
-    changes: dict[str, Any] = {"name": view.name, "shared": view.shared}
+    # Only what was asked for, or a rename would share it again while another tab unshares it.
+    changes: dict[str, Any] = {"name": view.name} if name else {}
+    if shared is not None:
+        changes["shared"] = shared
     if filters is not None and layout is not None:
         _set_contents(allowed, view, filters, layout)
         changes |= {"filters": view.filters, "layout": layout, "saved_at": view.saved_at}

@@ -72,6 +72,19 @@ def test_a_double_tap_saves_one_view(admin, form):
     assert [one] == [other] == listed(admin, form)
 
 
+def test_a_rename_does_not_undo_an_unsharing_that_it_meets(admin, form, monkeypatch):
+    view, lock = ok(save(admin, form, shared=True)), saved_views._locked_others
+
+    def unshared_first(read):
+        SavedView.objects.update(shared=False)
+        return lock(read)
+
+    monkeypatch.setattr(saved_views, "_locked_others", unshared_first)
+    ok(change(admin, view, name="这周"))
+
+    assert [(each["name"], each["shared"]) for each in listed(admin, form)] == [("这周", False)]
+
+
 def test_limits_and_bad_input(admin, form, monkeypatch):
     monkeypatch.setattr(saved_views, "MAX_VIEWS", 1)
     classes = {"field": "$subjectClass", "op": "in", "values": [f"{number}班" for number in range(2000)]}
