@@ -10,8 +10,7 @@ from typing import Any
 
 from django.db.models import Count, QuerySet, Value
 
-from answers.selectors.missing_people import Collection
-from answers.submission.active_answers import SchoolState, school_answers
+from answers.selectors.missing_people import Collection, school_progress_of_each
 from formcenter.db.chunks import chunks
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
@@ -45,10 +44,8 @@ def counts_of(collections: Sequence[Collection]) -> list[Counts]:
     for part, (people, done) in zip(of_people, count_people(of_people), strict=True):
         expected[part.ledger.form] += people
         answered[part.ledger.form] += done
-    ledgers = [ledger for each in of_schools for ledger in each.schools_asked]
-    sent = school_answers(ledgers)
-    expected.update(ledger.form for ledger in ledgers)
-    answered.update(ledger.form for ledger in ledgers if sent[ledger.id].state is SchoolState.ANSWERED)
+    for form, schools in school_progress_of_each(of_schools).items():
+        expected[form], answered[form] = len(schools), sum(school.answered for school in schools)
     return [
         Counts(expected[form] if settings_of(form).expects_everyone else None, answered[form])
         for form in (each.ledger.form for each in collections)

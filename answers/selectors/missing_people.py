@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer, Ledger
 from answers.permissions.filling import expected_in_family, expected_people
-from answers.permissions.once_per.schools import answerers, answerers_in_all_schools, answers_for_school
+from answers.permissions.once_per.schools import answerers, answers_for_school, have_answerers
 from answers.permissions.relations import Relations
 from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, staff_scope
 from answers.selectors.answers import ScopedAnswers
@@ -212,19 +212,26 @@ class SchoolProgress:
 
 
 def school_progress(collection: Collection) -> list[SchoolProgress]:
-    form, ledgers = collection.ledger.form, collection.schools_asked
-    names, sent = school_names(each.school_id for each in ledgers), school_answers(ledgers)
-    staffed = set(answerers_in_all_schools(form).filter(school__in=names).values_list("school", flat=True))
-    return [
-        SchoolProgress(
-            id=ledger.school_id,
-            name=names[ledger.school_id],
-            state=sent[ledger.id].state,
-            answered_at=sent[ledger.id].at,
-            can_answer=ledger.school_id in staffed,
-        )
-        for ledger in ledgers
-    ]
+    return school_progress_of_each([collection]).get(collection.ledger.form, [])
+
+
+def school_progress_of_each(collections: Sequence[Collection]) -> dict[Form, list[SchoolProgress]]:
+    """The schools that each form expects. The number of queries is constant.
+
+    Unless the form picks it, a school that has not answered and has nobody who may, as the bureau's own entry
+    in the directory, is not expected.
+    """
+    ledgers = [ledger for each in collections for ledger in each.schools_asked]
+    names, sent = school_names({each.school_id for each in ledgers}), school_answers(ledgers)
+    found: dict[Form, list[SchoolProgress]] = {}
+    for ledger, can_answer in zip(ledgers, have_answerers(ledgers), strict=True):
+        answer = sent[ledger.id]
+        if can_answer or settings_of(ledger.form).schools or answer.state is not SchoolState.MISSING:
+            school = SchoolProgress(
+                ledger.school_id, names[ledger.school_id], answer.state, answer.at, can_answer
+            )
+            found.setdefault(ledger.form, []).append(school)
+    return found
 
 
 def missing_schools(collection: Collection) -> list[SchoolProgress]:

@@ -5,10 +5,12 @@
 - Each of them reads the school's answer and corrects it, whoever sent it.
 """
 
+from collections.abc import Sequence
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from answers.models import Delegate
+from answers.models import Delegate, Ledger
 from answers.permissions.relations import Relations
 from formcenter.errors import Conflict, Forbidden
 from forms_app.models import Form
@@ -38,12 +40,21 @@ def answers_for_school(relations: Relations, form: Form) -> bool:
 
 def answerers(form: Form, school_id: int) -> QuerySet[Membership]:
     """The people for whom `answers_for_school` holds."""
-    return answerers_in_all_schools(form).filter(school=school_id)
-
-
-def answerers_in_all_schools(form: Form) -> QuerySet[Membership]:
     picked = settings_of(form).schools
-    return _answering(form.id).filter(Q(school__in=picked) if picked else Q())
+    return _answering(form.id).filter(Q(school__in=picked) if picked else Q(), school=school_id)
+
+
+def have_answerers(ledgers: Sequence[Ledger]) -> list[bool]:
+    """Whether each has any `answerers`, given that its form asks its school. In two queries."""
+    members = Membership.objects.filter(
+        school__in={each.school_id for each in ledgers}, person__is_active=True
+    )
+    by_office = set(members.filter(_holds(BY_OFFICE)).values_list("school", flat=True))
+    delegates = Delegate.objects.filter(
+        form__in={each.form.id for each in ledgers}, member__in=members.filter(_holds(STAFF_ROLES))
+    )
+    named = set(delegates.values_list("form", "member__school"))
+    return [each.school_id in by_office or (each.form.id, each.school_id) in named for each in ledgers]
 
 
 def person_answers_for_school() -> Exists:

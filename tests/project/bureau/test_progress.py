@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from identity.models import School
+from identity.models import Person, School
 from identity.models.roles import Role
 from notifications.actions.scheduled_reminders import send_due_reminders
 from notifications.models import Notice
@@ -45,6 +45,21 @@ def test_each_school_is_answered_returned_or_missing(district):
         f"示例乙校,{second},已退回",
         f"示例丙校,{third},未填报",
     ]
+
+
+def test_with_no_school_picked_one_where_nobody_may_answer_is_not_expected(district, person):
+    form, root = district.publish(oncePer="school"), district.root
+    sent, delegated, deserted = district.admins
+    sent.answer(form, note="好")
+    clerk = person(Role.TEACHER, school=School.objects.get(id=delegated.school_id))
+    ok(delegated.call("PUT", f"admin/forms/{form}/delegates", {"userIds": [clerk.id]}))
+    assert [each["schId"] for each in progress(root, form, schId=0)["schools"]] == district.schools
+
+    Person.objects.filter(id__in=[sent.id, delegated.id, deserted.id]).update(is_active=False)
+
+    whole = progress(root, form, schId=0)
+    assert states(whole["schools"]) == [(sent.school_id, "answered"), (delegated.school_id, "missing")]
+    assert (whole["answered"], whole["expected"]) == (1, 2)
 
 
 def test_a_reminder_reaches_those_who_may_answer_in_the_missing_schools(district, person):
