@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from django.utils.functional import lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from answers.selectors.headings import TARGET_COLUMNS, MetaColumn, field_headings, optional_headings
 from forms_app.fields.base import Field
@@ -21,6 +22,13 @@ DISTINGUISHING = (MetaColumn.ANSWER_ID, MetaColumn.SUBMIT_TIME)
 """Not imported, but rows that differ in these are different answers."""
 NAME_HEADINGS = f"姓名|name|{NAMES}"
 OPTIONS_IN_HINT = 100
+SUBJECT_LABELS = {
+    MetaColumn.SUBJECT: gettext_lazy("Whose row: name"),
+    MetaColumn.SUBJECT_NUMBER: gettext_lazy("Whose row: number"),
+    MetaColumn.SUBJECT_CLASS: gettext_lazy("Whose row: class"),
+    MetaColumn.SUBJECT_ID: gettext_lazy("Whose row: user ID"),
+}
+"""On the page, in place of the headings that files have."""
 META_RANKS = 4
 """How many lists of spellings `_meta_target` gives."""
 
@@ -132,7 +140,10 @@ def _distinguishing(meta: MetaColumn) -> Target:
 def _meta_target(meta: MetaColumn, others: str, hint: str = "") -> Target:
     """The `others` are matched last, so that a field called 姓名 keeps its column."""
     spellings = [_headings(meta), set(), set(), set(others.split("|"))]
-    return Target(key=meta, label=meta.heading, spellings=spellings, in_template=bool(hint), hint=hint)
+    label = str(SUBJECT_LABELS.get(meta, meta.heading))
+    return Target(
+        key=meta, label=label, spellings=spellings, in_template=bool(hint), hint=hint, heading=meta.heading
+    )
 
 
 def _headings(meta: MetaColumn) -> set[str]:

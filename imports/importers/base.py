@@ -36,6 +36,8 @@ class Target:
     """Another target's key, and the headings that mean this one where that is the last one matched."""
     loosely: str = ""
     """A pattern for the heading that means it, if no column has one of its spellings."""
+    heading: str = ""
+    """In the template, where that is not its label."""
 
 
 class RowProblem(NamedTuple):

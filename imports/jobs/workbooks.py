@@ -24,13 +24,16 @@ PROBLEMS = pgettext_lazy("import column", "Import problems")
 
 def template_book(importer: Importer[Any]) -> Book:
     targets = [target for target in importer.targets if target.in_template]
-    to_fill = Sheet(importer.name, [target.label for target in targets], to_fill_in=True)
+    headings = [target.heading or target.label for target in targets]
+    to_fill = Sheet(importer.name, headings, to_fill_in=True)
     guide = [
         pgettext("import column", "Column"),
         pgettext("import column", "Must be filled"),
         _("How to fill it in"),
     ]
-    hints = [[target.label, "√" * target.required, target.hint] for target in targets]
+    hints = [
+        [heading, "√" * each.required, each.hint] for heading, each in zip(headings, targets, strict=True)
+    ]
     return Book([to_fill, Sheet(_("How to fill it in"), guide)], [[[], hints]])
 
 

@@ -225,6 +225,15 @@ def test_forms_that_take_no_import_say_why(admin, other_admin, person, form):
     assert reason(person(Role.TEACHER, modules=[Module.FORMS]), form) == "module_forbidden"
 
 
+def test_the_page_names_the_person_plainly_and_the_template_as_an_export_does(admin, form):
+    job = uploaded(admin, "answers", "姓名\n示例甲\n", form)
+    labels = {each["key"]: each["label"] for each in job["preview"]["targets"]}
+    assert labels["$subject"] == "姓名（这一行是谁的）"
+    assert not any("填写对象" in label for label in labels.values())
+    template = opened(admin.get("admin/imports/template", kind="answers", target=form)).worksheets[0]
+    assert next(template.values)[:3] == ("填写对象学工号", "填写对象", "姓名")
+
+
 def test_the_template_has_the_exports_headings_and_explains_the_options(admin):
     form = admin.publish(*FIELDS[:2], field("again", label="姓名"), field("photo", "image"))
     reply = admin.get("admin/imports/template", kind="answers", target=form)
