@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from identity.models.roles import Module, Role
 from tests.callers import ok
 from tests.factories import SchoolFactory, field
+from tests.project.bureau.conftest import share
 from tests.web.fill.steps import assert_usable, press
 from tests.web.pages import PHONE
 from tests.web.results.steps import (
@@ -53,3 +54,19 @@ def test_a_bureau_leader_gets_two_schools_and_returns_an_answer(visit, person):
 
     expect(page.locator(".drawer .facts")).to_contain_text("已退回")
     assert ok(admins[0].get("answer/detail", answerId=answers[0]))["remark"] == "请附照片"
+
+
+def test_a_schools_request_names_the_school_and_comes_back_to_its_home(visit, super_admin, admin, person):
+    leader = person(Role.BUREAU, school=SchoolFactory(name="示例教育局"))
+    form = super_admin.publish(field("note"), school=0, settings={"oncePer": "school"})
+    ok(share(super_admin, form, leader, "handle", [admin.school_id]))
+    steps = [{"name": "教育局审核", "by": {"people": [leader.id]}}]
+    ok(super_admin.change(form, settings={"oncePer": "school", "steps": steps}))
+    answer = admin.answer(form, note="无隐患")
+
+    page = visit(leader, f"/requests/{answer}", PHONE)
+    expect(page.locator(".facts dt")).to_contain_text(["学校", "提交人", "提交时间"])
+    expect(page.get_by_text("关于谁")).to_have_count(0)
+
+    ok(leader.post("answer/decide", answerId=answer, revision=1, decision="return", comment="请附照片"))
+    expect(visit(admin, "/admin/", PHONE).locator(".to-do")).to_contain_text("已退回")

@@ -52,6 +52,7 @@ class OwedFormSerializer(Serializer):
     form_uuid = HexId(source="form.uuid")
     name = Text(source="schema.name")
     settings = SettingsSerializer()
+    school_state = Text(source="school.state", allow_null=True, help_text="If I answer for my school.")
 
 
 class OwedFormListSerializer(Serializer):

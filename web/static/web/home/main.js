@@ -18,13 +18,14 @@ const mayStart = mayCreate && !lacksClass;
 const hasForms = mayCreate || may("view", "count");
 const newButton = () => button(gettext("New form"), chooseStart, { look: "primary", symbol: "add" });
 const section = (title, more, content) => el("section.stack.tight", { "aria-label": title }, el(".row", {}, el("h2.heading", {}, title), more), content);
+const owedBadge = ({ schoolState }) => (schoolState === "returned" ? badge(gettext("Returned"), "warn") : badge(gettext("To fill"), "info"));
 const left = ({ items, total }) => total - items.length;
 
 function waiting({ toFill, drafts }) {
   const row = (symbol, href, title, ...facts) => el("li", {}, el("a", { href }, icon(symbol), el("span.row", {}, el("strong", {}, title), facts), icon("chevron_right")));
   const rows = [
     requests > 0 && row("approval", "/", ngettext("%(count)s request to decide", "%(count)s requests to decide", requests)),
-    ...toFill.items.map((form) => row("edit_note", `/f/u/${form.formUuid}`, form.name, badge(gettext("To fill"), "info"), timing(form))),
+    ...toFill.items.map((form) => row("edit_note", `/f/u/${form.formUuid}`, form.name, owedBadge(form), timing(form))),
     left(toFill) > 0 && row("more_horiz", "/", ngettext("%(count)s more form to fill", "%(count)s more forms to fill", left(toFill))),
     ...drafts.items.map((form) => row("edit_document", designerPath(form), form.name, badge(gettext("Not published yet")))),
     left(drafts) > 0 && row("more_horiz", `${FORM_LIST}?status=draft&mine=true`, ngettext("%(count)s more draft", "%(count)s more drafts", left(drafts))),

@@ -22,13 +22,14 @@ export async function switchedBack() {
 
 export const switchedText = () => gettext("Another tab had switched to another school. Please try again.");
 
-export function requestFacts({ schId, schoolName, subjectId, subjectName, subjectClass, submitterId, submitterName, submitTime }, ...more) {
+export function requestFacts({ perSchool, schId, schoolName, subjectId, subjectName, subjectClass, submitterId, submitterName, submitTime }, ...more) {
+  const school = schoolName && [gettext("School"), schoolName];
   const facts = [
-    [gettext("Filled in for"), [subjectName, subjectClass].filter(Boolean).join(" · ")],
-    submitterId !== subjectId && [gettext("Submitter"), submitterName],
+    perSchool ? school : [gettext("Filled in for"), [subjectName, subjectClass].filter(Boolean).join(" · ")],
+    (perSchool || submitterId !== subjectId) && [gettext("Submitter"), submitterName],
     [gettext("Submitted at"), formatTime(submitTime)],
     ...more,
-    (schId !== me.schId || me.otherSchools.length > 0) && schoolName && [gettext("School"), schoolName],
+    !perSchool && (schId !== me.schId || me.otherSchools.length > 0) && school,
   ];
   return el("dl.facts", {}, facts.filter(Boolean).map(([term, value]) => [el("dt", {}, term), el("dd", {}, value)]));
 }
