@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from answers.models import Answer, Ledger
 from answers.permissions.filling import expected_in_family, expected_people
-from answers.permissions.once_per.schools import answerers, answers_for_school, have_answerers
+from answers.permissions.once_per.schools import answerers, answers_for_school, bureaus_among, have_answerers
 from answers.permissions.relations import Relations
 from answers.permissions.scopes import WHOLE_SCHOOL, DataScope, staff_scope
 from answers.selectors.answers import ScopedAnswers
@@ -218,15 +218,16 @@ def school_progress(collection: Collection) -> list[SchoolProgress]:
 def school_progress_of_each(collections: Sequence[Collection]) -> dict[Form, list[SchoolProgress]]:
     """The schools that each form expects. The number of queries is constant.
 
-    Unless the form picks it, a school that has not answered and has nobody who may, as the bureau's own entry
-    in the directory, is not expected.
+    A bureau where nobody may answer is expected only if the form picks it. Any other such school stays
+    missing: its admins may only not have logged in yet.
     """
     ledgers = [ledger for each in collections for ledger in each.schools_asked]
     names, sent = school_names({each.school_id for each in ledgers}), school_answers(ledgers)
-    found: dict[Form, list[SchoolProgress]] = {}
+    bureaus, found = bureaus_among(names), dict[Form, list[SchoolProgress]]()
     for ledger, can_answer in zip(ledgers, have_answerers(ledgers), strict=True):
         answer = sent[ledger.id]
-        if can_answer or settings_of(ledger.form).schools or answer.state is not SchoolState.MISSING:
+        is_expected = can_answer or ledger.school_id not in bureaus or settings_of(ledger.form).schools
+        if is_expected or answer.state is not SchoolState.MISSING:
             school = SchoolProgress(
                 ledger.school_id, names[ledger.school_id], answer.state, answer.at, can_answer
             )

@@ -5,7 +5,7 @@
 - Each of them reads the school's answer and corrects it, whoever sent it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
@@ -55,6 +55,12 @@ def have_answerers(ledgers: Sequence[Ledger]) -> list[bool]:
     )
     named = set(delegates.values_list("form", "member__school"))
     return [each.school_id in by_office or (each.form.id, each.school_id) in named for each in ledgers]
+
+
+def bureaus_among(school_ids: Iterable[int]) -> set[int]:
+    """The directory lists a bureau as a school, whose staff are bureau leaders."""
+    leaders = Membership.objects.filter(_holds(frozenset({Role.BUREAU})), school__in=school_ids)
+    return set(leaders.values_list("school", flat=True))
 
 
 def person_answers_for_school() -> Exists:

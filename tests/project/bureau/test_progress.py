@@ -47,19 +47,24 @@ def test_each_school_is_answered_returned_or_missing(district):
     ]
 
 
-def test_with_no_school_picked_one_where_nobody_may_answer_is_not_expected(district, person):
+def test_with_no_school_picked_the_bureau_is_not_expected_but_a_school_without_admins_is(
+    district, person, school
+):
     form, root = district.publish(oncePer="school"), district.root
     sent, delegated, deserted = district.admins
     sent.answer(form, note="好")
     clerk = person(Role.TEACHER, school=School.objects.get(id=delegated.school_id))
     ok(delegated.call("PUT", f"admin/forms/{form}/delegates", {"userIds": [clerk.id]}))
-    assert [each["schId"] for each in progress(root, form, schId=0)["schools"]] == district.schools
-
     Person.objects.filter(id__in=[sent.id, delegated.id, deserted.id]).update(is_active=False)
 
     whole = progress(root, form, schId=0)
-    assert states(whole["schools"]) == [(sent.school_id, "answered"), (delegated.school_id, "missing")]
-    assert (whole["answered"], whole["expected"]) == (1, 2)
+    assert {each["schId"]: (each["state"], each["canAnswer"]) for each in whole["schools"]} == {
+        school.id: ("missing", False),
+        sent.school_id: ("answered", False),
+        delegated.school_id: ("missing", True),
+        deserted.school_id: ("missing", False),
+    }
+    assert (whole["answered"], whole["expected"]) == (1, 4)
 
 
 def test_a_reminder_reaches_those_who_may_answer_in_the_missing_schools(district, person):
