@@ -41,6 +41,7 @@ OLDEST = {
     "access.revoked": (FORM, GRANT),
     "anonymous.changed": (FORM, {"answer": FORM, "change": "answer.deleted"}),
     "answers.expired": (FORM, {"erased": 2, "before": "2026-01-01"}),
+    "answers.printed": (FORM, {"count": 40, "filteredBy": ["note"], "status": "done"}),
     "answers.exported": (FORM, {"columns": ["$answerNo", "note"], **EXPORT}),
     "answers.updated": (FORM, {"count": 2}),
     "prefill.imported": (FORM, {"count": 2}),

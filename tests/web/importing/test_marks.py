@@ -46,7 +46,7 @@ def test_a_teacher_publishes_marks_and_sees_who_has_looked(visit, person, browse
     expect(phone.get_by_text("这里没有示例戊的记录")).to_be_visible()
     assert (accessibility_faults(phone), scrolls_sideways(phone)) == ([], False)
 
-    page.get_by_role("link", name="查看情况").click()
+    page.locator("#form-tabs").get_by_role("link", name="进度").click()
     expect(page.locator(".names")).to_have_text(["示例同000103示例同000104", "示甲000101示例乙000102"])
     press(page, "提醒未查看的家庭")
     page.get_by_role("dialog").get_by_role("button", name="提醒").click()

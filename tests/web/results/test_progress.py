@@ -164,9 +164,10 @@ def test_a_leave_form_has_nobody_missing(visit, admin, pupils):
     roster = {"classes": [SchoolClass.objects.get(name="1班").id.hex]}
     form = admin.publish(audience=["STUDENT"], settings={"onDemand": True, "roster": roster})
     pupils[0].answer(form)
+    pupils[0].answer(form)
     page = visit(admin, f"/admin/data/progress?form={form}")
 
     expect(page.get_by_text("因此没有未填名单")).to_be_visible()
-    expect(page.locator(".figure strong")).to_have_text(["1"])
+    expect(page.locator(".figure strong")).to_have_text(["1", "2"])
     expect(card(page, "未填写")).to_have_count(0)
     expect(page.get_by_role("button", name="提醒未填写的人")).to_be_hidden()

@@ -13,7 +13,7 @@ import { gettext, ngettext, pgettext } from "../lib/i18n.js";
 import { formPath, save, saving, startSaving, takeBackSettings } from "./draft/autosave.js";
 import { allBlocks, canRedo, canUndo, draft, on, redo, selectBlock, undo } from "./draft/state.js";
 import { livePreview, previewDraft } from "./preview/panel.js";
-import { faultyBlocks, FORM, incompleteInputs, problemsOf, showProblems } from "./problems.js";
+import { faultyBlocks, FORM, incompleteInputs, problemsOf, showProblems, watchIncomplete } from "./problems.js";
 import { publish } from "./publishing/publish.js";
 import { versionsView } from "./publishing/versions.js";
 import { canvas, focusEditor } from "./questions/canvas.js";
@@ -69,6 +69,7 @@ function openTab(name) {
   palette.hidden = name !== "questions" || !draft.form.editable;
   const content = VIEWS[name].draw();
   if (view.firstChild !== content) put(view, content);
+  watchIncomplete();
   drawFormProblems();
 }
 

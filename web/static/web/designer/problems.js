@@ -69,7 +69,7 @@ export const incompleteInputs = () => [...document.querySelectorAll(".desk input
 let incomplete = [];
 
 /** No one event tells when a box becomes incomplete, or leaves the page. */
-function watchIncomplete() {
+export function watchIncomplete() {
   const [before, now] = [incomplete, (incomplete = incompleteInputs())];
   for (const input of before.filter((each) => !each.isConnected)) {
     const name = input.closest("[data-path]").querySelector("label, legend").textContent;

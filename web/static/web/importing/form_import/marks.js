@@ -3,7 +3,7 @@
 import { badge, button, checkbox, control, select, table } from "../../lib/console/components.js";
 import { context } from "../../lib/console/context.js";
 import { formatList } from "../../lib/console/format.js";
-import { designerPath } from "../../lib/console/forms/actions.js";
+import { sharingPath } from "../../lib/console/forms/actions.js";
 import { ownForm } from "../../lib/console/random.js";
 import { ApiError } from "../../lib/api.js";
 import { confirm } from "../../lib/dialog.js";
@@ -72,7 +72,7 @@ function review(file, marks) {
     if (!unsure && !(await confirm(question))) return;
     freeze(sent);
     try {
-      location.replace(`${designerPath(await upload(PATH, sent))}#link`);
+      location.replace(sharingPath(await upload(PATH, sent)));
     } catch (error) {
       const mayHaveArrived = error.status === 0 || error.status >= 500;
       freeze(mayHaveArrived ? sent : undefined, mayHaveArrived);
