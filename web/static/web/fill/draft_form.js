@@ -7,6 +7,7 @@ import { defaultsOf, fieldsOf, isTyped, own } from "../form/values.js";
 import { isPinnedLogin } from "../lib/api.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
+import { toast } from "../lib/toast.js";
 import { removeOldDrafts } from "./draft_storage.js";
 import { button, notice, onReturn, page } from "./layout.js";
 import { withValuesOf } from "./merge.js";
@@ -44,7 +45,7 @@ export function draftForm(schema, { draft, action, send, elsewhere, onSent, redr
   const trouble = el("div", { role: "alert", tabindex: -1 });
   const status = el("p.draft-status");
   const save = () => draft.save(form.typed(), schema.version);
-  const pasting = { script: page.tablePaste, form: { formUuid: schema.formUuid, version: schema.version } };
+  const pasting = { script: page.tablePaste, form: { formUuid: schema.formUuid, version: schema.version }, tell: toast };
   const form = renderForm(schema, { ...options, pasting, values, finish: submit, onChange: () => element.isConnected && save() });
   const fields = el("fieldset", {}, form.element);
   const element = el("form.draft-form", { novalidate: true, autocomplete: "off", onsubmit, onkeydown }, fields, trouble, status);

@@ -18,7 +18,7 @@ const CHECK_PATIENCE_MS = 3000;
  *   seatsLeft  { fieldKey: { optionValue: seats } }
  *   preview    nothing is uploaded or searched
  *   people     [{ userId, name }] for those whom the values name
- *   pasting    { script, form: { formUuid, version } }: lets a table take rows from a sheet, by that script
+ *   pasting    { script, form: { formUuid, version }, tell }: lets a table take rows from a sheet, by that script
  *   query      added to the API calls of fields, such as { schId }
  *   facts      what formulas know of the day and the subject, such as { today, class }; by default the schema's
  *   fixed      the keys of the read-only fields that keep what `values` has; by default the schema's

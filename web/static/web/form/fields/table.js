@@ -1,6 +1,5 @@
 import { el, put, set } from "../../lib/dom.js";
 import { gettext, ngettext } from "../../lib/i18n.js";
-import { toast } from "../../lib/toast.js";
 import { register } from "../renderers.js";
 import { defaultsOf, isEmpty, own, valuesOf } from "../values.js";
 
@@ -85,7 +84,7 @@ const table = {
         if (pasted) take(pasted);
       } catch (error) {
         if (table.paste) throw error;
-        toast(gettext("Pasting could not be loaded. Check your connection, and try again."), "error");
+        context.pasting.tell(gettext("Pasting could not be loaded. Check your connection, and try again."), "error");
       } finally {
         isPasting = false;
       }
@@ -93,7 +92,7 @@ const table = {
 
     function take(pasted) {
       // The draft may have been changed on another device meanwhile, which draws this table anew.
-      if (!list.isConnected) return toast(gettext("The table was changed elsewhere, so nothing was added. Paste again."), "error");
+      if (!list.isConnected) return context.pasting.tell(gettext("The table was changed elsewhere, so nothing was added. Paste again."), "error");
       const kept = pasted.replaces ? [] : filledRows();
       for (const row of rows) if (!kept.includes(row)) row.element.remove();
       rows = kept;
@@ -102,7 +101,7 @@ const table = {
       changed();
       pasted.rows.forEach(({ problems }, index) => problems.forEach(({ key, msg }) => added[index].boxes.find((box) => box.field.key === key).showError(msg)));
       (list.querySelector("[data-invalid]") || added[0].element).scrollIntoView({ block: "center" });
-      return toast(ngettext("%(count)s row is now in the table.", "%(count)s rows are now in the table.", rows.length));
+      return context.pasting.tell(ngettext("%(count)s row is now in the table.", "%(count)s rows are now in the table.", rows.length));
     }
 
     /** Several cells that are pasted into one input would run together. */
