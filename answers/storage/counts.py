@@ -85,7 +85,9 @@ def tallied_by_class(
         return None
     if (stored := tallied([ledger], BY_CLASS + other)) is None:
         return None
-    unwanted = Answer.objects.filter(ledger=ledger.id, deleted=Value(False), status__in=left_out)
+    # By their ids, or SQLite would walk all answers in the index of classes, for the sake of its order.
+    ids = Answer.objects.filter(ledger=ledger.id, deleted=Value(False), status__in=left_out).values("id")
+    unwanted = Answer.objects.filter(id__in=ids)
     counts = Counter[Combination]()
     for term, count in (stored - _count_crossed(ledger.form, unwanted, other)).items():
         terms = dict(zip((CLASS, other), map(tuple, json.loads(term)), strict=True))

@@ -174,6 +174,21 @@ def test_class_by_option_reads_only_the_rejected_answers_again(admin, form, tall
     assert (sizes["cells"], marks["total"]) == ([[1, None, None], [2, None, None]], 8)
 
 
+@pytest.mark.skipif(
+    connection.vendor != "sqlite", reason="MySQL picks by the rows, of which there are too few"
+)
+def test_the_rejected_answers_are_found_by_their_status(admin, form, tallied):
+    ok(act(admin, "status", tallied[0], status="rejected"))
+    with CaptureQueriesContext(connection) as captured:
+        ok(pivot(admin, form, "$subjectClass", columns="size", filters=NOT_REJECTED))
+    [finding] = [query["sql"] for query in captured if "'rejected'" in query["sql"]]
+
+    plan = str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {finding}").fetchall())
+
+    assert "answer_by_status" in plan
+    assert "answer_by_class" not in plan
+
+
 def test_a_ledger_from_before_pivots_gets_their_tallies(tallied):
     Tally.objects.filter(key__contains=":").delete()
 
