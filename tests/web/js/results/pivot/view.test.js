@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { chartOf } from "#web/results/pivot/series.js";
-import { hasGaps, viewOf } from "#web/results/pivot/view.js";
+import { coversEveryone, hasGaps, viewOf } from "#web/results/pivot/view.js";
 
 const line = (value, numbers) => {
   const given = numbers.filter((number) => number !== null);
@@ -19,7 +19,7 @@ function pivotOf(rows, columns, cells) {
 
 const [PUPILS, DAYS] = [["Ann", "Bo", "Cy"], ["2027-03-01", "2027-03-02", "2027-03-03"]];
 const CELLS = [[36.5, null, 37.2], [36.4, null, null], [36.6, null, 37.3]];
-const CHECK = { rows: "$subject", gaps: true, threshold: 37.3, today: "2027-03-03" };
+const CHECK = { rows: "$subject", gaps: true, isOfEveryone: true, threshold: 37.3, today: "2027-03-03" };
 const week = (more) => viewOf(pivotOf(PUPILS, DAYS, CELLS), { ...CHECK, ...more });
 const names = (view) => view.days.map((day) => [day.gap, day.marked].map((people) => people.map(({ label }) => label).join()));
 
@@ -27,6 +27,17 @@ test("a gap and a value at the threshold are flagged, but not a past day that no
   assert.deepEqual(names(week()), [["", ""], ["", ""], ["Bo", "Cy"]]);
   assert.deepEqual(week({ onlyFlagged: true }).rowOrder, [1, 2]);
   assert.deepEqual(names(week({ today: "2027-03-02" }))[1], ["Ann,Bo,Cy", ""]);
+});
+
+test("for one class or one pupil, a weekday without answers is a gap, and a weekend is not", () => {
+  const days = ["2027-02-26", "2027-02-27", "2027-02-28", "2027-03-01"];
+  const view = viewOf(pivotOf(["Ann"], days, [[null, null, null, null]]), { ...CHECK, isOfEveryone: false });
+  assert.deepEqual(days.map((_, column) => view.flag(0, column)), ["gap", null, null, "gap"]);
+});
+
+test("a teacher's scope, or a filter on people, does not cover everyone", () => {
+  const covers = (scope, field) => coversEveryone({ scopes: [scope] }, { filters: [{ field }] });
+  assert.deepEqual([covers("ALL", "$submitTime"), covers("ALL", "$subjectId"), covers("TEACHING_CLASS", "$submitTime")], [true, false, false]);
 });
 
 test("with the days as rows, the same people are flagged and kept", () => {

@@ -21,7 +21,7 @@ import { dayLists } from "./day_lists.js";
 import { markingTools, thresholdFor } from "./marking.js";
 import { chartOf } from "./series.js";
 import { pivotTable } from "./table.js";
-import { hasGaps, viewOf } from "./view.js";
+import { coversEveryone, hasGaps, viewOf } from "./view.js";
 
 /** Two such pivots with different filters could be subtracted, so the server takes none. */
 const hidesGroups = (form) => form.anonymous && [params().rows, params().columns].some((key) => [CLASS, GRADE, TARGET, TARGET_SUBJECT].includes(key));
@@ -69,7 +69,7 @@ showResults(async (form) => {
     const { query, pivot } = counted;
     const [gaps, threshold, { sort, only }] = [hasGaps(form, query, criteria()), thresholdFor(form, query.measure), params()];
     const wanted = { rows: query.rows, gaps, threshold, onlyFlagged: Boolean(only) && (gaps || threshold !== null), sort, find: tools.find(pivot), today: context.today };
-    const view = viewOf(pivot, wanted);
+    const view = viewOf(pivot, { ...wanted, isOfEveryone: coversEveryone(pivot, criteria()) });
     const isOpen = mayOpen(form, pivot);
     function addressOf(row, column) {
       const filters = isOpen && filtersBehind(query, fields, row, column);

@@ -13,16 +13,21 @@ export function hasGaps(form, { rows, columns }, { filters, status }) {
   return isByDay && form.settings.oncePer === "day" && !status && filters.every(({ field }) => KEEP_GAPS_TRUE.includes(field));
 }
 
+/** Whether the pivot holds all of a day's answers, and not only those of some pupils. */
+export const coversEveryone = ({ scopes }, { filters }) => scopes.includes("ALL") && filters.every(({ field }) => field === "$submitTime");
+
+const isWeekend = (day) => [0, 6].includes(new Date(day).getUTCDay());
+
 /**
  * Adds to the reply: `flag(row, column)` by their indexes, `flagOf(number)`, the `days` of a pivot with gaps, and the indexes
  * `rowOrder` and `columnOrder` of the lines to show. `sort` is "total" or a column's index, with "-" before it for the highest first.
  */
-export function viewOf(pivot, { rows: rowKey, gaps = false, threshold = null, onlyFlagged = false, sort = "", find = "", today }) {
+export function viewOf(pivot, { rows: rowKey, gaps = false, isOfEveryone = false, threshold = null, onlyFlagged = false, sort = "", find = "", today }) {
   const { rows, columns, cells, counts } = pivot;
   const areRowsDays = rowKey === DAY;
   const [people, days] = areRowsDays ? [columns, rows] : [rows, columns];
-  // A past day on which nobody answered was a weekend or a holiday. Counting it would flag everyone.
-  const isOff = (day) => day.count === null && day.value < today;
+  // A past day on which nobody at all answered was a holiday. One class or one pupil may simply have forgotten.
+  const isOff = (day) => day.count === null && day.value < today && (isOfEveryone || isWeekend(day.value));
   const flagOf = (number) => (threshold !== null && number !== null && number >= threshold ? MARKED : null);
 
   function flag(row, column) {
