@@ -95,6 +95,7 @@ class Answer:
     withdrawn: bool = False
     review: Review | None = None
     revision: int = 1
+    target: Person | None = None
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,8 @@ def scopes_holding(person, answer):
 
 def reaches(person, ability, answer):
     """By the admin calls."""
+    if answer.target is person and answer.form.settings.get("anonymous"):
+        return False
     in_scope = has_module(person, ability) and scopes_holding(person, answer)
     return bool(in_scope or is_shared(person, ability, answer.form))
 
@@ -269,6 +272,10 @@ def may_speak_for(person, form, subject):
 def may_submit(person, form, subject):
     roster = roster_in(form.settings)
     return may_speak_for(person, form, subject) and (not roster or subject.in_class in roster)
+
+
+def may_rate(pupil, teacher):
+    return pupil.in_class in teacher.teaches
 
 
 def may_correct(person, answer):
