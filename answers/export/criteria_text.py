@@ -7,6 +7,7 @@ from django.utils.translation import pgettext
 
 from answers.models import Status
 from answers.models.answers import SCHOOL, STATE, STATE_CHOICES
+from answers.models.items import status_label
 from answers.reports.pivots.dimensions import dimensions_of
 from answers.search.filters import Criteria
 from answers.selectors.answers import ScopedAnswers
@@ -39,8 +40,9 @@ def _options(answers: ScopedAnswers, key: str) -> dict[str, str]:
     if key == SCHOOL:
         names = school_names(ledger.school_id for ledger in answers.ledgers)
         return {str(school_id): name for school_id, name in names.items()}
-    choices = {MetaColumn.STATUS.value: Status.choices, STATE: STATE_CHOICES}.get(key, [])
-    return {str(value): str(label) for value, label in choices}
+    if key == MetaColumn.STATUS:
+        return {each: status_label(answers.form, each) for each in Status.values}
+    return {str(value): str(label) for value, label in STATE_CHOICES} if key == STATE else {}
 
 
 def _words(wanted: Filter, options: Mapping[str, str]) -> str:

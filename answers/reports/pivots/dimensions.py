@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from answers.models.answers import CLASS, GRADE, SCHOOL, TARGET, TARGET_SUBJECT
+from answers.models.items import status_label
 from answers.reports.pivots.slices import Term
 from answers.search.filters import searchable_fields
 from answers.selectors.answers import ScopedAnswers
@@ -99,7 +100,8 @@ def _classes(answers: ScopedAnswers, terms: Collection[str]) -> list[Heading]:
 
 
 def _statuses(answers: ScopedAnswers, terms: Collection[str]) -> list[Heading]:
-    return [Heading(each.value, each.value, str(each.label)) for each in answers.selection.statuses]
+    statuses = (each.value for each in answers.selection.statuses)
+    return [Heading(each, each, status_label(answers.form, each)) for each in statuses]
 
 
 def _days(answers: ScopedAnswers, terms: Collection[str]) -> list[Heading]:

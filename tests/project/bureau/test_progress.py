@@ -12,6 +12,7 @@ from notifications.actions.scheduled_reminders import send_due_reminders
 from notifications.models import Notice
 from tests.callers import faults, ok
 from tests.factories import SchoolFactory
+from tests.spreadsheets.readers import by_calamine
 
 
 def progress(caller, form, **query):
@@ -128,3 +129,14 @@ def test_more_schools_take_no_more_queries(district, person):
     queries([])  # fills the caches
     few = queries(district.admins)
     assert queries([person(Role.LEADER, school=SchoolFactory()) for _ in range(4)]) == few
+
+
+def test_a_pivot_and_its_filter_call_a_schools_rejected_answer_returned(district):
+    form = district.publish(oncePer="school")
+    answer = district.admins[0].answer(form, note="好")
+    ok(district.leader.post("admin/data/status", answerId=answer, status="rejected", remark="有误"))
+
+    query = {"formUuid": form, "rows": "$status", "status": "rejected", "format": "xlsx"}
+    [sheet] = by_calamine(district.leader.post("admin/data/export/pivot", **query).getvalue()).values()
+
+    assert {"筛选：状态：已退回", "已退回"} <= {row[0] for row in sheet}
