@@ -74,6 +74,10 @@ def test_a_class_teacher_finds_this_weeks_fevers_and_gaps_on_a_phone(visit, admi
     form = Form.objects.get(uuid=UUID(uuid))
     last_week = checked_answer(well.viewer, form, {"heat": 39}, well.id)
     store_answers(well.viewer, form, [replace(last_week, time=timezone.now() - timedelta(7))])
+    for pupil in (well, hot, absent):
+        usual = checked_answer(pupil.viewer, form, {"heat": 36.5}, pupil.id)
+        for ago in range(timezone.localdate().weekday(), 0, -1):
+            store_answers(pupil.viewer, form, [replace(usual, time=timezone.now() - timedelta(ago))])
     for pupil, heat in ((well, 37.2), (hot, 37.3), (other, 38)):
         pupil.answer(uuid, heat=heat)
 
