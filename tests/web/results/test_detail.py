@@ -228,3 +228,23 @@ def test_attachments_are_exported_under_chosen_names_and_a_refusal_is_shown(visi
     browser_errors.allow("status of 404")
     press(page, "下载")
     expect(dialog(page).get_by_role("alert")).to_contain_text("表单不存在")
+
+
+def test_edit_looks_off_while_the_saved_answer_loads_and_works_before_the_table_has(visit, admin, survey):
+    admin.answer(survey, name="Ann")
+    page = visit(admin, f"/admin/data?form={survey}")
+    panel = open_answer(page)
+    press(panel, "编辑")
+    text_of(dialog(page), "name").fill("Anna")
+    tables, details = [], []
+    page.route("**/data/list*", lambda route: tables.append(route))
+    page.route("**/data/detail*", lambda route: details.append(route))
+
+    with page.expect_response("**/data/log*"):
+        press(page, "保存")
+    expect(panel.get_by_role("button", name="编辑")).to_be_disabled()
+    details[0].continue_()
+
+    press(panel, "编辑")
+    expect(text_of(dialog(page), "name")).to_have_value("Anna")
+    tables[0].continue_()

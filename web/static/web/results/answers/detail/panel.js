@@ -7,7 +7,7 @@ import { readable } from "../../../form/masks.js";
 import { decisionBar } from "../../../form/decision.js";
 import { renderReview } from "../../../form/review.js";
 import { openDialog } from "../../../lib/dialog.js";
-import { el, put } from "../../../lib/dom.js";
+import { el, put, set } from "../../../lib/dom.js";
 import { gettext, pgettext } from "../../../lib/i18n.js";
 import { isPerSchool } from "../../schools.js";
 import { follow, go, params } from "../../url_state.js";
@@ -36,15 +36,24 @@ export function followDetail(form, list) {
   const [tools, content] = [el(".row"), el(".stack.flat")];
   let dialog, answer, isRevealed;
 
+  /** Does not wait for the table, or the button would ignore a tap on an answer that is already shown. */
+  function refresh(loading) {
+    list.reload();
+    return loading;
+  }
+
   /** Runs an action on the answer as it is shown. After a refusal, shows it as it is now, and why. */
   async function act(action, onDone) {
     const [outcome] = (answer && (await action([answer]))) || [];
     if (!outcome) return;
     if (outcome.ok) sayDone(1);
-    await Promise.all([outcome.ok ? onDone() : load({ refusal: whyFailed(outcome) }), list.reload()]);
+    await refresh(outcome.ok ? onDone() : load({ refusal: whyFailed(outcome) }));
   }
 
-  const edit = async () => answer && (await editAnswer(answer)) && Promise.all([load(), list.reload()]);
+  async function edit() {
+    if (answer && (await editAnswer(answer))) await refresh(load());
+  }
+
   const buttons = {
     status: button(gettext("Set the status"), () => act((one) => changeStatus(form, one), load), { look: "primary", symbol: "task_alt" }),
     return: button(pgettext("decision", "Return"), () => act(returnToSchool, load), { symbol: "undo" }),
@@ -54,6 +63,7 @@ export function followDetail(form, list) {
     delete: button(gettext("Delete"), () => act(moveToBin, () => dialog?.close()), { look: "danger", symbol: "delete" }),
   };
   const offer = (actions) => Object.entries(buttons).forEach(([action, element]) => (element.hidden = !actions.includes(action)));
+  const disable = (isOff) => Object.values(buttons).forEach((element) => set(element, "aria-disabled", isOff));
   offer([]);
   put(tools, Object.values(buttons));
 
@@ -72,6 +82,7 @@ export function followDetail(form, list) {
   async function load({ reveal = list.isRevealed(), refusal } = {}) {
     const query = { answerId: params().answer, reveal: reveal || undefined };
     answer = null; // The buttons must not act on one answer while another is on its way.
+    disable(true);
     content.querySelector(".steps")?.setAttribute("inert", "");
     await loadInto(content, async () => {
       const [found, lines] = await Promise.all([admin.get("data/detail", query), admin.get("data/log", query)]);
@@ -90,6 +101,7 @@ export function followDetail(form, list) {
     });
     const mayReturn = isPerSchool(form) && answer?.actions.includes("status") && answer.status !== "rejected";
     offer(answer ? [...answer.actions, mayReturn && "return", "print"] : []);
+    disable(!answer);
     if (refusal) content.parentElement?.scrollTo({ top: 0 });
   }
 
