@@ -50,8 +50,7 @@ def correct_answer(
 def withdraw_answer(viewer: Viewer, answer_id: UUID) -> Answer:
     with locked_answer(_changeable_answer(viewer, answer_id)) as (ledger, answer):
         _require_changeable(viewer, ledger.form, answer)
-        if ledger.settings.per_school:
-            _require_may_send_again(ledger.form)
+        _require_may_send_again(ledger.form)
         ledger.set_deleted(answer, True, by=viewer.user_id, withdrawn=True)
     return answer
 
@@ -73,6 +72,14 @@ def is_changeable(relations: Relations, item: Item) -> bool:
     return True
 
 
+def is_withdrawable(relations: Relations, item: Item) -> bool:
+    try:
+        _require_may_send_again(item.form)
+    except Refusal:
+        return False
+    return is_changeable(relations, item)
+
+
 def is_returned(viewer: Viewer, form: Form, answer: Answer | Item) -> bool:
     """Whether it waits for a correction. A school's does so only until it has sent another."""
     if not settings_of(form).per_school:
@@ -88,6 +95,8 @@ def _is_schools_current(viewer: Viewer, form: Form, answer: Answer | Item) -> bo
 
 def _require_may_send_again(form: Form) -> None:
     """After closing, a returned answer is the school's only way to answer."""
+    if not settings_of(form).per_school:
+        return
     try:
         require_open(form)
     except Refusal:

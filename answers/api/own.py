@@ -8,7 +8,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from answers.actions.own import correct_answer, is_changeable, is_returned, note_looks, withdraw_answer
+from answers.actions.own import (
+    correct_answer,
+    is_changeable,
+    is_returned,
+    is_withdrawable,
+    note_looks,
+    withdraw_answer,
+)
 from answers.api.managing import AnswerStateSerializer
 from answers.api.serializers import (
     AnswerRefSerializer,
@@ -77,6 +84,7 @@ class OwnDetailSerializer(OwnItemSerializer, PageDetailSerializer, OriginSeriali
     why_not_editable = serializers.SerializerMethodField(
         "subject_problem", help_text="Why an editable answer can only be withdrawn."
     )
+    withdrawable = serializers.SerializerMethodField("may_withdraw")
     own = serializers.SerializerMethodField(
         "is_own", help_text="False if I read it only by one of its steps."
     )
@@ -87,6 +95,9 @@ class OwnDetailSerializer(OwnItemSerializer, PageDetailSerializer, OriginSeriali
     def is_for_gate(self, item: Item) -> bool:
         page = gate_page(item) if self.is_own(item) else None
         return bool(page and page.is_approved)
+
+    def may_withdraw(self, item: Item) -> bool:
+        return is_withdrawable(self.context["relations"], item)
 
     def is_own(self, item: Item) -> bool:
         return bool(self.context["own"])

@@ -176,7 +176,9 @@ def test_a_return_reaches_them_all_and_any_corrects_it_even_after_closing(distri
         ]
         seen = ok(each.get("answer/detail", answerId=answer))
         assert (seen["returned"], seen["editable"], seen["remark"]) == (True, True, "数字有误")
+        assert not seen["withdrawable"]
     ok(district.root.call("POST", f"admin/forms/{form}/enable?schId=0"))
+    assert ok(clerk.get("answer/detail", answerId=answer))["withdrawable"]
     assert (task(clerk, form)["answered"], task(clerk, form)["school"]["state"]) == (False, "returned")
     ok(district.root.call("POST", f"admin/forms/{form}/disable?schId=0"))
 

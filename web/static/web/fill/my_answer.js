@@ -152,11 +152,11 @@ function heading(news, ...more) {
 }
 
 function showAnswer(news, ...after) {
-  const { editable, status, submitterId, submitterName, subjectId, schemaRef, whyNotEditable, hasGatePage } = answer;
+  const { withdrawable, status, submitterId, submitterName, subjectId, schemaRef, whyNotEditable, hasGatePage } = answer;
   const mayRepeat = status === "rejected" && (answer.perSchool ? !isReturned() : submitterId === me.userId);
   const actions = [
     mayCorrect() && button(answer.perSchool ? gettext("Correct the school's answer") : gettext("Correct my answer"), () => redraw(correct), ".fc-primary"),
-    editable && button(gettext("Withdraw"), withdraw),
+    withdrawable && button(gettext("Withdraw"), withdraw),
     mayRepeat && link(gettext("Fill it in again"), fillUrl(schemaRef.formUuid, !answer.perSchool && subjectId, answerId, answer.targetId), ".fc-primary"),
   ];
   const notes = [
@@ -218,7 +218,7 @@ async function showCorrection(news) {
   ];
   const filled = draftForm(answer, { draft, send, seatsLeft, elsewhere, onSent: saved, people: answer.people, action });
   shown = { answer, isCorrection: true };
-  show(heading(news, notes), filled.element, el(".buttons", {}, discardButton(), isReturned() && button(gettext("Withdraw"), withdraw, ".fc-plain")), isReturned() && progress());
+  show(heading(news, notes), filled.element, el(".buttons", {}, discardButton(), isReturned() && answer.withdrawable && button(gettext("Withdraw"), withdraw, ".fc-plain")), isReturned() && progress());
   return filled;
 }
 
