@@ -98,11 +98,14 @@ class Item:
         return schema_of(self.form, self.version)
 
 
-def status_label(form: Form, status: str) -> str:
+def rejected_is_returned(form: Form) -> bool:
     """A school corrects an answer that is rejected without steps, so that is called returned."""
-    is_returned = (
-        status == Status.REJECTED and (settings := settings_of(form)).per_school and not settings.steps
-    )
+    settings = settings_of(form)
+    return settings.per_school and not settings.steps
+
+
+def status_label(form: Form, status: str) -> str:
+    is_returned = status == Status.REJECTED and rejected_is_returned(form)
     return str((ReviewState.RETURNED if is_returned else Status(status)).label)
 
 

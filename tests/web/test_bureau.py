@@ -70,3 +70,25 @@ def test_a_schools_request_names_the_school_and_comes_back_to_its_home(visit, su
 
     ok(leader.post("answer/decide", answerId=answer, revision=1, decision="return", comment="请附照片"))
     expect(visit(admin, "/admin/", PHONE).locator(".to-do")).to_contain_text("已退回")
+
+
+def test_a_return_on_a_closed_form_whose_steps_were_removed(
+    visit, super_admin, admin, person, browser_errors
+):
+    browser_errors.allow("status of 409")  # the page asks the closed form for its seats
+    leader = person(Role.BUREAU, school=SchoolFactory(name="示例教育局"))
+    form = super_admin.publish(field("note"), school=0, settings={"oncePer": "school"})
+    ok(share(super_admin, form, leader, "handle", [admin.school_id]))
+    steps = [{"name": "教育局审核", "by": {"people": [leader.id]}}]
+    ok(super_admin.change(form, settings={"oncePer": "school", "steps": steps}))
+    answer = admin.answer(form, note="无隐患")
+    ok(leader.post("answer/decide", answerId=answer, revision=1, decision="return", comment="请附照片"))
+    ok(super_admin.change(form, settings={"oncePer": "school", "steps": []}))
+    ok(super_admin.call("POST", f"admin/forms/{form}/disable?schId=0"))
+
+    page = visit(admin, f"/a/{answer}", PHONE)
+    expect(page.get_by_role("textbox")).to_have_value("无隐患")
+    expect(page.get_by_role("button", name="撤回")).to_have_count(0)
+
+    page = visit(leader, f"/admin/stats?form={form}")
+    expect(page.get_by_label("状态", exact=True).locator("option").first).to_contain_text("退回")

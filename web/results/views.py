@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from answers.models import Status
 from answers.models.answers import STATE_CHOICES
+from answers.models.items import rejected_is_returned, status_label
 from forms_app.fields.base import Chart
 from forms_app.fields.registry import FIELD_TYPES
 from forms_app.permissions import require
@@ -35,7 +36,12 @@ class ResultsPage(FormPage):
             raise FormNotFound(self.request.GET["form"][:40]) from None
 
     def page_data(self) -> dict[str, object]:
-        return super().page_data() | {"statuses": Status.choices, "reviewStates": STATE_CHOICES}
+        form = self.rights.form
+        return super().page_data() | {
+            "statuses": [(status, status_label(form, status)) for status in Status.values],
+            "rejectedIsReturned": rejected_is_returned(form),
+            "reviewStates": STATE_CHOICES,
+        }
 
 
 class AnswersPage(ResultsPage):

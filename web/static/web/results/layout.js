@@ -10,7 +10,6 @@ import { fieldsOf } from "../form/values.js";
 import { el, put } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { scopeNote, showScopes } from "./scope.js";
-import { nameStatusesOf } from "./status.js";
 import { address, criteria, follow, keepOutOfAddress, params, statusAsFilter } from "./url_state.js";
 
 /** `draw(form)` gives the view, or a promise of it. A form is its current schema, and what `formOf` adds. */
@@ -20,7 +19,6 @@ export function showResults(draw) {
     const schema = await admin.get("data/schema", { formUuid: context.formUuid });
     const form = formOf(schema);
     keepOutOfAddress(form.sensitiveKeys);
-    nameStatusesOf(form);
     if (form.hasSteps) statusAsFilter();
     follow(params, () => leadResultTabs((path) => address(path, { form: params().form, filters: params().filters, status: criteria().status })));
     showScopes(form, schema.scopes);

@@ -1,10 +1,11 @@
 // The report and the pivot start without rejected answers, which hold no seat and do not count as answered.
 
 import { icon } from "../lib/console/components.js";
+import { context } from "../lib/console/context.js";
 import { el } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { NO_STEPS, STATE } from "./requests.js";
-import { STATES, STATUSES, rejectedIsReturned } from "./status.js";
+import { STATES, STATUSES } from "./status.js";
 import { urlSelect } from "./url_select.js";
 import { ANY_STATUS, criteria, linkTo, params } from "./url_state.js";
 
@@ -13,7 +14,7 @@ const allBut = (field, choices) => ({ field, op: "in", values: choices.map(([val
 export const NOT_REJECTED = allBut("$status", STATUSES);
 
 function wording(count = 0) {
-  if (rejectedIsReturned) {
+  if (context.rejectedIsReturned) {
     return {
       allBut: gettext("All but returned"),
       leftOut: ngettext("%(count)s returned answer is left out.", "%(count)s returned answers are left out.", count),

@@ -2,7 +2,6 @@ import { badge } from "../lib/console/components.js";
 import { context } from "../lib/console/context.js";
 import { reviewBadge } from "../form/review.js";
 import { gettext } from "../lib/i18n.js";
-import { isPerSchool } from "./schools.js";
 
 const TONES = { processing: "info", done: "good", rejected: "bad", waiting: "info", returned: "warn", approved: "good" };
 
@@ -10,15 +9,6 @@ const TONES = { processing: "info", done: "good", rejected: "bad", waiting: "inf
 export const STATUSES = context.statuses.map(([value, label]) => [value, value === "pending" ? gettext("Sent") : label]);
 /** The same for the states of a request, and last for an answer that was sent without steps. */
 export const STATES = context.reviewStates;
-
-/** A school corrects an answer that is rejected without steps, so that is called returned. */
-export let rejectedIsReturned = false;
-
-/** Before anything is drawn. */
-export function nameStatusesOf(form) {
-  rejectedIsReturned = isPerSchool(form) && !form.hasSteps;
-  if (rejectedIsReturned) STATUSES.find(([value]) => value === "rejected")[1] = new Map(STATES).get("returned");
-}
 
 export const statusLabel = (status) => new Map(STATUSES).get(status) ?? status;
 /** Of a status or a state. */
