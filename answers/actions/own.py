@@ -24,7 +24,7 @@ from formcenter.errors import Conflict, Refusal
 from forms_app.models import Form
 from forms_app.schema.settings import settings_of
 from forms_app.schema.versions import schema_of
-from forms_app.selectors.open_or_closed import require_open
+from forms_app.selectors.open_or_closed import is_open, require_open
 from identity.permissions import Viewer
 
 
@@ -50,7 +50,9 @@ def correct_answer(
 def withdraw_answer(viewer: Viewer, answer_id: UUID) -> Answer:
     with locked_answer(_changeable_answer(viewer, answer_id)) as (ledger, answer):
         _require_changeable(viewer, ledger.form, answer)
-        _require_may_send_again(ledger.form)
+        if not _may_send_again(ledger.form):
+            message = _("The form is closed, so the school could not send another answer. Correct this one.")
+            raise Conflict("cannot_send_again", message)
         ledger.set_deleted(answer, True, by=viewer.user_id, withdrawn=True)
     return answer
 
@@ -73,11 +75,7 @@ def is_changeable(relations: Relations, item: Item) -> bool:
 
 
 def is_withdrawable(relations: Relations, item: Item) -> bool:
-    try:
-        _require_may_send_again(item.form)
-    except Refusal:
-        return False
-    return is_changeable(relations, item)
+    return _may_send_again(item.form) and is_changeable(relations, item)
 
 
 def is_returned(viewer: Viewer, form: Form, answer: Answer | Item) -> bool:
@@ -93,15 +91,9 @@ def _is_schools_current(viewer: Viewer, form: Form, answer: Answer | Item) -> bo
     return school_answers([ledger])[ledger.id].answer_id == answer_id
 
 
-def _require_may_send_again(form: Form) -> None:
+def _may_send_again(form: Form) -> bool:
     """After closing, a returned answer is the school's only way to answer."""
-    if not settings_of(form).per_school:
-        return
-    try:
-        require_open(form)
-    except Refusal:
-        message = _("The form is closed, so the school could not send another answer. Correct this one.")
-        raise Conflict("cannot_send_again", message) from None
+    return not settings_of(form).per_school or is_open(form)
 
 
 def _changeable_answer(viewer: Viewer, answer_id: UUID) -> Answer:

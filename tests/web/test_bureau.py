@@ -1,5 +1,6 @@
 """From the super admin's share to the bureau leader's return of a school's answer."""
 
+import pytest
 from playwright.sync_api import expect
 
 from identity.models.roles import Module, Role
@@ -56,13 +57,19 @@ def test_a_bureau_leader_gets_two_schools_and_returns_an_answer(visit, person):
     assert ok(admins[0].get("answer/detail", answerId=answers[0]))["remark"] == "请附照片"
 
 
-def test_a_schools_request_names_the_school_and_comes_back_to_its_home(visit, super_admin, admin, person):
+@pytest.fixture
+def schools_request(super_admin, admin, person):
     leader = person(Role.BUREAU, school=SchoolFactory(name="示例教育局"))
     form = super_admin.publish(field("note"), school=0, settings={"oncePer": "school"})
     ok(share(super_admin, form, leader, "handle", [admin.school_id]))
     steps = [{"name": "教育局审核", "by": {"people": [leader.id]}}]
     ok(super_admin.change(form, settings={"oncePer": "school", "steps": steps}))
     answer = admin.answer(form, note="无隐患")
+    return leader, form, answer
+
+
+def test_a_schools_request_names_the_school_and_comes_back_to_its_home(visit, admin, schools_request):
+    leader, _form, answer = schools_request
 
     page = visit(leader, f"/requests/{answer}", PHONE)
     expect(page.locator(".facts dt")).to_contain_text(["学校", "提交人", "提交时间"])
@@ -73,15 +80,10 @@ def test_a_schools_request_names_the_school_and_comes_back_to_its_home(visit, su
 
 
 def test_a_return_on_a_closed_form_whose_steps_were_removed(
-    visit, super_admin, admin, person, browser_errors
+    visit, super_admin, admin, schools_request, browser_errors
 ):
     browser_errors.allow("status of 409")  # the page asks the closed form for its seats
-    leader = person(Role.BUREAU, school=SchoolFactory(name="示例教育局"))
-    form = super_admin.publish(field("note"), school=0, settings={"oncePer": "school"})
-    ok(share(super_admin, form, leader, "handle", [admin.school_id]))
-    steps = [{"name": "教育局审核", "by": {"people": [leader.id]}}]
-    ok(super_admin.change(form, settings={"oncePer": "school", "steps": steps}))
-    answer = admin.answer(form, note="无隐患")
+    leader, form, answer = schools_request
     ok(leader.post("answer/decide", answerId=answer, revision=1, decision="return", comment="请附照片"))
     ok(super_admin.change(form, settings={"oncePer": "school", "steps": []}))
     ok(super_admin.call("POST", f"admin/forms/{form}/disable?schId=0"))
