@@ -5,8 +5,11 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from statistics import median
+from typing import Self
 
 WARM_UP_CALLS = 10
+ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,20 @@ class Figure:
     unit: str = ""
     at_most: float | None = None
     at_least: float | None = None
+    spread: tuple[float, float] | None = None
+    """The lowest and the highest of the rounds, where the value is their median."""
+
+    @classmethod
+    def of_rounds(
+        cls,
+        what: str,
+        values: Iterable[float],
+        unit: str = "",
+        at_most: float | None = None,
+        at_least: float | None = None,
+    ) -> Self:
+        rounds = sorted(values)
+        return cls(what, median(rounds), unit, at_most, at_least, (rounds[0], rounds[-1]))
 
     @property
     def met(self) -> bool:
@@ -27,10 +44,15 @@ class Figure:
         bounds = (("≥", self.at_least), ("≤", self.at_most))
         target = ", ".join(f"{sign} {self._formatted(bound)}" for sign, bound in bounds if bound is not None)
         verdict = "" if not target else "met" if self.met else "MISSED"
-        return f"| {self.what} | {self._formatted(self.value)} | {target} | {verdict} |"
+        spread = f" ({'–'.join(map(_rounded, self.spread))})" if self.spread else ""
+        return f"| {self.what} | {self._formatted(self.value)}{spread} | {target} | {verdict} |"
 
     def _formatted(self, number: float) -> str:
-        return (f"{number:,.0f}" if number >= 100 else f"{number:.3g}") + f" {self.unit}".rstrip()
+        return f"{_rounded(number)} {self.unit}".rstrip()
+
+
+def _rounded(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
 
 
 @dataclass(frozen=True)
