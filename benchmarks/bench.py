@@ -2,7 +2,7 @@
 
 import secrets
 import subprocess
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import copy
@@ -14,7 +14,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
-from urllib3 import HTTPConnectionPool
+from django.db import connections
 
 from answers.actions.bulk import store_answers
 from answers.actions.submit import answer_checker
@@ -24,6 +24,8 @@ from benchmarks import survey
 from benchmarks.callers import Browser, SignedApp
 from benchmarks.figures import seconds
 from benchmarks.process import ServeProcess
+from benchmarks.sites.revision import RELEASE_1_0_0, running
+from benchmarks.sites.site import Site
 from formcenter.db.transactions import writing
 from forms_app.selectors.forms import form_by_uuid
 from identity.models import (
@@ -39,23 +41,20 @@ from identity.models.roles import Module, Role
 from identity.permissions import viewer_for
 
 PASSWORD = secrets.token_urlsafe()
-MOST_CONNECTIONS = 1000
 CLASSES, CLASS_SIZE = 10, 40
 
 
-class Bench:
+class Bench(Site):
     """This process shares the server's database, so a topic may set up through the ORM and the actions."""
 
-    def __init__(self) -> None:
-        self.server = ServeProcess(env={}, log=settings.DATA_DIR / "serve.log")
-        self.pool = HTTPConnectionPool(
-            "127.0.0.1", self.server.port, maxsize=MOST_CONNECTIONS, retries=False, timeout=600
-        )
+    def __init__(self, baseline: str = RELEASE_1_0_0) -> None:
+        super().__init__(ServeProcess(env={}, log=settings.DATA_DIR / "serve.log"), connections["default"])
+        self.baseline = partial(running, baseline)
+        """Runs the revision to compare with, inside a `with` block."""
         self.school_id = School.objects.create(name="示例学校").id
         self.app = SignedApp(self.pool)
         self.pupils_of: dict[str, list[Person]] = {}
         """For each filled form, those whom its answers are about."""
-        self._surveys: dict[int, str] = {}
         RegisteredApp.objects.create(key=self.app.key, name="示例应用")
 
     def __enter__(self) -> Self:
@@ -81,7 +80,6 @@ class Bench:
 
     @cached_property
     def admin(self) -> Browser:
-        """A school admin with every module."""
         return self.log_in(self.people(1, Role.SCHOOL_ADMIN, Module)[0])
 
     @cached_property
@@ -113,18 +111,6 @@ class Bench:
     def students(self, count: int) -> list[Browser]:
         return [self.log_in(person) for person in self.people(count, Role.STUDENT)]
 
-    def publish(self, fields: Sequence[dict[str, Any]], **more: object) -> str:
-        """A new form for students; gives its uuid."""
-        form = {
-            "code": f"f{secrets.token_hex(4)}",
-            "name": "示例表单",
-            "audience": ["STUDENT"],
-            "groups": [{"key": "main", "title": "内容", "fields": fields}],
-        }
-        uuid: str = self.admin.post("admin/forms", **form | more)["formUuid"]
-        self.admin.post(f"admin/forms/{uuid}/publish")
-        return uuid
-
     @writing()
     def new_class(self) -> list[Person]:
         """Its pupils. Each may open the answers about themselves."""
@@ -145,19 +131,12 @@ class Bench:
         """Sends some of the seeded answers for their pupils, and sees only those."""
         return self.people(1, Role.TEACHER, [Module.DATA])[0]
 
-    def filled_survey(self, answers: int) -> str:
-        """The survey with so many answers. It is filled once and shared, so a topic must add none."""
-        if answers not in self._surveys:
-            visibility = {"teachersSeeClass": True, "guardiansSee": True}
-            self._surveys[answers] = self.publish(survey.FIELDS, settings=visibility)
-            self.fill(self._surveys[answers], answers)
-        return self._surveys[answers]
+    @property
+    def survey_settings(self) -> dict[str, bool]:
+        return {"teachersSeeClass": True, "guardiansSee": True}
 
     def fill(self, form_uuid: str, answers: int, about: list[Person] | None = None) -> None:
-        """Answers to the survey's fields, by the checks and the ledger of a submit but many at a time.
-
-        Each form has pupils of its own, so that a page over all of someone's forms holds only this one.
-        """
+        """Each form has pupils of its own, so that a page over all of someone's forms holds only this one."""
         form = form_by_uuid(self.school_id, UUID(form_uuid))
         self.pupils_of[form_uuid] = about or self.new_pupils()
         people = self.clerk, *self.pupils_of[form_uuid]
@@ -169,7 +148,10 @@ class Bench:
         )
         while batch := list(islice(checked, 500)):
             store_answers(clerk, form, batch)
-        advance_tallies()  # the worker would, within a minute
+        self.catch_up(form_uuid)
+
+    def catch_up(self, form_uuid: str) -> None:
+        advance_tallies()
 
     @contextmanager
     def live_submits(self, form_uuid: str) -> Iterator[list[float]]:

@@ -14,6 +14,7 @@ from types import ModuleType
 
 from benchmarks.figures import Figure
 from benchmarks.scratch import scratch_database, set_up_django
+from benchmarks.sites.revision import RELEASE_1_0_0, NoSuchRevisionError
 
 
 def load_topics() -> dict[str, ModuleType]:
@@ -31,6 +32,12 @@ def read_arguments(topics: Mapping[str, ModuleType]) -> argparse.Namespace:
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help="default: all of them")
     parser.add_argument("--mysql", metavar="URL", help="also run on this server: mysql://user:password@host")
     parser.add_argument("--no-sqlite", action="store_true", help="run on MySQL alone")
+    parser.add_argument(
+        "--baseline",
+        metavar="REVISION",
+        default=RELEASE_1_0_0,
+        help="to compare with; default: release 1.0.0",
+    )
     parser.add_argument(
         "--tiny", action="store_true", help="only show that it works; the figures mean nothing"
     )
@@ -58,13 +65,17 @@ def print_table(figures: Iterable[Figure]) -> bool:
     """Print each figure as it comes, and say whether all met their targets."""
     print("| what | figure | target | |\n|---|--:|---|---|", flush=True)
     all_met = True
-    for figure in figures:
-        print(figure.as_row(), flush=True)
-        all_met &= figure.met
+    try:
+        for figure in figures:
+            print(figure.as_row(), flush=True)
+            all_met &= figure.met
+    except NoSuchRevisionError as error:
+        print(f"| {error} | | | MISSED |", flush=True)
+        return False
     return all_met
 
 
-def measure(mysql_url: str | None, plan: Sequence[tuple[str, dict[str, int]]]) -> bool:
+def measure(mysql_url: str | None, baseline: str, plan: Sequence[tuple[str, dict[str, int]]]) -> bool:
     """Print each topic's figures on one database, and say whether all met their targets."""
     all_met = True
     with scratch_database(mysql_url) as database:
@@ -72,7 +83,7 @@ def measure(mysql_url: str | None, plan: Sequence[tuple[str, dict[str, int]]]) -
 
         topics = load_topics()
         print(f"\n## {database}")
-        with Bench() as bench:
+        with Bench(baseline) as bench:
             for name, sizes in plan:
                 print(f"\n### {name}: {', '.join(f'{size} {n:,}' for size, n in sizes.items())}\n")
                 all_met &= print_table(topics[name].run(bench, **sizes))
@@ -89,5 +100,5 @@ def main() -> int:
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)
     # Django knows one default database per process, so each database gets a new process.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        met = [pool.submit(measure, database, plan).result() for database in databases]
+        met = [pool.submit(measure, database, arguments.baseline, plan).result() for database in databases]
     return 0 if all(met) or arguments.tiny else 1

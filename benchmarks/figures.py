@@ -94,3 +94,9 @@ def interleaved(calls: Sequence[Callable[[], object]], times: int) -> list[Timin
         call()
     rounds = [[seconds(call) for call in calls] for _ in range(times)]
     return [Timings(each, sum(each)) for each in zip(*rounds, strict=True)]
+
+
+def in_turns(*measures: Callable[[], float], rounds: int = ROUNDS) -> list[list[float]]:
+    """What each gives in each round. Every other round is in reverse, as going first may matter."""
+    steps = ((-1) ** turn for turn in range(rounds))
+    return [[measure() for measure in measures[::step]][::step] for step in steps]

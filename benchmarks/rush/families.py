@@ -1,6 +1,6 @@
 """Makes a school of parents with one child each, and prints its logins.
 
-It is also run as a script in release 1.0.0, so it imports late, and only the tables that both have.
+It is also run as a script in the baseline's code, so it imports late, and only the tables that both have.
 """
 
 import json

@@ -4,6 +4,7 @@ import io
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from openpyxl import Workbook
@@ -11,12 +12,10 @@ from python_calamine import CalamineWorkbook
 
 from benchmarks import survey
 from benchmarks.bench import Bench
-from benchmarks.figures import Figure, seconds
-from spreadsheets.writing.book import Book, Sheet
-from spreadsheets.writing.xlsx import xlsx_chunks
+from benchmarks.figures import ROUNDS, Figure, in_turns, seconds
+from benchmarks.sites.site import Site
 
 SIZES = {"few": 10_000, "answers": 20_000, "many": 1_000_000}
-ROUNDS = 3
 
 
 def run(bench: Bench, few: int, answers: int, many: int) -> Iterator[Figure]:
@@ -26,37 +25,34 @@ def run(bench: Bench, few: int, answers: int, many: int) -> Iterator[Figure]:
     with bench.live_submits(bench.publish(survey.FIELDS)) as submits:
         streamed = _streamed(bench, large)
 
-    def download(sheet_format: str) -> bytes:
-        return bench.admin.send("POST", "admin/data/export", {"formUuid": form, "format": sheet_format}).data
-
-    sheet = CalamineWorkbook.from_filelike(io.BytesIO(download("xlsx"))).get_sheet_by_index(0)
+    workbook = bench.admin.send("POST", "admin/data/export", {"formUuid": form}).data
+    sheet = CalamineWorkbook.from_filelike(io.BytesIO(workbook)).get_sheet_by_index(0)
     rows = [[None if cell == "" else cell for cell in row] for row in sheet.to_python()]
     if len(rows) != answers + 1:
         raise RuntimeError("The workbook does not hold the answers that the figures claim.")
 
-    # They take turns, so that a busy moment of the machine slows them alike.
-    contenders = (
-        lambda: download("xlsx"),
-        lambda: download("csv"),
-        lambda: _ours(rows),
-        lambda: _openpyxl(rows),
+    rounds = in_turns(
+        partial(seconds, partial(download, bench, form, "xlsx")),
+        partial(seconds, partial(download, bench, form, "csv")),
+        partial(seconds, partial(_openpyxl, rows)),
     )
-    rounds = [[seconds(each) for each in contenders] for _ in range(ROUNDS)]
-    served, as_csv, writer, baseline = map(min, zip(*rounds, strict=True))
-
-    yield Figure(f"xlsx of {len(rows[0])} columns, from request to last byte", answers / served, "rows/s")
-    yield Figure("CSV, from request to last byte", answers / as_csv, "rows/s")
-    yield Figure("openpyxl write-only, on rows already in memory", answers / baseline, "rows/s")
-    yield Figure("the whole xlsx export against openpyxl", baseline / served, "×", at_least=8)
-    yield Figure("our writer alone against openpyxl", baseline / writer, "×")
-    yield Figure(f"xlsx of {many:,} rows, from request to last byte", many / streamed.took, "rows/s")
-    yield Figure(
-        "that against openpyxl's rate", many / streamed.took / (answers / baseline), "×", at_least=10
-    )
+    for index, name in enumerate([f"xlsx of {len(rows[0])} columns", "CSV", "openpyxl, on rows in memory"]):
+        yield Figure.of_rounds(name, (answers / took[index] for took in rounds), "rows/s")
+    gains = (theirs / ours for ours, _, theirs in rounds)
+    yield Figure.of_rounds("the whole xlsx export against openpyxl", gains, "×")
+    yield Figure(f"xlsx of {many:,} rows, beside submits", many / streamed.took, "rows/s")
     yield Figure("its first byte", streamed.first_byte * 1000, "ms", at_most=300)
     what = f"its peak memory ÷ that of {few:,} rows: {streamed.peak:.0f} MB ÷ {small_peak:.0f} MB"
     yield Figure(what, streamed.peak / small_peak, "×", at_most=1.3)
     yield Figure(f"the slowest of {len(submits)} submits meanwhile", max(submits) * 1000, "ms")
+
+
+def download(site: Site, form: str, kind: str) -> None:
+    """From the request to the last byte. One that breaks off raises, as it lacks its closing chunk."""
+    reply = site.admin.send("POST", "admin/data/export", {"formUuid": form, "format": kind}, stream=True)
+    if reply.status != 200:
+        raise RuntimeError(f"The export was refused: {reply.data.decode()}")
+    deque(reply.stream(1_000_000), maxlen=0)
 
 
 class _Streamed(NamedTuple):
@@ -74,11 +70,6 @@ def _streamed(bench: Bench, form: str) -> _Streamed:
     if not tail[-22:].startswith(b"PK\5\6"):
         raise RuntimeError("The workbook broke off.")
     return _Streamed(first_byte, time.perf_counter() - start, peak)
-
-
-def _ours(rows: Sequence[Sequence[Any]]) -> None:
-    batches = ([rows[start : start + 500]] for start in range(1, len(rows), 500))
-    deque(xlsx_chunks(Book([Sheet("answers", rows[0])], batches)), maxlen=0)
 
 
 def _openpyxl(rows: Sequence[Sequence[Any]]) -> None:

@@ -4,7 +4,6 @@ import asyncio
 import resource
 import time
 from collections.abc import Iterator
-from statistics import median
 from uuid import uuid4
 
 import orjson
@@ -12,15 +11,14 @@ import uvloop
 
 from benchmarks import survey
 from benchmarks.bench import Bench
-from benchmarks.figures import Figure, Timings
+from benchmarks.figures import ROUNDS, Figure, Timings
 from benchmarks.process import ServeProcess
 from benchmarks.rush.crowds import Rush, in_turn, logged_in, rush
 from benchmarks.rush.phone import Phone, photo_upload
-from benchmarks.rush.schools import School, first_release, has_first_release, new_school
+from benchmarks.rush.schools import School, new_school
 from benchmarks.rush.slow_clients import Transfers, slow_and_stalled
 
 SIZES = {"parents": 2000, "a_minute": 1000, "slow_clients": 500}
-ROUNDS = 3
 
 
 def run(bench: Bench, parents: int, a_minute: int, slow_clients: int) -> Iterator[Figure]:
@@ -31,9 +29,9 @@ def run(bench: Bench, parents: int, a_minute: int, slow_clients: int) -> Iterato
     with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
         yield from first_logins(runner, bench.server, parents, seconds)
         bench.restart()  # or the next parents would wait behind those who gave up
-        yield from cpu_for_a_visit(runner, bench.server, max(parents // 20, ROUNDS))
         yield from beside_slow_clients(runner, bench.server, slow_clients)
         yield from beside_old_hashes(runner, bench.server, max(parents // 20, 1), seconds / 20)
+        yield from cpu_for_a_visit(runner, bench, max(parents // 20, ROUNDS))
 
 
 def first_logins(
@@ -83,30 +81,28 @@ def _soundness(name: str, school: School, result: Rush) -> Iterator[Figure]:
     yield Figure(f"{name}: the server's memory", max(result.megabytes), "MB")
 
 
-def cpu_for_a_visit(runner: asyncio.Runner, server: ServeProcess, parents: int) -> Iterator[Figure]:
-    if not has_first_release():
-        yield Figure("commits of 1.0.0 in this clone, to compare the CPU with", 0, at_least=1)
-        return
-
+def cpu_for_a_visit(runner: asyncio.Runner, bench: Bench, parents: int) -> Iterator[Figure]:
     def cpu_ms(phones: list[Phone]) -> float:
         before = phones[0].school.server.cpu_seconds()
         runner.run(in_turn(phones, 4))
         return (phones[0].school.server.cpu_seconds() - before) * 1000
 
     few = parents // 5
-    with first_release() as old_server:
+    with bench.baseline() as baseline:
         old, new = (
             runner.run(logged_in(new_school(each, parents + few), range(parents + few)))
-            for each in (old_server, server)
+            for each in (baseline.server, bench.server)
         )
         for phones in (old, new):
             runner.run(in_turn(phones[parents:], 4))  # to warm up
         rounds = [[cpu_ms(phones[turn:parents:ROUNDS]) for phones in (old, new)] for turn in range(ROUNDS)]
     old_ms, new_ms = (sum(each) / parents for each in zip(*rounds, strict=True))
-    for release, phones, ms in (("1.0.0", old, old_ms), ("now", new, new_ms)):
+    for release, phones, ms in (("the baseline", old, old_ms), ("now", new, new_ms)):
         yield Figure(f"a logged-in visit, {release}: requests", phones[0].requests)
         yield Figure(f"a logged-in visit, {release}: the server's CPU", ms, "ms")
-    yield Figure("that CPU ÷ 1.0.0's", new_ms / old_ms, "×", at_most=0.5)
+    yield Figure.of_rounds(
+        "that CPU ÷ the baseline's", (ours / theirs for theirs, ours in rounds), "×", at_most=0.5
+    )
 
 
 def beside_slow_clients(runner: asyncio.Runner, server: ServeProcess, each: int) -> Iterator[Figure]:
@@ -126,7 +122,7 @@ def beside_slow_clients(runner: asyncio.Runner, server: ServeProcess, each: int)
         time.sleep(each / 250)  # while the server clears up after them
     phone.connections.close()
     name = f"a submit beside {each} slow and {each} stalled clients, p95 ÷ that with none"
-    yield Figure(name, median(ratios), "×", at_most=2)
+    yield Figure.of_rounds(name, ratios, "×", at_most=2)
 
 
 def beside_old_hashes(

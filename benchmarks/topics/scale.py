@@ -34,16 +34,14 @@ PAGES: dict[str, dict[str, object]] = {
     "three filters": {"filters": [COMMON, WIDE, CLUB]},
 }
 UNANSWERED = "my class, which has not answered"
-WORST = {
+EMPTY_PAIRS = {
     "two halves with nothing in both": [WALKS, BOARDS | {"value": False}],
     "the same, one of them a list of options": [RIDES, BOARDS],
+}
+WORST = EMPTY_PAIRS | {
     "a wide range": [WIDE],
     "a wide range of days": [{"field": "$submitTime", "op": "range", "from": "2020-01-01"}],
     "a wide prefix": [PREFIX],
-}
-UNTALLIED: dict[str, dict[str, object]] = {
-    "free text": {"field": "name"},
-    "filtered": {"field": "travel", "filters": [COMMON]},
 }
 
 
@@ -73,8 +71,6 @@ def _statistics(bench: Bench, form: str, answers: int) -> Iterator[Figure]:
         ours, joined = (timings.ms(50) for timings in interleaved(both, 1))
         what = f"statistics by {key}: the join's {joined:,.0f} ms ÷ our {ours:.1f} ms"
         yield Figure(what, joined / ours, "×", at_least=15)
-    for name, query in UNTALLIED.items():
-        yield Figure(f"statistics, {name}", repeated(partial(statistics, **query), 1).ms(50), "ms")
     report = partial(bench.admin.post, "admin/data/report", formUuid=form)
     yield Figure("the whole-form report", repeated(report, SLOW_CALLS).ms(50), "ms", at_most=3000)
 
@@ -107,7 +103,7 @@ def _pages(bench: Bench, form: str) -> dict[str, Page]:
     pages = {name: listed(bench.admin, **query) for name, query in PAGES.items()}
     pages["deepest"] = listed(bench.admin, cursor=last_page)
     for name, some in {"one class": pupils[:1], "two classes": pupils[: CLASS_SIZE + 1]}.items():
-        names = sorted({_class_of(pupil).name for pupil in some})
+        names = sorted({class_of(pupil).name for pupil in some})
         pages[name] = listed(bench.admin, filters=[{"field": "$subjectClass", "op": "in", "values": names}])
     readers = {
         "what I sent": bench.log_in(bench.clerk),
@@ -137,12 +133,12 @@ def _shared_with(bench: Bench, form: str) -> Browser:
     return bench.log_in(teacher)
 
 
-def _class_of(pupil: Person) -> SchoolClass:
+def class_of(pupil: Person) -> SchoolClass:
     return SchoolClass.objects.get(members__person=pupil)
 
 
 def _teacher_of(bench: Bench, pupil: Person) -> Browser:
-    [teacher], taught = bench.people(1, Role.TEACHER, [Module.DATA]), _class_of(pupil)
+    [teacher], taught = bench.people(1, Role.TEACHER, [Module.DATA]), class_of(pupil)
     ClassMember.objects.create(school_class=taught, person=teacher, teaches=True, is_class_teacher=True)
     return bench.log_in(teacher)
 

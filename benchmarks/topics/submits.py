@@ -16,16 +16,16 @@ from answers.actions.submit import checked_answer
 from answers.signals import answers_changed
 from answers.storage.shared_commit import LedgerKey, PendingSubmit, admit_and_store
 from benchmarks import survey
-from benchmarks.baseline import BareRow
+from benchmarks.bare import BareRow
 from benchmarks.bench import Bench
 from benchmarks.callers import Browser, Stranger
-from benchmarks.figures import Figure, together
+from benchmarks.figures import ROUNDS, Figure, in_turns, together
 from forms_app.selectors.forms import form_by_uuid
 from identity.models.roles import Role
 from identity.permissions import viewer_for
 
 SIZES = {"submits": 1500, "crowd": 500}
-CONNECTIONS, ROUNDS = 16, 3
+CONNECTIONS = 16
 SHORT_ROUNDS = 7
 SLOW_COMMIT_MS = 10
 
@@ -35,19 +35,21 @@ def run(bench: Bench, submits: int, crowd: int) -> Iterator[Figure]:
         editor.create_model(BareRow)
     students, form = cycle(bench.students(crowd)), bench.publish(survey.FIELDS)
 
-    together(_calls(students, "bare", form, crowd), CONNECTIONS)
+    together(submit_calls(students, "bare", form, crowd), CONNECTIONS)
     # In turns, so that whatever else the machine does weighs on both.
     rounds = [
-        [together(_calls(students, path, form, submits), CONNECTIONS) for path in ("bare", "answer/submit")]
+        [
+            together(submit_calls(students, path, form, submits), CONNECTIONS)
+            for path in ("bare", "answer/submit")
+        ]
         for _ in range(ROUNDS)
     ]
     yield Figure("bare insert, 16 connections", median(bare.per_second for bare, _ in rounds), "a second")
     yield Figure("submits, 16 connections", median(ours.per_second for _, ours in rounds), "a second")
-    share = median(ours.per_second / bare.per_second for bare, ours in rounds)
-    yield Figure("submits ÷ bare insert", share * 100, "%", at_least=40)
-    yield Figure(
-        "submits, p99 ÷ median", median(ours.ms(99) / ours.ms(50) for _, ours in rounds), "×", at_most=5
-    )
+    shares = (100 * ours.per_second / bare.per_second for bare, ours in rounds)
+    yield Figure.of_rounds("submits ÷ bare insert", shares, "%", at_least=40)
+    tails = (ours.ms(99) / ours.ms(50) for _, ours in rounds)
+    yield Figure.of_rounds("submits, p99 ÷ median", tails, "×", at_most=5)
     yield from _formulas(bench, students, max(submits // 3, 1))
     yield from _public(bench, students, max(submits // 3, 1))
     yield from _flood(bench, students, max(submits // 10, 1), max(crowd // 4, 1))
@@ -56,20 +58,19 @@ def run(bench: Bench, submits: int, crowd: int) -> Iterator[Figure]:
 
 
 def _rates_in_turns(*ways: Callable[[], list[partial[object]]]) -> list[list[float]]:
-    """For each round after a warm-up, the rate of each way. Each goes first in every other round."""
+    """For each round after a warm-up, the rate of each way."""
 
-    def rates(step: int) -> list[float]:
-        return [together(way(), CONNECTIONS).per_second for way in ways[::step]][::step]
+    def rate(way: Callable[[], list[partial[object]]]) -> float:
+        return together(way(), CONNECTIONS).per_second
 
-    rates(1)
-    return [rates((-1) ** turn) for turn in range(SHORT_ROUNDS)]
+    return in_turns(*(partial(rate, way) for way in ways), rounds=1 + SHORT_ROUNDS)[1:]
 
 
 def _formulas(bench: Bench, students: Iterator[Browser], submits: int) -> Iterator[Figure]:
     plain, worked = bench.publish(survey.FIELDS), bench.publish(list(survey.fields_with_formulas()))
     rounds = _rates_in_turns(
-        partial(_calls, students, "answer/submit", plain, submits),
-        partial(_calls, students, "answer/submit", worked, submits),
+        partial(submit_calls, students, "answer/submit", plain, submits),
+        partial(submit_calls, students, "answer/submit", worked, submits),
     )
     [stored] = bench.admin.post("admin/data/list", formUuid=worked, size=1)["items"]
     if stored["values"].keys() != survey.values(0).keys() | survey.COMPUTED.keys():
@@ -77,21 +78,25 @@ def _formulas(bench: Bench, students: Iterator[Browser], submits: int) -> Iterat
 
     count = len(survey.CONDITIONS) + len(survey.CHECKS) + len(survey.COMPUTED)
     yield Figure(f"submits with {count} formulas", median(ours for _, ours in rounds), "a second")
-    share = median(ours / without for without, ours in rounds)
-    yield Figure("with formulas ÷ without", share * 100, "%", at_least=85)
+    shares = (100 * ours / without for without, ours in rounds)
+    yield Figure.of_rounds("with formulas ÷ without", shares, "%", at_least=85)
 
 
 def _public(bench: Bench, students: Iterator[Browser], submits: int) -> Iterator[Figure]:
     visitors = cycle([Stranger(bench.admin.pool)])
     rounds = _rates_in_turns(
-        partial(_calls, students, "answer/submit", bench.publish(survey.FIELDS), submits),
+        partial(submit_calls, students, "answer/submit", bench.publish(survey.FIELDS), submits),
         partial(
-            _calls, visitors, "public/submit", bench.publish(survey.FIELDS, audience=["PUBLIC"]), submits
+            submit_calls,
+            visitors,
+            "public/submit",
+            bench.publish(survey.FIELDS, audience=["PUBLIC"]),
+            submits,
         ),
     )
     yield Figure("public submits", median(public for _, public in rounds), "a second")
-    share = median(public / logged_in for logged_in, public in rounds)
-    yield Figure("public submits ÷ logged-in ones", share * 100, "%", at_least=70)
+    shares = (100 * public / logged_in for logged_in, public in rounds)
+    yield Figure.of_rounds("public submits ÷ logged-in ones", shares, "%", at_least=70)
 
 
 def _flood(bench: Bench, students: Iterator[Browser], submits: int, connections: int) -> Iterator[Figure]:
@@ -104,11 +109,11 @@ def _flood(bench: Bench, students: Iterator[Browser], submits: int, connections:
             body = {"formUuid": public, "values": survey.values(0), "requestId": uuid4().hex}
             visitor.send("public/submit", body)
 
-    quiet = together(_calls(students, "answer/submit", own, submits), 1)
+    quiet = together(submit_calls(students, "answer/submit", own, submits), 1)
     with ThreadPoolExecutor(connections) as threads:
         flood = [threads.submit(keep_sending) for _ in range(connections)]
         try:
-            beside = together(_calls(students, "answer/submit", own, submits), 1)
+            beside = together(submit_calls(students, "answer/submit", own, submits), 1)
         finally:
             ended.set()
     for each in flood:
@@ -117,7 +122,9 @@ def _flood(bench: Bench, students: Iterator[Browser], submits: int, connections:
     yield Figure("that ÷ the same without them", beside.ms(95) / quiet.ms(95), "×")
 
 
-def _calls(students: Iterator[Browser | Stranger], path: str, form: str, count: int) -> list[partial[object]]:
+def submit_calls(
+    students: Iterator[Browser | Stranger], path: str, form: str, count: int
+) -> list[partial[object]]:
     return [
         partial(next(students).post, path, formUuid=form, values=survey.values(number), requestId=uuid4().hex)
         for number in range(count)
@@ -132,20 +139,20 @@ def _shared_commit(bench: Bench, answers: int) -> Iterator[Figure]:
     shared = partial(admit_and_store, LedgerKey(form.id, bench.school_id), PendingSubmit(new, None))
     alone = partial(store_answers, pupil, form, [new])
 
-    def gain() -> float:
+    def gains() -> list[float]:
         rates = [
             [together([call] * answers, CONNECTIONS).per_second for call in (shared, alone)]
             for _ in range(ROUNDS)
         ]
-        return median(ours / theirs for ours, theirs in rates)
+        return [ours / theirs for ours, theirs in rates]
 
     def slow_disk(**signal: object) -> None:
         time.sleep(SLOW_COMMIT_MS / 1000)
 
-    yield Figure("storing, shared commit ÷ a commit each", gain(), "×")
+    yield Figure.of_rounds("storing, shared commit ÷ a commit each", gains(), "×")
     answers_changed.connect(slow_disk)  # sent once in each transaction, under the lock
     try:
-        yield Figure(f"the same, with {SLOW_COMMIT_MS} ms more for a commit", gain(), "×")
+        yield Figure.of_rounds(f"the same, with {SLOW_COMMIT_MS} ms more for a commit", gains(), "×")
     finally:
         answers_changed.disconnect(slow_disk)
 

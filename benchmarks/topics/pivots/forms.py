@@ -16,6 +16,7 @@ from answers.models import Answer, Status
 from answers.permissions.filling import Filler
 from answers.storage.backfill import advance_tallies
 from benchmarks.bench import CLASS_SIZE, Bench
+from benchmarks.sites.copies import SEEDED, copy_answers
 from forms_app.selectors.forms import form_by_uuid
 from identity.permissions import viewer_for
 
@@ -37,9 +38,10 @@ def uniform_orders(bench: Bench, pupils: Sequence[int], answers: int) -> str:
     )
     orders = (
         (pupil, 0, {"size": random.choice(CLOTHES_SIZES), "height": random.randint(115, 190)})
-        for pupil in islice(cycle(pupils), answers)
+        for pupil in islice(cycle(pupils), min(answers, SEEDED))
     )
     _store(bench, form, orders)
+    copy_answers(bench.database, form, answers)
     stored = Answer.objects.filter(
         ledger__form__uuid=UUID(form), position__in=range(1, answers, ONE_REJECTED_IN)
     )

@@ -1,0 +1,1 @@
+"""The servers that are measured: what they share, and how another revision is run."""
