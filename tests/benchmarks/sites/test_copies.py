@@ -26,4 +26,4 @@ def test_copies_are_whole_answers_with_names_and_days_of_their_own(admin):
     assert ok(admin.post("admin/data/stats", formUuid=form, fresh=True))["total"] == 8
     call_command("backfill_index", "--check", stdout=io.StringIO(), stderr=io.StringIO())
     admin.answer(form, **survey.values(3))
-    assert admin.rows(form)[0]["answerNo"].endswith("-00009")
+    assert admin.rows(form)[-1]["answerNo"].endswith("-00009")
