@@ -19,7 +19,7 @@ from forms_app.selectors.presets import class_templates, preset_templates
 from forms_app.selectors.quick_apps import quick_apps_of
 from identity.models import School
 from identity.models.roles import PLATFORM
-from identity.selectors.classes import classes_in
+from identity.selectors.classes import classes_in, pupil_counts
 from identity.selectors.names import school_names
 
 
@@ -100,6 +100,7 @@ class ClassesView(PolicyView):
     @extend_schema(responses=ClassesSerializer)
     def get(self, request: Request) -> Response:
         """The school's classes."""
-        mine = own_classes(self.viewer)
-        classes = [vars(each) | {"mine": each.id in mine} for each in classes_in(self.viewer.school_id)]
+        mine, listed = own_classes(self.viewer), classes_in(self.viewer.school_id)
+        counts = pupil_counts(self.viewer.school_id, listed)
+        classes = [vars(each) | {"pupils": counts[each.id], "mine": each.id in mine} for each in listed]
         return Response(ClassesSerializer({"items": classes}).data)

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import OuterRef
 from django.utils.translation import gettext as _
 
+from formcenter.db.keyed import KeyedExists
 from identity.actions.records import (
     CONTROL_CHARACTER,
     PersonKey,
@@ -92,7 +93,8 @@ class Plan:
     def _outsiders(self, records: Sequence[PersonRecord]) -> dict[int, PersonEntry]:
         """People whom a record names by user id, and who are not of this school."""
         user_ids = {record.user_id for record in records} - self.snapshot.keys()
-        people = Person.objects.annotate(elsewhere=Exists(Membership.objects.filter(person=OuterRef("id"))))
+        is_member = KeyedExists(Membership.objects.filter(person=OuterRef("id")))
+        people = Person.objects.annotate(elsewhere=is_member)
         return {
             user_id: PersonEntry(
                 user_id,

@@ -11,6 +11,7 @@ from django.db.models import Exists, F, OuterRef, Q, Value
 from django.db.models.functions import Replace, Upper
 from django.utils.translation import gettext as _
 
+from formcenter.db.keyed import KeyedExists
 from formcenter.errors import Conflict
 from identity.actions.records import CONTROL_CHARACTER, PersonKey, normalize_label
 from identity.models import ClassMember, GradeHead, Guardianship, Membership, MembershipRole, School
@@ -109,7 +110,9 @@ def may_manage_account(viewer: Viewer, is_elsewhere: bool, is_super_admin: bool)
 
 
 def in_other_school(school_id: int) -> Exists:
-    return Exists(Membership.objects.filter(person=OuterRef("person")).exclude(school=school_id))
+    """The sum keeps MySQL off the index of schools, where it would read all other schools for each person."""
+    theirs = Membership.objects.filter(person=OuterRef("person"))
+    return KeyedExists(theirs.alias(unindexed=F("school") + 0).exclude(unindexed=school_id))
 
 
 def lock_school(school_id: int) -> School | None:

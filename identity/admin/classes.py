@@ -4,6 +4,7 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -19,7 +20,7 @@ from identity.admin.roll_over_form import RollOverForm
 from identity.api.session import viewer_of
 from identity.models import ClassMember, SchoolClass
 from identity.models.roles import PLATFORM, Role
-from identity.selectors.classes import class_members_in, classes_in, heads_in
+from identity.selectors.classes import class_members_in, classes_in, heads_in, pupil_counts
 
 View = TypeVar("View")
 
@@ -48,6 +49,14 @@ class ClassAdmin(EditableAdmin):
         school_id = viewer_of(request).school_id
         teachers = class_members_in(school_id).filter(teaches=True).select_related("person")
         return classes_in(school_id).prefetch_related(Prefetch("members", teachers, "teachers"))
+
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        """Counts afterwards: in the list's own query, every class would be counted before the page is cut."""
+        page = super().get_changelist_instance(request)
+        counts = pupil_counts(viewer_of(request).school_id, page.result_list)
+        for row in page.result_list:
+            row.pupils = counts[row.id]
+        return page
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         heads = cache(partial(_heads_by_grade, viewer_of(request).school_id))

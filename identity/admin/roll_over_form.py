@@ -10,7 +10,7 @@ from identity.actions.snapshot import managed_school
 from identity.admin.editing import EditForm, Fact, Facts
 from identity.directory import is_built_in
 from identity.models.grades import grade_in, promoted
-from identity.selectors.classes import classes_in
+from identity.selectors.classes import classes_in, pupil_counts
 
 
 class ThisYear(NamedTuple):
@@ -42,9 +42,10 @@ class RollOverForm(EditForm):
             self.drop("leave_school")
 
     def read(self) -> Facts:
-        facts = {}
-        for row in classes_in(self.viewer.school_id):
-            now = ThisYear(row.name, row.grade, vars(row)["pupils"])
+        facts, classes = {}, classes_in(self.viewer.school_id)
+        counts = pupil_counts(self.viewer.school_id, classes)
+        for row in classes:
+            now = ThisYear(row.name, row.grade, counts[row.id])
             pupils = ngettext("%(count)s pupil", "%(count)s pupils", now.pupils) % {"count": now.pupils}
             text = " · ".join(filter(None, [now.name, now.grade, pupils]))
             facts[str(row.id)] = Fact(list(now), _("Class"), text)

@@ -1,23 +1,23 @@
 """Current teachers, pupils and guardians. A relation counts only between enabled members of the school.
 
-Each function returns a lazy queryset, to iterate over or to use as a subquery.
+Each function but `pupil_counts` returns a lazy queryset, to iterate over or to use as a subquery.
 """
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, F, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 
-from identity.models import ClassMember, GradeHead, Guardianship, SchoolClass
+from identity.models import ClassMember, GradeHead, Guardianship, Membership, SchoolClass
 from identity.models.grades import in_grade_order
 
 
 def class_members_in(school_id: int) -> QuerySet[ClassMember]:
-    return ClassMember.objects.filter(
-        school_class__school=school_id, **_is_enabled_member("person", school_id)
-    )
+    # With a join, SQLite would start from all of the school's members, to find those of one class.
+    is_member = Exists(Membership.objects.filter(school=school_id, person=OuterRef("person")))
+    return ClassMember.objects.filter(is_member, school_class__school=school_id, person__is_active=True)
 
 
 def heads_in(school_id: int) -> QuerySet[GradeHead]:
@@ -30,11 +30,13 @@ def guardianships_in(school_id: int) -> QuerySet[Guardianship]:
 
 
 def classes_in(school_id: int) -> QuerySet[SchoolClass]:
-    """In order, each with the count of its `pupils`."""
-    pupil_rows = class_members_in(school_id).filter(school_class=OuterRef("id"), teaches=False)
-    pupils = Subquery(pupil_rows.values("school_class").annotate(count=Count("id")).values("count"))
-    classes = SchoolClass.objects.filter(school=school_id)
-    return classes.annotate(pupils=Coalesce(pupils, 0)).order_by(*in_grade_order("name"))
+    return SchoolClass.objects.filter(school=school_id).order_by(*in_grade_order("name"))
+
+
+def pupil_counts(school_id: int, classes: Iterable[SchoolClass]) -> Counter[UUID]:
+    """Reads only the pupils of these classes."""
+    seats = class_members_in(school_id).filter(school_class__in=[each.id for each in classes], teaches=False)
+    return Counter(dict(seats.values_list("school_class").annotate(Count("id"))))
 
 
 def classes_taught_by(user_id: int, school_id: int) -> QuerySet[ClassMember, UUID]:

@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, UUIDField
+from django.db.models import CharField, Exists, FilteredRelation, OuterRef, Q, QuerySet, UUIDField
+from django.db.models.functions import Cast
 
+from formcenter.db.keyed import KeyedExists, KeyedSubquery
 from identity.models import ClassMember, Membership, MembershipRole
-from identity.models.grades import in_grade_order
+from identity.models.grades import grade_order
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,24 +47,27 @@ def narrowed(
     user_ids: Iterable[int] | None,
 ) -> QuerySet[Membership]:
     """To the pupils of the classes and grades of these names, and to these people. None narrows nothing."""
-    sits = ClassMember.objects.filter(
-        person=OuterRef("person"), school_class__school=OuterRef("school"), teaches=False
-    )
     for column, names in (("name", classes), ("grade", grades)):
         if names is not None:
-            is_named = Exists(sits.filter(**{f"school_class__{column}__in": names}))
-            people = people.filter(is_named | ~Exists(sits) if "" in names else is_named)
+            is_named = KeyedExists(_seats().filter(**{f"school_class__{column}__in": names}))
+            people = people.filter(is_named | ~KeyedExists(_seats()) if "" in names else is_named)
     return people if user_ids is None else people.filter(person__in=user_ids)
 
 
 def with_class(people: QuerySet[Membership]) -> QuerySet[Membership]:
     """Adds `class_id` and `class_name`: the class that each sits in as a pupil, or None."""
-    pupil_row = ClassMember.objects.filter(
-        person=OuterRef("person"), school_class__school=OuterRef("school"), teaches=False
-    ).order_by("school_class")[:1]
+    # As text, or MySQL might walk the whole index of classes for its order.
+    first = _seats().order_by(Cast("school_class", CharField()))[:1]
     return people.annotate(
-        class_id=Subquery(pupil_row.values("school_class"), output_field=UUIDField()),
-        class_name=Subquery(pupil_row.values("school_class__name")),
+        class_id=KeyedSubquery(first.values("school_class"), output_field=UUIDField()),
+        class_name=KeyedSubquery(first.values("school_class__name")),
+    )
+
+
+def _seats() -> QuerySet[ClassMember]:
+    """The outer membership's places as a pupil."""
+    return ClassMember.objects.filter(
+        person=OuterRef("person"), school_class__school=OuterRef("school"), teaches=False
     )
 
 
@@ -82,14 +88,31 @@ def roles_by_member(school_id: int, user_ids: Iterable[int]) -> dict[int, set[in
 
 
 def list_members(
-    people: QuerySet[Membership], start: int = 0, stop: int | None = None, then_by: str = "number"
+    people: QuerySet[Membership], start: int = 0, stop: int | None = None, by_name: bool = False
 ) -> list[Member]:
-    """Sorted by class."""
-    columns = ["number", "class_id", "class_name"]
-    of_person = {"user_id": F("person"), "name": F("person__name"), "email": F("person__email")}
-    order = [*in_grade_order("class_name"), then_by, "person"]
-    rows = with_class(people).order_by(*order).values(*columns, **of_person)
-    return [Member(**row) for row in rows[start:stop]]
+    """Sorted by class, then by number or name. The class is that of `with_class`.
+
+    The database would look it up again for each term of the order, so this joins it once and sorts here.
+    """
+    seat = FilteredRelation("person__class_places", condition=Q(person__class_places__teaches=False))
+    rows = people.annotate(seat=seat).values_list(
+        *("person", "person__name", "number", "person__email", "school"),
+        *("seat__school_class__school", "seat__school_class", "seat__school_class__name"),
+    )
+    found: dict[tuple[int, int], Member] = {}
+    for user_id, name, number, email, school, class_school, class_id, class_name in rows:
+        if class_school != school:
+            class_id = class_name = None
+        other = found.get((school, user_id))
+        if not (other and other.class_id) or (class_id and class_id < other.class_id):
+            person = {"user_id": user_id, "name": name, "number": number, "email": email}
+            found[school, user_id] = Member(**person, class_id=class_id, class_name=class_name)
+    class_order = cache(grade_order)
+
+    def order(each: Member) -> tuple[object, ...]:
+        return class_order(each.class_name or ""), each.name if by_name else each.number or "", each.user_id
+
+    return sorted(found.values(), key=order)[start:stop]
 
 
 def hide_numbers_except(visible: QuerySet[Membership], people: Iterable[Member]) -> list[Member]:

@@ -81,7 +81,7 @@ def _shown(viewer: Viewer, wanted: Q, limit: int) -> list[Member]:
     if viewer.is_admin:
         return list_members(people, stop=limit)
     # Sorted by name, since the order by number would give the hidden numbers away.
-    found = list_members(people, stop=limit, then_by="person__name")
+    found = list_members(people, stop=limit, by_name=True)
     return hide_numbers_except(people.filter(_number_visible_to(viewer)), found)
 
 

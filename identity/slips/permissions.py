@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from formcenter.db.chunks import chunks
+from formcenter.db.keyed import KeyedExists
 from identity.actions.snapshot import in_other_school, may_manage_account
 from identity.models import ClassMember, Guardianship, Membership, MembershipRole
 from identity.models.roles import Role
@@ -37,8 +38,8 @@ def _new_to_her_classes(viewer: Viewer, people: QuerySet[Membership]) -> QuerySe
     wards = Guardianship.objects.filter(guardian=OuterRef("person"))
     roles = MembershipRole.objects.filter(membership=OuterRef("id"))
     return people.filter(
-        Q(person__in=pupils) | Exists(wards.filter(pupil__in=pupils, pupil__is_active=True)),
-        ~Exists(wards.exclude(pupil__in=pupils)),
+        Q(person__in=pupils) | KeyedExists(wards.filter(pupil__in=pupils, pupil__is_active=True)),
+        ~KeyedExists(wards.exclude(pupil__in=pupils)),
         ~Exists(roles.exclude(role__in=[Role.STUDENT, Role.PARENT])),
         person__has_logged_in=False,
     )
