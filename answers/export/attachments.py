@@ -7,10 +7,10 @@ from tempfile import TemporaryFile
 from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
-from answers.export.cells import Items, cells_of, values_of
+from answers.export.cells import cells_of, values_of
 from answers.export.columns import Column
 from answers.export.rows import answer_book
-from answers.models.items import Item
+from answers.selectors.bulk.runs import Run
 from forms_app.fields.base import Attachment, Cell, is_empty
 from spreadsheets.writing.book import Link, Row
 from spreadsheets.writing.file_names import Paths, safe_name, split_extension
@@ -32,17 +32,17 @@ class Naming:
 def zip_chunks(
     title: str,
     columns: Sequence[Column],
-    batches: Iterable[Sequence[Item]],
+    runs: Iterable[Run],
     naming: Naming,
     left_out: Sequence[str],
 ) -> Iterator[bytes]:
     # Photos and documents are compressed already.
-    archive, paths, missing = ZipStream(level=0), Paths(), list[str]()
+    archive, paths, missing = ZipStream(compress=False), Paths(), list[str]()
     book_path, missing_path = paths.new("", title, ".xlsx"), paths.new("", _("MISSING FILES"), ".txt")
     queue = _FileQueue(naming, paths)
     with TemporaryFile() as workbook:
         # Buffer the workbook on disk while each batch's files are sent, so the answers are read only once.
-        for chunk in xlsx_chunks(answer_book(title, columns, batches, queue.cells)):
+        for chunk in xlsx_chunks(answer_book(title, columns, runs, queue.cells)):
             workbook.write(chunk)
             for path, attachment in queue.take():
                 try:
@@ -71,14 +71,14 @@ class _FileQueue:
         files, self._unsent = self._unsent, []
         return files
 
-    def cells(self, column: Column, items: Items) -> Row:
-        cells = cells_of(column, items)
+    def cells(self, column: Column, run: Run) -> Row:
+        cells = cells_of(column, run)
         if not column.files:
             return cells
-        naming = [cells_of(each, items) for each in (*self._naming.folders, *self._naming.names)]
+        naming = [cells_of(each, run) for each in (*self._naming.folders, *self._naming.names)]
         return [
             Link(str(cell), self._link_target(column, files, parts)) if files else cell
-            for cell, files, *parts in zip(cells, _attachments(column.key, items), *naming, strict=True)
+            for cell, files, *parts in zip(cells, _attachments(column.key, run), *naming, strict=True)
         ]
 
     def _link_target(self, column: Column, files: Sequence[Attachment], parts: Sequence[Cell]) -> str:
@@ -100,6 +100,6 @@ def _name_part(cell: Cell) -> str:
     return "" if cell is None or cell == "" else safe_name(str(cell), PART_BYTES)
 
 
-def _attachments(key: str, items: Items) -> list[list[Attachment]]:
-    field, values = values_of(key, items)
+def _attachments(key: str, run: Run) -> list[list[Attachment]]:
+    field, values = values_of(key, run)
     return [[] if field is None or is_empty(value) else field.attachments(value) for value in values]

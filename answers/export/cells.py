@@ -1,7 +1,7 @@
-"""Builds a batch's cells one column at a time, so that each lookup is made once."""
+"""Builds a run's cells one column at a time, so that each lookup is made once."""
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from operator import attrgetter
 from typing import Any
@@ -10,59 +10,84 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.export.columns import Column
-from answers.models import Status
 from answers.models.items import Item, status_label
 from answers.models.review import MadeDecision, Review
+from answers.selectors.bulk.runs import Run
 from answers.selectors.headings import MetaColumn
 from forms_app.fields.base import Cell, Field, is_empty
 from forms_app.schema.settings import settings_of
 from identity.selectors.names import names_of, school_names
+from spreadsheets.writing.columns import Repeating
 
 Items = Sequence[Item]
-"""One or more answers of the same form, school and version."""
+_EMPTY = (None, "")
 
 
-def cells_of(column: Column, items: Items) -> Sequence[Cell]:
+def needs_items(column: Column) -> bool:
+    """Whether its cells can be made only from a run that has `items`."""
+    return column.field is None and column.key not in _OF_RUN
+
+
+def cells_of(column: Column, run: Run) -> Sequence[Cell]:
+    if needs_items(column):
+        return _OF_ITEMS[MetaColumn(column.key)](run.items)
     if column.field is None:
-        return _META_CELLS[MetaColumn(column.key)](items)
+        return _OF_RUN[MetaColumn(column.key)](run)
+    field, values = values_of(column.key, run)
     if column.masked:
-        return [item.values[column.key] if column.key in item.masked else None for item in items]
-    return value_cells(*values_of(column.key, items))
+        return [None if is_empty(mask) or column.key not in run.masked else mask for mask in values]
+    return value_cells(field, values)
 
 
-def values_of(key: str, items: Items) -> tuple[Field | None, list[Any]]:
+def values_of(key: str, run: Run) -> tuple[Field | None, list[Any]]:
     """The field as the answers' own version has it, if it does, and each one's value."""
-    return items[0].schema.fields.get(key), [item.values.get(key) for item in items]
+    return run.schema.fields.get(key), [values.get(key) for values in run.values]
 
 
-def value_cells(field: Field | None, values: Sequence[Any]) -> list[Cell]:
+def value_cells(field: Field | None, values: Sequence[Any]) -> Sequence[Cell]:
     if field is None:
         return [None] * len(values)
     cell: Callable[[Any], Cell] = field.cell
     if field.identifies:
         people = (person for value in values if not is_empty(value) for person in field.people(value))
         cell = partial(field.cell_with_names, names=names_of(people))
-    if {list, dict}.isdisjoint(map(type, values)):  # values repeat, so encode each once
-        encoded = {value: cell(value) for value in set(values) - {None, ""}}
-        return list(map(encoded.get, values))
-    return [None if is_empty(value) else cell(value) for value in values]
+    elif field.is_list and dict not in map(type, values):
+        keys = [tuple(value or ()) for value in values]
+        return Repeating(keys, {key: cell(list(key)) if key else None for key in set(keys)})
+    try:
+        distinct = set(values)
+    except TypeError:  # lists or mappings
+        return [None if is_empty(value) else cell(value) for value in values]
+    if len(distinct) > len(values) / 2 and distinct.isdisjoint(_EMPTY):
+        return list(map(cell, values))
+    return Repeating(values, {value: None if value in _EMPTY else cell(value) for value in distinct})
 
 
 def _each(attribute: str) -> Callable[[Items], list[Cell]]:
     return lambda items: list(map(attrgetter(attribute), items))
 
 
-def _statuses(items: Items) -> list[str]:
-    labels = {status.value: status_label(items[0].form, status) for status in Status}
-    return [labels[item.status] for item in items]
+def _statuses(run: Run) -> Sequence[str]:
+    return Repeating(run.statuses, {each: status_label(run.form, each) for each in set(run.statuses)})
 
 
-def _times(items: Items) -> Sequence[date]:
+def _times(run: Run) -> Sequence[date]:
+    times = local_times(run.submit_times)
+    return [at.date() for at in times] if settings_of(run.form).anonymous else times
+
+
+def local_times(in_utc: Sequence[datetime]) -> list[datetime]:
     zone = timezone.get_current_timezone()
-    times = (item.submit_time.astimezone(zone) for item in items)
-    if settings_of(items[0].form).anonymous:
-        return [at.date() for at in times]
-    return [datetime(at.year, at.month, at.day, at.hour, at.minute, at.second) for at in times]  # noqa: DTZ001
+
+    def offset(at: datetime) -> timedelta:
+        return at.replace(tzinfo=UTC).astimezone(zone).utcoffset() or timedelta()
+
+    first, last = min(in_utc), max(in_utc)
+    # No zone changes its offset and back again within a day.
+    if last - first < timedelta(days=1) and offset(first) == offset(last):
+        shift = offset(first)
+        return [at + shift for at in in_utc]
+    return [at + offset(at) for at in in_utc]
 
 
 def _changed(items: Items) -> list[str | None]:
@@ -102,16 +127,18 @@ def _schools(items: Items) -> list[str | None]:
     return [names[item.school_id] for item in items]
 
 
-_META_CELLS: Mapping[MetaColumn, Callable[[Items], Sequence[Cell]]] = {
-    MetaColumn.ANSWER_ID: _each("answer_id.hex"),
-    MetaColumn.ANSWER_NO: _each("answer_no"),
-    MetaColumn.SUBMITTER: _each("submitter_name"),
-    MetaColumn.SUBJECT: _each("subject_name"),
+_OF_RUN: Mapping[MetaColumn, Callable[[Run], Sequence[Cell]]] = {
+    MetaColumn.ANSWER_ID: attrgetter("answer_ids"),
+    MetaColumn.ANSWER_NO: attrgetter("answer_nos"),
+    MetaColumn.SUBMITTER: attrgetter("submitter_names"),
+    MetaColumn.SUBJECT: attrgetter("subject_names"),
     MetaColumn.STATUS: _statuses,
     MetaColumn.SUBMIT_TIME: _times,
-    MetaColumn.SUBMITTER_ID: _each("submitter_id"),
-    MetaColumn.SUBJECT_ID: _each("subject_id"),
-    MetaColumn.VERSION: _each("version"),
+    MetaColumn.SUBMITTER_ID: attrgetter("submitter_ids"),
+    MetaColumn.SUBJECT_ID: attrgetter("subject_ids"),
+    MetaColumn.VERSION: lambda run: [run.version] * len(run.values),
+}
+_OF_ITEMS: Mapping[MetaColumn, Callable[[Items], Sequence[Cell]]] = {
     MetaColumn.SUBJECT_CLASS: _each("subject_class"),
     MetaColumn.SUBJECT_GRADE: _each("subject_grade"),
     MetaColumn.SUBJECT_NUMBER: _each("subject_number"),

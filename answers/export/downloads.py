@@ -7,12 +7,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.export.attachments import Naming, zip_chunks
+from answers.export.cells import needs_items
 from answers.export.columns import Column, columns_of, key_problems
 from answers.export.rows import answer_book
-from answers.models.items import Item
 from answers.permissions.scopes import with_visible_number
 from answers.search.filters import Criteria
 from answers.selectors.answers import ScopedAnswers
+from answers.selectors.bulk.runs import Run, runs_of_items
 from answers.selectors.headings import MetaColumn
 from answers.selectors.masking import with_numbers
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -53,8 +54,8 @@ def export_answers(
     answers = _scoped(viewer, wanted)
     form = answers.form
     columns = _chosen(_columns(answers, wanted), wanted)
-    batches = _logged_batches(answers, wanted, columns, sheet_format)
-    book = answer_book(schema_of(form).name, columns, batches)
+    runs = _logged_runs(answers, wanted, columns, sheet_format)
+    book = answer_book(schema_of(form).name, columns, runs)
     return replace(
         sheet_download(dated_name(form), book, sheet_format), left_out=_left_out(columns, sheet_format)
     )
@@ -76,8 +77,8 @@ def export_attachments(
         message = " ".join(left_out) or _("None of these columns holds files.")
         raise InvalidInput(Problem("columns", message), reason="no_files")
     naming = Naming([known[key] for key in folder_by], [known[key] for key in name_by])
-    batches = _logged_batches(answers, wanted, [*columns, *naming.folders, *naming.names], "zip")
-    chunks = zip_chunks(schema_of(form).name, columns, batches, naming, left_out)
+    runs = _logged_runs(answers, wanted, [*columns, *naming.folders, *naming.names], "zip")
+    chunks = zip_chunks(schema_of(form).name, columns, runs, naming, left_out)
     return Download(f"{safe_name(dated_name(form))}.zip", "application/zip", chunks, left_out)
 
 
@@ -131,19 +132,21 @@ def _chosen(known: Mapping[str, Column], wanted: ExportRequest) -> list[Column]:
     return [known[key] for key in wanted.columns or standard]
 
 
-def _logged_batches(
+def _logged_runs(
     answers: ScopedAnswers, wanted: ExportRequest, columns: Sequence[Column], file_format: str
-) -> Iterator[list[Item]]:
+) -> Iterator[Run]:
     assert answers.rights
     viewer, answers = answers.rights.viewer, answers.where(wanted.criteria)
     answers = answers.revealed() if wanted.reveal else answers
     keys = list(dict.fromkeys(column.key for column in columns))
     detail = {"format": file_format, "columns": keys, **criteria_for_log(wanted.criteria)}
     log_export(viewer, answers.schools_to_log, "answers.exported", answers.form, **detail)
-    batches = answers.batches()
+    if not any(map(needs_items, columns)):
+        return (run for batch in answers.batches() for run in batch.runs())
+    batches = (batch.items() for batch in answers.batches())
     if MetaColumn.SUBJECT_NUMBER in keys:
         batches = (with_numbers(batch, with_visible_number(viewer)) for batch in batches)
-    return batches
+    return (run for batch in batches for run in runs_of_items(batch))
 
 
 @retried_on_deadlock

@@ -1,7 +1,6 @@
 """The answers of one print run, in the order in which their pages are handed out."""
 
 from collections.abc import Sequence
-from itertools import chain
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -38,7 +37,8 @@ def answers_to_print(
         raise NotFound("answer_not_found", message)
     if not count:
         return []
-    items = list(chain.from_iterable((answers.revealed() if reveal else answers).batches()))
+    batches = (answers.revealed() if reveal else answers).batches()
+    items = [item for batch in batches for item in batch.items()]
     schools = sorted({item.school_id for item in items})
     detail = criteria_for_log(criteria) | ({"number": items[0].answer_no} if len(items) == 1 else {})
     log_export(viewer, schools, "answers.printed", answers.form, count=len(items), **detail)

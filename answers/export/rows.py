@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter
 
 from django.utils.translation import pgettext
 
-from answers.export.cells import Items, cells_of, value_cells, values_of
+from answers.export.cells import cells_of, value_cells, values_of
 from answers.export.columns import Column
-from answers.models.items import Item
+from answers.selectors.bulk.runs import Run
 from answers.selectors.headings import MetaColumn, field_headings
 from forms_app.fields.base import is_empty
 from spreadsheets.writing.book import Batch, Book, Row, Sheet
+from spreadsheets.writing.columns import ByColumn
 
-CellSource = Callable[[Column, Items], Row]
+CellSource = Callable[[Column, Run], Row]
 """Returns a column's cells."""
 
 REPEATED_IN_TABLES = (
@@ -27,19 +26,18 @@ REPEATED_IN_TABLES = (
 
 
 def answer_book(
-    title: str, columns: Sequence[Column], batches: Iterable[Sequence[Item]], cells: CellSource = cells_of
+    title: str, columns: Sequence[Column], runs: Iterable[Run], cells: CellSource = cells_of
 ) -> Book:
     # A table's rows repeat the columns that identify their answer, but only those that the caller chose.
     owner = [column for column in columns if column.key in REPEATED_IN_TABLES]
     owner = owner or [Column(MetaColumn.ANSWER_NO, MetaColumn.ANSWER_NO.heading)]
     tables = [_Table(column, owner) for column in columns if column.table]
 
-    def rows(items: Items) -> Batch:
-        answers = list(zip(*(cells(column, items) for column in columns), strict=True))
-        return [answers, *(table.rows(items) for table in tables)]
+    def rows(run: Run) -> Batch:
+        answers = ByColumn([cells(column, run) for column in columns])
+        return [answers, *(table.rows(run) for table in tables)]
 
     sheets = [Sheet(title, [column.name for column in columns]), *(table.sheet() for table in tables)]
-    runs = (list(run) for batch in batches for _version, run in groupby(batch, attrgetter("version")))
     return Book(sheets, map(rows, runs))
 
 
@@ -55,11 +53,11 @@ class _Table:
         headings = field_headings(self.column.table.values()).values()
         return Sheet(self.column.name, [*names, pgettext("column", "Row no."), *headings])
 
-    def rows(self, items: Items) -> list[Row]:
-        table, values = values_of(self.column.key, items)
+    def rows(self, run: Run) -> list[Row]:
+        table, values = values_of(self.column.key, run)
         if table is None:
             return []
-        owners = zip(*(cells_of(column, items) for column in self.owner), strict=True)
+        owners = zip(*(cells_of(column, run) for column in self.owner), strict=True)
         owned = [
             ((*owner, number), row)
             for owner, value in zip(owners, values, strict=True)

@@ -24,7 +24,7 @@ from answers.permissions.scopes import (
 )
 from answers.search.filters import Criteria, Selection, require_column, selection_for
 from answers.search.plans import Plan, Span
-from answers.selectors.bulk.batches import at_once, by_plan, by_position, grouped
+from answers.selectors.bulk.batches import Batch, at_once, by_plan, by_position, grouped
 from answers.selectors.detail import checked_in_scope, fetch_answer, shown_item
 from answers.selectors.masking import (
     keys_masked_for,
@@ -189,7 +189,7 @@ class ScopedAnswers:
         """How many `batches` would give, at the cost of a page of ids."""
         return len(self.needing(Ability.READ)._plan.ids(Span(descending=False), most))
 
-    def batches(self) -> Iterator[list[Item]]:
+    def batches(self) -> Iterator[Batch]:
         """Every match that was submitted before this query was made, oldest first, school after school."""
         readable = self.needing(Ability.READ)
         if self.covered is not None:
@@ -266,7 +266,7 @@ class ScopedAnswers:
     def _tallied(self, key: str) -> dict[str, int] | None:
         return tallied(self.ledgers, key) if self._is_whole_ledger else None
 
-    def _by_school(self) -> Iterator[list[Item]]:
+    def _by_school(self) -> Iterator[Batch]:
         for group in grouped(self.ledgers):
             if len(group) == 1:
                 yield from replace(self, ledger=group[0], covered=None).batches()

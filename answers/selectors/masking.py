@@ -52,9 +52,31 @@ def shown_values(
 
 def masked_items(items: list[Item], keys: Collection[str], data_scope: DataScope | None) -> list[Item]:
     """With `keys` masked, and without the values for staff only where the reader does not read as staff."""
-    if not keys and data_scope and data_scope.is_whole:
+    if _hides_nothing(keys, data_scope):
         return items
     return [_masked(item, keys, data_scope) for item in items]
+
+
+def masked_values(
+    form: Form,
+    schema: Schema,
+    values: Sequence[Mapping[str, Any]],
+    subject_ids: Sequence[int | None],
+    keys: Collection[str],
+    data_scope: DataScope,
+) -> Sequence[Mapping[str, Any]]:
+    """As `masked_items`, for only the values of some answers of one version."""
+    if _hides_nothing(keys, data_scope):
+        return values
+    withheld = {each: withheld_keys(form, schema, each, data_scope) for each in set(subject_ids)}
+    return [
+        shown_values(each, withheld[subject_id], masks_for(schema, each, keys))
+        for each, subject_id in zip(values, subject_ids, strict=True)
+    ]
+
+
+def _hides_nothing(keys: Collection[str], data_scope: DataScope | None) -> bool:
+    return not keys and data_scope is not None and data_scope.is_whole
 
 
 def _masked(item: Item, keys: Collection[str], data_scope: DataScope | None) -> Item:

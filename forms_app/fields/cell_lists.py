@@ -12,13 +12,12 @@ SEPARATOR = "、"
 
 
 def join_names(names: Iterable[str]) -> str:
-    return SEPARATOR.join(
-        '"{}"'.format(name.replace('"', '""')) if _needs_quotes(name) else name for name in names
-    )
+    return SEPARATOR.join(map(quoted_name, names))
 
 
-def _needs_quotes(name: str) -> bool:
-    return SEPARATOR in name or name.startswith('"') or "\n" in name or "\r" in name
+def quoted_name(name: str) -> str:
+    needs_quotes = SEPARATOR in name or name.startswith('"') or "\n" in name or "\r" in name
+    return '"{}"'.format(name.replace('"', '""')) if needs_quotes else name
 
 
 def split_names(text: str) -> list[str]:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from formcenter.api.serializers import Boolean, Serializer, Text
 from formcenter.errors import Problem
 from forms_app.fields.base import Chart, Field, Option, Spec, duplicate_problems, text_problems
-from forms_app.fields.cell_lists import SEPARATOR, split_names
+from forms_app.fields.cell_lists import SEPARATOR, quoted_name, split_names
 from forms_app.fields.inputs import CODE, Items, Name
 from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.search_terms import TERM_LENGTH, Bucket, Operator, Term
@@ -69,6 +69,11 @@ class OptionSet:
         self.names = {
             value: label if uses[label] == 1 else f"{label} ({value})" for value, label in labels.items()
         }
+
+    @cached_property
+    def quoted_names(self) -> dict[str, str]:
+        """As they stand in a list."""
+        return {value: quoted_name(name) for value, name in self.names.items()}
 
     @cached_property
     def _positions(self) -> dict[str, int]:

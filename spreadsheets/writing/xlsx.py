@@ -41,12 +41,12 @@ def _read_back(spool: IO[bytes], offsets: Iterable[int]) -> Iterator[Sequence[Ro
 
 class _Workbook:
     def __init__(self) -> None:
-        self._zip = ZipStream(level=1)
+        self._zip = ZipStream(compress=True)
         self._sheets: list[tuple[str, str]] = []
 
     def add(self, sheet: Sheet, batches: Iterator[Sequence[Row]]) -> Iterator[bytes]:
         """The sheet, and further ones like it for the rows that do not fit."""
-        unwritten: list[Row] = []
+        unwritten: list[Sequence[Row]] = []
         while True:
             number, xml = len(self._sheets) + 1, SheetXml(sheet.header, sheet.preface)
             yield from self._zip.add(sheet_path(number), _sheet_xml(sheet, xml, unwritten, batches))
@@ -63,16 +63,15 @@ class _Workbook:
 
 
 def _sheet_xml(
-    sheet: Sheet, xml: SheetXml, unwritten: list[Row], batches: Iterator[Sequence[Row]]
+    sheet: Sheet, xml: SheetXml, unwritten: list[Sequence[Row]], batches: Iterator[Sequence[Row]]
 ) -> Iterator[bytes]:
     """Ends when the batches do, or when the sheet is full. Rows that do not fit stay in `unwritten`."""
     yield sheet_opening(sheet) + xml.header()
     while xml.room or not unwritten:
-        if not unwritten:
-            if (batch := next(batches, None)) is None:
-                break
-            unwritten.extend(batch)
-        fitting = unwritten[: xml.room]
-        del unwritten[: len(fitting)]
-        yield xml.rows(fitting)
+        if (rows := unwritten.pop() if unwritten else next(batches, None)) is None:
+            break
+        if len(rows) > xml.room:
+            unwritten.append(rows[xml.room :])
+            rows = rows[: xml.room]
+        yield xml.rows(rows)
     yield xml.closing()

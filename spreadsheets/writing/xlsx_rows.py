@@ -1,12 +1,15 @@
 """The XML of one sheet, after its opening."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from xml.sax.saxutils import quoteattr
 
 from openpyxl.utils import get_column_letter
 
 from spreadsheets.writing.book import Link, Row
-from spreadsheets.writing.xlsx_cells import column_xml, text_xml
+from spreadsheets.writing.columns import columns_in
+from spreadsheets.writing.numbers import decimals
+from spreadsheets.writing.xlsx_cells import ColumnXml
 from spreadsheets.writing.xlsx_parts import Style
 
 MAX_ROWS = 1_048_576
@@ -23,6 +26,8 @@ class SheetXml:
     def __init__(self, header: Sequence[str], preface: Sequence[str] = ()) -> None:
         self._header, self._preface = header, preface
         self._letters = [get_column_letter(number) for number in range(1, len(header) + 1)]
+        openings = [f'<c r="{letter}'.encode() for letter in self._letters[1:]]
+        self._columns = [ColumnXml(after) for after in (*openings, b"</row>")]
         self._rows = len(preface) + 1
         self._size = 0
         self._links: list[tuple[str, str]] = []
@@ -44,27 +49,25 @@ class SheetXml:
         return b"".join(self._texts(number, *line) for number, line in enumerate(lines, 1))
 
     def _texts(self, number: int, texts: Sequence[str], style: Style) -> bytes:
-        template, encoded = text_xml(texts, style)
-        placed = zip(self._letters, encoded, strict=False)
-        cells = b"".join(f'<c r="{letter}{number}'.encode() + template % text for letter, text in placed)
+        placed = zip(self._letters, ColumnXml().texts(texts, style), strict=False)
+        cells = b"".join(f'<c r="{letter}{number}'.encode() + xml for letter, xml in placed)
         return b'<row r="%d">%b</row>' % (number, cells)
 
     def rows(self, rows: Sequence[Row]) -> bytes:
-        """The columns make one template for all these rows, which keeps the loop over cells in C."""
+        """Each cell's XML runs up to the next place for the row's number, so that number joins them."""
         if not rows:
             return b""
-        numbers = [b"%d" % (self._rows + offset) for offset in range(1, len(rows) + 1)]
-        template, arguments = [b'<row r="%b">'], list[Sequence[object]]([numbers])
-        for letter, values in zip(self._letters, zip(*rows, strict=True), strict=True):
-            cell, cell_arguments = column_xml(values)
-            template += f'<c r="{letter}%b'.encode(), cell
-            arguments += numbers, cell_arguments
-            if Link in map(type, values):
-                numbered = enumerate(values, self._rows + 1)
+        numbers = range(self._rows + 1, self._rows + len(rows) + 1)
+        encoded = []
+        for letter, column, cells in zip(self._letters, self._columns, columns_in(rows), strict=True):
+            encoded.append(column.cells(cells))
+            if column.has_links:
+                numbered = zip(numbers, cells, strict=True)
                 self._links += (
                     (f"{letter}{number}", each.path) for number, each in numbered if type(each) is Link
                 )
-        xml = b"".join(map(b"".join([*template, b"</row>"]).__mod__, zip(*arguments, strict=True)))
+        pieces = zip(repeat(b'<row r="'), repeat(b'"><c r="A'), *encoded)
+        xml = b"".join(map(bytes.join, decimals(list(numbers)).split(b","), pieces))
         self._rows += len(rows)
         self._size += len(xml)
         return xml

@@ -5,6 +5,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.utils import timezone
+from isal import isal_zlib
 
 CHUNK_SIZE = 256 * 1024
 
@@ -35,8 +36,8 @@ class _Buffer:
 class ZipStream:
     """Only `end` writes the zip's directory, so a stream that broke off opens in no program."""
 
-    def __init__(self, level: int) -> None:
-        self._level = level
+    def __init__(self, compress: bool) -> None:
+        self._compress = compress
         self._buffer = _Buffer()
         self._zip = ZipFile(self._buffer, "w")
         self._began = timezone.localtime().timetuple()[:6]
@@ -48,8 +49,11 @@ class ZipStream:
         entry.external_attr = 0o644 << 16
         # Deflated even at level 0: some programs cannot read a stored entry whose size comes after it.
         entry.compress_type = ZIP_DEFLATED
-        entry._compresslevel = self._level  # type: ignore[attr-defined]  # public from Python 3.13
+        entry._compresslevel = int(self._compress)  # type: ignore[attr-defined]  # public from Python 3.13
         with self._zip.open(entry, "w") as file:
+            if self._compress:
+                # Four times as fast as zlib's level 1, and as small. With more memory it holds output back.
+                file._compressor = isal_zlib.compressobj(1, wbits=-15, memLevel=2)  # type: ignore[attr-defined]
             for chunk in chunks:
                 file.write(chunk)
                 yield self._buffer.take()

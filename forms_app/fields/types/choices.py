@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from formcenter.errors import Problem
 from forms_app.fields.base import SpecType, distinct_item_problems, limit_order_problems, list_problems
-from forms_app.fields.cell_lists import join_names
+from forms_app.fields.cell_lists import SEPARATOR
 from forms_app.fields.inputs import Count
 from forms_app.fields.limits import MAX_OPTIONS
 from forms_app.fields.options import OptionField, OptionsOrDictionary, OptionSpec, scores_of
@@ -90,7 +90,7 @@ class OptionListField(OptionField):
         return value
 
     def cell(self, value: list[str]) -> str:
-        return join_names(self.option_set.names[each] for each in value)
+        return SEPARATOR.join([self.option_set.quoted_names[each] for each in value])
 
     def _read(self, cell: object) -> list[str]:
         return self.option_set.find_all(cell)

@@ -140,7 +140,9 @@ def test_every_plan_agrees_with_python(admin, person):
                 with mock.patch.multiple(plans, RARE=rare, WALK_FACTOR=1):
                     answers = ScopedAnswers.for_viewer(viewer, form).where(criteria)
                     assert paged(answers, size, "asc") == paged(answers, size, "desc")[::-1] == list(expected)
-                    assert [item.answer_id for batch in answers.batches() for item in batch] == list(expected)
+                    assert [item.answer_id for batch in answers.batches() for item in batch.items()] == list(
+                        expected
+                    )
                     assert sum(answers.count_by_column("$status").values()) == len(expected)
                     tags = [tag for values in expected.values() for tag in values.get("tags", [])]
                     counted = answers.count_by_term("tags")

@@ -1,0 +1,112 @@
+"""Answers a column at a time. An export needs little of each, and making its `Item` would cost the most."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from operator import attrgetter, itemgetter
+from typing import Any
+
+import orjson
+from django.db.models import BinaryField, Func, QuerySet, TextField
+from django.db.models.functions import Cast, Left
+
+from answers.models import Answer
+from answers.models.items import Item
+from answers.models.visitors import is_from_visitor, visitor_name
+from answers.permissions.scopes import DataScope
+from answers.selectors.masking import masked_values
+from forms_app.models import Form
+from forms_app.schema.versions import Schema, schema_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """One or more consecutive answers of one version. Each sequence has an entry for each of them."""
+
+    form: Form
+    schema: Schema
+    version: int
+    answer_ids: Sequence[str]
+    answer_nos: Sequence[str]
+    statuses: Sequence[str]
+    submitter_ids: Sequence[int | None]
+    submitter_names: Sequence[str | None]
+    subject_ids: Sequence[int | None]
+    subject_names: Sequence[str | None]
+    submit_times: Sequence[datetime]
+    """In UTC, to the second, without a zone."""
+    values: Sequence[Mapping[str, Any]]
+    masked: Collection[str]
+    """The keys whose values are only masks."""
+    items: Sequence[Item] = ()
+    """Only in a run that was made of them."""
+
+
+def runs_of_items(items: Sequence[Item]) -> Iterator[Run]:
+    for version, group in groupby(items, attrgetter("version")):
+        run = list(group)
+        yield Run(
+            form=run[0].form,
+            schema=run[0].schema,
+            version=version,
+            answer_ids=[item.answer_id.hex for item in run],
+            answer_nos=[item.answer_no for item in run],
+            statuses=[item.status for item in run],
+            submitter_ids=[item.submitter_id for item in run],
+            submitter_names=[item.submitter_name for item in run],
+            subject_ids=[item.subject_id for item in run],
+            subject_names=[item.subject_name for item in run],
+            submit_times=[item.submit_time.replace(microsecond=0, tzinfo=None) for item in run],
+            values=[item.values for item in run],
+            masked={key for item in run for key in item.masked},
+            items=run,
+        )
+
+
+class _Bytes(Func):
+    """Text as UTF-8, which spares decoding what the JSON parser would encode again."""
+
+    template = "CAST(%(expressions)s AS BLOB)"
+    output_field = BinaryField()
+
+    def as_mysql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="CAST(%(expressions)s AS BINARY)")
+
+
+def sql_of_rows(answers: QuerySet[Answer]) -> tuple[str, Sequence[Any]]:
+    """For a plain cursor: Django's converters would cost more than the query."""
+    return answers.values_list(
+        *("id", "version", "uuid", "number", "status"),
+        *("submitter_id", "submitter__name", "subject_id", "subject__name"),
+        Left(Cast("submitted_at", TextField()), len("YYYY-MM-DD HH:MM:SS")),
+        _Bytes("values"),
+    ).query.sql_with_params()
+
+
+def runs_of_rows(
+    rows: Sequence[Any], form: Form, masked_keys: Collection[str], data_scope: DataScope
+) -> Iterator[Run]:
+    """`rows` come from `sql_of_rows`, in any order. The runs are oldest first."""
+    for version, run in groupby(sorted(rows, key=itemgetter(0)), itemgetter(1)):
+        _ids, _versions, uuids, numbers, statuses, *people, times, documents = zip(*run, strict=True)
+        submitter_ids, submitter_names, subject_ids, subject_names = people
+        if None in submitter_ids and is_from_visitor(form, version, None):
+            visitor = visitor_name()
+            submitter_names = tuple(visitor if name is None else name for name in submitter_names)
+        schema, values = schema_of(form, version), orjson.loads(b"[%b]" % b",".join(documents))
+        yield Run(
+            form=form,
+            schema=schema,
+            version=version,
+            answer_ids=uuids,
+            answer_nos=numbers,
+            statuses=statuses,
+            submitter_ids=submitter_ids,
+            submitter_names=submitter_names,
+            subject_ids=subject_ids,
+            subject_names=subject_names,
+            submit_times=list(map(datetime.fromisoformat, times)),
+            values=masked_values(form, schema, values, subject_ids, masked_keys, data_scope),
+            masked=masked_keys,
+        )
