@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
 
 from access.models import Grant, Ownership
 from access.reasons import refusal_reason
@@ -32,10 +32,21 @@ def resolve_signed_caller(app_key: str) -> SignedCaller:
     return confirmed_caller(app_key)
 
 
-def readable_forms(caller: SignedCaller, school_id: int) -> QuerySet[Form]:
-    """The rule for reading: a live form of that school or the platform, owned by the app or granted to it."""
-    granted = Grant.objects.reading().filter(form=OuterRef("pk"), school_id=school_id, app_key=caller.app_key)
-    return live_forms(school_id).filter(Q(ownership__app_key=caller.app_key) | Exists(granted))
+def readable_forms(caller: SignedCaller, school_id: int, uuid: UUID | None = None) -> QuerySet[Form]:
+    """The rule for reading: a live form of that school or the platform, owned by the app or granted to it.
+
+    For one form, pass its `uuid`: filtering the result would first collect all of the app's forms.
+    """
+    of_app = Q(app_key=caller.app_key) & (Q() if uuid is None else Q(form__uuid=uuid))
+    granted = Grant.objects.reading().filter(of_app, school_id=school_id).values("form")
+    owned = Ownership.objects.filter(of_app, form_school_id__in=[school_id, PLATFORM]).values("form")
+    return live_forms(school_id).filter(id__in=_Collected(granted.union(owned)))
+
+
+class _Collected(Subquery):
+    """As a derived table, MySQL runs a union once. Otherwise it runs it for each form."""
+
+    template = "(SELECT * FROM (%(subquery)s) AS collected)"
 
 
 def names_of_readers(form: Form, school_id: int, **signal: Any) -> list[str]:
@@ -53,7 +64,7 @@ def _reading_keys(form_id: int, school_id: int) -> QuerySet[Grant, Any]:
 
 def require_read(caller: SignedCaller, school_id: int, form_uuid: UUID) -> Permit:
     try:
-        return Permit(readable_forms(caller, school_id).get(uuid=form_uuid), school_id)
+        return Permit(readable_forms(caller, school_id, form_uuid).get(), school_id)
     except Form.DoesNotExist:
         raise _refusal("read", caller, school_id, form_uuid) from None
 

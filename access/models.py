@@ -24,6 +24,7 @@ class Ownership(models.Model):
     class Meta:
         verbose_name = _("form owner")
         verbose_name_plural = _("form owners")
+        indexes = [models.Index(fields=["app_key", "form_school_id", "form"], name="forms_by_owner")]
 
     def __str__(self) -> str:
         return f"{self.form}: {self.app_key}"
@@ -55,7 +56,12 @@ class Grant(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["form", "school_id", "app_key"], name="one_grant_per_consumer")
         ]
-        indexes = [models.Index(fields=["school_id", "app_key"], name="grants_by_school")]
+        indexes = [
+            # It holds all that the catalogue asks of a grant.
+            models.Index(
+                fields=["school_id", "app_key", "enabled", "read_allowed", "form"], name="grants_by_app"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.form}: {self.app_key}"

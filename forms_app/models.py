@@ -82,6 +82,7 @@ class Form(models.Model):
                 fields=["school_id", "app_code", "code", "live"], name="one_live_form_per_code"
             )
         ]
+        indexes = [models.Index(fields=["school_id", "live", "status"], name="forms_by_status")]
 
     def __str__(self) -> str:
         return self.name

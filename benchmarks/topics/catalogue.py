@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
+from statistics import median
 
 from access.models import Grant
 from benchmarks import survey
 from benchmarks.bench import Bench
-from benchmarks.figures import Figure, repeated
+from benchmarks.figures import ROUNDS, Figure, repeated
 from formcenter.db.transactions import writing
 from forms_app.models import Form, FormStatus, FormVersion
 from forms_app.selectors.keywords import search_text
@@ -18,27 +19,29 @@ FORMS_PER_SCHOOL, GRANTS_PER_FORM = 100, 10
 def run(bench: Bench, forms: int, calls: int) -> Iterator[Figure]:
     """The app may read half of each school's forms."""
     first, *others, crowded = range(10**6, 10**6 + max(forms // FORMS_PER_SCHOOL, 1) + 1)
+    fill = partial(_fill, bench, bench.admin.user_id)  # logs in, which cannot be done in a transaction
 
-    def median(school_id: int, readable: int) -> float:
+    def rounds(school_id: int, readable: int) -> list[float]:
         page = partial(bench.app.get, "forms", schId=school_id)
         if page()["total"] != readable:
             raise RuntimeError("The catalogue does not hold the forms that the figures claim.")
-        return repeated(page, calls).ms(50)
+        return [repeated(page, calls).ms(50) for _ in range(ROUNDS)]
 
-    readable = _fill(bench, first, FORMS_PER_SCHOOL)
-    alone = median(first, readable)
+    readable = fill(first, FORMS_PER_SCHOOL)
+    alone = median(rounds(first, readable))
     for school_id in others:
-        _fill(bench, school_id, FORMS_PER_SCHOOL)
+        fill(school_id, FORMS_PER_SCHOOL)
     layouts = {
-        f"{FORMS_PER_SCHOOL} forms in each school": median(first, readable),
-        "all forms in one school": median(crowded, _fill(bench, crowded, forms)),
+        f"{FORMS_PER_SCHOOL} forms in each school": rounds(first, readable),
+        "all forms in one school": rounds(crowded, fill(crowded, forms)),
     }
     for layout, took in layouts.items():
-        yield Figure(f"catalogue, {layout}: {took:.1f} ms ÷ {alone:.1f} ms", took / alone, "×", at_most=3)
+        what = f"catalogue, {layout}: {median(took):.1f} ms ÷ {alone:.1f} ms"
+        yield Figure.of_rounds(what, (each / alone for each in took), "×", at_most=3)
 
 
 @writing()
-def _fill(bench: Bench, school_id: int, count: int) -> int:
+def _fill(bench: Bench, publisher: int, school_id: int, count: int) -> int:
     content = {"audience": ["STUDENT"], "groups": [{"key": "main", "fields": survey.FIELDS}]}
     home = {"school_id": school_id, "app_code": "catalogue"}
     Form.objects.bulk_create(
@@ -48,7 +51,7 @@ def _fill(bench: Bench, school_id: int, count: int) -> int:
         ),
         batch_size=500,
     )
-    forms, publisher = list(Form.objects.filter(**home).defer("groups")), bench.admin.user_id
+    forms = list(Form.objects.filter(**home).defer("groups"))
     FormVersion.objects.bulk_create(
         (
             FormVersion(

@@ -28,6 +28,7 @@ def catalogue(
     published = readable_forms(caller, school_id).filter(status=FormStatus.PUBLISHED)
     matching = CatalogueFilter(filters, published).qs  # type: ignore[no-untyped-call]
     # One pass over ids gives both the total and the page; a count beside a sorted query doubles the work.
+    # Without a filter it reads only indexes.
     ids = sorted(matching.values_list("id", flat=True))
     shown = Form.objects.filter(id__in=ids[(page - 1) * page_size : page * page_size])
     return NumberedPage(list(current_versions(shown).order_by("form")), total=len(ids))

@@ -23,7 +23,7 @@ class Command(base.Command):
         parser.add_argument("school", type=school_id, help="the schId that the app sends, 1 or more")
 
     def handle(self, form: UUID, app: str, school: int, **options: Any) -> None:
-        readable = readable_forms(SignedCaller(app), school).filter(uuid=form).first()
+        readable = readable_forms(SignedCaller(app), school, form).first()
         subscribed = any(each.app_key == app for each in list_enabled_subscriptions(form, school))
         reason = refusal_reason(app, school, form)
         refused = f"{reason}: {reason.label}"

@@ -46,6 +46,17 @@ def test_it_lists_what_is_live_published_and_readable(admin, super_admin, other_
     assert listed() == [both, owned, shadowed]
 
 
+def test_a_revoked_form_is_neither_listed_nor_counted_in_the_next_call(admin, school, app, granted, listed):
+    kept, revoked = granted(), granted()
+    ok(bind(admin, kept, app))  # owned and granted, yet counted once
+    assert ok(app.get("forms", schId=school.id))["total"] == 2
+
+    ok(admin.revoke(revoked, app))
+
+    assert listed() == [kept]
+    assert ok(app.get("forms", schId=school.id))["total"] == 1
+
+
 def test_it_describes_and_searches_the_current_version_not_the_draft(admin, school, app, granted, listed):
     form = granted(code="leave", name="旧名", audience=["TEACHER"])
     ok(admin.change(form, name="请假", audience=["STUDENT"]))
