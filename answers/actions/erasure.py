@@ -255,16 +255,16 @@ def _remove_names(
                 without_people(schema, each, people) for each in (edit.before, edit.after)
             )
             edit.save(update_fields=["before", "after"])
+        removed: dict[str, None] = {}
         if answer.submitter_id in people:
-            answer.submitter_id, answer.request_key = None, None
+            removed |= dict.fromkeys(["submitter_id", "request_key"])
         if answer.subject_id in people:
-            answer.subject_id, answer.known = None, None
-        # Together with the remaining values, the digest would confirm a guess at who was named.
-        answer.request_digest = ""
-        # Store it as an edit, so that the index is updated and consumers get the remaining values.
-        ledger.rewrite(answer, without_people(schema, answer.values, people), uploads=[], by=by)
+            removed |= dict.fromkeys(["subject_id", "known"])
+        values = without_people(schema, answer.values, people)
+        # Store it as an edit, so that the index and the tallies are updated and consumers get the remaining
+        # values. Together with those, the digest would confirm a guess at who was named.
+        ledger.rewrite(answer, values, uploads=[], by=by, request_digest="", **removed)
         ledger.events[-1].before = answer.values
-        answer.save(update_fields=["submitter", "subject", "known", "request_key", "request_digest"])
 
 
 def _answers_naming(ledger: Ledger, people: frozenset[int]) -> Iterator[int]:

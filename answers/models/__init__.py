@@ -8,6 +8,7 @@ from answers.models.answers import (
     ReviewState,
     Status,
     Tally,
+    TallyBlock,
     TargetTotals,
 )
 from answers.models.filling import Delegate, Draft, HeldAnswer, Look, Participation, PrefillRow
@@ -34,6 +35,7 @@ __all__ = [
     "SavedView",
     "Status",
     "Tally",
+    "TallyBlock",
     "TargetTotals",
     "Upload",
 ]

@@ -226,6 +226,23 @@ class Tally(models.Model):
         return self.key
 
 
+class TallyBlock(models.Model):
+    """Which answers a tally counts under each term, within one block of positions."""
+
+    tally = models.ForeignKey(Tally, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    sizes = DocumentField(default=dict)
+    """By index term, in their order in `bitmaps`: how many bytes are that term's."""
+    bitmaps = models.BinaryField()
+    """Roaring bitmaps of positions, in their portable format."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tally", "number"], name="each_block_once")]
+
+    def __str__(self) -> str:
+        return f"{self.number} of {self.tally_id}"
+
+
 class TargetTotals(models.Model):
     """What a teacher has been shown of the answers that rate them. It only grows, by whole groups."""
 

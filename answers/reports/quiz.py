@@ -1,6 +1,6 @@
 """A quiz's part of the report: the spread of its scores, and how each question was answered."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import pgettext
@@ -12,7 +12,7 @@ from answers.storage.quiz_terms import Mark, quiz_keys, score_fields
 from forms_app.fields.base import Field
 from forms_app.schema.versions import all_schemas, schema_of, sensitive_keys
 
-CountsOf = Callable[[str], Mapping[str, int]]
+CountsOf = Callable[[Collection[str]], Mapping[str, Mapping[str, int]]]
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,11 @@ def quiz_report(answers: ScopedAnswers, counts_of: CountsOf) -> QuizReport | Non
     versions = all_schemas(answers.form.uuid, answers.form.version) if hidden and POINTS in keys else ()
     if any(each.is_scored and key in hidden for version in versions for key, each in version.fields.items()):
         hidden.add(POINTS)
-    marks = counts_of(MARKS) if MARKS in keys else {}
+    counts = counts_of([key for key in keys if key not in hidden])
+    marks = counts.get(MARKS, {})
     return QuizReport(
         ready=True,
-        scores=[
-            _scores(each, counts_of(each.key)) for each in score_fields(schema) if each.key not in hidden
-        ],
+        scores=[_scores(each, counts[each.key]) for each in score_fields(schema) if each.key not in hidden],
         questions=[
             QuestionReport(each, *(marks.get(mark.term(key), 0) for mark in Mark))
             for key, each in schema.fields.items()

@@ -1,11 +1,10 @@
 """The report: a form's counts by day, status, class and charted field."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
-from typing import TypeVar
+from typing import Any
 
 from answers.models import Status
 from answers.models.answers import CLASS, GRADE, STATE
@@ -16,13 +15,12 @@ from answers.reports.spread import Bin, Summary, bins_of, summary_of
 from answers.reports.statistics import class_buckets, state_buckets, status_buckets
 from answers.search.filters import class_columns, searchable_fields
 from answers.selectors.answers import ScopedAnswers
-from answers.storage.combinations import STATUS
+from answers.storage.combinations import DAY, STATUS
 from answers.storage.lookup import uses_steps
 from forms_app.fields.base import Chart, Field
 from forms_app.fields.search_terms import Bucket
 from forms_app.schema.settings import settings_of
-
-Key = TypeVar("Key")
+from identity.selectors.names import names_of
 
 
 @dataclass(frozen=True)
@@ -60,49 +58,49 @@ def report(answers: ScopedAnswers, without_rejected: bool = False, rank_by: str 
     left_out = by_status.pop(Status.REJECTED, 0) if without_rejected else 0
     rejected = answers.with_status(Status.REJECTED)
 
-    def counts(of: Callable[[ScopedAnswers], Mapping[Key, int]]) -> Mapping[Key, int]:
-        # Subtracted, since a filter would give up a large form's stored counts.
-        return Counter(of(answers)) - Counter(of(rejected)) if left_out else of(answers)
+    def counts_of(keys: Collection[str]) -> Mapping[str, Mapping[str, int]]:
+        counts = answers.count_by_each(keys)
+        if not left_out:
+            return counts
+        # Subtracted, since the counts of a whole form are quicker than those under a filter.
+        unwanted = rejected.count_by_each(keys)
+        return {key: Counter(counts[key]) - Counter(unwanted[key]) for key in keys}
 
-    def by_column(key: str) -> Sequence[Bucket]:
-        is_known = key in class_columns(answers.form)
-        return class_buckets(counts(lambda some: some.count_by_column(key))) if is_known else ()
-
-    def by_state() -> Sequence[Bucket]:
-        has_steps = uses_steps(answers.form)
-        return state_buckets(counts(lambda some: some.count_by_column(STATE))) if has_steps else ()
-
-    @cache
-    def by_term(key: str) -> Mapping[str, int]:
-        return counts(lambda some: some.count_by_term(key))
-
-    def by_field(field: Field) -> FieldReport:
-        if not answers.ledger.can_search(field.key):
-            return FieldReport(field, ready=False)
-        return field_report(field, by_term(field.key))
-
-    charted = [field for field in searchable_fields(answers.ledger) if field.chart != Chart.NONE]
+    charted = [
+        field
+        for field in searchable_fields(answers.ledger)
+        if field.chart != Chart.NONE and not field.sensitive and answers.can_group_by(field.key)
+    ]
+    columns = [DAY, *class_columns(answers.form), *[STATE] * uses_steps(answers.form)]
+    counts = counts_of([*columns, *filter(answers.ledger.can_search, (field.key for field in charted))])
+    naming = (field.key for field in charted if field.names_people)
+    names = names_of(int(term) for key in naming for term in counts.get(key, ()))
     return Report(
         total=sum(by_status.values()),
         rejected_left_out=left_out,
         scopes=answers.data_scope.scopes,
         by_status=status_buckets(answers.form, by_status),
-        by_review_state=by_state(),
-        by_day=[Day(*each) for each in sorted(counts(ScopedAnswers.count_by_day).items())],
-        by_class=by_column(CLASS),
-        by_grade=by_column(GRADE),
+        by_review_state=state_buckets(counts[STATE]) if STATE in counts else (),
+        by_day=[Day(date.fromisoformat(day), count) for day, count in sorted(counts[DAY].items())],
+        by_class=class_buckets(counts.get(CLASS, {})),
+        by_grade=class_buckets(counts.get(GRADE, {})),
         field_reports=[
-            by_field(field) for field in charted if not field.sensitive and answers.can_group_by(field.key)
+            field_report(field, counts[field.key], names)
+            if field.key in counts
+            else FieldReport(field, ready=False)
+            for field in charted
         ],
-        quiz=quiz_report(answers, by_term),
+        quiz=quiz_report(answers, counts_of),
         ranking=ranking_of(answers, rank_by, bool(left_out))
         if settings_of(answers.form).per_teacher
         else None,
     )
 
 
-def field_report(field: Field, counts: Mapping[str, int]) -> FieldReport:
-    buckets = field.buckets(counts)
+def field_report(
+    field: Field, counts: Mapping[str, int], names: Mapping[Any, str] | None = None
+) -> FieldReport:
+    buckets = field.buckets(counts) if names is None else field.buckets_with_names(counts, names)
     given = [bucket for bucket in buckets if bucket.count]
     summary = summary_of(given) if field.numeric and given else None
     if field.chart == Chart.HISTOGRAM:

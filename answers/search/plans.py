@@ -95,8 +95,8 @@ class Plan:
         driven = self._candidates.filter(id__in=self.entries.filter(_matching(driver)).values("answer"))
         return self._probed(driven, skip=driver)
 
-    def entries_of(self, key: str) -> QuerySet[IndexEntry]:
-        entries = self.entries.filter(field=key)
+    def entries_of(self, *keys: str) -> QuerySet[IndexEntry]:
+        entries = self.entries.filter(field__in=keys)
         if self.data_scope.is_whole and not self.selection.is_filtered:
             return entries
         return entries.filter(answer__in=self.matches().values("id"))

@@ -1,8 +1,8 @@
 """The scoped query: the only way to list, count or export answers. It cannot be made without a scope."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from functools import cached_property
 from typing import Self
 from uuid import UUID
@@ -39,8 +39,10 @@ from answers.selectors.paging import (
     page_of,
     span_after,
 )
-from answers.storage.combinations import COLUMNS, DAY, Combination, count_combinations
-from answers.storage.counts import tallied, tallied_by_class
+from answers.storage.bitmaps.matches import Matches, find_matches
+from answers.storage.combinations import COLUMNS, Combination, column_term, count_combinations
+from answers.storage.commonest import commonest_as_typed, commonest_of_all_typed, commonest_terms
+from answers.storage.counts import has_tallies, tallied, tallied_by_class
 from answers.storage.ledger import release_held
 from answers.storage.lookup import ledger_of, ledgers_covered, summed
 from forms_app.fields.search_terms import Operator
@@ -116,8 +118,10 @@ class ScopedAnswers:
     def needing(self, ability: Ability) -> Self:
         if self.rights is None or WEAKEST_FIRST.index(ability) <= WEAKEST_FIRST.index(self.ability):
             return self
-        data_scope = staff_scope(self.rights, ability).searching(self.form, self.searched_keys)
-        return replace(self, ability=ability, data_scope=data_scope)
+        if ability not in self._stronger:
+            data_scope = staff_scope(self.rights, ability).searching(self.form, self.searched_keys)
+            self._stronger[ability] = replace(self, ability=ability, data_scope=data_scope)
+        return self._stronger[ability]
 
     def can_group_by(self, key: str) -> bool:
         """Whether the caller may group all of these answers by that key."""
@@ -210,11 +214,16 @@ class ScopedAnswers:
 
     def count_by_column(self, key: str) -> dict[str, int]:
         """By status, class or another of `answers.storage.combinations.COLUMNS`."""
-        require_column(self.form, key)
-        if (counts := self._tallied(key)) is not None:
-            return counts
-        rows = self._plan.matches().values_list(COLUMNS[key]).annotate(Count("id"))
-        return {str(value): count for value, count in rows}
+        return self.count_by_each([key])[key]
+
+    def count_by_each(self, keys: Collection[str]) -> dict[str, dict[str, int]]:
+        """By each of these columns, and by the terms of each of these fields, in queries that they share."""
+        alike = defaultdict(list)
+        for key in keys:
+            require_column(self.form, key)
+            alike[ability_to_search(self.form, [key]), has_secret(self.form, [key])].append(key)
+        groups = (self.searching(some)._count_by_each(some) for some in alike.values())
+        return {key: counts for group in groups for key, counts in group.items()}
 
     def count_by_step(self) -> dict[str, int]:
         """Of the requests that wait at a step or were returned from one, by its name."""
@@ -231,23 +240,18 @@ class ScopedAnswers:
         counts = dict(self._plan.matches().values_list("ledger").annotate(Count("id")))
         return {each.school_id: counts.get(each.id, 0) for each in self.ledgers}
 
-    def count_by_day(self) -> dict[date, int]:
-        return {date.fromisoformat(day): count for day, count in self.count_by_column(DAY).items()}
-
     def count_by_term(self, key: str, most: int | None = None) -> dict[str, int]:
         """The counts that `Field.buckets` takes. With `most`, only that many of the commonest terms."""
         if (searched := self.searching([key])) is not self:
             return searched.count_by_term(key, most)
         self._log("sensitive.searched", [key])
-        if (counts := self._tallied(key)) is not None:
+        if (counted := fields_ever(self.form).get(key)) and Operator.PREFIX in counted.operators:
+            if most and self._is_whole_ledger:
+                return commonest_of_all_typed(self._plan.entries_of(key), most)
+            return commonest_as_typed(self._plan.entries_of(key), most)
+        if (counts := self._stored_counts([key]).get(key)) is not None:
             return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:most])
-        # Only text needs the verbatim value. Without that column, the index alone can answer the query.
-        counted = fields_ever(self.form).get(key)
-        columns = ["verbatim", "term"] if counted and Operator.PREFIX in counted.operators else ["term"]
-        rows = self._plan.entries_of(key).values_list(*columns).annotate(count=Count("*"))
-        if most is not None:
-            rows = rows.order_by("-count", "term")[:most]
-        return {row[0] or row[-2]: row[-1] for row in rows}
+        return commonest_terms(self._plan.entries_of(key), most)
 
     def count_combinations(self, keys: Sequence[str]) -> Iterable[tuple[Combination, int]]:
         """For the pivot alone, since it gives an anonymous answer's class."""
@@ -257,14 +261,46 @@ class ScopedAnswers:
         is_stored = self.data_scope.holds_all and self.selection.is_by_status_alone
         if is_stored and (counts := tallied_by_class(self.ledger, keys, self.selection.statuses)) is not None:
             return counts.items()
+        if self._matches and (counts := self._matches.combinations(keys)) is not None:
+            return counts.items()
         return count_combinations(self.form, self._plan.matches(), keys)
 
     @property
     def _is_whole_ledger(self) -> bool:
         return self.data_scope.holds_all and not self.selection.is_filtered
 
-    def _tallied(self, key: str) -> dict[str, int] | None:
-        return tallied(self.ledgers, key) if self._is_whole_ledger else None
+    def _count_by_each(self, keys: Sequence[str]) -> dict[str, dict[str, int]]:
+        self._log("sensitive.searched", keys)
+        stored = self._stored_counts(keys)
+        counts: dict[str, dict[str, int]] = {key: stored.get(key, {}) for key in keys}
+        for key in (counts.keys() - stored.keys()) & COLUMNS.keys():
+            rows = self._plan.matches().values_list(COLUMNS[key]).annotate(Count("id"))
+            counts[key] = {column_term(value): count for value, count in rows}
+        if fields := sorted(counts.keys() - COLUMNS - stored.keys()):
+            entries = self._plan.entries_of(*fields)
+            for key, term, count in entries.values_list("field", "term").annotate(count=Count("*")):
+                counts[key][term] = count
+        return counts
+
+    def _stored_counts(self, keys: Collection[str]) -> Mapping[str, dict[str, int]]:
+        """Of those keys for which the tallies or their bitmaps can tell."""
+        if self._is_whole_ledger:
+            return tallied(self.ledgers, keys)
+        return self._matches.counts(keys) if self._matches else {}
+
+    @cached_property
+    def _matches(self) -> Matches | None:
+        selection = self.selection
+        if len(self.ledgers) != 1 or not has_tallies(self.ledgers[0]) or selection.deleted:
+            return None
+        columns = self.data_scope.condition & selection.columns
+        conditions = [(each.key, each.match) for each in selection.conditions]
+        return find_matches(self.ledgers[0], columns, conditions, selection.empty_keys)
+
+    @cached_property
+    def _stronger(self) -> dict[Ability, Self]:
+        """Working out a scope takes queries, and a report asks for one with each field."""
+        return {}
 
     def _by_school(self) -> Iterator[Batch]:
         for group in grouped(self.ledgers):

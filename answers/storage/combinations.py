@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Max, Min, OuterRef, QuerySet, Subquery
 
 from answers.models import Answer, IndexEntry
 from answers.models.answers import CLASS_COLUMNS, STATE, TARGET, TARGET_SUBJECT
@@ -13,12 +13,13 @@ from formcenter.db.chunks import CHUNK_SIZE
 from forms_app.models import Form
 from forms_app.schema.versions import fields_ever
 
-STATUS, DAY, SUBJECT = "$status", "$day", "$subject"
+STATUS, DAY, SUBJECT, SUBMITTER = "$status", "$day", "$subject", "$submitter"
 COLUMNS = {
     STATUS: "status",
     DAY: "submitted_on",
     STATE: "review_state",
     SUBJECT: "subject",
+    SUBMITTER: "submitter",
     TARGET: "target",
     TARGET_SUBJECT: "target_subject",
     **CLASS_COLUMNS,
@@ -54,8 +55,22 @@ def count_combinations(
             )
 
 
+def column_term(value: Any) -> str:
+    return "" if value is None else str(value)
+
+
 def as_terms(value: Any) -> Terms:
-    return () if value is None or value == "" else (str(value),)
+    return (term,) if (term := column_term(value)) else ()
+
+
+def entries_of(answers: QuerySet[Answer], keys: Collection[str]) -> QuerySet[IndexEntry]:
+    """For a range of positions."""
+    ids = answers.aggregate(first=Min("id"), last=Max("id")) if keys else {}
+    if not ids.get("first"):
+        return IndexEntry.objects.none()
+    # The bounds are redundant, but without them MySQL scans a table that has outgrown its statistics.
+    bounded = IndexEntry.objects.filter(answer__gte=ids["first"], answer__lte=ids["last"])
+    return bounded.filter(answer__in=answers.values("id"), field__in=keys)
 
 
 def _term_of(key: str) -> Subquery:

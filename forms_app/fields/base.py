@@ -331,6 +331,10 @@ class Field(ABC):
         """Statistics in their natural order, from counts by verbatim value, else by term."""
         raise NotImplementedError
 
+    def buckets_with_names(self, counts: Mapping[str, int], names: Mapping[Any, str]) -> list[Bucket]:
+        """As `buckets`, given the names of the people whose ids are its terms, if it `names_people`."""
+        return self.buckets(counts)
+
     def buckets_by_term(self, terms: Iterable[str]) -> dict[str, Bucket]:
         """For a number or a dimension: the buckets of these terms and of its options, without counts."""
         return {self._term(bucket.value): bucket for bucket in self.buckets(dict.fromkeys(terms, 0))}

@@ -18,6 +18,7 @@ SCOPED_QUERY = {
 }
 SCOPED_QUERY |= {f"answers/selectors/bulk/{name}.py" for name in ("batches", "compared")}
 STORAGE = {f"answers/storage/{name}.py" for name in ("ledger", "backfill", "counts", "rerouting")}
+STORAGE |= {"answers/storage/bitmaps/blocks.py"}
 KEEPERS = SCOPED_QUERY | STORAGE | {"answers/actions/erasure.py"}
 QUERIED_BY = {
     # It tells the ledger who has answered, and loads no values.
@@ -117,3 +118,4 @@ def test_only_the_scoped_query_reads_the_tallies():
 
     for reader in ("tallied", "tallied_by_class"):
         assert naming(reader) == {"answers/storage/counts.py", "answers/selectors/answers.py"}
+    assert naming("find_matches") == {"answers/storage/bitmaps/matches.py", "answers/selectors/answers.py"}

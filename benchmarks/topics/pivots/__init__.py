@@ -63,7 +63,7 @@ def _class_by_option(bench: Bench, form: str, calls: int) -> Iterator[Figure]:
     yield Figure(what, joined / pivoted, "×", at_least=10)
     for what, call in {
         "mean by class": partial(pivot, columns=None, measure={"op": "mean", "field": "height"}),
-        "grade × option, which is not stored": partial(pivot, rows="$subjectGrade"),
+        "grade × option, from bitmaps": partial(pivot, rows="$subjectGrade"),
     }.items():
         yield Figure(what, repeated(call, 1).ms(50), "ms")
 

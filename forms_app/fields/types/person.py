@@ -67,10 +67,12 @@ class PersonField(Field):
         return [Term(self._term(user_id)) for user_id in value]
 
     def buckets(self, counts: Mapping[str, int]) -> list[Bucket]:
+        return self.buckets_with_names(counts, {} if self.sensitive else names_of(map(int, counts)))
+
+    def buckets_with_names(self, counts: Mapping[str, int], names: Mapping[Any, str]) -> list[Bucket]:
         if self.sensitive:
             return [Bucket(None, MASK, sum(counts.values()))] if counts else []
         commonest_first = sorted((-count, int(term)) for term, count in counts.items())
-        names = names_of(user_id for _count, user_id in commonest_first)
         return [
             Bucket(user_id, names.get(user_id, str(user_id)), -count) for count, user_id in commonest_first
         ]

@@ -87,7 +87,7 @@ def test_stored_counts_follow_edits_rejections_and_the_bin(admin, taken, monkeyp
     found = quiz(admin, taken, withoutRejected=True)
     assert set(marks(found).values()) == {(2, 0, 0)}
     assert found["scores"][0]["summary"]["min"] == 60
-    assert tallies.tallied([Ledger.objects.get()], "$marks")["one/right"] == 3
+    assert tallies.tallied([Ledger.objects.get()], ["$marks"])["$marks"]["one/right"] == 3
 
 
 def test_a_question_with_a_condition_counts_only_those_who_answered_it(admin, student):

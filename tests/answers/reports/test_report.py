@@ -1,10 +1,16 @@
+from itertools import product
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
 from answers.models import Ledger
 from answers.storage import counts as tallies
 from identity.models.roles import Module, Role
 from tests.answers.export.downloads import exported_csv
 from tests.answers.wire import act, at, between, counts, eq
 from tests.callers import ok
-from tests.factories import field, groups
+from tests.factories import field, groups, options
 
 
 def report(caller, form, **query):
@@ -85,3 +91,29 @@ def test_rejected_answers_are_left_out_on_request_and_the_report_says_how_many(a
     assert report(admin, form, withoutRejected=True, filters=[eq("pick", "b")])["rejectedLeftOut"] == 0
     saved = [row[:3] for row in exported_csv(admin, form, "export/stats", withoutRejected=True)]
     assert (saved[1][2], saved[5]) == ("2", ["未计入", "已驳回", "1"])
+
+
+@pytest.mark.parametrize("step_size", [2, 2000], ids=["with tallies", "without"])
+def test_its_number_of_queries_does_not_grow_with_the_fields(admin, classes, monkeypatch, step_size):
+    monkeypatch.setattr(tallies, "STEP_SIZE", step_size)
+    pupil, queries = classes.one.pupils[0], [{}, {"withoutRejected": True}, {"filters": [eq("pick0", "a")]}]
+
+    def numbers_of_queries(each_kind):
+        kinds = {
+            "pick": ("radio", {"options": options("a", "b")}, "a"),
+            "score": ("number", {}, 1),
+            "friend": ("person", {}, [pupil.id]),
+        }
+        asked = {f"{name}{number}": kinds[name] for name in kinds for number in range(each_kind)}
+        fields = [field(key, kind, searchable=True, **more) for key, (kind, more, _) in asked.items()]
+        form = admin.publish(*fields, settings={"teachersSeeClass": True})
+        answers = [pupil.answer(form, **{key: asked[key][2] for key in asked}) for _ in range(3)]
+        ok(act(admin, "status", answers[0], status="rejected"))
+        tallies.advance(Ledger.objects.latest("id"))
+        report(admin, form)
+        for reader, query in product([admin, classes.one.teacher], queries):
+            with CaptureQueriesContext(connection) as made:
+                assert len(report(reader, form, **query)["fields"]) == len(fields)
+            yield len(made)
+
+    assert list(numbers_of_queries(1)) == list(numbers_of_queries(3))

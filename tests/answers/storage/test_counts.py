@@ -2,12 +2,14 @@
 
 import io
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from answers.models import IndexEntry, Tally
 from answers.storage import backfill, counts
+from answers.storage.combinations import COLUMNS
 from answers.storage.lookup import all_ledgers
 from tests.answers.wire import act
 from tests.callers import ok
@@ -35,8 +37,8 @@ def numbers(who, form, **query):
 
 
 def counted_afresh(who, form):
-    """A filter that lets all through keeps the tallies out of it."""
-    return numbers(who, form, filters=[{"field": "$submitTime", "op": "range", "from": "2000-01-01"}])
+    with patch.object(counts, "STEP_SIZE", 10**6):
+        return numbers(who, form)
 
 
 def check(*flags):
@@ -68,7 +70,7 @@ def test_tallies_follow_every_kind_of_change(admin):
     behind = dict(Tally.objects.values_list("key", "through"))
     crossed = ["$status", "score", "tags", "late"]
     by_class = (f"$subjectClass:{key}" for key in crossed)
-    assert behind.keys() == {"$day", "$subjectClass", "$subjectGrade", *crossed, *by_class}
+    assert behind.keys() == {*COLUMNS.keys() - {"$reviewState"}, *crossed, *by_class}
     assert min(behind.values()) > len(answers) / 2
     check("--check")
 

@@ -124,7 +124,7 @@ def test_stored_counts_add_up_with_the_answers_after_them_and_with_small_schools
         counts.advance(ledger)
     district.admins[0].answer(form, size="m")
 
-    assert counts.tallied(Ledger.objects.all(), "size").total() == 6
+    assert counts.tallied(Ledger.objects.all(), ["size"])["size"].total() == 6
     assert buckets(district.leader, form, "size") == {"s": 3, "m": 3}
 
 

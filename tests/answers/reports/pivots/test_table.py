@@ -189,8 +189,8 @@ def test_the_rejected_answers_are_found_by_their_status(admin, form, tallied):
     assert "answer_by_class" not in plan
 
 
-def test_a_ledger_from_before_pivots_gets_their_tallies(tallied):
-    Tally.objects.filter(key__contains=":").delete()
+def test_a_ledger_that_lost_its_tallies_in_an_upgrade_gets_those_for_pivots_too(tallied):
+    Tally.objects.all().delete()
 
     backfill.advance_tallies()
 

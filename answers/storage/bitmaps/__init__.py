@@ -1,0 +1,1 @@
+"""Which answers have each term, stored beside the tallies, so that counts under a filter read no answers."""
