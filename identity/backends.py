@@ -3,9 +3,8 @@
 from typing import Any
 
 from django.contrib.auth.backends import BaseBackend
-from django.db.models import QuerySet
 
-from formcenter.db.prepared import prepared
+from identity.directory import stored_person
 from identity.models import Person
 
 
@@ -13,9 +12,4 @@ class PersonBackend(BaseBackend):
     """Finds the person of a session. Whether they still have a place here is for the directory to say."""
 
     def get_user(self, user_id: Any) -> Person | None:
-        return next(iter(_person(user_id)), None)
-
-
-@prepared()
-def _person(user_id: int) -> QuerySet[Person]:
-    return Person.objects.filter(id=user_id)
+        return stored_person(user_id)

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
-from answers.actions.drafts import AlreadySent, draft_of, require_draft_revision, stored_draft
+from answers.actions.drafts import AlreadySent, require_draft_revision, stored_draft
 from answers.models import Answer, HeldAnswer
 from answers.models.new_answer import NewAnswer, SubjectClass
 from answers.permissions.filling import Filler
@@ -22,7 +22,7 @@ from answers.selectors.idempotency import (
 )
 from answers.selectors.masking import log_row_disclosure
 from answers.storage.ledger import current_form, wait_for_writer
-from answers.storage.shared_commit import LedgerKey, PendingSubmit, admit_and_store
+from answers.storage.shared_commit import DraftKey, LedgerKey, PendingSubmit, admit_and_store
 from answers.submission.admission import VersionOutdated, require_version
 from answers.submission.known import kept_with_answer, known_about
 from answers.submission.quiz_results import Result, results_of
@@ -126,12 +126,13 @@ def _check(viewer: Viewer, submission: Submission, form: Form) -> PendingSubmit:
         require_version(form, submission.version)
     if submission.readers_key is not None and submission.readers_key != filler.visibility.readers_key:
         raise Conflict("readers_changed", _("Who can see the answer has changed. Read that again first."))
-    stored = stored_draft(viewer, form, subject_id, submission.target_id)
-    require_draft_revision(stored, submission.draft_revision)
+    draft: DraftKey | None = DraftKey(viewer.user_id, subject_id, submission.target_id or 0)
+    if submission.draft_revision is not None:
+        stored = stored_draft(viewer, form, subject_id, submission.target_id)
+        require_draft_revision(stored, submission.draft_revision)
+        draft = draft if stored else None
     new = answer_checker(filler)(submission.values, subject_id)
-    new = rating(filler, new, submission.target_id)
-    draft = draft_of(viewer, form, subject_id, submission.target_id) if stored else None
-    return PendingSubmit(new, draft)
+    return PendingSubmit(rating(filler, new, submission.target_id), draft)
 
 
 def _fingerprint(viewer: Viewer, form: Form, submission: Submission) -> tuple[str | None, str]:

@@ -45,7 +45,7 @@ from answers.submission.seats import count_new_quotas, free_seats
 from answers.submission.steps import decided, restarted, started
 from formcenter.db.chunks import CHUNK_SIZE
 from formcenter.db.prepared import prepared
-from formcenter.db.rows import insert
+from formcenter.db.rows import insert, update
 from formcenter.db.transactions import retried_on_deadlock, writing
 from formcenter.errors import Refusal
 from forms_app.models import Form
@@ -226,9 +226,8 @@ class LockedLedger:
     def _insert(self, answers: Sequence[Answer]) -> None:
         insert(answers)
         if len(answers) > 1:
-            added = Answer.objects.filter(ledger=self.row, position__gte=answers[0].position)
-            ids = added.order_by("position").values_list("id", flat=True)
-            for answer, answer_id in zip(answers, ids, strict=True):
+            ids = _ids_from(self.row.id, answers[0].position)
+            for answer, (answer_id,) in zip(answers, ids, strict=True):
                 answer.id = answer_id
 
     def _update(self, answer: Answer, **changes: object) -> None:
@@ -302,7 +301,7 @@ def locked_ledger(form: Form, school_id: int) -> Iterator[LockedLedger]:
                 ledger = LockedLedger(row)
                 _index_unique_values(row, ledger.settings.unique_by or "")
                 yield ledger
-                row.save(force_update=True)
+                update(row)
                 if ledger.count_changes:
                     amend(row, ledger.count_changes)
                 if ledger.events:
@@ -377,6 +376,12 @@ def current_form(form_id: int) -> Form:
 @prepared()
 def _locked_row(form_id: int, school_id: int) -> QuerySet[Ledger]:
     return Ledger.objects.select_for_update().filter(form=form_id, school_id=school_id)
+
+
+@prepared()
+def _ids_from(ledger_id: int, position: int) -> QuerySet[Answer, tuple[int]]:
+    added = Answer.objects.filter(ledger=ledger_id, position__gte=position)
+    return added.order_by("position").values_list("id")
 
 
 @prepared()

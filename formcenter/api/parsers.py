@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import IO, Any
 
@@ -36,7 +35,9 @@ def read_json(raw: bytes) -> Any:
         raise BadRequest(
             "malformed_json", _("This is not valid JSON: %(cause)s") % {"cause": error}
         ) from None
-    refuse_any(_unstorable(document, "", 1))
+    problems: list[Problem] = []
+    _find_unstorable(document, (), problems)
+    refuse_any(problems)
     return document
 
 
@@ -66,23 +67,30 @@ def _too_deep() -> BadRequest:
     return BadRequest("nesting_too_deep", message % {"limit": settings.MAX_JSON_DEPTH})
 
 
-def _unstorable(node: object, path: str, depth: int) -> Iterator[Problem]:
-    if isinstance(node, dict | list) and depth > settings.MAX_JSON_DEPTH:
-        raise _too_deep()
-    if isinstance(node, dict):
-        for key, child in node.items():
-            # A key is repeated in the path of everything below it, so a long key is truncated.
-            name = UNSTORABLE.sub("\ufffd", key[:100])
-            child_path = f"{path}.{name}" if path else name
-            yield from _unstorable(key, child_path, depth)
-            yield from _unstorable(child, child_path, depth + 1)
-    elif isinstance(node, list):
-        for index, child in enumerate(node):
-            yield from _unstorable(child, f"{path}[{index}]", depth + 1)
-    elif isinstance(node, str) and UNSTORABLE.search(node):
-        yield Problem(path, _("The text holds a NUL or half of a surrogate pair."))
-    elif isinstance(node, float) and not math.isfinite(node):
-        yield Problem(path, _("The number is too large or too precise."))
+def _find_unstorable(node: object, path: tuple[str | int, ...], problems: list[Problem]) -> None:
+    if isinstance(node, str):
+        if UNSTORABLE.search(node):
+            problems.append(Problem(_spelled(path), _("The text holds a NUL or half of a surrogate pair.")))
+    elif isinstance(node, float):
+        if not math.isfinite(node):
+            problems.append(Problem(_spelled(path), _("The number is too large or too precise.")))
+    elif isinstance(node, (dict, list)):
+        if len(path) >= settings.MAX_JSON_DEPTH:
+            raise _too_deep()
+        for step, child in node.items() if isinstance(node, dict) else enumerate(node):
+            child_path = (*path, step)
+            _find_unstorable(step, child_path, problems)
+            _find_unstorable(child, child_path, problems)
+
+
+def _spelled(path: tuple[str | int, ...]) -> str:
+    text = ""
+    for step in path:
+        if isinstance(step, int):
+            text += f"[{step}]"
+        else:  # A key is repeated in the path of everything below it, so a long key is truncated.
+            text += ("." if text else "") + UNSTORABLE.sub("\ufffd", step[:100])
+    return text
 
 
 class UploadLimit(FileUploadHandler):

@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Field, Model
 from django.db.models.constants import OnConflict
+
+MAX_PARAMETERS = 999
+"""In one statement, for the oldest SQLite that Django supports."""
+PLAIN_FIELDS = (models.CharField, models.TextField, models.IntegerField, models.BooleanField)
 
 
 def insert_values(
@@ -15,8 +21,7 @@ def insert_values(
 ) -> None:
     """Only for values that the driver takes as they are: text, whole numbers and booleans."""
     if rows:
-        with connection.cursor() as cursor:
-            cursor.executemany(_insert_sql(connection.vendor, model, tuple(names), ignore_conflicts), rows)
+        _insert(model, tuple(names), rows, ignore_conflicts)
 
 
 def insert(objects: Sequence[Model]) -> None:
@@ -24,29 +29,67 @@ def insert(objects: Sequence[Model]) -> None:
     if not objects:
         return
     model = type(objects[0])
-    names, rows = tuple(field.name for field in _fields(model)), list(_database_values(objects))
-    if len(rows) > 1:
-        insert_values(model, names, rows)
-        return
+    row_id = _insert(model, _names(model), list(_database_values(objects)), ignore_conflicts=False)
+    if len(objects) == 1 and model._meta.auto_field:
+        objects[0].pk = row_id
+
+
+def update(stored: Model) -> None:
+    """Like `save`, without `auto_now` and signals, for a row that is locked and has an automatic id."""
+    [row] = _database_values([stored])
     with connection.cursor() as cursor:
-        cursor.execute(_insert_sql(connection.vendor, model, names, False), rows[0])
-        if model._meta.auto_field:
-            objects[0].pk = cursor.lastrowid
+        cursor.execute(_update_sql(type(stored)), [*row, stored.pk])
+
+
+def delete_matching(model: type[Model], names: tuple[str, ...], keys: Sequence[Sequence[int]]) -> None:
+    """Deletes the rows that have any of a few keys in these fields. Nothing cascades."""
+    if keys:
+        table, matches = _quoted(model._meta.db_table), " AND ".join(_assignments(model, names))
+        with connection.cursor() as cursor:
+            for start in range(0, len(keys), step := MAX_PARAMETERS // len(names)):
+                some = keys[start : start + step]
+                any_of = " OR ".join([f"({matches})"] * len(some))
+                cursor.execute(f"DELETE FROM {table} WHERE {any_of}", list(chain.from_iterable(some)))
+
+
+def _insert(
+    model: type[Model], names: tuple[str, ...], rows: Sequence[Sequence[Any]], ignore_conflicts: bool
+) -> int:
+    start, slots = _insert_sql(model, names, ignore_conflicts)
+    with connection.cursor() as cursor:
+        if len(rows) * len(names) > MAX_PARAMETERS:
+            cursor.executemany(start + slots, rows)
+        else:  # SQLite's `executemany` would give up the GIL at each row, while others wait for our locks
+            cursor.execute(start + ", ".join([slots] * len(rows)), list(chain.from_iterable(rows)))
+        row_id: int = cursor.lastrowid
+    return row_id
 
 
 def _database_values(objects: Sequence[Model]) -> Iterator[Sequence[Any]]:
-    """Converts a column at a time, so that a value which rows share is converted once."""
-    database, fields, columns = connections[DEFAULT_DB_ALIAS], _fields(type(objects[0])), []
-    if len(objects) == 1:
-        return iter(
-            [[field.get_db_prep_save(getattr(objects[0], field.attname), database) for field in fields]]
-        )
-    for field in fields:
-        values = list(map(attrgetter(field.attname), objects))
-        distinct = dict(zip(map(id, values), values, strict=True))
-        prepared = {key: field.get_db_prep_save(value, database) for key, value in distinct.items()}
-        columns.append(map(prepared.__getitem__, map(id, values)))
+    model, database = type(objects[0]), connections[DEFAULT_DB_ALIAS]
+    columns: list[Sequence[Any]] = list(zip(*map(attrgetter(*_attributes(model)), objects), strict=True))
+    for position, field in _converted_fields(model):
+        columns[position] = _converted(field, columns[position], database)
     return zip(*columns, strict=True)
+
+
+def _converted(field: Field, values: Sequence[Any], database: BaseDatabaseWrapper) -> list[Any]:
+    """A value which rows share is converted once."""
+    done: dict[int, Any] = {id(None): None}
+    for value in values:
+        if id(value) not in done:
+            done[id(value)] = field.get_db_prep_save(value, database)
+    return [done[id(value)] for value in values]
+
+
+@cache
+def _converted_fields(model: type[Model]) -> list[tuple[int, Field]]:
+    """Those whose values the driver does not take as they are, with their positions."""
+    return [
+        (position, field)
+        for position, field in enumerate(_fields(model))
+        if not isinstance(getattr(field, "target_field", field), PLAIN_FIELDS)
+    ]
 
 
 @cache
@@ -55,9 +98,38 @@ def _fields(model: type[Model]) -> list[Field]:
 
 
 @cache
-def _insert_sql(vendor: str, model: type[Model], names: tuple[str, ...], ignore_conflicts: bool) -> str:
-    quoted = connection.ops.quote_name
-    columns = {field.name: quoted(str(field.column)) for field in _fields(model)}
+def _names(model: type[Model]) -> tuple[str, ...]:
+    return tuple(field.name for field in _fields(model))
+
+
+@cache
+def _attributes(model: type[Model]) -> list[str]:
+    return [field.attname for field in _fields(model)]
+
+
+@cache
+def _insert_sql(model: type[Model], names: tuple[str, ...], ignore_conflicts: bool) -> tuple[str, str]:
+    """Up to the values, and those of one row."""
     verb = connection.ops.insert_statement(OnConflict.IGNORE if ignore_conflicts else None)
-    listed, slots = ", ".join(columns[name] for name in names), ", ".join(["%s"] * len(names))
-    return f"{verb} {quoted(model._meta.db_table)} ({listed}) VALUES ({slots})"
+    listed, slots = ", ".join(_columns(model, names)), ", ".join(["%s"] * len(names))
+    return f"{verb} {_quoted(model._meta.db_table)} ({listed}) VALUES ", f"({slots})"
+
+
+@cache
+def _update_sql(model: type[Model]) -> str:
+    assigned, [found] = ", ".join(_assignments(model, _names(model))), _assignments(model, ("id",))
+    return f"UPDATE {_quoted(model._meta.db_table)} SET {assigned} WHERE {found}"
+
+
+@cache
+def _assignments(model: type[Model], names: tuple[str, ...]) -> list[str]:
+    return [f"{column} = %s" for column in _columns(model, names)]
+
+
+def _columns(model: type[Model], names: Sequence[str]) -> list[str]:
+    columns = {field.name: str(field.column) for field in model._meta.concrete_fields}
+    return [_quoted(columns[name]) for name in names]
+
+
+def _quoted(name: str) -> str:
+    return connection.ops.quote_name(name)

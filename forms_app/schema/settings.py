@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
+import orjson
 from django.utils import timezone
 
 from forms_app.models import Audience, Form
@@ -99,7 +101,13 @@ class FormSettings:
 
 
 def settings_of(form: Form) -> FormSettings:
-    return read_settings(form.defaults | form.settings)
+    return _read_once(orjson.dumps(form.defaults | form.settings))
+
+
+@lru_cache(maxsize=512)
+def _read_once(document: bytes) -> FormSettings:
+    """Cached by content, so a change takes effect at once. A request asks many times."""
+    return read_settings(orjson.loads(document))
 
 
 def defaults_for(form: Form, schema: Schema) -> dict[str, Any]:

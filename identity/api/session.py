@@ -4,9 +4,11 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
+from django.contrib.auth.middleware import get_user
 from django.contrib.auth.signals import user_logged_in
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
 from formcenter.db.transactions import retried_on_deadlock, writing
@@ -72,6 +74,8 @@ def viewer_of(request: HttpRequest) -> Viewer:
 
 def login_of(request: HttpRequest) -> tuple[Person, Viewer]:
     """Also accepts a login that must still change its password. Only for the pages that do so."""
+    if type(request.user) is SimpleLazyObject:  # each use of the proxy costs some twenty calls
+        request.user = get_user(request)
     person = request.user
     if not isinstance(person, Person):
         raise LoginRequired(request)

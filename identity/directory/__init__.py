@@ -4,15 +4,33 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from identity.directory.base import Directory, DirectoryDown, Profile, Rights
-from identity.directory.builtin import BuiltIn
+from identity.directory.builtin import BuiltIn, person_with_profile
 from identity.directory.caching import Cached, OncePerRequest
 from identity.directory.mirror import Mirrored
+from identity.models import Person
 
-__all__ = ["Directory", "DirectoryDown", "Profile", "Rights", "directory", "is_built_in", "mirror"]
+__all__ = [
+    "Directory",
+    "DirectoryDown",
+    "Profile",
+    "Rights",
+    "directory",
+    "is_built_in",
+    "mirror",
+    "stored_person",
+]
 
 
 def directory() -> Directory:
     return OncePerRequest(_chosen()() if is_built_in() else Cached(mirror()))
+
+
+def stored_person(user_id: int) -> Person | None:
+    """The same query gives the built-in directory's profile, which the request asks for next."""
+    person, profile = person_with_profile(user_id)
+    if _chosen() is BuiltIn:  # a subclass may make its own
+        OncePerRequest(BuiltIn()).note_profile(user_id, profile)
+    return person
 
 
 def mirror() -> Mirrored:

@@ -3,6 +3,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
 
 from formcenter.db.prepared import prepared
@@ -10,10 +11,13 @@ from identity.directory.base import Directory, Profile, Rights
 from identity.models import Membership, Person, RegisteredApp
 from identity.models.roles import Module
 
+PERSON_COLUMNS = [field.attname for field in Person._meta.concrete_fields]
+HELD_COLUMNS = ("memberships__school", "memberships__school__name", "memberships__roles__role")
+
 
 class BuiltIn(Directory):
     def profile(self, user_id: int) -> Profile | None:
-        return _profiles(_rows_of(user_id)).get(user_id)
+        return person_with_profile(user_id)[1]
 
     def rights(self, user_id: int, school_id: int) -> Rights:
         for modules, sees_all in _rights_of(user_id, school_id):
@@ -24,9 +28,23 @@ class BuiltIn(Directory):
         return RegisteredApp.objects.filter(key=app_key).exists()
 
 
+def person_with_profile(user_id: int) -> tuple[Person | None, Profile | None]:
+    """In one query. Only someone who is enabled has a profile."""
+    if not (rows := _rows_of(user_id)):
+        return None, None
+    person = Person.from_db(DEFAULT_DB_ALIAS, PERSON_COLUMNS, rows[0][: len(PERSON_COLUMNS)])
+    held = (row[len(PERSON_COLUMNS) :] for row in rows)
+    return person, _profile(person.id, person.name, person.super_admin, held) if person.is_active else None
+
+
 def stored_profiles(user_ids: Collection[int]) -> dict[int, Profile]:
     """The profiles of those who are enabled, in one query."""
-    return _profiles(_rows(user_ids))
+    people = Person.objects.filter(id__in=user_ids, is_active=True).order_by("id")
+    rows = people.values_list("id", "name", "super_admin", *HELD_COLUMNS)
+    return {
+        user_id: _profile(user_id, name, super_admin, (row[3:] for row in group))
+        for (user_id, name, super_admin), group in groupby(rows, itemgetter(0, 1, 2))
+    }
 
 
 @prepared()
@@ -34,28 +52,14 @@ def _rights_of(user_id: int, school_id: int) -> QuerySet[Membership, Any]:
     return Membership.objects.filter(person=user_id, school=school_id).values_list("modules", "sees_all")
 
 
-@prepared(True)
+@prepared()
 def _rows_of(user_id: int) -> QuerySet[Person, Any]:
-    return _rows([user_id])
+    return Person.objects.filter(id=user_id).values_list(*PERSON_COLUMNS, *HELD_COLUMNS)
 
 
-def _rows(user_ids: Collection[int]) -> QuerySet[Person, Any]:
-    people = Person.objects.filter(id__in=user_ids, is_active=True).order_by("id", "memberships__school")
-    return people.values_list(
-        "id",
-        "name",
-        "super_admin",
-        "memberships__school",
-        "memberships__school__name",
-        "memberships__roles__role",
-    )
-
-
-def _profiles(rows: Iterable[Any]) -> dict[int, Profile]:
-    profiles = {}
-    for (user_id, name, super_admin), group in groupby(rows, itemgetter(0, 1, 2)):
-        held = [row[3:] for row in group]
-        schools = {school: school_name for school, school_name, _role in held if school}
-        roles = frozenset((school, role) for school, _school_name, role in held if role)
-        profiles[user_id] = Profile(user_id, name, super_admin, schools, roles)
-    return profiles
+def _profile(user_id: int, name: str, super_admin: bool, rows: Iterable[Any]) -> Profile:
+    # Sorted here, since MySQL would make a temporary table for it. The first school is the default one.
+    held = sorted((row for row in rows if row[0]), key=itemgetter(0))
+    schools = {school: school_name for school, school_name, _role in held}
+    roles = frozenset((school, role) for school, _school_name, role in held if role)
+    return Profile(user_id, name, super_admin, schools, roles)

@@ -45,6 +45,10 @@ class CachingDirectory(Directory):
 
 
 class OncePerRequest(CachingDirectory):
+    def note_profile(self, user_id: int, profile: Profile | None) -> None:
+        """One that this request has read from the source in another way."""
+        self.cached(f"profile {user_id}", lambda: profile)
+
     def cached(self, name: str, fetch: Callable[[], Result]) -> Result:
         results: dict[str, Result] = _request_cache.get({})
         if name not in results:

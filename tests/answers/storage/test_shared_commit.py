@@ -120,15 +120,13 @@ def test_two_schools_never_share_a_batch(super_admin, admin, other_admin, other_
     ours, theirs = person(Role.STUDENT), person(Role.STUDENT, school=other_school)
     other_key = shared_commit.LedgerKey(Form.objects.get().id, other_school.id)
     batcher = shared_commit._SUBMITS
-    batcher._busy.add(other_key)  # as if a submit ran there too, so that both wait at once
+    batcher._waiting[other_key] = []  # as if a submit ran there too, so that both wait at once
 
     def send_ours():
         try:
             return ours.submit(form, {"note": "ours"})
         finally:
-            with batcher._changed:
-                batcher._busy.remove(other_key)
-                batcher._changed.notify_all()
+            batcher._hand_over(other_key)
 
     _replies, sizes = behind_one(form, send_ours, partial(theirs.submit, form, {"note": "theirs"}))
 
@@ -160,3 +158,18 @@ def test_after_an_outage_nobody_is_acknowledged_or_tried_again_unasked(admin, pe
     assert sizes == [1, 3]
     assert {refusal(reply) for reply in replies} == {(503, 1, "database_down")}
     assert len(notes(admin, form)) == 1
+
+
+def test_a_batch_deletes_only_the_drafts_that_it_sends(admin, person, form, behind_one):
+    pupils, other_form = [person(Role.STUDENT) for _ in range(3)], admin.publish(code="other")
+    for pupil in pupils:
+        save_draft(pupil, form, {"note": "half"})
+    save_draft(pupils[0], other_form, {"note": "another form"})
+
+    _replies, sizes = behind_one(form, *(partial(each.submit, form, {}) for each in pupils[:2]))
+
+    assert sizes == [1, 2]
+    assert sorted((draft.author_id, draft.values["note"]) for draft in Draft.objects.all()) == [
+        (pupils[0].id, "another form"),
+        (pupils[2].id, "half"),
+    ]
