@@ -13,15 +13,13 @@ from identity.permissions import Viewer
 
 
 def class_of(user_id: int, school_id: int) -> SubjectClass:
-    return SubjectClass(*next(iter(_classes_of(user_id, school_id)), ()))
+    return SubjectClass(*min(_classes_of(user_id, school_id), default=()))
 
 
 @prepared(False)
 def _classes_of(user_id: int, school_id: int) -> QuerySet[ClassMember, Any]:
     members = ClassMember.objects.filter(person=user_id, school_class__school=school_id, teaches=False)
-    return members.order_by("school_class").values_list(
-        "school_class", "school_class__name", "school_class__grade"
-    )
+    return members.values_list("school_class", "school_class__name", "school_class__grade")
 
 
 def name_of(viewer: Viewer, user_id: int) -> str:

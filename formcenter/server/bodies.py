@@ -54,6 +54,12 @@ class BodyReader:
             yield io.BytesIO()
             return
         self._check(request, request.content_length or 0)
+        content = request.content
+        if content.is_eof() and not (content.exception() or is_large(content.total_bytes)):
+            whole = io.BytesIO()  # the usual body is small, and has come with its headers
+            whole.write(content.read_nowait())
+            yield whole
+            return
         if request.version >= HttpVersion11 and request.headers.get("Expect", "").lower() == "100-continue":
             await request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
         # Not in the system's temporary folder, which may be memory.

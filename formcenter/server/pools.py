@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from threading import Lock
@@ -23,8 +24,18 @@ STARVED_SECONDS = 1
 @dataclass(frozen=True, eq=False)
 class _Request:
     call: Callable[[], Any]
-    result: Future[Any]
+    result: asyncio.Future[Any]
     since: float
+
+    def end(self, settle: Callable[[Any], None], outcome: object) -> None:
+        """From any thread."""
+
+        def unless_cancelled() -> None:
+            if not self.result.done():
+                settle(outcome)
+
+        with suppress(RuntimeError):  # the server has stopped, and its loop is closed
+            self.result.get_loop().call_soon_threadsafe(unless_cancelled)
 
 
 class Pool:
@@ -43,16 +54,17 @@ class Pool:
         return await asyncio.wrap_future(self._executor.submit(call))
 
     async def run_in_turn(self, priority: Priority, call: Callable[[], Result]) -> Result:
-        request = _Request(call, Future(), monotonic())
+        loop = asyncio.get_running_loop()
+        request = _Request(call, loop.create_future(), monotonic())
         with self._lock:
             self._waiting[priority][request] = None
             self._start_next()
-        timer = asyncio.get_running_loop().call_later(priority.patience, self._refuse, priority, request)
-        try:
-            result: Result = await asyncio.wrap_future(request.result)
-            return result
-        finally:
-            timer.cancel()
+            must_wait = request in self._waiting[priority]
+        if must_wait:
+            timer = loop.call_later(priority.patience, self._refuse, priority, request)
+            request.result.add_done_callback(lambda _result: timer.cancel())
+        result: Result = await request.result
+        return result
 
     async def watch_the_loop(self) -> None:
         """Runs for as long as the server does, and measures how late the loop wakes it."""
@@ -73,19 +85,21 @@ class Pool:
         with self._lock:
             if request in self._waiting[priority]:
                 del self._waiting[priority][request]
-                request.result.set_exception(EarlyRefusal(priority.busy))
+                request.end(request.result.set_exception, EarlyRefusal(priority.busy))
 
     def _start_next(self) -> None:
         while self._running < self._threads and (priority := self._whose_turn()):
             request = next(iter(self._waiting[priority]))
             del self._waiting[priority][request]
-            if request.result.set_running_or_notify_cancel():
+            if not request.result.cancelled():
                 self._running += 1
                 self._last_start[priority] = monotonic()
                 self._executor.submit(self._work_on, request)
 
     def _whose_turn(self) -> Priority | None:
-        asking, now = [each for each in PRIORITIES if self._waiting[each]], monotonic()
+        if not (asking := [each for each, requests in self._waiting.items() if requests]):
+            return None
+        now = monotonic()
         starved = [each for each in asking if now - self._last_start[each] > STARVED_SECONDS]
         lag = max(self._last_lag, now - self._wake_due)
         # Only the first, or those behind it would keep the threads that it waits for.
@@ -97,9 +111,9 @@ class Pool:
     def _work_on(self, request: _Request) -> None:
         try:
             metrics.observe_wait(self._name, monotonic() - request.since)
-            request.result.set_result(request.call())
+            request.end(request.result.set_result, request.call())
         except Exception as error:
-            request.result.set_exception(error)
+            request.end(request.result.set_exception, error)
         finally:
             with self._lock:
                 self._running -= 1

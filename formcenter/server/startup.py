@@ -9,11 +9,12 @@ from django.urls import reverse
 
 from formcenter.assets import files
 from formcenter.server.worker import queue
+from formcenter.server.wsgi_calls import Handler
 
 
 def load_django() -> WSGIHandler:
     """Loaded before the fork, so that the web processes share its memory and answer at once."""
-    django = WSGIHandler()
+    django = Handler()
     files.load()
     reverse("login")  # imports every view
     gc.freeze()

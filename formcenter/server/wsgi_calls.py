@@ -10,7 +10,8 @@ from urllib.parse import unquote_to_bytes
 from aiohttp import web
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
-from django.http import FileResponse, HttpResponse, StreamingHttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.urls import ResolverMatch
 
 from formcenter.monitoring.request_ids import HEADER, request_id
 from formcenter.server.replies import PIECE_BYTES, Reply
@@ -18,6 +19,22 @@ from formcenter.server.replies import PIECE_BYTES, Reply
 logger = logging.getLogger(__name__)
 
 LOCAL_PROXIES = ("127.0.0.1", "::1")
+
+
+class Handler(WSGIHandler):
+    """Remembers the routes that have no parameter. Django would try the patterns one by one each time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._matches: dict[str, ResolverMatch] = {}
+
+    def resolve_request(self, request: HttpRequest) -> ResolverMatch:
+        if (match := self._matches.get(request.path_info)) is None:
+            match = super().resolve_request(request)
+            if request.path_info == f"/{match.route}" and not (match.args or match.kwargs):
+                self._matches[request.path_info] = match
+        request.resolver_match = match
+        return match
 
 
 def environ_of(request: web.BaseRequest, body: IO[bytes] | None = None) -> dict[str, Any]:

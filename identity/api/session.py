@@ -74,7 +74,7 @@ def viewer_of(request: HttpRequest) -> Viewer:
 
 def login_of(request: HttpRequest) -> tuple[Person, Viewer]:
     """Also accepts a login that must still change its password. Only for the pages that do so."""
-    if type(request.user) is SimpleLazyObject:  # each use of the proxy costs some twenty calls
+    if isinstance(vars(request)["user"], SimpleLazyObject):  # each use of it costs some twenty calls
         request.user = get_user(request)
     person = request.user
     if not isinstance(person, Person):

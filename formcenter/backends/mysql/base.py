@@ -1,4 +1,5 @@
 import select
+from time import monotonic
 from typing import Any
 
 from django.db import OperationalError
@@ -8,6 +9,8 @@ from formcenter.backends.circuit_breaker import CircuitBreaker
 from formcenter.errors import ProbeFailed
 
 PING_MILLISECONDS = 1000
+PING_HOLDS_SECONDS = 0.25
+"""For so long after a ping, it is enough to see that the server has not hung up."""
 OLDEST_VERSION = (8, 0, 31)
 """The first with INTERSECT. MariaDB has no collation that compares text exactly as SQLite does."""
 
@@ -17,6 +20,7 @@ class UnsupportedServer(OperationalError, ProbeFailed): ...
 
 class DatabaseWrapper(base.DatabaseWrapper):
     breaker = CircuitBreaker()
+    _ping_holds_until = 0.0
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         try:
@@ -33,15 +37,28 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 f"MySQL {oldest} or later is needed, and this is {self.mysql_server_info}."
             )
 
+    def close_if_health_check_failed(self) -> None:
+        """Runs before each query, and checks before a request's first."""
+        if self.health_check_done or self.connection is None:
+            return
+        if monotonic() < self._ping_holds_until and not self._has_spoken(milliseconds=0):
+            self.health_check_done = True
+        super().close_if_health_check_failed()
+
     def is_usable(self) -> bool:
-        """Runs before a request's first query. The driver's own ping would wait for the full timeout."""
+        """The driver's own ping would wait for the full timeout."""
         try:
             self.connection.send_query(b"DO 0")
-            reply = select.poll()
-            reply.register(self.connection.fileno(), select.POLLIN)
-            if not reply.poll(PING_MILLISECONDS):
+            if not self._has_spoken(PING_MILLISECONDS):
                 return False
             self.connection.read_query_result()
         except self.Database.Error:
             return False
+        self._ping_holds_until = monotonic() + PING_HOLDS_SECONDS
         return True
+
+    def _has_spoken(self, milliseconds: int) -> bool:
+        """Or has hung up."""
+        reply = select.poll()
+        reply.register(self.connection.fileno(), select.POLLIN)
+        return bool(reply.poll(milliseconds))

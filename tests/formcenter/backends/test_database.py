@@ -1,5 +1,6 @@
 from contextlib import closing, suppress
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from django.db import OperationalError, connection
@@ -93,3 +94,24 @@ def test_a_server_that_lacks_what_is_needed_is_refused_by_name(version):
 
         assert diagnosis_of(refused.value) == f"MySQL 8.0.31 or later is needed, and this is {version}."
         assert old.connection is None
+
+
+@pytest.mark.usefixtures("mysql")
+def test_a_connection_that_is_cut_just_after_its_ping_is_replaced(monkeypatch):
+    monkeypatch.setattr("formcenter.backends.mysql.base.monotonic", lambda: 1.0)
+
+    with closing(connection.copy()) as ours:
+
+        def id_in_next_request():
+            ours.close_if_unusable_or_obsolete()
+            ours.cursor().execute("DO 0")
+            return ours.connection.thread_id()
+
+        first = id_in_next_request()
+        assert ours.is_usable()
+        ours.is_usable = pings = Mock(wraps=ours.is_usable)
+        assert (id_in_next_request(), pings.call_count) == (first, 0)
+
+        connection.cursor().execute("KILL %s", [first])
+        assert ours._has_spoken(milliseconds=30_000)
+        assert id_in_next_request() != first
