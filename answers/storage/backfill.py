@@ -1,11 +1,15 @@
 """Updates what is derived from answers: the index of a newly searchable field, and the tallies."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
 from typing import Any
 
+from django.db import connection, connections
 from django.db.models import F, QuerySet
 
-from answers.models import Answer, IndexEntry, Ledger
+from answers.models import Answer, AnswerEvent, IndexEntry, Ledger
 from answers.storage import counts
 from answers.storage.index import INDEXABLE, EntryRow, add_entries, entries_for, start_indexing_new_fields
 from answers.storage.ledger import locked_ledger
@@ -27,22 +31,85 @@ def answers_waiting(ledger: Ledger) -> int:
 
 def backfill(ledger: Ledger) -> Iterator[int]:
     """Yields each batch's size. The ledger stores the progress, so it may be stopped or run twice at once."""
-    while True:
-        with locked_ledger(ledger.form, ledger.school_id) as locked:
-            row = locked.row
-            last = answers_waiting(row)
-            rest = max(last - BATCH_SIZE, 0)
-            keys = [key for key, waiting in row.unindexed.items() if waiting > rest]
-            answers = _indexable(row).filter(position__gt=rest, position__lte=last)
-            # An edit may already have written an answer's entries.
-            add_entries(entries_for(row, answers, keys), ignore_conflicts=True)
-            row.unindexed |= dict.fromkeys(keys, rest)
-            start_indexing_new_fields(row)
-            if not rest:
-                counts.advance(row)  # creates the new fields' tallies, for the worker to advance
-        yield last - rest
-        if not rest:
-            return
+    with closing(_Reader()) as reader:
+        while True:
+            with locked_ledger(ledger.form, ledger.school_id) as locked:
+                row = locked.row
+                batch = _next_batch(row)
+                entries = reader.entries(row, batch)
+                row.unindexed |= dict.fromkeys(batch.keys, batch.rest)
+                start_indexing_new_fields(row)
+                if batch.rest:
+                    reader.read_ahead(row, _next_batch(row))
+                # An edit may already have written an answer's entries.
+                add_entries(entries, ignore_conflicts=True)
+                if not batch.rest:
+                    counts.advance(row)  # creates the new fields' tallies, for the worker to advance
+            yield batch.last - batch.rest
+            if not batch.rest:
+                return
+
+
+@dataclass(frozen=True)
+class _Batch:
+    """The answers after position `rest` up to `last`, and all else that their entries depend on."""
+
+    rest: int
+    last: int
+    keys: list[str]
+    unique_by: str
+
+
+def _next_batch(ledger: Ledger) -> _Batch:
+    last = answers_waiting(ledger)
+    rest = max(last - BATCH_SIZE, 0)
+    keys = [key for key, waiting in ledger.unindexed.items() if waiting > rest]
+    return _Batch(rest, last, keys, ledger.unique_by)
+
+
+class _Reader:
+    """Works out the next batch's entries in a thread, while the database inserts this one's.
+
+    The thread holds no lock. But each change of an answer has an event, which shows if it read too early.
+    """
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "backfill")
+        self._ahead: tuple[_Batch, int, Future[list[EntryRow]]] | None = None
+        self._may_read_ahead = _can_overlap()
+
+    def read_ahead(self, locked: Ledger, batch: _Batch) -> None:
+        if self._may_read_ahead:
+            self._ahead = batch, locked.last_seq, self._thread.submit(_read, locked, batch)
+
+    def entries(self, locked: Ledger, batch: _Batch) -> list[EntryRow]:
+        if self._ahead:
+            expected, seq, reading = self._ahead
+            if batch == expected and not _has_changed(locked, batch, since=seq):
+                return reading.result()
+        return _read(locked, batch)
+
+    def close(self) -> None:
+        if self._ahead:
+            self._thread.submit(connections.close_all)
+        self._thread.shutdown()
+
+
+def _can_overlap() -> bool:
+    """SQLite's driver needs the GIL for each row. And no other connection sees into an outer transaction."""
+    return connection.vendor == "mysql" and not connection.in_atomic_block
+
+
+def _read(ledger: Ledger, batch: _Batch) -> list[EntryRow]:
+    answers = _indexable(ledger).filter(position__gt=batch.rest, position__lte=batch.last)
+    return list(entries_for(ledger, answers, batch.keys))
+
+
+def _has_changed(ledger: Ledger, batch: _Batch, since: int) -> bool:
+    if ledger.last_seq == since:
+        return False
+    events = AnswerEvent.objects.filter(ledger=ledger, seq__gt=since)
+    return any(batch.rest < each <= batch.last for each in events.values_list("answer__position", flat=True))
 
 
 def advance_tallies() -> None:

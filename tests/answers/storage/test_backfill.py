@@ -1,9 +1,14 @@
 import io
+from concurrent.futures import ThreadPoolExecutor, wait
+from datetime import date
+from random import Random
+from unittest import mock
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from answers import tasks
+from answers.actions.erasure import erase_before
 from answers.models import IndexEntry
 from answers.storage import backfill
 from answers.storage.lookup import all_ledgers
@@ -89,6 +94,71 @@ def test_writes_between_batches_are_kept(admin, behind):
     ok(act(admin, "restore", answers[1]))
     assert ids(admin.rows(form, prefix("note", "old"))) == answers[1:4]
     run("--check")
+
+
+class EagerThread(ThreadPoolExecutor):
+    """Finishes reading before anything else happens, so that every later write makes it stale."""
+
+    def submit(self, *call):
+        wait([reading := super().submit(*call)])
+        return reading
+
+
+@pytest.fixture
+def reading_ahead(monkeypatch):
+    monkeypatch.setattr(backfill, "_can_overlap", lambda: True)
+    monkeypatch.setattr(backfill, "ThreadPoolExecutor", EagerThread)
+
+
+@pytest.mark.usefixtures("reading_ahead")
+@pytest.mark.parametrize("seed", range(4))
+def test_what_is_read_ahead_gives_the_index_that_reading_under_the_lock_gives(admin, monkeypatch, seed):
+    monkeypatch.setattr(tasks, "BACKFILL_AT_ONCE", -1)
+    monkeypatch.setattr(tasks, "backfill_form", lambda form_id: None)
+    monkeypatch.setattr(backfill, "BATCH_SIZE", 2)
+    random, form = Random(seed), admin.publish(field("note"), field("more"))
+
+    def values():
+        return {"note": str(random.random()), "more": str(random.random())}
+
+    answers = [admin.answer(form, **values()) for _ in range(12)]
+    admin.republish(form, note := field("note", searchable=True), field("more"))
+    ok(admin.change(form, settings={"uniqueBy": "note"}))
+    writes = [
+        lambda answer: act(admin, "edit", answer, values=values()),
+        lambda answer: act(admin, "delete", answer),
+        lambda answer: admin.answer(form, **values()),
+        lambda answer: ok(admin.change(form, settings={"uniqueBy": random.choice(["note", "more"])})),
+        lambda answer: next(backfill.backfill(all_ledgers().get())),
+        lambda answer: admin.republish(form, note, field("more", searchable=True)),
+    ]
+
+    for _ in backfill.backfill(all_ledgers().get()):
+        if waiting := backfill.answers_waiting(all_ledgers().get()):
+            random.choice(writes)(answers[waiting - random.randint(1, 2)])
+
+    assert all(ready(admin, form))
+    run("--check")
+
+
+def test_answers_erased_after_they_were_read_ahead_get_no_entries(behind, reading_ahead):
+    next(batches := backfill.backfill(all_ledgers().get()))
+
+    assert sum(erase_before(all_ledgers().get(), date.max)) == 5
+    list(batches)
+
+    assert not IndexEntry.objects.exists()
+
+
+def test_a_submit_leaves_what_was_read_ahead_in_use(admin, behind, reading_ahead, monkeypatch):
+    form, _ = behind
+    read = mock.Mock(wraps=backfill.entries_for)
+    monkeypatch.setattr(backfill, "entries_for", read)
+
+    for _ in backfill.backfill(all_ledgers().get()):
+        admin.answer(form, note="new")
+
+    assert read.call_count == 3
 
 
 def test_a_field_stays_indexed_while_it_is_not_searchable(admin):
