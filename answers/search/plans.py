@@ -5,9 +5,10 @@ by a capped count, and the others are probed row by row until the page is full o
 """
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from math import ceil
 from typing import Any, Self, TypeVar, assert_never
 
@@ -20,11 +21,15 @@ from django.db.models.sql.datastructures import BaseTable
 from answers.models import Answer, IndexEntry
 from answers.permissions.scopes import DataScope, Scope
 from answers.search.filters import Condition, Selection
+from answers.storage.bitmaps.matches import Matches
+from formcenter.db.chunks import CHUNK_SIZE
 from forms_app.fields.search_terms import AnyOf, Between, StartsWith
 from identity.models import Person
 
 RARE = 1000
 """Fewer matches than this are cheap to fetch and sort."""
+MANY = 20_000
+"""From this many matches of one filter, the stored bitmaps are quicker to read than its ids."""
 WALK_FACTOR = 250
 """A walk gives up after this many rows for each one wanted."""
 PERSON_INDEXES = {"submitter_id": "answer_by_submitter", "subject_id": "answer_by_subject"}
@@ -74,6 +79,8 @@ class Plan:
     entries: QuerySet[IndexEntry]
     data_scope: DataScope
     selection: Selection
+    bitmap_matches: Callable[[], Matches | None]
+    """The same selection in the stored bitmaps, if they can tell."""
 
     def ids(self, span: Span, limit: int) -> list[int]:
         """The first matching ids. No query here touches the values."""
@@ -84,7 +91,7 @@ class Plan:
             return list(_sorted_ids(self._driven_by(driver), span).distinct()[:limit])
         found, rest = self._walk(driver, span, limit)
         if rest and len(found) < limit:
-            found += self._intersection(rest)[: limit - len(found)]
+            found += self._scarce(rest, limit - len(found))
         return found
 
     def matches(self) -> QuerySet[Answer]:
@@ -166,11 +173,42 @@ class Plan:
         near, rest = (span, None) if edge is None else span.split_before(edge)
         return list(near.ids(matching, column)[:limit]), rest
 
+    def _scarce(self, span: Span, limit: int) -> list[int]:
+        """Where matches are scarce, intersecting the filters' whole results is quicker than probing."""
+        if self._in_bitmaps:
+            return self._confirmed(self._in_bitmaps, span, limit)
+        return list(self._intersection(span)[:limit])
+
+    @cached_property
+    def _each_filter(self) -> list[tuple[QuerySet[Any], str]]:
+        """Each filter's rows, and their column of answer ids."""
+        entries = [(self.entries.filter(_matching(each)), "answer_id") for each in self.selection.conditions]
+        return [*entries, (self._candidates, "id")] if self._columns else [*entries]
+
+    @cached_property
+    def _in_bitmaps(self) -> Matches | None:
+        has_many = any(_capped_count(rows, MANY) >= MANY for rows, _ in self._each_filter)
+        return self.bitmap_matches() if has_many else None
+
+    def _confirmed(self, matches: Matches, span: Span, limit: int) -> list[int]:
+        """The bitmaps only say where to look. The answers there must pass the filters in SQL too."""
+        nearest = Answer.objects.filter(id__in=list(span.ids(self.answers)[:1]))
+        if (start := nearest.values_list("position", flat=True).first()) is None:
+            return []
+        every = matches.positions
+        positions = (
+            reversed(every[: every.rank(start)]) if span.descending else every.iter_equal_or_larger(start)
+        )
+        found: list[int] = []
+        while len(found) < limit and (some := list(islice(positions, min(limit, CHUNK_SIZE)))):
+            # The rest is asked in a subquery, so that only the index of positions fits.
+            there = Answer.objects.filter(ledger=matches.ledger.id, position__in=some)
+            passing = there.filter(_has_row(self._candidates.filter(id=OuterRef("id"))))
+            found += _sorted_ids(self._probed(passing), span, "id")
+        return found[:limit]
+
     def _intersection(self, span: Span) -> QuerySet[Any, int]:
-        """Where matches are scarce, reading each filter's ids once is quicker than probing."""
-        sets = [_sorted_ids(self.entries.filter(_matching(each)), span) for each in self.selection.conditions]
-        if self._columns:
-            sets.append(_sorted_ids(self._candidates, span, "id"))
+        sets = [_sorted_ids(rows, span, column) for rows, column in self._each_filter]
         first, *others = sets
         if not others:
             return first.distinct()
@@ -242,8 +280,8 @@ def _has_row(rows: QuerySet[Any]) -> IsNull:
     return IsNull(Subquery(rows.values_list(Value(1))[:1]), False)
 
 
-def _capped_count(rows: QuerySet[Any]) -> int:
-    return rows.values("ledger")[:RARE].count()
+def _capped_count(rows: QuerySet[Any], most: int | None = None) -> int:
+    return rows.values("ledger")[: most or RARE].count()
 
 
 def _is_one_term(condition: Condition) -> bool:

@@ -327,4 +327,4 @@ class ScopedAnswers:
         if target := self.data_scope.without_target:
             entries = entries.exclude(answer__in=answers.filter(target=target).values("id"))
             answers = answers.exclude(target=target)
-        return Plan(answers, entries, self.data_scope, self.selection)
+        return Plan(answers, entries, self.data_scope, self.selection, lambda: self._matches)

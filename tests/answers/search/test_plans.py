@@ -19,6 +19,7 @@ from answers.search import plans
 from answers.search.filters import Criteria
 from answers.selectors.answers import ScopedAnswers
 from answers.selectors.own import own_page
+from answers.storage import backfill, counts
 from forms_app.fields.search_terms import PRESENCE, Filter, Operator
 from forms_app.models import Form
 from identity.models import ClassMember
@@ -92,7 +93,8 @@ def paged(answers, size, order):
         cursor = page.next_cursor.hex
 
 
-def test_every_plan_agrees_with_python(admin, person):
+def test_every_plan_agrees_with_python(admin, person, monkeypatch):
+    monkeypatch.setattr(counts, "STEP_SIZE", 3)
     choices = {"searchable": True, "options": options(*"abc")}
     uuid = admin.publish(
         field("text", searchable=True),
@@ -120,6 +122,7 @@ def test_every_plan_agrees_with_python(admin, person):
         st.lists(FILTERS, max_size=3),
         st.sampled_from([None, None, "pending", "deleted"]),
         st.sampled_from([1, 4, 1000]),
+        st.sampled_from([1, 1, 1000]),
         st.integers(1, 3),
     )
 
@@ -127,8 +130,10 @@ def test_every_plan_agrees_with_python(admin, person):
     @given(ANSWERS, st.lists(queries, min_size=6, max_size=6))
     def check(rows, asked):
         with transaction.atomic():
-            stored = {store(*row): row for row in rows}
-            for viewer, filters, state, rare, size in asked:
+            stored = {store(*row): row for row in rows[:-2]}
+            backfill.advance_tallies()
+            stored |= {store(*row): row for row in rows[-2:]}
+            for viewer, filters, state, rare, many, size in asked:
                 expected = {
                     answer: values
                     for answer, (values, submitter, subject, fate) in stored.items()
@@ -137,7 +142,7 @@ def test_every_plan_agrees_with_python(admin, person):
                     and all(passes(values, wanted) for wanted in filters)
                 }
                 criteria = Criteria(filters, state if state == "pending" else None, state == "deleted")
-                with mock.patch.multiple(plans, RARE=rare, WALK_FACTOR=1):
+                with mock.patch.multiple(plans, RARE=rare, MANY=many, WALK_FACTOR=1):
                     answers = ScopedAnswers.for_viewer(viewer, form).where(criteria)
                     assert paged(answers, size, "asc") == paged(answers, size, "desc")[::-1] == list(expected)
                     assert [item.answer_id for batch in answers.batches() for item in batch.items()] == list(
@@ -150,6 +155,42 @@ def test_every_plan_agrees_with_python(admin, person):
             transaction.set_rollback(True)
 
     check()
+
+
+@pytest.fixture
+def halves(admin, monkeypatch):
+    """Two common filters that only every tenth answer passes, and the ids of those."""
+    monkeypatch.setattr(counts, "STEP_SIZE", 3)
+    for name in ("RARE", "MANY", "WALK_FACTOR"):
+        monkeypatch.setattr(plans, name, 1)
+    fields = (field(key, "switch", searchable=True) for key in "ab")
+    form, viewer = Form.objects.get(uuid=UUID(admin.publish(*fields))), admin.viewer
+    values = ({"a": number % 2 == 0, "b": number % 2 == 1 or number % 10 == 4} for number in range(50))
+    stored = store_answers(
+        viewer, form, [checked_answer(viewer, form, each, viewer.user_id) for each in values]
+    )
+    backfill.advance_tallies()
+    both = Criteria([Filter(key, Operator.EQ, True) for key in "ab"])
+    return ScopedAnswers.for_viewer(viewer, form).where(both), [each.uuid for each in stored[4::10]]
+
+
+def test_scarce_matches_of_common_filters_are_found_in_the_bitmaps(halves):
+    answers, expected = halves
+
+    with CaptureQueriesContext(connection) as captured:
+        assert paged(answers, 2, "asc") == paged(answers, 2, "desc")[::-1] == expected
+
+    assert not any("INTERSECT" in query["sql"] for query in captured)
+
+
+def test_an_answer_that_is_deleted_after_the_bitmaps_were_read_is_left_out(admin, halves):
+    answers, expected = halves
+    answers.page(size=1)
+
+    for each in expected[1:3]:
+        delete_answer(admin.viewer, each)
+
+    assert paged(answers, 1, "asc") == [expected[0], *expected[3:]]
 
 
 @pytest.fixture
