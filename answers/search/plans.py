@@ -2,6 +2,7 @@
 
 `id IN (subquery)` makes both databases build each filter's whole result. So one filter drives, the rarest
 by a capped count, and the others are probed row by row until the page is full or the walk gives up.
+Then the rest comes from the stored bitmaps, or else from an INTERSECT.
 """
 
 import sys
