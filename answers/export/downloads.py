@@ -13,6 +13,7 @@ from answers.export.rows import answer_book
 from answers.permissions.scopes import with_visible_number
 from answers.search.filters import Criteria
 from answers.selectors.answers import ScopedAnswers
+from answers.selectors.bulk.batches import runs_in
 from answers.selectors.bulk.runs import Run, runs_of_items
 from answers.selectors.headings import MetaColumn
 from answers.selectors.masking import with_numbers
@@ -142,7 +143,7 @@ def _logged_runs(
     detail = {"format": file_format, "columns": keys, **criteria_for_log(wanted.criteria)}
     log_export(viewer, answers.schools_to_log, "answers.exported", answers.form, **detail)
     if not any(map(needs_items, columns)):
-        return (run for batch in answers.batches() for run in batch.runs())
+        return runs_in(answers.batches())
     batches = (batch.items() for batch in answers.batches())
     if MetaColumn.SUBJECT_NUMBER in keys:
         batches = (with_numbers(batch, with_visible_number(viewer)) for batch in batches)

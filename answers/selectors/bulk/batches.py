@@ -13,7 +13,7 @@ from answers.models import Answer, Ledger
 from answers.models.items import Item, load_items
 from answers.permissions.scopes import DataScope
 from answers.search.plans import Plan, Span
-from answers.selectors.bulk.runs import Run, runs_of_items, runs_of_rows, sql_of_rows
+from answers.selectors.bulk.runs import Names, Run, runs_of_items, runs_of_rows, sql_of_rows
 from answers.selectors.masking import masked_items
 from answers.selectors.paging import load_in_order
 
@@ -38,7 +38,7 @@ class Batch:
         by_id = load_items(_live_between(self.ledgers[0].id, *self.positions), self.ledgers)
         return masked_items([by_id[each] for each in sorted(by_id)], self.masked_keys, self.data_scope)
 
-    def runs(self) -> Iterator[Run]:
+    def runs(self, names: Names) -> Iterator[Run]:
         ledger, *others = self.ledgers
         if others:
             return runs_of_items(self.items())
@@ -49,7 +49,13 @@ class Batch:
             parameters = (*constants, ledger.id, *self.positions)
         with connection.cursor() as cursor:
             cursor.execute(sql, parameters)
-            return runs_of_rows(cursor.fetchall(), ledger.form, self.masked_keys, self.data_scope)
+            return runs_of_rows(cursor.fetchall(), ledger.form, self.masked_keys, self.data_scope, names)
+
+
+def runs_in(batches: Iterable[Batch]) -> Iterator[Run]:
+    names = Names()
+    for batch in batches:
+        yield from batch.runs(names)
 
 
 def _live_between(ledger_id: int, first: int, last: int) -> QuerySet[Answer]:

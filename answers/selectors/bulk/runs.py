@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, repeat
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -18,6 +18,9 @@ from answers.permissions.scopes import DataScope
 from answers.selectors.masking import masked_values
 from forms_app.models import Form
 from forms_app.schema.versions import Schema, schema_of
+from identity.selectors.names import names_of
+
+MAX_NAMES = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +67,20 @@ def runs_of_items(items: Sequence[Item]) -> Iterator[Run]:
         )
 
 
+class Names:
+    """Those that one export has looked up. In a long one people recur, and MySQL would join each anew."""
+
+    def __init__(self) -> None:
+        self._known: dict[int | None, str] = {}
+
+    def knowing(self, people: set[int | None]) -> Mapping[int | None, str]:
+        if len(self._known) > MAX_NAMES:
+            self._known = {}
+        if new := people.difference(self._known) - {None}:
+            self._known |= names_of(new)
+        return self._known
+
+
 class _Bytes(Func):
     """Text as UTF-8, which spares decoding what the JSON parser would encode again."""
 
@@ -77,23 +94,22 @@ class _Bytes(Func):
 def sql_of_rows(answers: QuerySet[Answer]) -> tuple[str, Sequence[Any]]:
     """For a plain cursor: Django's converters would cost more than the query."""
     return answers.values_list(
-        *("id", "version", "uuid", "number", "status"),
-        *("submitter_id", "submitter__name", "subject_id", "subject__name"),
+        *("id", "version", "uuid", "number", "status", "submitter_id", "subject_id"),
         Left(Cast("submitted_at", TextField()), len("YYYY-MM-DD HH:MM:SS")),
         _Bytes("values"),
     ).query.sql_with_params()
 
 
 def runs_of_rows(
-    rows: Sequence[Any], form: Form, masked_keys: Collection[str], data_scope: DataScope
+    rows: Sequence[Any], form: Form, masked_keys: Collection[str], data_scope: DataScope, names: Names
 ) -> Iterator[Run]:
     """`rows` come from `sql_of_rows`, in any order. The runs are oldest first."""
     for version, run in groupby(sorted(rows, key=itemgetter(0)), itemgetter(1)):
-        _ids, _versions, uuids, numbers, statuses, *people, times, documents = zip(*run, strict=True)
-        submitter_ids, submitter_names, subject_ids, subject_names = people
-        if None in submitter_ids and is_from_visitor(form, version, None):
-            visitor = visitor_name()
-            submitter_names = tuple(visitor if name is None else name for name in submitter_names)
+        _ids, _versions, uuids, numbers, statuses, submitter_ids, subject_ids, times, documents = zip(
+            *run, strict=True
+        )
+        name_of = names.knowing({*submitter_ids, *subject_ids}).get
+        nobody = visitor_name() if is_from_visitor(form, version, None) else None
         schema, values = schema_of(form, version), orjson.loads(b"[%b]" % b",".join(documents))
         yield Run(
             form=form,
@@ -103,9 +119,9 @@ def runs_of_rows(
             answer_nos=numbers,
             statuses=statuses,
             submitter_ids=submitter_ids,
-            submitter_names=submitter_names,
+            submitter_names=list(map(name_of, submitter_ids, repeat(nobody))),
             subject_ids=subject_ids,
-            subject_names=subject_names,
+            subject_names=list(map(name_of, subject_ids)),
             submit_times=list(map(datetime.fromisoformat, times)),
             values=masked_values(form, schema, values, subject_ids, masked_keys, data_scope),
             masked=masked_keys,
