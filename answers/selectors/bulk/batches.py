@@ -16,6 +16,7 @@ from answers.search.plans import Plan, Span
 from answers.selectors.bulk.runs import Names, Run, runs_of_items, runs_of_rows, sql_of_rows
 from answers.selectors.masking import masked_items
 from answers.selectors.paging import load_in_order
+from formcenter.db.read_ahead import read_ahead
 
 BATCH_SIZE = 500
 
@@ -38,24 +39,30 @@ class Batch:
         by_id = load_items(_live_between(self.ledgers[0].id, *self.positions), self.ledgers)
         return masked_items([by_id[each] for each in sorted(by_id)], self.masked_keys, self.data_scope)
 
-    def runs(self, names: Names) -> Iterator[Run]:
-        ledger, *others = self.ledgers
-        if others:
-            return runs_of_items(self.items())
-        if self.positions is None:
-            sql, parameters = sql_of_rows(Answer.objects.filter(id__in=self.ids))
-        else:
-            sql, constants = _sql_between(connection.vendor)
-            parameters = (*constants, ledger.id, *self.positions)
-        with connection.cursor() as cursor:
-            cursor.execute(sql, parameters)
-            return runs_of_rows(cursor.fetchall(), ledger.form, self.masked_keys, self.data_scope, names)
-
 
 def runs_in(batches: Iterable[Batch]) -> Iterator[Run]:
     names = Names()
-    for batch in batches:
-        yield from batch.runs(names)
+    for batch, rows in read_ahead(_rows_of, batches):
+        if rows is None:
+            yield from runs_of_items(batch.items())
+        else:
+            yield from runs_of_rows(rows, batch.ledgers[0].form, batch.masked_keys, batch.data_scope, names)
+
+
+def _rows_of(batch: Batch) -> Sequence[Any] | None:
+    """None for several schools together, which have few answers."""
+    ledger, *others = batch.ledgers
+    if others:
+        return None
+    if batch.positions is None:
+        sql, parameters = sql_of_rows(Answer.objects.filter(id__in=batch.ids))
+    else:
+        sql, constants = _sql_between(connection.vendor)
+        parameters = (*constants, ledger.id, *batch.positions)
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        rows: Sequence[Any] = cursor.fetchall()
+        return rows
 
 
 def _live_between(ledger_id: int, first: int, last: int) -> QuerySet[Answer]:
