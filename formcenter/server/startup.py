@@ -18,6 +18,7 @@ def load_django() -> WSGIHandler:
     files.load()
     reverse("login")  # imports every view
     gc.freeze()
+    gc.set_threshold(10_000)  # so that an export's batch is freed before it is scanned
     return django
 
 

@@ -61,12 +61,16 @@ class ColumnXml:
         return [xml if text else blank for text, xml in zip(texts, self.texts(texts), strict=True)]
 
     def texts(self, texts: Sequence[str], style: Style = Style.TEXT) -> list[bytes]:
-        joined = "".join(texts)
+        joined = "\0".join(texts)
         if len(joined) > MAX_CELL_LENGTH // 2 and max(map(len, texts)) > MAX_CELL_LENGTH // 2:
-            joined = "".join(texts := list(map(_fitted, texts)))
-        escaped = [_TO_ESCAPE.sub(_escaped, text) for text in texts] if _may_need_escapes(joined) else texts
+            joined = "\0".join(texts := list(map(_fitted, texts)))
+        listed = joined.encode()
+        # Several times as fast as a search for `_TO_ESCAPE`. The separators count as odd bytes.
+        has_odd_bytes = len(listed.translate(None, _ORDINARY_BYTES)) >= len(texts)
+        if has_odd_bytes or "_x" in joined or "\ufffe" in joined or "\uffff" in joined:
+            listed = "\0".join([_TO_ESCAPE.sub(_escaped, text) for text in texts]).encode()
         start, end = b'" s="%d" t="inlineStr"><is><t' % style, b"</t></is></c>" + self._after
-        cells = _each_between(start + b">", "\0".join(escaped).encode(), b"\0", end)
+        cells = _each_between(start + b">", listed, b"\0", end)
         if any(space in joined for space in " \t\r\n"):
             spaced = start + b' xml:space="preserve"'
             return [
@@ -115,12 +119,6 @@ def _each_between(start: bytes, listed: bytes, separator: bytes, end: bytes) -> 
 
 def _serials(moments: Sequence[datetime]) -> list[float]:
     return list(map(truediv, map(sub, moments, repeat(DAY_ZERO)), repeat(ONE_DAY)))
-
-
-def _may_need_escapes(text: str) -> bool:
-    """Several times as fast as a search for `_TO_ESCAPE`."""
-    has_odd_bytes = bool(text.encode().translate(None, _ORDINARY_BYTES))
-    return has_odd_bytes or "_x" in text or "\ufffe" in text or "\uffff" in text
 
 
 def _fitted(text: str) -> str:

@@ -90,7 +90,7 @@ class OptionListField(OptionField):
         return value
 
     def cell(self, value: list[str]) -> str:
-        return SEPARATOR.join([self.option_set.quoted_names[each] for each in value])
+        return SEPARATOR.join(map(self.option_set.quoted_names.__getitem__, value))
 
     def _read(self, cell: object) -> list[str]:
         return self.option_set.find_all(cell)

@@ -2,10 +2,11 @@ import json
 from urllib.parse import unquote, urlencode
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from answers.selectors.bulk import batches
 from identity.models import AuditEntry
 from identity.models.roles import Module, Role
 from tests.answers.export.downloads import download, exported, exported_csv, records
@@ -140,3 +141,33 @@ def test_only_the_super_admin_gets_every_schools_answers_in_one_file(
     assert list(faults(super_admin.post("admin/data/export", formUuid=form, allSchools=True))) == [
         "allSchools"
     ]
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.usefixtures("batches_of_two")
+@pytest.mark.parametrize("query", [{}, {"filters": [BY_NAME]}])
+def test_reading_ahead_keeps_the_order_and_the_names(admin, person, form, query, monkeypatch):
+    monkeypatch.setattr("answers.selectors.bulk.runs.MAX_NAMES", 2)
+    pupils = [person(Role.STUDENT, name=f"学生{number}") for number in range(4)] * 2
+    sent = [(pupil.answer(form, name="王"), pupil.person.name) for pupil in pupils[:7]]
+
+    assert [(row["答卷ID"], row["提交人"]) for row in exported(admin, form, **query)] == sent
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.usefixtures("batches_of_two")
+def test_a_read_that_fails_breaks_the_file_off(admin, student, form, monkeypatch):
+    def failing_later(batch):
+        if batch.positions[0] > 2:
+            raise OperationalError
+        return rows_of(batch)
+
+    rows_of, sent = batches._rows_of, []
+    monkeypatch.setattr(batches, "_rows_of", failing_later)
+    first, *_later = (student.answer(form) for _ in range(5))
+
+    with pytest.raises(OperationalError):
+        sent.extend(admin.post("admin/data/export", formUuid=form, format="csv"))
+
+    assert first.encode() in sent[1]
+    assert "本文件不完整" in sent[2].decode()

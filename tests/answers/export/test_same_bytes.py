@@ -21,7 +21,7 @@ from forms_app.schema.versions import fields_ever
 from forms_app.selectors.forms import form_by_uuid
 from identity.selectors.names import names_of
 from tests.answers.export.downloads import download
-from tests.callers import ok
+from tests.callers import Stranger, ok
 from tests.factories import field
 from tests.forms_app.every_type import ANSWERABLE, every_field
 from tests.spreadsheets.plain import HOSTILE, csv_bytes, sheet_data, written_sheet_data
@@ -136,3 +136,10 @@ def test_local_times_follow_a_change_of_the_clocks(zone, around, seconds):
     with timezone.override(zone):
         expected = [timezone.localtime(each.replace(tzinfo=UTC)).replace(tzinfo=None) for each in times]
         assert local_times(times) == expected
+
+
+def test_of_a_public_form(admin):
+    form = admin.publish(audience=["PUBLIC"])
+    Stranger().token(form, note="访客的")
+
+    assert_same_bytes(admin, form)
