@@ -27,14 +27,14 @@ REROUTE_AT_ONCE = 1000
 def index_new_version(form: Form, **signal: Any) -> None:
     behind = list(backfill.ledgers_behind().filter(form=form))
     if sum(map(backfill.answers_waiting, behind)) <= BACKFILL_AT_ONCE:
-        _catch_up(behind)
+        _catch_up(behind, hand_over=False)
     else:
         backfill_form(form.id)
 
 
-def _catch_up(ledgers: list[Ledger]) -> None:
+def _catch_up(ledgers: list[Ledger], hand_over: bool = True) -> None:
     for ledger in ledgers:
-        deque(until_stopping(backfill.backfill(ledger)), maxlen=0)
+        deque(until_stopping(backfill.backfill(ledger, hand_over)), maxlen=0)
 
 
 @db_task()

@@ -29,14 +29,20 @@ def answers_waiting(ledger: Ledger) -> int:
     return waiting
 
 
-def backfill(ledger: Ledger) -> Iterator[int]:
-    """Yields each batch's size. The ledger stores the progress, so it may be stopped or run twice at once."""
+def backfill(ledger: Ledger, hand_over: bool = False) -> Iterator[int]:
+    """Yields each batch's size. The ledger stores the progress, so it may be stopped or run twice at once.
+
+    Two runs spoil what each other reads ahead. With `hand_over`, this one ends once another has done a batch.
+    """
+    left = 0
     with closing(_Reader()) as reader:
         while True:
             with locked_ledger(ledger.form, ledger.school_id) as locked:
                 row = locked.row
                 batch = _next_batch(row)
-                entries = reader.entries(row, batch)
+                if hand_over and batch.last < left:
+                    return
+                entries, left = reader.entries(row, batch), batch.rest
                 row.unindexed |= dict.fromkeys(batch.keys, batch.rest)
                 start_indexing_new_fields(row)
                 if batch.rest:

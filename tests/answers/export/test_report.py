@@ -52,7 +52,7 @@ def test_it_counts_only_the_matches_in_scope(admin, teacher, student):
 def test_it_is_refused_while_an_index_is_being_built(admin, student, monkeypatch):
     form = admin.publish(field("agreed", "switch"))
     student.answer(form, agreed=True)
-    monkeypatch.setattr(backfill, "backfill", lambda ledger: ())
+    monkeypatch.setattr(backfill, "backfill", lambda ledger, hand_over: ())
     admin.republish(form, field("agreed", "switch", searchable=True))
 
     assert refusal(admin.post("admin/data/export/stats", formUuid=form)) == (409, 5, "index_not_ready")

@@ -96,6 +96,14 @@ def test_writes_between_batches_are_kept(admin, behind):
     run("--check")
 
 
+def test_of_two_runs_that_hand_over_the_one_that_did_the_last_batch_finishes(admin, behind):
+    form, answers = behind
+    first, second = (backfill.backfill(all_ledgers().get(), hand_over=True) for _ in range(2))
+
+    assert (next(first), next(second), list(first), list(second)) == (2, 2, [], [1])
+    assert ids(admin.rows(form, prefix("note", "old"))) == answers
+
+
 class EagerThread(ThreadPoolExecutor):
     """Finishes reading before anything else happens, so that every later write makes it stale."""
 
