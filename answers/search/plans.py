@@ -22,6 +22,7 @@ from django.db.models.sql.datastructures import BaseTable
 from answers.models import Answer, IndexEntry
 from answers.permissions.scopes import DataScope, Scope
 from answers.search.filters import Condition, Selection
+from answers.storage.bitmaps.blocks import ids_at
 from answers.storage.bitmaps.matches import Matches
 from formcenter.db.chunks import CHUNK_SIZE
 from forms_app.fields.search_terms import AnyOf, Between, StartsWith
@@ -193,19 +194,17 @@ class Plan:
 
     def _confirmed(self, matches: Matches, span: Span, limit: int) -> list[int]:
         """The bitmaps only say where to look. The answers there must pass the filters in SQL too."""
-        nearest = Answer.objects.filter(id__in=list(span.ids(self.answers)[:1]))
-        if (start := nearest.values_list("position", flat=True).first()) is None:
+        start = span.ids(self.answers).values_list("id", "position").first()
+        if start is None:
             return []
-        every = matches.positions
+        every, (_, nearest) = matches.positions, start
         positions = (
-            reversed(every[: every.rank(start)]) if span.descending else every.iter_equal_or_larger(start)
+            reversed(every[: every.rank(nearest)]) if span.descending else every.iter_equal_or_larger(nearest)
         )
         found: list[int] = []
         while len(found) < limit and (some := list(islice(positions, min(limit, CHUNK_SIZE)))):
-            # The rest is asked in a subquery, so that only the index of positions fits.
-            there = Answer.objects.filter(ledger=matches.ledger.id, position__in=some)
-            passing = there.filter(_has_row(self._candidates.filter(id=OuterRef("id"))))
-            found += _sorted_ids(self._probed(passing), span, "id")
+            there = self.answers.filter(id__in=ids_at(matches.ledger, some))
+            found += _sorted_ids(self._probed(self._with_columns(there, "id")), span, "id")
         return found[:limit]
 
     def _intersection(self, span: Span) -> QuerySet[Any, int]:

@@ -49,6 +49,10 @@ def numbers_of(positions: BitMap) -> list[int]:
     return [each for each in every if positions.range_cardinality(each * BLOCK_SIZE, (each + 1) * BLOCK_SIZE)]
 
 
+def ids_at(ledger: Ledger, positions: Collection[int]) -> list[int]:
+    return list(Answer.objects.filter(ledger=ledger.id, position__in=positions).values_list("id", flat=True))
+
+
 def read_afresh(ledger: Ledger, keys: Collection[str], positions: Q) -> dict[str, Bitmaps]:
     """From the answers and the index."""
     answers, columns = Answer.objects.filter(positions, ledger=ledger.id), sorted(COLUMNS.keys() & keys)

@@ -89,7 +89,7 @@ def test_paging_beside_writers_repeats_and_misses_nothing(admin, student, form):
 
 
 def test_the_index_matches_the_final_values_after_writes_beside_two_backfills(admin, student, monkeypatch):
-    monkeypatch.setattr(tasks, "_catch_up", lambda ledgers: None)
+    monkeypatch.setattr(tasks, "_catch_up", lambda ledgers, hand_over: None)
     monkeypatch.setattr(backfill, "BATCH_SIZE", 2)
     form = admin.publish(field("note"))
     old = [student.answer(form, note="old") for _ in range(16)]
