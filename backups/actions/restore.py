@@ -1,5 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -11,10 +12,11 @@ from django.utils.translation import gettext as _
 
 from backups.actions.backup import FILES, TABLES, Contents, Progress
 from backups.archive.checksummed_tar import DamagedArchive, members, verify
+from backups.archive.loading import run_in_bulk
 from backups.archive.manifest import MANIFEST, FromLaterRelease, Manifest
 from backups.archive.schema import Schema, migrate_to_latest
-from formcenter.db.transactions import writing
 from formcenter.errors import Conflict
+from formcenter.management.commands.migrate import is_restore_unfinished, migration_lock
 
 
 def checked_manifest(path: Path) -> Manifest:
@@ -28,26 +30,43 @@ def checked_manifest(path: Path) -> Manifest:
 
 
 def restore(path: Path, progress: Progress) -> Contents:
-    present = Schema.in_database()
-    _require_empty(present)
-    manifest = checked_manifest(path)
-    schema, contents = Schema(manifest.migrations), Contents(warnings=manifest.warnings())
-    schema.build_in_place_of(present)
-    # The rows are a consistent snapshot, so the tables may be loaded in any order.
-    with _deleting_files_on_failure() as added, connection.constraint_checks_disabled(), writing():
-        for name, size, content in members(path):
-            match name.split("/", 1):
-                case [folder, chunk] if folder == TABLES:
-                    table = chunk.partition("/")[0]
-                    rows = schema.tables[table].load(manifest.columns[table], content.read())
-                    contents.rows += rows
-                    progress(rows)
-                case [folder, key] if folder == FILES:
-                    _store(key, size, content, added)
-                    contents.files += 1
-                    progress(1)
+    with migration_lock(connection):
+        present = Schema.in_database()
+        if not is_restore_unfinished(connection):
+            _require_empty(present)
+        manifest = checked_manifest(path)
+        schema, contents = Schema(manifest.migrations), Contents(warnings=manifest.warnings())
+        with _deleting_files_on_failure() as added, schema.built_in_place_of(present):
+            _load_tables(path, schema, manifest, contents, progress)
+            for key, size, content in _members_in(FILES, path):
+                _store(key, size, content, added)
+                contents.files += 1
+                progress(1)
     migrate_to_latest()
     return contents
+
+
+def _load_tables(
+    path: Path, schema: Schema, manifest: Manifest, contents: Contents, progress: Progress
+) -> None:
+    """The rows are a consistent snapshot, so they may be loaded in any order."""
+
+    def loads() -> Iterator[Callable[[], int]]:
+        for name, _size, content in _members_in(TABLES, path):
+            table = name.partition("/")[0]
+            yield partial(schema.tables[table].load, manifest.columns[table], content.read())
+
+    def count(rows: int) -> None:
+        contents.rows += rows
+        progress(rows)
+
+    run_in_bulk(loads(), count)
+
+
+def _members_in(folder: str, path: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
+    for name, size, content in members(path):
+        if name.startswith(f"{folder}/"):
+            yield name.removeprefix(f"{folder}/"), size, content
 
 
 def _manifest_of(path: Path) -> Manifest:

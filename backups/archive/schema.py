@@ -1,22 +1,24 @@
 """The tables as some release had them. They come from its migrations, never from today's models."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 from django.apps import apps
 from django.core.management import call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DatabaseError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.migrations.state import ProjectState
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
+from backups.archive.loading import tables_then_indexes
 from backups.archive.tables import Table
 from formcenter.errors import Conflict
-from formcenter.management.commands.migrate import require_utf8mb4
+from formcenter.management.commands.migrate import UNFINISHED_RESTORE, require_utf8mb4
 
 Migrations = list[tuple[str, str]]
 
@@ -33,7 +35,9 @@ class Schema:
     def in_database(cls) -> Self:
         """The schema of our own apps, by the migrations that are recorded as applied."""
         applied = MigrationRecorder(connection).applied_migrations()
-        return cls(sorted(key for key in applied if key[0] not in THIRD_PARTY_APPS))
+        return cls(
+            sorted(key for key in applied if key[0] not in THIRD_PARTY_APPS and key != UNFINISHED_RESTORE)
+        )
 
     @cached_property
     def _loader(self) -> MigrationLoader:
@@ -48,9 +52,21 @@ class Schema:
             raise Conflict("later_release", message % {"name": f"{app}.{name}"})
 
     @cached_property
+    def _with_third_parties(self) -> Migrations:
+        """Their tables are as they are today, since a backup has nothing for them."""
+        graph = self._loader.graph
+        theirs = [key for key in graph.leaf_nodes() if key[0] in THIRD_PARTY_APPS and self.migrations]
+        return list(
+            dict.fromkeys(step for key in self.migrations + theirs for step in graph.forwards_plan(key))
+        )
+
+    @cached_property
+    def _state(self) -> ProjectState:
+        return self._loader.project_state(self._with_third_parties)
+
+    @cached_property
     def _models(self) -> list[type[Model]]:
-        models = self._loader.project_state(self.migrations).apps.get_models(include_auto_created=True)
-        return list(filter(_is_ours, models))
+        return list(filter(_is_ours, self._state.apps.get_models(include_auto_created=True)))
 
     @cached_property
     def tables(self) -> dict[str, Table]:
@@ -70,17 +86,30 @@ class Schema:
                     return table
         return None
 
-    def build_in_place_of(self, present: "Schema") -> None:
-        """Rebuild an empty database with this schema. It drops every table: not all migrations reverse."""
-        if present == self:
-            return
-        _drop([MigrationRecorder.Migration, *present._models, *apps.get_models(include_auto_created=True)])
+    @contextmanager
+    def built_in_place_of(self, present: "Schema") -> Iterator[None]:
+        """Replaces every table with this schema's, for the block to fill. If it fails, they are empty again.
+
+        MySQL cannot roll tables back. So the record of migrations says that they are unfinished until they
+        are whole: no service starts on them, and the next restore may drop them.
+        """
+        try:
+            with self._replacing(present):
+                yield
+        except BaseException:
+            with suppress(DatabaseError), present._replacing(self):
+                pass
+            raise
+
+    @contextmanager
+    def _replacing(self, other: "Schema") -> Iterator[None]:
         if connection.vendor == "mysql":
             require_utf8mb4(connection)
-        executor = MigrationExecutor(connection)
-        graph = executor.loader.graph
-        needed = dict.fromkeys(step for key in self.migrations for step in graph.forwards_plan(key))
-        executor.migrate(self.migrations, plan=[(graph.nodes[step], False) for step in needed])
+        _record([UNFINISHED_RESTORE])
+        _drop([*other._models, *self._models, *apps.get_models(include_auto_created=True)])
+        with tables_then_indexes(self._state.apps.get_models()):
+            yield
+        _record(self._with_third_parties)
 
 
 def migrate_to_latest() -> None:
@@ -104,3 +133,11 @@ def _drop(models: Iterable[type[Model]]) -> None:
     with connection.constraint_checks_disabled(), connection.cursor() as cursor:
         for table in _existing(model._meta.db_table for model in models):
             cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}")
+
+
+def _record(migrations: Migrations) -> None:
+    recorder = MigrationRecorder(connection)
+    recorder.ensure_schema()
+    with transaction.atomic():
+        recorder.flush()
+        recorder.migration_qs.bulk_create(recorder.Migration(app=app, name=name) for app, name in migrations)

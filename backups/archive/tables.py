@@ -15,6 +15,7 @@ from django.db.models import BinaryField, Field, FileField, Model
 JSON_LINE_OPTIONS = orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_APPEND_NEWLINE
 CHUNK_BYTES = 1024 * 1024
 FETCH_SIZE = 100
+VALUES_PER_INSERT = 5000
 FILE_KEYS = {("answers.Upload", "key"), ("answers.Upload", "preview_key"), ("forms_app.FormFile", "key")}
 
 BEGIN_SNAPSHOT = {
@@ -71,17 +72,20 @@ class Table:
                 yield from (key for (key,) in self._rows([column]) if key)
 
     def load(self, columns: Sequence[str], chunk: bytes) -> int:
-        rows = [orjson.loads(line) for line in gzip.decompress(chunk).splitlines()]
+        # One list of all the rows' values. JSON escapes a line break, so this matches only between rows.
+        values, width = orjson.loads(gzip.decompress(chunk).replace(b"]\n[", b",")), len(columns)
         for index, column in enumerate(columns):
             if isinstance(self.fields[column], BinaryField):
-                for row in rows:
-                    row[index] = None if row[index] is None else b64decode(row[index])
-        placeholders = ", ".join(["%s"] * len(columns))
+                values[index::width] = [
+                    each if each is None else b64decode(each) for each in values[index::width]
+                ]
+        insert = f"INSERT INTO {_quoted([self.name])} ({_quoted(columns)}) VALUES "
+        row, step = f"({','.join(['%s'] * width)})", VALUES_PER_INSERT // width * width
         with connection.cursor() as cursor:
-            cursor.executemany(
-                f"INSERT INTO {_quoted([self.name])} ({_quoted(columns)}) VALUES ({placeholders})", rows
-            )
-        return len(rows)
+            for start in range(0, len(values), step):
+                some = values[start : start + step]
+                cursor.execute(insert + ",".join([row] * (len(some) // width)), some)
+        return len(values) // width
 
     def _rows(self, columns: Sequence[str]) -> Iterator[Sequence[Any]]:
         key = _quoted([str(field.column) for field in self.model._meta.pk_fields])

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from datetime import timedelta
+from operator import truediv
 from tempfile import TemporaryDirectory
 from uuid import UUID
 
@@ -17,11 +18,12 @@ from answers.models import Answer
 from answers.storage.lookup import ledger_of
 from benchmarks import survey
 from benchmarks.bench import Bench
-from benchmarks.figures import Figure
+from benchmarks.figures import ROUNDS, Figure
 from benchmarks.process import ROOT
+from benchmarks.scratch import second_database
 from forms_app.selectors.forms import form_by_uuid
 
-SIZES = {"answers": 200_000, "expired": 20_000}
+SIZES = {"answers": 50_000, "expired": 5000}
 # Run by a small process: a child's peak memory starts from its parent's, and this one is large.
 MEASURED = """
 import resource, subprocess, sys
@@ -34,17 +36,17 @@ def run(bench: Bench, answers: int, expired: int) -> Iterator[Figure]:
     bench.filled_survey(answers)
     stored, busy = Answer.objects.count(), bench.publish(survey.FIELDS)
     idle = _command("check")[1]
-    with TemporaryDirectory() as folder:
-        archive = f"{folder}/backup.tar"
-        with bench.live_submits(busy) as submits:
-            took, memory = _command("backup", archive)
-        yield Figure(f"backup of {stored:,} answers", stored / took, "answers/s")
-        yield Figure("its peak memory against a command that does nothing", memory / idle, "×", at_most=2)
-        yield Figure(f"the slowest of {len(submits)} submits meanwhile", max(submits) * 1000, "ms")
-        new = {"DATABASE_URL": "", "FORMCENTER_DATA_DIR": f"{folder}/new"}
-        took, memory = _command("restore", archive, **new, FORMCENTER_SECRET_KEY=settings.SECRET_KEY)
-        yield Figure("restore into a new SQLite installation", stored / took, "answers/s")
-        yield Figure("its peak memory against a command that does nothing", memory / idle, "×", at_most=2)
+    with TemporaryDirectory() as folder, bench.live_submits(busy) as submits:
+        took, memory = _command("backup", f"{folder}/backup.tar")
+    yield Figure(f"backup of {stored:,} answers, beside submits", stored / took, "answers/s")
+    yield Figure("its peak memory against a command that does nothing", memory / idle, "×", at_most=2)
+    yield Figure(f"the slowest of {len(submits)} submits meanwhile", max(submits) * 1000, "ms")
+
+    backups, restores, memories = zip(*(_there_and_back() for _round in range(ROUNDS)), strict=True)
+    yield Figure.of_rounds("backup with no submits", (stored / each for each in backups), "answers/s")
+    yield Figure.of_rounds("restore into a new database", (stored / each for each in restores), "answers/s")
+    yield Figure.of_rounds("that ÷ the backup", map(truediv, backups, restores), "×", at_least=0.5)
+    yield Figure("its peak memory against a command that does nothing", max(memories) / idle, "×", at_most=2)
 
     old = bench.publish(survey.FIELDS)
     bench.fill(old, expired)
@@ -55,6 +57,15 @@ def run(bench: Bench, answers: int, expired: int) -> Iterator[Figure]:
         took = time.perf_counter() - start
     yield Figure("erasing answers past their period", erased / took, "answers/s")
     yield Figure(f"the slowest of {len(submits)} submits meanwhile", max(submits) * 1000, "ms")
+
+
+def _there_and_back() -> tuple[float, float, int]:
+    """A backup's seconds, and the seconds and peak memory of its restore into the same kind of database."""
+    with TemporaryDirectory() as folder, second_database() as url:
+        archive = f"{folder}/backup.tar"
+        new = {"DATABASE_URL": url, "FORMCENTER_DATA_DIR": f"{folder}/new"}
+        took = _command("backup", archive)[0]
+        return took, *_command("restore", archive, **new, FORMCENTER_SECRET_KEY=settings.SECRET_KEY)
 
 
 def _command(*arguments: str, **env: str) -> tuple[float, int]:

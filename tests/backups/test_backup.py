@@ -210,6 +210,41 @@ def test_a_restore_that_fails_leaves_nothing_and_can_be_tried_again(archive, upl
     assert Answer.objects.count() == 1
 
 
+def test_a_load_that_fails_in_one_table_leaves_none_filled(archive, monkeypatch):
+    def load_or_fail(table, *arguments, load=tables.Table.load):
+        if table.name == "identity_person":
+            raise OperationalError("disk full")
+        return load(table, *arguments)
+
+    before = Schema.in_database()
+    empty()
+    monkeypatch.setattr(tables.Table, "load", load_or_fail)
+
+    with pytest.raises(CommandError, match="disk full"):
+        in_english("restore", archive)
+
+    assert (Schema.in_database(), any(everything().values())) == (before, False)
+
+
+def test_after_a_killed_restore_no_service_starts_and_the_next_restore_does_it_all(archive, monkeypatch):
+    def die(*arguments):
+        raise KeyboardInterrupt
+
+    rows = everything()
+    empty()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(Schema, "built_in_place_of", Schema._replacing)  # which cleans nothing up
+        patch.setattr(restore, "_store", die)
+        run("restore", archive)
+    assert Answer.objects.exists()
+
+    with pytest.raises(CommandError, match="restore did not finish"):
+        run("migrate")
+    run("restore", archive)
+
+    assert everything() == rows
+
+
 def test_a_failed_move_leaves_the_old_installation_its_files(archive, uploads, monkeypatch):
     def store_and_fail(*arguments, store=restore._store):
         store(*arguments)

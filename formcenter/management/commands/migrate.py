@@ -8,6 +8,10 @@ from django.core.management.base import CommandError
 from django.core.management.commands import migrate
 from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.recorder import MigrationRecorder
+
+UNFINISHED_RESTORE = ("backups", "unfinished_restore")
+"""Recorded in place of all migrations while a restore fills the tables."""
 
 
 class Command(migrate.Command):
@@ -16,6 +20,8 @@ class Command(migrate.Command):
         with migration_lock(connection):
             if connection.vendor == "mysql":
                 require_utf8mb4(connection)
+            if is_restore_unfinished(connection):
+                raise CommandError("A restore did not finish. Run it again, or start with an empty database.")
             super().handle(*args, **options)
 
 
@@ -34,6 +40,10 @@ def migration_lock(connection: BaseDatabaseWrapper) -> Iterator[None]:
             yield
         finally:
             cursor.execute(f"DO RELEASE_LOCK({lock})")
+
+
+def is_restore_unfinished(connection: BaseDatabaseWrapper) -> bool:
+    return list(MigrationRecorder(connection).applied_migrations()) == [UNFINISHED_RESTORE]
 
 
 def require_utf8mb4(connection: BaseDatabaseWrapper) -> None:
