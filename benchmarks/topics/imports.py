@@ -1,21 +1,22 @@
 """A workbook of answers through the worker, against single submits."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import cycle
+from statistics import median
 from typing import Any
 from uuid import uuid4
 
 from benchmarks import survey
 from benchmarks.bench import Bench
-from benchmarks.figures import Figure, repeated, seconds, together
+from benchmarks.figures import Figure, in_turns, repeated, seconds, together
 from benchmarks.importing import run_import
 from formcenter.db.chunks import chunks
 from forms_app.fields.registry import build_field
 from spreadsheets.writing.book import Book, Sheet
 from spreadsheets.writing.xlsx import xlsx_chunks
 
-SIZES = {"rows": 100_000, "submits": 1500}
+SIZES = {"rows": 100_000, "submits": 1000}
 CONNECTIONS = 16
 
 
@@ -30,16 +31,21 @@ def run(bench: Bench, rows: int, submits: int) -> Iterator[Figure]:
     crowd = together((partial(submit, number) for number in range(submits)), CONNECTIONS).per_second
     pupils = [person.id for person in bench.new_pupils()]
     tenth, whole = (partial(_import, bench, _workbook(size, pupils), size) for size in (rows // 10, rows))
-    few, many = (seconds(partial(each, bench.publish(survey.FIELDS))) for each in (tenth, whole))
-    with bench.live_submits(form) as waits:
+    with bench.live_submits(form) as waits:  # first, so that it also warms the worker up
         tenth(form)
+
+    def into_new_form(load: Callable[[str], None]) -> float:
+        return seconds(partial(load, bench.publish(survey.FIELDS)))
+
+    rounds = in_turns(partial(into_new_form, tenth), partial(into_new_form, whole))
+    rates = [rows / many for _few, many in rounds]
 
     yield Figure("single submits, one after another", single, "a second")
     yield Figure(f"single submits, {CONNECTIONS} connections", crowd, "a second")
-    yield Figure(f"importing {rows:,} answers, from upload to done", rows / many, "a second")
-    yield Figure("that ÷ submits one after another", rows / many / single, "×", at_least=10)
-    yield Figure(f"that ÷ submits on {CONNECTIONS} connections", rows / many / crowd, "×")
-    yield Figure("ten times the rows take", many / few, "×", at_most=12)
+    yield Figure.of_rounds(f"importing {rows:,} answers, from upload to done", rates, "a second")
+    yield Figure("that ÷ submits one after another", median(rates) / single, "×", at_least=10)
+    yield Figure(f"that ÷ submits on {CONNECTIONS} connections", median(rates) / crowd, "×")
+    yield Figure.of_rounds("ten times the rows take", (many / few for few, many in rounds), "×", at_most=11)
     yield Figure(f"the slowest of {len(waits)} submits to a form during its import", max(waits) * 1000, "ms")
 
 

@@ -27,6 +27,7 @@ from imports.importers.registry import importer_for
 from imports.jobs.files import opened
 from imports.jobs.pacing import paced
 from imports.jobs.sheets import read_tables
+from imports.jobs.sqlite_tuning import tuned_for_bulk
 from imports.jobs.validation import Report, check
 from imports.jobs.wecom import check_directory
 from imports.jobs.workbooks import changes_book, marked_book
@@ -72,7 +73,7 @@ def run_waiting() -> None:
 def _run_held(job: Import) -> None:
     with _leases.holding(job.holder):
         try:
-            with translation.override(job.language), suppress(LeaseLost):
+            with translation.override(job.language), suppress(LeaseLost), tuned_for_bulk():
                 ImportRun(job).finish()
         except Stopped:
             _give_back([job.holder])
