@@ -4,6 +4,8 @@ import logging
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+from django.utils import translation
+from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 
 from formcenter.backends.outages import Outage
@@ -29,6 +31,19 @@ class RefusalMiddleware(MiddlewareMixin):
             logger.error("The disk is full", exc_info=error)
             error = Outage("storage_down")
         return refuse(request, error) if isinstance(error, Refusal) else None
+
+
+class LanguageMiddleware(MiddlewareMixin):
+    """Django's own also looks for a language in the path, twice. No address here has one."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        request.LANGUAGE_CODE = translation.get_language_from_request(request)
+        translation.activate(request.LANGUAGE_CODE)
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        patch_vary_headers(response, ("Accept-Language",))
+        response.setdefault("Content-Language", translation.get_language() or request.LANGUAGE_CODE)
+        return response
 
 
 class ResponsePolicyMiddleware(MiddlewareMixin):

@@ -26,6 +26,7 @@ from answers.storage.shared_commit import DraftKey, LedgerKey, PendingSubmit, ad
 from answers.submission.admission import VersionOutdated, require_version
 from answers.submission.known import kept_with_answer, known_about
 from answers.submission.quiz_results import Result, results_of
+from answers.submission.recent_forms import CopyOutdated, is_same_form, keep_copy, recent_form
 from answers.submission.subjects import class_of
 from answers.submission.validation import checked_content
 from formcenter.errors import Conflict, Refusal
@@ -70,9 +71,13 @@ class Receipt(NamedTuple):
 
 
 def submit(viewer: Viewer, submission: Submission) -> Receipt:
-    form = find_form(viewer.school_id, submission.form)
-    check = partial(_check, viewer, submission)
-    return Sending(submission, viewer.school_id, check, *_fingerprint(viewer, form, submission)).to(form)
+    def read_form() -> Form:
+        return keep_copy(viewer.school_id, find_form(viewer.school_id, submission.form))
+
+    copy = recent_form(viewer.school_id, submission.form)
+    form, check = copy or read_form(), partial(_check, viewer, submission)
+    fingerprint = _fingerprint(viewer, form, submission)
+    return Sending(submission, viewer.school_id, check, *fingerprint, read_form if copy else None).to(form)
 
 
 @dataclass(frozen=True)
@@ -84,23 +89,31 @@ class Sending:
     check: Callable[[Form], PendingSubmit]
     request_key: str | None
     request_digest: str
+    read_form: Callable[[], Form] | None = None
+    """Given if the form is only a recent copy."""
 
     def to(self, form: Form) -> Receipt:
         try:
-            new, draft = self.check(form)
+            new, draft, _copy = self.check(form)
         except Refusal as refusal:
             if self.request_key:  # a first copy that came in time may still be uncommitted
                 wait_for_writer(form, self.school_id)
             return self._recover(form, refusal)
         new = replace(new, request_key=self.request_key, request_digest=self.request_digest)
+        pending = PendingSubmit(new, draft, form if self.read_form else None)
         try:
-            stored = admit_and_store(LedgerKey(form.id, self.school_id), PendingSubmit(new, draft))
+            stored = admit_and_store(LedgerKey(form.id, self.school_id), pending)
         except (Refusal, IntegrityError) as failure:
             return self._recover(form, failure)
         return Receipt.of(form, stored)
 
     def _recover(self, form: Form, failure: Exception) -> Receipt:
         """The receipt of a repeat or of a second try; otherwise raises why the submit failed."""
+        if self.read_form:
+            current, direct = self.read_form(), replace(self, read_form=None)
+            if isinstance(failure, CopyOutdated) or not is_same_form(form, current):
+                return direct.to(current)
+            return direct._recover(current, failure)
         # A repeat hits the unique key or some refusal, so only a failure need look for a first copy.
         if self.request_key and (first := answer_by_request_key(self.request_key)):
             if self.submission.draft_revision is not None:  # a receipt would hide that it was withdrawn since

@@ -12,7 +12,7 @@ from answers.actions.submit import Submission, submit
 from answers.api.serializers import FormRefSerializer, NamedSerializer, ResultSerializer, SettingsSerializer
 from answers.selectors.filling import filling_of, find_subjects, prefill_of, todo
 from answers.submission.active_answers import SchoolState
-from formcenter.api.serializers import HexId, Integer, Serializer, Text, parse
+from formcenter.api.serializers import HexId, Integer, JsonObject, Serializer, Text, parse
 from formcenter.errors import InvalidInput, Problem
 from forms_app.api.serializers import PageSchemaSerializer
 from forms_app.schema.steps import Step
@@ -175,7 +175,7 @@ class TodoView(PersonView):
 class SubmissionSerializer(FormRefSerializer):
     version = Integer(required=False, allow_null=True)
     readers_key = Text(required=False, allow_null=True, max_length=20)
-    values = serializers.DictField()
+    values = JsonObject()
     subject_id = Integer(required=False, allow_null=True)
     target_id = Integer(required=False, allow_null=True, help_text="One of `filling.targets`.")
     request_id = Text(required=False, allow_null=True, max_length=200)

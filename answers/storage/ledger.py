@@ -12,6 +12,7 @@ from datetime import date, datetime, timedelta
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
+from uuid import UUID
 
 from django.db import IntegrityError
 from django.db.models import Count, Q, QuerySet
@@ -55,11 +56,18 @@ from forms_app.selectors.forms import anonymous_forms
 from forms_app.selectors.open_or_closed import require_taking_answers
 
 
+def _random_uuids() -> Iterator[UUID]:
+    """Many from one draw, since each gives up the GIL while others wait for the ledger's lock."""
+    while drawn := secrets.token_bytes(512):
+        yield from (UUID(bytes=drawn[start : start + 16], version=4) for start in range(0, len(drawn), 16))
+
+
 @dataclass
 class LockedLedger:
     row: Ledger
     events: list[AnswerEvent] = field(default_factory=list)
     count_changes: list[CountChange] = field(default_factory=list)
+    _uuids: Iterator[UUID] = field(default_factory=_random_uuids)
 
     @property
     def form(self) -> Form:
@@ -188,6 +196,7 @@ class LockedLedger:
     def _numbered(self, new: NewAnswer, now: datetime) -> Answer:
         self.row.last_position += 1
         return Answer(
+            uuid=next(self._uuids),
             ledger=self.row,
             position=self.row.last_position,
             number=f"{self.form.code}-{now:%Y%m%d}-{self.row.last_position:05d}",
@@ -250,6 +259,7 @@ class LockedLedger:
             by, time = None, start_of(timezone.localdate(time))
         self.events.append(
             AnswerEvent(
+                uuid=next(self._uuids),
                 ledger=self.row,
                 seq=self.row.last_seq,
                 type=event_type,

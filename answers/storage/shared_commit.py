@@ -14,6 +14,7 @@ from answers.models import Answer, Draft
 from answers.models.new_answer import NewAnswer
 from answers.storage.ledger import current_form, dry_run, locked_ledger
 from answers.storage.lookup import ledger_of
+from answers.submission.recent_forms import CopyOutdated, is_same_form
 from formcenter.db.batching import Batcher
 from formcenter.db.rows import delete_matching
 from formcenter.db.transactions import retried_on_deadlock
@@ -41,6 +42,8 @@ class PendingSubmit(NamedTuple):
     answer: NewAnswer
     draft: DraftKey | None
     """Deleted in the same transaction, if there is one."""
+    form_copy: Form | None = None
+    """What it was checked with, if its request did not read the form."""
 
 
 Submits = Callable[[], Sequence[PendingSubmit]]
@@ -77,6 +80,8 @@ def _commit_together(key: LedgerKey, batch: Submits) -> Sequence[Stored | None]:
 def _commit(key: LedgerKey, batch: Submits) -> Sequence[Stored]:
     with locked_ledger(Form(id=key.form_id), key.school_id) as ledger:  # which reads the form
         submits = batch()
+        if not all(is_same_form(each.form_copy, ledger.form) for each in submits if each.form_copy):
+            raise CopyOutdated
         drafts = [(*key, *pending.draft) for pending in submits if pending.draft]
         delete_matching(Draft, ("form", "school_id", *DraftKey._fields), drafts)
         new_answers = [pending.answer for pending in submits]

@@ -117,6 +117,13 @@ class Boolean(serializers.BooleanField):
         return super().to_internal_value(data)
 
 
+class JsonObject(serializers.DictField):
+    """Its values are left for an action to check."""
+
+    def run_child_validation(self, data: Any) -> Any:
+        return data
+
+
 @extend_schema_field({"type": "string", "pattern": f"^{HEX_ID}$"})
 class HexId(serializers.Field):
     """The public id of a form, an answer or a file."""

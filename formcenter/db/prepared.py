@@ -7,6 +7,7 @@ the few that every request, submit or delivery makes; all others stay plain quer
 import dis
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import wraps
 from inspect import signature
 from typing import Any, NoReturn, ParamSpec, TypeVar
@@ -20,7 +21,12 @@ from django.db.models.query import ModelIterable, ValuesListIterable
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
 
-FIELDS = {int: models.BigIntegerField, str: models.TextField, UUID: models.UUIDField}
+FIELDS = {
+    int: models.BigIntegerField,
+    str: models.TextField,
+    UUID: models.UUIDField,
+    datetime: models.DateTimeField,
+}
 
 
 class NotPreparable(TypeError):
@@ -123,8 +129,9 @@ class _Statement:
 
 
 def _require_plain_rows(rows: Any) -> None:
+    gives_tuples = rows._iterable_class is ValuesListIterable
     has_more = rows.query.select_related or rows.query.annotation_select or rows._prefetch_related_lookups
-    if has_more or rows._iterable_class not in (ModelIterable, ValuesListIterable):
+    if not gives_tuples and (has_more or rows._iterable_class is not ModelIterable):
         raise NotPreparable("Only the columns of one model, or tuples of columns, can be read.")
 
 

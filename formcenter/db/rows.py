@@ -111,6 +111,9 @@ def _attributes(model: type[Model]) -> list[str]:
 def _insert_sql(model: type[Model], names: tuple[str, ...], ignore_conflicts: bool) -> tuple[str, str]:
     """Up to the values, and those of one row."""
     verb = connection.ops.insert_statement(OnConflict.IGNORE if ignore_conflicts else None)
+    if connection.vendor == "sqlite" and not ignore_conflicts:
+        # The transaction undoes a failure. To undo the statement alone, SQLite would journal it in a file.
+        verb = "INSERT OR FAIL INTO"
     listed, slots = ", ".join(_columns(model, names)), ", ".join(["%s"] * len(names))
     return f"{verb} {_quoted(model._meta.db_table)} ({listed}) VALUES ", f"({slots})"
 

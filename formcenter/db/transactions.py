@@ -23,7 +23,7 @@ DEADLOCK_TRIES = 5
 @contextmanager
 def sqlite_write_lock() -> Iterator[None]:
     """SQLite's busy timeout polls, which starves some writers. A file lock queues them."""
-    with (settings.DATA_DIR / "writers.lock").open("wb") as lock_file:
+    with (settings.DATA_DIR / "writers.lock").open("ab", buffering=0) as lock_file:
         fcntl.flock(lock_file, fcntl.LOCK_EX)
         yield
 

@@ -2,9 +2,10 @@
 
 import gc
 
-from django.core.cache import caches
+from django.core.cache import caches, close_caches
 from django.core.handlers.wsgi import WSGIHandler
-from django.db import connection, connections
+from django.core.signals import request_finished, request_started
+from django.db import connection, connections, reset_queries
 from django.urls import reverse
 
 from formcenter.assets import files
@@ -15,6 +16,8 @@ from formcenter.server.wsgi_calls import Handler
 def load_django() -> WSGIHandler:
     """Loaded before the fork, so that the web processes share its memory and answer at once."""
     django = Handler()
+    request_started.disconnect(reset_queries)  # no queries are recorded
+    request_finished.disconnect(close_caches)  # neither kind of cache closes anything
     files.load()
     reverse("login")  # imports every view
     gc.freeze()

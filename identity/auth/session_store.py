@@ -1,26 +1,51 @@
-"""Django's database sessions, read by a prepared query. A login writes its row once."""
+"""Django's database sessions, read in one query with their person. A login writes its row once."""
 
 from copy import deepcopy
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
+import orjson
+from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.backends.base import VALID_KEY_CHARS
 from django.contrib.sessions.models import Session
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
+from formcenter.backends.lru import LruCache
 from formcenter.db.prepared import prepared
 from identity.auth.lifetime import UNREMEMBERED_SECONDS
+from identity.directory import note_person
+from identity.directory.builtin import person_rows
+from identity.models import Person
+
+
+class _Seen(NamedTuple):
+    """A session as it was last read. It is used only while the database has the same, unexpired."""
+
+    user_id: int
+    encoded: str
+    decoded: bytes
+
+
+_SEEN = LruCache[str, _Seen](10_000)
 
 
 class SessionStore(db.SessionStore):
     _saved: tuple[str | None, dict[str, Any]] | None = None
 
     def load(self) -> dict[str, Any]:
-        for session in _session(self.session_key or ""):
-            if session.expire_date > timezone.now():
-                return self.decode(session.session_data)
+        key, now = self.session_key or "", timezone.now()
+        seen = _SEEN.get(key)
+        if seen and (rows := _data_and_person(key, now, seen.user_id)) and rows[0][0] == seen.encoded:
+            note_person(seen.user_id, [row[1:] for row in rows])
+            return dict(orjson.loads(seen.decoded))
+        for (encoded,) in _data(key, now):
+            data = self.decode(encoded)
+            if SESSION_KEY in data:
+                _SEEN.put(key, _Seen(int(data[SESSION_KEY]), encoded, orjson.dumps(data)))
+            return data
         return super().load()  # which also clears the invalid key
 
     def get_session_cookie_age(self) -> int:
@@ -46,6 +71,13 @@ class SessionStore(db.SessionStore):
         return get_random_string(32, VALID_KEY_CHARS)
 
 
+def _unexpired_data(key: str, now: datetime) -> QuerySet[Session, tuple[str]]:
+    return Session.objects.filter(session_key=key, expire_date__gt=now).values_list("session_data")
+
+
+_data = prepared()(_unexpired_data)
+
+
 @prepared()
-def _session(key: str) -> QuerySet[Session]:
-    return Session.objects.filter(session_key=key)
+def _data_and_person(key: str, now: datetime, user_id: int) -> QuerySet[Person, Any]:
+    return person_rows(user_id, Subquery(_unexpired_data(key, now)))

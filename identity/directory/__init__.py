@@ -1,10 +1,13 @@
 """Who a person is, what they may open, and which apps exist."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from django.conf import settings
 from django.utils.module_loading import import_string
 
 from identity.directory.base import Directory, DirectoryDown, Profile, Rights
-from identity.directory.builtin import BuiltIn, person_with_profile
+from identity.directory.builtin import BuiltIn, person_from, rows_of
 from identity.directory.caching import Cached, OncePerRequest
 from identity.directory.mirror import Mirrored
 from identity.models import Person
@@ -17,6 +20,7 @@ __all__ = [
     "directory",
     "is_built_in",
     "mirror",
+    "note_person",
     "stored_person",
 ]
 
@@ -27,10 +31,16 @@ def directory() -> Directory:
 
 def stored_person(user_id: int) -> Person | None:
     """The same query gives the built-in directory's profile, which the request asks for next."""
-    person, profile = person_with_profile(user_id)
+    this_request = OncePerRequest(BuiltIn())
+    person, profile = person_from(this_request.cached(f"person {user_id}", lambda: rows_of(user_id)))
     if _chosen() is BuiltIn:  # a subclass may make its own
-        OncePerRequest(BuiltIn()).note_profile(user_id, profile)
+        this_request.note_profile(user_id, profile)
     return person
+
+
+def note_person(user_id: int, rows: Sequence[Any]) -> None:
+    """This request has just read their `person_rows`, so `stored_person` need not."""
+    OncePerRequest(BuiltIn()).cached(f"person {user_id}", lambda: rows)
 
 
 def mirror() -> Mirrored:

@@ -1,10 +1,10 @@
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 
 from formcenter.db.prepared import prepared
 from identity.directory.base import Directory, Profile, Rights
@@ -17,7 +17,7 @@ HELD_COLUMNS = ("memberships__school", "memberships__school__name", "memberships
 
 class BuiltIn(Directory):
     def profile(self, user_id: int) -> Profile | None:
-        return person_with_profile(user_id)[1]
+        return person_from(rows_of(user_id))[1]
 
     def rights(self, user_id: int, school_id: int) -> Rights:
         for modules, sees_all in _rights_of(user_id, school_id):
@@ -28,9 +28,14 @@ class BuiltIn(Directory):
         return RegisteredApp.objects.filter(key=app_key).exists()
 
 
-def person_with_profile(user_id: int) -> tuple[Person | None, Profile | None]:
-    """In one query. Only someone who is enabled has a profile."""
-    if not (rows := _rows_of(user_id)):
+def person_rows(user_id: int, *more: Subquery) -> QuerySet[Person, Any]:
+    """One for each of their roles. It starts with `more`, which `person_from` must not get."""
+    return Person.objects.filter(id=user_id).values_list(*more, *PERSON_COLUMNS, *HELD_COLUMNS)
+
+
+def person_from(rows: Sequence[Any]) -> tuple[Person | None, Profile | None]:
+    """Only someone who is enabled has a profile."""
+    if not rows:
         return None, None
     person = Person.from_db(DEFAULT_DB_ALIAS, PERSON_COLUMNS, rows[0][: len(PERSON_COLUMNS)])
     held = (row[len(PERSON_COLUMNS) :] for row in rows)
@@ -53,8 +58,8 @@ def _rights_of(user_id: int, school_id: int) -> QuerySet[Membership, Any]:
 
 
 @prepared()
-def _rows_of(user_id: int) -> QuerySet[Person, Any]:
-    return Person.objects.filter(id=user_id).values_list(*PERSON_COLUMNS, *HELD_COLUMNS)
+def rows_of(user_id: int) -> QuerySet[Person, Any]:
+    return person_rows(user_id)
 
 
 def _profile(user_id: int, name: str, super_admin: bool, rows: Iterable[Any]) -> Profile:

@@ -141,6 +141,7 @@ def test_a_batch_is_judged_by_the_form_as_it_is_now(admin, person, student, behi
     stale = Form.objects.get()
     ok(admin.change(form, settings={"oncePer": "subject", "maxAnswers": 9}))
     monkeypatch.setattr("answers.actions.submit.find_form", lambda *named: stale)
+    monkeypatch.setattr("answers.actions.submit.recent_form", lambda *named: None)
     pupils = [Caller(student.person, student.school_id), person(Role.STUDENT), person(Role.STUDENT)]
 
     (again, *others), sizes = behind_one(form, *(partial(each.submit, form, {}) for each in pupils))

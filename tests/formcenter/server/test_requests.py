@@ -6,7 +6,9 @@ import json
 import pytest
 import requests
 from django.templatetags.static import static
+from django.urls import resolve
 
+from formcenter.server.wsgi_calls import Handler
 from tests.formcenter.server.clients import begin, probe_server, reply_to
 from tests.formcenter.server.probe_views import FILE
 
@@ -97,3 +99,13 @@ def test_a_file_is_compressed_and_cached_and_head_sends_no_body(server):
     assert "export" in script.text
     assert script.headers["Content-Encoding"] == "gzip"
     assert "immutable" in script.headers["Cache-Control"]
+
+
+def test_only_a_route_without_parameters_is_remembered(rf):
+    handler = Handler()
+
+    for path in ("/api/form/me", f"/api/form/file/{'a' * 32}", f"/api/form/file/{'b' * 32}") * 2:
+        match, plain = handler.resolve_request(request := rf.get(path)), resolve(path)
+        assert (match.func, match.kwargs, request.resolver_match) == (plain.func, plain.kwargs, match)
+
+    assert list(handler._matches) == ["/api/form/me"]

@@ -1,5 +1,7 @@
 import pytest
+from django.contrib.sessions.models import Session
 from django.test import Client
+from django.utils import timezone
 
 from identity.models import Membership, Person
 from identity.models.roles import Module, Role
@@ -92,3 +94,34 @@ def test_being_disabled_or_leaving_holds_from_the_next_request(student, teacher)
     Membership.objects.filter(person=teacher.id).delete()
 
     assert refusal(student.get("me")) == refusal(teacher.get("me")) == (401, 4, "login_required")
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        lambda: Session.objects.all().delete(),
+        lambda: Session.objects.update(expire_date=timezone.now()),
+        lambda: Session.objects.update(session_data="not signed"),
+        lambda: Person.objects.update(password="another"),
+        lambda: Person.objects.update(is_active=False),
+        lambda: Membership.objects.all().delete(),
+    ],
+    ids=["logged out", "expired", "spoiled", "new password", "disabled", "left"],
+)
+def test_a_login_that_is_in_use_ends_at_the_next_request(student, end):
+    for _ in range(2):
+        ok(student.get("me"))
+
+    end()
+
+    assert refusal(student.client.get("/api/form/me", headers=SCRIPT)) == (401, 4, "login_required")
+
+
+def test_the_stored_session_says_who_is_logged_in(student, teacher):
+    assert ok(student.get("me")) == ok(student.get("me")) != ok(teacher.get("me"))
+
+    Session.objects.update(
+        session_data=Session.objects.get(pk=teacher.client.session.session_key).session_data
+    )
+
+    assert ok(student.get("me")) == ok(student.get("me")) == ok(teacher.get("me"))
