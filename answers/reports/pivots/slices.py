@@ -1,6 +1,6 @@
 """What a pivot is added up from."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -36,26 +36,17 @@ class Slice(NamedTuple):
     size: int
 
 
-class Aggregate:
-    """A measure over some slices. Answers without the measured value add nothing."""
+Amount = tuple[Decimal | None, int]
+"""A slice's value and size."""
 
-    __slots__ = ("count", "max", "min", "sum")
 
-    def __init__(self, slices: Iterable[Slice] = ()) -> None:
-        self.count, self.sum = 0, Decimal(0)
-        self.min, self.max = Decimal("Infinity"), Decimal("-Infinity")
-        for each in slices:
-            self.add(each)
-
-    def add(self, answers: Slice) -> None:
-        if (value := answers.value) is not None:
-            self.count += answers.size
-            self.sum += value * answers.size
-            self.min, self.max = min(self.min, value), max(self.max, value)
-
-    def result(self, op: Op) -> float | None:
-        if op is Op.COUNT:
-            return self.count
-        if not self.count:
-            return None
-        return to_json(round(self.sum / self.count, MEAN_DECIMALS) if op is Op.MEAN else getattr(self, op))
+def measured(op: Op, amounts: Sequence[Amount]) -> tuple[float | None, int]:
+    """The result, and how many answers it is of. Those without the measured value add nothing."""
+    count = sum([size for value, size in amounts if value is not None])
+    if op is Op.COUNT or not count:
+        return count if op is Op.COUNT else None, count
+    if op in (Op.MIN, Op.MAX):
+        values = [value for value, _ in amounts if value is not None]
+        return to_json(min(values) if op is Op.MIN else max(values)), count
+    total = sum([value * size for value, size in amounts if value is not None], Decimal(0))
+    return to_json(round(total / count, MEAN_DECIMALS) if op is Op.MEAN else total), count

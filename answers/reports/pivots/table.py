@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
-from itertools import product
+from itertools import product, repeat
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 from answers.models.answers import SCHOOL
 from answers.permissions.scopes import Scope
 from answers.reports.pivots.dimensions import Dimension, Heading, dimensions_of, measures_of
-from answers.reports.pivots.slices import Aggregate, Cell, Measure, Op, Slice, Term
+from answers.reports.pivots.slices import Amount, Measure, Op, Slice, Term, measured
 from answers.reports.pivots.small_groups import GROUP_KEYS, Grouped, without_small_groups
 from answers.search.filters import index_not_ready
 from answers.selectors.answers import ScopedAnswers
-from answers.storage.combinations import SUBJECT, Terms
+from answers.storage.combinations import SUBJECT, Combination, Terms
 from formcenter.errors import InvalidInput, Problem, refuse_any
 from forms_app.formulas.arithmetic import from_json
 from forms_app.schema.settings import settings_of
@@ -61,11 +61,11 @@ def pivot(answers: ScopedAnswers, rows: str, columns: str | None = None, measure
     slices, hidden = list[Slice](), 0
     # School by school, since each one's totals can be asked for alone.
     for school in (each for each in answers.parts if each.ledger.last_position):
-        found = _slices(school, keys, measure, GROUP_KEYS if is_guarded else ())
-        shown = everything = [each.answers for each in found]
+        shown, groups = _slices(school, keys, measure, GROUP_KEYS if is_guarded else ())
         if is_guarded:
+            found, everything = list(map(Grouped, shown, groups)), _size(shown)
             shown = without_small_groups(found, keys, measure, is_listed=school.can_group_by(SUBJECT))
-            hidden += Aggregate(everything).count - Aggregate(shown).count
+            hidden += everything - _size(shown)
         slices += shown
     headings = [_headings(answers, each, slices, side) for side, each in enumerate(sides)]
     return _added_up(slices, headings, measure.op, hidden, answers.data_scope.scopes)
@@ -110,23 +110,29 @@ def _checked_sides(
 
 def _slices(
     school: ScopedAnswers, sides: Sequence[str], measure: Measure, group_keys: Sequence[str]
-) -> list[Grouped]:
+) -> tuple[list[Slice], Iterable[Combination]]:
+    """And each one's group. They are put together a key at a time, as there may be one for each answer."""
     keys = [key for key in dict.fromkeys([*sides, measure.key, *group_keys]) if key and key != SCHOOL]
-    this_school = {SCHOOL: (str(school.ledger.school_id),)}
+    counted = list(school.count_combinations(keys))
+    terms = {key: [combination[place] for combination, _ in counted] for place, key in enumerate(keys)}
+    terms[SCHOOL] = [(str(school.ledger.school_id),)] * len(counted)
 
     @cache
     def number(terms: Terms) -> Decimal | None:
         field = fields_ever(school.form)[str(measure.key)]
         return from_json(field.buckets_by_term(terms)[terms[0]].value) if terms else None
 
-    slices = []
-    for combination, size in school.count_combinations(keys):
-        terms = dict(zip(keys, combination, strict=True), **this_school)
-        rows, columns = terms[sides[0]], terms[sides[1]] if len(sides) > 1 else ()
-        cells: tuple[Cell, ...] = tuple(product(rows or [None], columns or [None]))
-        value = number(terms[measure.key]) if measure.key else ONE
-        slices.append(Grouped(Slice(cells, value, size), tuple(terms[key] for key in group_keys)))
-    return slices
+    rows, columns = terms[sides[0]], terms[sides[1]] if len(sides) > 1 else [()] * len(counted)
+    cells = (
+        tuple(product(row or [None], column or [None])) for row, column in zip(rows, columns, strict=True)
+    )
+    values = map(number, terms[measure.key]) if measure.key else repeat(ONE)
+    slices = list(map(Slice, cells, values, [size for _, size in counted]))
+    return slices, zip(*(terms[key] for key in group_keys), strict=True)
+
+
+def _size(slices: Iterable[Slice]) -> int:
+    return sum(each.size for each in slices if each.value is not None)
 
 
 def _headings(
@@ -152,29 +158,42 @@ def _added_up(
         raise InvalidInput(
             Problem("rows", message % {"rows": len(rows), "columns": len(columns), "most": MAX_CELLS})
         )
-    by_cell = defaultdict[Cell, Aggregate](Aggregate)
-    by_line = [defaultdict[Term, Aggregate](Aggregate) for _side in headings]
-    for each in slices:
-        for cell in each.cells:
-            by_cell[cell].add(each)
+    by_cell = defaultdict[Term, dict[Term, list[Amount]]](lambda: defaultdict(list))
+    by_row, by_column = (defaultdict[Term, list[Amount]](list) for _side in range(2))
+    amounts = [(each.value, each.size) for each in slices]
+    for each, amount in zip(slices, amounts, strict=True):
         # An answer with several options is in several cells of a line, but once in its total.
-        for side, totals in enumerate(by_line):
-            for term in {cell[side] for cell in each.cells}:
-                totals[term].add(each)
+        in_rows, in_columns = set(), set()
+        for row, column in each.cells:
+            by_cell[row][column].append(amount)
+            if row not in in_rows:
+                in_rows.add(row)
+                by_row[row].append(amount)
+            if column not in in_columns:
+                in_columns.add(column)
+                by_column[column].append(amount)
 
-    def line(heading: Heading, total: Aggregate | None) -> Line:
-        numbers = (total.result(op), total.count) if total else (None, None)
-        return Line(heading.value, heading.label, heading.detail, *numbers)
+    @cache  # in a large table, most cells hold one answer, and their values repeat
+    def numbers(*some: Amount) -> tuple[float | None, int | None]:
+        return measured(op, some) if some else (None, None)
 
-    grid = [[by_cell.get((row.term, column.term)) for column in columns] for row in rows]
-    total = Aggregate(slices)
+    def lines(side: Sequence[Heading], totals: Mapping[Term, list[Amount]]) -> list[Line]:
+        return [
+            Line(each.value, each.label, each.detail, *numbers(*totals.get(each.term, ()))) for each in side
+        ]
+
+    terms = [each.term for each in columns]
+    grid = [
+        [numbers(*line.get(term, ())) for term in terms] for line in (by_cell[each.term] for each in rows)
+    ]
+    total, count = measured(op, amounts)
     return Pivot(
-        rows=[line(each, by_line[0].get(each.term)) for each in rows],
-        columns=[line(each, by_line[1].get(each.term)) for each in columns],
-        cells=[[cell.result(op) if cell else None for cell in row] for row in grid],
-        counts=[[cell.count if cell else None for cell in row] for row in grid],
-        total=total.result(op),
-        count=total.count,
+        rows=lines(rows, by_row),
+        columns=lines(columns, by_column),
+        cells=[[result for result, _ in line] for line in grid],
+        counts=[[size for _, size in line] for line in grid],
+        total=total,
+        count=count,
         hidden=hidden,
         scopes=scopes,
     )
