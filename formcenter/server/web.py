@@ -5,7 +5,10 @@ import logging
 import resource
 import signal
 import socket
+from collections.abc import MutableSequence
 from contextlib import suppress
+from mmap import mmap
+from typing import NamedTuple, cast
 
 import uvloop
 from aiohttp import web, web_protocol
@@ -23,12 +26,34 @@ logger = logging.getLogger(__name__)
 
 BACKLOG = 4096
 ACCEPT_PAUSE_SECONDS = 1
+GIVE_WAY_SECONDS, GIVE_WAY_TIMES = 0.001, 20
+"""For so long a new connection is left to a process that has fewer. That one may be busy, or have ended."""
 MAX_CONNECTIONS = 8192
 FILES_FOR_OTHER_USES = 256
 KEEP_ALIVE_SECONDS = 15
 """Also the time that a client has to send a request's headers."""
 FINISH_SECONDS, CUT_OFF_SECONDS = 3, 3
 """On a stop, transfers may finish for the first, and have the second to say that they were cut off."""
+
+
+class Balance(NamedTuple):
+    """How many connections each web process has, in shared memory, and which of them this one is.
+
+    A connection stays with its process, and a process has one core. So a burst must not all go to one.
+    """
+
+    counts: MutableSequence[int]
+    own: int
+
+    @property
+    def is_ahead(self) -> bool:
+        return self.counts[self.own] > 1.25 * min(self.counts) + 1
+
+
+def balances(processes: int) -> list[Balance]:
+    """Make them before the fork."""
+    counts = cast(MutableSequence[int], memoryview(mmap(-1, 8 * processes)).cast("q"))
+    return [Balance(counts, own) for own in range(processes)]
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,20 +66,20 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if listener.family == socket.AF_INET6 else f"http://{host}:{port}"
 
 
-def serve_web(listener: socket.socket, django: WSGIHandler, threads: int) -> None:
+def serve_web(listener: socket.socket, django: WSGIHandler, threads: int, balance: Balance) -> None:
     """Runs until SIGTERM or SIGINT."""
     # The C parser refuses Chinese in a query, which curl sends as it is typed and an app may sign so.
     vars(web_protocol)["HttpRequestParser"] = HttpRequestParserPy
     gateway = Gateway(django, threads)
-    uvloop.run(_serve(listener, gateway))
+    uvloop.run(_serve(listener, gateway, balance))
     gateway.wait_for_threads()
 
 
-async def _serve(listener: socket.socket, gateway: Gateway) -> None:
+async def _serve(listener: socket.socket, gateway: Gateway, balance: Balance) -> None:
     loop, told_to_stop = asyncio.get_running_loop(), asyncio.Event()
     for each in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(each, told_to_stop.set)
-    server = HttpServer(gateway, _connection_limit())
+    server = HttpServer(gateway, _connection_limit(), balance)
     watching = asyncio.create_task(gateway.watch_the_loop())
     listener.setblocking(False)
     server.accept_from(listener)
@@ -77,7 +102,7 @@ def _connection_limit() -> int:
 class HttpServer(web.Server):
     """As connections run out, it first keeps none alive, then refuses requests, and at last accepts none."""
 
-    def __init__(self, gateway: Gateway, max_connections: int) -> None:
+    def __init__(self, gateway: Gateway, max_connections: int, balance: Balance | None = None) -> None:
         server_logger = logging.getLogger("aiohttp.server")
         server_logger.addFilter(_malformed_requests_are_warnings)
         super().__init__(
@@ -92,6 +117,8 @@ class HttpServer(web.Server):
         self._gateway, self._max_connections = gateway, max_connections
         self._transports: dict[web.RequestHandler, asyncio.Transport] = {}
         self._opening: dict[web.RequestHandler, asyncio.Task[object]] = {}
+        self._balance = balance or Balance([0], 0)
+        self._publish_count()
         self._in_hand = 0
         self._is_closing = False
 
@@ -99,13 +126,18 @@ class HttpServer(web.Server):
         if not self._is_closing:
             asyncio.get_running_loop().add_reader(listener.fileno(), self.accept_all, listener)
 
-    def accept_all(self, listener: socket.socket) -> None:
+    def accept_all(self, listener: socket.socket, may_give_way: bool = True) -> None:
         """libuv would take one in each turn of the loop, and under load the rest would hang unanswered."""
         try:
             for _ in range(BACKLOG):
+                if may_give_way and self._balance.is_ahead:
+                    asyncio.get_running_loop().remove_reader(listener.fileno())
+                    self._give_way(listener, GIVE_WAY_TIMES)
+                    return
                 client, _address = listener.accept()
-                if len(self._transports) + len(self._opening) < self._max_connections:
+                if self._count < self._max_connections:
                     self._open(client)
+                    self._publish_count()
                 else:
                     metrics.count_dropped("too_many_connections")
                     client.close()
@@ -117,6 +149,22 @@ class HttpServer(web.Server):
             loop = asyncio.get_running_loop()
             loop.remove_reader(listener.fileno())
             loop.call_later(ACCEPT_PAUSE_SECONDS, self.accept_from, listener)
+
+    def _give_way(self, listener: socket.socket, times: int) -> None:
+        if self._is_closing:
+            return
+        if times and self._balance.is_ahead:
+            asyncio.get_running_loop().call_later(GIVE_WAY_SECONDS, self._give_way, listener, times - 1)
+        else:
+            self.accept_from(listener)
+            self.accept_all(listener, may_give_way=times > 0)
+
+    @property
+    def _count(self) -> int:
+        return len(self._transports) + len(self._opening)
+
+    def _publish_count(self) -> None:
+        self._balance.counts[self._balance.own] = self._count
 
     def _open(self, client: socket.socket) -> None:
         loop, handler = asyncio.get_running_loop(), self()
@@ -132,6 +180,7 @@ class HttpServer(web.Server):
     def connection_lost(self, handler: web.RequestHandler, exc: BaseException | None = None) -> None:
         super().connection_lost(handler, exc)
         del self._transports[handler]
+        self._publish_count()
 
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
         used = len(self._transports) / self._max_connections

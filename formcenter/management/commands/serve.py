@@ -15,7 +15,7 @@ from formcenter.monitoring import metrics
 from formcenter.monitoring.logs import log_warnings_and_thread_errors
 from formcenter.server import startup
 from formcenter.server.supervisor import Job, supervise
-from formcenter.server.web import listen, serve_web, url_of
+from formcenter.server.web import balances, listen, serve_web, url_of
 from formcenter.server.worker import work
 
 WORKER_TIMEOUT_FACTOR = 10
@@ -70,7 +70,7 @@ class Command(base.Command):
 
         if listener:
             web = partial(serve_web, listener, startup.load_django(), options["threads"])
-            jobs |= {f"web {number + 1}": web for number in range(options["processes"])}
+            jobs |= {f"web {each.own + 1}": partial(web, each) for each in balances(options["processes"])}
             self.announce(url_of(listener))
         if options["only"] != "web":
             jobs["worker"] = run_worker

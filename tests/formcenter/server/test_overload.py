@@ -15,7 +15,7 @@ import requests
 
 from benchmarks.process import children
 from formcenter.server import web as web_process
-from formcenter.server.web import HttpServer, listen
+from formcenter.server.web import HttpServer, balances, listen
 from tests.formcenter.monitoring.test_logs import lines_of
 from tests.formcenter.monitoring.test_metrics import BEARER, TOKEN, samples
 from tests.formcenter.server.clients import begin, login_of, probe_server, reply_to
@@ -72,6 +72,32 @@ def test_one_turn_of_the_loop_takes_every_connection_that_waits():
         for _ in range(20):
             clients.enter_context(socket.create_connection(listener.getsockname()))
         in_own_loop(accept(listener))
+
+
+@pytest.mark.parametrize(("running", "shares"), [(2, range(7, 14)), (1, [20])])
+def test_processes_share_a_burst_of_connections_and_leave_none_to_one_that_has_ended(
+    monkeypatch, running, shares
+):
+    monkeypatch.setattr(web_process, "GIVE_WAY_TIMES", 200)
+
+    async def counts(listener, other):
+        servers = [HttpServer(SimpleNamespace(at_work=set()), 100, each) for each in balances(2)][:running]
+        for server, its_own in zip(servers, (listener, other), strict=False):
+            server.accept_from(its_own)
+        async with asyncio.timeout(30):
+            while sum(found := [len(server.connections) for server in servers]) < 20:
+                await asyncio.sleep(0.01)
+        for server in servers:
+            await server.stop()
+        return found
+
+    with listen("127.0.0.1", 0) as listener, ExitStack() as clients:
+        listener.setblocking(False)
+        for _ in range(20):
+            clients.enter_context(socket.create_connection(listener.getsockname()))
+        found = in_own_loop(counts(listener, clients.enter_context(listener.dup())))
+
+    assert all(count in shares for count in found)
 
 
 def test_a_connection_counts_once_in_each_turn_of_its_opening():
