@@ -11,13 +11,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from math import ceil
-from typing import Any, Self, TypeVar, assert_never
+from typing import Any, TypeVar, assert_never
 
-from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import F, Model, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Left
 from django.db.models.lookups import Exact, IsNull
-from django.db.models.sql.datastructures import BaseTable
 
 from answers.models import Answer, IndexEntry
 from answers.permissions.scopes import DataScope, Scope
@@ -25,6 +23,7 @@ from answers.search.filters import Condition, Selection
 from answers.storage.bitmaps.blocks import ids_at
 from answers.storage.bitmaps.matches import Matches
 from formcenter.db.chunks import CHUNK_SIZE
+from formcenter.db.hints import by_index
 from forms_app.fields.search_terms import AnyOf, Between, StartsWith
 from identity.models import Person
 
@@ -249,25 +248,7 @@ def _span_filling_page(pupils: Sequence[int], answers: QuerySet[Answer], span: S
 def _by_person(answers: QuerySet[Answer], people: Q) -> QuerySet[Answer]:
     """Forces the index: for several people both databases would scan in id order, however few match."""
     [column] = people.referenced_base_fields & PERSON_INDEXES.keys()
-    rows, table = answers.filter(people), Answer._meta.db_table
-    rows.query.alias_map[table] = _IndexedTable(table, table, PERSON_INDEXES[column])
-    return rows
-
-
-class _IndexedTable(BaseTable):
-    """A table that must be read by one index. The ORM has no other way to say so."""
-
-    def __init__(self, table_name: str, alias: str, index: str) -> None:
-        super().__init__(table_name, alias)
-        self.index = index
-
-    def as_sql(self, compiler: Any, connection: BaseDatabaseWrapper) -> tuple[str, Any]:
-        table, parameters = super().as_sql(compiler, connection)
-        hint = f"FORCE INDEX ({self.index})" if connection.vendor == "mysql" else f"INDEXED BY {self.index}"
-        return f"{table} {hint}", parameters
-
-    def relabeled_clone(self, change_map: Any) -> Self:
-        return type(self)(self.table_name, change_map.get(self.table_alias, self.table_alias), self.index)
+    return by_index(answers.filter(people), PERSON_INDEXES[column])
 
 
 def _sorted_ids(rows: QuerySet[Any], span: Span, column: str = "answer_id") -> QuerySet[Any, int]:

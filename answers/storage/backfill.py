@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import connection, connections
+from django.db import connections
 from django.db.models import F, QuerySet
 
 from answers.models import Answer, AnswerEvent, IndexEntry, Ledger
@@ -14,6 +14,7 @@ from answers.storage import counts
 from answers.storage.index import INDEXABLE, EntryRow, add_entries, entries_for, start_indexing_new_fields
 from answers.storage.ledger import locked_ledger
 from answers.storage.lookup import all_ledgers
+from formcenter.db.read_ahead import can_read_ahead
 from formcenter.stopping import stopping
 
 BATCH_SIZE = 1000
@@ -80,9 +81,10 @@ class _Reader:
     """
 
     def __init__(self) -> None:
+        # Not the exports' thread: the ledger's lock is held while waiting for this one.
         self._thread = ThreadPoolExecutor(1, "backfill")
         self._ahead: tuple[_Batch, int, Future[list[EntryRow]]] | None = None
-        self._may_read_ahead = _can_overlap()
+        self._may_read_ahead = can_read_ahead()
 
     def read_ahead(self, locked: Ledger, batch: _Batch) -> None:
         if self._may_read_ahead:
@@ -99,11 +101,6 @@ class _Reader:
         if self._ahead:
             self._thread.submit(connections.close_all)
         self._thread.shutdown()
-
-
-def _can_overlap() -> bool:
-    """SQLite's driver needs the GIL for each row. And no other connection sees into an outer transaction."""
-    return connection.vendor == "mysql" and not connection.in_atomic_block
 
 
 def _read(ledger: Ledger, batch: _Batch) -> list[EntryRow]:

@@ -14,10 +14,14 @@ _reader = ThreadPoolExecutor(1, "read-ahead")
 """One for the process, so that it costs one connection however many exports are open."""
 
 
+def can_read_ahead() -> bool:
+    """SQLite would take the GIL back for each row. No other connection sees what a transaction wrote."""
+    return connection.vendor != "sqlite" and not connection.in_atomic_block
+
+
 def read_ahead(read: Callable[[Wanted], Rows], wanted: Iterable[Wanted]) -> Iterator[tuple[Wanted, Rows]]:
     """Each with its rows. `read` may run in another thread, so it should only run a query."""
-    # SQLite would take the GIL back for each row. No other connection sees what a transaction has written.
-    if connection.vendor == "sqlite" or connection.in_atomic_block:
+    if not can_read_ahead():
         yield from ((each, read(each)) for each in wanted)
         return
 

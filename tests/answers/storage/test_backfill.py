@@ -114,7 +114,7 @@ class EagerThread(ThreadPoolExecutor):
 
 @pytest.fixture
 def reading_ahead(monkeypatch):
-    monkeypatch.setattr(backfill, "_can_overlap", lambda: True)
+    monkeypatch.setattr(backfill, "can_read_ahead", lambda: True)
     monkeypatch.setattr(backfill, "ThreadPoolExecutor", EagerThread)
 
 
