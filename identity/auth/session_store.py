@@ -4,11 +4,12 @@ from copy import deepcopy
 from datetime import datetime
 from typing import Any, NamedTuple
 
-import orjson
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.backends.base import VALID_KEY_CHARS
+from django.contrib.sessions.base_session import AbstractBaseSession
 from django.contrib.sessions.models import Session
+from django.core.signing import JSONSerializer
 from django.db.models import QuerySet, Subquery
 from django.utils import timezone
 from django.utils.crypto import get_random_string
@@ -22,7 +23,7 @@ from identity.models import Person
 
 
 class _Seen(NamedTuple):
-    """A session as it was last read. It is used only while the database has the same, unexpired."""
+    """A session as it was last read or written. It is used only while the database has the same, unexpired."""
 
     user_id: int
     encoded: str
@@ -40,13 +41,16 @@ class SessionStore(db.SessionStore):
         seen = _SEEN.get(key)
         if seen and (rows := _data_and_person(key, now, seen.user_id)) and rows[0][0] == seen.encoded:
             note_person(seen.user_id, [row[1:] for row in rows])
-            return dict(orjson.loads(seen.decoded))
+            return dict(JSONSerializer().loads(seen.decoded))
         for (encoded,) in _data(key, now):
-            data = self.decode(encoded)
-            if SESSION_KEY in data:
-                _SEEN.put(key, _Seen(int(data[SESSION_KEY]), encoded, orjson.dumps(data)))
+            _remember(key, encoded, data := self.decode(encoded))
             return data
         return super().load()  # which also clears the invalid key
+
+    def create_model_instance(self, data: dict[str, Any]) -> AbstractBaseSession:
+        row = super().create_model_instance(data)
+        _remember(row.session_key, row.session_data, data)
+        return row
 
     def get_session_cookie_age(self) -> int:
         """Django would accept a cookie that ends with the browser for the whole two weeks."""
@@ -69,6 +73,11 @@ class SessionStore(db.SessionStore):
     def _get_new_session_key(self) -> str:
         """Django first asks whether it is taken, but `create` tries another anyway."""
         return get_random_string(32, VALID_KEY_CHARS)
+
+
+def _remember(key: str, encoded: str, data: dict[str, Any]) -> None:
+    if SESSION_KEY in data:
+        _SEEN.put(key, _Seen(int(data[SESSION_KEY]), encoded, JSONSerializer().dumps(data)))
 
 
 def _unexpired_data(key: str, now: datetime) -> QuerySet[Session, tuple[str]]:
