@@ -23,7 +23,7 @@ from identity.models import Person
 
 
 class _Seen(NamedTuple):
-    """A session as it was last read or written. It is used only while the database has the same, unexpired."""
+    """A session as it was last read or written. It counts only while the database holds the same."""
 
     user_id: int
     encoded: str
