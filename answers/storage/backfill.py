@@ -124,11 +124,14 @@ def advance_tallies() -> None:
 
 
 def verify_tallies(ledger: Ledger, repair: bool) -> int:
-    """Returns how many were wrong. Counting is slow, so only suspect tallies are recounted under the lock."""
-    if not (suspect := counts.wrong_tallies(ledger)):
-        return 0
-    with locked_ledger(ledger.form, ledger.school_id) as locked:
-        return len(counts.wrong_tallies(locked.row, suspect, repair))
+    """Returns how many were wrong. Counting is slow, so the lock is taken for one suspect part at a time."""
+    wrong = set()
+    for key, number in counts.parts_to_check(ledger):
+        if counts.is_wrong(ledger, key, number):
+            with locked_ledger(ledger.form, ledger.school_id) as locked:
+                if counts.is_wrong(locked.row, key, number, repair):
+                    wrong.add(key)
+    return len(wrong)
 
 
 def verify_index(ledger: Ledger, repair: bool) -> Iterator[tuple[int, int]]:

@@ -9,7 +9,7 @@ and all of an answer's terms for the other key. Every other tally also has bitma
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Value
@@ -18,7 +18,13 @@ from pyroaring import BitMap
 
 from answers.models import Answer, Ledger, Status, Tally
 from answers.models.answers import CLASS, STATE
-from answers.storage.bitmaps.blocks import drop_blocks, has_wrong_blocks, read_afresh, update_blocks
+from answers.storage.bitmaps.blocks import (
+    drop_blocks,
+    is_wrong_block,
+    numbers_up_to,
+    read_afresh,
+    update_blocks,
+)
 from answers.storage.bitmaps.matches import crossed
 from answers.storage.combinations import (
     COLUMNS,
@@ -161,20 +167,25 @@ def amend(ledger: Ledger, count_changes: Sequence[CountChange]) -> None:
         _store(tally, counts)
 
 
-def wrong_tallies(ledger: Ledger, keys: Iterable[str] | None = None, repair: bool = False) -> list[str]:
-    """The keys whose tallies differ from a fresh count.
+def parts_to_check(ledger: Ledger) -> Iterator[tuple[str, int | None]]:
+    """Each tally's key, with the number of each of its blocks, and with None for its counts."""
+    for key, through in _tallies(ledger).values_list("key", "through"):
+        numbers = () if key.startswith(BY_CLASS) else numbers_up_to(through)
+        yield from ((key, number) for number in (*numbers, None))
 
-    Without the lock, a concurrent change can make a correct tally look wrong.
-    """
-    wrong = []
-    for tally in _tallies(ledger).filter(Q() if keys is None else Q(key__in=keys)):
-        counts = _count(ledger, [tally.key], Q(position__lte=tally.through))[tally.key]
-        has_blocks = not tally.key.startswith(BY_CLASS)
-        if (has_blocks and has_wrong_blocks(ledger, tally, repair)) or counts != tally.counts:
-            wrong.append(tally.key)
-            if repair:
-                _store(tally, counts)
-    return wrong
+
+def is_wrong(ledger: Ledger, key: str, number: int | None, repair: bool = False) -> bool:
+    """Whether that part differs from a fresh count. Without the lock, a concurrent change can make it."""
+    if (tally := _tallies(ledger).filter(key=key).first()) is None:
+        return False
+    if number is not None:
+        return is_wrong_block(ledger, tally, number, repair)
+    counts = _count_where(ledger.form, Q(ledger=ledger.id, position__lte=tally.through), [key])[key]
+    if counts == tally.counts:
+        return False
+    if repair:
+        _store(tally, counts)
+    return True
 
 
 def _by_key(
@@ -204,10 +215,6 @@ def _crossed_keys(ledger: Ledger) -> list[str]:
     fields = (field for field in fields_ever(ledger.form).values() if field.is_dimension or field.numeric)
     indexed = (field.key for field in fields if field.key in ledger.unindexed)
     return [STATUS, *filter(ledger.can_search, indexed)]
-
-
-def _count(ledger: Ledger, keys: Collection[str], positions: Q) -> dict[str, Counter[str]]:
-    return _count_where(ledger.form, positions & Q(ledger=ledger.id), keys)
 
 
 def _count_where(form: Form, positions: Q, keys: Collection[str]) -> dict[str, Counter[str]]:

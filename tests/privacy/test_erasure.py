@@ -8,7 +8,7 @@ from django.utils import translation
 
 from answers.actions import erasure
 from answers.models import Answer, Draft, Ledger, Tally, Upload
-from answers.storage import counts
+from answers.storage import backfill, counts
 from identity.models import AuditEntry, Membership, Person
 from identity.models.roles import Role
 from tests.callers import Caller, ids, ok, refusal
@@ -149,7 +149,7 @@ def test_a_large_forms_counters_forget_them_too(admin, form, family, student, mo
 
     counted = dict(Tally.objects.values_list("key", "counts"))
     assert (counted["$status"], counted["by"], counted["friends"]) == ({"pending": 1}, {"bus": 1}, {})
-    assert counts.wrong_tallies(Ledger.objects.get()) == []
+    assert backfill.verify_tallies(Ledger.objects.get(), repair=False) == 0
 
 
 def test_a_file_goes_unless_another_answer_still_holds_it(admin, form, family):

@@ -141,7 +141,7 @@ def _place(member: Member) -> tuple[Any, ...]:
 
 
 def _people(user_ids: Collection[int]) -> list[Heading]:
-    names = {each: name for some in chunks(list(user_ids)) for each, name in names_of(some).items()}
+    names = names_of(user_ids)
     headings = (Heading(str(each), each, names.get(each, "")) for each in user_ids)
     return sorted(headings, key=lambda each: (each.label, each.value))
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from itertools import accumulate
 
 from django.db.models import Q, QuerySet
@@ -45,8 +46,13 @@ def span_of(number: int, through: int) -> BitMap:
 
 def numbers_of(positions: BitMap) -> list[int]:
     """The blocks that hold any of them."""
-    every = range(positions.max() // BLOCK_SIZE + 1 if positions else 0)
+    every = numbers_up_to(positions.max() if positions else 0)
     return [each for each in every if positions.range_cardinality(each * BLOCK_SIZE, (each + 1) * BLOCK_SIZE)]
+
+
+def numbers_up_to(through: int) -> range:
+    """The blocks of a tally that reaches that far."""
+    return range(through // BLOCK_SIZE + 1 if through else 0)
 
 
 def ids_at(ledger: Ledger, positions: Collection[int]) -> list[int]:
@@ -92,17 +98,16 @@ def drop_blocks(tally: Tally) -> None:
     _blocks(tally).only("id").delete()
 
 
-def has_wrong_blocks(ledger: Ledger, tally: Tally, repair: bool) -> bool:
-    is_wrong = False
-    for number in numbers_of(counted := BitMap(range(1, tally.through + 1))):
-        span, block = span_of(number, tally.through) & counted, _blocks(tally).filter(number=number)
-        fresh = read_afresh(ledger, [tally.key], Q(position__range=(span.min(), span.max())))[tally.key]
-        if [Packed(*row) for row in block.values_list("sizes", "bitmaps")] != [fresh]:
-            is_wrong = True
-            if repair:
-                block.delete()
-                update_blocks(tally, span, {}, fresh)
-    return is_wrong
+def is_wrong_block(ledger: Ledger, tally: Tally, number: int, repair: bool) -> bool:
+    span, block = span_of(number, tally.through), _blocks(tally).filter(number=number)
+    fresh = read_afresh(ledger, [tally.key], Q(position__range=(span.min(), span.max())))[tally.key]
+    with suppress(ValueError, IndexError):  # its bytes are no bitmaps
+        if [Packed(*row) for row in block.values_list("sizes", "bitmaps")] == [fresh]:
+            return False
+    if repair:
+        block.delete()
+        update_blocks(tally, span, {}, fresh)
+    return True
 
 
 def _blocks(tally: Tally) -> QuerySet[TallyBlock]:

@@ -14,7 +14,7 @@ from django.db.models import Q
 from pyroaring import BitMap
 
 from answers.models import Ledger, TallyBlock
-from answers.storage.bitmaps.blocks import Bitmaps, Packed, numbers_of, read_afresh, span_of
+from answers.storage.bitmaps.blocks import Bitmaps, Packed, numbers_of, numbers_up_to, read_afresh, span_of
 from answers.storage.combinations import COLUMNS, DAY, STATUS, Combination, Terms, as_terms, column_term
 from forms_app.fields.search_terms import AnyOf, Between, Match
 
@@ -24,6 +24,11 @@ PAIR_COST = 10
 """Intersecting two terms' bitmaps takes about as long as looking up the terms of this many answers."""
 KEY_OF_COLUMN = {column: key for key, column in COLUMNS.items()}
 ANY = Between(None, None)
+REST = -1
+"""In place of a block's number: the answers after the stored ones."""
+
+ByKey = dict[str, dict[int, Bitmaps]]
+"""Each key's blocks, by number, with `REST` last."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ class Matches:
     positions: BitMap
     through: int
     """The last position that was found in stored bitmaps."""
+    tested: ByKey
+    """What the filter read. Counts by these keys use it too, so an edit since puts none outside it."""
 
     def counts(self, keys: Collection[str]) -> dict[str, Counter[str]]:
         """Only of the keys that have bitmaps."""
@@ -58,17 +65,20 @@ class Matches:
         """The keys that have bitmaps; and for each block with matches, those and the keys' bitmaps."""
         stored = self.positions & BitMap(range(self.through + 1))
         numbers = numbers_of(stored) or [0]  # any block shows which keys have them
-        found, _ = _stored(self.ledger, keys, self.through, Q(number__in=numbers))
-        usable = {key for key, by_number in found.items() if len(by_number) == len(numbers)}
-        blocks: list[tuple[BitMap, Mapping[str, Bitmaps]]] = [
-            (stored & span_of(number, self.through), {key: found[key][number] for key in usable})
-            for number in numbers
-        ]
-        if usable and (rest := self.positions - stored):
-            blocks.append(
-                (rest, read_afresh(self.ledger, usable, Q(position__range=(rest.min(), rest.max()))))
-            )
-        return usable, blocks
+        chosen = {number: stored & span_of(number, self.through) for number in numbers}
+        if rest := self.positions - stored:
+            chosen[REST] = rest
+        found: ByKey = {}
+        if others := set(keys) - self.tested.keys():
+            found, _ = _stored(self.ledger, {STATUS, *others}, self.through, numbers)
+            if found.keys() & others and rest:
+                _add_rest(self.ledger, found, Q(position__range=(rest.min(), rest.max())))
+            # An answer that was deleted since has no terms now, and would count as one without a value.
+            for number, statuses in found.get(STATUS, {}).items():
+                chosen[number] &= _having([statuses], ANY)
+        found |= self.tested
+        usable = found.keys() & keys
+        return usable, [(chosen[each], {key: found[key][each] for key in usable}) for each in chosen]
 
 
 def find_matches(
@@ -79,13 +89,15 @@ def find_matches(
     if not all(test and isinstance(test[1], AnyOf | Between) for test in tests):
         return None
     keys = {test[0] for test in tests if test}
-    stored, through = _stored(ledger, keys, ledger.last_position - MAX_LAG, Q())
-    if stored.keys() != keys:
+    tested, through = _stored(ledger, keys, ledger.last_position - MAX_LAG)
+    if tested.keys() != keys:
         return None
-    rest, counted = read_afresh(ledger, keys, Q(position__gt=through)), BitMap(range(through + 1))
+    _add_rest(ledger, tested, Q(position__gt=through))
+    counted = BitMap(range(through + 1))
 
     def having(key: str, match: Match) -> BitMap:
-        return _having(stored[key].values(), match) & counted | _having([rest[key]], match)
+        *stored, rest = tested[key].values()
+        return _having(stored, match) & counted | _having([rest], match)
 
     live = having(STATUS, ANY)
     found = BitMap.intersection(
@@ -93,7 +105,7 @@ def find_matches(
     )
     for key in empty_keys:
         found -= having(key, ANY)
-    return Matches(ledger, found, through)
+    return Matches(ledger, found, through, tested)
 
 
 def crossed(chosen: BitMap, by_key: Sequence[Bitmaps]) -> Counter[Combination]:
@@ -124,18 +136,28 @@ def _terms_of_each(chosen: BitMap, split: Sequence[tuple[Terms, BitMap]]) -> Col
 
 
 def _stored(
-    ledger: Ledger, keys: Collection[str], at_least: int, which: Q
-) -> tuple[dict[str, dict[int, Bitmaps]], int]:
-    """By key and number, of the tallies that reach that far; and the position that they all reach."""
+    ledger: Ledger, keys: Collection[str], at_least: int, numbers: Collection[int] = ()
+) -> tuple[ByKey, int]:
+    """These blocks or all, of the tallies that reach that far and lack none; and the position all reach."""
     blocks = TallyBlock.objects.filter(
-        which, tally__ledger=ledger.id, tally__key__in=keys, tally__through__gte=at_least
+        Q(number__in=numbers) if numbers else Q(),
+        tally__ledger=ledger.id,
+        tally__key__in=keys,
+        tally__through__gte=at_least,
     )
     # In one query, since the worker may advance or drop a tally at any moment.
     rows = blocks.values_list("tally__key", "tally__through", "number", "sizes", "bitmaps")
     found = defaultdict[str, dict[int, Bitmaps]](dict)
     for key, _, number, sizes, bitmaps in rows:
         found[key][number] = Packed(sizes, bitmaps)
-    return found, min((row[1] for row in rows), default=0)
+    through = min((row[1] for row in rows), default=0)
+    wanted = set(numbers or numbers_up_to(through))
+    return {key: by_number for key, by_number in found.items() if wanted <= by_number.keys()}, through
+
+
+def _add_rest(ledger: Ledger, found: ByKey, positions: Q) -> None:
+    for key, bitmaps in read_afresh(ledger, found.keys(), positions).items():
+        found[key][REST] = bitmaps
 
 
 def _having(blocks: Collection[Bitmaps], match: Match) -> BitMap:

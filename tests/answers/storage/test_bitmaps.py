@@ -8,6 +8,7 @@ from uuid import UUID
 
 import pytest
 from django.core.management import CommandError
+from django.db import connection
 from django.db.models import Q
 from pyroaring import BitMap
 
@@ -19,10 +20,12 @@ from answers.selectors.answers import ScopedAnswers
 from answers.storage import backfill, counts
 from answers.storage.bitmaps import blocks, matches
 from answers.storage.ledger import locked_answer
+from backups.archive.tables import Table
 from forms_app.fields.search_terms import Filter, Operator
 from forms_app.models import Form
 from identity.models.roles import Module, Role
 from tests.answers.wire import act, between, eq, stats
+from tests.callers import ok
 from tests.factories import field, options
 from tests.privacy.traces import erase, run
 
@@ -222,7 +225,15 @@ def test_a_condition_that_bitmaps_do_not_know_is_left_to_sql(tallied, condition)
     assert matches.find_matches(Ledger.objects.get(), Q(status="pending") & ~condition, [], []) is None
 
 
-@pytest.mark.parametrize("damage", [lambda rows: rows.delete(), lambda rows: rows.update(sizes={})])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda rows: rows.delete(),
+        lambda rows: rows.update(sizes={}),
+        lambda rows: rows.update(bitmaps=b""),
+        lambda rows: rows.update(bitmaps=b"x" * 100),
+    ],
+)
 def test_the_command_finds_and_mends_a_wrong_block(admin, tallied, damage):
     damage(TallyBlock.objects.filter(tally__key="pick", number=1))
 
@@ -232,3 +243,62 @@ def test_the_command_finds_and_mends_a_wrong_block(admin, tallied, damage):
 
     assert picks(admin, tallied, eq("pick", "b")) == [0, 0, 6]
     run("backfill_index", "--check")
+
+
+def test_a_scope_is_not_read_from_bitmaps_that_lack_a_block(classes, tallied):
+    TallyBlock.objects.filter(tally__key="$subject", number=1).delete()
+
+    assert picks(classes.one.teacher, tallied) == [3, 0, 3]
+
+
+def test_the_check_locks_for_no_more_than_a_block_when_the_worker_advances(admin, tallied, monkeypatch):
+    read, under_lock = blocks.read_afresh, []
+
+    def worker_first(ledger, keys, positions):
+        if connection.in_atomic_block:
+            under_lock.append(keys)
+        elif ledger.last_position == Ledger.objects.get().last_position:
+            admin.answer(tallied, score=1, pick="a")
+            counts.advance(Ledger.objects.get())
+        return read(ledger, keys, positions)
+
+    monkeypatch.setattr(blocks, "read_afresh", worker_first)
+
+    assert backfill.verify_tallies(Ledger.objects.get(), repair=False) == 0
+    assert len(under_lock) <= 1
+
+
+@pytest.mark.parametrize("is_tallied", [True, False], ids=["tallied", "after the tallies"])
+@pytest.mark.parametrize(
+    ("action", "more", "left"),
+    [("delete", {}, 1), ("status", {"status": "done"}, 2), ("edit", {"values": {"pick": "b"}}, 2)],
+)
+def test_a_change_between_filtering_and_counting_gives_no_count_outside_the_filter(
+    admin, tallied, is_tallied, action, more, left
+):
+    changed, _ = (admin.answer(tallied, pick="A") for _ in range(2))
+    if is_tallied:
+        counts.advance(Ledger.objects.get())
+    answers = ScopedAnswers.for_viewer(admin.viewer, Form.objects.get()).where(
+        Criteria([Filter("pick", EQ, "A")], status="pending")
+    )
+    assert answers.count_by_column("$status") == {"pending": 2}
+
+    ok(act(admin, action, changed, **more))
+
+    day = str(Answer.objects.latest("id").submitted_on)
+    assert dict(answers.count_combinations(["$day", "$status", "pick"])) == {
+        ((day,), ("pending",), ("A",)): left
+    }
+
+
+def test_a_backup_keeps_every_byte_of_a_block(tallied):
+    TallyBlock.objects.filter(number=0).update(bitmaps=bytes(range(256)))
+    table, rows = Table(TallyBlock), TallyBlock.objects.order_by("id").values_list("sizes", "bitmaps")
+    before, dumped = repr(list(rows.all())), list(table.chunks())
+    TallyBlock.objects.all().delete()
+
+    for _, chunk in dumped:
+        table.load(list(table.fields), chunk)
+
+    assert repr(list(rows.all())) == before
