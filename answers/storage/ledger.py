@@ -5,7 +5,7 @@ backfill during edits. Validate input and call the directory before taking it.
 """
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
@@ -301,10 +301,14 @@ def _from_held(held: HeldAnswer) -> NewAnswer:
 
 
 @contextmanager
-def locked_ledger(form: Form, school_id: int) -> Iterator[LockedLedger]:
+def locked_ledger(
+    form: Form, school_id: int, once_locked: Callable[[], object] = lambda: None
+) -> Iterator[LockedLedger]:
+    """`once_locked` is called before the form is read again."""
     while True:
         with writing():
             for row in _locked_row(form.id, school_id):
+                once_locked()
                 row.form = current_form(form.id)
                 start_indexing_new_fields(row)
                 count_new_quotas(row)

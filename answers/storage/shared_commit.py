@@ -78,7 +78,8 @@ def _commit_together(key: LedgerKey, batch: Submits) -> Sequence[Stored | None]:
 
 @retried_on_deadlock
 def _commit(key: LedgerKey, batch: Submits) -> Sequence[Stored]:
-    with locked_ledger(Form(id=key.form_id), key.school_id) as ledger:  # which reads the form
+    # The batch closes before the form is read, or a later submit would miss a change that came before it.
+    with locked_ledger(Form(id=key.form_id), key.school_id, once_locked=batch) as ledger:
         submits = batch()
         if not all(is_same_form(each.form_copy, ledger.form) for each in submits if each.form_copy):
             raise CopyOutdated

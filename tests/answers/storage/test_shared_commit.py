@@ -5,10 +5,10 @@ from functools import partial
 from threading import Event
 
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 from answers.models import AnswerEvent, Draft
-from answers.storage import shared_commit
+from answers.storage import ledger, shared_commit
 from answers.storage.ledger import LockedLedger
 from forms_app.models import Form
 from identity.models.roles import Role
@@ -27,14 +27,14 @@ def behind_one(student, monkeypatch):
     def run(form, *calls, failure=None):
         holding, sizes, add = Event(), [], LockedLedger.add
 
-        def add_in_turn(ledger, new_answers):
+        def add_in_turn(locked, new_answers):
             sizes.append(len(new_answers))
             if not holding.is_set():
                 holding.set()
                 eventually(lambda: sum(map(len, shared_commit._SUBMITS._waiting.values())) == len(calls))
             elif failure:
                 raise failure
-            return add(ledger, new_answers)
+            return add(locked, new_answers)
 
         monkeypatch.setattr(LockedLedger, "add", add_in_turn)
         with ThreadPoolExecutor(1) as pool:
@@ -149,6 +149,29 @@ def test_a_batch_is_judged_by_the_form_as_it_is_now(admin, person, student, behi
     assert sizes == [1, 3, 2, 1]
     assert refusal(again)[2] == "already_answered"
     assert sorted(ok(reply)["answerNo"][-5:] for reply in others) == ["00002", "00003"]
+
+
+@pytest.mark.skipif(connection.vendor != "mysql", reason="On SQLite, no form changes during a submit")
+def test_nobody_joins_a_batch_that_read_the_form_before_they_came(admin, person, student, monkeypatch):
+    form, late, has_read = admin.publish(settings={"staffFill": True}), person(Role.STUDENT), Event()
+    ok(student.submit(form, {}))
+
+    def wait_for_the_late_one(row):
+        if not has_read.is_set():
+            waiting = shared_commit._SUBMITS._waiting[row.form_id, row.school_id]
+            before = len(waiting)
+            has_read.set()
+            eventually(lambda: len(waiting) > before)
+
+    monkeypatch.setattr(ledger, "count_new_quotas", wait_for_the_late_one)
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(at_once, partial(student.submit, form, {}))
+        has_read.wait(30)
+        ok(admin.change(form, settings={"staffFill": False}))
+        reply = admin.submit(form, {}, subjectId=late.id)
+
+    ok(*first.result())
+    assert refusal(reply)[2] == "subject_forbidden"
 
 
 def test_after_an_outage_nobody_is_acknowledged_or_tried_again_unasked(admin, person, form, behind_one):
