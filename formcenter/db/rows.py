@@ -56,8 +56,10 @@ def _insert(
     model: type[Model], names: tuple[str, ...], rows: Sequence[Sequence[Any]], ignore_conflicts: bool
 ) -> int:
     start, slots = _insert_sql(model, names, ignore_conflicts)
+    # MySQL's driver joins the rows itself, and only up to a size that the server takes.
+    most_rows = MAX_PARAMETERS // len(names) if connection.vendor == "sqlite" else 1
     with connection.cursor() as cursor:
-        if len(rows) * len(names) > MAX_PARAMETERS:
+        if len(rows) > most_rows:
             cursor.executemany(start + slots, rows)
         else:  # SQLite's `executemany` would give up the GIL at each row, while others wait for our locks
             cursor.execute(start + ", ".join([slots] * len(rows)), list(chain.from_iterable(rows)))

@@ -58,6 +58,24 @@ def test_inserted_rows_are_the_orms(count):
     assert stored() == by_the_orm(random_forms(count, count))
 
 
+@pytest.mark.skipif(connection.vendor != "mysql", reason="SQLite has no packets")
+def test_large_rows_do_not_share_a_statement():
+    """Together they could pass the server's `max_allowed_packet`."""
+    forms = random_forms(0, 3)
+    for form in forms:
+        form.description = "x" * 2**20
+
+    def inserts():
+        with connection.cursor() as cursor:
+            cursor.execute("SHOW SESSION STATUS LIKE 'Com_insert'")
+            return int(cursor.fetchone()[1])
+
+    before = inserts()
+    insert(forms)
+
+    assert inserts() - before == Form.objects.count() == 3
+
+
 def test_an_update_changes_every_column_of_one_row():
     before, after = random_forms(1, 20), random_forms(2, 10)
     insert(before)
