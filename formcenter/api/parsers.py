@@ -15,6 +15,7 @@ from rest_framework.parsers import BaseParser
 from formcenter.errors import BadRequest, Problem, TooLarge, refuse_any
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+MAX_PATH_LENGTH = 200
 
 
 class StrictJSONParser(BaseParser):
@@ -84,13 +85,16 @@ def _find_unstorable(node: object, path: tuple[str | int, ...], problems: list[P
 
 
 def _spelled(path: tuple[str | int, ...]) -> str:
+    """A key is repeated in the path of everything below it, so long keys and paths are truncated."""
     text = ""
     for step in path:
+        if len(text) > MAX_PATH_LENGTH:
+            break
         if isinstance(step, int):
             text += f"[{step}]"
-        else:  # A key is repeated in the path of everything below it, so a long key is truncated.
+        else:
             text += ("." if text else "") + UNSTORABLE.sub("\ufffd", step[:100])
-    return text
+    return text[:MAX_PATH_LENGTH]
 
 
 class UploadLimit(FileUploadHandler):

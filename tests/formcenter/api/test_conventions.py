@@ -199,6 +199,14 @@ def test_a_key_that_cannot_be_stored_is_refused():
     assert list(faults(post("echo", '{"a\\ud83d": 1}'))) == ["a\ufffd"]
 
 
+def test_long_keys_do_not_multiply_the_size_of_a_refusal():
+    body = f'{{"{"k" * 100}":' * 30 + "[" + ",".join(["NaN"] * 100) + "]" + "}" * 30
+
+    errors = post("echo", body).json()["errors"]
+
+    assert [len(each["field"]) for each in errors] == [200] * 100
+
+
 def test_a_body_may_reach_its_limit_but_not_pass_it(settings):
     text = "x" * (settings.MAX_JSON_SIZE - 2)
 
