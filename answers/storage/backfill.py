@@ -1,6 +1,6 @@
 """Updates what is derived from answers: the index of a newly searchable field, and the tallies."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from answers.storage.index import INDEXABLE, EntryRow, add_entries, entries_for,
 from answers.storage.ledger import locked_ledger
 from answers.storage.lookup import all_ledgers
 from formcenter.db.read_ahead import can_read_ahead
+from formcenter.db.rows import insert_later
 from formcenter.stopping import stopping
 
 BATCH_SIZE = 1000
@@ -43,13 +44,12 @@ def backfill(ledger: Ledger, hand_over: bool = False) -> Iterator[int]:
                 batch = _next_batch(row)
                 if hand_over and batch.last < left:
                     return
-                entries, left = reader.entries(row, batch), batch.rest
+                insert, left = reader.insert_for(row, batch), batch.rest
                 row.unindexed |= dict.fromkeys(batch.keys, batch.rest)
                 start_indexing_new_fields(row)
                 if batch.rest:
                     reader.read_ahead(row, _next_batch(row))
-                # An edit may already have written an answer's entries.
-                add_entries(entries, ignore_conflicts=True)
+                insert()
                 if not batch.rest:
                     counts.advance(row)  # creates the new fields' tallies, for the worker to advance
             yield batch.last - batch.rest
@@ -83,14 +83,14 @@ class _Reader:
     def __init__(self) -> None:
         # Not the exports' thread: the ledger's lock is held while waiting for this one.
         self._thread = ThreadPoolExecutor(1, "backfill")
-        self._ahead: tuple[_Batch, int, Future[list[EntryRow]]] | None = None
+        self._ahead: tuple[_Batch, int, Future[Callable[[], None]]] | None = None
         self._may_read_ahead = can_read_ahead()
 
     def read_ahead(self, locked: Ledger, batch: _Batch) -> None:
         if self._may_read_ahead:
             self._ahead = batch, locked.last_seq, self._thread.submit(_read, locked, batch)
 
-    def entries(self, locked: Ledger, batch: _Batch) -> list[EntryRow]:
+    def insert_for(self, locked: Ledger, batch: _Batch) -> Callable[[], None]:
         if self._ahead:
             expected, seq, reading = self._ahead
             if batch == expected and not _has_changed(locked, batch, since=seq):
@@ -103,9 +103,12 @@ class _Reader:
         self._thread.shutdown()
 
 
-def _read(ledger: Ledger, batch: _Batch) -> list[EntryRow]:
+def _read(ledger: Ledger, batch: _Batch) -> Callable[[], None]:
+    """Gives the call that inserts its entries."""
     answers = _indexable(ledger).filter(position__gt=batch.rest, position__lte=batch.last)
-    return list(entries_for(ledger, answers, batch.keys))
+    entries = list(entries_for(ledger, answers, batch.keys))
+    # An edit may already have written an answer's entries.
+    return insert_later(IndexEntry, EntryRow._fields, entries, ignore_conflicts=True)
 
 
 def _has_changed(ledger: Ledger, batch: _Batch, since: int) -> bool:

@@ -1,7 +1,8 @@
 """Writing rows without the ORM's compiler, which spends more on each value than the database does."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -13,6 +14,8 @@ from django.db.models.constants import OnConflict
 
 MAX_PARAMETERS = 999
 """In one statement, for the oldest SQLite that Django supports."""
+STATEMENT_LENGTH = 2**20
+"""Far below MySQL's `max_allowed_packet`, even with one more row."""
 PLAIN_FIELDS = (models.CharField, models.TextField, models.IntegerField, models.BooleanField)
 
 
@@ -22,6 +25,27 @@ def insert_values(
     """Only for values that the driver takes as they are: text, whole numbers and booleans."""
     if rows:
         _insert(model, tuple(names), rows, ignore_conflicts)
+
+
+def insert_later(
+    model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]], ignore_conflicts: bool = False
+) -> Callable[[], None]:
+    """`insert_values` as a call for any thread. MySQL's driver quotes now, which is a fifth of the work."""
+    if connection.vendor != "mysql":
+        return partial(insert_values, model, names, rows, ignore_conflicts)
+    start, slots = _insert_sql(model, tuple(names), ignore_conflicts)
+    groups, size = defaultdict[int, list[str]](list), 0
+    with connection.cursor() as quoting:
+        for quoted in map(partial(quoting.mogrify, slots), rows):
+            size += len(quoted)
+            groups[size // STATEMENT_LENGTH].append(quoted)
+
+    def send() -> None:
+        with connection.cursor() as cursor:
+            for group in groups.values():
+                cursor.execute(start + ", ".join(group))
+
+    return send
 
 
 def insert(objects: Sequence[Model]) -> None:

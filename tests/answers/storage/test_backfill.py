@@ -12,6 +12,7 @@ from answers.actions.erasure import erase_before
 from answers.models import IndexEntry
 from answers.storage import backfill
 from answers.storage.lookup import all_ledgers
+from formcenter.db import rows
 from tests.answers.wire import MISSING, act, prefix
 from tests.callers import ids, ok, refusal
 from tests.factories import field
@@ -167,6 +168,21 @@ def test_a_submit_leaves_what_was_read_ahead_in_use(admin, behind, reading_ahead
         admin.answer(form, note="new")
 
     assert read.call_count == 3
+
+
+def test_any_text_gets_the_entries_that_a_submit_gives_it(admin, monkeypatch):
+    monkeypatch.setattr(rows, "STATEMENT_LENGTH", 500)
+    monkeypatch.setattr(backfill, "BATCH_SIZE", 7)
+    random, pieces = Random(0), ["'", '"', "\\", "%", "%s", "),(", "\n", "ß", "A", "张", "𠮷"]
+    form = admin.publish(field("late", "textarea"), early := field("early", "textarea", searchable=True))
+    for _ in range(20):
+        text = "x" + "".join(random.choices(pieces, k=random.choice([3, 250]))) + "x"
+        admin.answer(form, late=text, early=text)
+
+    admin.republish(form, field("late", "textarea", searchable=True), early)
+
+    entries = IndexEntry.objects.order_by("answer").values_list("answer", "term", "tail", "verbatim")
+    assert list(entries.filter(field="late")) == list(entries.filter(field="early")) != []
 
 
 def test_a_field_stays_indexed_while_it_is_not_searchable(admin):
