@@ -71,6 +71,9 @@ def _statistics(bench: Bench, form: str, answers: int) -> Iterator[Figure]:
         ours, joined = (timings.ms(50) for timings in interleaved(both, 1))
         what = f"statistics by {key}: the join's {joined:,.0f} ms ÷ our {ours:.1f} ms"
         yield Figure(what, joined / ours, "×", at_least=15)
+    teacher = _teacher_of(bench, bench.pupils_of[form][0])
+    own_class = partial(teacher.post, "admin/data/stats", formUuid=form, field="travel", fresh=True)
+    yield Figure("a class teacher's statistics", repeated(own_class, SLOW_CALLS).ms(50), "ms")
     report = partial(bench.admin.post, "admin/data/report", formUuid=form)
     yield Figure("the whole-form report", repeated(report, SLOW_CALLS).ms(50), "ms", at_most=3000)
 
@@ -138,7 +141,7 @@ def class_of(pupil: Person) -> SchoolClass:
 
 
 def _teacher_of(bench: Bench, pupil: Person) -> Browser:
-    [teacher], taught = bench.people(1, Role.TEACHER, [Module.DATA]), class_of(pupil)
+    [teacher], taught = bench.people(1, Role.TEACHER, [Module.DATA, Module.STATS]), class_of(pupil)
     ClassMember.objects.create(school_class=taught, person=teacher, teaches=True, is_class_teacher=True)
     return bench.log_in(teacher)
 

@@ -87,7 +87,12 @@ def _statistics(baseline: Site, bench: Bench, answers: int) -> Iterator[Figure]:
     def counting(site: Site, *filters: object, field: str = "travel") -> Callable[[], Any]:
         return _asking(site, answers, "stats", field=field, filters=filters, fresh=True)
 
-    for name, chosen in {"an option": COMMON, "7 days": days(7), "30 days": days(30)}.items():
+    for name, chosen in {
+        "an option": COMMON,
+        "a day": days(1),
+        "7 days": days(7),
+        "30 days": days(30),
+    }.items():
         theirs, ours = counting(baseline, chosen), counting(bench, chosen)
         if theirs()["total"] != ours()["total"]:
             raise RuntimeError(f"The two revisions count different answers for {name}.")
@@ -98,6 +103,8 @@ def _statistics(baseline: Site, bench: Bench, answers: int) -> Iterator[Figure]:
     yield _faster(
         "statistics filtered by a class, theirs by an option", counting(baseline, COMMON), by_class, 5
     )
+    theirs, ours = (_asking(site, answers, "report", filters=[COMMON]) for site in (baseline, bench))
+    yield _faster("the report, filtered by an option", theirs, ours, at_least=None, rounds=3, warm_up=False)
     theirs, ours = (counting(site, field="name") for site in (baseline, bench))
     yield _faster("statistics of free text", theirs, ours, at_least=3, rounds=3)
 
