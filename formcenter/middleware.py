@@ -1,6 +1,7 @@
 import errno
 import logging
 
+from django.contrib.messages.middleware import MessageMiddleware
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -44,6 +45,12 @@ class LanguageMiddleware(MiddlewareMixin):
         patch_vary_headers(response, ("Accept-Language",))
         response.setdefault("Content-Language", translation.get_language() or request.LANGUAGE_CODE)
         return response
+
+
+class PageMessageMiddleware(MessageMiddleware):
+    def process_request(self, request: HttpRequest) -> None:
+        if not request.path.startswith("/api/"):  # which shows no messages
+            super().process_request(request)
 
 
 class ResponsePolicyMiddleware(MiddlewareMixin):
