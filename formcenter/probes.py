@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from formcenter.db.restoring import RESTORE_AGAIN, is_restore_unfinished
 from formcenter.errors import ProbeFailed
 from formcenter.monitoring.probe_runner import Probe
 
@@ -29,6 +30,8 @@ def _database() -> str | None:
     executor = MigrationExecutor(connection)
     if not executor.recorder.has_table():
         return "It is empty: serve will make the tables."
+    if is_restore_unfinished(connection):
+        raise ProbeFailed(RESTORE_AGAIN)
     with connection.cursor() as cursor:  # changes nothing, but a replica refuses it
         cursor.execute("UPDATE django_migrations SET app = app WHERE id < 0")
     is_behind = executor.migration_plan(executor.loader.graph.leaf_nodes())

@@ -15,8 +15,9 @@ from backups.archive.checksummed_tar import DamagedArchive, members, verify
 from backups.archive.loading import run_in_bulk
 from backups.archive.manifest import MANIFEST, FromLaterRelease, Manifest
 from backups.archive.schema import Schema, migrate_to_latest
+from formcenter.db.restoring import is_restore_unfinished
 from formcenter.errors import Conflict
-from formcenter.management.commands.migrate import is_restore_unfinished, migration_lock
+from formcenter.management.commands.migrate import migration_lock
 
 
 def checked_manifest(path: Path) -> Manifest:

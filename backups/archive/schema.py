@@ -17,8 +17,9 @@ from django.utils.translation import gettext as _
 
 from backups.archive.loading import tables_then_indexes
 from backups.archive.tables import Table
+from formcenter.db.restoring import UNFINISHED_RESTORE
 from formcenter.errors import Conflict
-from formcenter.management.commands.migrate import UNFINISHED_RESTORE, require_utf8mb4
+from formcenter.management.commands.migrate import require_utf8mb4
 
 Migrations = list[tuple[str, str]]
 

@@ -23,6 +23,9 @@ from backups.actions.backup import back_up
 from backups.archive import tables
 from backups.archive.checksummed_tar import members, writer
 from backups.archive.schema import Schema
+from formcenter.errors import ProbeFailed
+from formcenter.management.commands import serve
+from formcenter.probes import probes
 from identity.models import Person, School
 from tests.callers import at_once
 from tests.privacy.traces import run
@@ -238,8 +241,12 @@ def test_after_a_killed_restore_no_service_starts_and_the_next_restore_does_it_a
         run("restore", archive)
     assert Answer.objects.exists()
 
-    with pytest.raises(CommandError, match="restore did not finish"):
-        run("migrate")
+    monkeypatch.setattr(serve, "supervise", lambda *jobs, **options: pytest.fail("It started."))
+    for command in (["migrate"], ["serve", "--only=worker", "--no-migrate"], ["erase_expired"]):
+        with pytest.raises(CommandError, match="restore did not finish"):
+            run(*command)
+    with pytest.raises(ProbeFailed, match="restore did not finish"):
+        next(each for each in probes() if each.name == "database").run()
     run("restore", archive)
 
     assert everything() == rows

@@ -12,6 +12,7 @@ from backups.management.base import ArchiveCommand
 
 class Command(ArchiveCommand):
     help = "Load a backup of this or an earlier release into an empty database. Stop the service first."
+    checks_restore_itself = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")

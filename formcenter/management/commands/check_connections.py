@@ -12,6 +12,7 @@ from formcenter.monitoring.probe_runner import Probe, findings_of
 
 class Command(base.Command):
     help = "Try the database, storage, Redis, CAS, UserBase, WeCom and mail, and say what is wrong."
+    checks_restore_itself = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--timeout", type=float, default=5, help="seconds for all; default: %(default)s")

@@ -8,10 +8,8 @@ from django.core.management.base import CommandError
 from django.core.management.commands import migrate
 from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.migrations.recorder import MigrationRecorder
 
-UNFINISHED_RESTORE = ("backups", "unfinished_restore")
-"""Recorded in place of all migrations while a restore fills the tables."""
+from formcenter.db.restoring import RESTORE_AGAIN, is_restore_unfinished
 
 
 class Command(migrate.Command):
@@ -21,7 +19,7 @@ class Command(migrate.Command):
             if connection.vendor == "mysql":
                 require_utf8mb4(connection)
             if is_restore_unfinished(connection):
-                raise CommandError("A restore did not finish. Run it again, or start with an empty database.")
+                raise CommandError(RESTORE_AGAIN)
             super().handle(*args, **options)
 
 
@@ -40,10 +38,6 @@ def migration_lock(connection: BaseDatabaseWrapper) -> Iterator[None]:
             yield
         finally:
             cursor.execute(f"DO RELEASE_LOCK({lock})")
-
-
-def is_restore_unfinished(connection: BaseDatabaseWrapper) -> bool:
-    return list(MigrationRecorder(connection).applied_migrations()) == [UNFINISHED_RESTORE]
 
 
 def require_utf8mb4(connection: BaseDatabaseWrapper) -> None:

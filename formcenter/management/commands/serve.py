@@ -33,6 +33,7 @@ def between(least: int, most: int) -> Callable[[str], int]:
 
 class Command(base.Command):
     help = "Migrate the database, then serve the web and do background work until stopped."
+    checks_restore_itself = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         count = between(1, 256)
@@ -55,7 +56,9 @@ class Command(base.Command):
         jobs: dict[str, Job] = {}
         # The port comes first: a second start by mistake must not migrate under the running service.
         listener = None if options["only"] == "worker" else self.listen(options["host"], options["port"])
-        if not options["no_migrate"]:
+        if options["no_migrate"]:
+            base.refuse_unfinished_restore()
+        else:
             self.migrate()
 
         def close_listener() -> None:
