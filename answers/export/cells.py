@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from answers.export.columns import Column
-from answers.models.items import Item, status_label
+from answers.models.items import Item, shown_of_subject, status_label
 from answers.models.review import MadeDecision, Review
 from answers.selectors.bulk.runs import Run
 from answers.selectors.headings import MetaColumn
@@ -132,6 +132,8 @@ _OF_RUN: Mapping[MetaColumn, Callable[[Run], Sequence[Cell]]] = {
     MetaColumn.ANSWER_NO: attrgetter("answer_nos"),
     MetaColumn.SUBMITTER: attrgetter("submitter_names"),
     MetaColumn.SUBJECT: attrgetter("subject_names"),
+    MetaColumn.SUBJECT_CLASS: lambda run: list(map(shown_of_subject, run.stored_classes, run.subject_ids)),
+    MetaColumn.SUBJECT_GRADE: lambda run: list(map(shown_of_subject, run.stored_grades, run.subject_ids)),
     MetaColumn.STATUS: _statuses,
     MetaColumn.SUBMIT_TIME: _times,
     MetaColumn.SUBMITTER_ID: attrgetter("submitter_ids"),
@@ -139,8 +141,6 @@ _OF_RUN: Mapping[MetaColumn, Callable[[Run], Sequence[Cell]]] = {
     MetaColumn.VERSION: lambda run: [run.version] * len(run.values),
 }
 _OF_ITEMS: Mapping[MetaColumn, Callable[[Items], Sequence[Cell]]] = {
-    MetaColumn.SUBJECT_CLASS: _each("subject_class"),
-    MetaColumn.SUBJECT_GRADE: _each("subject_grade"),
     MetaColumn.SUBJECT_NUMBER: _each("subject_number"),
     MetaColumn.TARGET: _each("target_name"),
     MetaColumn.TARGET_SUBJECT: _each("target_subject"),

@@ -96,17 +96,16 @@ class Item:
 
     @property
     def subject_class(self) -> str | None:
-        """An anonymous answer has no subject, and its class would help to identify one."""
-        return (self.stored_class or None) if self.subject_id else None
+        return shown_of_subject(self.stored_class, self.subject_id)
 
     @property
     def subject_grade(self) -> str | None:
-        return (self.stored_grade or None) if self.subject_id else None
+        return shown_of_subject(self.stored_grade, self.subject_id)
 
     @property
     def target_subject(self) -> str | None:
-        """Nor does it show this, as a teacher may teach a subject to just one of their classes."""
-        return (self.stored_target_subject or None) if self.subject_id else None
+        """As telling as the class, since a teacher may teach a subject to just one of their classes."""
+        return shown_of_subject(self.stored_target_subject, self.subject_id)
 
     @property
     def known(self) -> Known:
@@ -117,6 +116,11 @@ class Item:
     def schema(self) -> Schema:
         """The version that the answer is pinned to."""
         return schema_of(self.form, self.version)
+
+
+def shown_of_subject(stored: str, subject_id: int | None) -> str | None:
+    """An anonymous answer has no subject, and its class would help to identify one."""
+    return (stored or None) if subject_id else None
 
 
 def rejected_is_returned(form: Form) -> bool:

@@ -37,6 +37,8 @@ class Run:
     submitter_names: Sequence[str | None]
     subject_ids: Sequence[int | None]
     subject_names: Sequence[str | None]
+    stored_classes: Sequence[str]
+    stored_grades: Sequence[str]
     submit_times: Sequence[datetime]
     """In UTC, to the second, without a zone."""
     values: Sequence[Mapping[str, Any]]
@@ -60,6 +62,8 @@ def runs_of_items(items: Sequence[Item]) -> Iterator[Run]:
             submitter_names=[item.submitter_name for item in run],
             subject_ids=[item.subject_id for item in run],
             subject_names=[item.subject_name for item in run],
+            stored_classes=[item.stored_class for item in run],
+            stored_grades=[item.stored_grade for item in run],
             submit_times=[item.submit_time.replace(microsecond=0, tzinfo=None) for item in run],
             values=[item.values for item in run],
             masked={key for item in run for key in item.masked},
@@ -95,6 +99,7 @@ def sql_of_rows(answers: QuerySet[Answer]) -> tuple[str, Sequence[Any]]:
     """For a plain cursor: Django's converters would cost more than the query."""
     return answers.values_list(
         *("id", "version", "uuid", "number", "status", "submitter_id", "subject_id"),
+        *("subject_class", "subject_grade"),
         Left(Cast("submitted_at", TextField()), len("YYYY-MM-DD HH:MM:SS")),
         _Bytes("values"),
     ).query.sql_with_params()
@@ -105,9 +110,8 @@ def runs_of_rows(
 ) -> Iterator[Run]:
     """`rows` come from `sql_of_rows`, in any order. The runs are oldest first."""
     for version, run in groupby(sorted(rows, key=itemgetter(0)), itemgetter(1)):
-        _ids, _versions, uuids, numbers, statuses, submitter_ids, subject_ids, times, documents = zip(
-            *run, strict=True
-        )
+        _ids, _versions, uuids, numbers, statuses, *columns = zip(*run, strict=True)
+        submitter_ids, subject_ids, classes, grades, times, documents = columns
         name_of = names.knowing({*submitter_ids, *subject_ids}).get
         nobody = visitor_name() if is_from_visitor(form, version, None) else None
         schema, values = schema_of(form, version), orjson.loads(b"[%b]" % b",".join(documents))
@@ -122,6 +126,8 @@ def runs_of_rows(
             submitter_names=list(map(name_of, submitter_ids, repeat(nobody))),
             subject_ids=subject_ids,
             subject_names=list(map(name_of, subject_ids)),
+            stored_classes=classes,
+            stored_grades=grades,
             submit_times=list(map(datetime.fromisoformat, times)),
             values=masked_values(form, schema, values, subject_ids, masked_keys, data_scope),
             masked=masked_keys,

@@ -116,6 +116,23 @@ def test_with_every_type_for_each_kind_of_reader(admin, classes, sensitive, monk
     assert [row[header.index("secret")] is None for row in rows] == [False] * 4 + [True]
 
 
+def test_of_the_class_and_grade_with_and_without_items(admin, classes):
+    form, columns = admin.publish(), ["$subjectClass", "$subjectGrade"]
+    for who in (classes.one.pupils[0], admin, classes.two.pupils[0]):
+        who.answer(form)
+    Answer.objects.filter(position=3).update(subject=None)  # as after an erasure
+
+    quick, plain = (
+        download(admin, formUuid=form, format="csv", columns=columns + more).decode().splitlines()[1:]
+        for more in (["$version"], ["$version", "$remark"])
+    )
+
+    first = Answer.objects.get(position=1)
+    assert first.subject_class
+    assert quick == [f"{first.subject_class},{first.subject_grade},1", ",,1", ",,1"]
+    assert plain == [f"{line}," for line in quick]
+
+
 def test_of_an_anonymous_form(admin, classes):
     form = admin.publish(settings={"anonymous": True})
     for pupil in classes.one.pupils:
