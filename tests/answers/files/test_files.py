@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from answers.actions.files import expire_unattached, sweep_unattached
 from answers.models import Upload
+from answers.storage.shared_commit import admit_and_store
 from identity.models.roles import Module, Role
 from tests.answers.wire import MISSING, act, picture
 from tests.callers import faults, ok, refusal
@@ -148,9 +149,9 @@ def test_a_file_swept_between_the_checks_and_the_commit_is_asked_for_again(admin
     def sweep_first(*arguments):
         expire_unattached(Upload.objects.all())
         sweep_unattached()
-        return False
+        return admit_and_store(*arguments)
 
-    monkeypatch.setattr("answers.actions.submit.stored_draft", sweep_first)
+    monkeypatch.setattr("answers.actions.submit.admit_and_store", sweep_first)
 
     assert list(faults(student.submit(form, {"file": [student.upload("a", b"a")]}))) == ["values.file"]
     assert admin.rows(form) == []
