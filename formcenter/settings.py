@@ -130,7 +130,9 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 ENGINE_OPTIONS: dict[str, dict[str, object]] = {
     "django.db.backends.sqlite3": {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        # A checkpoint holds up all writers, and a longer log copies the same pages less often.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
+        " PRAGMA wal_autocheckpoint=10000",
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     },

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-PRAGMAS = {"cache_size": -64_000, "temp_store": "MEMORY", "wal_autocheckpoint": 16_000}
-"""About 64 MB of cache, and as much log between checkpoints. Each commit is as durable as before."""
+PRAGMAS = {"cache_size": -64_000, "temp_store": "MEMORY"}
+"""About 64 MB of cache. Each commit is as durable as before."""
 
 
 @contextmanager
