@@ -12,6 +12,8 @@ import orjson
 from django.db import connection
 from django.db.models import BinaryField, Field, FileField, Model
 
+from formcenter.db.chunks import chunks
+
 JSON_LINE_OPTIONS = orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_APPEND_NEWLINE
 CHUNK_BYTES = 1024 * 1024
 FETCH_SIZE = 100
@@ -82,8 +84,7 @@ class Table:
         insert = f"INSERT INTO {_quoted([self.name])} ({_quoted(columns)}) VALUES "
         row, step = f"({','.join(['%s'] * width)})", VALUES_PER_INSERT // width * width
         with connection.cursor() as cursor:
-            for start in range(0, len(values), step):
-                some = values[start : start + step]
+            for some in chunks(values, step):
                 cursor.execute(insert + ",".join([row] * (len(some) // width)), some)
         return len(values) // width
 

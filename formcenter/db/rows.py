@@ -12,6 +12,8 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Field, Model
 from django.db.models.constants import OnConflict
 
+from formcenter.db.chunks import chunks
+
 MAX_PARAMETERS = 999
 """In one statement, for the oldest SQLite that Django supports."""
 STATEMENT_LENGTH = 2**20
@@ -70,8 +72,7 @@ def delete_matching(model: type[Model], names: tuple[str, ...], keys: Sequence[S
     if keys:
         table, matches = _quoted(model._meta.db_table), " AND ".join(_assignments(model, names))
         with connection.cursor() as cursor:
-            for start in range(0, len(keys), step := MAX_PARAMETERS // len(names)):
-                some = keys[start : start + step]
+            for some in chunks(keys, MAX_PARAMETERS // len(names)):
                 any_of = " OR ".join([f"({matches})"] * len(some))
                 cursor.execute(f"DELETE FROM {table} WHERE {any_of}", list(chain.from_iterable(some)))
 

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from benchmarks.bench import PASSWORD, Bench
 from benchmarks.callers import Browser
-from benchmarks.figures import Figure, seconds
+from benchmarks.figures import ROUNDS, Figure, seconds
 from identity.actions.people import save_people
 from identity.actions.records import PersonRecord
 from identity.models.roles import Role
@@ -16,7 +16,6 @@ from identity.permissions import viewer_for
 SIZES = {"slips": 2000, "logins": 100}
 
 CLASS_SIZE = 40
-ROUNDS = 3
 
 
 def run(bench: Bench, slips: int, logins: int) -> Iterator[Figure]:
